@@ -1,0 +1,83 @@
+#include "base/diagnostic.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* How much of a long line is shown, in characters on each side of the caret. */
+enum { CONTEXT = 70 };
+
+static FailureTrap *current_trap;
+
+FailureTrap *failure_trap_set(FailureTrap *trap) {
+    FailureTrap *previous = current_trap;
+    current_trap = trap;
+    return previous;
+}
+
+static const char *line_find(const char *text, int line) {
+    for (; text && line > 1; line--) {
+        text = strchr(text, '\n');
+        text = text ? text + 1 : NULL;
+    }
+    return text;
+}
+
+static bool ends_line(char byte) {
+    return byte == '\0' || byte == '\n' || byte == '\r';
+}
+
+static const char *characters_skip(const char *text, int count) {
+    for (; count > 0 && !ends_line(*text); count--)
+        do
+            text++;
+        while ((*text & 0xc0) == 0x80);
+    return text;
+}
+
+static void excerpt_print(const char *line, int column) {
+    int hidden = column > CONTEXT ? column - CONTEXT : 0;
+    const char *start = characters_skip(line, hidden);
+    const char *end = characters_skip(start, 2 * CONTEXT);
+    (void)fputs("  ", stderr);
+    for (const char *byte = start; byte < end; byte++)
+        (void)fputc((unsigned char)*byte < ' ' ? ' ' : *byte, stderr);
+    (void)fprintf(stderr, "\n  %*s\n", column - hidden, "^");
+}
+
+_Noreturn void fail_at(Location at, const char *format, ...) {
+    Text message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprint(&message, format, arguments);
+    va_end(arguments);
+    if (current_trap) {
+        current_trap->at = at;
+        current_trap->message = message.bytes;
+        longjmp(current_trap->jump, 1);
+    }
+    int column = at.column ? at.column : 1;
+    (void)fputs(at.source ? at.source->path : "lurch", stderr);
+    if (at.line)
+        (void)fprintf(stderr, ":%d:%d", at.line, column);
+    (void)fprintf(stderr, ": error: %s\n", message.bytes);
+    const char *line = at.source && at.line ? line_find(at.source->text, at.line) : NULL;
+    if (line)
+        excerpt_print(line, column);
+    exit(STATUS_BAD_INPUT);
+}
+
+_Noreturn void fail_tool(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    (void)fputs("lurch: error: ", stderr);
+    (void)vfprintf(stderr, format, arguments);
+    (void)fputc('\n', stderr);
+    va_end(arguments);
+    exit(STATUS_TOOL_FAILED);
+}
+
+_Noreturn void fail_internal(const char *file, int line, const char *condition) {
+    fail_tool("internal error at %s:%d (%s); please report it with the chart", file, line,
+              condition);
+}

@@ -1,0 +1,48 @@
+/* Places in the user's files, and the three ways in which a command fails. */
+#ifndef BASE_DIAGNOSTIC_H
+#define BASE_DIAGNOSTIC_H
+
+#include "base/text.h"
+
+#include <setjmp.h>
+
+enum { STATUS_BAD_INPUT = 2, STATUS_TOOL_FAILED = 3 };
+
+typedef struct {
+    const char *path; /* as the user wrote it, or a flag's name such as "--invariant" */
+    const char *text; /* UTF-8, for showing a line; may be NULL */
+} Source;
+
+typedef struct {
+    const Source *source; /* NULL for no place */
+    int line, column;     /* from 1, columns in characters; 0 where unknown */
+} Location;
+
+/* Something that the report tells the user about one place. */
+typedef struct {
+    Location at;
+    const char *text;
+} Remark;
+
+typedef LIST(Remark) Remarks;
+
+/* The user's mistake: prints `file:line:column: error:`, the line and a caret, and exits 2. */
+_Noreturn void fail_at(Location at, const char *format, ...) PRINTF_LIKE(2);
+/* The machine's trouble, such as a missing compiler or a full disk: exits 3. */
+_Noreturn void fail_tool(const char *format, ...) PRINTF_LIKE(1);
+/* A bug in lurch: exits 3. */
+_Noreturn void fail_internal(const char *file, int line, const char *condition);
+
+#define REQUIRE(condition) ((condition) ? (void)0 : fail_internal(__FILE__, __LINE__, #condition))
+
+/* While a trap is set, fail_at jumps to it with the message, and neither prints nor exits. */
+typedef struct {
+    jmp_buf jump;
+    Location at;
+    const char *message;
+} FailureTrap;
+
+/* Returns the trap that was set before. NULL clears it. */
+FailureTrap *failure_trap_set(FailureTrap *trap);
+
+#endif

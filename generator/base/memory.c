@@ -1,0 +1,55 @@
+#include "base/memory.h"
+
+#include "base/diagnostic.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CHUNK_SIZE = 1 << 16 };
+
+struct Chunk {
+    struct Chunk *previous;
+    alignas(max_align_t) char bytes[];
+};
+
+Arena command_arena;
+
+static char *chunk_add(Arena *arena, size_t size) {
+    struct Chunk *chunk = calloc(1, sizeof *chunk + size);
+    if (!chunk)
+        fail_tool("out of memory");
+    chunk->previous = arena->chunks;
+    arena->chunks = chunk;
+    return chunk->bytes;
+}
+
+void *arena_alloc(Arena *arena, size_t size) {
+    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (size > CHUNK_SIZE / 4)
+        return chunk_add(arena, size);
+    if (size > arena->room || !arena->next) {
+        arena->next = chunk_add(arena, CHUNK_SIZE);
+        arena->room = CHUNK_SIZE;
+    }
+    arena->room -= size;
+    arena->next += size;
+    return arena->next - size;
+}
+
+void arena_release(Arena *arena) {
+    while (arena->chunks) {
+        struct Chunk *previous = arena->chunks->previous;
+        free(arena->chunks);
+        arena->chunks = previous;
+    }
+    *arena = (Arena){0};
+}
+
+void *list_reserve(void *items, int count, int *capacity, size_t item_size) {
+    if (count < *capacity)
+        return items;
+    *capacity = count ? 2 * count : 2;
+    void *grown = arena_alloc(&command_arena, (size_t)*capacity * item_size);
+    return count ? memcpy(grown, items, (size_t)count * item_size) : grown;
+}

@@ -1,0 +1,48 @@
+/* Arenas and growable lists. Nothing in the generator is freed piece by piece. */
+#ifndef BASE_MEMORY_H
+#define BASE_MEMORY_H
+
+#include <stddef.h>
+
+typedef struct {
+    struct Chunk *chunks;
+    char *next;
+    size_t room;
+} Arena;
+
+/* Holds whatever lives until the command ends. */
+extern Arena command_arena;
+
+/* Returns zeroed memory. Ends the command with status 3 when there is none. */
+void *arena_alloc(Arena *arena, size_t size);
+void arena_release(Arena *arena);
+
+#define NEW(type) ((type *)arena_alloc(&command_arena, sizeof(type)))
+#define NEW_ARRAY(type, count) ((type *)arena_alloc(&command_arena, sizeof(type) * (size_t)(count)))
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+/* A list in the command arena. All zeros is the empty list. */
+#define LIST(type)                                                                                 \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        int count, capacity;                                                                       \
+    }
+
+/* Appends an item. The arguments after `list` must not themselves change the list. */
+#define PUSH(list, ...)                                                                            \
+    ((list).items = list_reserve((list).items, (list).count, &(list).capacity,                     \
+                                 sizeof(__typeof__(*(list).items))),                               \
+     (list).items[(list).count++] = (__VA_ARGS__))
+
+/* Runs the next statement with `name` holding each item in turn, even those pushed meanwhile. */
+#define EACH(name, list)                                                                           \
+    for (int name##_at = 0, name##_done = 0; !name##_done && name##_at < (list).count;             \
+         name##_at++)                                                                              \
+        for (__typeof__(*(list).items) name = (name##_done = 1, (list).items[name##_at]);          \
+             name##_done; name##_done = 0)
+
+void *list_reserve(void *items, int count, int *capacity, size_t item_size);
+
+typedef LIST(const char *) Names;
+
+#endif

@@ -1,0 +1,113 @@
+#include "base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char WHITE_SPACE[] = " \t\r\n";
+
+static void text_reserve(Text *text, size_t more) {
+    if (text->length + more < text->capacity)
+        return;
+    text->capacity = 2 * text->length + more + 1;
+    char *grown = NEW_ARRAY(char, text->capacity);
+    text->bytes = text->length ? memcpy(grown, text->bytes, text->length) : grown;
+}
+
+void text_append(Text *text, const char *bytes, size_t length) {
+    text_reserve(text, length);
+    memcpy(text->bytes + text->length, bytes, length);
+    text->length += length;
+    text->bytes[text->length] = '\0';
+}
+
+void text_vprint(Text *text, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    text_reserve(text, length);
+    (void)vsnprintf(text->bytes + text->length, length + 1, format, arguments);
+    text->length += length;
+}
+
+void text_print(Text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprint(text, format, arguments);
+    va_end(arguments);
+}
+
+const char *text_string(const Text *text) {
+    return text->bytes ? text->bytes : "";
+}
+
+const char *string_format(const char *format, ...) {
+    Text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprint(&text, format, arguments);
+    va_end(arguments);
+    return text.bytes;
+}
+
+const char *string_slice(const char *bytes, size_t length) {
+    return memcpy(NEW_ARRAY(char, length + 1), bytes, length);
+}
+
+bool string_equal(const char *a, const char *b) {
+    return a == b || (a && b && strcmp(a, b) == 0);
+}
+
+bool string_starts(const char *string, const char *prefix) {
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+const char *string_squeeze(const char *string) {
+    return names_join(string_words(string), " ");
+}
+
+const char *string_quote(const char *string) {
+    Text text = {0};
+    text_append(&text, "\"", 1);
+    for (; *string; string++) {
+        if (*string == '"' || *string == '\\')
+            text_print(&text, "\\%c", *string);
+        else if ((unsigned char)*string < ' ')
+            text_print(&text, "\\u%04x", *string);
+        else
+            text_append(&text, string, 1);
+    }
+    text_append(&text, "\"", 1);
+    return text.bytes;
+}
+
+Names string_words(const char *string) {
+    Names words = {0};
+    while (string && *(string += strspn(string, WHITE_SPACE))) {
+        size_t length = strcspn(string, WHITE_SPACE);
+        PUSH(words, string_slice(string, length));
+        string += length;
+    }
+    return words;
+}
+
+bool names_contain(Names names, const char *name) {
+    EACH (other, names)
+        if (string_equal(other, name))
+            return true;
+    return false;
+}
+
+bool names_add(Names *names, const char *name) {
+    if (names_contain(*names, name))
+        return false;
+    PUSH(*names, name);
+    return true;
+}
+
+const char *names_join(Names names, const char *separator) {
+    Text text = {0};
+    EACH (name, names)
+        text_print(&text, "%s%s", name_at ? separator : "", name);
+    return text_string(&text);
+}

@@ -1,0 +1,39 @@
+/* Strings in the command arena. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdbool.h>
+
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+/* A string under construction. All zeros is the empty string. */
+typedef struct {
+    char *bytes;
+    size_t length, capacity;
+} Text;
+
+void text_append(Text *text, const char *bytes, size_t length);
+void text_print(Text *text, const char *format, ...) PRINTF_LIKE(2);
+void text_vprint(Text *text, const char *format, va_list arguments);
+const char *text_string(const Text *text);
+
+const char *string_format(const char *format, ...) PRINTF_LIKE(1);
+const char *string_slice(const char *bytes, size_t length);
+bool string_equal(const char *a, const char *b); /* NULL equals only NULL */
+bool string_starts(const char *string, const char *prefix);
+/* Trims the ends, and turns each run of white space into one space. */
+const char *string_squeeze(const char *string);
+/* The string as JSON writes it, with its quotes. */
+const char *string_quote(const char *string);
+/* The words between white space. NULL has none. */
+Names string_words(const char *string);
+
+bool names_contain(Names names, const char *name);
+/* Appends the name unless it is there, and says whether it did. */
+bool names_add(Names *names, const char *name);
+const char *names_join(Names names, const char *separator);
+
+#endif

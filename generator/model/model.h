@@ -1,0 +1,153 @@
+/* The model: all that a back end knows of the charts.
+ *
+ * A step is one move whose guard holds, and then `microstep` for as long as `stable` is false.
+ * The first step runs `start` in place of a move. */
+#ifndef MODEL_MODEL_H
+#define MODEL_MODEL_H
+
+#include "model/code.h"
+
+#include "lurch_kinds.h"
+
+/* A cross-reference is an index into one of the Model's lists, or NONE. */
+enum { NONE = -1 };
+
+typedef LIST(int) Numbers;
+
+typedef struct {
+    const char *name;
+} Machine;
+
+typedef struct {
+    LurchMoveKind kind;
+    bool outside;            /* it needs an outside event, which the world never owes */
+    bool replay_only;        /* no search takes it; its guard is false */
+    int machine;             /* the one that moves, or NONE */
+    int event;               /* the outside event that it brings, or NONE */
+    const char *line;        /* its line in a trace, unique in the model, without the payload */
+    const char *payload_end; /* the JSON that follows its LURCH_CHOICE_FIELD values, or "" */
+    Location at;
+    Expr *guard; /* a move of any kind but TAKE and TRANSITION also needs Model.quiet */
+    Code body;   /* an INPUT's body is sound even where its guard is false */
+} Move;
+
+typedef struct {
+    LurchChoiceKind kind;
+    bool guessed;     /* a path through it relies on a guess */
+    const char *name; /* unique among GUESS and DETAIL; for a FIELD, the JSON before the value */
+    const char *text; /* what a finding's `assumed` says of it */
+    Location at;
+    Names labels; /* one for each value; with none, value v is written as the number v + offset */
+    int64_t offset;
+    int usual; /* what a replay takes where the trace is silent */
+} Choice;
+
+typedef struct {
+    LurchRule rule;
+    Location at;
+    const char *message;
+    const char *hint;  /* at the repair, or NULL */
+    int state;         /* where it happens, or NONE */
+    const char *event; /* that `ignore` may name, or NULL */
+} Fault;
+
+typedef struct {
+    const char *id;
+    const char *chart; /* NULL unless the model is a system */
+    Location at;
+    int parent, machine; /* the parent is NONE at the top of a chart */
+    bool atomic, final, parallel;
+    bool initial;     /* its parent's default entry leads here */
+    Variable *active; /* it is active when this scalar equals `value` */
+    int value;
+} ModelState;
+
+typedef struct {
+    int transition;
+    bool preempts, certain; /* as in analyse/rivals.h */
+} ModelRival;
+
+typedef struct {
+    Location at;
+    int source;
+    Numbers targets;       /* a history stands for its parent */
+    const char *target;    /* the targets as written, or "" */
+    const char *event;     /* the descriptors as written, or "" */
+    const char *condition; /* or "" */
+    bool handles_errors;   /* it awaits only error.* events */
+    bool catches_all;      /* it awaits `*` */
+    LIST(ModelRival) rivals;
+} ModelTransition;
+
+typedef struct {
+    const char *name;
+    Location at; /* where it is raised or sent */
+    int state;   /* that raises or sends it, or NONE */
+} ModelEvent;
+
+/* A value of the chart's data, as traces show it. Its tag is LURCH_TAG_NUMBER or _BOOLEAN, and then
+ * `number` holds it, or else an index into Model.atoms. */
+typedef struct {
+    const char *name;
+    int length;    /* 0 for a scalar */
+    Variable *tag; /* NULL where it is always `fixed_tag` */
+    int fixed_tag;
+    Variable *number; /* NULL where it is always `fixed_number` */
+    double fixed_number;
+} Watch;
+
+typedef struct {
+    LurchClaimKind kind;
+    Location at;
+    const char *text;
+    Expr *condition;
+    Expr *response; /* for leads-to */
+    int fault;      /* that a broken invariant is */
+} ModelClaim;
+
+typedef struct {
+    Location at;
+    const char *rule;
+    const char *state_name;
+    Numbers states;    /* that the name stands for */
+    const char *event; /* or NULL */
+} Ignore;
+
+typedef struct {
+    const char *name;      /* of the first chart */
+    const char *semantics; /* as the setting spells it */
+    Location at;
+
+    LIST(Variable *) variables;
+    LIST(Procedure *) procedures; /* a procedure comes after those that it calls */
+    LIST(Machine) machines;
+    LIST(Move) moves;
+    Code start, microstep;
+    Expr *stable;
+    Expr *quiet;    /* every queue is empty */
+    Expr *finished; /* every chart has ended */
+    Expr *deadline; /* the time to the next timer, or -1 */
+    int time_scale; /* the model's units of time in a millisecond */
+    LIST(ModelClaim) claims;
+
+    LIST(Choice) choices;
+    LIST(Fault) faults;
+    Numbers evident;         /* faults that need no search, such as event-typo */
+    LIST(ModelState) states; /* in document order, chart by chart */
+    LIST(ModelTransition) transitions;
+    LIST(ModelEvent) events;
+    LIST(Watch) watches;
+    Names atoms;
+    LIST(Ignore) ignores;
+
+    Names inputs;
+    Remarks guessed, skipped;
+    Names assumptions;
+    bool doubtful; /* control flow was skipped, or the chart is a fragment */
+    bool sampled;  /* some inputs are only samples, so a part that they miss is not proved dead */
+} Model;
+
+Variable *model_add_variable(Model *model, const char *name, Role role, int64_t low, int64_t high);
+Procedure *model_add_procedure(Model *model, const char *name, Location at, Code body);
+
+#endif

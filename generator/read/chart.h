@@ -1,0 +1,166 @@
+/* A state chart as the reader leaves it: valid, with dialects and draft forms made standard. */
+#ifndef READ_CHART_H
+#define READ_CHART_H
+
+#include "base/map.h"
+#include "read/script.h"
+
+typedef struct Chart Chart;
+typedef struct State State;
+typedef struct Action Action;
+typedef LIST(State *) States;
+
+/* Executable content. An error skips the rest of its block. */
+typedef LIST(Action *) Block;
+typedef LIST(Block) Blocks;
+
+/* Throughout, a pair of attributes such as `event` and `eventexpr` is one Node: a string constant
+ * for the first, the expression for the second, and NULL for neither. */
+
+typedef struct {
+    const char *name;
+    Node *value;
+} Parameter;
+
+/* What an event or an invocation carries: `namelist` and then <param>, or else <content>. */
+typedef struct {
+    LIST(Parameter) parameters;
+    Node *content;
+} Payload;
+
+typedef struct {
+    Node *event, *target, *type, *delay;
+    const char *id;
+    Node *id_location;
+    Payload payload;
+} Send;
+
+typedef struct {
+    Node *condition; /* NULL for <else> */
+    Block body;
+} Branch;
+
+typedef enum {
+    ACTION_RAISE,   /* event */
+    ACTION_SEND,    /* send */
+    ACTION_CANCEL,  /* value: the send's id */
+    ACTION_ASSIGN,  /* location = value */
+    ACTION_IF,      /* branches */
+    ACTION_FOREACH, /* for (location, index) in value: body; index may be NULL */
+    ACTION_LOG,     /* value, which may be NULL */
+    ACTION_SCRIPT,  /* value: a program; NODE_OPAQUE if its `src` could not be read */
+    ACTION_CUSTOM   /* value: NODE_OPAQUE, mentioning the names in its attributes and text */
+} ActionKind;
+
+struct Action {
+    ActionKind kind;
+    Location at;
+    const char *event;
+    Node *location, *index, *value;
+    Send send;
+    LIST(Branch) branches;
+    Block body;
+};
+
+typedef struct {
+    Location at;
+    const char *name;
+    Node *value; /* from `expr`, `src` or the content; NULL for none, NODE_OPAQUE if unreadable */
+} Data;
+
+typedef struct {
+    Location at;
+    int number; /* its place in Chart.transitions; -1 for an initial or a history's default */
+    State *source;
+    Names events; /* descriptors without a trailing `.*` or `.`; none if it is eventless */
+    Node *condition;
+    States targets; /* a legal configuration */
+    bool internal;
+    Block body;
+} Transition;
+
+typedef LIST(Transition *) Transitions;
+
+typedef struct {
+    Location at;
+    Node *type, *source;
+    const char *id;
+    Node *id_location;
+    bool autoforward;
+    Payload payload; /* an inline chart is its content: a NODE_DOCUMENT */
+    bool has_finalize;
+    Block finalize;
+} Invoke;
+
+typedef enum {
+    STATE_ATOMIC, /* also a <parallel> with no child state */
+    STATE_COMPOUND,
+    STATE_PARALLEL,
+    STATE_FINAL,
+    STATE_SHALLOW_HISTORY,
+    STATE_DEEP_HISTORY
+} StateKind;
+
+struct State {
+    StateKind kind;
+    Location at;
+    const char *id; /* unique in the chart; made up where the file gives none */
+    int number;     /* its place in Chart.states */
+    int last;       /* the highest number among itself and its descendants */
+    State *parent;
+    States children; /* without the histories */
+    States histories;
+    Transition *initial; /* always set for a compound state and for a history */
+    Transitions transitions;
+    Blocks on_entry, on_exit;
+    LIST(Data) data;
+    LIST(Invoke *) invokes;
+    Payload done_data;
+};
+
+struct Chart {
+    Location at;
+    const char *name; /* the `name` attribute, or NULL */
+    const char *stem; /* the file's name without its folder and ending */
+    Language language;
+    bool late_binding;
+    bool fragment;           /* the file is plainly a part of another chart */
+    State *root;             /* <scxml> itself: compound, number 0, with the id "" */
+    Block script;            /* its <script> children */
+    States states;           /* in document order, with the root and the histories */
+    Transitions transitions; /* in document order */
+    Map state_by_id;
+    Remarks notes;   /* departures from the standard that were accepted */
+    Remarks skipped; /* control flow that could not be read, such as a missing include */
+};
+
+/* Reads a file that the user named. Fails on a defect whose meaning is not plain. */
+Chart *chart_read(const char *path);
+
+/* Reads the chart that `reference` (an <invoke>'s `src`) names, relative to the file of `at`. The
+ * same file gives the same Chart. Returns NULL, and says why, if no SCXML file may be read there.
+ */
+Chart *chart_read_invoked(const char *reference, Location at, const char **why_not);
+
+/* Whether `state` lies strictly inside `ancestor`. */
+static inline bool state_inside(const State *state, const State *ancestor) {
+    return ancestor->number < state->number && state->number <= ancestor->last;
+}
+
+static inline bool state_is_history(const State *state) {
+    return state->kind == STATE_SHALLOW_HISTORY || state->kind == STATE_DEEP_HISTORY;
+}
+
+bool descriptor_matches(const char *descriptor, const char *event);
+bool transition_matches(const Transition *transition, const char *event);
+
+/* Calls `visit` on each action of the block, and on those nested in them, in document order. */
+typedef void ActionVisitor(Action *action, void *context);
+void block_walk(Block block, ActionVisitor *visit, void *context);
+/* The same for every block that belongs to the state itself, its transitions' included. */
+void state_walk(const State *state, ActionVisitor *visit, void *context);
+
+/* A delay such as "1.5s" or "200ms" in milliseconds. False if it is no duration. */
+bool duration_parse(const char *text, double *milliseconds);
+
+#endif

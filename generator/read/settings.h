@@ -1,0 +1,71 @@
+/* The settings of a check, from a side file and from flags. */
+#ifndef READ_SETTINGS_H
+#define READ_SETTINGS_H
+
+#include "read/script.h"
+
+#include <stdint.h>
+
+typedef enum { SEMANTICS_SCXML, SEMANTICS_SYNC, SEMANTICS_INTERLEAVE } Semantics;
+
+typedef enum {
+    CLAIM_INVARIANT,
+    CLAIM_REACHABLE,
+    CLAIM_PROGRESS,
+    CLAIM_LEADS_TO,
+    CLAIM_END
+} ClaimKind;
+
+typedef struct {
+    ClaimKind kind;
+    Location at;
+    const char *text; /* as written, without the keyword */
+    Node *condition;
+    Node *response; /* the right side of `~>` */
+} Claim;
+
+typedef struct {
+    Location at;
+    const char *name;
+    int64_t low, high;
+} RangeSetting;
+
+typedef struct {
+    const char *name;      /* `a.b` for a nested field; "" for the whole of _event.data */
+    LIST(Constant) values; /* none for the integers low..high */
+    int64_t low, high;
+} FieldSetting;
+
+typedef struct {
+    Location at;
+    const char *event;
+    LIST(FieldSetting) fields;
+    Node *when; /* may be NULL */
+} InputSetting;
+
+typedef struct {
+    Location at;
+    const char *rule, *state;
+    const char *event; /* may be NULL */
+} IgnoreSetting;
+
+/* All zeros is the default. */
+typedef struct {
+    Semantics semantics;
+    bool closed;
+    int queue;
+    int64_t tick;
+    LIST(Claim) claims;
+    LIST(RangeSetting) ranges;
+    LIST(InputSetting) inputs;
+    LIST(IgnoreSetting) ignores;
+    Remarks internal, host; /* the text is the name */
+} Settings;
+
+/* Whether `--keyword` is a setting, and if so whether a value follows it. */
+bool settings_has_keyword(const char *keyword, bool *takes_value);
+/* Each fails on a mistake. Flags are added after the file, and win where only one value can. */
+void settings_read_file(Settings *settings, const char *path);
+void settings_add_flag(Settings *settings, const char *keyword, const char *value);
+
+#endif

@@ -60,7 +60,8 @@ typedef enum {
     EXPR_MATH        /* the <math.h> function `function` of the real a, or of a and b */
 } ExprKind;
 
-/* Expressions are immutable, and one may be shared by many parents. */
+/* Expressions are immutable, and one may be shared by many parents. A range holds only where the
+ * expression is evaluated, so an operand that AND, OR or SELECT guards may be unsafe elsewhere. */
 typedef struct Expr Expr;
 struct Expr {
     ExprKind kind;

@@ -148,6 +148,7 @@ typedef struct {
 } Model;
 
 Variable *model_add_variable(Model *model, const char *name, Role role, int64_t low, int64_t high);
+/* NULL for an empty body, which code_call accepts. */
 Procedure *model_add_procedure(Model *model, const char *name, Location at, Code body);
 
 #endif

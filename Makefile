@@ -1,16 +1,100 @@
+# make           builds build/lurch          make test   runs the tests
+# make deps      installs what is missing    make lint   checks the style
+# make demo      checks a faulty example     make clean
+
+VERSION = 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
-WARNINGS = -Wall -Wextra
-PACKAGES = libxml-2.0 jansson
-GENERATOR_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -Igenerator -Iruntime \
+WARNINGS ?= -Wall -Wextra
+
+# Debian's names for what `make deps` installs.
+DEPENDENCIES = gcc libc6-dev m4 pkg-config libxml2-dev libcunit1-dev python3
+
+# These run pkg-config only inside a recipe, and so after `make deps`.
+PACKAGES = libxml-2.0
+STANDARD = -std=c11 -D_XOPEN_SOURCE=700 -ffp-contract=off
+RUNTIME_FLAGS = $(STANDARD) -Iruntime
+GENERATOR_FLAGS = $(STANDARD) -Igenerator -Iruntime -DLURCH_VERSION='"$(VERSION)"' \
     $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
+GENERATOR_LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm
+RUNTIME_LIBS = -pthread -lm
 
-GENERATOR_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard generator/*/*.c))
+GENERATOR_SOURCES = $(wildcard generator/*/*.c)
+RUNTIME_SOURCES = $(wildcard runtime/*.c)
+GENERATOR_OBJECTS = $(GENERATOR_SOURCES:%.c=$(BUILD)/%.o)
+RUNTIME_OBJECTS = $(RUNTIME_SOURCES:%.c=$(BUILD)/%.o)
+MAIN_OBJECT = $(BUILD)/generator/drive/main.o
 
-all: $(GENERATOR_OBJECTS)
+# What lurch looks for beside its own executable.
+HEADERS = $(patsubst runtime/%,$(BUILD)/include/%,$(wildcard runtime/lurch*.h))
+TEMPLATES = $(addprefix $(BUILD)/,$(wildcard templates/*.m4))
 
-$(BUILD)/generator/%.o: generator/%.c
+# Under -j too, nothing is compiled until `make deps` has finished.
+AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
+
+.PHONY: all objects deps demo lint lint-format lint-tidy lint-scripts clean
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/lurch
+
+objects: $(GENERATOR_OBJECTS) $(RUNTIME_OBJECTS)
+
+$(BUILD)/lurch: $(GENERATOR_OBJECTS) $(BUILD)/liblurch.a $(HEADERS) $(TEMPLATES)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(GENERATOR_OBJECTS) $(GENERATOR_LIBS) -o $@
+
+$(BUILD)/liblurch.a: $(RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(GENERATOR_FLAGS) $(WARNINGS) $(CFLAGS) -MMD -c $< -o $@
+	rm -f $@
+	$(AR) rcs $@ $^
 
--include $(GENERATOR_OBJECTS:.o=.d)
+$(BUILD)/generator/%.o: generator/%.c | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(CC) $(GENERATOR_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/runtime/%.o: runtime/%.c | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(CC) $(RUNTIME_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -fPIC -MMD -MP -c $< -o $@
+
+$(BUILD)/include/%.h: runtime/%.h
+	@mkdir -p $(@D)
+	cp $< $@
+
+$(BUILD)/templates/%.m4: templates/%.m4
+	@mkdir -p $(@D)
+	cp $< $@
+
+deps:
+	@tools/install-packages $(DEPENDENCIES)
+
+# The example has a fault, so the demo succeeds only if lurch reports one.
+demo: all
+	@echo '$(BUILD)/lurch check examples/drawbridge.scxml'
+	@$(BUILD)/lurch check examples/drawbridge.scxml; test $$? -eq 1
+
+C_FILES = $(shell find generator runtime tests -name '*.[ch]')
+TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+SHELL_FILES = $(shell grep -rlE '^\#!.*(/| )(ba)?sh$$' .ci tools tests)
+PYTHON_FILES = $(shell find tests -name '*.py')
+
+lint: lint-format lint-scripts lint-tidy
+
+lint-format:
+	clang-format --dry-run --Werror $(C_FILES)
+
+lint-scripts:
+	shellcheck $(SHELL_FILES)
+	$(if $(PYTHON_FILES),flake8 --max-line-length 100 $(PYTHON_FILES))
+	$(if $(PYTHON_FILES),mypy --strict --cache-dir $(BUILD)/mypy $(PYTHON_FILES))
+
+lint-tidy: $(TIDY_STAMPS)
+
+$(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
+	@mkdir -p $(@D)
+	clang-tidy --quiet $< -- $(GENERATOR_FLAGS) -Itests -Itests/unit $(WARNINGS)
+	@touch $@
+
+clean:
+	rm -rf $(BUILD)
+
+-include tests/tests.mk
+-include $(GENERATOR_OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d)

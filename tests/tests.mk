@@ -1,0 +1,36 @@
+# The tests. docs/testing.md describes them.
+PYTHON ?= python3
+SUITES ?= ../shared
+# The unit suites that `make unit` runs; all of them by default.
+ONLY ?=
+
+UNIT = $(BUILD)/tests/unit/unit
+UNIT_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
+UNIT_SUBJECTS = $(filter-out %/generator/drive/main.o,$(GENERATOR_OBJECTS)) \
+    $(if $(wildcard runtime/*.c),$(BUILD)/liblurch.a)
+UNIT_LIBRARIES = $(shell pkg-config --libs $(PACKAGES) cunit) -lm -pthread
+DRIVER = LURCH=$(abspath $(BUILD))/lurch LURCH_CACHE=$(abspath $(BUILD))/tests/cache \
+    LURCH_TEST_FILES=$(abspath $(BUILD))/tests/files $(PYTHON) -B -m
+
+.PHONY: unit test conformance conformance-qt
+
+unit: $(UNIT)
+	$(UNIT) $(ONLY)
+
+test: all $(UNIT)
+	$(DRIVER) tests.drivers.everything $(UNIT)
+
+conformance: all
+	$(DRIVER) tests.drivers.conformance $(SUITES)
+
+conformance-qt: all $(BUILD)/tests/qt_replay
+	$(DRIVER) tests.drivers.qt $(BUILD)/tests/qt_replay
+
+$(UNIT): $(UNIT_OBJECTS) $(UNIT_SUBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(UNIT_LIBRARIES) -o $@
+
+$(BUILD)/tests/unit/%.o: tests/unit/%.c
+	@mkdir -p $(@D)
+	$(CC) $(GENERATOR_FLAGS) $(WARNINGS) $(CFLAGS) -MMD -c $< -o $@
+
+-include $(UNIT_OBJECTS:.o=.d)

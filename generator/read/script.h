@@ -62,6 +62,7 @@ struct Node {
     Nodes items;
     Names names; /* also, for NODE_OPAQUE, every identifier that it mentions */
     bool postfix, unquoted;
+    int height; /* from the parser: no path down from here is longer */
     struct Chart *chart;
 };
 

@@ -1,0 +1,31 @@
+/* ECMAScript's conversions between numbers and their spellings. */
+#ifndef READ_NUMBER_H
+#define READ_NUMBER_H
+
+#include <stdint.h>
+
+/* 2 to the 53rd, less one. */
+#define NUMBER_MAX_SAFE 9007199254740991.0
+
+/* The fewest digits that read back as the same number. */
+const char *number_to_string(double number);
+/* toFixed, for 0 to 100 decimals. */
+const char *number_to_fixed(double number, int decimals);
+/* For a safe integer and a radix from 2 to 36. */
+const char *number_to_radix(double integer, int radix);
+uint32_t number_to_uint32(double number);
+int32_t number_to_int32(double number);
+
+/* Each of these reads as much as it can and steps over it, or gives NaN and stays. */
+
+/* An unsigned literal: decimal, or after 0x, 0o or 0b. */
+double number_scan_literal(const char **text);
+/* A decimal or `Infinity`, with any sign. */
+double number_scan_float(const char **text);
+/* Digits alone. Beyond the safe integers, it rounds exactly only for 10 and the powers of two. */
+double number_scan_digits(const char **text, int radix);
+
+/* ToNumber. */
+double number_from_string(const char *text);
+
+#endif

@@ -1,0 +1,439 @@
+/* The rules for statements. */
+#include "read/grammar.h"
+#include "read/scope.h"
+
+static Node *statement(Parser *parser);
+
+static bool at_statement_end(const Parser *parser) {
+    const Token *next = parser->next;
+    return next->kind == TOKEN_END || next->after_line || token_among(next, "; }");
+}
+
+static void semicolon(Parser *parser) {
+    if (!at_statement_end(parser))
+        parser_reject(parser, "';'");
+    parser_accept(parser, ";");
+}
+
+static Node *terminated(Parser *parser, Node *node) {
+    semicolon(parser);
+    return node;
+}
+
+static Node *block_of(Parser *parser, const Token *first, Nodes items) {
+    return parser_node(parser, first, (Node){.kind = NODE_BLOCK, .items = items});
+}
+
+static Node *declaration(Parser *parser, const Token *first, const char *name, Node *value) {
+    return parser_node(parser, first, (Node){.kind = NODE_DECLARE, .name = name, .a = value});
+}
+
+/* Ends the scope of the lexical names after the first `outer`. All are renamed, since any of them
+ * may shadow data that only the chart declares. */
+static Node *scope_close(Parser *parser, const Token *first, Node *node, int outer) {
+    Names *lexicals = &parser->body.lexicals;
+    if (lexicals->count == outer)
+        return node;
+    Names own = {.items = lexicals->items + outer, .count = lexicals->count - outer};
+    lexicals->count = outer;
+    bool kept = scope_rename(node, own, string_format("#%d", ++parser->renamed));
+    return kept ? node : parser_opaque(parser, first);
+}
+
+/* Ends a statement at which some jumps land. It is opaque if one comes from an opaque part. */
+static Node *jumps_land(Parser *parser, const Token *first, Node *node, int jumps) {
+    bool hidden = parser->body.hidden_jumps & jumps;
+    parser->body.jumps &= ~jumps;
+    parser->body.hidden_jumps &= ~jumps;
+    return hidden ? parser_opaque(parser, first) : node;
+}
+
+/* statements = statement*, with the declarations of functions moved to the front */
+static Nodes statements(Parser *parser) {
+    Nodes functions = {0};
+    Nodes others = {0};
+    while (parser->next->kind != TOKEN_END && !token_among(parser->next, "} case default")) {
+        if (parser_accept(parser, ";"))
+            continue;
+        Nodes *list = at_function(parser) ? &functions : &others;
+        Node *node = statement(parser);
+        PUSH(*list, node);
+    }
+    EACH (node, others)
+        PUSH(functions, node);
+    return functions;
+}
+
+/* block = "{" statements "}" */
+static Node *block(Parser *parser) {
+    const Token *first = parser->next;
+    int outer = parser->body.lexicals.count;
+    parser_expect(parser, "{");
+    Nodes items = statements(parser);
+    parser_expect(parser, "}");
+    return scope_close(parser, first, block_of(parser, first, items), outer);
+}
+
+static const char *name_declare(Parser *parser, bool lexical) {
+    if (token_among(parser->next, "undefined In"))
+        parser_reject(parser, "a name that has no meaning yet");
+    const char *name = parser_expect_name(parser);
+    Names *names = lexical ? &parser->body.lexicals : &parser->body.variables;
+    PUSH(*names, name);
+    return name;
+}
+
+/* pattern = "[" ... "]" | "{" ... "}". Gives a bare declaration for each name that it binds. */
+static void pattern(Parser *parser, bool lexical, Nodes *items) {
+    const Token *opener = parser->next;
+    parser_skip_brackets(parser, opener->spelling);
+    for (parser->next = opener + 1; parser->next <= opener->partner;) {
+        const Token *token = parser->next;
+        if (parser_accept(parser, "=")) {
+            parse_value(parser);
+        } else if (token_is(token, "[") && token->partner && token_is(token->partner + 1, ":")) {
+            parser_skip_brackets(parser, "[");
+        } else if (token_is_name(token) && !token_is(token + 1, ":")) {
+            Node *node = declaration(parser, token, name_declare(parser, lexical), NULL);
+            PUSH(*items, node);
+        } else {
+            parser->next++;
+        }
+    }
+}
+
+/* declarator = (name | pattern) ("=" value)? */
+static void declarator(Parser *parser, bool lexical, Nodes *items) {
+    const Token *first = parser->next;
+    const char *name = NULL;
+    if (token_among(first, "[ {"))
+        pattern(parser, lexical, items);
+    else
+        name = name_declare(parser, lexical);
+    Node *value = parser_accept(parser, "=") ? parse_value(parser) : NULL;
+    if (lexical && !value)
+        value = node_constant((Constant){.kind = CONSTANT_UNDEFINED}, first->at);
+    Node *node = name ? declaration(parser, first, name, value) : parser_opaque(parser, first);
+    PUSH(*items, node);
+}
+
+static bool at_declarations(const Parser *parser) {
+    const Token *second = parser_second(parser);
+    return token_among(parser->next, "var const") ||
+           (token_is(parser->next, "let") && (token_is_name(second) || token_among(second, "[ {")));
+}
+
+/* declarations = ("var" | "let" | "const") declarator ("," declarator)* */
+static Node *declarations(Parser *parser) {
+    const Token *first = parser->next++;
+    Nodes items = {0};
+    do
+        declarator(parser, !token_is(first, "var"), &items);
+    while (parser_accept(parser, ","));
+    return items.count == 1 ? items.items[0] : block_of(parser, first, items);
+}
+
+/* named = function | class, with a name */
+static Node *named_declaration(Parser *parser) {
+    const Token *first = parser->next;
+    const char *name = NULL;
+    bool is_class = token_is(first, "class");
+    Node *value = is_class ? parse_class(parser, &name) : parse_function(parser, &name);
+    if (!name || string_equal(name, "In"))
+        parser_reject(parser, "a name");
+    Names *names = is_class ? &parser->body.lexicals : &parser->body.variables;
+    PUSH(*names, name);
+    return declaration(parser, first, name, value);
+}
+
+/* condition = "(" expression ")" */
+static Node *condition(Parser *parser) {
+    parser_expect(parser, "(");
+    Node *node = parse_expression(parser);
+    parser_expect(parser, ")");
+    return node;
+}
+
+/* Each of the next rules starts after its keyword, which is `first`. */
+
+/* "if" condition statement ("else" statement)? */
+static Node *if_statement(Parser *parser, const Token *first) {
+    Node node = {.kind = NODE_IF, .a = condition(parser)};
+    node.b = statement(parser);
+    node.c = parser_accept(parser, "else") ? statement(parser) : NULL;
+    return parser_node(parser, first, node);
+}
+
+static Node *loop_close(Parser *parser, const Token *first, Node *loop) {
+    return jumps_land(parser, first, loop, JUMP_BREAK | JUMP_CONTINUE);
+}
+
+/* "while" condition statement */
+static Node *while_statement(Parser *parser, const Token *first) {
+    Node node = {.kind = NODE_LOOP, .a = condition(parser)};
+    node.b = statement(parser);
+    return loop_close(parser, first, parser_node(parser, first, node));
+}
+
+/* "do" statement "while" condition ";"? */
+static Node *do_statement(Parser *parser, const Token *first) {
+    Node node = {.kind = NODE_LOOP, .b = statement(parser), .postfix = true};
+    parser_expect(parser, "while");
+    node.a = condition(parser);
+    parser_accept(parser, ";");
+    return loop_close(parser, first, parser_node(parser, first, node));
+}
+
+static Node *optional_expression(Parser *parser, const char *closer) {
+    Node *node = token_is(parser->next, closer) ? NULL : parse_expression(parser);
+    parser_expect(parser, closer);
+    return node;
+}
+
+/* (declarations | expression)? ";" expression? ";" expression? ")" statement */
+static Node *counting_loop(Parser *parser, const Token *first) {
+    Node *start = at_declarations(parser) ? declarations(parser) : NULL;
+    if (start)
+        parser_expect(parser, ";");
+    else
+        start = optional_expression(parser, ";");
+    Node node = {.kind = NODE_LOOP, .a = optional_expression(parser, ";")};
+    node.c = optional_expression(parser, ")");
+    node.b = statement(parser);
+    Node *loop = parser_node(parser, first, node);
+    if (!start)
+        return loop;
+    Nodes items = {0};
+    PUSH(items, start);
+    PUSH(items, loop);
+    return block_of(parser, first, items);
+}
+
+/* (declarations | chain) ("in" | "of") expression ")" statement */
+static Node *iterating_loop(Parser *parser, const Token *first) {
+    if (at_declarations(parser))
+        declarations(parser);
+    else
+        parse_chain(parser);
+    if (!parser_accept(parser, "in"))
+        parser_expect(parser, "of");
+    parse_expression(parser);
+    parser_expect(parser, ")");
+    statement(parser);
+    return parser_opaque(parser, first);
+}
+
+static bool header_has_semicolon(const Token *token) {
+    for (; token->kind < TOKEN_END && !token_is(token, ")"); token++) {
+        if (token_is(token, ";"))
+            return true;
+        if (token->partner && token->partner > token)
+            token = token->partner;
+    }
+    return false;
+}
+
+/* "for" "(" (counting_loop | iterating_loop) */
+static Node *for_statement(Parser *parser, const Token *first) {
+    int outer = parser->body.lexicals.count;
+    parser_expect(parser, "(");
+    Node *loop = header_has_semicolon(parser->next) ? counting_loop(parser, first)
+                                                    : iterating_loop(parser, first);
+    return scope_close(parser, first, loop_close(parser, first, loop), outer);
+}
+
+/* clause = ("case" expression | "default") ":" statements */
+static Node *clause(Parser *parser) {
+    const Token *first = parser->next;
+    Node node = {.kind = NODE_CASE};
+    if (!parser_accept(parser, "default")) {
+        parser_expect(parser, "case");
+        node.a = parse_expression(parser);
+    }
+    parser_expect(parser, ":");
+    const Token *start = parser->next;
+    node.b = block_of(parser, start, statements(parser));
+    return parser_node(parser, first, node);
+}
+
+/* "switch" condition "{" clause* "}" */
+static Node *switch_statement(Parser *parser, const Token *first) {
+    int outer = parser->body.lexicals.count;
+    Node *subject = condition(parser);
+    Node node = {.kind = NODE_SWITCH};
+    parser_expect(parser, "{");
+    while (!parser_accept(parser, "}")) {
+        Node *item = clause(parser);
+        PUSH(node.items, item);
+    }
+    /* The subject lies outside the scope of the clauses. */
+    Node *clauses = scope_close(parser, first, parser_node(parser, first, node), outer);
+    node.a = subject;
+    Node *whole = clauses->kind == NODE_OPAQUE ? clauses : parser_node(parser, first, node);
+    return jumps_land(parser, first, whole, JUMP_BREAK);
+}
+
+/* ("break" | "continue") name? ";". With a label, it stays inside an opaque statement. */
+static Node *jump_statement(Parser *parser, const Token *first) {
+    bool breaks = token_is(first, "break");
+    if (!at_statement_end(parser)) {
+        if (!names_contain(parser->body.labels, parser_expect_name(parser)))
+            parser_reject(parser, "a known label");
+    } else {
+        parser->body.jumps |= breaks ? JUMP_BREAK : JUMP_CONTINUE;
+    }
+    Node node = {.kind = breaks ? NODE_BREAK : NODE_CONTINUE};
+    return terminated(parser, parser_node(parser, first, node));
+}
+
+/* "return" expression? ";" */
+static Node *return_statement(Parser *parser, const Token *first) {
+    parser->body.jumps |= JUMP_RETURN;
+    Node node = {.kind = NODE_RETURN};
+    node.a = at_statement_end(parser) ? NULL : parse_expression(parser);
+    return terminated(parser, parser_node(parser, first, node));
+}
+
+/* "throw" expression ";" */
+static Node *throw_statement(Parser *parser, const Token *first) {
+    Node node = {.kind = NODE_THROW, .a = parse_expression(parser)};
+    return terminated(parser, parser_node(parser, first, node));
+}
+
+/* "try" block ("catch" ("(" ... ")")? block)? ("finally" block)? */
+static Node *try_statement(Parser *parser, const Token *first) {
+    block(parser);
+    if (parser_accept(parser, "catch")) {
+        if (token_is(parser->next, "("))
+            parser_skip_brackets(parser, "(");
+        block(parser);
+    }
+    if (parser_accept(parser, "finally"))
+        block(parser);
+    return parser_opaque(parser, first);
+}
+
+/* "with" condition statement */
+static Node *with_statement(Parser *parser, const Token *first) {
+    condition(parser);
+    statement(parser);
+    return parser_opaque(parser, first);
+}
+
+/* "debugger" ";" */
+static Node *debugger_statement(Parser *parser, const Token *first) {
+    return terminated(parser, block_of(parser, first, (Nodes){0}));
+}
+
+/* labelled = name ":" statement. Only a compound one: `prefix:name()` is another language. */
+static Node *labelled_statement(Parser *parser) {
+    const Token *first = parser->next;
+    parser->next += 2;
+    if (!token_among(parser->next, "{ for while do switch if try"))
+        parser_reject(parser, "a loop or a block");
+    PUSH(parser->body.labels, first->spelling);
+    statement(parser);
+    parser->body.labels.count--;
+    return parser_opaque(parser, first);
+}
+
+static const struct {
+    const char *keywords;
+    Node *(*rule)(Parser *parser, const Token *first);
+} KEYWORD_RULES[] = {
+    {"if", if_statement},         {"while", while_statement},
+    {"do", do_statement},         {"for", for_statement},
+    {"switch", switch_statement}, {"break continue", jump_statement},
+    {"return", return_statement}, {"throw", throw_statement},
+    {"try", try_statement},       {"debugger", debugger_statement},
+    {"with", with_statement},
+};
+
+static Node *any_statement(Parser *parser) {
+    const Token *first = parser->next;
+    for (int i = 0; i < COUNT_OF(KEYWORD_RULES); i++)
+        if (token_among(first, KEYWORD_RULES[i].keywords))
+            return KEYWORD_RULES[i].rule(parser, parser->next++);
+    if (parser_accept(parser, ";"))
+        return block_of(parser, first, (Nodes){0});
+    if (token_is(first, "{"))
+        return block(parser);
+    if (at_function(parser) || token_is(first, "class"))
+        return named_declaration(parser);
+    if (token_is_name(first) && token_is(first + 1, ":"))
+        return labelled_statement(parser);
+    return terminated(parser,
+                      at_declarations(parser) ? declarations(parser) : parse_expression(parser));
+}
+
+/* Reads a statement, and records the jumps and the variables that it hides if it is opaque. */
+static Node *statement(Parser *parser) {
+    Body *body = &parser->body;
+    Body before = *body;
+    body->jumps = body->hidden_jumps = 0;
+    Node *node = parser_descend(parser, any_statement);
+    if (node->kind == NODE_OPAQUE) {
+        body->hidden_jumps = body->jumps;
+        for (int i = before.variables.count; i < body->variables.count; i++)
+            PUSH(body->hidden_variables, body->variables.items[i]);
+        body->variables.count = before.variables.count;
+    }
+    body->jumps |= before.jumps;
+    body->hidden_jumps |= before.hidden_jumps;
+    return node;
+}
+
+Node *parse_body(Parser *parser, int allowed_jumps) {
+    const Token *first = parser->next;
+    Body outer = parser->body;
+    parser->body = (Body){0};
+    Nodes written = statements(parser);
+    if (parser->body.jumps & ~allowed_jumps)
+        parser_reject(parser, "a loop or a function around the jump");
+    Nodes items = {0};
+    EACH (name, parser->body.hidden_variables) {
+        Node *node = declaration(parser, first, name, NULL);
+        PUSH(items, node);
+    }
+    EACH (node, written)
+        PUSH(items, node);
+    Node *body = jumps_land(parser, first, block_of(parser, first, items), allowed_jumps);
+    parser->body = outer;
+    return body;
+}
+
+/* Whether a line ends between the tokens outside any brackets, where some languages stop. */
+static bool spans_lines(const Token *token, const Token *end) {
+    for (token++; token < end; token++) {
+        if (token->after_line)
+            return true;
+        if (token->partner && token->partner > token)
+            token = token->partner;
+    }
+    return false;
+}
+
+/* foreign_program = (assignment | call)*, each ended by ";" or a line */
+static Node *foreign_program(Parser *parser) {
+    const Token *first = parser->next;
+    Nodes items = {0};
+    while (parser->next->kind != TOKEN_END) {
+        if (parser_accept(parser, ";"))
+            continue;
+        const Token *start = parser->next;
+        Node *node = parse_assignment(parser);
+        bool simple =
+            node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE || node->kind == NODE_CALL;
+        bool needs_semicolon = parser->language == LANGUAGE_CPLUSPLUS &&
+                               parser->next->kind != TOKEN_END && !token_is(parser->next, ";");
+        if (!simple || needs_semicolon || spans_lines(start, parser->next))
+            parser_reject(parser, "an assignment or a call");
+        semicolon(parser);
+        PUSH(items, node);
+    }
+    return block_of(parser, first, items);
+}
+
+Node *parse_program(Parser *parser) {
+    return parser_is_native(parser) ? parse_body(parser, 0) : foreign_program(parser);
+}

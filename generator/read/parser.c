@@ -1,0 +1,114 @@
+#include "read/parser.h"
+
+#include "base/map.h"
+
+/* Through these, a member may be a variable of the chart. */
+static const char GLOBAL_OBJECTS[] = "this _data _G globalThis global self window";
+
+Node *parser_run(Parser *parser, const char *text, Location at, Rule *rule) {
+    parser->tokens = tokens_read(text, at, parser->language);
+    parser->next = parser->tokens.list.items;
+    if (setjmp(parser->rejected))
+        return NULL;
+    Node *node = rule(parser);
+    if (parser->next->kind != TOKEN_END)
+        parser_reject(parser, "an operator");
+    return node;
+}
+
+_Noreturn void parser_reject(Parser *parser, const char *expected) {
+    parser->expected = expected;
+    longjmp(parser->rejected, 1);
+}
+
+static void depth_check(int depth, Location at) {
+    if (depth > NESTING_LIMIT)
+        fail_at(at, "the script nests or chains more than %d levels deep, which is lurch's limit",
+                NESTING_LIMIT);
+}
+
+Node *parser_descend(Parser *parser, Rule *rule) {
+    depth_check(++parser->depth, parser->next->at);
+    Node *node = rule(parser);
+    parser->depth--;
+    return node;
+}
+
+const Token *parser_second(const Parser *parser) {
+    return parser->next + (parser->next->kind < TOKEN_END);
+}
+
+bool parser_accept(Parser *parser, const char *spelling) {
+    bool found = token_is(parser->next, spelling);
+    parser->next += found;
+    return found;
+}
+
+void parser_expect(Parser *parser, const char *spelling) {
+    if (!parser_accept(parser, spelling))
+        parser_reject(parser, string_format("'%s'", spelling));
+}
+
+const char *parser_expect_name(Parser *parser) {
+    if (!token_is_name(parser->next))
+        parser_reject(parser, "a name");
+    return parser->next++->spelling;
+}
+
+void parser_skip_brackets(Parser *parser, const char *opener) {
+    const Token *closer = parser->next->partner;
+    parser_expect(parser, opener);
+    if (!closer) {
+        parser->next = &parser->tokens.list.items[parser->tokens.list.count - 1];
+        parser_reject(parser, "a closing bracket");
+    }
+    parser->next = closer + 1;
+}
+
+void parser_note(Parser *parser, const char *text) {
+    EACH (note, parser->notes)
+        if (note.text == text)
+            return;
+    PUSH(parser->notes, (Remark){parser->next->at, text});
+}
+
+static void node_rise_above(Node *node, const Node *child) {
+    if (child && child->height >= node->height)
+        node->height = child->height + 1;
+}
+
+Node *parser_node(Parser *parser, const Token *first, Node node) {
+    node.at = first->at;
+    node.text = tokens_text(first, parser->next);
+    node_rise_above(&node, node.a);
+    node_rise_above(&node, node.b);
+    node_rise_above(&node, node.c);
+    EACH (item, node.items)
+        node_rise_above(&node, item);
+    depth_check(node.height, node.at);
+    Node *kept = NEW(Node);
+    *kept = node;
+    return kept;
+}
+
+Node *parser_constant(Parser *parser, const Token *first, Constant value) {
+    return parser_node(parser, first, (Node){.kind = NODE_CONSTANT, .constant = value});
+}
+
+static bool is_mention(const Token *token, const Token *first) {
+    if (token - first >= 2 && token_among(token - 1, ". ?.") &&
+        !token_among(token - 2, GLOBAL_OBJECTS))
+        return false;
+    return token_is_name(token) || token_is(token, "this");
+}
+
+Node *parser_opaque(Parser *parser, const Token *first) {
+    Node node = {.kind = NODE_OPAQUE};
+    Map seen = {0};
+    for (const Token *token = first; token < parser->next; token++)
+        if (is_mention(token, first) && !map_get(&seen, token->spelling)) {
+            map_put(&seen, token->spelling, parser);
+            PUSH(node.names, token->spelling);
+        }
+    return parser_node(parser, first, node);
+}

@@ -124,7 +124,8 @@ struct Chart {
     const char *stem; /* the file's name without its folder and ending */
     Language language;
     bool late_binding;
-    bool fragment;           /* the file is plainly a part of another chart */
+    bool fragment; /* the file is plainly a part of another chart */
+    /* The root may have data, and transitions, which are internal; but no handlers or invokes. */
     State *root;             /* <scxml> itself: compound, number 0, with the id "" */
     Block script;            /* its <script> children */
     States states;           /* in document order, with the root and the histories */
@@ -141,6 +142,13 @@ Chart *chart_read(const char *path);
  * same file gives the same Chart. Returns NULL, and says why, if no SCXML file may be read there.
  */
 Chart *chart_read_invoked(const char *reference, Location at, const char **why_not);
+
+/* A chart may read files in its own tree: its folder, or the working directory if it is under that.
+ * This allows one more folder, for `--allow DIR`. A file elsewhere, a device or a pipe is a
+ * failure. */
+void chart_allow_folder(const char *path);
+/* Forgets the allowed folders and the charts read, as is needed before the arena is released. */
+void chart_forget_files(void);
 
 /* Whether `state` lies strictly inside `ancestor`. */
 static inline bool state_inside(const State *state, const State *ancestor) {

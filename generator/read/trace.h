@@ -23,7 +23,8 @@ typedef struct {
     Node *payload; /* constants, arrays and objects; NULL for none */
     const char *value;
     bool guess;
-    int64_t milliseconds;
+    int64_t milliseconds; /* `duration` without its fraction */
+    double duration;      /* of a wait, in milliseconds */
 } TraceLine;
 
 typedef LIST(TraceLine) Trace;

@@ -1,0 +1,40 @@
+/* The questions in chart.h about a chart that has been read. */
+#include "read/chart.h"
+
+#include <string.h>
+
+bool descriptor_matches(const char *descriptor, const char *event) {
+    if (string_equal(descriptor, "*"))
+        return true;
+    size_t length = strlen(descriptor);
+    return strncmp(descriptor, event, length) == 0 && (!event[length] || event[length] == '.');
+}
+
+bool transition_matches(const Transition *transition, const char *event) {
+    EACH (descriptor, transition->events)
+        if (descriptor_matches(descriptor, event))
+            return true;
+    return false;
+}
+
+void block_walk(Block block, ActionVisitor *visit, void *context) {
+    EACH (action, block) {
+        visit(action, context);
+        EACH (branch, action->branches)
+            block_walk(branch.body, visit, context);
+        block_walk(action->body, visit, context);
+    }
+}
+
+void state_walk(const State *state, ActionVisitor *visit, void *context) {
+    EACH (block, state->on_entry)
+        block_walk(block, visit, context);
+    EACH (block, state->on_exit)
+        block_walk(block, visit, context);
+    if (state->initial)
+        block_walk(state->initial->body, visit, context);
+    EACH (transition, state->transitions)
+        block_walk(transition->body, visit, context);
+    EACH (invoke, state->invokes)
+        block_walk(invoke->finalize, visit, context);
+}

@@ -1,0 +1,146 @@
+#include "read/dialect.h"
+
+#include "read/draft.h"
+#include "read/spelling.h"
+#include "read/vocabulary.h"
+
+#include <string.h>
+
+static const char NAMESPACE[] = "http://www.w3.org/2005/07/scxml";
+
+typedef struct {
+    Reader *reader;
+    const char *space, *prefix; /* of the root */
+    Remarks strays;             /* attributes that mean nothing to SCXML */
+} Dialect;
+
+static bool is_own(const Dialect *dialect, const Element *element) {
+    if (!element->space)
+        return !element->prefix || string_equal(element->prefix, dialect->prefix);
+    return string_equal(element->space, dialect->space) || namespace_is_scxml(element->space);
+}
+
+static void attribute_stray(Dialect *dialect, Element *element, const Attribute *attribute) {
+    bool guarded = vocabulary_among(element->name, "transition if elseif");
+    if (guarded && attribute_looks_like_guard(attribute)) {
+        reader_skip(dialect->reader, attribute->at,
+                    "the attribute '%s', which may be a guard: it is taken as a free choice",
+                    attribute->name);
+        element_set(element, UNKNOWN_GUARD, attribute->value, attribute->value_at);
+        return;
+    }
+    if (attribute_is_metadata(attribute))
+        return;
+    if (strstr(attribute->name, "expr"))
+        element_set(element, UNKNOWN_VALUE, attribute->value, attribute->value_at);
+    const char *meant = spelling_nearest(attribute->name, vocabulary_attributes(element->name));
+    if (meant && !element_attribute(element, meant))
+        reader_skip(dialect->reader, attribute->at,
+                    "the unknown attribute '%s'; did you mean '%s'?", attribute->name, meant);
+    else
+        PUSH(dialect->strays, (Remark){attribute->at, attribute->name});
+}
+
+static void attribute_trim(Attribute *attribute) {
+    size_t blank = strspn(attribute->value, " \t\n");
+    size_t length = strlen(attribute->value + blank);
+    while (length && strchr(" \t\n", attribute->value[blank + length - 1]))
+        length--;
+    attribute->value = string_slice(attribute->value + blank, length);
+    attribute->value_at.column += (int)blank;
+}
+
+static void attributes_standardise(Dialect *dialect, Element *element) {
+    Element written = *element;
+    element->attributes.items = NULL;
+    element->attributes.count = element->attributes.capacity = 0;
+    EACH (attribute, written.attributes) {
+        attribute_trim(attribute);
+        if (!*attribute->value)
+            continue;
+        Term term =
+            attribute->prefix ? (Term){0} : vocabulary_attribute(element->name, attribute->name);
+        bool respelt = term.name && !string_equal(term.name, attribute->name);
+        const char *twin = respelt ? element_value(&written, term.name) : NULL;
+        if (!term.name || (twin && *twin)) {
+            attribute_stray(dialect, element, attribute);
+            continue;
+        }
+        if (respelt)
+            reader_note(dialect->reader, attribute->at, "'%s' on <%s> is read as '%s'",
+                        attribute->name, element->name, term.name);
+        dialect->reader->draft |= term.draft;
+        Attribute *kept = NEW(Attribute);
+        *kept = *attribute;
+        kept->name = term.name;
+        PUSH(element->attributes, kept);
+    }
+}
+
+static void name_standardise(Dialect *dialect, Element *element) {
+    bool commons_var = string_equal(element->name, "var") && element->space &&
+                       strstr(element->space, "commons.apache.org");
+    Term term =
+        is_own(dialect, element) || commons_var ? vocabulary_element(element->name) : (Term){0};
+    if (!term.name)
+        return;
+    if (!string_equal(term.name, element->name))
+        reader_note(dialect->reader, element->at, "<%s> is read as <%s>", element->name, term.name);
+    dialect->reader->draft |= term.draft;
+    element->name = term.name;
+    element->standard = true;
+}
+
+static void element_standardise(Dialect *dialect, Element *element) {
+    bool is_value = vocabulary_among(element->name, "content data assign script");
+    attributes_standardise(dialect, element);
+    Elements kept = {0};
+    EACH (child, element->children) {
+        if (element_is_metadata(child, !is_value && is_own(dialect, child)))
+            continue;
+        if (!is_value)
+            name_standardise(dialect, child);
+        if (!is_value && child->standard && !element_is(child, "scxml"))
+            element_standardise(dialect, child);
+        PUSH(kept, child);
+    }
+    element->children = kept;
+}
+
+static void strays_note(const Dialect *dialect) {
+    enum { MOST_NAMED = 8 };
+    Names names = {0};
+    EACH (stray, dialect->strays)
+        if (names.count < MOST_NAMED)
+            names_add(&names, stray.text);
+    if (names.count)
+        reader_note(dialect->reader, dialect->strays.items[0].at,
+                    "attributes that SCXML does not have are ignored: %s", names_join(names, ", "));
+}
+
+static Element *fragment_wrap(Reader *reader, Element *state) {
+    reader_note(reader, state->at, "the root is <%s>, so the file is read as a part of a chart",
+                state->name);
+    reader->chart->fragment = reader->incomplete = true;
+    Element *root = element_new("scxml", state->at);
+    PUSH(root->children, state);
+    return root;
+}
+
+Element *dialect_standardise(Reader *reader, Element *root) {
+    Dialect dialect = {.reader = reader, .space = root->space, .prefix = root->prefix};
+    name_standardise(&dialect, root);
+    if (element_is_state(root))
+        root = fragment_wrap(reader, root);
+    else if (!element_is(root, "scxml"))
+        fail_at(root->at, "this is not an SCXML chart: its root is <%s>, not <scxml>",
+                element_name(root));
+    if (dialect.space && !string_equal(dialect.space, NAMESPACE))
+        reader_note(reader, root->at, "the namespace '%s' is read as SCXML's", dialect.space);
+    else if (!dialect.space && reader->depth == 0)
+        reader_note(reader, root->at, "the chart does not name the SCXML namespace");
+    element_standardise(&dialect, root);
+    strays_note(&dialect);
+    draft_rewrite_elements(reader, root);
+    return root;
+}

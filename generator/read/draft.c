@@ -1,0 +1,215 @@
+#include "read/draft.h"
+
+#include "read/vocabulary.h"
+
+#include <string.h>
+
+/* The top-level <final> that <exit/> leads to. */
+static const char EXIT_ID[] = "@exit";
+
+typedef struct {
+    Reader *reader;
+    const Element *first_exit;
+} Rewrite;
+
+static bool has_states(const Element *element) {
+    EACH (child, element->children)
+        if (element_is_state(child))
+            return true;
+    return false;
+}
+
+static void state_rewrite(Reader *reader, Element *state, Element *parent) {
+    const Attribute *final = element_attribute(state, "final");
+    if (final && vocabulary_among(final->value, "true 1 yes")) {
+        reader->draft = true;
+        if (has_states(state)) {
+            reader_skip(reader, final->at, "final=\"true\" on a state that holds states");
+        } else {
+            reader_note(reader, final->at, "<state final=\"true\"> is read as <final>");
+            state->name = "final";
+        }
+    }
+    Attribute *initial = element_attribute(state, "initial");
+    const char *id = element_value(state, "id");
+    if (!initial || !id || has_states(state) || !vocabulary_among(initial->value, "true false"))
+        return;
+    if (vocabulary_among(initial->value, "true") && !element_attribute(parent, "initial")) {
+        reader_note(reader, initial->at, "initial=\"true\" makes a state its parent's initial one");
+        element_set(parent, "initial", id, initial->value_at);
+    }
+    initial->name = "";
+}
+
+/* A <target> names a state with `next`, or holds one, which becomes a sibling of the source. */
+static void target_take(const Element *target, Names *ids, Elements *siblings) {
+    if (element_value(target, "next"))
+        PUSH(*ids, element_value(target, "next"));
+    EACH (state, target->children) {
+        if (!element_is_state(state))
+            continue;
+        if (!element_value(state, "id"))
+            element_set(state, "id", string_format("state@%d:%d", state->at.line, state->at.column),
+                        state->at);
+        PUSH(*ids, element_value(state, "id"));
+        PUSH(*siblings, state);
+    }
+}
+
+static void transition_rewrite(Rewrite *rewrite, Element *transition, Elements *siblings) {
+    const char *written = element_value(transition, "target");
+    Names ids = {0};
+    Elements kept = {0};
+    Location at = transition->at;
+    EACH (child, transition->children) {
+        if (element_is(child, "target")) {
+            reader_note(rewrite->reader, child->at, "<target> is read as the attribute 'target'");
+            target_take(child, &ids, siblings);
+            at = child->at;
+        } else if (element_is(child, "exit") && !written && !ids.count) {
+            reader_note(rewrite->reader, child->at, "<exit> is read as a transition to a <final>");
+            rewrite->first_exit = rewrite->first_exit ? rewrite->first_exit : child;
+            PUSH(ids, EXIT_ID);
+        } else {
+            PUSH(kept, child);
+        }
+    }
+    transition->children = kept;
+    if (!ids.count)
+        return;
+    if (written)
+        PUSH(ids, written);
+    rewrite->reader->draft = true;
+    element_set(transition, "target", names_join(ids, " "), at);
+}
+
+static void variable_rewrite(Reader *reader, Element *element, const Element *parent) {
+    Attribute *name = element_attribute(element, "name");
+    if (!name || element_attribute(element, "location"))
+        return;
+    if (element_is_state(parent) || vocabulary_among(parent->name, "scxml datamodel")) {
+        if (element_is(element, "var")) {
+            reader_note(reader, element->at, "<var> is read as <data>");
+            element->name = "data";
+            name->name = "id";
+        }
+        return;
+    }
+    reader_note(reader, element->at, "<%s name> assigns a variable of the whole chart",
+                element->name);
+    if (element_is(element, "var") && !element_attribute(element, "expr"))
+        element_set(element, "expr", "undefined", element->at);
+    element->name = "assign";
+    name->name = "location";
+    PUSH(reader->implied, (Remark){name->value_at, name->value});
+}
+
+/* States that stood in a <target> are added to `around`, which is still being walked. */
+static void children_rewrite(Rewrite *rewrite, Element *parent, Element *around) {
+    EACH (child, parent->children) {
+        if (!child->standard || element_is(child, "scxml"))
+            continue;
+        if (element_is(child, "state"))
+            state_rewrite(rewrite->reader, child, parent);
+        else if (element_is(child, "transition"))
+            transition_rewrite(rewrite, child, &around->children);
+        else if (element_is(child, "var") || element_is(child, "assign"))
+            variable_rewrite(rewrite->reader, child, parent);
+        children_rewrite(rewrite, child, parent);
+    }
+}
+
+void draft_rewrite_elements(Reader *reader, Element *root) {
+    Rewrite rewrite = {.reader = reader};
+    reader->draft |= element_attribute(root, "profile") || element_attribute(root, "exmode");
+    children_rewrite(&rewrite, root, root);
+    if (!has_states(root) && !reader->incomplete && !element_child(root, "transition"))
+        reader_note(reader, root->at, "the chart has no state");
+    if (!has_states(root))
+        PUSH(root->children, element_new("state", root->at));
+    if (rewrite.first_exit) {
+        Element *final = element_new("final", rewrite.first_exit->at);
+        element_set(final, "id", EXIT_ID, final->at);
+        PUSH(root->children, final);
+    }
+}
+
+typedef struct {
+    Reader *reader;
+    Map declared, sent;
+} Survey;
+
+static void declaration_see(Node *node, void *context) {
+    if (node->kind == NODE_DECLARE)
+        map_put(&((Survey *)context)->declared, node->name, node);
+}
+
+static bool is_undeclared(const Survey *survey, const Node *node, const char *name) {
+    return node->kind == NODE_NAME && string_equal(node->name, name) &&
+           !map_get(&survey->declared, name);
+}
+
+static void name_rewrite(Node *node, void *context) {
+    Survey *survey = context;
+    if (node->kind == NODE_MEMBER && is_undeclared(survey, node->a, "_data") &&
+        node->b->kind == NODE_CONSTANT && node->b->constant.kind == CONSTANT_STRING) {
+        reader_note(survey->reader, node->at, "'_data.NAME' is read as the variable NAME");
+        *node = (Node){NODE_NAME, node->at, node->text, .name = node->b->constant.string};
+    } else if (is_undeclared(survey, node, "_eventdata")) {
+        reader_note(survey->reader, node->at, "'_eventdata' is read as '_event.data'");
+        Node *event = NEW(Node);
+        *event = (Node){NODE_NAME, node->at, "_event", .name = "_event"};
+        *node = (Node){NODE_MEMBER, node->at, node->text, .a = event,
+                       .b = node_constant(constant_string("data"), node->at)};
+    }
+}
+
+static void sent_see(Action *action, void *context) {
+    const Node *event = action->send.event;
+    if (action->kind == ACTION_RAISE)
+        map_put(&((Survey *)context)->sent, action->event, action);
+    else if (event && event->kind == NODE_CONSTANT && event->constant.kind == CONSTANT_STRING)
+        map_put(&((Survey *)context)->sent, event->constant.string, action);
+}
+
+static bool can_finish(const State *state) {
+    EACH (child, state->children)
+        if (child->kind == STATE_FINAL || (state->kind == STATE_PARALLEL && can_finish(child)))
+            return true;
+    return false;
+}
+
+static const char *done_rewrite(Survey *survey, const char *event, Location at) {
+    const char *dot = strrchr(event, '.');
+    if (!string_equal(dot, ".done") || map_get(&survey->sent, event))
+        return event;
+    const char *id = string_slice(event, (size_t)(dot - event));
+    const State *state = map_get(&survey->reader->chart->state_by_id, id);
+    if (!state || !can_finish(state))
+        return event;
+    reader_note(survey->reader, at, "the draft event 'ID.done' is read as 'done.state.ID'");
+    return string_format("done.state.%s", id);
+}
+
+void draft_rewrite_names(Reader *reader) {
+    Survey survey = {.reader = reader};
+    Chart *chart = reader->chart;
+    EACH (state, chart->states) {
+        state_walk(state, sent_see, &survey);
+        EACH (data, state->data)
+            map_put(&survey.declared, data.name, state);
+    }
+    EACH (script, reader->scripts)
+        node_walk(script, declaration_see, &survey);
+    EACH (name, reader->implied) {
+        if (!map_get(&survey.declared, name.text) && !strpbrk(name.text, ".[( "))
+            PUSH(chart->root->data, (Data){.at = name.at, .name = name.text});
+        map_put(&survey.declared, name.text, chart);
+    }
+    EACH (script, reader->scripts)
+        node_walk(script, name_rewrite, &survey);
+    EACH (transition, chart->transitions)
+        EACH (event, transition->events)
+            if (reader->draft)
+                transition->events.items[event_at] = done_rewrite(&survey, event, transition->at);
+}

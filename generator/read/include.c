@@ -1,0 +1,196 @@
+#include "read/include.h"
+
+#include "read/limits.h"
+#include "read/source.h"
+#include "read/vocabulary.h"
+#include "read/xml.h"
+
+#include <string.h>
+
+/* This pass runs before the dialect pass, so it knows elements by their local names alone. */
+
+typedef struct {
+    Reader *reader;
+    Names open; /* the includes that are being expanded, outermost first */
+} Expansion;
+
+static void element_expand(Expansion *expansion, Element *element, int depth);
+
+static bool is_include(const Element *element) {
+    if (!string_equal(element->name, "include"))
+        return false;
+    return element_attribute(element, "href") || element_attribute(element, "xpointer") ||
+           element_attribute(element, "src");
+}
+
+static Element *element_find(Element *element, const char *id) {
+    if (string_equal(element_value(element, "id"), id))
+        return element;
+    EACH (child, element->children) {
+        Element *found = element_find(child, id);
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+/* Whether an XPointer is a path of two steps that takes all the root's children. */
+static bool points_at_children(const char *pointer) {
+    const char *path = strstr(pointer, "xpointer(/");
+    const char *step = path ? strchr(path + strlen("xpointer(/"), '/') : NULL;
+    return step && step[-1] != '/' && !strchr(path, '[') &&
+           (string_equal(step, "/*)") || string_equal(step, "/node())"));
+}
+
+static Element *part_select(Element *root, const char *pointer) {
+    if (!pointer)
+        return root;
+    if (points_at_children(pointer)) {
+        root->name = "scxml";
+        return root;
+    }
+    if (string_starts(pointer, "element(")) {
+        pointer += strlen("element(");
+        pointer = string_slice(pointer, strcspn(pointer, ")"));
+    }
+    return element_find(root, pointer);
+}
+
+static void expansion_enter(Expansion *expansion, const char *key, const Attribute *link) {
+    if (names_contain(expansion->open, key))
+        fail_at(link->value_at, "include cycle: '%s' includes itself", link->value);
+    if (expansion->open.count >= LIMIT_INCLUDE_NESTING)
+        fail_at(link->value_at, "includes are nested deeper than the limit of %d",
+                LIMIT_INCLUDE_NESTING);
+    PUSH(expansion->open, key);
+}
+
+/* The named element, itself expanded, as the one child of a holder. NULL, with the reason in
+ * `reference`, if it cannot be read. */
+static Element *part_load(Expansion *expansion, const Attribute *link, Reference *reference,
+                          int depth) {
+    if (!reference->path)
+        return NULL;
+    const char *pointer = reference->fragment;
+    expansion_enter(expansion, string_format("%s#%s", reference->identity, pointer ? pointer : ""),
+                    link);
+    Remarks *notes = &expansion->reader->chart->notes;
+    Element *part = part_select(xml_parse(xml_load(reference->path, notes), notes), pointer);
+    Element *holder = NULL;
+    if (part) {
+        holder = element_new("content", part->at);
+        PUSH(holder->children, part);
+        element_expand(expansion, holder, depth - 1);
+    } else {
+        reference->why_not = string_format("'%s' is not found in it", pointer);
+    }
+    expansion->open.count--;
+    return holder;
+}
+
+static void include_skip(Expansion *expansion, const Attribute *link, const char *why_not) {
+    expansion->reader->incomplete = true;
+    reader_skip(expansion->reader, link->value_at, "the include '%s': %s", link->value, why_not);
+}
+
+static bool holds_states(Elements elements) {
+    EACH (element, elements)
+        if (vocabulary_among(element->name, "state parallel final"))
+            return true;
+    return false;
+}
+
+/* Gives `host` the children of `part`, and its `initial` if they are the host's first states. */
+static void children_adopt(Element *host, Elements *children, const Element *part) {
+    Attribute *initial = element_attribute(part, "initial");
+    initial = initial ? initial : element_attribute(part, "initialstate");
+    bool decided = element_attribute(host, "initial") || element_attribute(host, "initialstate");
+    EACH (child, host->children)
+        decided |= initial && string_equal(child->name, "initial");
+    if (initial && !decided && !holds_states(*children) && !string_equal(host->name, "parallel"))
+        PUSH(host->attributes, initial);
+    EACH (child, part->children)
+        PUSH(*children, child);
+}
+
+static bool fallback_take(Expansion *expansion, Element *include, Elements *children, int depth) {
+    EACH (fallback, include->children) {
+        if (!string_equal(fallback->name, "fallback"))
+            continue;
+        reader_note(expansion->reader, fallback->at,
+                    "an include is missing, so its fallback is used");
+        element_expand(expansion, fallback, depth + 1);
+        EACH (child, fallback->children)
+            PUSH(*children, child);
+        return true;
+    }
+    return false;
+}
+
+static void include_expand(Expansion *expansion, Element *host, Element *include,
+                           Elements *children, int depth) {
+    const Attribute *link = element_attribute(include, "href");
+    link = link ? link : element_attribute(include, "src");
+    link = link ? link : &(Attribute){.value = "", .value_at = include->at};
+    Reference reference = reader_resolve(expansion->reader, link);
+    if (reference.path && string_equal(element_value(include, "parse"), "text")) {
+        host->text = string_format("%s%s", host->text, source_load(reference.path)->text);
+        return;
+    }
+    if (element_value(include, "xpointer"))
+        reference.fragment = element_value(include, "xpointer");
+    const Element *holder = part_load(expansion, link, &reference, depth + 1);
+    if (!holder) {
+        if (reference.path || !fallback_take(expansion, include, children, depth))
+            include_skip(expansion, link, reference.why_not);
+        return;
+    }
+    bool is_value = vocabulary_among(host->name, "content data assign");
+    EACH (part, holder->children) {
+        if (string_equal(part->name, "scxml") && !is_value)
+            children_adopt(host, children, part);
+        else
+            PUSH(*children, part);
+    }
+}
+
+static void state_source_expand(Expansion *expansion, Element *state, Elements *children,
+                                int depth) {
+    Attribute *link = element_attribute(state, "src");
+    if (!link || !*link->value || !vocabulary_among(state->name, "state parallel"))
+        return;
+    reader_note(expansion->reader, link->at, "<state src> is read as an include");
+    Reference reference = reader_resolve(expansion->reader, link);
+    const Element *holder = part_load(expansion, link, &reference, depth + 1);
+    if (!holder) {
+        include_skip(expansion, link, reference.why_not);
+        return;
+    }
+    EACH (part, holder->children) {
+        if (string_equal(part->name, "scxml") || string_equal(part->name, state->name))
+            children_adopt(state, children, part);
+        else
+            PUSH(*children, part);
+    }
+}
+
+static void element_expand(Expansion *expansion, Element *element, int depth) {
+    if (depth > LIMIT_NESTING)
+        fail_at(element->at, "with the includes, elements are nested deeper than the limit of %d",
+                LIMIT_NESTING);
+    Elements children = {0};
+    state_source_expand(expansion, element, &children, depth);
+    EACH (child, element->children) {
+        if (is_include(child)) {
+            include_expand(expansion, element, child, &children, depth);
+        } else {
+            element_expand(expansion, child, depth + 1);
+            PUSH(children, child);
+        }
+    }
+    element->children = children;
+}
+
+void includes_expand(Reader *reader, Element *root) {
+    element_expand(&(Expansion){.reader = reader}, root, 1);
+}

@@ -1,0 +1,19 @@
+/* How much input is read. Each limit is far above any real chart; docs/limits.md lists them. */
+#ifndef READ_LIMITS_H
+#define READ_LIMITS_H
+
+enum {
+    LIMIT_FILE_MEGABYTES = 32, /* one file, and also all that one chart pulls in */
+    LIMIT_FILE_BYTES = LIMIT_FILE_MEGABYTES << 20,
+    LIMIT_NESTING = 200,     /* elements within elements, through includes too */
+    LIMIT_ATTRIBUTES = 1000, /* on one element */
+    LIMIT_STATES = 100000,
+    LIMIT_TRANSITIONS = 200000,
+    LIMIT_INCLUDES = 1000,
+    LIMIT_INCLUDE_NESTING = 32,
+    LIMIT_ENTITY_BYTES = 1 << 20, /* the text that the entities of one file expand to */
+    LIMIT_QUEUE = 4096,           /* the `queue` setting */
+    LIMIT_PAYLOAD_NESTING = 64    /* of the JSON in a trace */
+};
+
+#endif

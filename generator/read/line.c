@@ -1,0 +1,77 @@
+#include "read/line.h"
+
+#include "read/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char SPACE[] = " \t\r\n";
+
+Line line_start(const char *text, Location at) {
+    Line line = {text, at};
+    line_move(&line, text);
+    return line;
+}
+
+void line_move(Line *line, const char *next) {
+    next += strspn(next, SPACE);
+    line->at = location_after(line->at, line->next, next);
+    line->next = next;
+}
+
+bool line_accept(Line *line, const char *text) {
+    if (!string_starts(line->next, text))
+        return false;
+    line_move(line, line->next + strlen(text));
+    return true;
+}
+
+const char *line_until(Line *line, const char *stops, const char *what) {
+    size_t length = strcspn(line->next, stops);
+    if (!length)
+        line_fail(line, what);
+    const char *taken = string_slice(line->next, length);
+    line_move(line, line->next + length);
+    return taken;
+}
+
+const char *line_word(Line *line, const char *what) {
+    char quote = *line->next;
+    if (quote != '\'' && quote != '"')
+        return line_until(line, SPACE, what);
+    Text word = {0};
+    const char *next = line->next + 1;
+    for (; *next != quote; next++) {
+        if (!*next)
+            fail_at(line->at, "the string has no closing quote");
+        next += *next == '\\' && (next[1] == quote || next[1] == '\\');
+        text_append(&word, next, 1);
+    }
+    line_move(line, next + 1);
+    return text_string(&word);
+}
+
+int64_t line_integer(Line *line, const char *what) {
+    char *end;
+    long long number = strtoll(line->next, &end, 10);
+    if (end == line->next || !(strchr(SPACE, *end) || string_starts(end, "..")))
+        line_fail(line, what);
+    if ((double)number > LINE_LARGEST_INTEGER || (double)number < -LINE_LARGEST_INTEGER)
+        fail_at(line->at, "the number is past the limit of %.0f", LINE_LARGEST_INTEGER);
+    line_move(line, end);
+    return number;
+}
+
+_Noreturn void line_fail(const Line *line, const char *what) {
+    if (!*line->next)
+        fail_at(line->at, "expected %s", what);
+    if (*line->next == '#')
+        fail_at(line->at, "expected %s; a comment must have a line of its own", what);
+    fail_at(line->at, "expected %s, but found '%.*s'", what, (int)strcspn(line->next, SPACE),
+            line->next);
+}
+
+void line_finish(const Line *line) {
+    if (*line->next)
+        line_fail(line, "the end of the line");
+}

@@ -1,0 +1,43 @@
+#include "read/reader.h"
+
+#include "read/limits.h"
+
+#include <sys/stat.h>
+
+static void remark_add(Remarks *remarks, Location at, const char *format, va_list arguments) {
+    Text text = {0};
+    text_vprint(&text, format, arguments);
+    PUSH(*remarks, (Remark){at, text.bytes});
+}
+
+void reader_note(Reader *reader, Location at, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    remark_add(&reader->chart->notes, at, format, arguments);
+    va_end(arguments);
+}
+
+void reader_skip(Reader *reader, Location at, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    remark_add(&reader->chart->skipped, at, format, arguments);
+    va_end(arguments);
+}
+
+Reference reader_resolve(Reader *reader, const Attribute *attribute) {
+    Location at = attribute->value_at;
+    Reference reference = reference_resolve(attribute->value, at);
+    struct stat status;
+    if (!reference.path || stat(reference.path, &status) != 0)
+        return reference;
+    if (++reader->intake->files > LIMIT_INCLUDES)
+        fail_at(at, "the chart has more includes than the limit of %d", LIMIT_INCLUDES);
+    reader->intake->bytes += (size_t)status.st_size;
+    if (reader->intake->bytes > LIMIT_FILE_BYTES)
+        fail_at(at, "the chart's includes are larger than the limit of %d MB in all",
+                LIMIT_FILE_MEGABYTES);
+    if (reference.guessed)
+        reader_note(reader, at, "a resource that is named by a scheme is read from '%s'",
+                    reference.path);
+    return reference;
+}

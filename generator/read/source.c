@@ -1,0 +1,137 @@
+#include "read/source.h"
+
+#include "read/limits.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdio.h>
+#include <string.h>
+
+static Source *source_new(const char *path) {
+    Source *source = NEW(Source);
+    source->path = string_equal(path, "-") ? "<stdin>" : path;
+    return source;
+}
+
+Text source_bytes(const char *path) {
+    Location at = {.source = source_new(path)};
+    FILE *file = string_equal(path, "-") ? stdin : fopen(path, "rb");
+    if (!file)
+        fail_at(at, "cannot read the file: %s", strerror(errno));
+    Text bytes = {0};
+    char buffer[BUFSIZ];
+    while (bytes.length <= LIMIT_FILE_BYTES && !feof(file) && !ferror(file))
+        text_append(&bytes, buffer, fread(buffer, 1, sizeof buffer, file));
+    int error = ferror(file) ? errno : 0;
+    if (file != stdin)
+        (void)fclose(file);
+    if (error)
+        fail_at(at, "cannot read the file: %s", strerror(error));
+    if (bytes.length > LIMIT_FILE_BYTES)
+        fail_at(at, "the file is larger than the limit of %d MB", LIMIT_FILE_MEGABYTES);
+    return bytes;
+}
+
+/* Also knows UTF-16 without a mark, by the zero half of a first character in ASCII. */
+static const char *encoding_marked(Text bytes) {
+    const char *start = text_string(&bytes);
+    if (bytes.length >= 4 &&
+        (!memcmp(start, "\xff\xfe\0\0", 4) || !memcmp(start, "\0\0\xfe\xff", 4)))
+        return "UTF-32";
+    if (string_starts(start, "\xff\xfe") || string_starts(start, "\xfe\xff"))
+        return "UTF-16";
+    if (bytes.length >= 2 && !start[0] != !start[1])
+        return start[0] ? "UTF-16LE" : "UTF-16BE";
+    return string_starts(start, "\xef\xbb\xbf") ? "UTF-8" : NULL;
+}
+
+/* On failure, `text` holds what came before the first bad byte. */
+static bool bytes_convert(Text bytes, const char *encoding, Text *text, Location at) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if (converter == (iconv_t)-1) /* NOLINT(performance-no-int-to-ptr): iconv's error value */
+        fail_at(at, "the encoding '%s' is not known; save the file as UTF-8", encoding);
+    *text = (Text){0};
+    text_append(text, "", 0);
+    bool valid = true;
+    while (valid && bytes.length) {
+        char buffer[BUFSIZ];
+        char *end = buffer;
+        size_t room = sizeof buffer;
+        valid = iconv(converter, &bytes.bytes, &bytes.length, &end, &room) != (size_t)-1 ||
+                errno == E2BIG;
+        text_append(text, buffer, (size_t)(end - buffer));
+    }
+    (void)iconv_close(converter);
+    return valid;
+}
+
+static const char *newlines_unify(char *text) {
+    char *kept = text;
+    const char *next = text;
+    while (string_starts(next, "\xef\xbb\xbf"))
+        next += 3;
+    for (; *next; next++) {
+        if (*next != '\r')
+            *kept++ = *next;
+        else if (next[1] != '\n')
+            *kept++ = '\n';
+    }
+    *kept = '\0';
+    return text;
+}
+
+static Location end_of(const Source *source, Text text) {
+    return location_after((Location){source, 1, 1}, text.bytes, text.bytes + strlen(text.bytes));
+}
+
+const Source *source_decode(const char *path, Text bytes, const char *encoding, Remarks *notes) {
+    Source *source = source_new(path);
+    Location whole = {.source = source};
+    const char *marked = encoding_marked(bytes);
+    encoding = marked ? marked : encoding;
+    Text text;
+    if (!bytes_convert(bytes, encoding ? encoding : "UTF-8", &text, whole)) {
+        Location at = end_of(source, text);
+        if (encoding)
+            fail_at(at, "the bytes here are not %s, as the file says that they are", encoding);
+        if (notes)
+            PUSH(*notes, (Remark){at, "the file is not UTF-8, and is read as Latin-1"});
+        if (!bytes_convert(bytes, "WINDOWS-1252", &text, whole))
+            (void)bytes_convert(bytes, "ISO-8859-1", &text, whole);
+    }
+    if (strlen(text.bytes) < text.length)
+        fail_at(end_of(source, text), "this is not a text file: it holds a zero byte");
+    source->text = newlines_unify(text.bytes);
+    return source;
+}
+
+const Source *source_load(const char *path) {
+    return source_decode(path, source_bytes(path), NULL, NULL);
+}
+
+Remarks source_lines(const Source *source) {
+    Remarks lines = {0};
+    const char *start = source->text;
+    for (int line = 1; *start; line++) {
+        const char *first = start + strspn(start, " \t");
+        const char *end = first + strcspn(first, "\n");
+        const char *last = end;
+        while (last > first && (last[-1] == ' ' || last[-1] == '\t'))
+            last--;
+        Location at = {source, line, (int)(first - start) + 1};
+        if (last > first && *first != '#')
+            PUSH(lines, (Remark){at, string_slice(first, (size_t)(last - first))});
+        start = *end ? end + 1 : end;
+    }
+    return lines;
+}
+
+Location location_after(Location at, const char *start, const char *end) {
+    for (; start < end; start++) {
+        if (*start == '\n')
+            at = (Location){at.source, at.line + 1, 1};
+        else
+            at.column += (*start & 0xc0) != 0x80;
+    }
+    return at;
+}

@@ -1,0 +1,210 @@
+#include "read/values.h"
+
+#include "read/include.h"
+#include "read/source.h"
+#include "read/vocabulary.h"
+#include "read/xml.h"
+
+#include <string.h>
+
+static Node *node_invalid(const char *text, Location at, const char *why) {
+    Node *node = NEW(Node);
+    *node = (Node){NODE_INVALID, at, text, .name = why};
+    return node;
+}
+
+/* Where the chart names no language, text that is not ECMAScript may be right in the host's. */
+static Node *script_keep(Reader *reader, Node *node, const char *text, Location at) {
+    if (node->kind == NODE_INVALID && !reader->language_named)
+        node = node_opaque(text, at);
+    PUSH(reader->scripts, node);
+    return node;
+}
+
+static Node *expression_parse(Reader *reader, const char *text, Location at) {
+    Chart *chart = reader->chart;
+    return script_keep(reader, script_parse_expression(text, at, chart->language, &chart->notes),
+                       text, at);
+}
+
+Node *expression_read(Reader *reader, const Element *element, const char *name) {
+    const Attribute *attribute = element_attribute(element, name);
+    return attribute ? expression_parse(reader, attribute->value, attribute->value_at) : NULL;
+}
+
+Node *expression_require(Reader *reader, const Element *element, const char *name) {
+    Node *node = expression_read(reader, element, name);
+    return node ? node
+                : node_invalid(string_format("<%s>", element->name), element->at,
+                               string_format("<%s> has no '%s'", element->name, name));
+}
+
+/* Unknown, but it writes to nothing. */
+static Node *node_unknown(const char *text, Location at) {
+    Node *node = node_opaque("", at);
+    node->text = text;
+    return node;
+}
+
+Node *condition_read(Reader *reader, const Element *element) {
+    Node *condition = expression_read(reader, element, "cond");
+    const Attribute *guard = element_attribute(element, UNKNOWN_GUARD);
+    if (!guard || (condition && condition->kind == NODE_INVALID))
+        return condition;
+    Node *unknown = node_unknown(string_squeeze(guard->value), guard->value_at);
+    if (!condition)
+        return unknown;
+    Node *both = NEW(Node);
+    *both = (Node){
+        NODE_BINARY,  condition->at,  string_format("(%s) && (%s)", condition->text, unknown->text),
+        OPERATOR_AND, .a = condition, .b = unknown};
+    return both;
+}
+
+Node *pair_read(Reader *reader, const Element *element, const char *name) {
+    const Attribute *literal = element_attribute(element, name);
+    Node *computed = expression_read(reader, element, string_format("%sexpr", name));
+    if (computed && literal)
+        reader_skip(reader, literal->at, "'%s', because <%s> also has '%sexpr'", name,
+                    element->name, name);
+    if (computed || !literal)
+        return computed;
+    if (*literal->value != '\'' && *literal->value != '"' && !string_starts(literal->value, "${"))
+        return node_constant(constant_string(literal->value), literal->value_at);
+    reader_note(reader, literal->at, "a quoted '%s' on <%s> is read as '%sexpr'", name,
+                element->name, name);
+    return expression_parse(reader, literal->value, literal->value_at);
+}
+
+static Node *document_read(Reader *reader, Elements elements) {
+    Element *first = elements.items[0];
+    Node *node = NEW(Node);
+    *node = (Node){NODE_DOCUMENT, first->at, .text = string_format("<%s>", element_name(first))};
+    if (elements.count == 1 && vocabulary_among(first->name, "scxml"))
+        node->chart = reader->read_nested(reader, first);
+    return node;
+}
+
+/* The file that `src` names, or NULL with a note. */
+static const Source *source_read(Reader *reader, const Attribute *link) {
+    Reference reference = reader_resolve(reader, link);
+    if (reference.path)
+        return xml_load(reference.path, &reader->chart->notes);
+    reader_note(reader, link->value_at, "'%s' is not read: %s", link->value, reference.why_not);
+    return NULL;
+}
+
+static Node *node_unread(const Element *element, const Attribute *link) {
+    return node_unknown(string_format("<%s src=\"%s\">", element->name, link->value), element->at);
+}
+
+static Node *value_load(Reader *reader, const Element *element, const Attribute *link) {
+    const Source *source = source_read(reader, link);
+    if (!source)
+        return node_unread(element, link);
+    Location start = {source, 1, 1};
+    if (source->text[strspn(source->text, " \t\n")] != '<')
+        return script_parse_content(source->text, start, reader->chart->language);
+    Element *root = element_new("document", start);
+    if (strstr(source->text, "<scxml")) {
+        root = xml_parse(source, &reader->chart->notes);
+        includes_expand(reader, root);
+    }
+    return document_read(reader, (Elements){&root, 1, 1});
+}
+
+Node *value_read(Reader *reader, const Element *element) {
+    const Attribute *link = element_attribute(element, "src");
+    const Attribute *unknown = element_attribute(element, UNKNOWN_VALUE);
+    if (element_attribute(element, "expr"))
+        return expression_read(reader, element, "expr");
+    if (link)
+        return value_load(reader, element, link);
+    if (element->children.count)
+        return document_read(reader, element->children);
+    if (element_has_text(element))
+        return script_parse_content(element->text, element->text_at, reader->chart->language);
+    return unknown ? node_unknown(string_squeeze(unknown->value), unknown->value_at) : NULL;
+}
+
+Node *program_read(Reader *reader, const Element *script) {
+    const char *text = script->text;
+    Location at = script->text_at;
+    const Attribute *link = element_attribute(script, "src");
+    if (link) {
+        const Source *source = source_read(reader, link);
+        if (!source) {
+            Node *unread = node_unread(script, link);
+            unread->names = node_opaque(text, at)->names;
+            return unread;
+        }
+        if (element_has_text(script))
+            reader_skip(reader, at, "the text of a <script> that also has 'src'");
+        text = source->text;
+        at = (Location){source, 1, 1};
+    }
+    EACH (child, script->children)
+        reader_skip(reader, child->at, "<%s> inside <script>", element_name(child));
+    Chart *chart = reader->chart;
+    return script_keep(reader, script_parse_program(text, at, chart->language, &chart->notes), text,
+                       at);
+}
+
+static void namelist_read(Reader *reader, const Attribute *list, Payload *payload) {
+    Location at = list->value_at;
+    for (const char *next = list->value; *next;) {
+        size_t length = strcspn(next, " \t\n,");
+        const char *name = string_slice(next, length);
+        const char *after = next + length + strspn(next + length, " \t\n,");
+        if (length) {
+            Node *value = expression_parse(reader, name, at);
+            if (value->kind != NODE_NAME && value->kind != NODE_MEMBER &&
+                value->kind != NODE_OPAQUE)
+                value = node_invalid(name, at, "an entry of 'namelist' is no location");
+            PUSH(payload->parameters, (Parameter){name, value});
+        }
+        at = location_after(at, next, after);
+        next = after;
+    }
+}
+
+static Parameter parameter_read(Reader *reader, const Element *param) {
+    const Attribute *name = element_attribute(param, "name");
+    Node *value = value_read(reader, param);
+    value = value ? value : expression_read(reader, param, "location");
+    if (!name)
+        return (Parameter){"", node_invalid("<param>", param->at, "<param> has no 'name'")};
+    if (!value) {
+        reader_note(reader, param->at, "a <param> with no value passes the variable of its name");
+        value = expression_parse(reader, name->value, name->value_at);
+    }
+    return (Parameter){name->value, value};
+}
+
+Payload payload_read(Reader *reader, const Element *element) {
+    Payload payload = {0};
+    Elements others = {0};
+    if (element_attribute(element, "namelist"))
+        namelist_read(reader, element_attribute(element, "namelist"), &payload);
+    EACH (child, element->children) {
+        if (element_is(child, "param")) {
+            Parameter parameter = parameter_read(reader, child);
+            PUSH(payload.parameters, parameter);
+        } else if (element_is(child, "content") && !payload.content) {
+            payload.content = value_read(reader, child);
+        } else if (child->standard && !vocabulary_among(child->name, "finalize scxml")) {
+            reader_skip(reader, child->at, "<%s> inside <%s>", child->name, element->name);
+        } else if (!element_is(child, "finalize")) {
+            PUSH(others, child);
+        }
+    }
+    if (!others.count)
+        return payload;
+    bool is_content = !payload.content && (!payload.parameters.count || others.items[0]->standard);
+    reader_note(reader, others.items[0]->at, "<%s> directly inside <%s> is %s",
+                element_name(others.items[0]), element->name,
+                is_content ? "read as its <content>" : "ignored");
+    if (is_content)
+        payload.content = document_read(reader, others);
+    return payload;
+}

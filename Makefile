@@ -8,10 +8,10 @@ CFLAGS ?= -O2 -g
 WARNINGS ?= -Wall -Wextra
 
 # Debian's names for what `make deps` installs.
-DEPENDENCIES = gcc libc6-dev m4 pkg-config libxml2-dev libcunit1-dev python3
+DEPENDENCIES = gcc libc6-dev m4 pkg-config libxml2-dev libjansson-dev libcunit1-dev python3
 
 # These run pkg-config only inside a recipe, and so after `make deps`.
-PACKAGES = libxml-2.0
+PACKAGES = libxml-2.0 jansson
 STANDARD = -std=c11 -D_XOPEN_SOURCE=700 -ffp-contract=off
 RUNTIME_FLAGS = $(STANDARD) -Iruntime
 GENERATOR_FLAGS = $(STANDARD) -Igenerator -Iruntime -DLURCH_VERSION='"$(VERSION)"' \

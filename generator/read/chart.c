@@ -32,7 +32,6 @@ static void language_read(Reader *reader, const Element *root) {
     if (!written)
         return;
     const char *name = string_slice(written, strcspn(written, ":"));
-    reader->language_named = !vocabulary_among(name, "null minimal minimum none");
     reader->chart->language = LANGUAGE_OTHER;
     for (int i = 0; i < COUNT_OF(LANGUAGES); i++)
         if (vocabulary_among(name, LANGUAGES[i].names))
@@ -71,7 +70,6 @@ static Chart *chart_read_nested(const Reader *outer, Element *root) {
                      .intake = outer->intake,
                      .depth = outer->depth + 1,
                      .read_nested = chart_read_nested,
-                     .language_named = outer->language_named,
                      .incomplete = outer->incomplete};
     reader.chart->stem = outer->chart->stem;
     reader.chart->language = outer->chart->language;
@@ -94,11 +92,21 @@ static Chart *chart_read_root(Element *root, Remarks notes, const char *identity
     return reader.chart;
 }
 
+static void parent_send_see(Action *action, void *context) {
+    const Node *target = action->send.target;
+    if (target && target->kind == NODE_CONSTANT &&
+        string_equal(target->constant.string, "#_parent"))
+        ((Chart *)context)->fragment = true;
+}
+
 Chart *chart_read(const char *path) {
     Remarks notes = {0};
     Element *root = xml_parse(xml_load(path, &notes), &notes);
     charts_read = (Map){0};
-    return chart_read_root(root, notes, reference_allow_tree(path));
+    Chart *chart = chart_read_root(root, notes, reference_allow_tree(path));
+    EACH (state, chart->states)
+        state_walk(state, parent_send_see, chart);
+    return chart;
 }
 
 /* The `src` of a host's service may be a file of any kind. */

@@ -124,7 +124,7 @@ struct Chart {
     const char *stem; /* the file's name without its folder and ending */
     Language language;
     bool late_binding;
-    bool fragment; /* the file is plainly a part of another chart */
+    bool fragment; /* a part of another: a bare state, or it sends to #_parent */
     /* The root may have data, and transitions, which are internal; but no handlers or invokes. */
     State *root;             /* <scxml> itself: compound, number 0, with the id "" */
     Block script;            /* its <script> children */

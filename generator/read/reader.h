@@ -24,13 +24,12 @@ struct Reader {
     int depth; /* how many charts hold this one */
     /* Reads a chart that stands as a value in this one. */
     Chart *(*read_nested)(const Reader *outer, Element *root);
-    bool language_named; /* so a syntax error is certain */
-    bool draft;          /* it uses a form from before the Recommendation */
-    bool incomplete;     /* some of its states may lie where they could not be read */
-    Nodes scripts;       /* every expression and program */
-    Remarks implied;     /* variables that a draft form declares by assigning them */
-    Map ambiguous_ids;   /* each id that several states bear, to the second of them */
-    Map id_aliases; /* ids of elements that are not states, to the state that each stands for */
+    bool draft;        /* it uses a form from before the Recommendation */
+    bool incomplete;   /* some of its states may lie where they could not be read */
+    Nodes scripts;     /* every expression and program */
+    Remarks implied;   /* variables that a draft form declares by assigning them */
+    Map ambiguous_ids; /* each id that several states bear, to the second of them */
+    Map id_aliases;    /* ids of elements that are not states, to the state that each stands for */
 };
 
 /* Adds to Chart.notes and to Chart.skipped. */

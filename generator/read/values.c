@@ -13,18 +13,14 @@ static Node *node_invalid(const char *text, Location at, const char *why) {
     return node;
 }
 
-/* Where the chart names no language, text that is not ECMAScript may be right in the host's. */
-static Node *script_keep(Reader *reader, Node *node, const char *text, Location at) {
-    if (node->kind == NODE_INVALID && !reader->language_named)
-        node = node_opaque(text, at);
+static Node *script_keep(Reader *reader, Node *node) {
     PUSH(reader->scripts, node);
     return node;
 }
 
 static Node *expression_parse(Reader *reader, const char *text, Location at) {
     Chart *chart = reader->chart;
-    return script_keep(reader, script_parse_expression(text, at, chart->language, &chart->notes),
-                       text, at);
+    return script_keep(reader, script_parse_expression(text, at, chart->language, &chart->notes));
 }
 
 Node *expression_read(Reader *reader, const Element *element, const char *name) {
@@ -146,8 +142,7 @@ Node *program_read(Reader *reader, const Element *script) {
     EACH (child, script->children)
         reader_skip(reader, child->at, "<%s> inside <script>", element_name(child));
     Chart *chart = reader->chart;
-    return script_keep(reader, script_parse_program(text, at, chart->language, &chart->notes), text,
-                       at);
+    return script_keep(reader, script_parse_program(text, at, chart->language, &chart->notes));
 }
 
 static void namelist_read(Reader *reader, const Attribute *list, Payload *payload) {

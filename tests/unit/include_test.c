@@ -1,0 +1,120 @@
+/* Charts that name other files. */
+#include "read/limits.h"
+#include "read/reference.h"
+#include "reading.h"
+
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void test_include_of_a_chart(void) {
+    scratch_file("read/sub dir/part.scxml", "<scxml initial='y'><state id='x'/>\n<state id='y'>"
+                                            "<xi:include href='../leaf.xml'/></state></scxml>");
+    scratch_file("read/leaf.xml", "<transition target='a'/>");
+    Chart *chart = body_chart("<state id='a'><xi:include href='sub%20dir/part.scxml'/></state>");
+    CU_ASSERT_STRING_EQUAL(ids_of(state_named(chart, "a")->initial->targets), "y");
+    ASSERT_CONTAINS(state_named(chart, "y")->at.source->path, "part.scxml");
+    ASSERT_PLACE(state_named(chart, "y")->at, 2, 1);
+    CU_ASSERT_EQUAL(state_named(chart, "y")->transitions.count, 1);
+}
+
+static void test_state_source_with_a_fragment(void) {
+    scratch_file("read/library.xml", "<scxml><state id='one'><state id='x'/></state>"
+                                     "<state id='two'><state id='y'/></state></scxml>");
+    Chart *chart = body_chart("<state id='a' src='file:library.xml#two'/>"
+                              "<state id='b' src='qrc:/charts/library.xml#one'/>");
+    CU_ASSERT_STRING_EQUAL(ids_of(chart->states), " a y b x");
+}
+
+static void test_text_sources(void) {
+    scratch_file("read/code.js", "var n = 1;");
+    scratch_file("read/value.json", "[1]");
+    Chart *chart =
+        body_chart("<script src='code.js'/><script><xi:include href='code.js' parse='text'/>"
+                   "</script><datamodel><data id='v' src='value.json'/>"
+                   "<data id='w' src='absent.json'/></datamodel><state/>");
+    EACH (action, chart->script)
+        CU_ASSERT_STRING_EQUAL(action->value->items.items[0]->name, "n");
+    CU_ASSERT_EQUAL(chart->root->data.items[0].value->kind, NODE_ARRAY);
+    CU_ASSERT_EQUAL(chart->root->data.items[1].value->kind, NODE_OPAQUE);
+}
+
+static void test_missing_include_is_skipped(void) {
+    Chart *chart =
+        body_chart("<state><transition target='b'/></state><xi:include href='absent.xml'/>");
+    ASSERT_CONTAINS(remarks_text(chart->skipped), "'absent.xml': there is no such file");
+    ASSERT_CONTAINS(remarks_text(chart->skipped), "the transition to 'b'");
+    chart = body_chart(
+        "<xi:include href='absent.xml'><xi:fallback><state id='f'/></xi:fallback></xi:include>");
+    CU_ASSERT_STRING_EQUAL(ids_of(chart->root->children), "f");
+}
+
+static void test_an_address_is_not_a_file(void) {
+    ASSERT_CONTAINS(reference_resolve("https://charts.invalid/a.xml", (Location){0}).why_not,
+                    "network");
+}
+
+static void test_cycles_are_refused(void) {
+    scratch_file("read/loop.xml", "<state><xi:include href='chart.scxml'/></state>");
+    ASSERT_CONTAINS(FAILURE_OF(body_chart("<xi:include href='loop.xml'/>")), "include cycle");
+    ASSERT_CONTAINS(FAILURE_OF(body_chart("<state id='a' src='#a'/>")), "include cycle");
+    ASSERT_CONTAINS(
+        FAILURE_OF(body_chart("<datamodel><data id='d' src='chart.scxml'/></datamodel>")), "cycle");
+}
+
+static void test_include_limits(void) {
+    scratch_file("read/small.xml", "<state/>");
+    const char *many = text_repeated("<xi:include href='small.xml'/>", LIMIT_INCLUDES + 1);
+    ASSERT_CONTAINS(FAILURE_OF(body_chart(many)), "more includes than the limit");
+    for (int i = 0; i <= LIMIT_INCLUDE_NESTING; i++)
+        scratch_file(string_format("read/%d.xml", i),
+                     string_format("<state src='%d.xml'/>", i + 1));
+    ASSERT_CONTAINS(FAILURE_OF(body_chart("<state src='0.xml'/>")), "includes are nested deeper");
+    CU_ASSERT_EQUAL(truncate(scratch_file("read/huge.js", ""), LIMIT_FILE_BYTES + 1), 0);
+    ASSERT_CONTAINS(FAILURE_OF(body_chart("<script src='huge.js'/>")), "MB in all");
+}
+
+static void test_pipes_are_refused(void) {
+    CU_ASSERT_EQUAL(mkfifo(string_format("%s.pipe", scratch_file("read/a", "")), 0600), 0);
+    ASSERT_CONTAINS(FAILURE_OF(body_chart("<script src='a.pipe'/>")), "a device or a pipe");
+}
+
+static void test_files_outside_the_tree_need_allowing(void) {
+    chart_forget_files();
+    const char *outside = scratch_file("read-not/part.xml", "<state id='o'/>");
+    CU_ASSERT_EQUAL(symlink(outside, string_format("%s.link", scratch_file("read/b", ""))), 0);
+    const char *path = scratch_file("read/outer.scxml",
+                                    "<scxml><xi:include href='../read-not/part.xml'/></scxml>");
+    char *working = getcwd(NEW_ARRAY(char, PATH_MAX), PATH_MAX);
+    CU_ASSERT_EQUAL(chdir("/"), 0);
+    ASSERT_CONTAINS(FAILURE_OF(chart_read(path)), "--allow");
+    ASSERT_CONTAINS(FAILURE_OF(body_chart("<state src='b.link'/>")), "outside the chart's tree");
+    chart_allow_folder(string_format("%s/read-not", scratch_directory()));
+    CU_ASSERT_PTR_NULL(FAILURE_OF(chart_read(path)));
+    chart_forget_files();
+    CU_ASSERT_EQUAL(chdir(scratch_directory()), 0);
+    CU_ASSERT_PTR_NULL(FAILURE_OF(chart_read(path)));
+    CU_ASSERT(working && chdir(working) == 0);
+    chart_forget_files();
+}
+
+static void test_invoked_charts(void) {
+    scratch_file("read/child.scxml", "<scxml><final id='f'/></scxml>");
+    scratch_file("read/Service.java", "class Service {}");
+    Chart *parent = body_chart("<state/>");
+    const char *why_not;
+    const Chart *child = chart_read_invoked("file:child.scxml", parent->at, &why_not);
+    CU_ASSERT(child && string_equal(child->stem, "child"));
+    CU_ASSERT_PTR_EQUAL(chart_read_invoked("./child.scxml", parent->at, &why_not), child);
+    CU_ASSERT_PTR_EQUAL(chart_read_invoked("chart.scxml", parent->at, &why_not), parent);
+    CU_ASSERT_PTR_NULL(chart_read_invoked("Service.java", parent->at, &why_not));
+    ASSERT_CONTAINS(why_not, "not an SCXML file");
+    CU_ASSERT_PTR_NULL(chart_read_invoked("absent.scxml", parent->at, &why_not));
+    ASSERT_CONTAINS(why_not, "no such file");
+}
+
+SUITE(include, TEST(test_include_of_a_chart), TEST(test_state_source_with_a_fragment),
+      TEST(test_text_sources), TEST(test_missing_include_is_skipped),
+      TEST(test_an_address_is_not_a_file), TEST(test_cycles_are_refused), TEST(test_include_limits),
+      TEST(test_pipes_are_refused), TEST(test_files_outside_the_tree_need_allowing),
+      TEST(test_invoked_charts))

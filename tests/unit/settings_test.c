@@ -69,7 +69,7 @@ static void test_mistakes_have_a_place(void) {
         {"invarient x", "did you mean 'invariant'?", 1},
         {"semantics synch", "did you mean 'sync'?", 11},
         {"invariant", "expected an expression", 10},
-        {"invariant n = 3", "'=='", 13},
+        {"invariant n < )", "')'", 15},
         {"leads-to a", "'~>'", 10},
         {"range n 5..1", "is empty", 9},
         {"range n 0..1.5", "whole number", 12},

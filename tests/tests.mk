@@ -6,8 +6,7 @@ ONLY ?=
 
 UNIT = $(BUILD)/tests/unit/unit
 UNIT_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
-UNIT_SUBJECTS = $(filter-out %/generator/drive/main.o,$(GENERATOR_OBJECTS)) \
-    $(if $(wildcard runtime/*.c),$(BUILD)/liblurch.a)
+UNIT_SUBJECTS = $(filter-out $(MAIN_OBJECT),$(GENERATOR_OBJECTS)) $(BUILD)/liblurch.a
 UNIT_LIBRARIES = $(shell pkg-config --libs $(PACKAGES) cunit) -lm -pthread
 DRIVER = LURCH=$(abspath $(BUILD))/lurch LURCH_CACHE=$(abspath $(BUILD))/tests/cache \
     LURCH_TEST_FILES=$(abspath $(BUILD))/tests/files $(PYTHON) -B -m
@@ -26,10 +25,14 @@ conformance: all
 conformance-qt: all $(BUILD)/tests/qt_replay
 	$(DRIVER) tests.drivers.qt $(BUILD)/tests/qt_replay
 
+$(BUILD)/tests/qt_replay: $(SUITES)/oracle/qt_replay.cpp
+	@mkdir -p $(@D)
+	$(CXX) -std=c++17 -fPIC $< -o $@ $$(pkg-config --cflags --libs Qt6Core) -lQt6Scxml
+
 $(UNIT): $(UNIT_OBJECTS) $(UNIT_SUBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(UNIT_LIBRARIES) -o $@
 
-$(BUILD)/tests/unit/%.o: tests/unit/%.c
+$(BUILD)/tests/unit/%.o: tests/unit/%.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(CC) $(GENERATOR_FLAGS) $(WARNINGS) $(CFLAGS) -MMD -c $< -o $@
 

@@ -1,0 +1,1 @@
+"""Programs that test `lurch` through its command line."""

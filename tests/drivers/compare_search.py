@@ -1,0 +1,97 @@
+"""Compares `lurch check` with the oracle's exhaustive search, and its modes with each other."""
+
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+
+from tests.drivers.product import Json, check, expect, expect_equal, expect_traces_to_replay
+from tests.drivers.product import outside_events
+from tests.drivers.sample_files import SETTINGS, bare, chart_names, documents_read, sample_write
+from tests.generate.samples import Sample
+from tests.oracle.appendix_d import Undefined
+from tests.oracle.settings import settings_read
+from tests.oracle.steps import awaited, semantics_for
+from tests.oracle.verdict import Facts, verdict
+
+FEWEST_STATES, MOST_STATES = 8, 500
+FROM_SETTINGS = ("invariant", "unreached", "no-progress", "leads-to")
+FROM_CHARTS = ("deadlock", "sink", "livelock", "unhandled-error", "stale-timer", "queue-overflow")
+WALK = ("--mode", "walk", "--paths", "300", "--depth", "60")
+
+
+def expected(directory: Path) -> tuple[Facts, Facts]:
+    settings = settings_read(directory / SETTINGS)
+    return verdict(semantics_for(documents_read(directory), settings), MOST_STATES)
+
+
+def prepare(generate: Callable[[Random], Sample], random: Random, directory: Path) -> None:
+    sample_write(generate(random), directory)
+    if expected(directory)[0].states < FEWEST_STATES:
+        raise Undefined("the chart does too little to be worth compiling")
+
+
+def findings_by_name(report: Json) -> dict[str, list[Json]]:
+    grouped: dict[str, list[Json]] = {}
+    for finding in report["findings"]:
+        if finding["rule"] in FROM_SETTINGS:
+            grouped.setdefault(f"{finding['rule']} {finding['line']}", []).append(finding)
+        elif finding["rule"] in FROM_CHARTS:
+            grouped.setdefault(finding["rule"], []).append(finding)
+    return grouped
+
+
+def coverage_of(report: Json) -> set[str]:
+    states, transitions = report["coverage"]["states"], report["coverage"]["transitions"]
+    entered = {f"entered {bare(state['id'])}" for state in states if state["entered"]}
+    return entered | {f"fired {bare(t['source'])}:{t['line']}" for t in transitions if t["fired"]}
+
+
+def expect_between(actual: set[str], must: set[str], may: set[str], subject: str) -> None:
+    missed, invented = sorted(must - actual), sorted(actual - may)
+    expect(not missed, f"missed {subject} {missed and missed[0].split()[0]}: {missed}")
+    expect(not invented, f"false {subject} {invented and invented[0].split()[0]}: {invented}")
+
+
+def expect_shortest(directory: Path, report: Json, must: Facts) -> None:
+    """Under `scxml` a timer's step is a matter of form, and under the others an event is."""
+    machines = settings_read(directory / SETTINGS).semantics != "scxml"
+    if machines and awaited(documents_read(directory)[0]):
+        return
+    for name, findings in findings_by_name(report).items():
+        if cost := must.findings.get(name):
+            lengths = [f["length"] if machines else len(outside_events(f)) for f in findings]
+            expect_equal(min(lengths), cost[machines], f"shortest {name.split()[0]}")
+
+
+def compare_exhaust(directory: Path, must: Facts, may: Facts) -> Json:
+    result, report = check(*chart_names(directory), "--mode", "exhaust", directory=directory)
+    result.expect_status(0, 1)
+    expect_equal(report["model"]["guessed"] + report["model"]["skipped"], [], "guesses")
+    expect_equal(report["search"]["verdict"], "complete", "verdict")
+    expect_between(coverage_of(report), must.coverage, may.coverage, "coverage")
+    expect_between(set(findings_by_name(report)), set(must.findings), set(may.findings), "finding")
+    states = report["search"]["states"]
+    expect(must.states <= states, f"too few states: {states}, for at least {must.states}")
+    expect(states <= may.states, f"too many states: {states}, for at most {may.states}")
+    expect_shortest(directory, report, must)
+    result.expect_status(int(any(finding["level"] == "error" for finding in report["findings"])))
+    return report
+
+
+def compare_walks(directory: Path, may: Facts) -> Json:
+    reports = []
+    for jobs in ("1", "2"):
+        result, report = check(*chart_names(directory), *WALK, "--jobs", jobs, directory=directory)
+        result.expect_status(0, 1)
+        reports.append(report | {"search": report["search"] | {"seconds": 0, "jobs": 0}})
+    expect(reports[0] == reports[1], "--jobs changes the report")
+    found = {name for name in findings_by_name(report) if not name.startswith("unreached")}
+    expect_between(found, set(), set(may.findings), "walk's finding")
+    expect_between(coverage_of(report), set(), may.coverage, "walk's coverage")
+    return report
+
+
+def compare(directory: Path) -> None:
+    must, may = expected(directory)
+    for report in (compare_exhaust(directory, must, may), compare_walks(directory, may)):
+        expect_traces_to_replay(report, *chart_names(directory), directory=directory)

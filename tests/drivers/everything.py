@@ -1,0 +1,25 @@
+"""What `make test` runs: the unit suites, the charts, the commands and the random comparisons.
+
+usage: python3 -m tests.drivers.everything UNIT_PROGRAM
+"""
+
+import re
+import sys
+
+from tests.drivers import charts, commands, random_charts
+from tests.drivers.harness import run_and_finish
+from tests.drivers.product import PROJECT, run
+
+
+def unit_tally(program: str) -> tuple[int, int]:
+    result = run(program, directory=PROJECT)
+    tally = re.search(r"^(\d+) passed, (\d+) failed$", result.output, re.MULTILINE)
+    passed, failed = map(int, tally.groups()) if tally else (0, 0)
+    if result.status != 0:
+        print(f"FAILED unit suites, with status {result.status}\n{result.output}{result.errors}")
+    return passed, max(failed, int(result.status != 0 or passed == 0))
+
+
+if __name__ == "__main__":
+    seeded = random_charts.cases(list(random_charts.FAMILIES))
+    run_and_finish(seeded + commands.cases() + charts.cases(), *unit_tally(sys.argv[1]))

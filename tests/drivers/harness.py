@@ -1,0 +1,64 @@
+"""Running test cases side by side, each in a directory that is kept only if it fails."""
+
+import multiprocessing
+import os
+import shutil
+import sys
+import textwrap
+import traceback
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn
+
+from tests.drivers.product import FILES, Failure, fresh_directory
+
+JOBS = int(os.environ.get("LURCH_TEST_JOBS", "2"))
+
+
+@dataclass
+class Case:
+    name: str
+    body: Callable[[Path], str | None]  # may return a word for a tally
+
+
+@dataclass
+class Result:
+    name: str
+    failure: str = ""
+    remark: str = ""
+
+
+def case_run(case: Case) -> Result:
+    directory = fresh_directory(case.name)
+    try:
+        remark = case.body(directory)
+    except Failure as failure:
+        return Result(case.name, str(failure))
+    except Exception:
+        return Result(case.name, traceback.format_exc())
+    shutil.rmtree(directory)
+    return Result(case.name, remark=remark or "")
+
+
+def results(cases: list[Case]) -> Iterator[Result]:
+    with multiprocessing.Pool(JOBS) as pool:
+        for result in pool.imap_unordered(case_run, cases):
+            if result.failure:
+                detail = textwrap.indent(f"{result.failure}\nfiles: {FILES / result.name}", "    ")
+                print(f"FAILED {result.name}\n{detail}", flush=True)
+            yield result
+
+
+def finish(passed: int, failed: int) -> NoReturn:
+    print(f"{passed} passed, {failed} failed")
+    sys.exit(0 if passed and not failed else 1)
+
+
+def run_and_finish(cases: list[Case], passed: int = 0, failed: int = 0) -> NoReturn:
+    failures = sum(bool(result.failure) for result in results(cases))
+    finish(passed + len(cases) - failures, failed + failures)
+
+
+def named(cases: list[Case], parts: list[str]) -> list[Case]:
+    return [case for case in cases if not parts or any(part in case.name for part in parts)]

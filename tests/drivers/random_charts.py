@@ -1,0 +1,65 @@
+"""Compares lurch with the oracles on seeded random charts."""
+
+import argparse
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from random import Random
+
+from tests.drivers import compare_replay, compare_search
+from tests.drivers.harness import Case, run_and_finish
+from tests.generate import samples
+from tests.oracle.appendix_d import Undefined
+from tests.oracle.session import Livelock
+
+Prepare = Callable[[Random, Path], None]
+
+FAMILIES: dict[str, Prepare] = {
+    "replay-structure": partial(compare_replay.prepare, samples.replay_structure),
+    "replay-mixed": partial(compare_replay.prepare, samples.replay_mixed),
+    "replay-invokes": partial(compare_replay.prepare, samples.replay_invokes),
+    "replay-expressions": compare_replay.prepare_expressions,
+    "search-closed": partial(compare_search.prepare, samples.search_closed),
+    "search-open": partial(compare_search.prepare, samples.search_open),
+    "search-invokes": partial(compare_search.prepare, samples.search_invokes),
+    "search-system": partial(compare_search.prepare, samples.search_system),
+    "search-sync": partial(compare_search.prepare, samples.machines("sync")),
+    "search-interleave": partial(compare_search.prepare, samples.machines("interleave")),
+}
+SEEDS = 4
+
+
+def prepare_defined(prepare: Prepare, random: Random, directory: Path) -> None:
+    """Draws samples until the oracle has a definite answer for one."""
+    while True:
+        try:
+            return prepare(random, directory)
+        except (Undefined, Livelock):
+            continue
+
+
+def seed_run(family: str, seed: int, directory: Path) -> None:
+    prepare_defined(FAMILIES[family], Random(f"{family} {seed}"), directory)
+    (compare_replay if family.startswith("replay") else compare_search).compare(directory)
+
+
+def cases(families: list[str], first: int = 1, count: int = SEEDS) -> list[Case]:
+    return [
+        Case(f"{family}-seed-{seed}", partial(seed_run, family, seed))
+        for seed in range(first, first + count)
+        for family in families
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("family", nargs="*", help=f"part of a name in: {', '.join(FAMILIES)}")
+    parser.add_argument("--seed", type=int, default=1, help="the first seed")
+    parser.add_argument("--count", type=int, default=SEEDS, help="seeds for each family")
+    options = parser.parse_args()
+    families = [name for name in FAMILIES if any(part in name for part in options.family or [""])]
+    run_and_finish(cases(families, options.seed, options.count))
+
+
+if __name__ == "__main__":
+    main()

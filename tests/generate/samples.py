@@ -1,0 +1,100 @@
+"""Whole samples: charts, their settings, and the lines that a trace may hold."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from random import Random
+from xml.etree.ElementTree import Element
+
+from tests.generate.chart import FEATURES, RAISED, SENT, ChartBuilder, Plan
+from tests.generate.claims import ClaimWriter
+from tests.generate.machines import EVENTS, MachinesBuilder
+
+WAITS = ["+50", "+100", "+100", "+170", "+400"]
+
+
+@dataclass
+class Sample:
+    charts: list[Element]
+    settings: list[str]
+    alphabet: list[str] = field(default_factory=list)
+
+
+def features_pick(random: Random, chance: float) -> set[str]:
+    return {feature for feature in FEATURES if random.random() < chance}
+
+
+def single_plan(random: Random, features: set[str], size: int, prime: int) -> Plan:
+    inputs = ["go", "go.fast", "stop", "turn"][: random.randint(3, 4)]
+    return Plan("main", size, prime, features, inputs + ["pay"] * ("payloads" in features), [])
+
+
+def system_plans(features: set[str], size: int, prime: int) -> list[Plan]:
+    return [
+        Plan("main", size, prime, features | {"system"}, ["go", "stop"], ["#_scxml_other"]),
+        Plan("other", size, prime, features | {"system"}, ["push", "pull"], ["#_scxml_main"]),
+    ]
+
+
+def sample_to_replay(random: Random, plans: list[Plan]) -> Sample:
+    events = [name for plan in plans for name in plan.inputs if name != "pay"]
+    alphabet = events * 3 + [f"{events[0]}.far.off"] + WAITS * ("timers" in plans[0].features)
+    if "pay" in plans[0].inputs:
+        alphabet += [f'pay {{"v": {value}}}' for value in range(3)]
+    return Sample([ChartBuilder(random, plan).build() for plan in plans], ["closed"], alphabet)
+
+
+def sample_to_search(random: Random, plans: list[Plan]) -> Sample:
+    charts = [ChartBuilder(random, plan).build() for plan in plans]
+    claims = ClaimWriter(random, charts)
+    settings = claims.lines() + ["tick 100"]
+    if "open" in plans[0].features:
+        return Sample(charts, settings + [f"internal {name}" for name in RAISED + SENT])
+    for name in (name for plan in plans for name in plan.inputs):
+        when = f" when {claims.test()}" if random.random() < 0.1 else ""
+        settings.append(f"input {name}{' v=0..2' * (name == 'pay')}{when}")
+    return Sample(charts, settings + ["closed"])
+
+
+def replay_structure(random: Random) -> Sample:
+    features = {"history", "raise", "eventless"} - {random.choice(FEATURES)}
+    return sample_to_replay(random, [single_plan(random, features, random.randint(6, 18), 101)])
+
+
+def replay_mixed(random: Random) -> Sample:
+    plan = single_plan(random, features_pick(random, 0.6), random.randint(4, 12), 101)
+    return sample_to_replay(random, [plan])
+
+
+def replay_invokes(random: Random) -> Sample:
+    plan = single_plan(random, features_pick(random, 0.4) | {"invokes"}, random.randint(3, 7), 11)
+    return sample_to_replay(random, [plan])
+
+
+def search_closed(random: Random) -> Sample:
+    plan = single_plan(random, features_pick(random, 0.4), random.randint(3, 10), 5)
+    return sample_to_search(random, [plan])
+
+
+def search_open(random: Random) -> Sample:
+    """The outside events and their payloads are left for lurch to infer."""
+    features = features_pick(random, 0.4) - {"errors"} | {"open"}
+    return sample_to_search(random, [single_plan(random, features, random.randint(3, 8), 5)])
+
+
+def search_invokes(random: Random) -> Sample:
+    plan = single_plan(random, features_pick(random, 0.2) | {"invokes"}, random.randint(2, 5), 3)
+    return sample_to_search(random, [plan])
+
+
+def search_system(random: Random) -> Sample:
+    plans = system_plans(features_pick(random, 0.25) - {"payloads"}, random.randint(2, 3), 3)
+    return sample_to_search(random, plans)
+
+
+def machines(semantics: str) -> Callable[[Random], Sample]:
+    def sample(random: Random) -> Sample:
+        charts = [MachinesBuilder(random).build()]
+        settings = [f"semantics {semantics}", "closed", *(f"input {name}" for name in EVENTS)]
+        return Sample(charts, settings + ClaimWriter(random, charts).lines())
+
+    return sample

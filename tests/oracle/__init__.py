@@ -1,0 +1,1 @@
+"""Independent models of what a chart means. They share no code with the product."""

@@ -1,0 +1,37 @@
+"""Fair endless runs, for `progress` and `leads-to`."""
+
+from tests.oracle.graph import Node, closure, cyclic_components, successors
+from tests.oracle.settings import Claim, holds
+
+
+def able(node: Node) -> set[str]:
+    """The machines that can move with no help from the outside world."""
+    return {name for edge in node.edges if not edge.step.outside for name in edge.step.machines}
+
+
+def is_stop(node: Node) -> bool:
+    """The outside world owes nothing, so a run may stay here for ever."""
+    return all(edge.step.outside for edge in node.edges)
+
+
+def has_fair_cycle(nodes: set[Node]) -> bool:
+    for component in cyclic_components(nodes, successors):
+        steps = [e.step for node in component for e in node.edges if e.target in component]
+        starved = set.intersection(*map(able, component)).difference(*(s.machines for s in steps))
+        if starved:
+            continue
+        timeless = {node for node in component if not node.world.timers}
+        if timeless == component or any(step.time_passes for step in steps):
+            return True
+        if has_fair_cycle(timeless):
+            return True
+    return False
+
+
+def is_broken(claim: Claim, nodes: set[Node]) -> bool:
+    goal = claim.response or claim.condition
+    waiting = {node for node in nodes if not node.broken and not holds(goal, node.world)}
+    if claim.response:
+        triggers = [node for node in waiting if holds(claim.condition, node.world)]
+        waiting = closure(triggers, successors, waiting)
+    return any(map(is_stop, waiting)) or has_fair_cycle(waiting)

@@ -1,0 +1,110 @@
+"""The graph of all stable states, and searches in it."""
+
+import heapq
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from tests.oracle.appendix_d import Undefined
+from tests.oracle.settings import holds
+from tests.oracle.steps import Scxml, Step
+from tests.oracle.world import World
+
+Cost = tuple[int, int]  # outside events, then steps
+
+
+@dataclass(eq=False)
+class Node:
+    world: World
+    broken: list[int]  # the lines of the invariants that end every path here
+    edges: list["Edge"] = field(default_factory=list)
+
+
+@dataclass
+class Edge:
+    step: Step
+    target: Node | None  # none after a livelock
+
+
+def explore(semantics: Scxml, limit: int) -> tuple[Edge, list[Node]]:
+    """Gives the edge into the first state, and all the states."""
+    invariants = [claim for claim in semantics.settings.claims if claim.kind == "invariant"]
+    known: dict[Hashable, Node] = {}
+    nodes: list[Node] = []
+
+    def edge_for(step: Step) -> Edge:
+        if step.livelocked:
+            return Edge(step, None)
+        key = step.world.key()
+        if key not in known:
+            broken = [claim.line for claim in invariants if not holds(claim.condition, step.world)]
+            known[key] = Node(step.world, broken)
+            nodes.append(known[key])
+        return Edge(step, known[key])
+
+    start = edge_for(semantics.start())
+    for node in nodes:
+        if len(nodes) > limit:
+            raise Undefined("too many states")
+        if not node.broken:
+            node.edges = [edge_for(step) for step in semantics.steps(node.world)]
+    return start, nodes
+
+
+def cost_after(cost: Cost, edge: Edge) -> Cost:
+    return cost[0] + edge.step.outside, cost[1] + 1
+
+
+def distances(first: Node, barriers: set[Node]) -> dict[Node, Cost]:
+    """The cheapest path to each state, going on from none of `barriers`."""
+    costs: dict[Node, Cost] = {}
+    heap = [((0, 0), id(first), first)]
+    while heap:
+        cost, _, node = heapq.heappop(heap)
+        if node in costs:
+            continue
+        costs[node] = cost
+        for edge in [] if node in barriers else node.edges:
+            if edge.target and edge.target not in costs:
+                heapq.heappush(heap, (cost_after(cost, edge), id(edge.target), edge.target))
+    return costs
+
+
+Neighbours = Callable[[Node], Iterable[Node]]
+
+
+def successors(node: Node) -> list[Node]:
+    return [edge.target for edge in node.edges if edge.target]
+
+
+def reversed_neighbours(nodes: Iterable[Node], neighbours: Neighbours) -> Neighbours:
+    sources: dict[Node, list[Node]] = {}
+    for node in nodes:
+        for target in neighbours(node):
+            sources.setdefault(target, []).append(node)
+    return lambda node: sources.get(node, [])
+
+
+def closure(seeds: Iterable[Node], neighbours: Neighbours, within: set[Node]) -> set[Node]:
+    found = set(seeds) & within
+    pending = list(found)
+    while pending:
+        fresh = (set(neighbours(pending.pop())) & within) - found
+        found |= fresh
+        pending += fresh
+    return found
+
+
+def cyclic_components(nodes: set[Node], neighbours: Neighbours) -> Iterator[set[Node]]:
+    """The strongly connected components that hold a cycle, by forward and backward closure."""
+    backward = reversed_neighbours(nodes, neighbours)
+    parts = [set(nodes)]
+    while parts:
+        part = parts.pop()
+        pivot = next(iter(part), None)
+        if pivot is None:
+            continue
+        ahead = closure([pivot], neighbours, part)
+        component = closure([pivot], backward, ahead)
+        if len(component) > 1 or pivot in neighbours(pivot):
+            yield component
+        parts += [ahead - component, part - ahead]

@@ -1,0 +1,122 @@
+"""What an exhaustive search should report.
+
+The manual leaves a little open, such as whether the transitions that fire inside a deadlock count
+as covered. So there are two sets of facts: those that a report must hold, and those that it may.
+"""
+
+from dataclasses import dataclass, field
+
+from tests.oracle import cycles
+from tests.oracle.appendix_d import Undefined, name_match
+from tests.oracle.graph import Cost, Edge, Node, closure, cost_after, cyclic_components
+from tests.oracle.graph import distances, explore, reversed_neighbours, successors
+from tests.oracle.settings import Claim, holds
+from tests.oracle.steps import Scxml
+
+
+@dataclass
+class Facts:
+    """A finding is its rule, and then the line of its setting if it has one."""
+
+    findings: dict[str, Cost | None] = field(default_factory=dict)
+    coverage: set[str] = field(default_factory=set)
+    states: int = 0
+
+    def add(self, finding: str, cost: Cost) -> None:
+        self.findings[finding] = min(cost, self.findings.get(finding) or cost)
+
+    def add_edge(self, edge: Edge, cost: Cost, lenient: bool) -> None:
+        if edge.step.livelocked:
+            self.add("livelock", cost)
+            if not lenient:
+                return
+        record = edge.step.world.record
+        self.coverage |= {f"entered {name}" for name in record.entered}
+        self.coverage |= {f"fired {source}:{line}" for source, line in record.fired}
+        for rule in record.rules:
+            self.add(rule, cost)
+
+
+def frozen_nodes(nodes: list[Node]) -> set[Node]:
+    """Those from which no run changes the active states or the data."""
+    visible = {node: node.world.visible() for node in nodes}
+    lively = [
+        node
+        for node in nodes
+        if any(not edge.target or visible[edge.target] != visible[node] for edge in node.edges)
+    ]
+    return set(nodes) - closure(lively, reversed_neighbours(nodes, successors), set(nodes))
+
+
+def deadlock_rule(node: Node) -> str:
+    active = (state for each in node.world.sessions.values() for state in each.configuration)
+    ways_out = [t for state in active for t in state.transitions if t.targets]
+    handlers = [
+        t.descriptors and all(name_match(("error",), name) for name in t.descriptors)
+        for t in ways_out
+    ]
+    return "sink" if all(handlers) else "deadlock"
+
+
+def deadlocks_find(nodes: list[Node], claims: list[Claim]) -> set[Node]:
+    ends = [claim.condition for claim in claims if claim.kind == "end"]
+    return {
+        node
+        for node in frozen_nodes(nodes)
+        if not (node.broken or node.world.finished or any(holds(end, node.world) for end in ends))
+    }
+
+
+def refuse_endless_chatter(nodes: list[Node]) -> None:
+    def unprompted(node: Node) -> list[Node]:
+        return successors(node) if node.world.ready() else []
+
+    if any(cyclic_components(set(nodes), unprompted)):
+        raise Undefined("where a path ends among endless sends is not fixed")
+
+
+def claims_judge(facts: Facts, claims: list[Claim], nodes: set[Node], lenient: bool) -> None:
+    witnesses = [node for node in nodes if not (lenient and node.broken)]
+    for claim in claims:
+        if claim.kind == "reachable":
+            if not any(holds(claim.condition, node.world) for node in witnesses):
+                facts.findings[f"unreached {claim.line}"] = None
+        elif claim.kind in ("progress", "leads-to") and cycles.is_broken(claim, nodes):
+            rule = "no-progress" if claim.kind == "progress" else "leads-to"
+            facts.findings[f"{rule} {claim.line}"] = None
+
+
+def observed(node: Node) -> str:
+    """Generated settings read all the data of the charts on the command line."""
+    data = [session.data for session in node.world.sessions.values() if not session.parent]
+    return repr((node.world.atomic_states(), data))
+
+
+def facts_gather(start: Edge, deadlocks: set[Node], claims: list[Claim], lenient: bool) -> Facts:
+    facts = Facts()
+    facts.add_edge(start, (0, 0), lenient)
+    barriers = set() if lenient else deadlocks
+    costs = distances(start.target, barriers) if start.target else {}
+    for node, cost in costs.items():
+        for line in node.broken:
+            if lenient or line == node.broken[0]:
+                facts.add(f"invariant {line}", cost)
+        if node in deadlocks:
+            facts.add(deadlock_rule(node), cost)
+        for edge in [] if node in barriers else node.edges:
+            facts.add_edge(edge, cost_after(cost, edge), lenient)
+    claims_judge(facts, claims, set(costs), lenient)
+    facts.states = len(costs) if lenient else len({observed(n) for n in costs if not n.broken})
+    return facts
+
+
+def verdict(semantics: Scxml, limit: int) -> tuple[Facts, Facts]:
+    """Gives the facts that must be reported, and those that may be."""
+    start, nodes = explore(semantics, limit)
+    refuse_endless_chatter(nodes)
+    claims = semantics.settings.claims
+    deadlocks = deadlocks_find(nodes, claims)
+    return (
+        facts_gather(start, deadlocks, claims, lenient=False),
+        facts_gather(start, deadlocks, claims, lenient=True),
+    )

@@ -1,0 +1,116 @@
+"""A system of sessions in virtual time."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+
+from tests.oracle.appendix_d import Undefined
+from tests.oracle.content import Event, Timer
+from tests.oracle.document import Document
+from tests.oracle.session import QUEUE, Session
+from tests.oracle.values import Value
+
+
+@dataclass
+class Record:
+    """What one step did."""
+
+    entered: set[str] = field(default_factory=set)
+    fired: set[tuple[str, int]] = field(default_factory=set)
+    rules: set[str] = field(default_factory=set)
+    competed: bool = False
+
+
+class World:
+    """State ids and chart names must be unique in the whole system."""
+
+    def __init__(self, documents: list[Document]) -> None:
+        self.sessions = {document.name: Session(self, document) for document in documents}
+        self.timers: list[Timer] = []
+        self.record = Record()
+
+    def copy(self) -> "World":
+        twin = World([])
+        twin.sessions = {name: session.copy_into(twin) for name, session in self.sessions.items()}
+        twin.timers = list(self.timers)
+        return twin
+
+    def key(self) -> Hashable:
+        timers = tuple((timer.remaining, timer.send, repr(timer.event)) for timer in self.timers)
+        return frozenset(session.key() for session in self.sessions.values()), timers
+
+    def visible(self) -> Hashable:
+        return frozenset(session.visible() for session in self.sessions.values())
+
+    def atomic_states(self) -> list[str]:
+        active = (state for session in self.sessions.values() for state in session.configuration)
+        return sorted(state.id for state in active if state.is_atomic)
+
+    def lookup(self, name: str) -> Value:
+        """A setting's view: the first chart's data, and each chart by its name."""
+        if name in self.sessions:
+            return self.sessions[name].data
+        return next(iter(self.sessions.values())).lookup(name)
+
+    def is_in(self, state_id: str) -> bool:
+        bare = state_id.rpartition(".")[2]
+        return any(s.id == bare for each in self.sessions.values() for s in each.configuration)
+
+    @property
+    def finished(self) -> bool:
+        return not any(session.running for session in self.sessions.values())
+
+    def ready(self) -> list[str]:
+        """The sessions that can move by themselves. Inputs and time wait until there are none."""
+        return [name for name, s in self.sessions.items() if s.external_queue or not s.started]
+
+    def run(self, name: str) -> None:
+        session = self.sessions[name]
+        if session.started:
+            session.take(session.external_queue.pop(0))
+        else:
+            session.enter_initial()
+            session.run_to_completion()
+
+    def deliver(self, receiver: str, event: Event) -> bool:
+        session = self.sessions.get(receiver)
+        if not session or not session.running:
+            return False
+        session.external_queue.append(event)
+        if len(session.external_queue) > QUEUE // 2:
+            raise Undefined("a queue is close to full")
+        return True
+
+    def adopt(self, child: Session) -> None:
+        if child.name in self.sessions:
+            raise Undefined("Appendix D enters an invoking state that is already active")
+        self.sessions[child.name] = child
+
+    def cancel(self, name: str) -> None:
+        """Whatever the child's exit handlers did would be lost with it, so they are not run."""
+        if name in self.sessions:
+            for grandchild in [s.name for s in self.sessions.values() if s.parent == name]:
+                self.cancel(grandchild)
+            self.retire(self.sessions[name])
+
+    def retire(self, session: Session) -> None:
+        self.timers = [timer for timer in self.timers if timer.sender != session.name]
+        if session.parent:
+            del self.sessions[session.name]
+
+    def arm(self, timer: Timer) -> None:
+        if any(pending.send is timer.send for pending in self.timers):
+            self.record.rules.add("stale-timer")
+        self.timers = sorted([*self.timers, timer], key=lambda each: each.remaining)
+        if len(self.timers) > QUEUE // 2:
+            raise Undefined("the timer list is close to full")
+
+    def disarm(self, sender: str, send_id: str) -> None:
+        self.timers = [t for t in self.timers if (t.sender, t.send.get("id")) != (sender, send_id)]
+
+    def wait(self, duration: int) -> None:
+        self.timers = [replace(each, remaining=each.remaining - duration) for each in self.timers]
+
+    def fire_timer(self) -> None:
+        self.wait(self.timers[0].remaining)
+        timer = self.timers.pop(0)
+        self.deliver(timer.receiver, timer.event)

@@ -1,0 +1,234 @@
+#include "analyse/rivals.h"
+
+#include "analyse/vocabulary.h"
+
+enum {
+    MOST_RIVALS = 4,
+    /* How far each list of candidates is read, which keeps the search linear. */
+    MOST_CANDIDATES = 32
+};
+
+/* Lists of transitions in the order of their sources, and within one source in document order. */
+typedef struct {
+    Map by_descriptor; /* the eventless under "" */
+    Map by_prefix;     /* under each wider descriptor */
+} Index;
+
+typedef struct {
+    Index all, unguarded;
+    Index escaping;            /* those that leave a parallel state from inside it */
+    const State **domains;     /* by transition; NULL if it has no target */
+    const State **regions;     /* by state: the innermost region that it is in, or is */
+    const Transition **exits;  /* by state: the innermost unguarded eventless one around it */
+    const Transition *subject; /* whose rivals are sought */
+    Rivals found;
+} Search;
+
+/* Says whether the candidate is a rival of the subject, and what kind. */
+typedef bool Judge(const Search *search, Rival *candidate);
+
+static bool is_unguarded(const Transition *transition) {
+    const Node *condition = transition->condition;
+    return !condition || (condition->kind == NODE_CONSTANT && constant_truth(condition->constant));
+}
+
+static bool holds_targets(const State *state, const Transition *transition) {
+    EACH (target, transition->targets)
+        if (!state_inside(target, state))
+            return false;
+    return state->kind == STATE_COMPOUND;
+}
+
+static const State *domain_of(const Transition *transition) {
+    if (!transition->targets.count)
+        return NULL;
+    const State *state = transition->source;
+    if (!transition->internal && state->parent)
+        state = state->parent;
+    while (state->parent && !holds_targets(state, transition))
+        state = state->parent;
+    return state;
+}
+
+static bool leaves(const Search *search, const Transition *transition, const State *state) {
+    const State *domain = search->domains[transition->number];
+    return domain && state_inside(state, domain);
+}
+
+static void list_add(Map *lists, const char *key, Transition *transition) {
+    Transitions *list = map_get(lists, key);
+    if (!list) {
+        list = NEW(Transitions);
+        map_put(lists, key, list);
+    }
+    if (!list->count || list->items[list->count - 1] != transition)
+        PUSH(*list, transition);
+}
+
+static Names wider_descriptors(const char *descriptor) {
+    Names wider = event_prefixes(descriptor);
+    PUSH(wider, "*");
+    return wider;
+}
+
+static void index_add(Index *index, Transition *transition) {
+    if (!transition->events.count)
+        list_add(&index->by_descriptor, "", transition);
+    EACH (descriptor, transition->events) {
+        list_add(&index->by_descriptor, descriptor, transition);
+        Names wider = wider_descriptors(descriptor);
+        EACH (prefix, wider)
+            list_add(&index->by_prefix, prefix, transition);
+    }
+}
+
+static void state_index(Search *search, const State *state) {
+    const State *parent = state->parent;
+    const State **region = &search->regions[state->number];
+    const Transition *exit = NULL;
+    if (parent)
+        *region = parent->kind == STATE_PARALLEL ? state : search->regions[parent->number];
+    EACH (transition, state->transitions) {
+        search->domains[transition->number] = domain_of(transition);
+        index_add(&search->all, transition);
+        if (is_unguarded(transition))
+            index_add(&search->unguarded, transition);
+        if (*region && leaves(search, transition, *region))
+            index_add(&search->escaping, transition);
+        if (!exit && !transition->events.count && is_unguarded(transition))
+            exit = transition;
+    }
+    search->exits[state->number] = exit || !parent ? exit : search->exits[parent->number];
+}
+
+static void rival_add(Search *search, Rival rival) {
+    EACH (known, search->found)
+        if (known.transition == rival.transition)
+            return;
+    if (search->found.count < MOST_RIVALS)
+        PUSH(search->found, rival);
+}
+
+/* The numbers of the source states to look among. */
+typedef struct {
+    int first, last;
+} Span;
+
+static int list_seek(const Transitions *list, int source) {
+    int low = 0;
+    for (int high = list->count; low < high;) {
+        int middle = low + (high - low) / 2;
+        if (list->items[middle]->source->number < source)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void list_search(Search *search, const Transitions *list, Span span, Judge *judge) {
+    if (!list)
+        return;
+    int start = list_seek(list, span.first);
+    for (int i = start; i < list->count && i < start + MOST_CANDIDATES; i++) {
+        Rival rival = {.transition = list->items[i]};
+        if (rival.transition->source->number > span.last || search->found.count == MOST_RIVALS)
+            return;
+        if (judge(search, &rival))
+            rival_add(search, rival);
+    }
+}
+
+/* Judges the transitions that share an event with the subject. */
+static void index_search(Search *search, const Index *index, Span span, Judge *judge) {
+    Names events = search->subject->events;
+    if (span.first > span.last || !index->by_descriptor.count)
+        return;
+    if (!events.count)
+        list_search(search, map_get(&index->by_descriptor, ""), span, judge);
+    for (int i = 0; i < events.count && i < MOST_CANDIDATES; i++) {
+        list_search(search, map_get(&index->by_descriptor, events.items[i]), span, judge);
+        Names wider = wider_descriptors(events.items[i]);
+        EACH (prefix, wider)
+            list_search(search, map_get(&index->by_descriptor, prefix), span, judge);
+        list_search(search, map_get(&index->by_prefix, events.items[i]), span, judge);
+    }
+}
+
+/* Whether the rival is enabled on each of the subject's events, as long as its source is active. */
+static bool covers(const Transition *rival, const Transition *subject) {
+    if (!is_unguarded(rival))
+        return false;
+    EACH (descriptor, subject->events)
+        if (!transition_matches(rival, descriptor))
+            return false;
+    return true;
+}
+
+static bool comes_earlier(const Search *search, Rival *candidate) {
+    if (candidate->transition->number >= search->subject->number)
+        return false;
+    candidate->certain = covers(candidate->transition, search->subject);
+    return true;
+}
+
+static bool always_comes_earlier(const Search *search, Rival *candidate) {
+    return comes_earlier(search, candidate) && candidate->certain;
+}
+
+static bool lies_deeper(const Search *search, Rival *candidate) {
+    const State *state = candidate->transition->source;
+    while (state != search->subject->source && state->parent->children.count == 1)
+        state = state->parent;
+    candidate->certain =
+        state == search->subject->source && covers(candidate->transition, search->subject);
+    return true;
+}
+
+static bool conflicts(const Search *search, Rival *candidate) {
+    const Transition *rival = candidate->transition;
+    const Transition *subject = search->subject;
+    candidate->preempts = true;
+    return rival->targets.count &&
+           (leaves(search, rival, subject->source) || leaves(search, subject, rival->source));
+}
+
+/* Of two that conflict, the one in the earlier region wins. */
+static void regions_search(Search *search) {
+    for (const State *region = search->regions[search->subject->source->number]; region;
+         region = search->regions[region->parent->number]) {
+        Span earlier = {region->parent->number + 1, region->number - 1};
+        index_search(search, &search->escaping, earlier, conflicts);
+        if (leaves(search, search->subject, region))
+            index_search(search, &search->all, earlier, conflicts);
+    }
+}
+
+static Rivals rivals_of(Search *search, const Transition *subject) {
+    const State *source = subject->source;
+    Span own = {source->number, source->number};
+    Span below = {source->number + 1, source->last};
+    search->subject = subject;
+    search->found = (Rivals){0};
+    index_search(search, &search->unguarded, own, always_comes_earlier);
+    if (subject->events.count && search->exits[source->number])
+        rival_add(search, (Rival){.transition = search->exits[source->number], .certain = true});
+    index_search(search, &search->all, own, comes_earlier);
+    index_search(search, &search->unguarded, below, lies_deeper);
+    index_search(search, &search->all, below, lies_deeper);
+    if (subject->targets.count)
+        regions_search(search);
+    return search->found;
+}
+
+Rivals *rivals_find(const Chart *chart) {
+    Search search = {.domains = NEW_ARRAY(const State *, chart->transitions.count),
+                     .regions = NEW_ARRAY(const State *, chart->states.count),
+                     .exits = NEW_ARRAY(const Transition *, chart->states.count)};
+    EACH (state, chart->states)
+        state_index(&search, state);
+    Rivals *rivals = NEW_ARRAY(Rivals, chart->transitions.count);
+    EACH (transition, chart->transitions)
+        rivals[transition->number] = rivals_of(&search, transition);
+    return rivals;
+}

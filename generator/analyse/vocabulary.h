@@ -1,0 +1,26 @@
+/* The event names that a system spells out, and what it does with each. */
+#ifndef ANALYSE_VOCABULARY_H
+#define ANALYSE_VOCABULARY_H
+
+#include "analyse/typos.h"
+
+typedef struct {
+    const char *name;
+    Location at; /* its first use; for one that only the interpreter sends, nowhere */
+    const Chart *chart;
+    const State *state;
+    int uses;
+    int number;         /* its place in the vocabulary */
+    bool sent, awaited; /* itself, or through a descriptor that is a prefix */
+} EventName;
+
+typedef LIST(EventName *) EventNames;
+
+/* Leaves out `*`, computed names, and what is sent to the host. Has the interpreter's own names. */
+EventNames vocabulary_of(Charts charts);
+
+/* The descriptors other than `*` that match the name and are shorter: "a" and "a.b" for "a.b.c".
+ * Of a name with very many dots, only the first few. */
+Names event_prefixes(const char *name);
+
+#endif

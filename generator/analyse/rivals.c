@@ -1,6 +1,6 @@
 #include "analyse/rivals.h"
 
-#include "analyse/vocabulary.h"
+#include "analyse/event_names.h"
 
 enum {
     MOST_RIVALS = 4,

@@ -1,7 +1,7 @@
 #include "analyse/typos.h"
 
+#include "analyse/event_names.h"
 #include "analyse/slip.h"
-#include "analyse/vocabulary.h"
 #include "read/unicode.h"
 
 #include <string.h>
@@ -163,7 +163,7 @@ static void index_add(Map *index, const char *key, EventName *event) {
 }
 
 EventTypos typos_find_events(Charts charts) {
-    EventNames events = vocabulary_of(charts);
+    EventNames events = event_names_of(charts);
     Names *keys = NEW_ARRAY(Names, events.count);
     Map index = {0};
     EACH (event, events) {

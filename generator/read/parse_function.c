@@ -87,6 +87,8 @@ Node *parse_arrow(Parser *parser) {
         plain &= parameters(parser, &function.names);
     else
         PUSH(function.names, parser->next++->spelling);
+    if (parser->next->after_line)
+        parser_reject(parser, "'=>' on the same line");
     parser_expect(parser, "=>");
     const Token *start = parser->next;
     if (!token_is(start, "{"))

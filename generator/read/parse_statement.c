@@ -146,6 +146,13 @@ static Node *named_declaration(Parser *parser) {
     return declaration(parser, first, name, value);
 }
 
+/* The body of an `if` or a loop, which is no scope. */
+static Node *substatement(Parser *parser) {
+    if (token_among(parser->next, "let const class"))
+        parser_reject(parser, "a block");
+    return statement(parser);
+}
+
 /* condition = "(" expression ")" */
 static Node *condition(Parser *parser) {
     parser_expect(parser, "(");
@@ -159,8 +166,8 @@ static Node *condition(Parser *parser) {
 /* "if" condition statement ("else" statement)? */
 static Node *if_statement(Parser *parser, const Token *first) {
     Node node = {.kind = NODE_IF, .a = condition(parser)};
-    node.b = statement(parser);
-    node.c = parser_accept(parser, "else") ? statement(parser) : NULL;
+    node.b = substatement(parser);
+    node.c = parser_accept(parser, "else") ? substatement(parser) : NULL;
     return parser_node(parser, first, node);
 }
 
@@ -171,13 +178,13 @@ static Node *loop_close(Parser *parser, const Token *first, Node *loop) {
 /* "while" condition statement */
 static Node *while_statement(Parser *parser, const Token *first) {
     Node node = {.kind = NODE_LOOP, .a = condition(parser)};
-    node.b = statement(parser);
+    node.b = substatement(parser);
     return loop_close(parser, first, parser_node(parser, first, node));
 }
 
 /* "do" statement "while" condition ";"? */
 static Node *do_statement(Parser *parser, const Token *first) {
-    Node node = {.kind = NODE_LOOP, .b = statement(parser), .postfix = true};
+    Node node = {.kind = NODE_LOOP, .b = substatement(parser), .postfix = true};
     parser_expect(parser, "while");
     node.a = condition(parser);
     parser_accept(parser, ";");
@@ -199,7 +206,7 @@ static Node *counting_loop(Parser *parser, const Token *first) {
         start = optional_expression(parser, ";");
     Node node = {.kind = NODE_LOOP, .a = optional_expression(parser, ";")};
     node.c = optional_expression(parser, ")");
-    node.b = statement(parser);
+    node.b = substatement(parser);
     Node *loop = parser_node(parser, first, node);
     if (!start)
         return loop;
@@ -219,7 +226,7 @@ static Node *iterating_loop(Parser *parser, const Token *first) {
         parser_expect(parser, "of");
     parse_expression(parser);
     parser_expect(parser, ")");
-    statement(parser);
+    substatement(parser);
     return parser_opaque(parser, first);
 }
 
@@ -296,6 +303,8 @@ static Node *return_statement(Parser *parser, const Token *first) {
 
 /* "throw" expression ";" */
 static Node *throw_statement(Parser *parser, const Token *first) {
+    if (at_statement_end(parser))
+        parser_reject(parser, "a value on the same line");
     Node node = {.kind = NODE_THROW, .a = parse_expression(parser)};
     return terminated(parser, parser_node(parser, first, node));
 }
@@ -316,7 +325,7 @@ static Node *try_statement(Parser *parser, const Token *first) {
 /* "with" condition statement */
 static Node *with_statement(Parser *parser, const Token *first) {
     condition(parser);
-    statement(parser);
+    substatement(parser);
     return parser_opaque(parser, first);
 }
 

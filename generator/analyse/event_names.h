@@ -1,6 +1,6 @@
 /* The event names that a system spells out, and what it does with each. */
-#ifndef ANALYSE_VOCABULARY_H
-#define ANALYSE_VOCABULARY_H
+#ifndef ANALYSE_EVENT_NAMES_H
+#define ANALYSE_EVENT_NAMES_H
 
 #include "analyse/typos.h"
 
@@ -10,14 +10,14 @@ typedef struct {
     const Chart *chart;
     const State *state;
     int uses;
-    int number;         /* its place in the vocabulary */
+    int number;         /* its place in the list */
     bool sent, awaited; /* itself, or through a descriptor that is a prefix */
 } EventName;
 
 typedef LIST(EventName *) EventNames;
 
 /* Leaves out `*`, computed names, and what is sent to the host. Has the interpreter's own names. */
-EventNames vocabulary_of(Charts charts);
+EventNames event_names_of(Charts charts);
 
 /* The descriptors other than `*` that match the name and are shorter: "a" and "a.b" for "a.b.c".
  * Of a name with very many dots, only the first few. */

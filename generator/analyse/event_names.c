@@ -1,4 +1,4 @@
-#include "analyse/vocabulary.h"
+#include "analyse/event_names.h"
 
 #include <string.h>
 
@@ -98,7 +98,7 @@ static void prefixes_match(const Survey *survey) {
         event->awaited = matching.items[event_at]->sent = true;
 }
 
-EventNames vocabulary_of(Charts charts) {
+EventNames event_names_of(Charts charts) {
     Survey survey = {.is_system = charts.count > 1};
     EACH (chart, charts) {
         if (chart->name)

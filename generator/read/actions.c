@@ -17,7 +17,10 @@ static Node *delay_read(Reader *reader, const Element *send) {
     if (legal)
         return delay;
     const char *plain = string_format("%sms", constant_to_string(constant_number(milliseconds)));
-    reader_note(reader, delay->at, "the delay '%s' is read as %s", text, plain);
+    if (duration_parse(text, &milliseconds))
+        reader_note(reader, delay->at, "a delay with no unit is read as milliseconds");
+    else
+        reader_note(reader, delay->at, "the delay '%s' is read as %s", text, plain);
     return node_constant(constant_string(plain), delay->at);
 }
 

@@ -38,18 +38,6 @@ static void language_read(Reader *reader, const Element *root) {
             reader->chart->language = LANGUAGES[i].language;
 }
 
-/* One note for each kind of departure is enough: the first. */
-static Remarks notes_merge(Remarks notes) {
-    Remarks merged = {0};
-    Map seen = {0};
-    EACH (note, notes) {
-        if (!map_get(&seen, note.text))
-            PUSH(merged, note);
-        map_put(&seen, note.text, &seen);
-    }
-    return merged;
-}
-
 static Chart *chart_build(Reader *reader, Element *top) {
     Chart *chart = reader->chart;
     const Element *root = dialect_standardise(reader, top);
@@ -58,7 +46,7 @@ static Chart *chart_build(Reader *reader, Element *top) {
     language_read(reader, root);
     targets_resolve(reader, states_build(reader, root));
     draft_rewrite_names(reader);
-    chart->notes = notes_merge(chart->notes);
+
     return chart;
 }
 

@@ -98,6 +98,9 @@ static void element_standardise(Dialect *dialect, Element *element) {
     EACH (child, element->children) {
         if (element_is_metadata(child, !is_value && is_own(dialect, child)))
             continue;
+        if (child->prefix && !child->space)
+            reader_note(dialect->reader, child->at, "the prefix '%s' is not declared",
+                        child->prefix);
         if (!is_value)
             name_standardise(dialect, child);
         if (!is_value && child->standard && !element_is(child, "scxml"))

@@ -19,6 +19,7 @@ struct Element {
     bool standard; /* set by the dialect pass for the elements of SCXML */
     Location at, text_at;
     LIST(Attribute *) attributes;
+    size_t text_before; /* how much of its parent's text comes before it */
     Elements children;
     const char *text; /* all that stands directly in it, joined */
 };

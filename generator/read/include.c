@@ -128,13 +128,14 @@ static bool fallback_take(Expansion *expansion, Element *include, Elements *chil
 }
 
 static void include_expand(Expansion *expansion, Element *host, Element *include,
-                           Elements *children, int depth) {
+                           Elements *children, Elements *texts, int depth) {
     const Attribute *link = element_attribute(include, "href");
     link = link ? link : element_attribute(include, "src");
     link = link ? link : &(Attribute){.value = "", .value_at = include->at};
     Reference reference = reader_resolve(expansion->reader, link);
     if (reference.path && string_equal(element_value(include, "parse"), "text")) {
-        host->text = string_format("%s%s", host->text, source_load(reference.path)->text);
+        include->text = source_load(reference.path)->text;
+        PUSH(*texts, include);
         return;
     }
     if (element_value(include, "xpointer"))
@@ -174,21 +175,36 @@ static void state_source_expand(Expansion *expansion, Element *state, Elements *
     }
 }
 
+static const char *texts_splice(const char *around, Elements includes) {
+    Text text = {0};
+    size_t copied = 0;
+    EACH (include, includes) {
+        text_print(&text, "%.*s%s", (int)(include->text_before - copied), around + copied,
+                   include->text);
+        copied = include->text_before;
+    }
+    text_print(&text, "%s", around + copied);
+    return text.bytes;
+}
+
 static void element_expand(Expansion *expansion, Element *element, int depth) {
     if (depth > LIMIT_NESTING)
         fail_at(element->at, "with the includes, elements are nested deeper than the limit of %d",
                 LIMIT_NESTING);
     Elements children = {0};
+    Elements texts = {0};
     state_source_expand(expansion, element, &children, depth);
     EACH (child, element->children) {
         if (is_include(child)) {
-            include_expand(expansion, element, child, &children, depth);
+            include_expand(expansion, element, child, &children, &texts, depth);
         } else {
             element_expand(expansion, child, depth + 1);
             PUSH(children, child);
         }
     }
     element->children = children;
+    if (texts.count)
+        element->text = texts_splice(element->text, texts);
 }
 
 void includes_expand(Reader *reader, Element *root) {

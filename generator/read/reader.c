@@ -4,24 +4,24 @@
 
 #include <sys/stat.h>
 
-static void remark_add(Remarks *remarks, Location at, const char *format, va_list arguments) {
-    Text text = {0};
-    text_vprint(&text, format, arguments);
-    PUSH(*remarks, (Remark){at, text.bytes});
-}
-
 void reader_note(Reader *reader, Location at, const char *format, ...) {
+    Text text = {0};
     va_list arguments;
     va_start(arguments, format);
-    remark_add(&reader->chart->notes, at, format, arguments);
+    text_vprint(&text, format, arguments);
     va_end(arguments);
+    if (!map_get(&reader->noted, text.bytes))
+        PUSH(reader->chart->notes, (Remark){at, text.bytes});
+    map_put(&reader->noted, text.bytes, reader);
 }
 
 void reader_skip(Reader *reader, Location at, const char *format, ...) {
+    Text text = {0};
     va_list arguments;
     va_start(arguments, format);
-    remark_add(&reader->chart->skipped, at, format, arguments);
+    text_vprint(&text, format, arguments);
     va_end(arguments);
+    PUSH(reader->chart->skipped, (Remark){at, text.bytes});
 }
 
 Reference reader_resolve(Reader *reader, const Attribute *attribute) {

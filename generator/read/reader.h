@@ -24,15 +24,16 @@ struct Reader {
     int depth; /* how many charts hold this one */
     /* Reads a chart that stands as a value in this one. */
     Chart *(*read_nested)(const Reader *outer, Element *root);
-    bool draft;        /* it uses a form from before the Recommendation */
-    bool incomplete;   /* some of its states may lie where they could not be read */
-    Nodes scripts;     /* every expression and program */
-    Remarks implied;   /* variables that a draft form declares by assigning them */
-    Map ambiguous_ids; /* each id that several states bear, to the second of them */
-    Map id_aliases;    /* ids of elements that are not states, to the state that each stands for */
+    bool draft;      /* it uses a form from before the Recommendation */
+    bool incomplete; /* some of its states may lie where they could not be read */
+    Nodes scripts;   /* every expression and program */
+    Remarks implied; /* variables that a draft form declares by assigning them */
+    Map noted;       /* the texts of the notes */
+    Map id_aliases;  /* the ids of histories that stand for their parents */
+    Map namesakes;   /* each id that several states bear, to the list of them */
 };
 
-/* Adds to Chart.notes and to Chart.skipped. */
+/* Adds to Chart.notes, unless the same has been said, and to Chart.skipped. */
 void reader_note(Reader *reader, Location at, const char *format, ...) PRINTF_LIKE(3);
 void reader_skip(Reader *reader, Location at, const char *format, ...) PRINTF_LIKE(3);
 

@@ -1,6 +1,7 @@
 #include "read/states.h"
 
 #include "read/actions.h"
+#include "read/ids.h"
 #include "read/limits.h"
 #include "read/spelling.h"
 #include "read/values.h"
@@ -11,7 +12,7 @@
 typedef struct {
     Reader *reader;
     Links links;
-    Elements elements; /* of each state, by its number */
+
 } Builder;
 
 static State *state_build(Builder *builder, const Element *element, State *parent);
@@ -268,7 +269,7 @@ static bool child_build(Builder *builder, const Element *child, State *state) {
     } else if (element_is(child, "script") && !state->parent) {
         action_read(reader, child, &reader->chart->script);
     } else {
-        return element_is(child, "initial");
+        return false;
     }
     return true;
 }
@@ -294,13 +295,14 @@ static State *state_build(Builder *builder, const Element *element, State *paren
                      .last = chart->states.count,
                      .parent = parent};
     PUSH(chart->states, state);
-    PUSH(builder->elements, (Element *)element);
+
     if (element_is(element, "history")) {
         history_build(builder, element, state);
         return state;
     }
+    const Element *initial = element_child(element, "initial");
     EACH (child, element->children)
-        if (!child_build(builder, child, state))
+        if (child != initial && !child_build(builder, child, state))
             unknown_skip(builder->reader, child, element);
     state->last = chart->states.count - 1;
     if (state->kind == STATE_COMPOUND)
@@ -308,33 +310,6 @@ static State *state_build(Builder *builder, const Element *element, State *paren
     else
         initial_ignore(builder, state, element);
     return state;
-}
-
-static void id_make_up(Builder *builder, State *state) {
-    Reader *reader = builder->reader;
-    const char *id = state->id;
-    if (id) {
-        reader_note(reader, state->at, "several states have the id '%s', which nothing refers to",
-                    id);
-        if (!map_get(&reader->ambiguous_ids, id))
-            map_put(&reader->ambiguous_ids, id, state);
-    }
-    id = string_format("%s@%d", id ? id : builder->elements.items[state->number]->name,
-                       state->at.line);
-    while (map_get(&reader->chart->state_by_id, id))
-        id = string_format("%s-%d", id, state->number);
-    state->id = id;
-    map_put(&reader->chart->state_by_id, id, state);
-}
-
-static void ids_assign(Builder *builder) {
-    Chart *chart = builder->reader->chart;
-    EACH (state, chart->states)
-        if (state->parent && state->id && !map_get(&chart->state_by_id, state->id))
-            map_put(&chart->state_by_id, state->id, state);
-    EACH (state, chart->states)
-        if (state->parent && (!state->id || map_get(&chart->state_by_id, state->id) != state))
-            id_make_up(builder, state);
 }
 
 /* <scxml> is never entered or left, so its handlers move to where the chart starts and ends. */
@@ -355,6 +330,6 @@ Links states_build(Reader *reader, const Element *root) {
     reader->chart->late_binding = option_read(reader, root, "binding", "early", "late");
     reader->chart->root = state_build(&builder, root, NULL);
     root_handlers_move(reader->chart);
-    ids_assign(&builder);
+    ids_assign(reader);
     return builder.links;
 }

@@ -1,25 +1,12 @@
 #include "read/targets.h"
 
+#include "read/ids.h"
 #include "read/limits.h"
 #include "read/source.h"
 #include "read/spelling.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static void ambiguity_refuse(const Reader *reader, const char *id, Location at) {
-    const State *second = map_get(&reader->ambiguous_ids, id);
-    const State *first = map_get(&reader->chart->state_by_id, id);
-    if (second)
-        fail_at(at, "'%s' is ambiguous: it is the id of the states at %s:%d and %s:%d", id,
-                first->at.source->path, first->at.line, second->at.source->path, second->at.line);
-}
-
-static State *state_find(const Reader *reader, const char *id, Location at) {
-    ambiguity_refuse(reader, id, at);
-    State *state = map_get(&reader->chart->state_by_id, id);
-    return state ? state : map_get(&reader->id_aliases, id);
-}
 
 static void unknown_target(Reader *reader, const char *id, Location at) {
     if (reader->incomplete) {
@@ -78,11 +65,11 @@ static bool link_resolve(Reader *reader, Link link) {
     Map seen = {0};
     Location at = link.target->value_at;
     const char *next = link.target->value;
-    bool is_one_id = state_find(reader, next, at);
+    bool is_one_id = id_find(reader, next, at);
     while (*next) {
         size_t length = strcspn(next, is_one_id ? "" : " \t\n,");
         const char *id = string_slice(next, length);
-        State *state = state_find(reader, id, at);
+        State *state = id_find(reader, id, at);
         if (!state) {
             unknown_target(reader, id, at);
             return false;
@@ -138,13 +125,13 @@ static void history_check(const State *history) {
 
 static void in_state_check(Node *node, void *reader) {
     if (node->kind == NODE_IN_STATE && node->a->kind == NODE_CONSTANT)
-        ambiguity_refuse(reader, constant_to_string(node->a->constant), node->at);
+        id_require_unique(reader, constant_to_string(node->a->constant), node->at);
 }
 
 static void transition_add(Reader *reader, Transition *transition) {
     EACH (event, transition->events)
         if (string_starts(event, "done.state."))
-            ambiguity_refuse(reader, event + strlen("done.state."), transition->at);
+            id_require_unique(reader, event + strlen("done.state."), transition->at);
     transition->number = reader->chart->transitions.count;
     PUSH(reader->chart->transitions, transition);
     PUSH(transition->source->transitions, transition);

@@ -13,14 +13,19 @@ static Node *node_invalid(const char *text, Location at, const char *why) {
     return node;
 }
 
-static Node *script_keep(Reader *reader, Node *node) {
+typedef Node *ScriptParser(const char *text, Location at, Language language, Remarks *notes);
+
+static Node *script_read(Reader *reader, ScriptParser *parse, const char *text, Location at) {
+    Remarks notes = {0};
+    Node *node = parse(text, at, reader->chart->language, &notes);
+    EACH (note, notes)
+        reader_note(reader, note.at, "%s", note.text);
     PUSH(reader->scripts, node);
     return node;
 }
 
 static Node *expression_parse(Reader *reader, const char *text, Location at) {
-    Chart *chart = reader->chart;
-    return script_keep(reader, script_parse_expression(text, at, chart->language, &chart->notes));
+    return script_read(reader, script_parse_expression, text, at);
 }
 
 Node *expression_read(Reader *reader, const Element *element, const char *name) {
@@ -141,8 +146,7 @@ Node *program_read(Reader *reader, const Element *script) {
     }
     EACH (child, script->children)
         reader_skip(reader, child->at, "<%s> inside <script>", element_name(child));
-    Chart *chart = reader->chart;
-    return script_keep(reader, script_parse_program(text, at, chart->language, &chart->notes));
+    return script_read(reader, script_parse_program, text, at);
 }
 
 static void namelist_read(Reader *reader, const Attribute *list, Payload *payload) {

@@ -217,6 +217,7 @@ static void nodes_copy(Parse *parse, const xmlNode *node, Element *into, Text *t
     for (; node && !parse->problem.text; node = node->next) {
         if (node->type == XML_ELEMENT_NODE) {
             Element *child = element_copy(parse, node, into->at, depth);
+            child->text_before = text->length;
             PUSH(into->children, child);
         } else if (node->type == XML_ENTITY_REF_NODE) {
             entity_copy(parse, node, into, text, depth);

@@ -26,6 +26,24 @@ static void test_state_source_with_a_fragment(void) {
     CU_ASSERT_STRING_EQUAL(ids_of(chart->states), " a y b x");
 }
 
+static void test_each_inclusion_refers_to_its_own_states(void) {
+    scratch_file("read/twice.xml", "<state id='x'><transition target='x'/></state>");
+    const char *twice = "<parallel src='twice.xml'/><parallel src='twice.xml'/>";
+    Chart *chart = body_chart(twice);
+    CU_ASSERT_EQUAL(chart->transitions.count, 2);
+    EACH (transition, chart->transitions)
+        CU_ASSERT_PTR_EQUAL(transition->targets.items[0], transition->source);
+    ASSERT_CONTAINS(FAILURE_OF(body_chart(string_format("%s<transition target='x'/>", twice))),
+                    "'x' is ambiguous");
+}
+
+static void test_included_text_keeps_its_place(void) {
+    scratch_file("read/word.txt", "two");
+    Chart *chart =
+        body_chart("<data id='d'>one <xi:include href='word.txt' parse='text'/> three</data>");
+    CU_ASSERT_STRING_EQUAL(chart->root->data.items[0].value->constant.string, "one two three");
+}
+
 static void test_text_sources(void) {
     scratch_file("read/code.js", "var n = 1;");
     scratch_file("read/value.json", "[1]");
@@ -114,6 +132,7 @@ static void test_invoked_charts(void) {
 }
 
 SUITE(include, TEST(test_include_of_a_chart), TEST(test_state_source_with_a_fragment),
+      TEST(test_each_inclusion_refers_to_its_own_states), TEST(test_included_text_keeps_its_place),
       TEST(test_text_sources), TEST(test_missing_include_is_skipped),
       TEST(test_an_address_is_not_a_file), TEST(test_cycles_are_refused), TEST(test_include_limits),
       TEST(test_pipes_are_refused), TEST(test_files_outside_the_tree_need_allowing),

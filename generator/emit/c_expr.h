@@ -1,0 +1,24 @@
+/* Expressions as C, over `state`. */
+#ifndef EMIT_C_EXPR_H
+#define EMIT_C_EXPR_H
+
+#include "base/pointer_map.h"
+#include "emit/identifiers.h"
+
+/* A large part that is used twice, or one that nests deeply, is written once as a function. */
+typedef struct {
+    const Identifiers *names;
+    PointerMap uses, functions;
+    Text definitions; /* the calls that define those functions, each after those that it calls */
+    bool needs_math;
+} CExpressions;
+
+CExpressions *c_expressions_new(const Model *model, const Identifiers *names);
+
+const char *c_expression(CExpressions *expressions, Expr *expr);
+/* The same value, with no branch where that is safe: a guard's outcome is hard to predict. */
+const char *c_guard(CExpressions *expressions, Expr *expr);
+
+const char *c_real(double value);
+
+#endif

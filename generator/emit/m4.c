@@ -1,0 +1,120 @@
+#include "emit/m4.h"
+
+#include "base/diagnostic.h"
+#include "base/file.h"
+#include "base/workspace.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char PLAIN_BYTES[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 .-/:<>=+";
+
+/* The builtins that reach outside m4. */
+static const char REMOVED_BUILTINS[] =
+    "syscmd esyscmd include sinclude mkstemp maketemp debugfile builtin undivert";
+
+static void text_add(Text *text, const char *string) {
+    text_append(text, string, strlen(string));
+}
+
+static void encoded_add(Text *text, const char *user_text) {
+    while (*user_text) {
+        size_t plain = strspn(user_text, PLAIN_BYTES);
+        text_append(text, user_text, plain);
+        user_text += plain;
+        if (*user_text)
+            text_print(text, "@%02x", (unsigned char)*user_text++);
+    }
+}
+
+const char *m4_encode(const char *user_text) {
+    Text text = {0};
+    encoded_add(&text, user_text);
+    return text_string(&text);
+}
+
+void m4_call(Text *calls, const char *macro, const char *types, ...) {
+    va_list arguments;
+    va_start(arguments, types);
+    text_add(calls, macro);
+    text_add(calls, "(`");
+    for (const char *type = types; *type; type++) {
+        if (type > types)
+            text_add(calls, "',`");
+        switch (*type) {
+        case 'd': text_print(calls, "%d", va_arg(arguments, int)); break;
+        case 'l': text_print(calls, "%" PRId64, va_arg(arguments, int64_t)); break;
+        case 'b': text_add(calls, va_arg(arguments, int) ? "true" : "false"); break;
+        case 't': encoded_add(calls, va_arg(arguments, const char *)); break;
+        default: text_add(calls, va_arg(arguments, const char *));
+        }
+    }
+    text_add(calls, "')");
+    va_end(arguments);
+}
+
+void m4_define(Text *input, const char *name, const char *body) {
+    text_print(input, "m4_define(`the_%s',`", name);
+    text_add(input, body);
+    text_add(input, "')m4_dnl\n");
+}
+
+static Text output_decode(const char *encoded, ByteSpeller *spell) {
+    Text output = {0};
+    for (;;) {
+        size_t plain = strcspn(encoded, "@");
+        text_append(&output, encoded, plain);
+        encoded += plain;
+        if (!*encoded)
+            return output;
+        REQUIRE(encoded[1] && encoded[2]);
+        spell(&output, (unsigned char)strtol((char[]){encoded[1], encoded[2], '\0'}, NULL, 16));
+        encoded += 3;
+    }
+}
+
+static Names m4_command(void) {
+    const char *program = getenv("M4");
+    Names command = {0}, removed = string_words(REMOVED_BUILTINS);
+    PUSH(command, program && *program ? program : "m4");
+    PUSH(command, "--gnu");
+    PUSH(command, "--prefix-builtins");
+    PUSH(command, "--fatal-warnings");
+    EACH (builtin, removed)
+        PUSH(command, string_format("--undefine=m4_%s", builtin));
+    PUSH(command, "--");
+    return command;
+}
+
+static const char *template_path(const char *folder, const char *name) {
+    const char *path = string_format("%s/%s.m4", folder, name);
+    if (access(path, R_OK) != 0)
+        fail_tool("cannot read '%s', which is part of lurch: %s", path, strerror(errno));
+    return path;
+}
+
+Text m4_run(const Text *input, const char *folder, Names templates, ByteSpeller *spell) {
+    static const char ENDING[] = "@00\n"; /* which end.m4 writes, and nothing else can */
+    const char *input_path = workspace_path("input.m4"), *output_path = workspace_path("output");
+    if (!file_store(input_path, input->bytes, input->length, 0600))
+        fail_tool("cannot write '%s': %s", input_path, strerror(errno));
+    Names command = m4_command();
+    PUSH(command, template_path(folder, "begin"));
+    PUSH(command, input_path);
+    EACH (name, templates)
+        PUSH(command, template_path(folder, name));
+    PUSH(command, template_path(folder, "end"));
+    outcome_require(workspace_run(command, output_path), "the macro processor", command.items[0],
+                    "install GNU m4, or set M4 to its path");
+    Text output = {0};
+    char *ending = file_load(output_path, &output) ? strstr(text_string(&output), ENDING) : NULL;
+    if (!ending)
+        fail_tool("'%s' did not work as GNU m4 does; set M4 to its path", command.items[0]);
+    *ending = '\0';
+    workspace_clear();
+    return output_decode(output.bytes, spell);
+}

@@ -1,0 +1,26 @@
+/* The way to GNU m4. A back end describes its output as macro calls, which templates lay out.
+ *
+ * Every macro's name starts with `put_` (a template defines it) or `the_` (a back end does). Text
+ * from the user reaches m4 only through m4_encode, and so can neither name a macro nor end a quote.
+ */
+#ifndef EMIT_M4_H
+#define EMIT_M4_H
+
+#include "base/text.h"
+
+/* The one escaper. It leaves letters, digits, space and .-/:<>=+ and makes each other byte @XX. */
+const char *m4_encode(const char *user_text);
+
+/* Appends a call. Each letter of `types` is one argument: `d` an int, `l` an int64_t, `b` a bool,
+ * `t` the user's text, and `c` code of our own making, in which the user's text is encoded. */
+void m4_call(Text *calls, const char *macro, const char *types, ...);
+/* Appends the definition of `the_NAME`, whose body is calls or code. */
+void m4_define(Text *input, const char *name, const char *body);
+
+/* Appends an encoded byte to the output as the target language spells it. */
+typedef void ByteSpeller(Text *output, unsigned char byte);
+
+/* Runs $M4 on `input`, and then on each of the `templates` in `folder`. Exits 3 if that fails. */
+Text m4_run(const Text *input, const char *folder, Names templates, ByteSpeller *spell);
+
+#endif

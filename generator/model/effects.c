@@ -1,0 +1,171 @@
+#include "model/effects.h"
+
+#include "model/walk.h"
+
+enum { SET_LIMIT = 48, COST_LIMIT = 1 << 20, EXPR_WEIGHT_LIMIT = 64, LOOP_TURNS = 4 };
+
+static bool variable_is_tracked(const Variable *variable) {
+    return variable->role != ROLE_TABLE && variable->role != ROLE_SCRATCH;
+}
+
+static Access access_of(Variable *variable, const Expr *index) {
+    return (Access){variable, index && expr_is_constant(index) ? (int)index->low : NONE};
+}
+
+static void read_collect(Expr *read, void *context) {
+    Accesses *reads = context;
+    if (variable_is_tracked(read->variable))
+        PUSH(*reads, access_of(read->variable, read->a));
+}
+
+Accesses expr_reads(Expr *expr) {
+    Accesses reads = {0};
+    expr_walk_new_reads(expr, &(PointerMap){0}, read_collect, &reads);
+    return reads;
+}
+
+bool stmt_writes(const Stmt *stmt, Access *written) {
+    if (!stmt->variable || !variable_is_tracked(stmt->variable))
+        return false;
+    *written = access_of(stmt->variable, stmt->index);
+    return true;
+}
+
+static void weight_add(Expr *expr, void *context) {
+    int *weight = context;
+    *weight += expr->size < EXPR_WEIGHT_LIMIT ? expr->size : EXPR_WEIGHT_LIMIT;
+}
+
+int stmt_weight(const Stmt *stmt) {
+    int weight = 2;
+    stmt_walk_expressions(stmt, weight_add, &weight);
+    return weight;
+}
+
+static void set_add(AccessSet *set, Access access) {
+    if (set->everything)
+        return;
+    EACH (member, set->members)
+        if (member.variable == access.variable && member.element == access.element)
+            return;
+    if (set->members.count == SET_LIMIT)
+        *set = (AccessSet){.everything = true};
+    else
+        PUSH(set->members, access);
+}
+
+static void set_merge(AccessSet *set, const AccessSet *other) {
+    if (other->everything)
+        *set = *other;
+    EACH (member, other->members)
+        set_add(set, member);
+}
+
+typedef struct {
+    const Model *model;
+    const Effects *procedures;
+    Effects effects;
+    PointerMap seen;
+} Survey;
+
+static void read_survey(Expr *read, void *context) {
+    Survey *survey = context;
+    if (variable_is_tracked(read->variable))
+        set_add(&survey->effects.reads, access_of(read->variable, read->a));
+}
+
+static void expr_survey(Expr *expr, void *context) {
+    Survey *survey = context;
+    if (!survey->effects.reads.everything)
+        expr_walk_new_reads(expr, &survey->seen, read_survey, survey);
+}
+
+static void stmt_survey(Stmt *stmt, void *context) {
+    Survey *survey = context;
+    Effects *effects = &survey->effects;
+    Access written;
+    effects->weight += stmt_weight(stmt);
+    stmt_walk_expressions(stmt, expr_survey, survey);
+    if (stmt_writes(stmt, &written))
+        set_add(&effects->writes, written);
+    if (stmt->kind == STMT_FAULT)
+        effects->ends_path |= lurch_rule_ends_path(survey->model->faults.items[stmt->number].rule);
+    if (stmt->kind == STMT_CALL) {
+        const Effects *called = &survey->procedures[stmt->procedure->number];
+        set_merge(&effects->reads, &called->reads);
+        set_merge(&effects->writes, &called->writes);
+        effects->ends_path |= called->ends_path;
+    }
+}
+
+static int64_t code_cost(Code code, const Effects *procedures);
+
+/* Takes each branch to be as likely as the others. */
+static int64_t stmt_cost(const Stmt *stmt, const Effects *procedures) {
+    int64_t inner = code_cost(stmt->body, procedures) + code_cost(stmt->otherwise, procedures);
+    int branches = stmt->kind == STMT_IF ? 2 : 1;
+    for (const Case *each = stmt->cases; each; each = each->next, branches++)
+        inner += code_cost(each->body, procedures);
+    switch (stmt->kind) {
+    case STMT_CALL: return 1 + procedures[stmt->procedure->number].cost;
+    case STMT_FILL: return 1 + stmt->variable->length;
+    case STMT_LOOP: return LOOP_TURNS * inner;
+    case STMT_CHOOSE: return 4 + (stmt->options ? stmt->value->low : 0);
+    default: return 1 + inner / branches;
+    }
+}
+
+static int64_t code_cost(Code code, const Effects *procedures) {
+    int64_t cost = 0;
+    for (const Stmt *stmt = code.first; stmt; stmt = stmt->next)
+        cost += stmt_cost(stmt, procedures);
+    return cost < COST_LIMIT ? cost : COST_LIMIT;
+}
+
+Effects code_effects(const Model *model, const Effects *procedures, Code code) {
+    Survey survey = {.model = model, .procedures = procedures};
+    code_walk(code, stmt_survey, &survey);
+    survey.effects.cost = (int)code_cost(code, procedures);
+    return survey.effects;
+}
+
+Effects *procedures_effects(const Model *model) {
+    Effects *effects = NEW_ARRAY(Effects, model->procedures.count);
+    EACH (procedure, model->procedures)
+        effects[procedure_at] = code_effects(model, effects, procedure->body);
+    return effects;
+}
+
+static bool range_covers(const Expr *expr, int64_t low, int64_t high) {
+    return expr->real || (expr->low <= low && high <= expr->high);
+}
+
+static bool range_is_implied(const Expr *expr) {
+    const Expr *widest = expr_binary(expr->kind, expr->a, expr->b);
+    return range_covers(expr, widest->low, widest->high) && widest->low > -INTEGER_LIMIT &&
+           widest->high < INTEGER_LIMIT;
+}
+
+/* Assumes that the operands are total. */
+static bool node_is_total(const Expr *expr) {
+    switch (expr->kind) {
+    case EXPR_VARIABLE:
+        return range_covers(expr, expr->variable->low, expr->variable->high) &&
+               (!expr->a || (expr->a->low >= 0 && expr->a->high < expr->variable->length));
+    case EXPR_SELECT:
+        return range_covers(expr, expr->b->low, expr->b->high) &&
+               range_covers(expr, expr->c->low, expr->c->high);
+    case EXPR_DIVIDE:
+    case EXPR_REMAINDER: return !expr->real && expr->b->low > 0 && range_is_implied(expr);
+    case EXPR_TO_INTEGER:
+    case EXPR_MATH: return false;
+    default:
+        return expr->real || expr->kind < EXPR_ADD || expr->kind > EXPR_SHIFT_RIGHT ||
+               range_is_implied(expr);
+    }
+}
+
+bool expr_is_total(Expr *expr) {
+    return !expr || (expr_is_total(expr->a) && expr_is_total(expr->b) && expr_is_total(expr->c) &&
+                     node_is_total(expr));
+}

@@ -123,8 +123,9 @@ static int child_start(pid_t *child, Names command, const char *output, const ch
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     PUSH(command, NULL);
-    int error = posix_spawnp(child, command.items[0], &files, &attributes,
-                             (char *const *)command.items, (char *const *)child_environment().items);
+    int error =
+        posix_spawnp(child, command.items[0], &files, &attributes, (char *const *)command.items,
+                     (char *const *)child_environment().items);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     return error;

@@ -7,7 +7,8 @@
 
 /* The user's text stands in string literals and in `//` comments, and this is safe in both. */
 static void byte_spell(Text *output, unsigned char byte) {
-    bool starts_trigraph = byte == '?' && output->length && output->bytes[output->length - 1] == '?';
+    bool starts_trigraph =
+        byte == '?' && output->length && output->bytes[output->length - 1] == '?';
     if (byte == '"' || starts_trigraph)
         text_print(output, "\\%c", byte);
     else if (byte < ' ' || byte > '~' || byte == '\\')

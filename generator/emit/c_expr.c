@@ -161,8 +161,8 @@ static void call_print(Printer *printer, const char *function, Expr *expr) {
 }
 
 static void math_print(Printer *printer, const char *function, Expr *expr) {
-    bool exact = strstr(" floor ceil trunc round fabs sqrt fmod copysign ",
-                        string_format(" %s ", function));
+    bool exact =
+        strstr(" floor ceil trunc round fabs sqrt fmod copysign ", string_format(" %s ", function));
     printer->all->needs_math = true;
     call_print(printer, exact ? function : string_format("INEXACT(%s)", function), expr);
 }

@@ -10,7 +10,7 @@
 enum {
     MOVES_IN_A_FUNCTION = 64,
     MOVES_IN_THE_LOOP = 128,
-    LOOP_WEIGHT = 6000,      /* of the moves that are compiled into the loop */
+    LOOP_WEIGHT = 6000,        /* of the moves that are compiled into the loop */
     INLINE_GROUP_WEIGHT = 160, /* of all the copies of a group */
     INLINE_PROCEDURE_WEIGHT = 100,
     INLINE_MASKS = 3

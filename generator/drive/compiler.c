@@ -1,0 +1,155 @@
+#include "drive/compiler.h"
+
+#include "base/file.h"
+#include "base/workspace.h"
+#include "drive/cache.h"
+#include "drive/digest.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Above this weight, a full optimisation takes longer than it is likely to save. */
+enum { LIGHT_WEIGHT = 8000 };
+
+static const char REMEDY[] = "install gcc or clang, or set LURCH_CC to a C compiler";
+
+static void words_add(Names *command, const char *words) {
+    Names more = string_words(words);
+    EACH (word, more)
+        PUSH(*command, word);
+}
+
+/* $CC comes last, since in a user's build it may be a cross-compiler. */
+static Names compiler_choose(void) {
+    const char *chosen = getenv("LURCH_CC");
+    Names command = {0};
+    if (chosen && program_find(chosen) && *chosen)
+        PUSH(command, chosen);
+    else
+        words_add(&command, chosen);
+    Names usual = string_words("cc gcc clang");
+    EACH (name, usual)
+        if (!command.count && program_find(name))
+            PUSH(command, name);
+    if (!command.count)
+        words_add(&command, getenv("CC"));
+    if (!command.count)
+        fail_tool("there is no C compiler on the PATH; %s", REMEDY);
+    return command;
+}
+
+/* These change only how fast a move is picked, and never which. */
+static const char *processor_flags(Purpose purpose) {
+#if defined(__x86_64__)
+    if (purpose == PURPOSE_REPLAY || !__builtin_cpu_supports("popcnt"))
+        return "";
+    bool slow_pdep = __builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h");
+    bool fast_pdep = __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") && !slow_pdep;
+    return purpose == PURPOSE_SEARCH_HERE && fast_pdep ? "-mpopcnt -mbmi -mbmi2" : "-mpopcnt";
+#else
+    (void)purpose;
+    return "";
+#endif
+}
+
+static const char *optimisation_flags(const CSource *source, Purpose purpose) {
+    if (purpose == PURPOSE_REPLAY)
+        return "-O0";
+    return source->weight <= LIGHT_WEIGHT ? "-O2" : "-O1";
+}
+
+/* The command, up to the files that it names. */
+static Names command_begin(const CSource *source, Purpose purpose) {
+    const char *own_flags = getenv("LURCH_CFLAGS");
+    Names command = compiler_choose();
+    words_add(&command, "-std=c11 -pipe -pthread -ffp-contract=off");
+    words_add(&command, optimisation_flags(source, purpose));
+    words_add(&command, processor_flags(purpose));
+    words_add(&command, own_flags && *own_flags ? own_flags : "-w -Wl,-S");
+    return command;
+}
+
+static void file_digest(Digest *digest, const char *path) {
+    Text content = {0};
+    if (!file_load(path, &content))
+        fail_tool("cannot read '%s', which is part of lurch: %s", path, strerror(errno));
+    digest_add(digest, content.bytes, content.length);
+}
+
+static void runtime_digest(Digest *digest, const char *home) {
+    Text pattern = {0};
+    for (const char *byte = home; *byte; byte++)
+        text_print(&pattern, "%s%c", strchr("*?[\\", *byte) ? "\\" : "", *byte);
+    glob_t headers;
+    if (glob(string_format("%s/include/*.h", text_string(&pattern)), 0, NULL, &headers) != 0)
+        fail_tool("cannot read '%s/include', which is part of lurch", home);
+    for (size_t at = 0; at < headers.gl_pathc; at++)
+        file_digest(digest, headers.gl_pathv[at]);
+    globfree(&headers);
+    file_digest(digest, string_format("%s/liblurch.a", home));
+}
+
+/* A compiler that has been replaced has another path, size or time. */
+static void program_digest(Digest *digest, const char *name) {
+    const char *path = program_find(name);
+    struct stat status;
+    if (path && stat(path, &status) == 0)
+        digest_add_string(digest, string_format("%s %lld %lld", path, (long long)status.st_size,
+                                                (long long)status.st_mtime));
+}
+
+static const char *key_make(const CSource *source, Names command, const char *home) {
+    Digest digest = digest_new();
+    digest_add(&digest, source->text.bytes, source->text.length);
+    runtime_digest(&digest, home);
+    EACH (word, command) {
+        digest_add_string(&digest, word);
+        if (word[0] != '-')
+            program_digest(&digest, word);
+    }
+    Names variables =
+        string_words("CPATH C_INCLUDE_PATH LIBRARY_PATH COMPILER_PATH GCC_EXEC_PREFIX");
+    EACH (variable, variables) {
+        const char *value = getenv(variable);
+        digest_add_string(&digest, value ? value : "");
+    }
+    return digest_hex(digest);
+}
+
+/* Returns the path of the executable, in the workspace. */
+static const char *compiler_run(const CSource *source, Names command, const char *home) {
+    const char *input = workspace_path("checker.c"), *executable = workspace_path("checker");
+    if (!file_store(input, source->text.bytes, source->text.length, 0600))
+        fail_tool("cannot write '%s': %s", input, strerror(errno));
+    PUSH(command, string_format("-I%s/include", home));
+    PUSH(command, input);
+    PUSH(command, string_format("%s/liblurch.a", home));
+    words_add(&command, "-lm -o");
+    PUSH(command, executable);
+    outcome_require(workspace_run(command, NULL), "the C compiler", command.items[0], REMEDY);
+    return executable;
+}
+
+int checker_compile(const CSource *source, Purpose purpose, const char *home) {
+    Names command = command_begin(source, purpose);
+    const char *cache = cache_open(), *key = key_make(source, command, home);
+    int descriptor = cache ? cache_get(cache, key) : -1;
+    if (descriptor >= 0)
+        return descriptor;
+    const char *path = compiler_run(source, command, home);
+    Text executable = {0};
+    if (!file_load(path, &executable) || !executable.length)
+        fail_tool("the C compiler '%s' wrote no program; %s", command.items[0], REMEDY);
+    if (cache) {
+        cache_put(cache, key, &executable);
+        descriptor = cache_get(cache, key);
+    }
+    if (descriptor < 0 && (descriptor = open(path, O_RDONLY | O_CLOEXEC)) < 0)
+        fail_tool("cannot read '%s': %s", path, strerror(errno));
+    workspace_clear();
+    return descriptor;
+}

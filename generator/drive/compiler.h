@@ -1,0 +1,17 @@
+/* From a checker's source to its executable, by way of the cache. */
+#ifndef DRIVE_COMPILER_H
+#define DRIVE_COMPILER_H
+
+#include "emit/c_checker.h"
+
+typedef enum {
+    PURPOSE_SEARCH_HERE,     /* may use the instructions that this CPU has */
+    PURPOSE_SEARCH_ANYWHERE, /* may be copied to another machine */
+    PURPOSE_REPLAY           /* runs a few steps, so only the time to compile it matters */
+} Purpose;
+
+/* Returns an open descriptor of the executable, and leaves no temporary file. Exits 3 on failure.
+ * `home` is from home_find. */
+int checker_compile(const CSource *source, Purpose purpose, const char *home);
+
+#endif

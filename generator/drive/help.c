@@ -1,0 +1,96 @@
+#include "drive/help.h"
+
+static const char OVERVIEW[] =
+    "usage: lurch COMMAND CHART... [OPTION]...\n"
+    "\n"
+    "Compiles SCXML state charts into a checker that searches them for faults.\n"
+    "Several charts form one system.\n"
+    "\n"
+    "Commands:\n"
+    "  check CHART...                  generate, compile, search and report\n"
+    "  gen CHART... -o FILE.c          write the specialised C source\n"
+    "  build CHART... -o CHECKER       build a checker that runs on its own\n"
+    "  replay CHART... --trace FILE    run one trace through the model\n"
+    "\n"
+    "'lurch COMMAND --help' lists a command's options, and 'lurch --version' the version.\n";
+
+static const char CHECK[] =
+    "usage: lurch check CHART... [SETTING]... [OPTION]...\n"
+    "\n"
+    "Searches the charts for faults, and shows the path to each.\n"
+    "\n"
+    "Search options:\n"
+    "  --mode auto|walk|exhaust    walk at random, visit every state, or (auto) both\n"
+    "  --paths N                   the most random paths\n"
+    "  --depth N                   the most steps in one\n"
+    "  --time SECONDS              search for at most this long\n"
+    "  --seed N                    of the random choices; fixed by default\n"
+    "  --jobs N                    threads; by default, one for each CPU\n"
+    "  --memory MB                 a cap on memory\n"
+    "  --first                     stop at the first error\n"
+    "  --strategy auto|uniform     uniform is the published algorithm, with no guidance\n"
+    "  --engine auto|scalar        how the walks are run\n"
+    "  --strict                    warnings fail the run too\n"
+    "  --require saturated|complete|exact\n"
+    "                              exit 4 when the verdict is weaker than this\n"
+    "  --json FILE                 write the report as JSON too\n";
+
+static const char GEN[] =
+    "usage: lurch gen CHART... -o FILE.c [SETTING]...\n"
+    "\n"
+    "Writes the checker's C source. With '-o -' it goes to standard output.\n";
+
+static const char BUILD[] =
+    "usage: lurch build CHART... -o CHECKER [SETTING]...\n"
+    "\n"
+    "Builds a checker that needs neither lurch nor the charts to run. It takes the\n"
+    "search options of 'lurch check'.\n";
+
+static const char REPLAY[] =
+    "usage: lurch replay CHART... --trace FILE [SETTING]... [OPTION]...\n"
+    "\n"
+    "Runs one trace through the model, and exits 1 if it shows an error.\n"
+    "\n"
+    "Options:\n"
+    "  --trace FILE                one step a line; '-' is standard input\n"
+    "  --states                    print only the active atomic states after each line\n"
+    "  --strict                    warnings fail the run too\n"
+    "  --json FILE                 write the report as JSON too\n";
+
+static const char SETTINGS[] =
+    "\n"
+    "Settings, each also a line without its '--' in NAME.lurch beside NAME.scxml:\n"
+    "  --semantics scxml|sync|interleave\n"
+    "  --invariant EXPR            holds in every stable state\n"
+    "  --reachable EXPR            holds in some stable state\n"
+    "  --progress EXPR             no fair run stays for ever where it is false\n"
+    "  --leads-to 'EXPR ~> EXPR'   the second follows the first on every fair run\n"
+    "  --end EXPR                  stopping here is no deadlock\n"
+    "  --range 'NAME LO..HI'       a variable stays in this range\n"
+    "  --input 'EVENT [FIELD=LO..HI | FIELD=a,b,c]... [when EXPR]'\n"
+    "                              an outside event, its payload, and when it can arrive\n"
+    "  --internal EVENT            this event never arrives from outside\n"
+    "  --host NAME                 this name belongs to the host program\n"
+    "  --closed                    there is no host\n"
+    "  --queue N                   the most events in one queue or timer list\n"
+    "  --tick MS                   the grain at which an input can fall between deadlines\n"
+    "  --ignore 'RULE STATE [EVENT]'\n"
+    "                              accept a finding\n"
+    "\n"
+    "  --settings FILE             read this file in place of NAME.lurch\n"
+    "  --dump                      print the model that the charts become, and stop\n";
+
+static const char STATUSES[] =
+    "\n"
+    "Exit status: 0 no error found, 1 an error found, 2 bad input or usage,\n"
+    "3 the tool failed, 4 --require not met, 130 interrupted.\n";
+
+const char *help_text(Command command) {
+    static const char *const pages[] = {[COMMAND_CHECK] = CHECK,
+                                        [COMMAND_GEN] = GEN,
+                                        [COMMAND_BUILD] = BUILD,
+                                        [COMMAND_REPLAY] = REPLAY,
+                                        [COMMAND_NONE] = OVERVIEW};
+    return string_format("%s%s%s", pages[command], command == COMMAND_NONE ? "" : SETTINGS,
+                         STATUSES);
+}

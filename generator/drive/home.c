@@ -1,0 +1,25 @@
+#include "drive/home.h"
+
+#include "base/diagnostic.h"
+#include "base/file.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static bool is_home(const char *folder) {
+    return access(string_format("%s/liblurch.a", folder), F_OK) == 0;
+}
+
+const char *home_find(const char *program) {
+    const char *executable = file_resolve("/proc/self/exe");
+    if (!executable)
+        executable = program_find(program);
+    if (!executable)
+        fail_tool("cannot tell where '%s' is installed", program);
+    const char *beside = string_slice(executable, (size_t)(strrchr(executable, '/') - executable));
+    const char *installed = string_format("%s/../lib/lurch", beside);
+    if (!is_home(beside) && !is_home(installed))
+        fail_tool("liblurch.a, which is part of lurch, is in neither '%s' nor '%s'", beside,
+                  installed);
+    return is_home(beside) ? beside : installed;
+}

@@ -1,0 +1,22 @@
+/* The user's files. */
+#ifndef DRIVE_INPUTS_H
+#define DRIVE_INPUTS_H
+
+#include "drive/request.h"
+#include "lower/lower.h"
+
+typedef struct {
+    Charts charts;
+    Settings settings;
+    Trace trace;
+    Names paths;
+} Inputs;
+
+/* Reads the charts, the settings and any trace. Fails on a mistake in them. */
+Inputs *inputs_read(const Request *request);
+
+/* Fails if an output of the request is one of the inputs, or another file that the model is from.
+ */
+void inputs_protect(const Inputs *inputs, const Model *model, const Request *request);
+
+#endif

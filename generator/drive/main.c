@@ -1,0 +1,58 @@
+/* The lurch command: the passes, in order. */
+#include "base/workspace.h"
+#include "drive/compiler.h"
+#include "drive/help.h"
+#include "drive/home.h"
+#include "drive/inputs.h"
+#include "drive/launch.h"
+#include "drive/output.h"
+#include "drive/replay.h"
+#include "model/dump.h"
+#include "model/observe.h"
+#include "model/prune.h"
+#include "model/split.h"
+
+static Model *model_make(const Request *request, const Inputs *inputs) {
+    Model *model = lower(inputs->charts, &inputs->settings, request->trace ? &inputs->trace : NULL);
+    model_prune(model);
+    model_observe(model);
+    return model;
+}
+
+static void command_run(const Request *request, const char *home) {
+    const Inputs *inputs = inputs_read(request);
+    Model *model = model_make(request, inputs);
+    if (request->dump) {
+        output_print(model_dump(model));
+        return;
+    }
+    inputs_protect(inputs, model, request);
+    Text script = replay_script(model, inputs->trace);
+    model_split(model);
+    CSource source = c_checker_emit(model, string_format("%s/templates", home));
+
+    switch (request->command) {
+    case COMMAND_GEN: output_write(request->output, &source.text, 0666); break;
+    case COMMAND_BUILD:
+        checker_save(checker_compile(&source, PURPOSE_SEARCH_ANYWHERE, home), request->output);
+        break;
+    case COMMAND_REPLAY:
+        checker_launch_script(checker_compile(&source, PURPOSE_REPLAY, home),
+                              request->checker_arguments, &script);
+    default:
+        checker_launch(checker_compile(&source, PURPOSE_SEARCH_HERE, home),
+                       request->checker_arguments);
+    }
+}
+
+int main(int argc, char **argv) {
+    workspace_catch_signals();
+    Request request = request_parse(argc, argv);
+    if (request.help)
+        output_print(help_text(request.command));
+    else if (request.version)
+        output_print("lurch " LURCH_VERSION "\n");
+    else
+        command_run(&request, home_find(argv[0]));
+    return 0;
+}

@@ -1,0 +1,148 @@
+#include "drive/request.h"
+
+#include "base/diagnostic.h"
+#include "read/settings.h"
+
+#include <string.h>
+
+static const char *const COMMANDS[] = {"check", "gen", "build", "replay"};
+
+/* Sets of commands. */
+enum {
+    CHECK = 1 << COMMAND_CHECK,
+    REPLAY = 1 << COMMAND_REPLAY,
+    WRITERS = 1 << COMMAND_GEN | 1 << COMMAND_BUILD,
+    EVERY = CHECK | REPLAY | WRITERS
+};
+
+typedef enum { FOR_DRIVER, FOR_CHECKER, FOR_SETTINGS } Reader;
+
+typedef struct {
+    const char *name;
+    bool takes_value;
+    int commands;
+    Reader reader;
+} Option;
+
+static const Option OPTIONS[] = {{"--help", false, EVERY, FOR_DRIVER},
+                                 {"-h", false, EVERY, FOR_DRIVER},
+                                 {"--version", false, EVERY, FOR_DRIVER},
+                                 {"--dump", false, EVERY, FOR_DRIVER},
+                                 {"--settings", true, EVERY, FOR_DRIVER},
+                                 {"-o", true, WRITERS, FOR_DRIVER},
+                                 {"--output", true, WRITERS, FOR_DRIVER},
+                                 {"--trace", true, REPLAY, FOR_DRIVER},
+                                 {"--states", false, REPLAY, FOR_CHECKER},
+                                 {"--json", true, CHECK | REPLAY, FOR_CHECKER},
+                                 {"--strict", false, CHECK | REPLAY, FOR_CHECKER},
+                                 {"--mode", true, CHECK, FOR_CHECKER},
+                                 {"--paths", true, CHECK, FOR_CHECKER},
+                                 {"--depth", true, CHECK, FOR_CHECKER},
+                                 {"--time", true, CHECK, FOR_CHECKER},
+                                 {"--seed", true, CHECK, FOR_CHECKER},
+                                 {"--jobs", true, CHECK, FOR_CHECKER},
+                                 {"--memory", true, CHECK, FOR_CHECKER},
+                                 {"--first", false, CHECK, FOR_CHECKER},
+                                 {"--strategy", true, CHECK, FOR_CHECKER},
+                                 {"--engine", true, CHECK, FOR_CHECKER},
+                                 {"--require", true, CHECK, FOR_CHECKER}};
+
+#define FAIL_USAGE(...) fail_at((Location){0}, __VA_ARGS__)
+
+static Option option_find(const char *name, Command command) {
+    for (int at = 0; at < COUNT_OF(OPTIONS); at++) {
+        if (!string_equal(OPTIONS[at].name, name))
+            continue;
+        if (OPTIONS[at].commands & 1 << command)
+            return OPTIONS[at];
+        bool for_built = command == COMMAND_BUILD && OPTIONS[at].commands & CHECK;
+        FAIL_USAGE("'lurch %s' does not take %s%s", COMMANDS[command], name,
+                   for_built ? "; give it to the checker when you run that" : "");
+    }
+    Option setting = {.name = name, .reader = FOR_SETTINGS};
+    if (!string_starts(name, "--") || !settings_has_keyword(name + 2, &setting.takes_value))
+        FAIL_USAGE("unknown option '%s'; see 'lurch %s --help'", name, COMMANDS[command]);
+    return setting;
+}
+
+static void path_set(const char **path, const char *option, const char *value) {
+    if (*path)
+        FAIL_USAGE("%s is given twice", option);
+    if (!value || !*value)
+        FAIL_USAGE("%s needs a file's name", option);
+    *path = value;
+}
+
+static void option_apply(Request *request, Option option, const char *value) {
+    const char *name = option.name;
+    if (option.reader == FOR_SETTINGS)
+        PUSH(request->settings, (SettingFlag){name + 2, value});
+    if (option.reader == FOR_CHECKER)
+        PUSH(request->checker_arguments, name);
+    if (option.reader == FOR_CHECKER && value)
+        PUSH(request->checker_arguments, value);
+    request->help |= string_equal(name, "--help") || string_equal(name, "-h");
+    request->version |= string_equal(name, "--version");
+    request->dump |= string_equal(name, "--dump");
+    if (string_equal(name, "--settings"))
+        path_set(&request->settings_file, name, value);
+    if (string_equal(name, "-o") || string_equal(name, "--output"))
+        path_set(&request->output, name, value);
+    if (string_equal(name, "--trace"))
+        path_set(&request->trace, name, value);
+    if (string_equal(name, "--json"))
+        path_set(&request->json, name, value);
+}
+
+/* Reads the option at the start of `arguments`, and returns how many of them it took. */
+static int option_read(Request *request, char **arguments) {
+    size_t length = strcspn(arguments[0], "=");
+    Option option = option_find(string_slice(arguments[0], length), request->command);
+    const char *joined = arguments[0][length] ? arguments[0] + length + 1 : NULL;
+    if (joined && !option.takes_value)
+        FAIL_USAGE("%s takes no value", option.name);
+    bool follows = option.takes_value && !joined;
+    if (follows && !arguments[1])
+        FAIL_USAGE("%s needs a value", option.name);
+    option_apply(request, option, follows ? arguments[1] : joined);
+    return 1 + follows;
+}
+
+static Command command_find(const char *name) {
+    for (Command command = COMMAND_CHECK; command < COMMAND_NONE; command++)
+        if (string_equal(name, COMMANDS[command]))
+            return command;
+    FAIL_USAGE("unknown command '%s'; the commands are check, gen, build and replay", name);
+}
+
+static void request_require_complete(const Request *request) {
+    const char *command = COMMANDS[request->command];
+    if (!request->charts.count)
+        FAIL_USAGE("'lurch %s' needs a chart; see 'lurch %s --help'", command, command);
+    if (1 << request->command & WRITERS && !request->output && !request->dump)
+        FAIL_USAGE("'lurch %s' needs -o FILE", command);
+    if (request->command == COMMAND_REPLAY && !request->trace)
+        FAIL_USAGE("'lurch replay' needs --trace FILE");
+}
+
+Request request_parse(int argc, char **argv) {
+    if (argc < 2)
+        FAIL_USAGE("no command; try 'lurch check CHART', or see 'lurch --help'");
+    if (string_equal(argv[1], "--version"))
+        return (Request){.command = COMMAND_NONE, .version = true};
+    if (names_contain(string_words("--help -h help"), argv[1]))
+        return (Request){.command = argc > 2 ? command_find(argv[2]) : COMMAND_NONE, .help = true};
+    Request request = {.command = command_find(argv[1])};
+    bool options_ended = false;
+    for (int at = 2; at < argc && !request.help && !request.version;) {
+        if (options_ended || argv[at][0] != '-')
+            PUSH(request.charts, argv[at++]);
+        else if (string_equal(argv[at], "--"))
+            options_ended = ++at;
+        else
+            at += option_read(&request, argv + at);
+    }
+    if (!request.help && !request.version)
+        request_require_complete(&request);
+    return request;
+}

@@ -78,6 +78,7 @@ static const char SETTINGS[] =
     "                              accept a finding\n"
     "\n"
     "  --settings FILE             read this file in place of NAME.lurch\n"
+    "  --allow DIR                 let the charts read files in this folder too\n"
     "  --dump                      print the model that the charts become, and stop\n";
 
 static const char STATUSES[] =

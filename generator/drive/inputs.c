@@ -19,6 +19,8 @@ static const char *side_file_find(const char *chart) {
 
 Inputs *inputs_read(const Request *request) {
     Inputs *inputs = NEW(Inputs);
+    EACH (folder, request->allowed_folders)
+        chart_allow_folder(folder);
     EACH (path, request->charts) {
         Chart *chart = chart_read(path);
         PUSH(inputs->charts, chart);

@@ -8,32 +8,40 @@
 
 enum { LABELS_SHOWN = 12 };
 
+/* So that a decimal fraction which a double holds just short still makes a whole unit. */
+static const double ROUNDING_SLACK = 1e-6;
+
 typedef struct {
     const Model *model;
     Map moves, choices;
-} Index;
+    double carried;
+} Replay;
 
-static Index index_make(const Model *model) {
-    Index index = {.model = model};
+static Replay replay_begin(const Model *model) {
+    Replay replay = {.model = model};
     EACH (move, model->moves)
-        map_put(&index.moves, move.line, &model->moves.items[move_at]);
+        map_put(&replay.moves, move.line, &model->moves.items[move_at]);
     EACH (choice, model->choices)
         if (choice.kind == LURCH_CHOICE_GUESS || choice.kind == LURCH_CHOICE_DETAIL)
-            map_put(&index.choices, choice.name, &model->choices.items[choice_at]);
-    return index;
+            map_put(&replay.choices, choice.name, &model->choices.items[choice_at]);
+    return replay;
 }
 
-static const char *move_spell(const Index *index, const TraceLine *line) {
-    const Move *move = map_get(&index->moves, line->text);
+static const char *move_spell(const Replay *replay, const TraceLine *line) {
+    const Move *move = map_get(&replay->moves, line->text);
     if (!move)
         fail_at(line->at, "the model has no move '%s'", line->text);
-    return string_format("move %d", (int)(move - index->model->moves.items));
+    return string_format("move %d", (int)(move - replay->model->moves.items));
 }
 
-static const char *wait_spell(const Model *model, const TraceLine *line) {
-    if (line->milliseconds > INTEGER_LIMIT / model->time_scale)
+/* What is less than one of the model's units is carried over to the next wait. */
+static const char *wait_spell(Replay *replay, const TraceLine *line) {
+    double units = line->duration * replay->model->time_scale + replay->carried;
+    if (units > (double)INTEGER_LIMIT)
         fail_at(line->at, "this wait is too long");
-    return string_format("wait %" PRId64, line->milliseconds * model->time_scale);
+    int64_t whole = (int64_t)(units + ROUNDING_SLACK);
+    replay->carried = units - (double)whole;
+    return string_format("wait %" PRId64, whole);
 }
 
 static int64_t label_find(const Choice *choice, const TraceLine *line) {
@@ -56,29 +64,29 @@ static int64_t number_find(const Choice *choice, const TraceLine *line) {
     return number - choice->offset;
 }
 
-static const char *choice_spell(const Index *index, const TraceLine *line) {
-    const Choice *choice = map_get(&index->choices, line->name);
+static const char *choice_spell(const Replay *replay, const TraceLine *line) {
+    const Choice *choice = map_get(&replay->choices, line->name);
     if (!choice)
         fail_at(line->at, "the model has no %s named '%s'", line->guess ? "guess" : "choice",
                 line->name);
-    return string_format("choice %d %" PRId64, (int)(choice - index->model->choices.items),
+    return string_format("choice %d %" PRId64, (int)(choice - replay->model->choices.items),
                          choice->labels.count ? label_find(choice, line)
                                               : number_find(choice, line));
 }
 
-static const char *line_spell(const Index *index, const TraceLine *line) {
+static const char *line_spell(Replay *replay, const TraceLine *line) {
     switch (line->kind) {
-    case TRACE_WAIT: return wait_spell(index->model, line);
-    case TRACE_CHOICE: return choice_spell(index, line);
+    case TRACE_WAIT: return wait_spell(replay, line);
+    case TRACE_CHOICE: return choice_spell(replay, line);
     case TRACE_LAP: return "lap";
-    default: return move_spell(index, line);
+    default: return move_spell(replay, line);
     }
 }
 
 Text replay_script(const Model *model, Trace trace) {
-    Index index = index_make(model);
+    Replay replay = replay_begin(model);
     Text script = {0};
     EACH (line, trace)
-        text_print(&script, "%d %s\n", line.at.line, line_spell(&index, &line));
+        text_print(&script, "%d %s\n", line.at.line, line_spell(&replay, &line));
     return script;
 }

@@ -29,6 +29,7 @@ static const Option OPTIONS[] = {{"--help", false, EVERY, FOR_DRIVER},
                                  {"--version", false, EVERY, FOR_DRIVER},
                                  {"--dump", false, EVERY, FOR_DRIVER},
                                  {"--settings", true, EVERY, FOR_DRIVER},
+                                 {"--allow", true, EVERY, FOR_DRIVER},
                                  {"-o", true, WRITERS, FOR_DRIVER},
                                  {"--output", true, WRITERS, FOR_DRIVER},
                                  {"--trace", true, REPLAY, FOR_DRIVER},
@@ -84,6 +85,8 @@ static void option_apply(Request *request, Option option, const char *value) {
     request->help |= string_equal(name, "--help") || string_equal(name, "-h");
     request->version |= string_equal(name, "--version");
     request->dump |= string_equal(name, "--dump");
+    if (string_equal(name, "--allow"))
+        PUSH(request->allowed_folders, value);
     if (string_equal(name, "--settings"))
         path_set(&request->settings_file, name, value);
     if (string_equal(name, "-o") || string_equal(name, "--output"))

@@ -15,7 +15,7 @@ typedef struct {
     Command command;
     bool help, version; /* with either, the rest may be incomplete */
     bool dump;
-    Names charts;
+    Names charts, allowed_folders;
     const char *settings_file, *output, *trace, *json;
     LIST(SettingFlag) settings;
     Names checker_arguments; /* the options that the checker reads for itself */

@@ -1,0 +1,183 @@
+/* Compiles checkers with every warning on, and runs them under tests/runtimes/audit.c. */
+#include "suite.h"
+
+#include "base/file.h"
+#include "base/workspace.h"
+#include "emit/c_checker.h"
+#include "emit/m4.h"
+#include "model/observe.h"
+#include "model/prune.h"
+#include "model/split.h"
+#include "models.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *source_of(Model *model) {
+    model_prune(model);
+    model_observe(model);
+    return c_checker_emit(model, "templates").text.bytes;
+}
+
+/* Returns what the audit printed. */
+static const char *audit(Model *model) {
+    const char *compiler = getenv("LURCH_CC"), *checker = scratch_file("checker", "");
+    const char *report = scratch_file("report", "");
+    Names command = string_words(
+        string_format("%s -std=c11 -O1 -Wall -Wextra -Werror -Iruntime tests/runtimes/audit.c",
+                      compiler ? compiler : "cc"));
+    PUSH(command, scratch_file("checker.c", source_of(model)));
+    PUSH(command, "-lm");
+    PUSH(command, string_format("-o%s", checker));
+    ASSERT_CONTAINS("", workspace_run(command, NULL).errors);
+    CU_ASSERT_EQUAL(workspace_run((Names){&checker, 1, 1}, report).status, 0);
+    workspace_clear();
+    Text text = {0};
+    CU_ASSERT(file_load(report, &text));
+    return text_string(&text);
+}
+
+static Expr *successor(Variable *variable) {
+    return expr_binary(EXPR_REMAINDER, expr_plus(expr_variable(variable), 1),
+                       expr_integer(variable->high + 1));
+}
+
+/* Each cell counts on while it differs from the next one, or while the shared token is its own. */
+static Model *ring_make(int size, LurchMoveKind kind) {
+    Model *model = model_blank("ring");
+    Variable *cells = data_add(model, "cells", 2), *token = data_add(model, "token", size - 1);
+    cells->length = size;
+    for (int at = 0; at < size; at++) {
+        Expr *own = expr_element(cells, expr_integer(at));
+        Expr *next = expr_element(cells, expr_integer((at + 1) % size));
+        Code body = {0};
+        code_assign_element(&body, cells, expr_integer(at), next);
+        move_add(model, kind, expr_binary(EXPR_NOT_EQUAL, own, next), body);
+    }
+    Code body = {0};
+    code_assign_element(&body, cells, expr_variable(token),
+                        expr_binary(EXPR_REMAINDER, expr_variable(token), expr_integer(3)));
+    code_assign(&body, token, successor(token));
+    move_add(model, kind, expr_integer(1), body);
+    move_add(model, kind, expr_is(expr_element(cells, expr_variable(token)), 2), (Code){0});
+    claim_add(model, LURCH_CLAIM_REACHABLE, expr_is(expr_element(cells, expr_integer(1)), 2));
+    return model;
+}
+
+static void test_direct_and_tracked_moves_keep_guards_fresh(void) {
+    ASSERT_CONTAINS(audit(ring_make(5, LURCH_MOVE_TRANSITION)), "steps 10000 faults 0");
+    ASSERT_CONTAINS(audit(ring_make(300, LURCH_MOVE_TRANSITION)), "steps 10000 faults 0");
+}
+
+static void test_a_broken_invariant_ends_the_path(void) {
+    Model *model = model_blank("counter");
+    Variable *count = data_add(model, "count", 9);
+    move_add(model, LURCH_MOVE_TRANSITION, expr_integer(1), assignment(count, successor(count)));
+    claim_add(model, LURCH_CLAIM_INVARIANT, expr_not(equals(count, 7)));
+    ASSERT_CONTAINS(audit(model), "steps 350 faults 50");
+}
+
+/* An input fills a queue, and taking from that needs more than the quick microsteps. */
+static Model *queue_make(int size) {
+    Model *model = ring_make(size, LURCH_MOVE_INPUT);
+    Variable *queued = model_add_variable(model, "queued", ROLE_HIDDEN, 0, 1);
+    Variable *busy = model_add_variable(model, "busy", ROLE_STEP, 0, 20);
+    Variable *token = model->variables.items[1];
+    model->quiet = equals(queued, 0);
+    model->stable = equals(busy, 0);
+    move_add(model, LURCH_MOVE_INPUT, expr_integer(1), assignment(queued, expr_integer(1)));
+    Code take = assignment(queued, expr_integer(0));
+    PUSH(model->choices, (Choice){.kind = LURCH_CHOICE_DETAIL, .name = "work", .text = ""});
+    code_choose(&take, busy, 0, expr_integer(21));
+    move_add(model, LURCH_MOVE_TAKE, equals(queued, 1), take);
+    code_assign(&model->microstep, busy, expr_plus(expr_variable(busy), -1));
+    code_assign(&model->microstep, token, successor(token));
+    return model;
+}
+
+static void test_microsteps_and_queues_keep_guards_fresh(void) {
+    ASSERT_CONTAINS(audit(queue_make(3)), "steps 10000 faults 0");
+    ASSERT_CONTAINS(audit(queue_make(40)), "steps 10000 faults 0");
+}
+
+/* A switch of many cases, some of which leave a block or a loop around it, or fault. */
+static Model *tangle_make(void) {
+    Model *model = model_blank("tangle");
+    Variable *at = data_add(model, "at", 299), *laps = data_add(model, "laps", 6);
+    Stmt *outer = stmt_open(STMT_LOOP), *inner = stmt_open(STMT_BLOCK);
+    Stmt *cases = stmt_switch(expr_variable(at));
+    for (int value = 0; value < 280; value++) {
+        Code body = assignment(at, expr_integer((value * 7 + 1) % 300));
+        code_leave_when(&body, equals(laps, value % 7), value % 2 ? outer : inner);
+        stmt_add_case(cases, value, body);
+    }
+    code_assign(&cases->otherwise, at, expr_variable(laps));
+    code_leave_when(&cases->otherwise, equals(laps, 3), inner);
+    code_close(&inner->body, cases);
+    code_assign(&inner->body, laps, successor(laps));
+    code_leave(&inner->body, outer);
+    code_close(&outer->body, inner);
+    code_assign(&outer->body, at, successor(at));
+    code_assign(&outer->body, laps, successor(laps));
+    code_leave_when(&outer->body, equals(laps, 0), outer);
+    Code body = {0};
+    code_close(&body, outer);
+    code_fault_when(&body, equals(at, 299), fault_add(model, LURCH_RANGE));
+    move_add(model, LURCH_MOVE_TRANSITION, expr_integer(1), body);
+    move_add(model, LURCH_MOVE_TRANSITION, expr_integer(1), assignment(at, successor(at)));
+    return model;
+}
+
+static void test_splitting_changes_no_behaviour(void) {
+    Model *split = tangle_make();
+    model_split(split);
+    CU_ASSERT(split->procedures.count > 4);
+    const char *expected = audit(tangle_make());
+    ASSERT_CONTAINS(expected, "sum");
+    ASSERT_CONTAINS(audit(split), expected);
+}
+
+static void test_reals_wide_integers_and_shared_parts(void) {
+    Model *model = model_blank("numbers");
+    Variable *real = data_add(model, "real", 0), *small = data_add(model, "small", 50000);
+    Variable *wide = data_add(model, "wide", INTEGER_LIMIT);
+    real->real = true;
+    small->initial = 50000;
+    Expr *doubled = expr_variable(small);
+    for (int level = 0; level < 12; level++)
+        doubled = expr_binary(EXPR_ADD, doubled, doubled);
+    Code body = assignment(wide, expr_binary(EXPR_MULTIPLY, doubled, expr_variable(small)));
+    code_assign(&body, real, expr_math("log", expr_plus(expr_variable(real), 1), NULL));
+    code_assign(&body, real, expr_binary(EXPR_SUBTRACT, expr_variable(real), expr_real(-0.5)));
+    move_add(model, LURCH_MOVE_TRANSITION, expr_integer(1), body);
+    claim_add(model, LURCH_CLAIM_INVARIANT,
+              expr_or(equals(real, 0), equals(wide, (int64_t)50000 * 50000 << 12)));
+    CU_ASSERT(strlen(source_of(model)) < 20000);
+    ASSERT_CONTAINS(audit(model), "steps 10000 faults 0");
+}
+
+static void test_hostile_names_stay_text(void) {
+    const char *name = "'`m4_exit(1) put_end the_name $1 @00 */ \"\\ ?\?/ #,) \xc3\xa9\n\\";
+    Model *model = model_blank(name);
+    Variable *first = data_add(model, name, 1), *second = data_add(model, name, 1);
+    Code body = {0};
+    code_call(&body, model_add_procedure(model, name, (Location){0},
+                                         assignment(first, expr_variable(second))));
+    PUSH(model->states, (ModelState){.id = name, .parent = NONE, .active = first});
+    code_mark(&body, MARK_ENTERED, 0);
+    move_add(model, LURCH_MOVE_TRANSITION, equals(first, 0), body);
+    model->moves.items[0].line = name;
+    claim_add(model, LURCH_CLAIM_INVARIANT, equals(second, 0));
+    ASSERT_CONTAINS(audit(model), string_format("name %s\n", name));
+    CU_ASSERT_STRING_EQUAL(m4_encode("a_b 'c'"), "a@5fb @27c@27");
+}
+
+static void test_an_empty_model_compiles(void) {
+    ASSERT_CONTAINS(audit(model_blank("empty")), "steps 0 faults 0");
+}
+
+SUITE(emit, TEST(test_direct_and_tracked_moves_keep_guards_fresh),
+      TEST(test_a_broken_invariant_ends_the_path),
+      TEST(test_microsteps_and_queues_keep_guards_fresh), TEST(test_splitting_changes_no_behaviour),
+      TEST(test_reals_wide_integers_and_shared_parts), TEST(test_hostile_names_stay_text),
+      TEST(test_an_empty_model_compiles))

@@ -1,0 +1,100 @@
+#include "suite.h"
+
+#include "model/dump.h"
+#include "model/effects.h"
+#include "model/observe.h"
+#include "model/prune.h"
+#include "models.h"
+
+static void test_prune_keeps_only_what_is_named(void) {
+    Model *model = model_blank("prune");
+    Variable *idle = data_add(model, "idle", 1), *used = data_add(model, "used", 1);
+    Variable *watched = data_add(model, "watched", 1);
+    model_add_procedure(model, "dead", (Location){0}, assignment(idle, expr_integer(1)));
+    Procedure *inner =
+        model_add_procedure(model, "inner", (Location){0}, assignment(used, expr_integer(1)));
+    Code body = {0};
+    code_call(&body, inner);
+    code_call(&model->start, model_add_procedure(model, "outer", (Location){0}, body));
+    PUSH(model->watches, (Watch){.name = "watched", .number = watched});
+    model_prune(model);
+    CU_ASSERT_EQUAL(model->procedures.count, 2);
+    CU_ASSERT_EQUAL(inner->number, 0);
+    CU_ASSERT_EQUAL(model->variables.count, 2);
+    CU_ASSERT_PTR_EQUAL(model->variables.items[used->number], used);
+    CU_ASSERT_PTR_EQUAL(model->variables.items[watched->number], watched);
+    ASSERT_CONTAINS(model_dump(model), "procedure inner#0\n  used#0 = 1\n");
+}
+
+static void test_data_flows_to_a_guard_through_scratch_and_calls(void) {
+    Model *model = model_blank("flow");
+    Variable *source = data_add(model, "source", 3), *tested = data_add(model, "tested", 3);
+    Variable *gate = data_add(model, "gate", 1), *logged = data_add(model, "logged", 3);
+    Variable *scratch = model_add_variable(model, "scratch", ROLE_SCRATCH, 0, 3);
+    Code call = {0}, body = assignment(scratch, expr_variable(source));
+    code_call(&call, model_add_procedure(model, "copy", (Location){0},
+                                         assignment(tested, expr_variable(scratch))));
+    code_when(&body, equals(gate, 1), call);
+    code_assign(&body, scratch, expr_variable(tested));
+    code_assign(&body, logged, expr_variable(scratch));
+    move_add(model, LURCH_MOVE_TRANSITION, equals(tested, 2), body);
+    model_observe(model);
+    CU_ASSERT(source->observed && tested->observed && gate->observed);
+    CU_ASSERT_FALSE(logged->observed);
+}
+
+/* block { if (counter == 9) { [fault] leave } counter++ [mark] } */
+static bool counter_is_observed(LurchRule rule, bool marks) {
+    Model *model = model_blank("counter");
+    Variable *counter = data_add(model, "counter", 9);
+    Stmt *block = stmt_open(STMT_BLOCK);
+    Code overflow = {0};
+    code_fault(&overflow, fault_add(model, rule));
+    code_leave(&overflow, block);
+    code_when(&block->body, equals(counter, 9), overflow);
+    code_assign(&block->body, counter, expr_plus(expr_variable(counter), 1));
+    if (marks)
+        code_mark(&block->body, MARK_HOST, 0);
+    code_close(&model->microstep, block);
+    model_observe(model);
+    return counter->observed;
+}
+
+static void test_only_a_leave_or_fault_that_matters_observes(void) {
+    CU_ASSERT_FALSE(counter_is_observed(LURCH_CUT, false));
+    CU_ASSERT(counter_is_observed(LURCH_CUT, true));
+    CU_ASSERT(counter_is_observed(LURCH_RANGE, false));
+}
+
+static void test_effects_follow_calls_and_tell_elements_apart(void) {
+    Model *model = model_blank("effects");
+    Variable *array = data_add(model, "array", 3), *index = data_add(model, "index", 3);
+    array->length = 4;
+    Code inner = {0}, outer = {0};
+    code_assign_element(&inner, array, expr_integer(2), expr_element(array, expr_variable(index)));
+    code_fault(&inner, fault_add(model, LURCH_RANGE));
+    code_call(&outer, model_add_procedure(model, "inner", (Location){0}, inner));
+    Effects effects = code_effects(model, procedures_effects(model), outer);
+    CU_ASSERT(effects.ends_path);
+    CU_ASSERT_EQUAL_FATAL(effects.writes.members.count, 1);
+    CU_ASSERT_EQUAL(effects.writes.members.items[0].element, 2);
+    CU_ASSERT_EQUAL_FATAL(effects.reads.members.count, 2);
+    CU_ASSERT_EQUAL(effects.reads.members.items[0].element, NONE);
+}
+
+static void test_a_narrowed_index_is_not_total(void) {
+    Model *model = model_blank("total");
+    Variable *array = data_add(model, "array", 1), *index = data_add(model, "index", 3);
+    array->length = 4;
+    Expr *plain = expr_variable(index), *next = expr_plus(plain, 1);
+    CU_ASSERT(expr_is_total(expr_element(array, plain)));
+    CU_ASSERT_FALSE(expr_is_total(expr_element(array, next)));
+    CU_ASSERT_FALSE(expr_is_total(expr_element(array, expr_within(next, 0, 3))));
+    CU_ASSERT_FALSE(expr_is_total(expr_binary(EXPR_DIVIDE, next, expr_within(plain, 1, 3))));
+}
+
+SUITE(passes, TEST(test_prune_keeps_only_what_is_named),
+      TEST(test_data_flows_to_a_guard_through_scratch_and_calls),
+      TEST(test_only_a_leave_or_fault_that_matters_observes),
+      TEST(test_effects_follow_calls_and_tell_elements_apart),
+      TEST(test_a_narrowed_index_is_not_total))

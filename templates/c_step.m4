@@ -163,19 +163,19 @@ the_claim_list    guards_refresh(state);
 }
 the_parts
 INLINE bool model_step(RUN, STATE, int move UNUSED) {
-put_when(the_inlining, `put_switch_of_moves(`the_cases')', `m4_ifelse(the_moves_count, `0',
-`    return true;', `m4_dnl
+m4_ifelse(the_inlining, `true', `put_switch_of_moves(`the_cases')',
+m4_eval(the_moves_count > the_part_size), `1', `m4_dnl
     static bool (*const parts[])(LurchRun *, State *, int) = {the_part_list
     };
-    return parts[put_when(m4_ifelse(m4_eval(the_moves_count > the_part_size), `1', `true'),
-        `(unsigned)move / the_part_size', `0')](run, state, move);')')
+    return parts[(unsigned)move / the_part_size](run, state, move);',
+`    return moves_0(run, state, move);')
 }
 
 #include "lurch_loop.h"
 
 // ---- What the runtime calls.
 
-// Puts the bytes from `offset` on as they are before the first step.
+// Puts the bytes from this offset on as they are before the first step.
 INLINE void state_reset(STATE, size_t offset) {
     __builtin_memcpy((char *)state + offset, (const char *)&initial_state + offset,
                      sizeof *state - offset);

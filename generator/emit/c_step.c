@@ -209,13 +209,12 @@ static const char *cases_write(Emitter *emitter, int first, int end) {
 
 static void moves_define(Emitter *emitter, Text *input) {
     int count = emitter->model->moves.count;
-    Text parts = {0};
-    for (int first = 0; !emitter->in_loop && first < count; first += MOVES_IN_A_FUNCTION)
+    Text parts = {0}, part_list = {0};
+    for (int first = 0; !emitter->in_loop && first < count; first += MOVES_IN_A_FUNCTION) {
         m4_call(&parts, "put_part", "dc", first / MOVES_IN_A_FUNCTION,
                 cases_write(emitter, first, first + MOVES_IN_A_FUNCTION));
-    Text part_list = {0};
-    for (int first = 0; !emitter->in_loop && first < count; first += MOVES_IN_A_FUNCTION)
         m4_call(&part_list, "put_listed_part", "d", first / MOVES_IN_A_FUNCTION);
+    }
     m4_define(input, "parts", text_string(&parts));
     m4_define(input, "part_list", text_string(&part_list));
     m4_define(input, "part_size", string_format("%d", MOVES_IN_A_FUNCTION));
@@ -241,7 +240,7 @@ static void conditions_define(Emitter *emitter, Text *input) {
 static int64_t moves_weigh(Emitter *emitter) {
     const Model *model = emitter->model;
     int64_t cost = 0, weight = 0, settling = effects_of(emitter, model->microstep).cost;
-    bool any_direct = false;
+    bool any_direct = !model->moves.count;
     EACH (move, model->moves) {
         const MovePlan *plan = &emitter->plan->moves[move_at];
         Effects effects = effects_of(emitter, move.body);

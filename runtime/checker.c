@@ -1,0 +1,57 @@
+/* What a checker does, from its command line to its exit status. */
+#include "explain.h"
+#include "replay.h"
+#include "report.h"
+
+static bool meets_requirement(const Search *search) {
+    switch (search->options.require) {
+    case REQUIRE_SATURATED: return search->verdict >= VERDICT_SATURATED;
+    case REQUIRE_COMPLETE: return search->verdict == VERDICT_COMPLETE;
+    case REQUIRE_EXACT: return lurch_search_exact(search);
+    default: return true;
+    }
+}
+
+static int exit_status(const Search *search) {
+    if (lurch_interrupted())
+        return EXIT_INTERRUPTED;
+    EACH (finding, search->findings.all)
+        if (finding->error || search->options.strict)
+            return EXIT_FOUND;
+    if (meets_requirement(search))
+        return EXIT_SUCCESS;
+    fprintf(stderr, "lurch: the verdict, %s%s, is weaker than --require asks for\n",
+            lurch_verdict_name(search->verdict),
+            search->verdict == VERDICT_COMPLETE ? " but not exact" : "");
+    return EXIT_UNMET;
+}
+
+static int check(const LurchModel *model, Options options) {
+    Search *search = NEW(Search, 1);
+    lurch_catch_signals();
+    lurch_search_init(search, model, options);
+    if (!options.script)
+        lurch_search(search);
+    else if (!lurch_replay(search))
+        return EXIT_USAGE;
+    lurch_explain(search);
+    if (!options.states && !(options.json && strcmp(options.json, "-") == 0))
+        lurch_report_text(search, stdout);
+    fflush(stdout);
+    return options.json && !lurch_report_json(search, options.json) ? EXIT_BROKEN
+                                                                    : exit_status(search);
+}
+
+int lurch_main(const LurchModel *model, int argc, char **argv) {
+    Options options;
+    int status = lurch_options_parse(&options, argc, argv) ? EXIT_SUCCESS : EXIT_USAGE;
+    if (status == EXIT_SUCCESS && options.help)
+        lurch_options_help(argv[0], model->name);
+    else if (status == EXIT_SUCCESS)
+        status = check(model, options);
+    lurch_release_all();
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    fputs("lurch: error: cannot write to standard output\n", stderr);
+    return EXIT_BROKEN;
+}

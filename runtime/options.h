@@ -1,0 +1,24 @@
+/* The checker's command line. */
+#ifndef RUNTIME_OPTIONS_H
+#define RUNTIME_OPTIONS_H
+
+#include "support.h"
+
+enum { MODE_AUTO, MODE_WALK, MODE_EXHAUST };
+enum { STRATEGY_AUTO, STRATEGY_UNIFORM };
+enum { REQUIRE_SATURATED, REQUIRE_COMPLETE, REQUIRE_EXACT, REQUIRE_NOTHING };
+
+typedef struct {
+    int mode, strategy, engine, require;
+    uint64_t paths, depth; /* 0 where not given */
+    uint64_t seed, jobs, megabytes;
+    double seconds; /* likewise */
+    bool first, strict, states, help;
+    const char *json, *script;
+} Options;
+
+/* False after explaining a mistake on standard error. */
+bool lurch_options_parse(Options *options, int argc, char **argv);
+void lurch_options_help(const char *program, const char *chart);
+
+#endif

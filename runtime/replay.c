@@ -1,0 +1,195 @@
+#include "replay.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+enum { PICK_WAIT = PICK_USED - 1, MOST_TIMERS = 1000000 };
+
+typedef struct {
+    Search *search;
+    Trial *trial;
+    Runner *runner;
+    Path script;
+    Numbers lines; /* in the user's trace, for each pick of the script */
+    int next;      /* the first pick that is not yet taken up */
+    bool halted;   /* a livelock or a bound keeps the trace from going on */
+    int told;      /* how much of the path is worth telling, once it is halted */
+} Replay;
+
+static bool parse_line(const LurchModel *model, const char *text, int *line, Pick *pick) {
+    char word[8];
+    int64_t first = 0, second = 0;
+    /* NOLINTNEXTLINE(cert-err34-c): lurch wrote these numbers, and their ranges are checked. */
+    int fields = sscanf(text, "%d %7s %" SCNd64 " %" SCNd64, line, word, &first, &second);
+    if (fields == 4 && strcmp(word, "choice") == 0 && first >= 0 && first < model->choices.count)
+        *pick = (Pick){(int)first, second};
+    else if (fields == 3 && strcmp(word, "move") == 0 && first >= 0 && first < model->moves.count)
+        *pick = (Pick){PICK_MOVE, first};
+    else if (fields == 3 && strcmp(word, "wait") == 0 && first >= 0)
+        *pick = (Pick){PICK_WAIT, first};
+    else if (fields == 2 && strcmp(word, "lap") == 0)
+        *pick = (Pick){PICK_LAP, 0};
+    else
+        return false;
+    return true;
+}
+
+static bool read_script(Replay *replay, const char *name) {
+    FILE *file = strcmp(name, "-") == 0 ? stdin : fopen(name, "r");
+    if (!file) {
+        fprintf(stderr, "lurch: error: cannot read %s: %s\n", name, strerror(errno));
+        return false;
+    }
+    char text[128];
+    bool ok = true;
+    for (int line = 0; ok && fgets(text, sizeof text, file);) {
+        Pick pick = {0};
+        ok = parse_line(replay->search->model, text, &line, &pick);
+        PUSH(replay->script, pick);
+        PUSH(replay->lines, line);
+    }
+    if (!ok)
+        fprintf(stderr, "%s:%d: error: not a line of a replay script\n", name, replay->lines.count);
+    if (file != stdin)
+        fclose(file);
+    return ok;
+}
+
+static void step(Replay *replay, int move) {
+    lurch_trial_step(replay->trial, move);
+    replay->halted = !replay->trial->sound;
+    replay->told = replay->runner->tape.made.count;
+}
+
+/* Whether the trace itself says what the queues do next, or has just closed its lap. */
+static bool is_spelt_out(const Replay *replay) {
+    for (int i = replay->next; i < replay->script.count; i++) {
+        Pick pick = replay->script.items[i];
+        if (pick.choice == PICK_WAIT)
+            return false;
+        if (pick.choice == PICK_MOVE)
+            return pick.value == replay->runner->timer ||
+                   replay->search->model->moves.items[pick.value].kind == LURCH_MOVE_TAKE;
+    }
+    return lurch_trial_lap_closed(replay->trial);
+}
+
+static void drain(Replay *replay) {
+    Runner *runner = replay->runner;
+    Trial *trial = replay->trial;
+    uint64_t limit = lurch_runner_effort(runner) + 2 * (uint64_t)DRAIN_EFFORT;
+    int began = runner->tape.made.count;
+    for (int move = -1; !replay->halted && (move = lurch_drain_move(runner, move)) >= 0;) {
+        step(replay, move);
+        if (!replay->halted && lurch_runner_effort(runner) > limit) {
+            int known = trial->shown.count;
+            lurch_trial_end(trial);
+            for (int i = known; i < trial->shown.count; i++)
+                trial->shown.items[i].length = began;
+            replay->halted = true;
+            replay->told = began;
+        }
+    }
+}
+
+static void pass_time(Replay *replay, int64_t left) {
+    Runner *runner = replay->runner;
+    const LurchModel *model = runner->model;
+    for (int timers = 0; left > 0 && !replay->halted; timers++) {
+        int64_t deadline = model->deadline(runner->state);
+        if (deadline > left && runner->pass >= 0) {
+            for (int choice = 0; choice < model->choices.count; choice++)
+                if (model->choices.items[choice].kind == LURCH_CHOICE_TIME)
+                    PUSH(runner->tape.script, (Pick){choice, left});
+            step(replay, runner->pass);
+        }
+        if (deadline > left || !lurch_enabled(model, runner->state, runner->timer))
+            return;
+        left -= deadline;
+        step(replay, runner->timer);
+        if (left > 0)
+            drain(replay);
+        replay->halted |= timers == MOST_TIMERS || lurch_interrupted();
+    }
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void print_states(const Replay *replay, int times) {
+    const LurchModel *model = replay->search->model;
+    Numbers active = lurch_active_atoms(model, replay->runner->state);
+    Strings names = {0};
+    EACH (state, active)
+        PUSH(names, lurch_state_name(model, *state));
+    SORT(names, compare_names);
+    for (; times > 0; times--) {
+        EACH (name, names)
+            printf("%s%s", name == names.items ? "" : " ", *name);
+        putchar('\n');
+    }
+    lurch_release(active.items);
+    lurch_release(names.items);
+}
+
+/* Runs one pick with the choices that follow it. A move of START is at no line. */
+static bool run_line(Replay *replay, Pick pick, int line) {
+    const LurchModel *model = replay->search->model;
+    int move = (int)pick.value, printed = 1;
+    const Pick *rest = replay->script.items ? replay->script.items + replay->next : NULL;
+    int choices = lurch_runner_script(replay->runner, rest, replay->script.count - replay->next);
+    for (int last = line; choices-- > 0; last = replay->lines.items[replay->next++])
+        printed += replay->lines.items[replay->next] != last;
+    if (pick.choice == PICK_LAP) {
+        lurch_trial_lap(replay->trial);
+    } else if (pick.choice == PICK_WAIT) {
+        pass_time(replay, pick.value);
+    } else if (move == START || model->moves.items[move].kind == LURCH_MOVE_INPUT ||
+               model->moves.items[move].replay_only ||
+               lurch_enabled(model, replay->runner->state, move)) {
+        step(replay, move);
+    } else {
+        fprintf(stderr, "lurch: error: line %d of the trace: '%s' cannot happen here\n", line,
+                model->moves.items[move].line);
+        return false;
+    }
+    if (!is_spelt_out(replay))
+        drain(replay);
+    if (replay->search->options.states && !replay->halted)
+        print_states(replay, printed);
+    return true;
+}
+
+bool lurch_replay(Search *search) {
+    Trial *trial = &search->findings.trial;
+    Replay replay = {search, trial, .runner = &trial->runner};
+    Runner *runner = replay.runner;
+    memset(runner->run.entered, 0, runner->coverage);
+    runner->steps = runner->run.transitions = 0;
+    if (!read_script(&replay, search->options.script) ||
+        !run_line(&replay, (Pick){PICK_MOVE, START}, -1))
+        return false;
+    while (replay.next < replay.script.count && !replay.halted) {
+        int at = replay.next++;
+        if (!run_line(&replay, replay.script.items[at], replay.lines.items[at]))
+            return false;
+    }
+    if (!replay.halted)
+        lurch_trial_end(trial);
+    else if (replay.next < replay.script.count || trial->sound)
+        fprintf(stderr, "lurch: the replay cannot go on after line %d of the trace\n",
+                replay.next ? replay.lines.items[replay.next - 1] : 0);
+    Path path = {0};
+    lurch_path_append(&path, runner->tape.made, 0, runner->tape.made.count);
+    EACH (shown, trial->shown) {
+        path.count = shown->length;
+        lurch_findings_add(&search->findings, shown->cause, path, false);
+    }
+    memcpy(search->runner.run.entered, runner->run.entered, runner->coverage);
+    search->tally = (Tally){1, 0, runner->steps, runner->run.transitions, 0};
+    path.count = replay.told;
+    if (!search->options.states || search->options.json)
+        search->replayed = lurch_story_tell(runner, path);
+    return true;
+}

@@ -1,0 +1,46 @@
+/* The search as a whole: rounds of walks, attempts at a proof, and the verdict.
+ *
+ * A round is a range of path numbers. Threads share it out as they please, and what they gather is
+ * merged in a way that does not depend on who walked what. Everything is decided between rounds. */
+#ifndef RUNTIME_SEARCH_H
+#define RUNTIME_SEARCH_H
+
+#include "options.h"
+#include "path.h"
+#include "proof.h"
+
+typedef enum { VERDICT_OPEN, VERDICT_SATURATED, VERDICT_COMPLETE } Verdict;
+
+typedef struct {
+    uint64_t paths, steps;
+    double states, chance;
+} CurvePoint;
+
+typedef struct {
+    const LurchModel *model;
+    Options options;
+    Findings findings;
+    Runner runner; /* holds the coverage of the whole search */
+    Plan plan;
+    uint64_t budget; /* of effort, for the walks */
+    Tally tally;
+    Sample *sample;
+    Walker **walkers;
+    uint64_t probe_depth, probes;
+
+    Verdict verdict;
+    Proof proof;
+    double states, chance, seconds;
+    LIST(CurvePoint) curve;
+    Strings growing, varying; /* for an open verdict; see growth.h */
+    Story replayed;
+} Search;
+
+void lurch_search_init(Search *search, const LurchModel *model, Options options);
+/* Searches, and then shortens the paths found. */
+void lurch_search(Search *search);
+
+bool lurch_search_was_cut(const Search *search);
+bool lurch_search_exact(const Search *search);
+
+#endif

@@ -38,7 +38,7 @@ def test_help_and_version(directory: Path) -> None:
 
 def test_bad_usage(directory: Path) -> None:
     chart = str(SOUND)
-    mistakes = [
+    mistakes: list[tuple[list[str], str]] = [
         ([], "lurch"),
         (["frobnicate"], "frobnicate"),
         (["check"], "chart"),
@@ -94,7 +94,7 @@ def test_a_walk_spends_its_budget(directory: Path) -> None:
 
 
 def test_first_stops_at_one_error(directory: Path) -> None:
-    arguments = [CHARTS / "findings/unhandled_error.scxml", "--invariant", "!In('labelled')"]
+    arguments = (CHARTS / "findings/unhandled_error.scxml", "--invariant", "!In('labelled')")
     report = check(*arguments, "--first", directory=directory)[1]
     expect_equal([finding["rule"] for finding in report["findings"]], ["unhandled-error"], "rules")
 

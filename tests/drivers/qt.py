@@ -15,18 +15,20 @@ from tests.oracle import replay
 from tests.oracle.appendix_d import Undefined
 from tests.oracle.world import World
 
-# Qt's driver takes no payloads.
-FEATURES = {"history", "eventless", "raise", "timers", "sends", "arrays"}
+# Qt's driver takes no payloads, and Qt cannot <assign> to an element of an array.
+FEATURES = {"history", "eventless", "raise", "timers", "sends"}
 
 
 def undisputed(world: World) -> bool:
-    return not world.record.competed
+    return not world.record.disputed
 
 
 def prepare(random: Random, directory: Path) -> None:
     features = samples.features_pick(random, 0.7) & FEATURES
     plan = samples.single_plan(random, features, random.randint(4, 12), 101)
     sample = samples.sample_to_replay(random, [plan])
+    for send in sample.charts[0].iter("send"):  # Qt reads no fraction in a delay
+        send.attrib = {name: text.replace("0.2s", "200ms") for name, text in send.attrib.items()}
     sample_write(sample, directory)
     worlds = replay.started(documents_read(directory))
     if not all(map(undisputed, worlds)):

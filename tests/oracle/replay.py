@@ -28,7 +28,7 @@ def drained(world: World) -> list[World]:
             quiet.append(current)
         for name in ready:
             after = current if name == ready[-1] else current.copy()
-            after.record = Record(rules=set(current.record.rules), competed=current.record.competed)
+            after.record = Record(rules=set(current.record.rules), disputed=current.record.disputed)
             after.run(name)
             pending.append(after)
         budget -= 1

@@ -113,7 +113,7 @@ class Session(Algorithm):
     def select(self, event: Event | None) -> list[Transition]:
         self.event = event or self.event
         enabled = self.enabled_transitions(event.name if event else None)
-        self.world.record.competed |= len(enabled) > 1
+        self.world.record.disputed |= len(enabled) > 1
         if event and not enabled and event.name.startswith("error."):
             self.world.record.rules.add("unhandled-error")
         return self.remove_conflicting_transitions(enabled)

@@ -17,7 +17,7 @@ class Record:
     entered: set[str] = field(default_factory=set)
     fired: set[tuple[str, int]] = field(default_factory=set)
     rules: set[str] = field(default_factory=set)
-    competed: bool = False
+    disputed: bool = False  # Qt differs: transitions competed, or several timers were cancelled
 
 
 class World:
@@ -105,7 +105,9 @@ class World:
             raise Undefined("the timer list is close to full")
 
     def disarm(self, sender: str, send_id: str) -> None:
-        self.timers = [t for t in self.timers if (t.sender, t.send.get("id")) != (sender, send_id)]
+        kept = [t for t in self.timers if (t.sender, t.send.get("id")) != (sender, send_id)]
+        self.record.disputed |= len(self.timers) - len(kept) > 1
+        self.timers = kept
 
     def wait(self, duration: int) -> None:
         self.timers = [replace(each, remaining=each.remaining - duration) for each in self.timers]

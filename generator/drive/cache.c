@@ -121,8 +121,9 @@ static int newest_first(const void *a, const void *b) {
 
 static void cache_trim(const char *folder) {
     Entries entries = entries_list(folder);
-    if (entries.items)
-        qsort(entries.items, (size_t)entries.count, sizeof *entries.items, newest_first);
+    if (!entries.items)
+        return;
+    qsort(entries.items, (size_t)entries.count, sizeof *entries.items, newest_first);
     off_t size = 0;
     EACH (entry, entries) {
         size += entry.size;

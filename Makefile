@@ -97,4 +97,5 @@ clean:
 	rm -rf $(BUILD)
 
 -include tests/tests.mk
+-include tests/fuzz/fuzz.mk
 -include $(GENERATOR_OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d)

@@ -1,0 +1,34 @@
+# make fuzz                    runs each libFuzzer target briefly, from a fixed seed
+# make fuzz FUZZ_SECONDS=600   runs each for that long instead
+# make fuzz-script             runs one. A failing input is left in build/fuzz/NAME/.
+FUZZ_CC ?= clang
+FUZZ_SEED ?= 1
+FUZZ_SECONDS ?=
+
+FUZZ = $(BUILD)/fuzz
+FUZZ_NAMES = $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
+FUZZ_RUNS = $(addprefix fuzz-,$(FUZZ_NAMES))
+FUZZ_FLAGS = -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+FUZZ_BUDGET = $(if $(FUZZ_SECONDS),-max_total_time=$(FUZZ_SECONDS),-runs=20000)
+FUZZ_SUBJECTS = $(patsubst %.c,$(FUZZ)/%.o,tests/fuzz/fuzz.c \
+    $(wildcard $(patsubst %,generator/%/*.c,base read analyse)))
+FUZZ_MAINS = $(FUZZ_NAMES:%=$(FUZZ)/tests/fuzz/%_fuzz.o)
+FUZZ_MORE_SEEDS_chart = tests/charts
+
+.PHONY: fuzz $(FUZZ_RUNS)
+
+fuzz: $(FUZZ_RUNS)
+
+$(FUZZ_RUNS): fuzz-%: $(FUZZ)/%_fuzz
+	@mkdir -p $(FUZZ)/$*/corpus
+	cd $(FUZZ)/$* && ../$*_fuzz -seed=$(FUZZ_SEED) $(FUZZ_BUDGET) -max_len=4096 -timeout=10 \
+	    -verbosity=0 -print_funcs=0 corpus $(abspath tests/fuzz/seeds/$* $(FUZZ_MORE_SEEDS_$*))
+
+$(FUZZ_NAMES:%=$(FUZZ)/%_fuzz): $(FUZZ)/%: $(FUZZ)/tests/fuzz/%.o $(FUZZ_SUBJECTS)
+	$(FUZZ_CC) $(FUZZ_FLAGS) $^ $(GENERATOR_LIBS) -o $@
+
+$(FUZZ_SUBJECTS) $(FUZZ_MAINS): $(FUZZ)/%.o: %.c
+	@mkdir -p $(@D)
+	$(FUZZ_CC) $(GENERATOR_FLAGS) $(WARNINGS) $(FUZZ_FLAGS) -MMD -MP -c $< -o $@
+
+-include $(FUZZ_SUBJECTS:.o=.d) $(FUZZ_MAINS:.o=.d)

@@ -64,6 +64,10 @@ static Names keys_of(const char *name) {
     return keys;
 }
 
+static bool is_lone(const EventName *event) {
+    return event->uses > 0 && event->sent != event->awaited;
+}
+
 /* Whether spelling the suspect like the other would join a sender with a receiver. */
 static bool would_connect(const EventName *suspect, const EventName *other) {
     return suspect->sent ? other->awaited : other->sent;
@@ -91,7 +95,7 @@ static bool is_likely_slip(const EventName *suspect, const EventName *other) {
         (word.length <= 4 && is_change_of_vowel(slip)))
         return false;
     if (would_connect(suspect, other))
-        return suspect->sent || !other->awaited || !is_inflection(slip, word);
+        return suspect->sent || is_lone(other) || !is_inflection(slip, word);
     if (slip.kind == SLIP_SWAP)
         return word.length >= 4;
     return !word.at_start && !is_inflection(slip, word) &&
@@ -110,10 +114,6 @@ static bool is_likely_respelling(const EventName *suspect, const EventName *othe
         return slip.place != slip.name && slip.place[1] != '\0';
     return slip.kind != SLIP_WRONG || !slip_is_letter(slip.one) ||
            slip_word(slip).length + slip_word(slip_between(other->name, suspect->name)).length > 2;
-}
-
-static bool is_lone(const EventName *event) {
-    return event->uses > 0 && event->sent != event->awaited;
 }
 
 /* Of two names that are confused, whether the first is more likely the right one. */

@@ -50,7 +50,9 @@ typedef struct Node Node;
 typedef LIST(Node *) Nodes;
 
 /* A NODE_OPAQUE statement never jumps out of itself: where it might, the loop or the function body
- * around it is opaque instead. `let` and `const` become `var`, renamed where they shadow. */
+ * around it is opaque instead: such a body is a block that returns one opaque value. `let` and
+ * `const` become `var`, and in an inner block get a name such as `i#1`. An opaque node mentions
+ * `this` as a name, and also the x of `this.x` and `_data.x`. */
 struct Node {
     NodeKind kind;
     Location at;

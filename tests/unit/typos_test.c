@@ -53,6 +53,7 @@ static void test_different_names_are_left_alone(void) {
     check("gate.shut", "gate gates.shut.x", "");
     check("lamp1 lamp.12", "lamp2 lamp.1.2 lamp.21", "");
     check("lampA on", "lampB in", "");
+    check("", "error.executions", "");
     check("ping", "pong", "");
     check("taken", "take taken", "");
     check("", "start smart close closed lower power", "");

@@ -20,7 +20,7 @@ GENERATOR_LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm
 RUNTIME_LIBS = -pthread -lm
 
 GENERATOR_SOURCES = $(wildcard generator/*/*.c)
-RUNTIME_SOURCES = $(wildcard runtime/*.c)
+RUNTIME_SOURCES = $(wildcard runtime/*.c runtime/*/*.c)
 GENERATOR_OBJECTS = $(GENERATOR_SOURCES:%.c=$(BUILD)/%.o)
 RUNTIME_OBJECTS = $(RUNTIME_SOURCES:%.c=$(BUILD)/%.o)
 MAIN_OBJECT = $(BUILD)/generator/drive/main.o

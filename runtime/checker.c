@@ -1,7 +1,7 @@
 /* What a checker does, from its command line to its exit status. */
-#include "explain.h"
 #include "replay.h"
-#include "report.h"
+#include "report/explain.h"
+#include "report/report.h"
 
 static bool meets_requirement(const Search *search) {
     switch (search->options.require) {

@@ -2,7 +2,7 @@
 #ifndef RUNTIME_OPTIONS_H
 #define RUNTIME_OPTIONS_H
 
-#include "support.h"
+#include "core/support.h"
 
 enum { MODE_AUTO, MODE_WALK, MODE_EXHAUST };
 enum { STRATEGY_AUTO, STRATEGY_UNIFORM };

@@ -1,7 +1,7 @@
 #include "search.h"
 
-#include "growth.h"
-#include "shrink.h"
+#include "core/shrink.h"
+#include "walk/growth.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

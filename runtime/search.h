@@ -6,8 +6,8 @@
 #define RUNTIME_SEARCH_H
 
 #include "options.h"
-#include "path.h"
-#include "proof.h"
+#include "proof/proof.h"
+#include "walk/path.h"
 
 typedef enum { VERDICT_OPEN, VERDICT_SATURATED, VERDICT_COMPLETE } Verdict;
 

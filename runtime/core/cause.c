@@ -1,0 +1,58 @@
+#include "core/cause.h"
+
+const char *lurch_rule_name(LurchRule rule) {
+    /* A cut is never a finding, so its place is free for a warning that cannot be ignored. */
+    static const char *const names[] = {LURCH_RULE_NAMES, [LURCH_CUT] = "unused-ignore"};
+    return names[rule];
+}
+
+bool lurch_within(const LurchModel *model, int inner, int outer) {
+    while (inner > outer)
+        inner = model->states.items[inner].parent;
+    return inner == outer;
+}
+
+int lurch_ignore_find(const LurchModel *model, LurchRule rule, int own, const LurchState *state,
+                      const char *event) {
+    EACH (ignore, model->ignores) {
+        if (strcmp(ignore->rule, lurch_rule_name(rule)) != 0 ||
+            (ignore->event && (!event || strcmp(ignore->event, event) != 0)))
+            continue;
+        for (const int *named = ignore->states; named && *named >= 0; named++)
+            if (lurch_within(model, own, *named) || (state && lurch_active(model, state, *named)))
+                return (int)(ignore - model->ignores.items);
+    }
+    return -1;
+}
+
+Cause lurch_cause_of_fault(const LurchModel *model, int fault, const LurchState *state) {
+    LurchRule rule = lurch_fault_rule(model, fault);
+    LurchFault about = {.state = -1};
+    if (fault < model->faults.count)
+        about = model->faults.items[fault];
+    else if (fault > model->faults.count)
+        about.state = model->transitions.items[fault - model->faults.count - 1].source;
+    /* A walk knows the state only for a fault that ends it. */
+    state = lurch_rule_ends_path(rule) ? state : NULL;
+    return (Cause){rule, fault,
+                   .ignore = lurch_ignore_find(model, rule, about.state, state, about.event)};
+}
+
+Cause lurch_cause_of_claim(const LurchModel *model, int claim, const LurchState *state) {
+    bool progress = model->claims.items[claim].kind == LURCH_CLAIM_PROGRESS;
+    LurchRule rule = progress ? LURCH_NO_PROGRESS : LURCH_LEADS_TO;
+    return (Cause){rule, claim, .ignore = lurch_ignore_find(model, rule, -1, state, NULL)};
+}
+
+Cause lurch_cause_of_deadlock(const LurchModel *model, const LurchState *state) {
+    Cause cause = {LURCH_SINK, -1, .ignore = -1};
+    EACH (transition, model->transitions)
+        if (*transition->target && !transition->handles_errors &&
+            lurch_active(model, state, transition->source))
+            cause.rule = LURCH_DEADLOCK;
+    for (int i = 0; i < model->states.count; i++)
+        if (lurch_active(model, state, i))
+            cause.states = lurch_mix(cause.states + i);
+    cause.ignore = lurch_ignore_find(model, cause.rule, -1, state, NULL);
+    return cause;
+}

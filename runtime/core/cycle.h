@@ -1,0 +1,49 @@
+/* Follows one run, to tell whether a cycle or a stop in it breaks `progress` or `leads-to`.
+ *
+ * Fairness is owed to each actor: a machine, the system as a whole for a move that belongs to no
+ * machine, and the clock. An actor is served when it moves, or cannot. */
+#ifndef RUNTIME_CYCLE_H
+#define RUNTIME_CYCLE_H
+
+#include "core/stuck.h"
+
+typedef struct {
+    int claim;
+    bool pending;     /* the run owes a state in which the goal holds */
+    int64_t last_met; /* when it last did */
+} Debt;
+
+typedef struct {
+    uint64_t hash;
+    int64_t time;
+} Visit;
+
+typedef struct {
+    const LurchModel *model;
+    LIST(Debt) debts; /* one for each such setting */
+    int actors;
+    bool *able;      /* for each actor, in the state seen last */
+    int64_t *served; /* for each actor, when it last was */
+    int64_t now;     /* counts the states seen, and runs on from one run to the next */
+    Visit *visits;
+} Monitor;
+
+void lurch_monitor_init(Monitor *monitor, const LurchModel *model);
+/* Call it with each state of a run, and the move that led there. */
+void lurch_monitor_see(Monitor *monitor, int move, const LurchState *state);
+/* Whether repeating everything since the time `start` would be fair, and leave the debt unpaid. */
+bool lurch_monitor_starves(const Monitor *monitor, const Debt *debt, int64_t start);
+/* By hash table: the time since which the run seems to have done so and come round, or -1. */
+int64_t lurch_monitor_lap(Monitor *monitor, const Debt *debt, const LurchState *state);
+
+/* The actor that a move serves. */
+int lurch_actor(const LurchModel *model, int move);
+/* Fills monitor->able, and returns whether any actor is. */
+bool lurch_monitor_able(Monitor *monitor, const LurchState *state);
+/* Whether a run that owes the claim something may simply end in this state. */
+bool lurch_monitor_stops(Monitor *monitor, int claim, const LurchState *state);
+/* Whether the state pays what is owed to a claim, and whether it would run up a debt if not. */
+bool lurch_claim_met(const LurchModel *model, int claim, const LurchState *state);
+bool lurch_claim_asked(const LurchModel *model, int claim, const LurchState *state);
+
+#endif

@@ -1,0 +1,115 @@
+#include "core/shrink.h"
+
+enum { ANY_ACTOR = -1 };
+
+typedef struct {
+    Trial *trial;
+    Finding *finding;
+    const LurchModel *model;
+    Path attempt;
+    uint64_t limit;
+} Shrinker;
+
+static uint64_t effort_of(const Trial *trial) {
+    return lurch_runner_effort(&trial->runner) + lurch_runner_effort(&trial->stuck.runner);
+}
+
+static bool has_effort(const Shrinker *shrinker) {
+    return effort_of(shrinker->trial) < shrinker->limit && !lurch_interrupted();
+}
+
+/* Keeps the attempt, as it really ran, if it shows the same cause more cheaply. */
+static bool try_attempt(Shrinker *shrinker) {
+    Finding *finding = shrinker->finding;
+    Cause cause = finding->cause;
+    shrinker->trial->runner.steps += 1 + shrinker->attempt.count / 8;
+    if (!lurch_trial_shows(shrinker->trial, shrinker->attempt, &cause))
+        return false;
+    Path made = shrinker->trial->runner.tape.made;
+    uint64_t cost = (uint64_t)cause.guessed << 63 | lurch_path_cost(shrinker->model, made);
+    if (cost >= finding->cost)
+        return false;
+    finding->cause = cause;
+    finding->cost = cost;
+    finding->path.count = 0;
+    lurch_path_append(&finding->path, made, 0, made.count);
+    return true;
+}
+
+/* Leaves out whatever lies between two visits to one state. */
+static void drop_loops(Shrinker *shrinker) {
+    Runner *runner = &shrinker->trial->runner;
+    Path path = shrinker->finding->path;
+    Store seen = {.model = shrinker->model};
+    Numbers after = {0}, last_visit = {0}; /* for each pick that ends a step; for each state */
+    int next = 0;
+    for (int move = START;; move = (int)path.items[next++].value) {
+        next += lurch_runner_script(runner, path.items + next, path.count - next);
+        if (!lurch_runner_step(runner, move) || next == path.count)
+            break;
+        int number = lurch_store_add(&seen, runner->state);
+        while (after.count <= next)
+            PUSH(after, -1);
+        PUSH(last_visit, 0);
+        last_visit.items[after.items[next] = number] = next;
+        if (path.items[next].choice == PICK_LAP)
+            break;
+    }
+    shrinker->attempt.count = 0;
+    for (int i = 0; i < path.count; i++) {
+        i = i < after.count && after.items[i] >= 0 ? last_visit.items[after.items[i]] : i;
+        PUSH(shrinker->attempt, path.items[i]);
+    }
+    try_attempt(shrinker);
+    lurch_store_release(&seen);
+    lurch_release(after.items);
+    lurch_release(last_visit.items);
+}
+
+/* Copies the path without the actor's steps from `first` to `end`, and returns how many it had. */
+static int leave_out(Shrinker *shrinker, int actor, int first, int end) {
+    int steps = 0;
+    bool dropping = false;
+    shrinker->attempt.count = 0;
+    EACH (pick, shrinker->finding->path) {
+        if (pick->choice < 0) {
+            bool counts =
+                pick->choice == PICK_MOVE &&
+                (actor == ANY_ACTOR || lurch_actor(shrinker->model, (int)pick->value) == actor);
+            dropping = counts && steps >= first && steps < end;
+            steps += counts;
+        }
+        if (!dropping)
+            PUSH(shrinker->attempt, *pick);
+    }
+    return steps;
+}
+
+/* Tries without each run of `size` steps, from the end of the path back. */
+static void drop_runs(Shrinker *shrinker, int actor, int size) {
+    int steps = leave_out(shrinker, actor, 0, 0);
+    if (size >= 2 * steps && size > 1)
+        return;
+    for (int end = steps; end > 0 && has_effort(shrinker);) {
+        leave_out(shrinker, actor, end - size, end);
+        end -= try_attempt(shrinker) ? size : MAX(size / 2, 1);
+    }
+}
+
+void lurch_shrink(Trial *trial, Finding *finding, uint64_t effort) {
+    Shrinker shrinker = {trial, finding, trial->runner.model, .limit = effort_of(trial) + effort};
+    int machines = shrinker.model->machines.count;
+    for (int idle = 0; idle < 2 && finding->path.count > 0; trial->stand_in = !trial->stand_in) {
+        uint64_t cost = finding->cost;
+        drop_loops(&shrinker);
+        for (int size = finding->path.count; size > 0 && has_effort(&shrinker);
+             size = size > 8 ? size * 2 / 3 : size - 1) {
+            drop_runs(&shrinker, ANY_ACTOR, size);
+            for (int actor = 0; machines > 1 && actor < machines && has_effort(&shrinker); actor++)
+                drop_runs(&shrinker, actor, size);
+        }
+        idle = finding->cost < cost ? 0 : idle + 1;
+    }
+    trial->stand_in = false;
+    lurch_release(shrinker.attempt.items);
+}

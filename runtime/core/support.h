@@ -1,0 +1,63 @@
+/* Memory, lists, strings and the clock. */
+#ifndef RUNTIME_SUPPORT_H
+#define RUNTIME_SUPPORT_H
+
+#include "lurch_walk.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_FOUND = 1, EXIT_USAGE, EXIT_BROKEN, EXIT_UNMET, EXIT_INTERRUPTED = 130 };
+
+/* Blocks are zeroed, share no cache line, and last until they are released, alone or all at once.
+ * Running out of memory ends the process with EXIT_BROKEN. */
+void *lurch_allocate(size_t size);
+void lurch_release(void *block);
+void lurch_release_all(void);
+/* Doubles an array that is full. The new part is not zeroed. */
+void *lurch_grow(void *items, int *capacity, size_t item_size);
+
+#define NEW(type, count) ((type *)lurch_allocate(sizeof(type) * (size_t)(count)))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* All zeros is an empty list. EACH also runs over a LURCH_TABLE. */
+#define LIST(type)                                                                                 \
+    struct {                                                                                       \
+        __typeof__(type) *items;                                                                   \
+        int count, capacity;                                                                       \
+    }
+#define PUSH(list, ...)                                                                            \
+    do {                                                                                           \
+        if ((list).count == (list).capacity)                                                       \
+            (list).items = lurch_grow((list).items, &(list).capacity, sizeof *(list).items);       \
+        (list).items[(list).count] = (__VA_ARGS__);                                                \
+        (list).count++;                                                                            \
+    } while (0)
+#define EACH(item, list)                                                                           \
+    for (__typeof__ (&*(list).items)(item) = (list).items;                                         \
+         (item) && (item) < (list).items + (list).count; (item)++)
+#define SORT(list, compare)                                                                        \
+    ((list).count ? qsort((list).items, (list).count, sizeof *(list).items, compare) : (void)0)
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+typedef LIST(int) Numbers;
+typedef LIST(const char *) Strings;
+
+/* Sorts the numbers and drops repeats. */
+void lurch_numbers_tidy(Numbers *numbers);
+
+const char *lurch_format(const char *format, ...) __attribute__((format(printf, 1, 2), nonnull(1)));
+/* The first `most` strings, separated by commas, and how many more there are. */
+const char *lurch_join(Strings strings, int most);
+
+double lurch_now(void);
+void lurch_catch_signals(void);
+bool lurch_interrupted(void);
+/* Whether a signal has come, or the deadline has passed. A deadline of 0 is none. */
+bool lurch_must_stop(double deadline);
+/* Replaces the progress line, if standard error is a terminal. "" clears it. */
+void lurch_progress(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

@@ -1,0 +1,111 @@
+#include "core/trial.h"
+
+enum { DEADLOCK_EFFORT = 200000 };
+
+uint64_t lurch_path_cost(const LurchModel *model, Path path) {
+    uint64_t cost = 0;
+    EACH (pick, path)
+        cost += pick->choice == PICK_MOVE ? lurch_move_cost(model, (int)pick->value) : 0;
+    return cost;
+}
+
+void lurch_path_append(Path *path, Path from, int first, int end) {
+    for (int i = first; i < end; i++)
+        PUSH(*path, from.items[i]);
+}
+
+void lurch_trial_init(Trial *trial, const LurchModel *model) {
+    *trial = (Trial){.lap_state = lurch_allocate(model->layout.size)};
+    lurch_runner_init(&trial->runner, model);
+    lurch_monitor_init(&trial->monitor, model);
+    lurch_stuck_init(&trial->stuck, model);
+}
+
+static const Shown *find_shown(const Trial *trial, Cause cause) {
+    EACH (shown, trial->shown)
+        if (lurch_cause_same(shown->cause, cause))
+            return shown;
+    return NULL;
+}
+
+static void show(Trial *trial, Cause cause, bool guessed) {
+    cause.guessed = guessed || trial->runner.guessed;
+    if (cause.rule != LURCH_CUT && !find_shown(trial, cause))
+        PUSH(trial->shown, (Shown){cause, trial->runner.tape.made.count});
+}
+
+void lurch_trial_step(Trial *trial, int move) {
+    Runner *runner = &trial->runner;
+    if (move == START) {
+        trial->shown.count = runner->tape.made.count = 0;
+        trial->lap_time = -1;
+        runner->guessed = false;
+    }
+    lurch_runner_step(runner, move);
+    bool sound = true;
+    for (int i = 0; i < runner->run.fault_count; i++) {
+        Cause cause = lurch_cause_of_fault(runner->model, runner->run.faults[i], runner->state);
+        sound &= cause.rule == LURCH_INVARIANT || !lurch_rule_ends_path(cause.rule);
+        show(trial, cause, false);
+    }
+    trial->sound = sound;
+    if (sound)
+        lurch_monitor_see(&trial->monitor, move, runner->state);
+}
+
+void lurch_trial_lap(Trial *trial) {
+    memcpy(trial->lap_state, trial->runner.state, trial->runner.model->layout.size);
+    trial->lap_time = trial->monitor.now;
+    PUSH(trial->runner.tape.made, (Pick){PICK_LAP, 0});
+}
+
+bool lurch_trial_lap_closed(const Trial *trial) {
+    return trial->lap_time >= 0 &&
+           lurch_identical(trial->runner.model, trial->lap_state, trial->runner.state);
+}
+
+void lurch_trial_end(Trial *trial) {
+    const LurchModel *model = trial->runner.model;
+    const LurchState *state = trial->runner.state;
+    Monitor *monitor = &trial->monitor;
+    int fault = lurch_sends_for_ever(&trial->stuck, state);
+    if (fault >= 0)
+        show(trial, lurch_cause_of_fault(model, fault, NULL), trial->stuck.runner.guessed);
+    else if (lurch_deadlocked(&trial->stuck, state, DEADLOCK_EFFORT))
+        show(trial, lurch_cause_of_deadlock(model, state), trial->stuck.runner.guessed);
+    EACH (debt, monitor->debts)
+        if ((lurch_trial_lap_closed(trial) &&
+             lurch_monitor_starves(monitor, debt, trial->lap_time)) ||
+            (debt->pending && lurch_monitor_stops(monitor, debt->claim, state)))
+            show(trial, lurch_cause_of_claim(model, debt->claim, state), false);
+}
+
+static int stand_in(const LurchModel *model, const LurchState *state, int wanted) {
+    int move = lurch_next_move(model, state, -1);
+    while (move >= 0 && lurch_actor(model, move) != lurch_actor(model, wanted))
+        move = lurch_next_move(model, state, move);
+    return move;
+}
+
+bool lurch_trial_shows(Trial *trial, Path path, Cause *cause) {
+    Runner *runner = &trial->runner;
+    int next = lurch_runner_script(runner, path.items, path.count);
+    lurch_trial_step(trial, START);
+    while (next < path.count && runner->ok && !find_shown(trial, *cause)) {
+        Pick pick = path.items[next++];
+        next += lurch_runner_script(runner, path.items + next, path.count - next);
+        int move = (int)pick.value;
+        if (pick.choice == PICK_LAP)
+            lurch_trial_lap(trial);
+        else if (lurch_enabled(runner->model, runner->state, move) ||
+                 (trial->stand_in && (move = stand_in(runner->model, runner->state, move)) >= 0))
+            lurch_trial_step(trial, move);
+    }
+    bool in_a_step = cause->rule == LURCH_INVARIANT || !lurch_rule_ends_path(cause->rule);
+    if (runner->ok && !in_a_step)
+        lurch_trial_end(trial);
+    const Shown *shown = find_shown(trial, *cause);
+    if (shown)
+        *cause = shown->cause;
+    return shown != NULL;
+}

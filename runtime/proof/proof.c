@@ -1,0 +1,143 @@
+#include "proof/proof.h"
+
+#include "proof/survey.h"
+
+/* For each state: its slots in the store, its node, and the arrays of a survey. */
+enum { STATE_OVERHEAD = 96, MOST_ITEMS = 1 << 29, FIRST_SURVEY = 1 << 10, CLOCK_EFFORT = 1 << 16 };
+
+enum { RECENT_EDGES = 32 };
+
+typedef struct {
+    Graph graph;
+    Runner *runner;
+    LurchState *from;
+    ProofLimits limits;
+    uint64_t next_look; /* at the limits, as an effort */
+    int expanded;
+    int first_edge; /* of the move being expanded */
+    Proof proof;
+} Prover;
+
+uint64_t lurch_proof_state_bytes(const LurchModel *model) {
+    return lurch_store_width(model) + STATE_OVERHEAD;
+}
+
+static bool within_limits(Prover *prover) {
+    const Graph *graph = &prover->graph;
+    uint64_t effort = lurch_runner_effort(prover->runner);
+    uint64_t bytes = graph->store.count * lurch_proof_state_bytes(graph->model) +
+                     graph->edges.count * sizeof(Edge) + sizeof(Mishap) * 2 * graph->mishaps.count;
+    if (bytes > prover->limits.bytes || MAX(graph->edges.count, graph->mishaps.count) > MOST_ITEMS)
+        prover->proof.end = PROOF_OUT_OF_MEMORY;
+    else if (effort > prover->limits.effort)
+        prover->proof.end = PROOF_OUT_OF_EFFORT;
+    else if (effort >= prover->next_look && lurch_must_stop(prover->limits.deadline))
+        prover->proof.end = PROOF_STOPPED;
+    if (effort >= prover->next_look) {
+        if (prover->next_look / CLOCK_EFFORT % 64 == 63)
+            lurch_progress("proving: %d states", graph->store.count);
+        prover->next_look += CLOCK_EFFORT;
+    }
+    return prover->proof.end == PROOF_UNTRIED;
+}
+
+static void add_edge(Prover *prover, int move) {
+    Graph *graph = &prover->graph;
+    const Runner *runner = prover->runner;
+    const LurchLayout *layout = &graph->model->layout;
+    bool take = move != START && graph->model->moves.items[move].kind == LURCH_MOVE_TAKE;
+    bool changes = runner->run.acted ||
+                   !lurch_same(prover->from, runner->state, layout->visible, layout->unobserved);
+    unsigned flags = (changes ? EDGE_CHANGES : 0) | (runner->guessed ? EDGE_GUESSED : 0) |
+                     (take ? 0 : EDGE_NOT_TAKE) |
+                     (take && runner->run.self_sent ? EDGE_SELF_SENT : 0);
+    graph->any_flags |= flags;
+    Edge edge = {lurch_store_add(&graph->store, runner->state), move, flags};
+    /* Many outcomes of one move are often alike, as when only the order of outputs differs. */
+    for (int back = 1; back < MIN(runner->tape.fanned, RECENT_EDGES) &&
+                       back <= graph->edges.count - prover->first_edge;
+         back++) {
+        const Edge *known = &graph->edges.items[graph->edges.count - back];
+        if (known->target == edge.target && known->flags == edge.flags)
+            return;
+    }
+    PUSH(graph->edges, edge);
+}
+
+/* Returns whether every outcome of the move became an edge. */
+static bool expand_move(Prover *prover, int node, int move) {
+    Runner *runner = prover->runner;
+    bool closed = true;
+    prover->first_edge = prover->graph.edges.count;
+    for (runner->tape.fanned = 0; lurch_runner_fan(runner, prover->from, move);) {
+        for (int i = 0; i < runner->run.fault_count; i++) {
+            Cause cause = lurch_cause_of_fault(runner->model, runner->run.faults[i], runner->state);
+            cause.guessed = runner->guessed;
+            if (cause.rule != LURCH_CUT)
+                PUSH(prover->graph.mishaps, (Mishap){node, move, cause});
+            prover->proof.faulted |= cause.rule != LURCH_CUT && lurch_rule_ends_path(cause.rule);
+        }
+        if (runner->ok)
+            add_edge(prover, move);
+        closed &= runner->ok;
+        if (runner->tape.fanned % 256 == 0 && !within_limits(prover))
+            return false;
+    }
+    if (runner->capped)
+        prover->proof.end = PROOF_TOO_WIDE;
+    return closed && !runner->capped;
+}
+
+static void expand_until(Prover *prover, int states) {
+    Graph *graph = &prover->graph;
+    const LurchModel *model = graph->model;
+    graph->nodes.count = prover->expanded;
+    while (prover->expanded < MIN(graph->store.count, states) && within_limits(prover)) {
+        lurch_store_load(&graph->store, prover->expanded, prover->from);
+        Node node = {graph->edges.count, false, lurch_may_rest(model, prover->from)};
+        for (int move = -1; (move = lurch_next_move(model, prover->from, move)) >= 0;)
+            node.open |= prover->proof.end || !expand_move(prover, prover->expanded, move);
+        PUSH(graph->nodes, node);
+        prover->expanded++;
+    }
+    if (prover->expanded == graph->store.count && prover->proof.end == PROOF_UNTRIED)
+        prover->proof.end = PROOF_COMPLETE;
+    while (graph->nodes.count <= graph->store.count)
+        PUSH(graph->nodes, (Node){graph->edges.count, true, false});
+}
+
+/* The graph is surveyed into findings of its own, which longer paths from walks cannot crowd out.
+ */
+static void survey_into(Findings *findings, const Prover *prover) {
+    Findings own;
+    lurch_findings_init(&own, findings->model);
+    lurch_survey(&prover->graph, &own, prover->proof.end == PROOF_COMPLETE);
+    EACH (finding, own.all)
+        lurch_findings_add(findings, finding->cause, finding->path, finding->shortest);
+}
+
+Proof lurch_prove(Runner *runner, Findings *findings, ProofLimits limits) {
+    const LurchModel *model = runner->model;
+    Prover prover = {{model, .store.model = model},
+                     runner,
+                     lurch_allocate(model->layout.size),
+                     .limits = limits};
+    prover.next_look = lurch_runner_effort(runner);
+    prover.limits.effort += MIN(prover.next_look, UINT64_MAX - limits.effort);
+    runner->capped = false;
+    expand_move(&prover, -1, START);
+    int64_t states = limits.first ? FIRST_SURVEY : INT32_MAX;
+    do {
+        expand_until(&prover, (int)MIN(states, INT32_MAX));
+        survey_into(findings, &prover);
+        if (limits.first && prover.proof.end == PROOF_UNTRIED && lurch_findings_any_error(findings))
+            prover.proof.end = PROOF_STOPPED;
+        states *= 4;
+    } while (prover.proof.end == PROOF_UNTRIED);
+    prover.proof.states = prover.graph.store.count;
+    lurch_store_release(&prover.graph.store);
+    lurch_release(prover.graph.nodes.items);
+    lurch_release(prover.graph.edges.items);
+    lurch_release(prover.graph.mishaps.items);
+    return prover.proof;
+}

@@ -1,0 +1,33 @@
+/* The exhaustive search: visits every stable state, breadth first, and keeps the graph. */
+#ifndef RUNTIME_PROOF_H
+#define RUNTIME_PROOF_H
+
+#include "core/findings.h"
+
+typedef struct {
+    uint64_t bytes, effort;
+    double deadline;
+    bool first; /* stop soon after an error */
+} ProofLimits;
+
+typedef enum {
+    PROOF_UNTRIED,
+    PROOF_COMPLETE,
+    PROOF_OUT_OF_MEMORY,
+    PROOF_OUT_OF_EFFORT,
+    PROOF_TOO_WIDE, /* one move has too many outcomes */
+    PROOF_STOPPED
+} ProofEnd;
+
+typedef struct {
+    ProofEnd end;
+    int states;
+    bool faulted; /* an error ended some path, which hides what lies beyond it */
+} Proof;
+
+/* The runner gathers the coverage, and counts the steps. */
+Proof lurch_prove(Runner *runner, Findings *findings, ProofLimits limits);
+/* The least memory that a proof needs for each state. */
+uint64_t lurch_proof_state_bytes(const LurchModel *model);
+
+#endif

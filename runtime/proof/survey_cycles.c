@@ -1,0 +1,144 @@
+/* A setting is broken by a fair component of the states that do not meet it, or by a stop in one.
+ */
+#include "proof/survey.h"
+
+typedef struct {
+    Survey *survey;
+    Monitor *monitor;
+    View unmet;
+    Components components;
+    bool *served; /* for each actor */
+} Hunt;
+
+static void serve_at(Hunt *hunt, int node) {
+    lurch_monitor_able(hunt->monitor, lurch_survey_load(hunt->survey, node));
+    for (int actor = 0; actor < hunt->monitor->actors; actor++)
+        hunt->served[actor] |= !hunt->monitor->able[actor];
+}
+
+static bool stays(const Hunt *hunt, int node, const Edge *edge) {
+    return lurch_view_has(hunt->unmet, edge) &&
+           hunt->components.of[edge->target] == hunt->components.of[node];
+}
+
+static bool is_fair(Hunt *hunt, int component) {
+    bool cycles = false;
+    memset(hunt->served, false, hunt->monitor->actors);
+    for (int i = hunt->components.first[component]; i < hunt->components.first[component + 1];
+         i++) {
+        int node = hunt->components.members[i];
+        serve_at(hunt, node);
+        EACH_EDGE(edge, hunt->unmet.graph, node)
+        if (stays(hunt, node, edge))
+            cycles = hunt->served[lurch_actor(hunt->survey->model, edge->move)] = true;
+    }
+    return cycles && !memchr(hunt->served, false, hunt->monitor->actors);
+}
+
+/* Whether the edge serves the actor, or with an actor of -1, whether it ends at `home`. */
+static bool serves(Hunt *hunt, const Edge *edge, int actor, int home) {
+    if (actor < 0)
+        return edge->target == home;
+    lurch_monitor_able(hunt->monitor, lurch_survey_load(hunt->survey, edge->target));
+    return lurch_actor(hunt->survey->model, edge->move) == actor || !hunt->monitor->able[actor];
+}
+
+/* Extends the lap from `at` through the nearest such edge, and returns where it then is. */
+static int extend_lap(Hunt *hunt, Edges *lap, int at, int actor, int home) {
+    const Graph *graph = hunt->unmet.graph;
+    Route *routes = lurch_routes_new(graph), best = {NO_ROUTE, -1, -1};
+    routes[at].cost = 0;
+    lurch_routes_spread(routes, hunt->unmet);
+    int component = hunt->components.of[at], first = lap->count;
+    for (int i = hunt->components.first[component]; i < hunt->components.first[component + 1];
+         i++) {
+        int node = hunt->components.members[i];
+        EACH_EDGE(edge, graph, node) {
+            uint64_t cost = routes[node].cost + lurch_move_cost(graph->model, edge->move);
+            if (cost < best.cost && stays(hunt, node, edge) && serves(hunt, edge, actor, home))
+                best = (Route){cost, node, (int)(edge - graph->edges.items)};
+        }
+    }
+    lurch_routes_follow(routes, graph, best.from, lap);
+    PUSH(*lap, graph->edges.items[best.edge]);
+    lurch_release(routes);
+    for (int i = first; i < lap->count; i++) {
+        hunt->served[lurch_actor(graph->model, lap->items[i].move)] = true;
+        serve_at(hunt, lap->items[i].target);
+    }
+    return graph->edges.items[best.edge].target;
+}
+
+static Edges find_lap(Hunt *hunt, int home) {
+    Edges lap = {0};
+    int at = home;
+    memset(hunt->served, false, hunt->monitor->actors);
+    serve_at(hunt, home);
+    for (int actor = 0; actor < hunt->monitor->actors; actor++)
+        if (!hunt->served[actor])
+            at = extend_lap(hunt, &lap, at, actor, home);
+    if (at != home || lap.count == 0)
+        extend_lap(hunt, &lap, at, -1, home);
+    return lap;
+}
+
+/* `owing` holds the routes on from each state that runs up a debt, without paying it. */
+static void report_nearest(Hunt *hunt, int claim, const Route *owing, const bool *fair,
+                           bool ignored) {
+    Survey *survey = hunt->survey;
+    int best = -1;
+    for (int node = 0; node < survey->graph->store.count; node++) {
+        if (owing[node].cost >= (best < 0 ? NO_ROUTE : owing[best].cost))
+            continue;
+        const LurchState *state = lurch_survey_load(survey, node);
+        if ((fair[hunt->components.of[node]] || lurch_monitor_stops(hunt->monitor, claim, state)) &&
+            (lurch_cause_of_claim(survey->model, claim, state).ignore >= 0) == ignored)
+            best = node;
+    }
+    if (best < 0)
+        return;
+    bool stops = lurch_monitor_stops(hunt->monitor, claim, lurch_survey_load(survey, best));
+    Cause cause = lurch_cause_of_claim(survey->model, claim, survey->state);
+    Edges onward = {0}, lap = stops ? onward : find_lap(hunt, best);
+    lurch_survey_go_to(survey, lurch_routes_follow(owing, survey->graph, best, &onward));
+    survey->edges = onward;
+    lurch_survey_go_on(survey);
+    if (!stops)
+        PUSH(survey->path, (Pick){PICK_LAP, 0});
+    survey->edges = lap;
+    lurch_survey_go_on(survey);
+    lurch_findings_offer(survey->findings, cause, survey->path, survey->complete && stops);
+}
+
+static void hunt_claim(Survey *survey, Monitor *monitor, int claim) {
+    int count = survey->graph->store.count;
+    bool *unmet = NEW(bool, count), *fair = NEW(bool, count);
+    Route *owing = lurch_routes_new(survey->graph);
+    for (int node = 0; node < count; node++) {
+        unmet[node] = !lurch_claim_met(survey->model, claim, lurch_survey_load(survey, node));
+        if (unmet[node] && lurch_claim_asked(survey->model, claim, survey->state))
+            owing[node].cost = lurch_survey_routes(survey)[node].cost;
+    }
+    Hunt hunt = {survey,
+                 monitor,
+                 {survey->graph, unmet, survey->view.barred},
+                 .served = NEW(bool, monitor->actors)};
+    lurch_routes_spread(owing, hunt.unmet);
+    hunt.components = lurch_graph_components(hunt.unmet);
+    for (int component = 0; component < hunt.components.count; component++)
+        fair[component] = is_fair(&hunt, component);
+    report_nearest(&hunt, claim, owing, fair, false);
+    if (survey->model->ignores.count > 0)
+        report_nearest(&hunt, claim, owing, fair, true);
+    lurch_components_release(hunt.components);
+    lurch_release(owing);
+    lurch_release(unmet);
+    lurch_release(fair);
+}
+
+void lurch_survey_cycles(Survey *survey) {
+    Monitor monitor;
+    lurch_monitor_init(&monitor, survey->model);
+    EACH (debt, monitor.debts)
+        hunt_claim(survey, &monitor, debt->claim);
+}

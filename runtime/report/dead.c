@@ -1,0 +1,123 @@
+#include "report/dead.h"
+
+typedef struct {
+    const LurchModel *model;
+    const LurchRun *coverage;
+    bool *used_ignores;
+    bool *explained;
+    Numbers *children; /* for each state */
+    Numbers *exits;    /* and its transitions */
+} Autopsy;
+
+static void fold(Autopsy *autopsy, Numbers *follows, int state) {
+    const LurchModel *model = autopsy->model;
+    for (; state >= 0 && !autopsy->coverage->entered[state] && !autopsy->explained[state];
+         state = model->states.items[state].parent) {
+        autopsy->explained[state] = true;
+        PUSH(*follows, state);
+        int ignore = lurch_ignore_find(model, LURCH_DEAD_STATE, state, NULL, NULL);
+        if (ignore >= 0)
+            autopsy->used_ignores[ignore] = true;
+    }
+}
+
+static void fold_targets(Autopsy *autopsy, Numbers *follows, int transition) {
+    const int *target = autopsy->model->transitions.items[transition].targets;
+    for (; target && *target >= 0; target++)
+        fold(autopsy, follows, *target);
+}
+
+/* Adds every dead state that lies within those listed, or that they lead to. */
+static void fold_onward(Autopsy *autopsy, Numbers *follows) {
+    for (int i = 0; i < follows->count; i++) {
+        int state = follows->items[i];
+        EACH (child, autopsy->children[state])
+            fold(autopsy, follows, *child);
+        EACH (transition, autopsy->exits[state])
+            fold_targets(autopsy, follows, *transition);
+    }
+}
+
+static const char *transition_hint(const Autopsy *autopsy, const LurchTransition *transition) {
+    for (const LurchRival *rival = transition->rivals; rival && rival->transition >= 0; rival++) {
+        if (!autopsy->coverage->fired[rival->transition])
+            continue;
+        const LurchTransition *winner = &autopsy->model->transitions.items[rival->transition];
+        return lurch_format(
+            "%s %s by the transition at line %d, in '%s'; reorder them, or narrow that one",
+            rival->certain ? "it is" : "it may be", rival->preempts ? "preempted" : "hidden",
+            winner->at.line, lurch_state_name(autopsy->model, winner->source));
+    }
+    if (*transition->condition)
+        return lurch_format("'%s' never holds when it could fire", transition->condition);
+    return *transition->event
+               ? lurch_format("'%s' never arrives while the state is active", transition->event)
+               : "the state is always left by another way first";
+}
+
+static Finding dead_transition(Autopsy *autopsy, int number) {
+    const LurchModel *model = autopsy->model;
+    const LurchTransition *transition = &model->transitions.items[number];
+    Finding finding = {{LURCH_DEAD_TRANSITION, number, .ignore = -1}, .at = transition->at};
+    finding.cause.ignore = lurch_ignore_find(model, LURCH_DEAD_TRANSITION, transition->source, NULL,
+                                             transition->event);
+    finding.message = lurch_format(
+        "the transition from '%s'%s%s never fires", lurch_state_name(model, transition->source),
+        *transition->target ? lurch_format(" to '%s'", transition->target) : "",
+        *transition->event ? lurch_format(" on '%s'", transition->event) : "");
+    finding.hint = transition_hint(autopsy, transition);
+    PUSH(finding.states, transition->source);
+    fold_targets(autopsy, &finding.follows, number);
+    fold_onward(autopsy, &finding.follows);
+    return finding;
+}
+
+static Finding dead_state(Autopsy *autopsy, int state, bool targeted) {
+    const LurchModel *model = autopsy->model;
+    Finding finding = {{LURCH_DEAD_STATE, state, .ignore = -1},
+                       .at = model->states.items[state].at};
+    finding.cause.ignore = lurch_ignore_find(model, LURCH_DEAD_STATE, state, NULL, NULL);
+    finding.message = lurch_format("'%s' is never entered", lurch_state_name(model, state));
+    finding.hint = targeted ? "only transitions from states that are never entered lead to it"
+                            : "no transition leads to it";
+    PUSH(finding.states, state);
+    fold(autopsy, &finding.follows, state);
+    fold_onward(autopsy, &finding.follows);
+    finding.follows = (Numbers){finding.follows.items + 1, finding.follows.count - 1, 0};
+    return finding;
+}
+
+void lurch_dead_parts(Findings *findings, const LurchRun *coverage, bool *used_ignores) {
+    const LurchModel *model = findings->model;
+    int count = model->states.count;
+    Autopsy autopsy = {
+        model, coverage, used_ignores, NEW(bool, count), NEW(Numbers, count), NEW(Numbers, count)};
+    bool *targeted = NEW(bool, count);
+    for (int i = 0; i < count; i++)
+        if (model->states.items[i].parent >= 0)
+            PUSH(autopsy.children[model->states.items[i].parent], i);
+    for (int i = 0; i < model->transitions.count; i++) {
+        const LurchTransition *transition = &model->transitions.items[i];
+        PUSH(autopsy.exits[transition->source], i);
+        for (const int *target = transition->targets; target && *target >= 0; target++)
+            targeted[*target] |= !lurch_within(model, transition->source, *target);
+    }
+    /* A handler is there for what should not happen, and so is all that only it leads to. */
+    for (int handlers = 0; handlers <= 1; handlers++)
+        for (int i = 0; i < model->transitions.count; i++) {
+            const LurchTransition *transition = &model->transitions.items[i];
+            if (coverage->fired[i] || !coverage->entered[transition->source] ||
+                (transition->handles_errors || transition->catches_all) != handlers)
+                continue;
+            Finding finding = dead_transition(&autopsy, i);
+            if (!handlers)
+                PUSH(findings->all, finding);
+        }
+    for (int led_to = 0; led_to <= 1; led_to++)
+        for (int i = 0; i < count; i++) {
+            int parent = model->states.items[i].parent;
+            if (!coverage->entered[i] && !autopsy.explained[i] && targeted[i] == led_to &&
+                (parent < 0 || coverage->entered[parent]))
+                PUSH(findings->all, dead_state(&autopsy, i, led_to));
+        }
+}

@@ -1,0 +1,231 @@
+#include "report/json.h"
+#include "report/report.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void write_place(Json *json, LurchPlace at) {
+    lurch_json_string(json, "file", at.file ? at.file : "");
+    lurch_json_count(json, "line", MAX(at.line, 0));
+}
+
+static void write_states(Json *json, const char *key, const LurchModel *model, Numbers states) {
+    lurch_json_open(json, key, '[');
+    EACH (state, states)
+        lurch_json_string(json, NULL, lurch_state_name(model, *state));
+    lurch_json_close(json, ']');
+}
+
+/* Opens an object, and leaves it open. */
+static void begin_transition(Json *json, const LurchModel *model, int number) {
+    const LurchTransition *transition = &model->transitions.items[number];
+    const LurchChartState *source = &model->states.items[transition->source];
+    lurch_json_open(json, NULL, '{');
+    lurch_json_string(json, "source", source->id);
+    if (source->chart)
+        lurch_json_string(json, "chart", source->chart);
+    write_place(json, transition->at);
+}
+
+static void write_scene(Json *json, const LurchModel *model, const Scene *scene) {
+    lurch_json_string(json, "label", scene->label);
+    lurch_json_number(json, "time", scene->milliseconds);
+    if (scene->starts_lap)
+        lurch_json_bool(json, "lap", true);
+    lurch_json_open(json, "fired", '[');
+    EACH (number, scene->fired) {
+        begin_transition(json, model, *number);
+        lurch_json_count(json, "index", *number);
+        lurch_json_close(json, '}');
+    }
+    lurch_json_close(json, ']');
+    write_states(json, "active", model, scene->active);
+    lurch_json_open(json, "changed", '{');
+    EACH (change, scene->changes)
+        lurch_json_string(json, change->name, change->value);
+    lurch_json_close(json, '}');
+    lurch_json_strings(json, "choices", scene->choice_lines.items, scene->choice_lines.count);
+    lurch_json_strings(json, "notes", scene->notes.items, scene->notes.count);
+    lurch_json_close(json, '}');
+}
+
+static void write_story(Json *json, const LurchModel *model, const Story *story) {
+    lurch_json_count(json, "length", MAX(story->scenes.count - 1, 0));
+    lurch_json_strings(json, "trace", story->trace.items, story->trace.count);
+    lurch_json_strings(json, "assumed", story->assumed.items, story->assumed.count);
+    if (story->scenes.count > 0) {
+        lurch_json_open(json, "start", '{');
+        write_scene(json, model, story->scenes.items);
+    }
+    lurch_json_open(json, "steps", '[');
+    for (int i = 1; i < story->scenes.count; i++) {
+        lurch_json_open(json, NULL, '{');
+        write_scene(json, model, &story->scenes.items[i]);
+    }
+    lurch_json_close(json, ']');
+}
+
+static void write_finding(Json *json, const LurchModel *model, const Finding *finding) {
+    lurch_json_open(json, NULL, '{');
+    lurch_json_string(json, "rule", lurch_rule_name(finding->cause.rule));
+    lurch_json_string(json, "level", finding->error ? "error" : "warning");
+    lurch_json_string(json, "message", finding->message);
+    write_place(json, finding->at);
+    write_states(json, "states", model, finding->states);
+    write_states(json, "follows", model, finding->follows);
+    lurch_json_string(json, "hint", finding->hint);
+    lurch_json_string(json, "downgraded", finding->excuse);
+    write_story(json, model, &finding->story);
+    lurch_json_close(json, '}');
+}
+
+static void write_curve(Json *json, const Search *search) {
+    lurch_json_open(json, "curve", '[');
+    EACH (point, search->curve) {
+        lurch_json_open(json, NULL, '{');
+        lurch_json_count(json, "paths", point->paths);
+        lurch_json_count(json, "steps", point->steps);
+        lurch_json_number(json, "states", point->states);
+        lurch_json_number(json, "new_state_chance", point->chance);
+        lurch_json_close(json, '}');
+    }
+    lurch_json_close(json, ']');
+}
+
+static void write_remark(Json *json, LurchPlace at, const char *text) {
+    lurch_json_open(json, NULL, '{');
+    write_place(json, at);
+    lurch_json_string(json, "text", text);
+    lurch_json_close(json, '}');
+}
+
+static void write_search(Json *json, const Search *search) {
+    Strings words = search->options.script ? (Strings){0} : lurch_verdict_words(search);
+    lurch_json_open(json, "search", '{');
+    lurch_json_string(json, "verdict", lurch_verdict_name(search->verdict));
+    lurch_json_bool(json, "exact", lurch_search_exact(search));
+    lurch_json_number(json, "states", search->states);
+    lurch_json_number(json, "new_state_chance", search->chance);
+    lurch_json_count(json, "paths", search->tally.paths);
+    lurch_json_count(json, "unguided_paths", search->tally.plain_paths);
+    lurch_json_count(json, "depth", search->plan.depth);
+    lurch_json_count(json, "steps", search->tally.steps);
+    lurch_json_count(json, "transitions", search->tally.transitions);
+    lurch_json_number(json, "seconds", (double)(int64_t)(search->seconds * 1e6) / 1e6);
+    lurch_json_string(json, "engine", "scalar");
+    lurch_json_count(json, "seed", search->options.seed);
+    lurch_json_count(json, "jobs", search->options.jobs);
+    lurch_json_bool(json, "interrupted", lurch_interrupted());
+    lurch_json_strings(json, "summary", words.items, words.count);
+    Strings growing = search->growing.count ? search->growing : search->varying;
+    lurch_json_strings(json, "growing", growing.items, growing.count);
+    lurch_json_open(json, "cut", '[');
+    EACH (fault, search->model->faults)
+        if (fault->rule == LURCH_CUT && search->runner.met[fault - search->model->faults.items])
+            write_remark(json, fault->at, fault->message);
+    lurch_json_close(json, ']');
+    write_curve(json, search);
+    lurch_json_close(json, '}');
+}
+
+static void write_state(Json *json, const LurchModel *model, const LurchChartState *state) {
+    lurch_json_string(json, "id", state->id);
+    if (state->chart)
+        lurch_json_string(json, "chart", state->chart);
+    write_place(json, state->at);
+    lurch_json_string(json, "parent",
+                      state->parent < 0 ? NULL : model->states.items[state->parent].id);
+    lurch_json_string(json, "kind",
+                      state->final      ? "final"
+                      : state->parallel ? "parallel"
+                      : state->atomic   ? "atomic"
+                                        : "compound");
+    lurch_json_bool(json, "initial", state->initial);
+}
+
+static void write_coverage(Json *json, const LurchModel *model, const LurchRun *coverage) {
+    lurch_json_open(json, "coverage", '{');
+    lurch_json_open(json, "states", '[');
+    for (int i = 0; i < model->states.count; i++) {
+        lurch_json_open(json, NULL, '{');
+        write_state(json, model, &model->states.items[i]);
+        lurch_json_bool(json, "entered", coverage->entered[i]);
+        lurch_json_close(json, '}');
+    }
+    lurch_json_close(json, ']');
+    lurch_json_open(json, "transitions", '[');
+    for (int i = 0; i < model->transitions.count; i++) {
+        const LurchTransition *transition = &model->transitions.items[i];
+        begin_transition(json, model, i);
+        lurch_json_string(json, "event", transition->event);
+        lurch_json_string(json, "condition", transition->condition);
+        lurch_json_open(json, "targets", '[');
+        for (const int *target = transition->targets; target && *target >= 0; target++)
+            lurch_json_string(json, NULL, model->states.items[*target].id);
+        lurch_json_close(json, ']');
+        lurch_json_bool(json, "fired", coverage->fired[i]);
+        lurch_json_close(json, '}');
+    }
+    lurch_json_close(json, ']');
+    lurch_json_close(json, '}');
+}
+
+static void write_model(Json *json, const LurchModel *model) {
+    lurch_json_open(json, "model", '{');
+    lurch_json_string(json, "name", model->name);
+    lurch_json_string(json, "file", model->at.file);
+    lurch_json_string(json, "semantics", model->semantics);
+    lurch_json_strings(json, "inputs", model->inputs.items, model->inputs.count);
+    lurch_json_open(json, "guessed", '[');
+    EACH (remark, model->guessed)
+        write_remark(json, remark->at, remark->text);
+    lurch_json_close(json, ']');
+    lurch_json_open(json, "skipped", '[');
+    EACH (remark, model->skipped)
+        write_remark(json, remark->at, remark->text);
+    lurch_json_close(json, ']');
+    lurch_json_strings(json, "assumptions", model->assumptions.items, model->assumptions.count);
+    lurch_json_close(json, '}');
+}
+
+static bool write_report(const Search *search, FILE *out) {
+    Json json = {.out = out};
+    lurch_json_open(&json, NULL, '{');
+    lurch_json_count(&json, "format", 1);
+    lurch_json_string(&json, "version", search->model->version);
+    lurch_json_open(&json, "findings", '[');
+    EACH (finding, search->findings.all)
+        write_finding(&json, search->model, finding);
+    lurch_json_close(&json, ']');
+    if (search->options.script) {
+        lurch_json_open(&json, "replay", '{');
+        write_story(&json, search->model, &search->replayed);
+        lurch_json_close(&json, '}');
+    }
+    write_search(&json, search);
+    write_coverage(&json, search->model, &search->runner.run);
+    write_model(&json, search->model);
+    lurch_json_close(&json, '}');
+    return fflush(out) == 0 && !ferror(out);
+}
+
+/* A device or a pipe is written in place. Anything else is replaced, behind any link to it. */
+bool lurch_report_json(const Search *search, const char *name) {
+    if (strcmp(name, "-") == 0)
+        return write_report(search, stdout);
+    struct stat status;
+    bool in_place = stat(name, &status) == 0 && !S_ISREG(status.st_mode);
+    char *real = realpath(name, NULL);
+    const char *target = real ? real : name;
+    const char *draft = in_place ? name : lurch_format("%s.%ld.tmp", target, (long)getpid());
+    FILE *out = fopen(draft, in_place ? "w" : "wx");
+    bool ok = out && write_report(search, out);
+    ok = out && fclose(out) == 0 && ok && (in_place || rename(draft, target) == 0);
+    if (!ok)
+        fprintf(stderr, "lurch: error: cannot write %s: %s\n", name, strerror(errno));
+    if (!ok && out && !in_place)
+        remove(draft);
+    free(real);
+    return ok;
+}

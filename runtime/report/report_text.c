@@ -1,0 +1,166 @@
+#include "report/report.h"
+
+#include <unistd.h>
+
+enum { MOST_LISTED = 8, MOST_IN_A_STEP = 4, MOST_STEPS = 400, WIDEST_COLUMN = 44 };
+
+static const char *painted(FILE *out, const char *colour, const char *text) {
+    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    bool plain = !isatty(fileno(out)) || (refusal && *refusal) ||
+                 (terminal && strcmp(terminal, "dumb") == 0);
+    return plain ? text : lurch_format("\033[%sm%s\033[0m", colour, text);
+}
+
+static const char *place(LurchPlace at) {
+    if (!at.file)
+        return "lurch";
+    return at.line > 0 ? lurch_format("%s:%d", at.file, at.line) : at.file;
+}
+
+static void print_remarks(FILE *out, const char *title, const LurchRemark *remarks, int count) {
+    for (int i = 0; i < MIN(count, MOST_LISTED); i++)
+        fprintf(out, "  %s: %s: %s\n", title, place(remarks[i].at), remarks[i].text);
+    if (count > MOST_LISTED)
+        fprintf(out, "  %s: %d more, which --json lists\n", title, count - MOST_LISTED);
+}
+
+static void print_model(FILE *out, const LurchModel *model) {
+    fprintf(out, "%s: %d states and %d transitions, with %s semantics\n",
+            painted(out, "1", model->name), model->states.count, model->transitions.count,
+            model->semantics);
+    Strings inputs = {0};
+    EACH (input, model->inputs)
+        PUSH(inputs, *input);
+    fprintf(out, "  inputs: %s\n", inputs.count ? lurch_join(inputs, 3 * MOST_LISTED) : "none");
+    print_remarks(out, "guessed", model->guessed.items, model->guessed.count);
+    print_remarks(out, "skipped", model->skipped.items, model->skipped.count);
+    EACH (assumption, model->assumptions)
+        fprintf(out, "  assumed: %s\n", *assumption);
+    fputc('\n', out);
+}
+
+static const char *movement(const LurchModel *model, const Scene *scene) {
+    Strings parts = {0};
+    EACH (number, scene->fired) {
+        const LurchTransition *transition = &model->transitions.items[*number];
+        PUSH(parts, *transition->target
+                        ? lurch_format("%s -> %s", lurch_state_name(model, transition->source),
+                                       transition->target)
+                        : lurch_format("line %d", transition->at.line));
+    }
+    for (int i = 0; scene->move == START && scene->fired.count == 0 && i < scene->active.count; i++)
+        PUSH(parts, lurch_state_name(model, scene->active.items[i]));
+    return lurch_join(parts, MOST_IN_A_STEP);
+}
+
+static const char *remarks_on(const Scene *scene) {
+    Strings changes = {0};
+    EACH (change, scene->changes)
+        PUSH(changes, lurch_format("%s=%s", change->name, change->value));
+    const char *text = lurch_join(changes, scene->move == START ? MOST_IN_A_STEP : MOST_LISTED);
+    if (scene->choice_lines.count > 0)
+        text = lurch_format("%s%s%s", text, *text ? "  " : "",
+                            lurch_join(scene->choice_lines, MOST_IN_A_STEP));
+    if (scene->notes.count > 0)
+        text = lurch_format("%s%s(%s)", text, *text ? "  " : "",
+                            lurch_join(scene->notes, MOST_IN_A_STEP));
+    return text;
+}
+
+static void print_story(FILE *out, const LurchModel *model, const Story *story) {
+    enum { COLUMNS = 5 };
+    int count = story->scenes.count, first = MAX(0, count - MOST_STEPS), widths[COLUMNS] = {0};
+    const char **cells = NEW(const char *, COLUMNS *count);
+    for (int i = first; i < count; i++) {
+        const Scene *scene = &story->scenes.items[i];
+        const char *row[] = {lurch_format("%d", i),
+                             lurch_format("%.10g s", scene->milliseconds / 1000), scene->label,
+                             movement(model, scene), remarks_on(scene)};
+        for (int column = 0; column < COLUMNS; column++) {
+            cells[COLUMNS * i + column] = row[column];
+            widths[column] = MAX(widths[column], MIN((int)strlen(row[column]), WIDEST_COLUMN));
+        }
+    }
+    if (first > 0)
+        fprintf(out, "  the first %d steps are left out here; --json has them all\n", first - 1);
+    for (int i = first; i < count; i++) {
+        const char **row = cells + (size_t)COLUMNS * i;
+        if (story->scenes.items[i].starts_lap)
+            fputs("  and then, again and again:\n", out);
+        fprintf(out, "  %*s  %*s  %-*s", widths[0], row[0], widths[1], row[1],
+                *row[3] || *row[4] ? widths[2] : 0, row[2]);
+        if (*row[3] || *row[4])
+            fprintf(out, "  %-*s%s%s", *row[4] ? widths[3] : 0, row[3], *row[4] ? "  " : "",
+                    row[4]);
+        fputc('\n', out);
+    }
+}
+
+static void print_finding(FILE *out, const Search *search, const Finding *finding) {
+    const char *title = lurch_format("%s[%s]", finding->error ? "error" : "warning",
+                                     lurch_rule_name(finding->cause.rule));
+    fprintf(out, "%s: %s: %s\n", painted(out, "1", place(finding->at)),
+            painted(out, finding->error ? "1;31" : "1;35", title), finding->message);
+    if (!search->options.script)
+        print_story(out, search->model, &finding->story);
+    else
+        fprintf(out, "  at step %d\n", finding->story.scenes.count - 1);
+    Strings follows = {0};
+    EACH (state, finding->follows)
+        PUSH(follows, lurch_format("'%s'", lurch_state_name(search->model, *state)));
+    if (follows.count > 0)
+        fprintf(out, "  so never entered: %s\n", lurch_join(follows, MOST_LISTED));
+    if (finding->story.assumed.count > 0)
+        fprintf(out, "  this assumes: %s\n", lurch_join(finding->story.assumed, MOST_LISTED));
+    if (finding->excuse)
+        fprintf(out, "  only a warning, as %s\n", finding->excuse);
+    if (finding->hint && *finding->hint)
+        fprintf(out, "  %s\n", finding->hint);
+    fputc('\n', out);
+}
+
+static int count_marks(const uint8_t *marks, int count) {
+    int marked = 0;
+    while (count-- > 0)
+        marked += marks[count];
+    return marked;
+}
+
+static void print_verdict(FILE *out, const Search *search) {
+    const LurchModel *model = search->model;
+    Strings words = lurch_verdict_words(search);
+    const char *colour = search->verdict == VERDICT_OPEN ? "1;33" : "1;32";
+    fprintf(out, "%s: %s\n", painted(out, colour, lurch_verdict_name(search->verdict)),
+            words.items[0]);
+    for (int i = 1; i < words.count; i++)
+        fprintf(out, "  %s\n", words.items[i]);
+    fprintf(out,
+            "  entered %d of %d states and fired %d of %d transitions, in %ju paths, %ju steps and "
+            "%.3f s\n",
+            count_marks(search->runner.run.entered, model->states.count), model->states.count,
+            count_marks(search->runner.run.fired, model->transitions.count),
+            model->transitions.count, (uintmax_t)search->tally.paths,
+            (uintmax_t)search->tally.steps, search->seconds);
+}
+
+void lurch_report_text(const Search *search, FILE *out) {
+    const LurchModel *model = search->model;
+    print_model(out, model);
+    if (search->options.script) {
+        print_story(out, model, &search->replayed);
+        fputc('\n', out);
+    }
+    int errors = 0;
+    EACH (finding, search->findings.all) {
+        print_finding(out, search, finding);
+        errors += finding->error;
+    }
+    EACH (fault, model->faults)
+        if (fault->rule == LURCH_CUT && search->runner.met[fault - model->faults.items])
+            fprintf(out, "%s: note: a path was cut: %s\n", place(fault->at), fault->message);
+    if (!search->options.script)
+        print_verdict(out, search);
+    int warnings = search->findings.all.count - errors;
+    fprintf(out, "%s%d error%s, %d warning%s\n", lurch_interrupted() ? "interrupted: " : "", errors,
+            errors == 1 ? "" : "s", warnings, warnings == 1 ? "" : "s");
+}

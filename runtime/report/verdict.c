@@ -1,0 +1,73 @@
+#include "report/report.h"
+
+enum { MOST_NAMED = 5 };
+
+const char *lurch_verdict_name(Verdict verdict) {
+    static const char *const names[] = {"open", "saturated", "complete"};
+    return names[verdict];
+}
+
+static const char *proof_obstacle(const Search *search) {
+    if (search->options.mode == MODE_WALK)
+        return "--mode exhaust tries for a proof";
+    if (search->proof.end == PROOF_TOO_WIDE)
+        return "one step has too many outcomes for a proof; narrow the inputs";
+    if (search->proof.end == PROOF_OUT_OF_EFFORT)
+        return "a proof needs more than the default budget; --mode exhaust has none";
+    if (search->proof.end != PROOF_OUT_OF_MEMORY)
+        return "the search stopped before a proof was done";
+    return search->options.mode == MODE_EXHAUST ? "the states do not fit in --memory"
+                                                : "there are too many states for a quick proof; "
+                                                  "--mode exhaust goes on until --memory is full";
+}
+
+static void add_open_words(Strings *words, const Search *search) {
+    PUSH(*words,
+         lurch_format(
+             "about %.0f states were seen and there may be many more, so a clean run means little",
+             search->states));
+    if (search->chance < 0.001)
+        PUSH(*words,
+             "ordinary paths find little that is new, but deeper or guided search still does");
+    else if (search->tally.plain_paths > 0)
+        PUSH(*words, lurch_format("the chance that one more path sees a new state is up to %.2g",
+                                  search->chance));
+    if (search->growing.count > 0)
+        PUSH(*words,
+             lurch_format(
+                 "still growing: %s; bound that in the chart, or limit the inputs with 'when'",
+                 lurch_join(search->growing, MOST_NAMED)));
+    else if (search->varying.count > 0)
+        PUSH(*words, lurch_format("the states come from combinations of %s; search for longer with "
+                                  "--time, or check fewer parts at once",
+                                  lurch_join(search->varying, MOST_NAMED)));
+}
+
+Strings lurch_verdict_words(const Search *search) {
+    Strings words = {0};
+    if (search->verdict == VERDICT_COMPLETE) {
+        PUSH(words,
+             lurch_format("every reachable state was visited (%.0f)%s", search->states,
+                          lurch_search_exact(search) ? ""
+                                                     : ", given what was guessed, skipped or cut"));
+        return words;
+    }
+    if (search->verdict == VERDICT_OPEN) {
+        add_open_words(&words, search);
+    } else {
+        PUSH(words, lurch_format("the model clumps, at about %.0f states, so random search suits "
+                                 "it; this is evidence, not proof",
+                                 search->states));
+        PUSH(words, lurch_format("the chance that one more path sees a new state is under %.2g, "
+                                 "and deeper and guided walks saw none",
+                                 search->chance));
+    }
+    /* The rule of three: no event in n trials bounds its chance by 3/n, with 95% confidence. */
+    if (search->tally.plain_paths > 3 && !lurch_findings_any_error(&search->findings))
+        PUSH(words,
+             lurch_format("the chance of an error on one unguided path of %ju steps is under %.2g "
+                          "(95%% confidence)",
+                          (uintmax_t)search->plan.depth, 3 / (double)search->tally.plain_paths));
+    PUSH(words, proof_obstacle(search));
+    return words;
+}

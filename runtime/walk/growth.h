@@ -1,0 +1,11 @@
+/* Says why a model does not clump. */
+#ifndef RUNTIME_GROWTH_H
+#define RUNTIME_GROWTH_H
+
+#include "core/runner.h"
+
+/* Names the variables that range much further in a long walk than in many short ones, and those
+ * that vary at all, widest first. */
+void lurch_growth_find(const LurchModel *model, Strings *growing, Strings *varying);
+
+#endif

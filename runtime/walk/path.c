@@ -1,0 +1,204 @@
+#include "walk/path.h"
+
+enum {
+    SLICE = 1 << 14,        /* steps between looks at the clock */
+    DEADLOCK_EFFORT = 2000, /* for the last state of each path */
+    EXPEDITION_DEPTHS = 64
+};
+
+static int steer(LurchWalk *walk, int move) {
+    Strider *strider = (Strider *)walk;
+    Runner *runner = &strider->runner;
+    if (strider->leg.burst)
+        move = lurch_guide_burst(runner, strider->leg.burst, strider->last_move, move);
+    if (runner->run.tape)
+        PUSH(runner->tape.made, (Pick){PICK_MOVE, move});
+    strider->steps++;
+    return strider->last_move = move;
+}
+
+/* Takes the leg from the runner's state. False if a fault ended it. */
+static bool stride(Strider *strider, Leg leg, double deadline) {
+    Runner *runner = &strider->runner;
+    LurchWalk *walk = &strider->walk;
+    strider->leg = leg;
+    strider->steps = 0;
+    strider->last_move = START;
+    runner->run.random = leg.seed;
+    runner->run.fault_count = 0;
+    if (leg.parent < 0 && !lurch_runner_step(runner, START))
+        return false;
+    if (leg.parent < 0 && walk->sample_limit)
+        lurch_walk_sample(walk, lurch_mix(runner->state->hash));
+    uint64_t taken = 0;
+    walk->state = runner->state;
+    do {
+        walk->depth = MIN(leg.steps - taken, SLICE);
+        runner->model->walk(&runner->run, walk);
+        taken += walk->steps;
+    } while (walk->steps == SLICE && walk->end == LURCH_WALK_SPENT && !lurch_must_stop(deadline));
+    runner->steps += strider->steps = taken;
+    return walk->end != LURCH_WALK_FAULTED;
+}
+
+static Leg leg_so_far(const Strider *strider) {
+    Leg leg = strider->leg;
+    leg.steps = strider->steps;
+    return leg;
+}
+
+/* Takes the path again from its seeds, with a lap of `lap` steps at its end. */
+static Path write_down(Walker *walker, int64_t lap) {
+    LIST(Leg) legs = {0};
+    PUSH(legs, leg_so_far(&walker->strider));
+    while (legs.items[legs.count - 1].parent >= 0)
+        PUSH(legs, walker->guide.legs.items[legs.items[legs.count - 1].parent]);
+    Path *made = &walker->scribe.runner.tape.made, path = {0};
+    made->count = 0;
+    while (legs.count > 0)
+        stride(&walker->scribe, legs.items[--legs.count], 0);
+    lurch_release(legs.items);
+    int split = made->count;
+    while (lap > 0 && split > 0)
+        lap -= made->items[--split].choice == PICK_MOVE;
+    lurch_path_append(&path, *made, 0, split);
+    if (split < made->count)
+        PUSH(path, (Pick){PICK_LAP, 0});
+    lurch_path_append(&path, *made, split, made->count);
+    return path;
+}
+
+bool lurch_sightings_lack(Sightings sightings, Cause cause) {
+    int alike = 0;
+    EACH (sighting, sightings) {
+        if (lurch_cause_same(sighting->cause, cause) && sighting->cause.guessed == cause.guessed)
+            return false;
+        alike += sighting->cause.rule == cause.rule && sighting->cause.guessed == cause.guessed;
+    }
+    return !lurch_cause_is_deadlock(cause) || alike < ROUND_DEADLOCKS;
+}
+
+static void sight(Walker *walker, Cause cause, bool guessed, int64_t lap) {
+    const Runner *runner = &walker->strider.runner;
+    cause.guessed = guessed || runner->guessed;
+    if (lurch_findings_want(walker->plan->known, cause, runner->state) &&
+        lurch_sightings_lack(walker->sightings, cause))
+        PUSH(walker->sightings,
+             (Sighting){walker->number, walker->sightings.count, cause, write_down(walker, lap)});
+}
+
+/* Looks at a state on the way, for an expedition's novelty or else for a cycle. */
+static void observe(Walker *walker) {
+    const Runner *runner = &walker->strider.runner;
+    Monitor *monitor = &walker->monitor;
+    if (walker->exploring) {
+        lurch_guide_see(&walker->guide, runner, leg_so_far(&walker->strider));
+        return;
+    }
+    lurch_monitor_see(monitor, walker->strider.last_move, runner->state);
+    EACH (debt, monitor->debts) {
+        int64_t start = debt->pending ? lurch_monitor_lap(monitor, debt, runner->state) : -1;
+        if (debt->pending && lurch_monitor_stops(monitor, debt->claim, runner->state))
+            start = monitor->now;
+        if (start >= 0)
+            sight(walker, lurch_cause_of_claim(runner->model, debt->claim, runner->state), false,
+                  monitor->now - start);
+    }
+}
+
+static int observe_and_steer(LurchWalk *walk, int move) {
+    observe((Walker *)walk);
+    return steer(walk, move);
+}
+
+void lurch_walk_sample(LurchWalk *walk, uint64_t mixed_hash) {
+    Walker *walker = (Walker *)walk;
+    lurch_sample_add(&walker->sample, mixed_hash, walker->owner);
+    walk->sample_limit = lurch_sample_limit(&walker->sample);
+}
+
+static void walk_leg(Walker *walker, Leg leg) {
+    Strider *strider = &walker->strider;
+    Runner *runner = &strider->runner;
+    const LurchModel *model = runner->model;
+    bool observed = walker->exploring || walker->monitor.debts.count > 0;
+    strider->walk.pilot = observed ? observe_and_steer : leg.burst ? steer : NULL;
+    strider->walk.sample_limit = lurch_sample_limit(&walker->sample);
+    strider->walk.transition_limit =
+        runner->run.transitions + leg.steps * (64 + (uint64_t)model->states.count);
+    bool ok = stride(strider, leg, walker->plan->deadline);
+    for (int i = 0; i < runner->run.fault_count; i++)
+        sight(walker, lurch_cause_of_fault(model, runner->run.faults[i], runner->state), false, 0);
+    if (!ok)
+        return;
+    if (observed)
+        observe(walker);
+    Stuck *stuck = &walker->stuck;
+    int fault = runner->takes.count ? lurch_sends_for_ever(stuck, runner->state) : -1;
+    if (fault >= 0)
+        sight(walker, lurch_cause_of_fault(model, fault, NULL), stuck->runner.guessed, 0);
+    else if (lurch_deadlocked(stuck, runner->state, DEADLOCK_EFFORT))
+        sight(walker, lurch_cause_of_deadlock(model, runner->state), stuck->runner.guessed, 0);
+}
+
+static uint64_t effort_of(const Walker *walker) {
+    return lurch_runner_effort(&walker->strider.runner) +
+           lurch_runner_effort(&walker->stuck.runner);
+}
+
+static void explore(Walker *walker, uint64_t seed, uint64_t steps) {
+    Runner *runner = &walker->strider.runner;
+    uint64_t last_step = runner->steps + steps, last_effort = effort_of(walker) + 8 * steps;
+    Leg leg = {-1, seed, 0, 0};
+    lurch_guide_begin(&walker->guide);
+    do {
+        leg.steps = MIN(leg.steps, last_step - runner->steps);
+        walk_leg(walker, leg);
+        walker->tally.effort += (uint64_t)walker->guide.pitched / 8;
+    } while (runner->steps < last_step && effort_of(walker) < last_effort &&
+             !lurch_must_stop(walker->plan->deadline) &&
+             lurch_guide_set_out(&walker->guide, runner, lurch_random(&seed), &leg));
+}
+
+/* Of 256 paths, one is an expedition, 32 run in bursts, 8 are deeper, and the rest are plain. */
+void lurch_walker_walk(Walker *walker, const Plan *plan, uint64_t number) {
+    Runner *runner = &walker->strider.runner;
+    uint64_t effort = effort_of(walker), steps = runner->steps, fired = runner->run.transitions;
+    Leg leg = {-1, lurch_mix(lurch_mix(plan->seed) + number), plan->depth, 0};
+    walker->exploring = plan->probe_depth ? number % 2 : plan->guided && number % 256 == 61;
+    if (plan->probe_depth)
+        leg.steps = plan->probe_depth;
+    else if (walker->exploring)
+        leg.steps *= plan->deepen ? EXPEDITION_DEPTHS : 1;
+    else if (plan->guided && number % 8 == 3)
+        leg.burst = 1 + (int)(number / 8 % 5);
+    else if (plan->deepen && number % 32 == 7)
+        leg.steps <<= 1 + number / 32 % 4;
+    bool plain = !plan->probe_depth && !walker->exploring && !leg.burst && leg.steps == plan->depth;
+    walker->plan = plan;
+    walker->number = number;
+    walker->owner = plain ? OWNER_FIRST + (uint32_t)(number % INT32_MAX) : OWNER_NONE;
+    runner->guessed = false;
+    if (walker->exploring)
+        explore(walker, leg.seed, leg.steps);
+    else
+        walk_leg(walker, leg);
+    walker->tally.paths++;
+    walker->tally.plain_paths += plain;
+    walker->tally.steps += runner->steps - steps;
+    walker->tally.transitions += runner->run.transitions - fired;
+    walker->tally.effort +=
+        effort_of(walker) - effort + 8 + (uint64_t)runner->model->states.count / 2;
+}
+
+Walker *lurch_walker_new(const LurchModel *model) {
+    Walker *walker = NEW(Walker, 1);
+    lurch_runner_init(&walker->strider.runner, model);
+    lurch_runner_init(&walker->scribe.runner, model);
+    lurch_stuck_init(&walker->stuck, model);
+    lurch_monitor_init(&walker->monitor, model);
+    walker->guide.model = model;
+    walker->scribe.runner.run.tape = &walker->scribe.runner.tape;
+    walker->scribe.walk = (LurchWalk){.transition_limit = UINT64_MAX, .pilot = steer};
+    return walker;
+}

@@ -137,9 +137,9 @@ static void print_states(const Replay *replay, int times) {
 static bool run_line(Replay *replay, Pick pick, int line) {
     const LurchModel *model = replay->search->model;
     int move = (int)pick.value, printed = 1;
-    const Pick *rest = replay->script.items ? replay->script.items + replay->next : NULL;
-    int choices = lurch_runner_script(replay->runner, rest, replay->script.count - replay->next);
-    for (int last = line; choices-- > 0; last = replay->lines.items[replay->next++])
+    int end = lurch_runner_script(replay->runner, replay->script, replay->next);
+    for (int last = line; replay->next < MIN(end, replay->lines.count);
+         last = replay->lines.items[replay->next++])
         printed += replay->lines.items[replay->next] != last;
     if (pick.choice == PICK_LAP) {
         lurch_trial_lap(replay->trial);

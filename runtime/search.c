@@ -73,7 +73,8 @@ static void walk_round(Search *search, const Plan *plan, uint64_t first, uint64_
     int started = 0;
     for (; started < threads; started++) {
         Walker **walker = &search->walkers[started];
-        *walker = *walker ? *walker : lurch_walker_new(search->model);
+        *walker =
+            *walker ? *walker : lurch_walker_new(search->model, search->findings.trial.parties);
         jobs[started] = (Job){&round, .walker = *walker};
         if (started > 0 && pthread_create(&jobs[started].thread, NULL, work, &jobs[started]) != 0)
             break;

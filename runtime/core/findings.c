@@ -7,7 +7,7 @@ void lurch_findings_init(Findings *findings, const LurchModel *model) {
     Trial *trial = &findings->trial;
     Runner *runner = &trial->runner;
     lurch_trial_init(trial, model);
-    lurch_runner_script(runner, NULL, 0);
+    lurch_runner_script(runner, (Path){0}, 0);
     lurch_runner_step(runner, START);
     /* Each machine of a system starts in a step of its own. */
     EACH (take, runner->takes)

@@ -35,13 +35,13 @@ bool lurch_runner_step(Runner *runner, int move) {
     return runner->ok = runner->model->step(run, runner->state, move);
 }
 
-int lurch_runner_script(Runner *runner, const Pick *picks, int count) {
+int lurch_runner_script(Runner *runner, Path path, int first) {
     struct LurchTape *tape = runner->run.tape = &runner->tape;
     tape->mode = TAPE_SCRIPT;
     tape->script.count = tape->first_unused = 0;
-    for (int i = 0; i < count && picks[i].choice >= 0; i++)
-        PUSH(tape->script, picks[i]);
-    return tape->script.count;
+    for (; first < path.count && path.items[first].choice >= 0; first++)
+        PUSH(tape->script, path.items[first]);
+    return first;
 }
 
 /* Counts through the sequences of choices, like an odometer whose wheels appear as they turn. */

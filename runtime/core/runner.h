@@ -57,8 +57,8 @@ typedef struct {
 void lurch_runner_init(Runner *runner, const LurchModel *model);
 /* Steps runner->state, and leaves only this step's faults and flags in runner->run. */
 bool lurch_runner_step(Runner *runner, int move);
-/* Dictates the choices at the head of `picks`, up to a move or a lap, and returns how many. */
-int lurch_runner_script(Runner *runner, const Pick *picks, int count);
+/* Dictates the path's choices from `first` up to a move or a lap, and returns where they end. */
+int lurch_runner_script(Runner *runner, Path path, int first);
 /* Each call leaves another outcome of the move in runner->state, until there are no more. A caller
  * that stops sooner must clear tape.fanned. */
 bool lurch_runner_fan(Runner *runner, const LurchState *from, int move);

@@ -1,6 +1,6 @@
 #include "core/shrink.h"
 
-enum { ANY_ACTOR = -1 };
+enum { ANY_PARTY = INT32_MAX };
 
 typedef struct {
     Trial *trial;
@@ -40,12 +40,14 @@ static bool try_attempt(Shrinker *shrinker) {
 static void drop_loops(Shrinker *shrinker) {
     Runner *runner = &shrinker->trial->runner;
     Path path = shrinker->finding->path;
+    if (!path.items)
+        return;
     Store seen = {.model = shrinker->model};
     Numbers after = {0}, last_visit = {0}; /* for each pick that ends a step; for each state */
     int next = 0;
     for (int move = START;; move = (int)path.items[next++].value) {
-        next += lurch_runner_script(runner, path.items + next, path.count - next);
-        if (!lurch_runner_step(runner, move) || next == path.count)
+        next = lurch_runner_script(runner, path, next);
+        if (!lurch_runner_step(runner, move) || next >= path.count)
             break;
         int number = lurch_store_add(&seen, runner->state);
         while (after.count <= next)
@@ -66,16 +68,15 @@ static void drop_loops(Shrinker *shrinker) {
     lurch_release(last_visit.items);
 }
 
-/* Copies the path without the actor's steps from `first` to `end`, and returns how many it had. */
-static int leave_out(Shrinker *shrinker, int actor, int first, int end) {
+/* Copies the path without the party's steps from `first` to `end`, and returns how many it had. */
+static int leave_out(Shrinker *shrinker, int party, int first, int end) {
     int steps = 0;
     bool dropping = false;
     shrinker->attempt.count = 0;
     EACH (pick, shrinker->finding->path) {
         if (pick->choice < 0) {
-            bool counts =
-                pick->choice == PICK_MOVE &&
-                (actor == ANY_ACTOR || lurch_actor(shrinker->model, (int)pick->value) == actor);
+            bool counts = pick->choice == PICK_MOVE &&
+                          (party == ANY_PARTY || shrinker->trial->parties[pick->value] == party);
             dropping = counts && steps >= first && steps < end;
             steps += counts;
         }
@@ -86,30 +87,35 @@ static int leave_out(Shrinker *shrinker, int actor, int first, int end) {
 }
 
 /* Tries without each run of `size` steps, from the end of the path back. */
-static void drop_runs(Shrinker *shrinker, int actor, int size) {
-    int steps = leave_out(shrinker, actor, 0, 0);
+static void drop_runs(Shrinker *shrinker, int party, int size) {
+    int steps = leave_out(shrinker, party, 0, 0);
     if (size >= 2 * steps && size > 1)
         return;
     for (int end = steps; end > 0 && has_effort(shrinker);) {
-        leave_out(shrinker, actor, end - size, end);
+        leave_out(shrinker, party, end - size, end);
         end -= try_attempt(shrinker) ? size : MAX(size / 2, 1);
     }
 }
 
 void lurch_shrink(Trial *trial, Finding *finding, uint64_t effort) {
     Shrinker shrinker = {trial, finding, trial->runner.model, .limit = effort_of(trial) + effort};
-    int machines = shrinker.model->machines.count;
-    for (int idle = 0; idle < 2 && finding->path.count > 0; trial->stand_in = !trial->stand_in) {
+    Numbers parties = {0};
+    EACH (pick, finding->path)
+        if (pick->choice == PICK_MOVE)
+            PUSH(parties, trial->parties[pick->value]);
+    lurch_numbers_tidy(&parties);
+    for (int idle = 0; idle < 2; trial->stand_in = !trial->stand_in) {
         uint64_t cost = finding->cost;
         drop_loops(&shrinker);
         for (int size = finding->path.count; size > 0 && has_effort(&shrinker);
              size = size > 8 ? size * 2 / 3 : size - 1) {
-            drop_runs(&shrinker, ANY_ACTOR, size);
-            for (int actor = 0; machines > 1 && actor < machines && has_effort(&shrinker); actor++)
-                drop_runs(&shrinker, actor, size);
+            drop_runs(&shrinker, ANY_PARTY, size);
+            for (int i = 0; parties.count > 1 && i < parties.count && has_effort(&shrinker); i++)
+                drop_runs(&shrinker, parties.items[i], size);
         }
         idle = finding->cost < cost ? 0 : idle + 1;
     }
     trial->stand_in = false;
     lurch_release(shrinker.attempt.items);
+    lurch_release(parties.items);
 }

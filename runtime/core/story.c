@@ -177,8 +177,7 @@ Story lurch_story_tell(Runner *runner, Path path) {
     runner->run.log = &runner->log;
     Scene scene = {.move = START};
     for (int next = 0;;) {
-        next +=
-            lurch_runner_script(runner, path.items ? path.items + next : NULL, path.count - next);
+        next = lurch_runner_script(runner, path, next);
         memcpy(before, runner->state, runner->model->layout.size);
         runner->log.notes.count = runner->tape.made.count = 0;
         lurch_runner_step(runner, scene.move);

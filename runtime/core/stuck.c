@@ -78,7 +78,7 @@ int lurch_sends_for_ever(Stuck *stuck, const LurchState *state) {
     const LurchModel *model = runner->model;
     uint64_t limit = lurch_runner_effort(runner) + DRAIN_EFFORT;
     memcpy(runner->state, state, model->layout.size);
-    lurch_runner_script(runner, NULL, 0);
+    lurch_runner_script(runner, (Path){0}, 0);
     runner->guessed = false;
     runner->run.log = &runner->log;
     int fault = -1, kept_move = -1;

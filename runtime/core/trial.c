@@ -19,6 +19,7 @@ void lurch_trial_init(Trial *trial, const LurchModel *model) {
     lurch_runner_init(&trial->runner, model);
     lurch_monitor_init(&trial->monitor, model);
     lurch_stuck_init(&trial->stuck, model);
+    trial->parties = lurch_parties(model);
 }
 
 static const Shown *find_shown(const Trial *trial, Cause cause) {
@@ -80,25 +81,27 @@ void lurch_trial_end(Trial *trial) {
             show(trial, lurch_cause_of_claim(model, debt->claim, state), false);
 }
 
-static int stand_in(const LurchModel *model, const LurchState *state, int wanted) {
+static int stand_in(const Trial *trial, int wanted) {
+    const LurchModel *model = trial->runner.model;
+    const LurchState *state = trial->runner.state;
     int move = lurch_next_move(model, state, -1);
-    while (move >= 0 && lurch_actor(model, move) != lurch_actor(model, wanted))
+    while (move >= 0 && trial->parties[move] != trial->parties[wanted])
         move = lurch_next_move(model, state, move);
     return move;
 }
 
 bool lurch_trial_shows(Trial *trial, Path path, Cause *cause) {
     Runner *runner = &trial->runner;
-    int next = lurch_runner_script(runner, path.items, path.count);
+    int next = lurch_runner_script(runner, path, 0);
     lurch_trial_step(trial, START);
     while (next < path.count && runner->ok && !find_shown(trial, *cause)) {
         Pick pick = path.items[next++];
-        next += lurch_runner_script(runner, path.items + next, path.count - next);
+        next = lurch_runner_script(runner, path, next);
         int move = (int)pick.value;
         if (pick.choice == PICK_LAP)
             lurch_trial_lap(trial);
         else if (lurch_enabled(runner->model, runner->state, move) ||
-                 (trial->stand_in && (move = stand_in(runner->model, runner->state, move)) >= 0))
+                 (trial->stand_in && (move = stand_in(trial, move)) >= 0))
             lurch_trial_step(trial, move);
     }
     bool in_a_step = cause->rule == LURCH_INVARIANT || !lurch_rule_ends_path(cause->rule);

@@ -4,7 +4,7 @@
 #define RUNTIME_TRIAL_H
 
 #include "core/cause.h"
-#include "core/cycle.h"
+#include "core/parties.h"
 
 typedef struct {
     Cause cause;
@@ -15,11 +15,12 @@ typedef struct {
     Runner runner; /* tape.made is the path as it really ran */
     Monitor monitor;
     Stuck stuck;
+    const int *parties;
     LurchState *lap_state;
     int64_t lap_time;  /* -1 before a lap */
     LIST(Shown) shown; /* the first sign of each cause */
     bool sound;        /* the state is whole, though it may break an invariant */
-    bool stand_in;     /* a move that is not enabled gives way to another of its machine */
+    bool stand_in;     /* a move that is not enabled gives way to another of its party */
 } Trial;
 
 void lurch_trial_init(Trial *trial, const LurchModel *model);

@@ -2,18 +2,18 @@
 
 enum { MOST_CAMPS = 256, CAMP_BYTES = 1 << 18, MOST_TRIES = 32, VALUE_WORDS = 256 / 64 };
 
-int lurch_guide_burst(Runner *runner, int burst, int last, int move) {
+int lurch_guide_burst(Runner *runner, const int *parties, int burst, int last, int move) {
     const LurchModel *model = runner->model;
-    const LurchMove *moves = model->moves.items;
+
     if (last == START || lurch_random(&runner->run.random) % (1U << burst) == 0)
         return move;
-    /* Within one chart there is no other machine to keep away from, so repeat the event. */
-    if (moves[last].outside || moves[last].machine < 0)
+    /* Outside any region there is no other party to keep away from, so repeat the event. */
+    if (model->moves.items[last].outside && parties[last] >= 0)
         return lurch_enabled(model, runner->state, last) ? last : move;
     int first = last, options = 0;
-    while (first > 0 && moves[first - 1].machine == moves[last].machine)
+    while (first > 0 && parties[first - 1] == parties[last])
         first--;
-    for (int i = first; i < model->moves.count && moves[i].machine == moves[last].machine; i++)
+    for (int i = first; i < model->moves.count && parties[i] == parties[last]; i++)
         if (lurch_enabled(model, runner->state, i) &&
             (++options == 1 || lurch_below(lurch_random(&runner->run.random), options) == 0))
             move = i;

@@ -1,6 +1,6 @@
 /* Guidance, for faults that uniform walks miss.
  *
- * A burst keeps to one machine for a while. An expedition is a tree of short legs: it makes a camp
+ * A burst keeps to one party for a while. An expedition is a tree of short legs: it makes a camp
  * wherever a byte of the state takes a value that it has not had before, and sets out again from
  * the camp that it has tried least. Nothing is shared between paths. */
 #ifndef RUNTIME_GUIDE_H
@@ -11,7 +11,7 @@
 typedef struct {
     int parent; /* the leg that it goes on from, or -1 to begin with the start */
     uint64_t seed, steps;
-    int burst; /* it leaves a machine once in 2^burst steps; 0 is uniform */
+    int burst; /* it leaves a party once in 2^burst steps; 0 is uniform */
 } Leg;
 
 typedef struct {
@@ -29,8 +29,8 @@ typedef struct {
     LurchState *last;
 } Guide;
 
-/* An enabled move of the machine that made `last`, or else `move`. */
-int lurch_guide_burst(Runner *runner, int burst, int last, int move);
+/* An enabled move of the party that made `last`, or else `move`. */
+int lurch_guide_burst(Runner *runner, const int *parties, int burst, int last, int move);
 
 void lurch_guide_begin(Guide *guide);
 /* Looks at the state that `leg` has just reached. */

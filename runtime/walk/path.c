@@ -10,7 +10,8 @@ static int steer(LurchWalk *walk, int move) {
     Strider *strider = (Strider *)walk;
     Runner *runner = &strider->runner;
     if (strider->leg.burst)
-        move = lurch_guide_burst(runner, strider->leg.burst, strider->last_move, move);
+        move = lurch_guide_burst(runner, strider->parties, strider->leg.burst, strider->last_move,
+                                 move);
     if (runner->run.tape)
         PUSH(runner->tape.made, (Pick){PICK_MOVE, move});
     strider->steps++;
@@ -191,13 +192,14 @@ void lurch_walker_walk(Walker *walker, const Plan *plan, uint64_t number) {
         effort_of(walker) - effort + 8 + (uint64_t)runner->model->states.count / 2;
 }
 
-Walker *lurch_walker_new(const LurchModel *model) {
+Walker *lurch_walker_new(const LurchModel *model, const int *parties) {
     Walker *walker = NEW(Walker, 1);
     lurch_runner_init(&walker->strider.runner, model);
     lurch_runner_init(&walker->scribe.runner, model);
     lurch_stuck_init(&walker->stuck, model);
     lurch_monitor_init(&walker->monitor, model);
     walker->guide.model = model;
+    walker->strider.parties = walker->scribe.parties = parties;
     walker->scribe.runner.run.tape = &walker->scribe.runner.tape;
     walker->scribe.walk = (LurchWalk){.transition_limit = UINT64_MAX, .pilot = steer};
     return walker;

@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     LurchWalk walk; /* first, as the loop hands it back */
     Runner runner;
+    const int *parties;
     Leg leg;
     uint64_t steps; /* so far in the leg */
     int last_move;
@@ -59,7 +60,7 @@ typedef struct {
 /* The most kinds of deadlock, or of sink, that one round takes up. */
 enum { ROUND_DEADLOCKS = 32 };
 
-Walker *lurch_walker_new(const LurchModel *model);
+Walker *lurch_walker_new(const LurchModel *model, const int *parties);
 /* A walker must be given rising numbers within a round. */
 void lurch_walker_walk(Walker *walker, const Plan *plan, uint64_t number);
 /* Whether the list has room for the cause, and does not hold it yet. */

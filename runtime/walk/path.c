@@ -161,7 +161,7 @@ static void explore(Walker *walker, uint64_t seed, uint64_t steps) {
              lurch_guide_set_out(&walker->guide, runner, lurch_random(&seed), &leg));
 }
 
-/* Of 256 paths, one is an expedition, 32 run in bursts, 8 are deeper, and the rest are plain. */
+/* Of 256 paths, one is an expedition, 64 run in bursts, 8 are deeper, and the rest are plain. */
 void lurch_walker_walk(Walker *walker, const Plan *plan, uint64_t number) {
     Runner *runner = &walker->strider.runner;
     uint64_t effort = effort_of(walker), steps = runner->steps, fired = runner->run.transitions;
@@ -171,9 +171,8 @@ void lurch_walker_walk(Walker *walker, const Plan *plan, uint64_t number) {
         leg.steps = plan->probe_depth;
     else if (walker->exploring)
         leg.steps *= plan->deepen ? EXPEDITION_DEPTHS : 1;
-    else if (plan->guided && number % 8 == 3)
-        leg.burst = 1 + (int)(number / 8 % 5);
-    else if (plan->deepen && number % 32 == 7)
+    else if (plan->guided && number % 4 == 3) leg.burst = 1 + (int)(number / 4 % 3);
+    else if (plan->deepen && number % 32 == 6)
         leg.steps <<= 1 + number / 32 % 4;
     bool plain = !plan->probe_depth && !walker->exploring && !leg.burst && leg.steps == plan->depth;
     walker->plan = plan;

@@ -20,13 +20,17 @@ static bool is_own(const Dialect *dialect, const Element *element) {
     return string_equal(element->space, dialect->space) || namespace_is_scxml(element->space);
 }
 
-static void attribute_stray(Dialect *dialect, Element *element, const Attribute *attribute) {
+static void guard_skip(Reader *reader, Element *element, const Attribute *attribute) {
     bool guarded = vocabulary_among(element->name, "transition if elseif");
-    if (guarded && attribute_looks_like_guard(attribute)) {
-        reader_skip(dialect->reader, attribute->at,
-                    "the attribute '%s', which may be a guard: it is taken as a free choice",
-                    attribute->name);
+    reader_skip(reader, attribute->at, "the attribute '%s' of <%s>, which may be a guard%s",
+                attribute->name, element->name, guarded ? ": it is taken as a free choice" : "");
+    if (guarded)
         element_set(element, UNKNOWN_GUARD, attribute->value, attribute->value_at);
+}
+
+static void attribute_stray(Dialect *dialect, Element *element, const Attribute *attribute) {
+    if (attribute_looks_like_guard(attribute)) {
+        guard_skip(dialect->reader, element, attribute);
         return;
     }
     if (attribute_is_metadata(attribute))

@@ -165,6 +165,7 @@ static void test_what_is_skipped(void) {
         {"<state><onentry><x:try><raise event='e'/></x:try></onentry></state>",
          "inside the custom"},
         {"<state><initial/><initial/><state/></state>", "<initial> inside <state>"},
+        {"<state><onentry cond='x'/></state>", "'cond' of <onentry>"},
         {"<state><raise event='e'/></state>", "<raise> inside <state>"},
         {"<parallel initial='b'><state><state/><state id='b'/></state></parallel>", "'initial'"},
         {"<state><initial><transition cond='x' target='a'/></initial><state id='a'/></state>",

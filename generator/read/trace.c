@@ -75,7 +75,6 @@ static void wait_read(TraceLine *step, const Line *line) {
     if (duration > LINE_LARGEST_INTEGER)
         fail_at(line->at, "the wait is past the limit of %.0f ms", LINE_LARGEST_INTEGER);
     step->duration = duration;
-    step->milliseconds = (int64_t)duration;
 }
 
 static void choice_read(TraceLine *step, const Line *line) {

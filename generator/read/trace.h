@@ -4,8 +4,6 @@
 
 #include "read/script.h"
 
-#include <stdint.h>
-
 typedef enum {
     TRACE_EVENT,  /* NAME [JSON], or @to CHART NAME [JSON] */
     TRACE_WAIT,   /* +MS */
@@ -23,8 +21,7 @@ typedef struct {
     Node *payload; /* constants, arrays and objects; NULL for none */
     const char *value;
     bool guess;
-    int64_t milliseconds; /* `duration` without its fraction */
-    double duration;      /* of a wait, in milliseconds */
+    double duration; /* of a wait, in milliseconds */
 } TraceLine;
 
 typedef LIST(TraceLine) Trace;

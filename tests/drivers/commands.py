@@ -148,7 +148,7 @@ def test_a_bad_trace_is_refused_with_its_line(directory: Path) -> None:
 
 
 def test_a_missing_tool_is_status_3(directory: Path) -> None:
-    for variable in ("CC", "M4"):
+    for variable in ("LURCH_CC", "M4"):
         variables = {variable: "no-such-tool", "LURCH_CACHE": str(directory / "cache")}
         result = lurch("check", SOUND, directory=directory, **variables)
         result.expect_status(3).expect_text("no-such-tool")

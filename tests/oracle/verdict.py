@@ -13,6 +13,8 @@ from tests.oracle.graph import distances, explore, reversed_neighbours, successo
 from tests.oracle.settings import Claim, holds
 from tests.oracle.steps import Scxml
 
+RULES = {"reachable": "unreached", "progress": "no-progress", "leads-to": "leads-to"}
+
 
 @dataclass
 class Facts:
@@ -75,15 +77,11 @@ def refuse_endless_chatter(nodes: list[Node]) -> None:
         raise Undefined("where a path ends among endless sends is not fixed")
 
 
-def claims_judge(facts: Facts, claims: list[Claim], nodes: set[Node], lenient: bool) -> None:
-    witnesses = [node for node in nodes if not (lenient and node.broken)]
-    for claim in claims:
-        if claim.kind == "reachable":
-            if not any(holds(claim.condition, node.world) for node in witnesses):
-                facts.findings[f"unreached {claim.line}"] = None
-        elif claim.kind in ("progress", "leads-to") and cycles.is_broken(claim, nodes):
-            rule = "no-progress" if claim.kind == "progress" else "leads-to"
-            facts.findings[f"{rule} {claim.line}"] = None
+def is_broken(claim: Claim, nodes: set[Node], deadlocks: set[Node], lenient: bool) -> bool:
+    if claim.kind != "reachable":
+        return cycles.is_broken(claim, nodes, deadlocks, lenient)
+    witnesses = (node for node in nodes if not (lenient and node.broken))
+    return not any(holds(claim.condition, node.world) for node in witnesses)
 
 
 def observed(node: Node) -> str:
@@ -105,7 +103,9 @@ def facts_gather(start: Edge, deadlocks: set[Node], claims: list[Claim], lenient
             facts.add(deadlock_rule(node), cost)
         for edge in [] if node in barriers else node.edges:
             facts.add_edge(edge, cost_after(cost, edge), lenient)
-    claims_judge(facts, claims, set(costs), lenient)
+    for claim in claims:
+        if claim.kind in RULES and is_broken(claim, set(costs), deadlocks, lenient):
+            facts.findings[f"{RULES[claim.kind]} {claim.line}"] = None
     facts.states = len(costs) if lenient else len({observed(n) for n in costs if not n.broken})
     return facts
 

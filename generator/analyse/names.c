@@ -1,0 +1,126 @@
+#include "analyse/names.h"
+
+const char *location_root(const Node *location) {
+    for (; location && location->kind == NODE_MEMBER; location = location->a)
+        if (location->a->kind == NODE_NAME && string_equal(location->a->name, "_data") &&
+            location->b->kind == NODE_CONSTANT)
+            return location->b->constant.string;
+    return location && location->kind == NODE_NAME ? location->name : NULL;
+}
+
+static void declarations_gather(const Node *node, Remarks *found) {
+    if (!node || node->kind < NODE_BLOCK)
+        return;
+    if (node->kind == NODE_DECLARE)
+        PUSH(*found, (Remark){node->at, node->name});
+    declarations_gather(node->a, found);
+    declarations_gather(node->b, found);
+    declarations_gather(node->c, found);
+    EACH (item, node->items)
+        declarations_gather(item, found);
+}
+
+Names function_locals(const Node *function) {
+    Names locals = {0};
+    Remarks declared = {0};
+    EACH (parameter, function->names)
+        PUSH(locals, parameter);
+    declarations_gather(function->a, &declared);
+    EACH (each, declared)
+        names_add(&locals, each.text);
+    return locals;
+}
+
+typedef struct {
+    NodeKind kind;
+    bool found;
+} Search;
+
+static void kind_search(Node *node, void *context) {
+    Search *search = context;
+    search->found |= node->kind == search->kind;
+}
+
+bool node_contains(Node *node, NodeKind kind) {
+    Search search = {kind, false};
+    node_walk(node, kind_search, &search);
+    return search.found;
+}
+
+typedef struct {
+    ChartNames names;
+    bool at_start, in_guard;
+} Survey;
+
+static void location_survey(Survey *survey, Node *location) {
+    const char *name = location_root(location);
+    if (name)
+        map_put(&survey->names.assigned, name, &location->at);
+}
+
+static void node_survey(Node *node, void *context) {
+    Survey *survey = context;
+    ChartNames *names = &survey->names;
+    bool assigns = node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE;
+    if (assigns)
+        location_survey(survey, node->a);
+    if (node->kind == NODE_DECLARE)
+        map_put(&names->assigned, node->name, &node->at);
+    if (assigns && node->a->kind == NODE_NAME && !map_get(&names->set_by_script, node->a->name)) {
+        map_put(&names->set_by_script, node->a->name, &node->at);
+        PUSH(names->implied, (Remark){node->at, node->a->name});
+    }
+    if (assigns && node->a->kind == NODE_NAME && survey->at_start)
+        map_put(&names->set_at_start, node->a->name, &node->at);
+    if (survey->in_guard && location_root(node))
+        map_put(&names->guarded, location_root(node), &node->at);
+    if (node->kind == NODE_OPAQUE)
+        EACH (name, node->names)
+            map_put(&names->mentioned, name, &node->at);
+}
+
+static void guard_survey(Survey *survey, Node *condition) {
+    survey->in_guard = true;
+    node_walk(condition, node_survey, survey);
+    survey->in_guard = false;
+}
+
+static void loop_variable_survey(Survey *survey, Node *variable) {
+    if (variable && variable->kind == NODE_NAME)
+        PUSH(survey->names.declared, (Remark){variable->at, variable->name});
+}
+
+static void action_survey(Action *action, void *context) {
+    Survey *survey = context;
+    location_survey(survey, action->location);
+    location_survey(survey, action->index);
+    location_survey(survey, action->send.id_location);
+    if (action->kind != ACTION_CUSTOM && action->kind != ACTION_LOG)
+        node_walk(action->value, node_survey, survey);
+    EACH (branch, action->branches)
+        guard_survey(survey, branch.condition);
+    if (action->kind == ACTION_FOREACH) {
+        loop_variable_survey(survey, action->location);
+        loop_variable_survey(survey, action->index);
+    }
+    if (action->kind == ACTION_SCRIPT) {
+        declarations_gather(action->value, &survey->names.declared);
+        survey->names.script_is_missing |= survey->at_start && action->value->kind == NODE_OPAQUE;
+    }
+}
+
+ChartNames names_survey(const Chart *chart) {
+    Survey survey = {.at_start = true};
+    block_walk(chart->script, action_survey, &survey);
+    survey.at_start = false;
+    EACH (state, chart->states) {
+        state_walk(state, action_survey, &survey);
+        EACH (data, state->data)
+            node_walk(data.value, node_survey, &survey);
+        EACH (invoke, state->invokes)
+            location_survey(&survey, invoke->id_location);
+    }
+    EACH (transition, chart->transitions)
+        guard_survey(&survey, transition->condition);
+    return survey.names;
+}

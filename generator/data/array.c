@@ -1,0 +1,292 @@
+#include "data/array.h"
+
+#include "data/field.h"
+#include "data/operator.h"
+#include "data/pass.h"
+
+/* An array that grows gets this much room beyond its literal, unless its indices ask for more. */
+enum { SPARE_ROOM = 16, MOST_ROOM = 1024 };
+/* `a[a.length] = x` would ask for one more element in every pass. */
+enum { MOST_EXTENSIONS = 6 };
+
+bool type_has_only_known_arrays(Type type) {
+    Objects objects = type_objects(type);
+    EACH (object, objects)
+        if (!object->elements || object->opaque)
+            return false;
+    return objects.count > 0 && !type.unknown;
+}
+
+Expr *array_length(Object *array) {
+    return expr_within(slot_load(array->length, NULL).number, 0, array->elements->length);
+}
+
+Value array_element(Object *array, Expr *index) {
+    index = expr_within(index, 0, array->elements->length - 1);
+    if (array->varies || slot_is_unknown(array->elements))
+        return slot_load(array->elements, index);
+    Values items = {0};
+    EACH (type, array->items)
+        PUSH(items, type_is_single(type) ? value_make(NULL, NULL, type) : value_nothing());
+    return value_by_key(index, NULL, items);
+}
+
+typedef struct {
+    Expr *valid; /* the key is a whole number, and not negative */
+    Expr *index; /* only where it is valid */
+} Index;
+
+static Index index_of(Value key) {
+    Expr *number = value_as_number(key);
+    Expr *valid = expr_and(value_has_tag(key, TAG_NUMBER),
+                           expr_binary(EXPR_LESS_EQUAL, expr_integer(0), number));
+    if (number->real)
+        valid = expr_and(
+            valid, expr_and(expr_binary(EXPR_LESS, number, expr_integer(INTEGER_LIMIT)),
+                            expr_binary(EXPR_EQUAL, expr_math("trunc", number, NULL), number)));
+    return (Index){valid, expr_within(number, 0, 2 * INTEGER_LIMIT)};
+}
+
+static bool is_length(Value key) {
+    Constant constant;
+    return value_is_constant(key, &constant) && string_equal(constant.string, "length");
+}
+
+Value array_load(Object *array, Value key) {
+    if (is_length(key))
+        return value_number(array_length(array));
+    if (!type_only(key.type, ATOM_NUMERIC | ATOM_NULLISH))
+        return value_unknown();
+    Index at = index_of(key);
+    Expr *inside = expr_and(at.valid, expr_binary(EXPR_LESS, at.index, array_length(array)));
+    return value_select(inside, array_element(array, at.index), value_undefined());
+}
+
+static void room_make(Object *array, int64_t room) {
+    pass_learn(&array->varies);
+    if (room > array->elements->length) {
+        array->elements->length = (int)room;
+        pass.learned = true;
+    }
+}
+
+static void length_store(Scope *scope, Object *array, Expr *length, Location at) {
+    scope_store(scope, array->length, NULL,
+                value_number(expr_within(length, 0, array->elements->length)), at);
+}
+
+static void cut_when(const Scope *scope, Expr *condition, const Object *array, const char *why,
+                     Location at) {
+    if (!expr_always(condition, 0))
+        code_fault_when(scope->code, condition,
+                        pass_cut(at, string_format("'%s' %s", slot_name(array->elements), why)));
+}
+
+static void room_check(const Scope *scope, const Object *array, Expr *index, Location at) {
+    int room = array->elements->length;
+    cut_when(scope, expr_binary(EXPR_LESS_EQUAL, expr_integer(room), index), array,
+             string_format("grows past %d elements", room), at);
+}
+
+static Expr *index_pin(const Scope *scope, Expr *index) {
+    return value_pin(scope->code, value_number(index)).number;
+}
+
+static void array_push(Scope *scope, Object *array, Value value, Location at) {
+    room_make(array, array->items.count + SPARE_ROOM);
+    room_check(scope, array, array_length(array), at);
+    Expr *index = index_pin(scope, expr_within(array_length(array), 0, array->elements->length - 1));
+    scope_store(scope, array->elements, index, value, at);
+    length_store(scope, array, expr_plus(index, 1), at);
+}
+
+/* A store past the end leaves undefined elements. Only an array whose indices are bounded pays
+ * for a tag to allow that. */
+static void array_extend(Scope *scope, Object *array, Expr *index, Location at) {
+    Expr *length = array_length(array);
+    bool bounded = index->high < MOST_ROOM && array->extensions < MOST_EXTENSIONS;
+    array->extensions += bounded && index->high >= array->elements->length && index->low != index->high;
+    room_make(array, bounded ? index->high + 1 : array->items.count + SPARE_ROOM);
+    room_check(scope, array, index, at);
+    Expr *leaves_gap = expr_binary(EXPR_LESS, length, index);
+    if (bounded && !expr_always(leaves_gap, 0))
+        pass_learn(&array->elements->unset);
+    if (!array->elements->unset)
+        cut_when(scope, leaves_gap, array, "gets a gap", at);
+    length_store(scope, array,
+                 expr_select(expr_binary(EXPR_LESS, index, length), length, expr_plus(index, 1)), at);
+}
+
+bool array_store(Scope *scope, Object *array, Value key, Value value, Location at) {
+    if (!type_only(key.type, ATOM_NUMERIC | ATOM_NULLISH) || !ids_contain(key.type.tags, TAG_NUMBER))
+        return false;
+    Index place = index_of(key);
+    cut_when(scope, expr_not(place.valid), array, "gets a key that is no index", at);
+    if (!expr_always(expr_binary(EXPR_LESS, place.index, array_length(array)), 1)) {
+        value = value_pin(scope->code, value);
+        place.index = index_pin(scope, place.index);
+        array_extend(scope, array, place.index, at);
+    }
+    scope_store(scope, array->elements, expr_within(place.index, 0, array->elements->length - 1),
+                value, at);
+    return true;
+}
+
+/* Runs `for (i = 0; i < length; i++)`, as far as the start of the body. */
+static Stmt *elements_loop(Code *code, Expr *length, Variable **counter) {
+    Stmt *loop = stmt_open(STMT_LOOP);
+    *counter = pass_variable("i", ROLE_SCRATCH, 0, length->high);
+    code_set(code, *counter, 0);
+    code_leave_when(&loop->body, expr_binary(EXPR_LESS_EQUAL, length, expr_variable(*counter)), loop);
+    return loop;
+}
+
+static void elements_loop_close(Code *code, Stmt *loop, Variable *counter) {
+    code_assign(&loop->body, counter, expr_plus(expr_variable(counter), 1));
+    code_close(code, loop);
+}
+
+static void elements_append(Scope *scope, Object *to, Object *from, Location at) {
+    Variable *counter;
+    if (expr_always(array_length(from), 0))
+        return;
+    Stmt *loop = elements_loop(scope->code, array_length(from), &counter);
+    Scope body = scope_loop(scope, loop);
+    array_push(&body, to, array_element(from, expr_variable(counter)), at);
+    elements_loop_close(scope->code, loop, counter);
+}
+
+static void value_append(Scope *scope, Object *to, Value value, Location at) {
+    if (!type_has_only_known_arrays(value.type)) {
+        array_push(scope, to, value, at);
+        return;
+    }
+    Objects arrays = type_objects(value.type);
+    Stmt *cases = stmt_switch(value.tag);
+    EACH (array, arrays) {
+        Code code = {0};
+        Scope branch = scope_branch(scope, &code, expr_integer(1));
+        if (to->role != ROLE_DATA)
+            room_make(to, array->elements->length);
+        elements_append(&branch, to, array, at);
+        stmt_add_case(cases, array->tag, code);
+    }
+    code_close(scope->code, cases);
+}
+
+static Object *array_begin(Scope *scope, const Node *site, Role role) {
+    Object **array = KEPT(Object *, site, scope->heap, role == ROLE_DATA ? "result" : "copy");
+    if (!*array)
+        *array = array_new(site->at, role, scope->heap, 0);
+    (*array)->repeated = (*array)->varies = true;
+    slot_reset(scope->code, (*array)->elements, NULL);
+    slot_store(scope->code, (*array)->length, NULL, value_constant(constant_number(0)));
+    return *array;
+}
+
+Object *array_snapshot(Scope *scope, const Node *site, Value arrays) {
+    Objects all = type_objects(arrays.type);
+    if (all.count == 1 && !all.items[0]->varies)
+        return all.items[0];
+    Object *copy = array_begin(scope, site, ROLE_SCRATCH);
+    value_append(scope, copy, arrays, site->at);
+    return copy;
+}
+
+static bool concat(Scope *scope, const Node *call, Value self, Values arguments, Value *result) {
+    EACH (argument, arguments)
+        if (!type_is_empty(argument.type) && !type_only(argument.type, ATOM_PRIMITIVE) &&
+            !(type_only(argument.type, ATOM_OBJECT) && type_has_only_known_arrays(argument.type)))
+            return false;
+    Object *copy = array_begin(scope, call, ROLE_SCRATCH);
+    value_append(scope, copy, self, call->at);
+    EACH (argument, arguments)
+        value_append(scope, copy, argument, call->at);
+    Object *joined = array_begin(scope, call, ROLE_DATA);
+    elements_append(scope, joined, copy, call->at);
+    object_review(joined);
+    *result = value_atom(joined->tag);
+    return true;
+}
+
+static Value array_take(Scope *scope, Object *array, bool first, Location at) {
+    pass_learn(&array->varies);
+    Expr *length = array_length(array), *any = expr_binary(EXPR_LESS, expr_integer(0), length);
+    Expr *last = expr_plus(expr_within(length, 1, length->high), -1);
+    Value taken = value_select(any, array_element(array, first ? expr_integer(0) : last),
+                               value_undefined());
+    taken = value_pin(scope->code, taken);
+    Code code = {0};
+    Scope branch = scope_branch(scope, &code, any);
+    if (first && last->high > 0) {
+        Variable *counter;
+        Stmt *loop = elements_loop(&code, last, &counter);
+        Expr *index = expr_within(expr_variable(counter), 0, last->high - 1);
+        slot_move(&loop->body, array->elements, index, expr_plus(index, 1));
+        elements_loop_close(&code, loop, counter);
+    }
+    slot_reset(&code, array->elements, last);
+    length_store(&branch, array, last, at);
+    code_when(scope->code, any, code);
+    return taken;
+}
+
+static Value array_find(Object *array, Value wanted, bool only_whether, Location at) {
+    Expr *length = array_length(array), *found = expr_integer(-1);
+    if (wanted.type.numbers.real && only_whether)
+        return value_unknown(); /* `includes` finds NaN */
+    for (int64_t i = length->high - 1; i >= 0; i--) {
+        Value element = array_element(array, expr_integer(i));
+        Value same = operator_binary(LANGUAGE_ECMASCRIPT, OPERATOR_SAME, element, wanted);
+        fields_note_comparison(wanted, element, false, at);
+        if (same.type.unknown || type_kinds(wanted.type) & ATOM_REFERENCE)
+            return value_unknown();
+        found = expr_select(expr_and(expr_binary(EXPR_LESS, expr_integer(i), length), same.number),
+                            expr_integer(i), found);
+    }
+    return only_whether ? value_boolean(expr_not(expr_is(found, -1))) : value_number(found);
+}
+
+static bool method_call(Scope *scope, Object *array, const char *method, Values arguments,
+                        Value *result, Location at) {
+    if (string_equal(method, "push")) {
+        EACH (argument, arguments)
+            array_push(scope, array, argument, at);
+        *result = value_number(array_length(array));
+    } else if (string_equal(method, "pop") || string_equal(method, "shift")) {
+        *result = array_take(scope, array, string_equal(method, "shift"), at);
+    } else if (arguments.count == 1 &&
+               (string_equal(method, "indexOf") || string_equal(method, "includes"))) {
+        *result = array_find(array, arguments.items[0], string_equal(method, "includes"), at);
+    } else {
+        *result = value_unknown();
+        return string_equal(method, "join") || string_equal(method, "toString");
+    }
+    return true;
+}
+
+bool array_call(Scope *scope, const Node *call, Value arrays, const char *method, Values arguments,
+                Value *result) {
+    if (scope->use != USE_SETTING) {
+        arrays = value_pin(scope->code, arrays);
+        EACH (argument, arguments)
+            arguments.items[argument_at] = value_pin(scope->code, argument);
+    }
+    if (string_equal(method, "concat") || (string_equal(method, "slice") && !arguments.count))
+        return concat(scope, call, arrays, arguments, result);
+    Stmt *cases = stmt_switch(arrays.tag);
+    Values results = {0};
+    EACH (tag, arrays.type.tags) {
+        Code code = {0};
+        Scope branch = scope_branch(scope, &code, expr_integer(1));
+        Value each = value_nothing();
+        Object *array = atom_get(tag)->object;
+        if (array && !method_call(&branch, array, method, arguments, &each, call->at))
+            return false;
+        PUSH(results, each);
+        stmt_add_case(cases, tag, code);
+    }
+    code_close(scope->code, cases);
+    *result = value_by_key(arrays.tag, arrays.type.tags.items, results);
+    return true;
+}

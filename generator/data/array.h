@@ -1,0 +1,26 @@
+/* Arrays: a length, and room for as many elements as the chart seems to need. A path that needs
+ * more is cut. */
+#ifndef DATA_ARRAY_H
+#define DATA_ARRAY_H
+
+#include "data/object.h"
+#include "data/scope.h"
+
+/* Whether every object of the type is an array whose contents are known. */
+bool type_has_only_known_arrays(Type type);
+
+Expr *array_length(Object *array);
+/* The element at an index that is in bounds. */
+Value array_element(Object *array, Expr *index);
+Value array_load(Object *array, Value key);
+/* False if the key may be no index. */
+bool array_store(Scope *scope, Object *array, Value key, Value value, Location at);
+
+/* A shallow copy of whichever array the value is, for this microstep. `site` names the copy. */
+Object *array_snapshot(Scope *scope, const Node *site, Value arrays);
+
+/* Calls a method. False if it is none that lurch follows. */
+bool array_call(Scope *scope, const Node *call, Value arrays, const char *method, Values arguments,
+                Value *result);
+
+#endif

@@ -1,0 +1,45 @@
+/* Every value that is not a number or a boolean is known while generating, and is an atom. At run
+ * time a value is its tag: the atom's index, or one of the two tags that carry a number. */
+#ifndef DATA_ATOM_H
+#define DATA_ATOM_H
+
+#include "read/script.h"
+
+#include "lurch_kinds.h"
+
+enum {
+    TAG_UNDEFINED = 0,
+    TAG_NUMBER = LURCH_TAG_NUMBER,
+    TAG_BOOLEAN = LURCH_TAG_BOOLEAN,
+    TAG_NULL = 3
+};
+
+typedef enum {
+    ATOM_NULLISH = 1,
+    ATOM_NUMBER = 2,
+    ATOM_BOOLEAN = 4,
+    ATOM_STRING = 8,
+    ATOM_OBJECT = 16,
+    ATOM_FUNCTION = 32,
+    ATOM_DOCUMENT = 64,
+    ATOM_NUMERIC = ATOM_NUMBER | ATOM_BOOLEAN,
+    ATOM_PRIMITIVE = ATOM_NULLISH | ATOM_NUMERIC | ATOM_STRING,
+    ATOM_REFERENCE = ATOM_OBJECT | ATOM_FUNCTION | ATOM_DOCUMENT
+} AtomKind;
+
+typedef struct {
+    AtomKind kind;
+    Constant constant;     /* of a string, null or undefined */
+    struct Object *object; /* of an object */
+    Node *node;            /* of a function or a document */
+    struct Heap *heap;     /* where a function finds its names */
+} Atom;
+
+const Atom *atom_get(int tag);
+int atom_add(Atom atom);
+/* The same constant always has the same tag. */
+int atom_of_constant(Constant constant);
+/* How a trace shows each atom, in the order of their tags. */
+Names atoms_show(void);
+
+#endif

@@ -1,0 +1,227 @@
+#include "data/call.h"
+
+#include "data/array.h"
+#include "data/escape.h"
+#include "data/evaluate.h"
+#include "data/field.h"
+#include "data/member.h"
+#include "data/name.h"
+#include "data/number.h"
+#include "data/operator.h"
+#include "data/pass.h"
+#include "data/statement.h"
+
+enum { MOST_INLINED = 200 };
+
+static Values arguments_show(const Scope *scope, const Node *call) {
+    Values arguments = {0};
+    EACH (item, call->items)
+        PUSH(arguments, evaluate_shown(scope, item));
+    return arguments;
+}
+
+static Value host_call(const Scope *scope, const Node *call, Value callee, Values arguments) {
+    escape_type(callee.type);
+    EACH (argument, arguments)
+        escape_type(argument.type);
+    if (scope->use == USE_ACTION)
+        pass_skipped(call->at, call->text);
+    scope_act_on_host(scope);
+    return value_unknown();
+}
+
+static bool compute_function(const Constant *operands, int count, const void *name,
+                             Constant *result) {
+    return constant_function(name, operands, count, result);
+}
+
+static bool compute_method(const Constant *operands, int count, const void *name,
+                           Constant *result) {
+    return constant_method(operands[0], name, operands + 1, count - 1, result);
+}
+
+static bool all_constant(Values values) {
+    Constant constant;
+    EACH (value, values)
+        if (!value_is_constant(value, &constant))
+            return false;
+    return true;
+}
+
+static Value is_array(Value value) {
+    Values answers = {0};
+    EACH (tag, value.type.tags) {
+        const Object *object = atom_get(tag)->object;
+        PUSH(answers, value_constant(constant_boolean(object && object->elements)));
+    }
+    return value.type.unknown || value_from_payload(value)
+               ? value_unknown()
+               : value_by_key(value.tag, value.type.tags.items, answers);
+}
+
+static Value function_compute(const char *name, Values arguments) {
+    Value result;
+    if (arguments.count == 1 && string_equal(name, "Array.isArray"))
+        return is_array(arguments.items[0]);
+    if (arguments.count == 1 && string_equal(name, "Boolean"))
+        return operator_unary(LANGUAGE_ECMASCRIPT, OPERATOR_NOT,
+                              operator_unary(LANGUAGE_ECMASCRIPT, OPERATOR_NOT, arguments.items[0]));
+    if (!all_constant(arguments) && number_function(name, arguments, &result))
+        return result;
+    return value_tabulate(arguments, compute_function, name);
+}
+
+static Value standard_call(Scope *scope, const Node *call, const char *name) {
+    bool pure = constant_function_exists(name) || string_equal(name, "Array.isArray");
+    Values arguments = pure ? evaluate_all(scope, call->items) : arguments_show(scope, call);
+    if (string_starts(name, "console."))
+        return value_undefined();
+    if (string_equal(name, "eval"))
+        return host_call(scope, call, value_unknown(), arguments);
+    if (!pure) {
+        EACH (argument, arguments)
+            if (!string_equal(name, "Object.keys"))
+                escape_type(argument.type);
+        return value_unknown();
+    }
+    Value result = function_compute(name, arguments);
+    EACH (argument, arguments)
+        if (!result.type.unknown && scope->use != USE_SHOWN) {
+            fields_note_other_use(argument, call->at);
+            result.type.origins = ids_join(result.type.origins, argument.type.origins);
+        }
+    return result;
+}
+
+static bool can_inline(const Scope *scope, const Atom *function) {
+    for (const Frame *frame = scope->frame; frame; frame = frame->caller)
+        if (frame->function == function->node)
+            return false;
+    return function->heap == scope->heap && scope->attempt->inlined < MOST_INLINED;
+}
+
+static Slot *local_new(const Scope *scope, const char *name, Location at) {
+    return slot_new((Slot){.key = name, .at = at, .role = ROLE_SCRATCH, .heap = scope->heap});
+}
+
+/* Each chain of calls has locals of its own, so one caller's types do not spoil another's. */
+static Frame *frame_find(const Scope *scope, const Node *call, const Node *function) {
+    Frame *frame = KEPT(Frame, call, scope->frame ? (const void *)scope->frame : scope->heap,
+                        string_format("frame %p", (const void *)function));
+    if (frame->function)
+        return frame;
+    *frame = (Frame){.caller = scope->frame,
+                     .function = function,
+                     .result = local_new(scope, "result", function->at)};
+    Names locals = function_locals(function);
+    EACH (name, locals)
+        map_put(&frame->locals, name, local_new(scope, name, function->at));
+    return frame;
+}
+
+static void locals_bind(Scope *inner, Values arguments, Location at) {
+    const Node *function = inner->frame->function;
+    Names locals = function_locals(function);
+    EACH (name, locals) {
+        Slot *slot = scope_find(inner, name);
+        if (name_at < function->names.count)
+            scope_store(inner, slot, NULL,
+                        name_at < arguments.count ? arguments.items[name_at] : value_undefined(), at);
+        else if (slot->unset)
+            slot_reset(inner->code, slot, NULL);
+    }
+}
+
+static Value function_inline(Scope *scope, const Node *call, const Atom *function,
+                             Values arguments) {
+    scope->attempt->inlined++;
+    Frame *frame = frame_find(scope, call, function->node);
+    frame->block = stmt_open(STMT_BLOCK);
+    Scope inner = *scope;
+    inner.frame = frame;
+    inner.code = &frame->block->body;
+    inner.break_to = inner.continue_to = NULL;
+    inner.use = scope->use == USE_SHOWN ? USE_ACTION : scope->use;
+    inner.early |= scope->use == USE_GUARD;
+    locals_bind(&inner, arguments, call->at);
+    if (statement_lower(&inner, function->node->a))
+        slot_store(inner.code, frame->result, NULL, value_undefined());
+    code_close(scope->code, frame->block);
+    return slot_load(frame->result, NULL);
+}
+
+static Value value_call(Scope *scope, const Node *call, Value callee) {
+    Type functions = type_restrict(callee.type, ATOM_FUNCTION);
+    const Atom *function = functions.tags.count == 1 ? atom_get(functions.tags.items[0]) : NULL;
+    if (scope->use == USE_SETTING && functions.tags.count)
+        fail_at(call->at, "a setting cannot call a function of the chart");
+    if (callee.type.unknown || (functions.tags.count && !(function && can_inline(scope, function))))
+        return host_call(scope, call, callee, arguments_show(scope, call));
+    callee = scope->use == USE_SETTING ? callee : value_pin(scope->code, callee);
+    Values arguments = evaluate_all(scope, call->items);
+    scope_throw_when(scope, value_is_kind(callee, ~(unsigned)ATOM_FUNCTION), call->at,
+                     string_format("'%s' is not a function", call->a->text));
+    return function ? function_inline(scope, call, function, arguments) : value_nothing();
+}
+
+static Value primitive_method_call(Scope *scope, const Node *call, Value self, const char *name) {
+    Values operands = {0};
+    if (scope->use != USE_SETTING)
+        self = value_pin(scope->code, self);
+    Values arguments = evaluate_all(scope, call->items);
+    PUSH(operands, value_make(self.tag, self.number,
+                              type_restrict(self.type, ATOM_NUMERIC | ATOM_STRING)));
+    EACH (argument, arguments)
+        PUSH(operands, argument);
+    Value result = value_tabulate(operands, compute_method, name);
+    EACH (operand, operands) {
+        escape_type(operand.type);
+        if (scope->use != USE_SHOWN && !result.type.unknown)
+            fields_note_other_use(operand, call->at);
+    }
+    return result;
+}
+
+static bool uses_this(Value callee) {
+    EACH (tag, callee.type.tags)
+        if (atom_get(tag)->kind == ATOM_FUNCTION && node_contains(atom_get(tag)->node, NODE_OPAQUE))
+            return true;
+    return false;
+}
+
+static Value method_call(Scope *scope, Node *call) {
+    Node *member = call->a;
+    const Value *parts = evaluate_all(scope, (Nodes){(Node *[]){member->a, member->b}, 2, 2}).items;
+    Value self = parts[0], result;
+    Constant key = {0};
+    bool named = value_is_constant(parts[1], &key) && key.string;
+    if (self.type.unknown || value_from_payload(self) || scope_language(scope) != LANGUAGE_ECMASCRIPT)
+        return named && constant_method_exists(key.string) && !type_objects(self.type).count
+                   ? (arguments_show(scope, call), value_unknown())
+                   : host_call(scope, call, self, arguments_show(scope, call));
+    member_check_base(scope, self, member);
+    if (named && type_only(self.type, ATOM_PRIMITIVE))
+        return primitive_method_call(scope, call, self, key.string);
+    if (named && type_only(self.type, ATOM_OBJECT | ATOM_NULLISH) &&
+        type_has_only_known_arrays(self.type)) {
+        Values arguments = evaluate_all(scope, call->items);
+        return array_call(scope, call, self, key.string, arguments, &result)
+                   ? result
+                   : host_call(scope, call, self, arguments);
+    }
+    if (string_equal(key.string, "hasOwnProperty") && call->items.count == 1)
+        return member_exists(scope, self, evaluate(scope, call->items.items[0]), call);
+    Value callee = member_load(scope, self, parts[1], member);
+    if (callee.type.unknown || uses_this(callee))
+        escape_type(self.type);
+    return value_call(scope, call, callee);
+}
+
+Value call_evaluate(Scope *scope, Node *call) {
+    const char *global = name_of_global(scope, call->a);
+    if (global && name_is_standard(global) && scope_language(scope) == LANGUAGE_ECMASCRIPT)
+        return standard_call(scope, call, global);
+    if (call->a->kind == NODE_MEMBER && !name_slot(scope, call->a))
+        return method_call(scope, call);
+    return value_call(scope, call, evaluate(scope, call->a));
+}

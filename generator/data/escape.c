@@ -1,0 +1,87 @@
+#include "data/escape.h"
+
+#include "data/heap.h"
+#include "data/object.h"
+#include "data/pass.h"
+
+#include <string.h>
+
+static void object_escape(Object *object) {
+    if (object->opaque || object->of_event)
+        return;
+    pass_learn(&object->opaque);
+    EACH (key, object->keys)
+        escape_type(object_find(object, key)->type);
+    if (object->elements)
+        escape_type(object->elements->type);
+}
+
+static void function_escape(const Atom *function) {
+    bool *done = BUILT(bool, function, NULL, "escaped");
+    if (*done)
+        return;
+    *done = true;
+    escape_code(function->heap, NULL, function->node);
+}
+
+void escape_type(Type type) {
+    EACH (tag, type.tags) {
+        const Atom *atom = atom_get(tag);
+        if (atom->kind == ATOM_OBJECT)
+            object_escape(atom->object);
+        if (atom->kind == ATOM_FUNCTION)
+            function_escape(atom);
+    }
+}
+
+void escape_slot(Slot *slot, bool assigned) {
+    if (!slot)
+        return;
+    pass_learn(&slot->exposed);
+    escape_type(slot->type);
+    if (assigned)
+        slot_give_up(slot);
+}
+
+typedef struct {
+    const Heap *heap;
+    const Map *outer;
+    Names locals;
+} Escape;
+
+static void name_escape(const Escape *escape, const char *name, bool assigned) {
+    if (!name || names_contain(escape->locals, name))
+        return;
+    Slot *slot = escape->outer ? map_get(escape->outer, name) : NULL;
+    escape_slot(slot ? slot : heap_find(escape->heap, name), assigned);
+}
+
+static void node_escape(Node *node, void *context) {
+    const Escape *escape = context;
+    if (node->kind == NODE_NAME || node->kind == NODE_MEMBER)
+        name_escape(escape, location_root(node), false);
+    if (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE)
+        name_escape(escape, location_root(node->a), true);
+    if (node->kind == NODE_DECLARE)
+        name_escape(escape, node->name, true);
+    if (node->kind == NODE_OPAQUE)
+        EACH (name, node->names)
+            name_escape(escape, name, true);
+}
+
+void escape_code(const Heap *heap, const Map *outer, Node *code) {
+    Escape escape = {heap, outer, code->kind == NODE_FUNCTION ? function_locals(code) : (Names){0}};
+    node_walk(code, node_escape, &escape);
+}
+
+bool opaque_may_assign(const Node *node) {
+    enum { WHOLE_TEXT = 180 }; /* longer texts are cut short */
+    const char *text = node->text;
+    if (strlen(text) > WHOLE_TEXT || strstr(text, "++") || strstr(text, "--") ||
+        strstr(text, "<<=") || strstr(text, ">>="))
+        return true;
+    for (const char *sign = text; (sign = strchr(sign, '=')); sign += strspn(sign, "="))
+        if (sign[1] != '=' && (sign == text || !strchr("!<>~", sign[-1])))
+            return true;
+    return false;
+}

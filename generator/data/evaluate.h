@@ -1,0 +1,18 @@
+/* Lowers expressions and scripts. Side effects and errors go to the scope's code, and what comes
+ * back is pure, and holds until more code is added. */
+#ifndef DATA_EVALUATE_H
+#define DATA_EVALUATE_H
+
+#include "data/scope.h"
+
+Value evaluate(Scope *scope, Node *node);
+/* In order, so that no later one disturbs an earlier. */
+Values evaluate_all(Scope *scope, Nodes nodes);
+/* For a value that is only logged, or handed to the host. */
+Value evaluate_shown(const Scope *scope, Node *node);
+/* Its truth, with each unknown part guessed. */
+Expr *evaluate_condition(Scope *scope, Node *node);
+/* Stores a value at a location such as `a.b[c]`. */
+void evaluate_store(Scope *scope, Node *location, Value value);
+
+#endif

@@ -1,0 +1,172 @@
+#include "data/field.h"
+
+#include "data/pass.h"
+
+#include <math.h>
+
+enum { MOST_COMPARED = 64, MOST_AT_ONCE = 8 };
+
+typedef LIST(Field *) Fields;
+
+static Fields *fields_all(void) {
+    return KEPT(Fields, NULL, NULL, "fields");
+}
+
+static Fields origins_of(Value value) {
+    Fields origins = {0};
+    EACH (id, value.type.origins)
+        PUSH(origins, fields_all()->items[id]);
+    return origins;
+}
+
+Field *field_new(const char *event, const char *path, Slot *slot) {
+    Fields *all = fields_all();
+    Field *field = NEW(Field);
+    *field = (Field){.id = all->count, .path = path, .event = event, .slot = slot};
+    PUSH(*all, field);
+    slot_learn(slot, (Type){.origins = ids_one(field->id)});
+    return field;
+}
+
+Field *field_child(Field *field, const char *key) {
+    EACH (child, field->children)
+        if (string_equal(child->slot->key, key))
+            return child;
+    if (!field->object) {
+        field->object = object_new(field->slot->at, ROLE_STEP, NULL);
+        field->object->name = field->path;
+        field->object->of_event = field->object->varies = true;
+        field->object->field = field;
+        slot_learn(field->slot, type_of_tag(field->object->tag));
+    }
+    Field *child = field_new(field->event, string_format("%s.%s", field->path, key),
+                             object_field(field->object, key));
+    PUSH(field->children, child);
+    return child;
+}
+
+static bool constants_add(Constants *constants, Constant constant) {
+    EACH (other, *constants)
+        if (constant_truth(constant_binary(OPERATOR_SAME, other, constant)))
+            return false;
+    PUSH(*constants, constant);
+    return true;
+}
+
+static void neighbours_add(Constants *samples, Constant constant, Constants compared) {
+    if (constant.kind == CONSTANT_BOOLEAN)
+        constants_add(samples, constant_boolean(constant.number == 0));
+    if (constant.kind == CONSTANT_NULL && compared.count == 1)
+        constants_add(samples, constant_number(1));
+    if (constant.kind != CONSTANT_NUMBER)
+        return;
+    constants_add(samples, constant_number(constant.number - 1));
+    constants_add(samples, constant_number(constant.number + 1));
+    EACH (other, compared)
+        if (other.kind == CONSTANT_NUMBER && fabs(other.number - constant.number) < 1)
+            constants_add(samples, constant_number((other.number + constant.number) / 2));
+}
+
+Constants field_samples(const Field *field) {
+    Constants samples = {0};
+    bool has_string = false, has_truth[2] = {false, false};
+    EACH (constant, field->compared) {
+        constants_add(&samples, constant);
+        has_string |= constant.kind == CONSTANT_STRING;
+    }
+    EACH (constant, field->compared)
+        neighbours_add(&samples, constant, field->compared);
+    for (const char *other = "other"; has_string; other = string_format("%s_", other))
+        has_string = !constants_add(&samples, constant_string(other));
+    EACH (sample, samples)
+        has_truth[constant_truth(sample)] = true;
+    for (int truth = 0; truth < 2 && field->tested; truth++)
+        if (!has_truth[truth])
+            constants_add(&samples, constant_boolean(truth));
+    return field->opaque ? (Constants){0} : samples;
+}
+
+static void field_note_inexact(Field *field, Location at) {
+    if (!field->sampled)
+        field->at = at;
+    pass_learn(&field->sampled);
+}
+
+static void field_note_constant(Field *field, Constant constant, bool ordered, Location at) {
+    if (constant.kind == CONSTANT_NUMBER && !isfinite(constant.number))
+        return;
+    bool absent = constant.kind == CONSTANT_UNDEFINED;
+    if (absent)
+        constant.kind = CONSTANT_NULL; /* which JSON can write */
+    if (field->compared.count < MOST_COMPARED || field->is_name)
+        pass.learned |= constants_add(&field->compared, constant);
+    if (absent || field->compared.count >= MOST_COMPARED || field->object ||
+        (ordered && constant.kind == CONSTANT_STRING))
+        field_note_inexact(field, at);
+}
+
+void fields_note_comparison(Value value, Value other, bool ordered, Location at) {
+    Fields origins = origins_of(value);
+    Constants constants = {0};
+    Expr *which;
+    if (!origins.count || other.type.unknown)
+        return;
+    bool listed = !other.type.origins.count && value_enumerate(other, &constants, &which) &&
+                  constants.count <= MOST_AT_ONCE;
+    EACH (field, origins) {
+        if (!listed)
+            field_note_inexact(field, at);
+        for (int i = 0; listed && i < constants.count; i++)
+            field_note_constant(field, constants.items[i], ordered, at);
+    }
+}
+
+void fields_note_truth(Value value, Location at) {
+    Fields origins = origins_of(value);
+    EACH (field, origins) {
+        pass_learn(&field->tested);
+        if (field->object)
+            field_note_inexact(field, at);
+    }
+}
+
+void fields_note_member(Value value, const char *key) {
+    Fields origins = origins_of(value);
+    EACH (field, origins)
+        if (!field->is_name)
+            field_child(field, key);
+}
+
+void fields_note_other_use(Value value, Location at) {
+    Fields origins = origins_of(value);
+    EACH (field, origins)
+        if (!field->object)
+            field_note_inexact(field, at);
+}
+
+bool value_from_payload(Value value) {
+    Fields origins = origins_of(value);
+    EACH (field, origins)
+        if (!field->is_name)
+            return true;
+    return false;
+}
+
+bool fields_give_up(void) {
+    bool any = false;
+    EACH (field, *fields_all())
+        if (!field->is_name && !field->object && !field->opaque && !field_samples(field).count)
+            any = field->opaque = true;
+    return any;
+}
+
+void fields_describe(void) {
+    EACH (field, *fields_all())
+        if (field->sampled && !field->opaque) {
+            pass.model->sampled = true;
+            pass_guessed(field->at, field->is_name
+                                        ? "_event.name: only one name stands for each descriptor"
+                                        : string_format("%s of '%s': only sample values are tried",
+                                                        field->path, field->event));
+        }
+}

@@ -1,0 +1,98 @@
+#include "data/literal.h"
+
+#include "data/escape.h"
+#include "data/evaluate.h"
+#include "data/name.h"
+#include "data/object.h"
+#include "data/pass.h"
+
+static Object *literal_object(const Scope *scope, const Node *node) {
+    Role role = scope->use == USE_SHOWN ? ROLE_SCRATCH : ROLE_DATA;
+    Object **object = KEPT(Object *, node, scope->heap, role == ROLE_DATA ? "literal" : "shown");
+    if (!*object)
+        *object = node->kind == NODE_ARRAY
+                      ? array_new(node->at, role, scope->heap, node->items.count)
+                      : object_new(node->at, role, scope->heap);
+    if (!scope->once || scope->frame)
+        pass_learn(&(*object)->repeated);
+    return *object;
+}
+
+static void content_note(Object *object, Type type) {
+    if (!type_is_empty(type) && (!type_is_single(type) || type_varies(type)))
+        pass_learn(&object->varies);
+}
+
+static void fields_fill(Scope *scope, Object *object, const Node *node, Values values) {
+    Map given = {0};
+    EACH (value, values) {
+        Slot *slot = object_field(object, node->names.items[value_at]);
+        map_put(&given, slot->key, slot);
+        scope_store(scope, slot, NULL, value, node->at);
+        content_note(object, slot->type);
+    }
+    EACH (key, object->keys)
+        if (!map_get(&given, key))
+            slot_reset(scope->code, object_find(object, key), NULL);
+}
+
+/* An array that never varies needs no storage: its `items` say what it holds. */
+static void elements_fill(Scope *scope, Object *array, const Node *node, Values values) {
+    Slot *elements = array->elements;
+    EACH (value, values) {
+        if (value_at == array->items.count)
+            PUSH(array->items, value.type);
+        array->items.items[value_at] = type_join(array->items.items[value_at], value.type);
+        content_note(array, array->items.items[value_at]);
+        if (!elements->range)
+            slot_learn(elements, value.type);
+    }
+    if (elements->range)
+        pass_learn(&array->varies);
+    slot_store(scope->code, array->length, NULL, value_constant(constant_number(values.count)));
+    if (!array->varies)
+        return;
+    slot_reset(scope->code, elements, NULL);
+    EACH (value, values) {
+        Constant constant;
+        bool in_range = !elements->range || (value_is_constant(value, &constant) &&
+                                             constant.number >= (double)elements->range->low &&
+                                             constant.number <= (double)elements->range->high);
+        if (!in_range || !slot_starts_as(elements, value))
+            scope_store(scope, elements, expr_integer(value_at), value, node->at);
+    }
+}
+
+static Value container_evaluate(Scope *scope, Node *node) {
+    Values values = evaluate_all(scope, node->items);
+    if (scope_language(scope) != LANGUAGE_ECMASCRIPT) {
+        EACH (value, values)
+            escape_type(value.type);
+        return value_unknown();
+    }
+    Object *object = literal_object(scope, node);
+    EACH (value, values)
+        values.items[value_at] = scope->use == USE_SETTING ? value : value_pin(scope->code, value);
+    if (object->elements)
+        elements_fill(scope, object, node, values);
+    else
+        fields_fill(scope, object, node, values);
+    object_review(object);
+    return value_atom(object->tag);
+}
+
+Value literal_evaluate(Scope *scope, Node *node) {
+    if (node->kind == NODE_ARRAY || node->kind == NODE_OBJECT)
+        return container_evaluate(scope, node);
+    /* A function made inside a call may keep that call's locals, which lurch does not follow. */
+    if (node->kind == NODE_FUNCTION && scope->frame) {
+        name_escape_code(scope, node);
+        return value_unknown();
+    }
+    int *tag = KEPT(int, node, scope->heap, "literal");
+    if (!*tag)
+        *tag = atom_add((Atom){.kind = node->kind == NODE_FUNCTION ? ATOM_FUNCTION : ATOM_DOCUMENT,
+                               .node = node,
+                               .heap = scope->heap});
+    return value_atom(*tag);
+}

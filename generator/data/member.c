@@ -1,0 +1,211 @@
+#include "data/member.h"
+
+#include "data/array.h"
+#include "data/escape.h"
+#include "data/field.h"
+#include "data/pass.h"
+
+enum { MOST_FIELDS = 256 };
+
+void member_check_base(const Scope *scope, Value base, const Node *node) {
+    if (!base.type.unknown)
+        scope_throw_when(scope, value_is_kind(base, ATOM_NULLISH), node->at,
+                         string_format("'%s' is undefined or null in '%s'", node->a->text,
+                                       node->text));
+}
+
+static bool compute_member(const Constant *operands, int count, const void *unused,
+                           Constant *result) {
+    (void)unused;
+    return count == 2 && constant_member(operands[0], operands[1], result);
+}
+
+static bool is_inherited(const char *key) {
+    return string_equal(key, "toString") || string_equal(key, "valueOf") ||
+           string_equal(key, "constructor") || string_equal(key, "hasOwnProperty") ||
+           string_starts(key, "__");
+}
+
+static Value field_load(Object *object, const char *key) {
+    Slot *slot = object_find(object, key);
+    if (slot)
+        return slot_load(slot, NULL);
+    bool hosts = object->extended && !pass.settings->closed;
+    return hosts || is_inherited(key) ? value_unknown() : value_undefined();
+}
+
+static Value object_load(Object *object, Value key) {
+    Constants keys;
+    Expr *which;
+    if (object->opaque)
+        return value_unknown();
+    if (object->elements)
+        return array_load(object, key);
+    if (!value_enumerate(key, &keys, &which) || (object->field && keys.count > 1))
+        return value_unknown();
+    Values values = {0};
+    EACH (each, keys)
+        PUSH(values, field_load(object, constant_to_string(each)));
+    return value_by_key(which, NULL, values);
+}
+
+/* What comes out of an unknown lookup may be changed through it, out of lurch's sight. */
+static void contents_escape(Value base) {
+    Objects objects = type_objects(base.type);
+    EACH (object, objects) {
+        EACH (key, object->keys)
+            escape_type(object_find(object, key)->type);
+        if (object->elements)
+            escape_type(object->elements->type);
+    }
+}
+
+static Value tag_load(int tag, Value key) {
+    const Atom *atom = atom_get(tag);
+    switch (atom->kind) {
+    case ATOM_NULLISH: return value_nothing();
+    case ATOM_OBJECT: return object_load(atom->object, key);
+    case ATOM_STRING:
+        return value_tabulate((Values){(Value[]){value_atom(tag), key}, 2, 2}, compute_member, NULL);
+    default: return atom->kind & ATOM_NUMERIC ? value_undefined()
+                                                                     : value_unknown();
+    }
+}
+
+Value member_load(Scope *scope, Value base, Value key, const Node *node) {
+    Constant constant;
+    member_check_base(scope, base, node);
+    if (type_is_empty(key.type))
+        return value_nothing();
+    bool fixed = value_is_constant(key, &constant);
+    if (fixed)
+        fields_note_member(base, constant_to_string(constant));
+    if (scope->use != USE_SHOWN) {
+        fields_note_other_use(key, node->at);
+        if (!value_from_payload(base))
+            fields_note_other_use(base, node->at);
+    }
+    bool foreign_string =
+        scope_language(scope) != LANGUAGE_ECMASCRIPT && type_kinds(base.type) & ATOM_STRING;
+    Value result = value_unknown();
+    if (!base.type.unknown && !foreign_string && (fixed || !value_from_payload(base))) {
+        Values values = {0};
+        EACH (tag, base.type.tags)
+            PUSH(values, tag_load(tag, key));
+        result = value_by_key(base.tag, base.type.tags.items, values);
+    }
+    if (base.type.unknown || (result.type.unknown && !fixed))
+        contents_escape(base);
+    return result;
+}
+
+static void field_store(Scope *scope, Object *object, const char *key, Value value, Location at) {
+    bool added = !object_find(object, key);
+    Slot *slot = object_field(object, key);
+    if (added)
+        pass_learn(&slot->unset);
+    scope_store(scope, slot, NULL, value, at);
+}
+
+static bool fields_store(Scope *scope, Object *object, Value key, Value value, Location at) {
+    Constants keys;
+    Expr *which;
+    if (!value_enumerate(key, &keys, &which) || object->keys.count > MOST_FIELDS)
+        return false;
+    Stmt *cases = stmt_switch(which);
+    EACH (each, keys) {
+        Code code = {0};
+        Scope branch = scope_branch(scope, &code, expr_integer(1));
+        field_store(&branch, object, constant_to_string(each), value, at);
+        stmt_add_case(cases, each_at, code);
+    }
+    code_close(scope->code, cases);
+    return true;
+}
+
+static void unknown_store(const Scope *scope, Value value, const Node *node) {
+    escape_type(value.type);
+    pass_skipped(node->at, string_format("assignment to %s", node->text));
+    scope_act_on_host(scope);
+}
+
+static void object_store(Scope *scope, Object *object, Value key, Value value, const Node *node) {
+    if (object->of_event && pass.settings->closed) {
+        scope_throw(scope, node->at, string_format("'%s' is read-only", node->text));
+        return;
+    }
+    if (object->of_event) {
+        Constant constant;
+        Slot *slot = value_is_constant(key, &constant)
+                         ? object_find(object, constant_to_string(constant))
+                         : NULL;
+        if (slot)
+            slot_give_up(slot);
+        pass_learn(&object->extended);
+        unknown_store(scope, value, node);
+        return;
+    }
+    pass_learn(&object->varies);
+    bool done = !object->opaque && (object->elements
+                                        ? array_store(scope, object, key, value, node->at)
+                                        : fields_store(scope, object, key, value, node->at));
+    if (!done) {
+        escape_type(type_of_tag(object->tag));
+        unknown_store(scope, value, node);
+    }
+}
+
+void member_store(Scope *scope, Value base, Value key, Value value, const Node *node) {
+    member_check_base(scope, base, node);
+    fields_note_other_use(key, node->at);
+    if (base.type.unknown || type_kinds(base.type) & (ATOM_FUNCTION | ATOM_DOCUMENT)) {
+        escape_type(base.type);
+        unknown_store(scope, value, node);
+        return;
+    }
+    if (type_is_empty(key.type))
+        return;
+    Objects objects = type_objects(base.type);
+    Stmt *cases = stmt_switch(base.tag);
+    EACH (object, objects) {
+        Code code = {0};
+        Scope branch = scope_branch(scope, &code, expr_integer(1));
+        object_store(&branch, object, key, value, node);
+        stmt_add_case(cases, object->tag, code);
+    }
+    code_close(scope->code, cases);
+}
+
+static Value field_exists(Object *object, const char *key) {
+    const Slot *slot = object_find(object, key);
+    if (slot && slot->unset && !ids_contain(slot->type.tags, TAG_UNDEFINED) && !slot->type.unknown)
+        return value_boolean(expr_not(value_has_tag(field_load(object, key), TAG_UNDEFINED)));
+    bool unsure = slot ? slot->unset : is_inherited(key) || object->extended;
+    return unsure ? value_unknown() : value_constant(constant_boolean(slot != NULL));
+}
+
+static Value object_has(Object *object, Value key) {
+    Constants keys;
+    Expr *which;
+    if (!object || object->opaque || object->elements || object->field ||
+        !value_enumerate(key, &keys, &which))
+        return value_unknown();
+    Values answers = {0};
+    EACH (each, keys)
+        PUSH(answers, field_exists(object, constant_to_string(each)));
+    return value_by_key(which, NULL, answers);
+}
+
+Value member_exists(Scope *scope, Value base, Value key, const Node *node) {
+    if (base.type.unknown || value_from_payload(base) ||
+        scope_language(scope) != LANGUAGE_ECMASCRIPT)
+        return value_unknown();
+    fields_note_other_use(key, node->at);
+    scope_throw_when(scope, value_is_kind(base, ATOM_PRIMITIVE), node->at,
+                     string_format("'%s' needs an object", node->text));
+    Values answers = {0};
+    EACH (tag, base.type.tags)
+        PUSH(answers, atom_get(tag)->kind & ATOM_PRIMITIVE ? value_nothing()
+                                                           : object_has(atom_get(tag)->object, key));
+    return value_by_key(base.tag, base.type.tags.items, answers);
+}

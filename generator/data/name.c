@@ -1,0 +1,132 @@
+#include "data/name.h"
+
+#include "analyse/typos.h"
+#include "data/escape.h"
+#include "data/pass.h"
+
+#include <string.h>
+
+static const char *member_key(const Node *node) {
+    return node->kind == NODE_MEMBER && node->b->kind == NODE_CONSTANT ? node->b->constant.string
+                                                                       : NULL;
+}
+
+static const char *dotted_name(const Node *node) {
+    if (node->kind == NODE_NAME)
+        return node->name;
+    const char *outer = member_key(node) ? dotted_name(node->a) : NULL;
+    return outer ? string_format("%s.%s", outer, member_key(node)) : NULL;
+}
+
+static Slot *variable_find(const Scope *scope, const char *name, Location at) {
+    if (scope->use != USE_SETTING)
+        return scope_find(scope, name);
+    const Heap *heap = scope->surroundings->heap_declaring(name, at);
+    return heap ? heap_find(heap, name) : NULL;
+}
+
+Slot *name_slot(const Scope *scope, const Node *node) {
+    if (node->kind == NODE_NAME)
+        return variable_find(scope, node->name, node->at);
+    const char *key = member_key(node), *outer = key ? dotted_name(node->a) : NULL;
+    if (!outer)
+        return NULL;
+    if (string_equal(outer, "_data") && !scope_find(scope, outer))
+        return variable_find(scope, key, node->at);
+    const Heap *heap = scope->use == USE_SETTING ? scope->surroundings->heap_named(outer) : NULL;
+    return heap ? heap_find(heap, key) : NULL;
+}
+
+static bool is_system_name(const char *name) {
+    return string_equal(name, "_event") || string_equal(name, "_sessionid") ||
+           string_equal(name, "_name") || string_equal(name, "_ioprocessors");
+}
+
+const char *name_of_global(const Scope *scope, const Node *node) {
+    const Node *root = node;
+    for (; member_key(root); root = root->a)
+        if (name_slot(scope, root))
+            return NULL;
+    if (root->kind != NODE_NAME || is_system_name(root->name) || name_slot(scope, root))
+        return NULL;
+    return dotted_name(node);
+}
+
+bool name_is_standard(const char *global) {
+    static const char *const STANDARD[] = {
+        "Array",  "Boolean",  "Date",  "Error",      "JSON",     "Map",    "Math",
+        "Number", "Object",   "RegExp", "Set",       "String",   "console", "isFinite",
+        "isNaN",  "parseFloat", "parseInt", "encodeURIComponent", "decodeURIComponent", "eval"};
+    const char *root = string_slice(global, strcspn(global, "."));
+    for (int i = 0; i < COUNT_OF(STANDARD); i++)
+        if (string_equal(root, STANDARD[i]))
+            return true;
+    return false;
+}
+
+/* Why the name is an error, or NULL if it belongs to the host. */
+static const char *undeclared_complaint(const Scope *scope, const char *name) {
+    const Heap *heap = scope->heap;
+    if (name_is_standard(name) || heap_is_hosts(heap, name) || string_equal(name, "_data") ||
+        scope_language(scope) != LANGUAGE_ECMASCRIPT || heap->survey.script_is_missing ||
+        map_get(&heap->survey.mentioned, name) || map_get(&heap->survey.set_by_script, name))
+        return NULL;
+    struct Verdict {
+        bool known;
+        const char *meant;
+    } *verdict = KEPT(struct Verdict, heap, &heap->names, name);
+    if (!verdict->known)
+        *verdict = (struct Verdict){true, typo_of(name, heap->names)};
+    if (verdict->meant)
+        return string_format("'%s' is not declared; did you mean '%s'?", name, verdict->meant);
+    return pass.settings->closed ? string_format("'%s' is not declared", name) : NULL;
+}
+
+static Value setting_name_load(const Scope *scope, const Node *name) {
+    const char *meant = typo_of(name->name, scope->heap->names);
+    pass_complain(name->at,
+                  string_format("no chart has data named '%s'%s", name->name,
+                                meant ? string_format("; did you mean '%s'?", meant) : ""));
+    return value_unknown();
+}
+
+Value name_load_undeclared(const Scope *scope, const Node *name, bool may_be_missing) {
+    Value value;
+    Constant constant;
+    if (string_equal(name->name, "undefined"))
+        return value_undefined();
+    if (constant_named(name->name, &constant))
+        return value_constant(constant);
+    if (scope->surroundings->system_value(scope, name->name, &value))
+        return value;
+    if (scope->use == USE_SETTING)
+        return setting_name_load(scope, name);
+    const char *complaint = undeclared_complaint(scope, name->name);
+    if (!complaint)
+        return value_unknown();
+    if (may_be_missing)
+        return value_undefined();
+    scope_throw(scope, name->at, complaint);
+    return value_nothing();
+}
+
+void name_store_undeclared(const Scope *scope, const Node *name) {
+    const char *complaint = is_system_name(name->name)
+                                ? string_format("'%s' is read-only", name->name)
+                                : undeclared_complaint(scope, name->name);
+    if (complaint) {
+        scope_throw(scope, name->at, complaint);
+        return;
+    }
+    pass_skipped(name->at, string_format("assignment to the host's %s", name->name));
+    scope_act_on_host(scope);
+}
+
+void name_escape_mentions(const Scope *scope, const Node *opaque, bool assigned) {
+    EACH (name, opaque->names)
+        escape_slot(scope_find(scope, name), assigned);
+}
+
+void name_escape_code(const Scope *scope, Node *code) {
+    escape_code(scope->heap, scope->frame ? &scope->frame->locals : NULL, code);
+}

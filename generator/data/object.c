@@ -1,0 +1,83 @@
+#include "data/object.h"
+
+#include "data/escape.h"
+#include "data/pass.h"
+
+Object *object_new(Location at, Role role, Heap *heap) {
+    Object *object = NEW(Object);
+    *object = (Object){.at = at, .role = role, .heap = heap};
+    object->tag = atom_add((Atom){.kind = ATOM_OBJECT, .object = object});
+    return object;
+}
+
+static Slot *member_new(Object *object, const char *key, int length) {
+    return slot_new((Slot){.key = key,
+                           .at = object->at,
+                           .role = object->role,
+                           .heap = object->heap,
+                           .owner = object,
+                           .length = length});
+}
+
+Object *array_new(Location at, Role role, Heap *heap, int capacity) {
+    Object *array = object_new(at, role, heap);
+    array->elements = member_new(array, NULL, capacity ? capacity : 1);
+    array->length = member_new(array, "length", 0);
+    return array;
+}
+
+Slot *object_find(const Object *object, const char *key) {
+    return map_get(&object->fields, key);
+}
+
+Slot *object_field(Object *object, const char *key) {
+    Slot *slot = object_find(object, key);
+    if (!slot) {
+        slot = member_new(object, key, 0);
+        map_put(&object->fields, key, slot);
+        PUSH(object->keys, key);
+        pass.learned = true;
+    }
+    return slot;
+}
+
+void object_hold(Object *object, Slot *slot) {
+    object->holders += slot->length ? 2 : 1;
+    if (!object->name && slot->role == ROLE_DATA && (!slot->owner || slot->owner->name))
+        object->name = slot_name(slot);
+}
+
+static void members_name(Object *object, Slot *member) {
+    Objects inner = type_objects(member->type);
+    EACH (each, inner)
+        if (!each->name && object->name) {
+            each->name = member->key ? slot_name(member)
+                                     : string_format("%s[%d]", object->name, each_at);
+            pass.learned = true;
+        }
+}
+
+void object_review(Object *object) {
+    if (object->repeated && object->varies && object->holders > 1)
+        escape_type(type_of_tag(object->tag));
+    EACH (key, object->keys)
+        members_name(object, object_find(object, key));
+    if (object->elements)
+        members_name(object, object->elements);
+}
+
+Objects type_objects(Type type) {
+    Objects objects = {0};
+    EACH (tag, type.tags)
+        if (atom_get(tag)->object)
+            PUSH(objects, atom_get(tag)->object);
+    return objects;
+}
+
+bool type_varies(Type type) {
+    Objects objects = type_objects(type);
+    EACH (object, objects)
+        if (object->varies || object->opaque)
+            return true;
+    return false;
+}

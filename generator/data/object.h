@@ -1,0 +1,47 @@
+/* Objects and arrays. Each literal in the chart is one atom with slots of its own, so aliases and
+ * identity come out right. That is exact while only one of the objects that a literal makes is
+ * alive. Where more could be, and they could differ, it becomes opaque. */
+#ifndef DATA_OBJECT_H
+#define DATA_OBJECT_H
+
+#include "base/map.h"
+#include "data/slot.h"
+
+struct Object {
+    int tag;
+    const char *name; /* of the first slot that held it */
+    Location at;
+    Role role; /* unless it is ROLE_DATA, one that varies does not outlive the microstep */
+    Heap *heap;
+
+    Names keys;
+    Map fields;
+    Slot *elements, *length; /* only for an array */
+    LIST(Type) items;        /* of an array's literal, one by one */
+
+    bool repeated; /* its literal may run more than once */
+    bool varies;   /* what is in it is not known while generating */
+    bool opaque;   /* all that is in it is unknown */
+    bool of_event; /* it belongs to _event: a copy, which the chart cannot change */
+    bool extended; /* the host may give it fields that lurch does not know of */
+    struct Field *field; /* the inferred payload that it stands for, or NULL */
+    int holders, extensions;
+};
+
+typedef LIST(Object *) Objects;
+
+Object *object_new(Location at, Role role, Heap *heap);
+Object *array_new(Location at, Role role, Heap *heap, int capacity);
+/* NULL where it has no such field. */
+Slot *object_find(const Object *object, const char *key);
+Slot *object_field(Object *object, const char *key);
+/* Notes that the slot may refer to it. */
+void object_hold(Object *object, Slot *slot);
+/* Makes it opaque if two different objects of its literal could be alive at once. */
+void object_review(Object *object);
+
+Objects type_objects(Type type);
+/* Whether any object of the type varies. */
+bool type_varies(Type type);
+
+#endif

@@ -1,0 +1,52 @@
+/* The lowering runs in passes. Each builds a whole model from what is known so far about types,
+ * events and queues, and learns more as it goes. The first pass that learns nothing has built a
+ * model that is consistent with itself, and that one is kept. So there is no separate type
+ * inference that could disagree with the code. */
+#ifndef DATA_PASS_H
+#define DATA_PASS_H
+
+#include "base/map.h"
+#include "model/model.h"
+#include "read/settings.h"
+
+typedef struct {
+    const Settings *settings;
+    Model *model;
+    int number;
+    bool learned;
+    Remark complaint; /* bad input, if the last pass still finds it */
+    int clock;        /* counts the stores lowered so far */
+    Map memory;
+    Map hopeless; /* variables whose strings grow without end; pass_forget keeps these */
+} Pass;
+
+extern Pass pass;
+
+/* Drops the last model, and begins another. */
+void pass_begin(void);
+/* Drops all that was learned. */
+void pass_forget(void);
+
+void pass_complain(Location at, const char *message);
+
+/* Sets a flag that later passes rely on. */
+void pass_learn(bool *flag);
+
+/* A zeroed record, the same one whenever the key is the same. KEPT ones last until pass_forget,
+ * and BUILT ones until the next pass. The key is two addresses, which may be NULL, and a word. */
+#define KEPT(type, a, b, word) ((type *)pass_record(sizeof(type), false, a, b, word))
+#define BUILT(type, a, b, word) ((type *)pass_record(sizeof(type), true, a, b, word))
+void *pass_record(size_t size, bool one_pass, const void *a, const void *b, const char *word);
+
+Variable *pass_variable(const char *name, Role role, int64_t low, int64_t high);
+/* The index of the fault, which is added unless the model has it already. */
+int pass_fault(Fault fault);
+int pass_cut(Location at, const char *message);
+int pass_choice(Choice choice);
+
+/* What the report lists as not compiled exactly, and as assumed. Each is listed once. */
+void pass_guessed(Location at, const char *text);
+void pass_skipped(Location at, const char *text);
+void pass_assume(const char *text);
+
+#endif

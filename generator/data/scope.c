@@ -1,0 +1,199 @@
+#include "data/scope.h"
+
+#include "data/field.h"
+#include "data/guess.h"
+#include "data/pass.h"
+
+/* Something known at this point of the code: that a slot has been stored in, or a variable's range
+ * until its next store. Ranges are what keep `n < 3` and `n = n + 1` from making `n` unbounded. */
+typedef struct Fact {
+    const struct Fact *next;
+    const Slot *stored;
+    const Variable *variable;
+    int64_t low, high;
+    int time;
+    bool from_guard;
+    bool is_loop; /* ranges found before it do not hold on later laps */
+} Fact;
+
+/* Older facts are not looked at, which keeps a long script from costing its square. */
+enum { MOST_FACTS = 256 };
+
+static void fact_add(Scope *scope, Fact fact) {
+    Fact *added = arena_alloc(&code_arena, sizeof *added);
+    *added = fact;
+    added->next = scope->facts;
+    added->time = pass.clock;
+    scope->facts = added;
+}
+
+static void bound_assume(Scope *scope, const Expr *read, int64_t low, int64_t high, bool guard) {
+    if (read->kind == EXPR_VARIABLE && !read->a)
+        fact_add(scope,
+                 (Fact){.variable = read->variable, .low = low, .high = high, .from_guard = guard});
+}
+
+static void order_assume(Scope *scope, const Expr *small, const Expr *large, int gap, bool guard) {
+    bound_assume(scope, small, small->low, large->high - gap, guard);
+    bound_assume(scope, large, small->low + gap, large->high, guard);
+}
+
+static void equality_assume(Scope *scope, const Expr *a, const Expr *b, bool equal, bool guard) {
+    if (equal) {
+        order_assume(scope, a, b, 0, guard);
+        order_assume(scope, b, a, 0, guard);
+    } else if (expr_is_constant(b)) {
+        bound_assume(scope, a, a->low + (a->low == b->low), a->high - (a->high == b->low), guard);
+    }
+}
+
+static void assume(Scope *scope, const Expr *condition, bool truth, bool guard) {
+    const Expr *a = condition->a, *b = condition->b;
+    ExprKind kind = condition->kind;
+    if (kind == EXPR_NOT) {
+        assume(scope, a, !truth, guard);
+    } else if (kind == (truth ? EXPR_AND : EXPR_OR)) {
+        assume(scope, a, truth, guard);
+        assume(scope, b, truth, guard);
+    } else if (kind == EXPR_VARIABLE) {
+        bound_assume(scope, condition, truth, truth, guard);
+    } else if ((kind == EXPR_LESS || kind == EXPR_LESS_EQUAL) && !a->real) {
+        order_assume(scope, truth ? a : b, truth ? b : a, truth == (kind == EXPR_LESS), guard);
+    } else if ((kind == EXPR_EQUAL || kind == EXPR_NOT_EQUAL) && !a->real) {
+        equality_assume(scope, a, b, truth == (kind == EXPR_EQUAL), guard);
+    }
+}
+
+Language scope_language(const Scope *scope) {
+    return scope->use == USE_SETTING ? LANGUAGE_ECMASCRIPT : scope->heap->chart->language;
+}
+
+Scope scope_branch(const Scope *scope, Code *code, Expr *condition) {
+    Scope branch = *scope;
+    branch.code = code;
+    if (scope->reached)
+        branch.reached = expr_and(scope->reached, condition);
+    assume(&branch, condition, true, false);
+    return branch;
+}
+
+Scope scope_loop(const Scope *scope, Stmt *loop) {
+    Scope body = *scope;
+    body.code = &loop->body;
+    body.in_loop = true;
+    body.once = false;
+    fact_add(&body, (Fact){.is_loop = true});
+    return body;
+}
+
+void scope_assume_guard(Scope *scope, Expr *guard) {
+    assume(scope, guard, true, true);
+}
+
+Scope scope_attempt(const Scope *scope, Attempt *attempt) {
+    *attempt = (Attempt){.block = stmt_open(STMT_BLOCK)};
+    Scope inner = *scope;
+    inner.attempt = attempt;
+    inner.code = &attempt->block->body;
+    return inner;
+}
+
+void scope_conclude(const Scope *scope, Attempt *attempt) {
+    code_close(scope->code, attempt->block);
+}
+
+void scope_throw_when(const Scope *scope, Expr *condition, Location at, const char *message) {
+    Attempt *attempt = scope->attempt;
+    if (attempt->fails) {
+        attempt->fails = expr_or(attempt->fails, expr_and(scope->reached, condition));
+    } else if (!expr_always(condition, 0)) {
+        Code failure = {0};
+        Scope failing = scope_branch(scope, &failure, condition);
+        scope->surroundings->raise_error(&failing, at, message);
+        code_leave(&failure, attempt->block);
+        code_when(scope->code, condition, failure);
+    }
+}
+
+void scope_throw(const Scope *scope, Location at, const char *message) {
+    scope_throw_when(scope, expr_integer(1), at, message);
+}
+
+void scope_act_on_host(const Scope *scope) {
+    if (scope->use != USE_ACTION)
+        return;
+    code_mark(scope->code, MARK_HOST, 0);
+    guesses_forget(scope->code);
+}
+
+Slot *scope_find(const Scope *scope, const char *name) {
+    Slot *local = scope->frame ? map_get(&scope->frame->locals, name) : NULL;
+    return local ? local : heap_find(scope->heap, name);
+}
+
+bool scope_has_stored(const Scope *scope, const Slot *slot) {
+    const Fact *fact = scope->facts;
+    for (int i = 0; fact && i < MOST_FACTS; i++, fact = fact->next)
+        if (fact->stored == slot)
+            return true;
+    return false;
+}
+
+static Value facts_apply(const Scope *scope, const Slot *slot, Value value) {
+    const Fact *fact = scope->facts;
+    for (int i = 0; fact && !fact->is_loop && i < MOST_FACTS; i++, fact = fact->next)
+        if (fact->variable == slot->number && fact->time >= slot->stored_at &&
+            !(fact->from_guard && slot->contested))
+            value.type = type_clamp(value.type, fact->low, fact->high);
+    return value_make(value.tag, value.number, value.type);
+}
+
+Value scope_load(const Scope *scope, Slot *slot) {
+    bool set = slot_visit(slot)->ready || scope_has_stored(scope, slot);
+    if (!set)
+        pass_learn(&slot->unset);
+    Value value = slot_load(slot, NULL);
+    if (value.type.unknown)
+        return value;
+    if (set)
+        value = value_make(value.tag, value.number, slot->type);
+    return slot->number && type_only(value.type, ATOM_NUMBER) ? facts_apply(scope, slot, value)
+                                                              : value;
+}
+
+static Value range_check(const Scope *scope, const Slot *slot, Value value, Location at) {
+    const RangeSetting *range = slot->range;
+    if (!range || value.type.unknown || !ids_contain(value.type.tags, TAG_NUMBER))
+        return value;
+    Expr *inside = expr_between(value_as_number(value), range->low, range->high);
+    Expr *outside = expr_and(value_has_tag(value, TAG_NUMBER), expr_not(inside));
+    if (expr_always(outside, 0))
+        return value;
+    const char *message = string_format("'%s' leaves its range %lld..%lld", range->name,
+                                        (long long)range->low, (long long)range->high);
+    code_fault_when(
+        scope->code, outside,
+        pass_fault((Fault){.rule = LURCH_RANGE, .at = at, .message = message, .state = scope->state}));
+    return value_make(value.tag, value.number, type_clamp(value.type, range->low, range->high));
+}
+
+static void writer_note(const Scope *scope, Slot *slot) {
+    if (scope->region && !slot->region)
+        slot->region = scope->region;
+    if (scope->early || (scope->region && scope->region != slot->region))
+        pass_learn(&slot->contested);
+}
+
+void scope_store(Scope *scope, Slot *slot, Expr *index, Value value, Location at) {
+    slot_store(scope->code, slot, index, range_check(scope, slot, value, at));
+    if (!slot->owner && !slot_visit(slot)->ready)
+        fact_add(scope, (Fact){.stored = slot});
+    if (slot->role != ROLE_DATA)
+        return;
+    writer_note(scope, slot);
+    if (!slot_is_unknown(slot))
+        fields_note_other_use(value, at);
+    else if (!scope->once)
+        code_mark(scope->code, MARK_HOST, 0); /* for all lurch knows, the data has changed */
+    guesses_forget_about(scope->code, slot);
+}

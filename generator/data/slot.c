@@ -1,0 +1,251 @@
+#include "data/slot.h"
+
+#include "data/escape.h"
+#include "data/heap.h"
+#include "data/object.h"
+#include "data/pass.h"
+
+/* A type may grow in this many passes before it is widened. */
+enum { NUMBER_GROWTHS = 3, STRING_GROWTHS = 8, MOST_TAGS = 1024 };
+
+Slot *slot_new(Slot slot) {
+    Slot *added = NEW(Slot);
+    *added = slot;
+    Slots *all = KEPT(Slots, NULL, NULL, "slots");
+    PUSH(*all, added);
+    return added;
+}
+
+Slots slots_all(void) {
+    return *KEPT(Slots, NULL, NULL, "slots");
+}
+
+const char *slot_name(const Slot *slot) {
+    const char *outer = slot->owner ? slot->owner->name : slot->heap ? slot->heap->qualifier : NULL;
+    if (!slot->key)
+        return outer ? outer : "array";
+    return outer ? string_format("%s.%s", outer, slot->key) : slot->key;
+}
+
+Slot *slot_visit(Slot *slot) {
+    if (slot->pass != pass.number) {
+        slot->pass = pass.number;
+        slot->stored = (Type){0};
+        slot->tag = slot->number = NULL;
+        slot->ready = false;
+    }
+    return slot;
+}
+
+bool slot_is_unknown(const Slot *slot) {
+    return slot->type.unknown || (slot->owner && slot->owner->opaque);
+}
+
+void slot_give_up(Slot *slot) {
+    if (slot->type.unknown)
+        return;
+    pass_learn(&slot->type.unknown);
+    escape_type(slot->type);
+}
+
+/* The steps leave room for a product, so that `(h * 31 + x) % 1009` stays an integer. */
+static int64_t bound_widen(int64_t bound) {
+    static const int STEPS[] = {0, 12, 24, 31};
+    for (int i = 0; i < COUNT_OF(STEPS); i++)
+        if (bound < (int64_t)1 << STEPS[i])
+            return ((int64_t)1 << STEPS[i]) - 1;
+    return INTEGER_LIMIT;
+}
+
+static Type numbers_widen(const Slot *slot, Type grown) {
+    NumberSet old = slot->type.numbers, *set = &grown.numbers;
+    set->listed.count = 0;
+    if (set->low < old.low)
+        set->low = slot->range ? slot->range->low : -bound_widen(-set->low);
+    if (set->high > old.high)
+        set->high = slot->range ? slot->range->high : bound_widen(set->high);
+    return grown;
+}
+
+static const char *hopeless_key(const Slot *slot) {
+    return string_format("%p %d:%d %s", (const void *)slot->at.source, slot->at.line,
+                         slot->at.column, slot->key ? slot->key : "");
+}
+
+static void objects_adopt(Slot *slot, Type type) {
+    EACH (tag, type.tags) {
+        Object *object = atom_get(tag)->object;
+        if (object && !ids_contain(slot->type.tags, tag))
+            object_hold(object, slot);
+    }
+}
+
+static void slot_grow(Slot *slot, Type grown) {
+    Type old = slot->type;
+    bool first_in_pass = slot->grew_in_pass != pass.number;
+    bool numbers_grew = grown.numbers.low != old.numbers.low ||
+                        grown.numbers.high != old.numbers.high ||
+                        grown.numbers.listed.count != old.numbers.listed.count;
+    slot->grew_in_pass = pass.number;
+    slot->number_growths += first_in_pass && numbers_grew;
+    slot->string_growths += first_in_pass && grown.tags.count > old.tags.count;
+    if (numbers_grew && slot->number_growths > NUMBER_GROWTHS && ids_contain(old.tags, TAG_NUMBER))
+        grown = numbers_widen(slot, grown);
+    objects_adopt(slot, grown);
+    slot->type = grown;
+    pass.learned = true;
+    if (!(type_kinds(grown) & ATOM_STRING))
+        return;
+    if (slot->string_growths > STRING_GROWTHS || grown.tags.count > MOST_TAGS)
+        map_put(&pass.hopeless, hopeless_key(slot), slot);
+    if (map_get(&pass.hopeless, hopeless_key(slot)))
+        slot_give_up(slot);
+}
+
+static bool outlives_object(const Slot *slot, Type type) {
+    Objects objects = type_objects(type);
+    EACH (object, objects)
+        if (object->role != ROLE_DATA && object->varies && slot->role == ROLE_DATA)
+            return true;
+    return false;
+}
+
+void slot_learn(Slot *slot, Type type) {
+    if (type.unknown && slot->string_growths > 2 && type_kinds(slot->type) & ATOM_STRING)
+        map_put(&pass.hopeless, hopeless_key(slot), slot);
+    if (type.unknown || outlives_object(slot, type))
+        slot_give_up(slot);
+    if (slot_is_unknown(slot) || slot->exposed)
+        escape_type(type);
+    if (slot_is_unknown(slot))
+        return;
+    type = type_clamp(type, -INTEGER_LIMIT, INTEGER_LIMIT);
+    slot_visit(slot)->stored = type_join(slot->stored, type);
+    Type grown = type_join(slot->type, type);
+    if (!type_same(grown, slot->type))
+        slot_grow(slot, grown);
+}
+
+bool slots_narrow(void) {
+    bool narrowed = false;
+    Slots all = slots_all();
+    EACH (slot, all) {
+        NumberSet needed = slot_visit(slot)->stored.numbers;
+        if (slot_is_unknown(slot) || needed.real || !ids_contain(slot->stored.tags, TAG_NUMBER))
+            continue;
+        Type type = type_clamp(slot->type, needed.low, needed.high);
+        narrowed |= !type_same(type, slot->type);
+        slot->type = type;
+    }
+    return narrowed;
+}
+
+static Type storage_type(const Slot *slot) {
+    return slot->unset ? type_join(slot->type, type_of_tag(TAG_UNDEFINED)) : slot->type;
+}
+
+/* A type can grow in the middle of a pass, so the variable is brought up to date at each use. */
+static Variable *variable_fit(Slot *slot, Variable *variable, const char *suffix, int64_t low,
+                              int64_t high) {
+    if (!variable) {
+        variable = pass_variable(string_format("%s%s", slot_name(slot), suffix), slot->role, 0, 0);
+        variable->at = slot->at;
+    }
+    variable->length = slot->length;
+    variable->low = low;
+    variable->high = high;
+    variable->initial = low > 0 ? low : high < 0 ? high : 0;
+    return variable;
+}
+
+static void storage_fit(Slot *slot) {
+    Type type = storage_type(slot_visit(slot));
+    if (type.tags.count > 1)
+        slot->tag = variable_fit(slot, slot->tag, " tag", type.tags.items[0],
+                                 type.tags.items[type.tags.count - 1]);
+    Type numeric = type_restrict(type, ATOM_NUMERIC);
+    if (!numeric.tags.count || type_is_single(numeric))
+        return;
+    NumberSet set = type.numbers;
+    if (ids_contain(type.tags, TAG_BOOLEAN)) {
+        set.low = set.low < 0 ? set.low : 0;
+        set.high = set.high > 1 ? set.high : 1;
+    }
+    slot->number = variable_fit(slot, slot->number, "", set.low, set.high);
+    slot->number->real = set.real;
+}
+
+Value slot_load(Slot *slot, Expr *index) {
+    if (slot_is_unknown(slot))
+        return value_unknown();
+    storage_fit(slot);
+    return value_make(slot->tag ? expr_element(slot->tag, index) : NULL,
+                      slot->number ? expr_element(slot->number, index) : NULL, storage_type(slot));
+}
+
+/* The number is kept at its initial value under other tags, so that equal states look equal. */
+static Expr *number_to_store(const Slot *slot, Value value) {
+    return expr_select(value_is_kind(value, ATOM_NUMERIC), value.number,
+                       expr_integer(slot->number->initial));
+}
+
+static void overflow_check(Code *code, const Slot *slot, Value value) {
+    NumberSet set = value.type.numbers;
+    if (set.low >= -INTEGER_LIMIT && set.high <= INTEGER_LIMIT)
+        return;
+    Expr *fits = expr_between(value_as_number(value), -INTEGER_LIMIT, INTEGER_LIMIT);
+    code_fault_when(code, expr_and(value_has_tag(value, TAG_NUMBER), expr_not(fits)),
+                    pass_cut(slot->at, string_format("'%s' passes 2^53", slot_name(slot))));
+}
+
+void slot_store(Code *code, Slot *slot, Expr *index, Value value) {
+    slot_learn(slot, value.type);
+    slot->stored_at = ++pass.clock;
+    if (slot_is_unknown(slot) || type_is_empty(value.type))
+        return;
+    storage_fit(slot);
+    overflow_check(code, slot, value);
+    if (slot->tag && slot->number) {
+        value = value_pin(code, value);
+        index = index ? value_pin(code, value_number(index)).number : NULL;
+    }
+    if (slot->number)
+        code_assign_element(code, slot->number, index, number_to_store(slot, value));
+    if (slot->tag)
+        code_assign_element(code, slot->tag, index, value.tag);
+}
+
+static void variable_reset(Code *code, Variable *variable, Expr *index) {
+    if (variable && index)
+        code_assign_element(code, variable, index, expr_integer(variable->initial));
+    else if (variable)
+        code_reset(code, variable);
+}
+
+void slot_reset(Code *code, Slot *slot, Expr *index) {
+    if (slot_is_unknown(slot))
+        return;
+    storage_fit(slot);
+    slot->stored_at = ++pass.clock;
+    variable_reset(code, slot->tag, index);
+    variable_reset(code, slot->number, index);
+}
+
+bool slot_starts_as(Slot *slot, Value value) {
+    slot_learn(slot, value.type);
+    if (slot_is_unknown(slot))
+        return true;
+    storage_fit(slot);
+    return (!slot->tag || expr_always(value.tag, slot->tag->initial)) &&
+           (!slot->number || expr_always(number_to_store(slot, value), slot->number->initial));
+}
+
+void slot_move(Code *code, Slot *slot, Expr *to, Expr *from) {
+    if (slot_is_unknown(slot))
+        return;
+    storage_fit(slot);
+    if (slot->tag)
+        code_assign_element(code, slot->tag, to, expr_element(slot->tag, from));
+    if (slot->number)
+        code_assign_element(code, slot->number, to, expr_element(slot->number, from));
+}

@@ -1,0 +1,192 @@
+#include "data/statement.h"
+
+#include "data/evaluate.h"
+#include "data/field.h"
+#include "data/guess.h"
+#include "data/name.h"
+#include "data/operator.h"
+#include "data/pass.h"
+
+enum { MOST_LAPS = 100000 };
+
+void statement_skip(const Scope *scope, const Node *opaque) {
+    name_escape_mentions(scope, opaque, true);
+    pass_skipped(opaque->at, opaque->text);
+    scope_act_on_host(scope);
+}
+
+static bool block_lower(Scope *scope, const Node *block) {
+    EACH (item, block->items)
+        if (!statement_lower(scope, item))
+            return false;
+    return true;
+}
+
+static bool branch_lower(const Scope *scope, Code *code, Expr *taken, Node *body) {
+    Scope branch = scope_branch(scope, code, taken);
+    return !expr_always(taken, 0) && (!body || statement_lower(&branch, body));
+}
+
+static bool if_lower(Scope *scope, Node *node) {
+    Expr *condition = evaluate_condition(scope, node->a);
+    Code yes = {0}, no = {0};
+    bool yes_ends = branch_lower(scope, &yes, condition, node->b);
+    bool no_ends = branch_lower(scope, &no, expr_not(condition), node->c);
+    code_if(scope->code, condition, yes, no);
+    return yes_ends || no_ends;
+}
+
+static void choice_search(Stmt *stmt, void *found) {
+    *(bool *)found |= stmt->kind == STMT_CHOOSE;
+}
+
+/* Leaves the loop unless its test holds, and returns the scope of what follows. */
+static Scope loop_test(Scope *scope, Node *node, Stmt *loop) {
+    Code *outer = scope->code, test = {0};
+    bool guessed = false;
+    scope->code = &test;
+    Expr *goes_on = node->a ? evaluate_condition(scope, node->a) : expr_integer(1);
+    scope->code = outer;
+    code_walk(test, choice_search, &guessed);
+    if (guessed)
+        pass_learn(KEPT(bool, node, scope->heap, "endless"));
+    code_append(outer, test);
+    code_leave_when(outer, expr_not(goes_on), loop);
+    return scope_branch(scope, outer, goes_on);
+}
+
+/* A loop on a guess could run any number of times, so only its reach is followed. */
+static void loop_skip(Scope *scope, Node *node) {
+    name_escape_code(scope, node);
+    pass_skipped(node->at, node->text);
+    scope_act_on_host(scope);
+    if (scope->frame && node_contains(node, NODE_RETURN)) {
+        Node returns = {.kind = NODE_OPAQUE,
+                        .at = node->at,
+                        .text = string_format("the loop on line %d returns", node->at.line)};
+        Scope guessing = *scope;
+        guessing.in_loop = true;
+        slot_give_up(scope->frame->result);
+        code_leave_when(scope->code, guess_truth(&guessing, &returns), scope->frame->block);
+    }
+}
+
+static void loop_lower(Scope *scope, Node *node) {
+    if (*KEPT(bool, node, scope->heap, "endless")) {
+        loop_skip(scope, node);
+        return;
+    }
+    Variable *laps = pass_variable("laps", ROLE_SCRATCH, 0, MOST_LAPS);
+    Stmt *loop = stmt_open(STMT_LOOP), *lap = stmt_open(STMT_BLOCK);
+    Scope rest = scope_loop(scope, loop);
+    code_set(scope->code, laps, 0);
+    code_fault_when(rest.code, expr_is(expr_variable(laps), MOST_LAPS),
+                    pass_cut(node->at, string_format("a loop runs past %d laps", MOST_LAPS)));
+    code_assign(rest.code, laps, expr_plus(expr_variable(laps), 1));
+    if (!node->postfix)
+        rest = loop_test(&rest, node, loop);
+    Scope body = scope_branch(&rest, &lap->body, expr_integer(1));
+    body.break_to = loop;
+    body.continue_to = lap;
+    statement_lower(&body, node->b);
+    code_close(rest.code, lap);
+    if (node->c)
+        evaluate(&rest, node->c);
+    if (node->postfix)
+        loop_test(&rest, node, loop);
+    code_close(scope->code, loop);
+}
+
+static Expr *case_matches(Scope *scope, Value subject, Node *switched, Node *label) {
+    Value value = evaluate(scope, label);
+    Value same = operator_binary(scope_language(scope), OPERATOR_SAME, subject, value);
+    fields_note_comparison(subject, value, false, label->at);
+    Node test = {.kind = NODE_BINARY, .op = OPERATOR_SAME, .at = label->at, .a = switched, .b = label};
+    return same.type.unknown ? guess_truth(scope, &test) : value_truth(same);
+}
+
+/* Finds the case to start at, and then runs each case from there on. */
+static void switch_lower(Scope *scope, Node *node) {
+    Value subject = value_pin(scope->code, evaluate(scope, node->a));
+    Variable *start = pass_variable("case", ROLE_SCRATCH, 0, node->items.count);
+    Stmt *search = stmt_open(STMT_BLOCK), *cases = stmt_open(STMT_BLOCK);
+    Scope searching = scope_branch(scope, &search->body, expr_integer(1));
+    int otherwise = node->items.count;
+    EACH (each, node->items) {
+        if (!each->a) {
+            otherwise = each_at;
+            continue;
+        }
+        Expr *matches = case_matches(&searching, subject, node->a, each->a);
+        code_set(searching.code, start, each_at);
+        code_leave_when(searching.code, matches, search);
+    }
+    code_set(searching.code, start, otherwise);
+    code_close(scope->code, search);
+    EACH (each, node->items) {
+        Code code = {0};
+        Scope body = scope_branch(scope, &code, expr_integer(1));
+        body.break_to = cases;
+        if (each->b)
+            statement_lower(&body, each->b);
+        code_when(&cases->body,
+                  expr_binary(EXPR_LESS_EQUAL, expr_variable(start), expr_integer(each_at)), code);
+    }
+    code_close(scope->code, cases);
+}
+
+static void jump_lower(Scope *scope, Node *node) {
+    Stmt *target = node->kind == NODE_BREAK      ? scope->break_to
+                   : node->kind == NODE_CONTINUE ? scope->continue_to
+                   : scope->frame                ? scope->frame->block
+                                                 : NULL;
+    if (!target) {
+        scope_throw(scope, node->at, string_format("'%s' has nowhere to go", node->text));
+        return;
+    }
+    if (node->kind == NODE_RETURN) {
+        Value result = node->a ? evaluate(scope, node->a) : value_undefined();
+        slot_store(scope->code, scope->frame->result, NULL, result);
+    }
+    code_leave(scope->code, target);
+}
+
+static void declaration_lower(Scope *scope, Node *node) {
+    Slot *slot = scope_find(scope, node->name);
+    if (node->a && slot)
+        scope_store(scope, slot, NULL, evaluate(scope, node->a), node->at);
+}
+
+/* A lone unknown name is how some generators call the host. */
+static void expression_lower(Scope *scope, Node *node) {
+    bool bare = node->kind == NODE_NAME || node->kind == NODE_MEMBER;
+    if (evaluate(scope, node).type.unknown && bare) {
+        pass_skipped(node->at, node->text);
+        scope_act_on_host(scope);
+    }
+}
+
+static void opaque_lower(const Scope *scope, const Node *node) {
+    statement_skip(scope, node);
+    if (scope->frame && scope->frame->function->a == node)
+        slot_give_up(scope->frame->result);
+}
+
+bool statement_lower(Scope *scope, Node *node) {
+    switch (node->kind) {
+    case NODE_BLOCK: return block_lower(scope, node);
+    case NODE_IF: return if_lower(scope, node);
+    case NODE_DECLARE: declaration_lower(scope, node); return true;
+    case NODE_LOOP: loop_lower(scope, node); return true;
+    case NODE_SWITCH: switch_lower(scope, node); return true;
+    case NODE_OPAQUE: opaque_lower(scope, node); return true;
+    case NODE_BREAK:
+    case NODE_CONTINUE:
+    case NODE_RETURN: jump_lower(scope, node); return false;
+    case NODE_THROW:
+        evaluate_shown(scope, node->a);
+        scope_throw(scope, node->at, node->text);
+        return false;
+    default: expression_lower(scope, node); return true;
+    }
+}

@@ -1,0 +1,12 @@
+/* Lowers the statements of a script. */
+#ifndef DATA_STATEMENT_H
+#define DATA_STATEMENT_H
+
+#include "data/scope.h"
+
+/* Returns whether control can reach its end. */
+bool statement_lower(Scope *scope, Node *node);
+/* Leaves out code that is not understood, and gives up on what it mentions. */
+void statement_skip(const Scope *scope, const Node *opaque);
+
+#endif

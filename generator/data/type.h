@@ -1,0 +1,56 @@
+/* A type is a set of ECMAScript values. All zeros is the empty one: nothing has flowed there. */
+#ifndef DATA_TYPE_H
+#define DATA_TYPE_H
+
+#include "data/atom.h"
+#include "model/code.h"
+
+/* Sorted and immutable. */
+typedef struct {
+    const int *items;
+    int count;
+} IdSet;
+
+IdSet ids_one(int id);
+IdSet ids_join(IdSet a, IdSet b);
+bool ids_contain(IdSet ids, int id);
+
+typedef struct {
+    bool real;         /* not only integers, and then low and high do not apply */
+    bool unsure_zero;  /* a 0 may stand for ECMAScript's -0 */
+    int64_t low, high;
+    struct {
+        const double *items;
+        int count;
+    } listed; /* all of them, where they are few */
+} NumberSet;
+
+typedef struct {
+    bool unknown; /* lurch does not track the value; its tags are those that it may alias */
+    IdSet tags;
+    bool may_be[2];    /* with TAG_BOOLEAN: false, true */
+    NumberSet numbers; /* with TAG_NUMBER */
+    IdSet origins;     /* the inferred payload fields that it is computed from */
+} Type;
+
+Type type_of_constant(Constant constant);
+Type type_of_tag(int tag);
+Type type_join(Type a, Type b);
+/* For a type and its join with another: whether they are the same. */
+bool type_same(Type a, Type b);
+/* Only those of its numbers that lie in low..high. */
+Type type_clamp(Type type, int64_t low, int64_t high);
+/* Only its values of these kinds. */
+Type type_restrict(Type type, unsigned kinds);
+
+/* The AtomKind bits of its values. */
+unsigned type_kinds(Type type);
+bool type_is_empty(Type type);
+/* Whether it is known, has values, and has only values of these kinds. */
+bool type_only(Type type, unsigned kinds);
+bool type_is_single(Type type);
+
+/* Whether the model can hold the number as an integer, with room to spare. */
+bool number_is_small_integer(double number);
+
+#endif

@@ -9,9 +9,9 @@ typedef struct {
     Remarks declared; /* by `var` outside a function, or by <foreach> */
     Remarks implied;  /* by a plain assignment in a script */
     Map assigned, guarded;
-    Map set_at_start;     /* assigned by the chart's top-level script */
-    Map set_by_script;    /* assigned by any script or function */
-    Map mentioned;        /* by code that is not understood */
+    Map set_at_start;       /* assigned by the chart's top-level script */
+    Map set_by_script;      /* assigned by any script or function */
+    Map mentioned;          /* by code that is not understood */
     bool script_is_missing; /* so any name may be declared where lurch cannot see */
 } ChartNames;
 

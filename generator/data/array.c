@@ -1,7 +1,7 @@
 #include "data/array.h"
 
 #include "data/field.h"
-#include "data/operator.h"
+#include "data/operation.h"
 #include "data/pass.h"
 
 /* An array that grows gets this much room beyond its literal, unless its indices ask for more. */
@@ -95,7 +95,8 @@ static Expr *index_pin(const Scope *scope, Expr *index) {
 static void array_push(Scope *scope, Object *array, Value value, Location at) {
     room_make(array, array->items.count + SPARE_ROOM);
     room_check(scope, array, array_length(array), at);
-    Expr *index = index_pin(scope, expr_within(array_length(array), 0, array->elements->length - 1));
+    Expr *index =
+        index_pin(scope, expr_within(array_length(array), 0, array->elements->length - 1));
     scope_store(scope, array->elements, index, value, at);
     length_store(scope, array, expr_plus(index, 1), at);
 }
@@ -105,7 +106,8 @@ static void array_push(Scope *scope, Object *array, Value value, Location at) {
 static void array_extend(Scope *scope, Object *array, Expr *index, Location at) {
     Expr *length = array_length(array);
     bool bounded = index->high < MOST_ROOM && array->extensions < MOST_EXTENSIONS;
-    array->extensions += bounded && index->high >= array->elements->length && index->low != index->high;
+    array->extensions +=
+        bounded && index->high >= array->elements->length && index->low != index->high;
     room_make(array, bounded ? index->high + 1 : array->items.count + SPARE_ROOM);
     room_check(scope, array, index, at);
     Expr *leaves_gap = expr_binary(EXPR_LESS, length, index);
@@ -114,11 +116,13 @@ static void array_extend(Scope *scope, Object *array, Expr *index, Location at) 
     if (!array->elements->unset)
         cut_when(scope, leaves_gap, array, "gets a gap", at);
     length_store(scope, array,
-                 expr_select(expr_binary(EXPR_LESS, index, length), length, expr_plus(index, 1)), at);
+                 expr_select(expr_binary(EXPR_LESS, index, length), length, expr_plus(index, 1)),
+                 at);
 }
 
 bool array_store(Scope *scope, Object *array, Value key, Value value, Location at) {
-    if (!type_only(key.type, ATOM_NUMERIC | ATOM_NULLISH) || !ids_contain(key.type.tags, TAG_NUMBER))
+    if (!type_only(key.type, ATOM_NUMERIC | ATOM_NULLISH) ||
+        !ids_contain(key.type.tags, TAG_NUMBER))
         return false;
     Index place = index_of(key);
     cut_when(scope, expr_not(place.valid), array, "gets a key that is no index", at);
@@ -137,7 +141,8 @@ static Stmt *elements_loop(Code *code, Expr *length, Variable **counter) {
     Stmt *loop = stmt_open(STMT_LOOP);
     *counter = pass_variable("i", ROLE_SCRATCH, 0, length->high);
     code_set(code, *counter, 0);
-    code_leave_when(&loop->body, expr_binary(EXPR_LESS_EQUAL, length, expr_variable(*counter)), loop);
+    code_leave_when(&loop->body, expr_binary(EXPR_LESS_EQUAL, length, expr_variable(*counter)),
+                    loop);
     return loop;
 }
 
@@ -213,8 +218,8 @@ static Value array_take(Scope *scope, Object *array, bool first, Location at) {
     pass_learn(&array->varies);
     Expr *length = array_length(array), *any = expr_binary(EXPR_LESS, expr_integer(0), length);
     Expr *last = expr_plus(expr_within(length, 1, length->high), -1);
-    Value taken = value_select(any, array_element(array, first ? expr_integer(0) : last),
-                               value_undefined());
+    Value taken =
+        value_select(any, array_element(array, first ? expr_integer(0) : last), value_undefined());
     taken = value_pin(scope->code, taken);
     Code code = {0};
     Scope branch = scope_branch(scope, &code, any);
@@ -237,7 +242,7 @@ static Value array_find(Object *array, Value wanted, bool only_whether, Location
         return value_unknown(); /* `includes` finds NaN */
     for (int64_t i = length->high - 1; i >= 0; i--) {
         Value element = array_element(array, expr_integer(i));
-        Value same = operator_binary(LANGUAGE_ECMASCRIPT, OPERATOR_SAME, element, wanted);
+        Value same = operation_binary(LANGUAGE_ECMASCRIPT, OPERATOR_SAME, element, wanted);
         fields_note_comparison(wanted, element, false, at);
         if (same.type.unknown || type_kinds(wanted.type) & ATOM_REFERENCE)
             return value_unknown();

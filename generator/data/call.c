@@ -7,7 +7,7 @@
 #include "data/member.h"
 #include "data/name.h"
 #include "data/number.h"
-#include "data/operator.h"
+#include "data/operation.h"
 #include "data/pass.h"
 #include "data/statement.h"
 
@@ -64,8 +64,9 @@ static Value function_compute(const char *name, Values arguments) {
     if (arguments.count == 1 && string_equal(name, "Array.isArray"))
         return is_array(arguments.items[0]);
     if (arguments.count == 1 && string_equal(name, "Boolean"))
-        return operator_unary(LANGUAGE_ECMASCRIPT, OPERATOR_NOT,
-                              operator_unary(LANGUAGE_ECMASCRIPT, OPERATOR_NOT, arguments.items[0]));
+        return operation_unary(
+            LANGUAGE_ECMASCRIPT, OPERATOR_NOT,
+            operation_unary(LANGUAGE_ECMASCRIPT, OPERATOR_NOT, arguments.items[0]));
     if (!all_constant(arguments) && number_function(name, arguments, &result))
         return result;
     return value_tabulate(arguments, compute_function, name);
@@ -126,7 +127,8 @@ static void locals_bind(Scope *inner, Values arguments, Location at) {
         Slot *slot = scope_find(inner, name);
         if (name_at < function->names.count)
             scope_store(inner, slot, NULL,
-                        name_at < arguments.count ? arguments.items[name_at] : value_undefined(), at);
+                        name_at < arguments.count ? arguments.items[name_at] : value_undefined(),
+                        at);
         else if (slot->unset)
             slot_reset(inner->code, slot, NULL);
     }
@@ -169,8 +171,8 @@ static Value primitive_method_call(Scope *scope, const Node *call, Value self, c
     if (scope->use != USE_SETTING)
         self = value_pin(scope->code, self);
     Values arguments = evaluate_all(scope, call->items);
-    PUSH(operands, value_make(self.tag, self.number,
-                              type_restrict(self.type, ATOM_NUMERIC | ATOM_STRING)));
+    PUSH(operands,
+         value_make(self.tag, self.number, type_restrict(self.type, ATOM_NUMERIC | ATOM_STRING)));
     EACH (argument, arguments)
         PUSH(operands, argument);
     Value result = value_tabulate(operands, compute_method, name);
@@ -195,7 +197,8 @@ static Value method_call(Scope *scope, Node *call) {
     Value self = parts[0], result;
     Constant key = {0};
     bool named = value_is_constant(parts[1], &key) && key.string;
-    if (self.type.unknown || value_from_payload(self) || scope_language(scope) != LANGUAGE_ECMASCRIPT)
+    if (self.type.unknown || value_from_payload(self) ||
+        scope_language(scope) != LANGUAGE_ECMASCRIPT)
         return named && constant_method_exists(key.string) && !type_objects(self.type).count
                    ? (arguments_show(scope, call), value_unknown())
                    : host_call(scope, call, self, arguments_show(scope, call));

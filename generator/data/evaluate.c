@@ -7,8 +7,10 @@
 #include "data/literal.h"
 #include "data/member.h"
 #include "data/name.h"
-#include "data/operator.h"
+#include "data/operation.h"
 #include "data/pass.h"
+
+#include <string.h>
 
 /* A tagged value uses its operands several times, so large ones are computed once and held. */
 enum { LARGEST_INLINE = 120 };
@@ -47,8 +49,7 @@ static Expr *truth_of(const Scope *scope, Value value, Location at) {
         return NULL;
     if (scope->use != USE_SHOWN)
         fields_note_truth(value, at);
-    bool agrees =
-        type_is_empty(value.type) || operator_truth_agrees(scope_language(scope), value.type);
+    bool agrees = type_is_empty(value.type) || truth_agrees(scope_language(scope), value.type);
     return agrees ? value_truth(value) : NULL;
 }
 
@@ -137,7 +138,7 @@ static bool identity_is_unsure(Value a, Value b) {
 
 static Value binary_apply(const Scope *scope, Operator op, Value a, Value b, Location at) {
     Value result = identity_is_unsure(a, b) ? value_unknown()
-                                            : operator_binary(scope_language(scope), op, a, b);
+                                            : operation_binary(scope_language(scope), op, a, b);
     if (scope->use == USE_SHOWN)
         return result;
     if (operator_compares(op)) {
@@ -169,7 +170,7 @@ static Value evaluate_unary(Scope *scope, Node *node) {
     Value operand = probes ? name_load_undeclared(scope, node->a, true) : evaluate(scope, node->a);
     if (node->op == OPERATOR_TYPEOF && value_from_payload(operand))
         return value_unknown();
-    Value result = operator_unary(scope_language(scope), node->op, operand);
+    Value result = operation_unary(scope_language(scope), node->op, operand);
     if (scope->use != USE_SHOWN && node->op == OPERATOR_NOT)
         fields_note_truth(operand, node->at);
     else if (scope->use != USE_SHOWN)
@@ -193,11 +194,21 @@ static Value evaluate_member(Scope *scope, Node *node) {
     return member_load(scope, parts[0], parts[1], node);
 }
 
+/* An unquoted In(x) names a state, unless there is none of that name and x is data. */
+static Node *state_argument(const Scope *scope, Node *node) {
+    const char *text = node->a->constant.string;
+    if (!(node->unquoted || node->a->unquoted) || map_get(&scope->heap->chart->state_by_id, text))
+        return node->a;
+    Remarks notes = {0};
+    Node **parsed = KEPT(Node *, node, NULL, "as data");
+    if (!*parsed)
+        *parsed = script_parse_expression(text, node->a->at, LANGUAGE_ECMASCRIPT, &notes);
+    const char *root = location_root(*parsed);
+    return root && (scope_find(scope, root) || string_equal(root, "_event")) ? *parsed : node->a;
+}
+
 static Value evaluate_in_state(Scope *scope, Node *node) {
-    Node variable = {.kind = NODE_NAME, .at = node->at, .name = node->a->constant.string};
-    bool is_variable = (node->unquoted || node->a->unquoted) && name_slot(scope, &variable) &&
-                       !map_get(&scope->heap->chart->state_by_id, variable.name);
-    Value id = evaluate(scope, is_variable ? &variable : node->a);
+    Value id = evaluate(scope, state_argument(scope, node));
     Constants ids;
     Expr *which;
     if (!value_enumerate(id, &ids, &which))
@@ -272,7 +283,7 @@ static Value evaluate_assignment(Scope *scope, Node *node) {
     if (node->op != OPERATOR_NONE)
         old = value_pin(scope->code, reference_load(scope, &reference));
     if (node->kind == NODE_UPDATE && !type_only(old.type, ATOM_NUMBER))
-        old = operator_unary(scope_language(scope), OPERATOR_PLUS, old);
+        old = operation_unary(scope_language(scope), OPERATOR_PLUS, old);
     if (node->kind == NODE_ASSIGN)
         value = evaluate(scope, node->b);
     if (node->op >= OPERATOR_AND)
@@ -285,7 +296,12 @@ static Value evaluate_assignment(Scope *scope, Node *node) {
 }
 
 static Value evaluate_opaque(const Scope *scope, Node *node) {
-    name_escape_mentions(scope, node, opaque_may_assign(node));
+    bool assigns = opaque_may_assign(node);
+    name_escape_mentions(scope, node, assigns);
+    if (scope->use == USE_ACTION && (assigns || strchr(node->text, '('))) {
+        pass_skipped(node->at, node->text);
+        scope_act_on_host(scope);
+    }
     return value_unknown();
 }
 

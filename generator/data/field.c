@@ -15,7 +15,8 @@ static Fields *fields_all(void) {
 static Fields origins_of(Value value) {
     Fields origins = {0};
     EACH (id, value.type.origins)
-        PUSH(origins, fields_all()->items[id]);
+        if (!fields_all()->items[id]->declared)
+            PUSH(origins, fields_all()->items[id]);
     return origins;
 }
 
@@ -155,7 +156,8 @@ bool value_from_payload(Value value) {
 bool fields_give_up(void) {
     bool any = false;
     EACH (field, *fields_all())
-        if (!field->is_name && !field->object && !field->opaque && !field_samples(field).count)
+        if (!field->is_name && !field->object && !field->opaque && !field->declared &&
+            !field_samples(field).count)
             any = field->opaque = true;
     return any;
 }

@@ -12,7 +12,8 @@ typedef struct Field {
     Slot *slot;
     Location at; /* of its first inexact use */
     LIST(struct Field *) children;
-    Object *object; /* once it has children */
+    Object *object;               /* once it has children */
+    const FieldSetting *declared; /* by an `input` setting, and then nothing is inferred */
     Constants compared;
     bool is_name; /* it is _event.name, of which an input is only one sample */
     bool tested;  /* its truth is asked */

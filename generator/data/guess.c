@@ -49,8 +49,9 @@ static void node_read(Node *node, void *context) {
     if (node->kind == NODE_OPAQUE)
         EACH (name, node->names)
             name_read(reading, name);
-    reading->fresh |= node->kind == NODE_IN_STATE ||
-                      (node->kind == NODE_MEMBER && string_equal(node->b->constant.string, "random"));
+    reading->fresh |=
+        node->kind == NODE_IN_STATE ||
+        (node->kind == NODE_MEMBER && string_equal(node->b->constant.string, "random"));
 }
 
 /* NONE where the text can have a new value each time. */
@@ -79,14 +80,14 @@ static int choice_find(const Scope *scope, Location at, const char *text, Names 
     int *choice = BUILT(int, scope->heap, remembered(), text);
     if (!*choice) {
         const char *chart = scope->heap->qualifier;
-        *choice = 1 + pass_choice((Choice){
-                          .kind = LURCH_CHOICE_GUESS,
-                          .guessed = true,
-                          .name = chart ? string_format("%s: %s", chart, text) : text,
-                          .text = text,
-                          .at = at,
-                          .labels = labels,
-                          .usual = names_contain(scope->heap->usually_true, text)});
+        *choice =
+            1 + pass_choice((Choice){.kind = LURCH_CHOICE_GUESS,
+                                     .guessed = true,
+                                     .name = chart ? string_format("%s: %s", chart, text) : text,
+                                     .text = text,
+                                     .at = at,
+                                     .labels = labels,
+                                     .usual = names_contain(scope->heap->usually_true, text)});
     }
     pass_guessed(at, text);
     return *choice - 1;

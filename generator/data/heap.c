@@ -11,7 +11,8 @@ Slot *heap_find(const Heap *heap, const char *name) {
 
 static bool names_it(const Heap *heap, const char *written, const char *name) {
     return string_equal(written, name) ||
-           (heap->qualifier && string_equal(written, string_format("%s.%s", heap->qualifier, name)));
+           (heap->qualifier &&
+            string_equal(written, string_format("%s.%s", heap->qualifier, name)));
 }
 
 bool heap_is_hosts(const Heap *heap, const char *name) {

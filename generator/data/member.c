@@ -9,9 +9,9 @@ enum { MOST_FIELDS = 256 };
 
 void member_check_base(const Scope *scope, Value base, const Node *node) {
     if (!base.type.unknown)
-        scope_throw_when(scope, value_is_kind(base, ATOM_NULLISH), node->at,
-                         string_format("'%s' is undefined or null in '%s'", node->a->text,
-                                       node->text));
+        scope_throw_when(
+            scope, value_is_kind(base, ATOM_NULLISH), node->at,
+            string_format("'%s' is undefined or null in '%s'", node->a->text, node->text));
 }
 
 static bool compute_member(const Constant *operands, int count, const void *unused,
@@ -66,9 +66,9 @@ static Value tag_load(int tag, Value key) {
     case ATOM_NULLISH: return value_nothing();
     case ATOM_OBJECT: return object_load(atom->object, key);
     case ATOM_STRING:
-        return value_tabulate((Values){(Value[]){value_atom(tag), key}, 2, 2}, compute_member, NULL);
-    default: return atom->kind & ATOM_NUMERIC ? value_undefined()
-                                                                     : value_unknown();
+        return value_tabulate((Values){(Value[]){value_atom(tag), key}, 2, 2}, compute_member,
+                              NULL);
+    default: return atom->kind & ATOM_NUMERIC ? value_undefined() : value_unknown();
     }
 }
 
@@ -146,9 +146,9 @@ static void object_store(Scope *scope, Object *object, Value key, Value value, c
         return;
     }
     pass_learn(&object->varies);
-    bool done = !object->opaque && (object->elements
-                                        ? array_store(scope, object, key, value, node->at)
-                                        : fields_store(scope, object, key, value, node->at));
+    bool done =
+        !object->opaque && (object->elements ? array_store(scope, object, key, value, node->at)
+                                             : fields_store(scope, object, key, value, node->at));
     if (!done) {
         escape_type(type_of_tag(object->tag));
         unknown_store(scope, value, node);
@@ -205,7 +205,8 @@ Value member_exists(Scope *scope, Value base, Value key, const Node *node) {
                      string_format("'%s' needs an object", node->text));
     Values answers = {0};
     EACH (tag, base.type.tags)
-        PUSH(answers, atom_get(tag)->kind & ATOM_PRIMITIVE ? value_nothing()
-                                                           : object_has(atom_get(tag)->object, key));
+        PUSH(answers, atom_get(tag)->kind & ATOM_PRIMITIVE
+                          ? value_nothing()
+                          : object_has(atom_get(tag)->object, key));
     return value_by_key(base.tag, base.type.tags.items, answers);
 }

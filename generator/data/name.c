@@ -53,10 +53,26 @@ const char *name_of_global(const Scope *scope, const Node *node) {
 }
 
 bool name_is_standard(const char *global) {
-    static const char *const STANDARD[] = {
-        "Array",  "Boolean",  "Date",  "Error",      "JSON",     "Map",    "Math",
-        "Number", "Object",   "RegExp", "Set",       "String",   "console", "isFinite",
-        "isNaN",  "parseFloat", "parseInt", "encodeURIComponent", "decodeURIComponent", "eval"};
+    static const char *const STANDARD[] = {"Array",
+                                           "Boolean",
+                                           "Date",
+                                           "Error",
+                                           "JSON",
+                                           "Map",
+                                           "Math",
+                                           "Number",
+                                           "Object",
+                                           "RegExp",
+                                           "Set",
+                                           "String",
+                                           "console",
+                                           "isFinite",
+                                           "isNaN",
+                                           "parseFloat",
+                                           "parseInt",
+                                           "encodeURIComponent",
+                                           "decodeURIComponent",
+                                           "eval"};
     const char *root = string_slice(global, strcspn(global, "."));
     for (int i = 0; i < COUNT_OF(STANDARD); i++)
         if (string_equal(root, STANDARD[i]))

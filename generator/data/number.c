@@ -187,9 +187,8 @@ static Expr *quotient_round(const char *how, Expr *quotient) {
     Expr *b = a ? integer_behind(quotient->b) : NULL;
     if (!b || a->low < 0 || b->low <= 0)
         return expr_math(how, quotient, NULL);
-    return expr_binary(EXPR_DIVIDE,
-                       string_equal(how, "ceil") ? expr_binary(EXPR_ADD, a, expr_plus(b, -1)) : a,
-                       b);
+    return expr_binary(
+        EXPR_DIVIDE, string_equal(how, "ceil") ? expr_binary(EXPR_ADD, a, expr_plus(b, -1)) : a, b);
 }
 
 /* Halves go up, and the sign of a zero is kept. */
@@ -266,8 +265,9 @@ static bool function_of_one(const char *name, Value argument, Value *result) {
         *result = value_boolean(a->real ? is_finite(a) : expr_integer(1));
     else if (string_equal(name, "Number.isInteger") && type_only(argument.type, ATOM_NUMBER))
         *result = value_boolean(
-            integer ? expr_integer(1)
-                    : expr_and(is_finite(a), expr_binary(EXPR_EQUAL, expr_math("trunc", a, NULL), a)));
+            integer
+                ? expr_integer(1)
+                : expr_and(is_finite(a), expr_binary(EXPR_EQUAL, expr_math("trunc", a, NULL), a)));
     else
         return false;
     return true;

@@ -51,8 +51,8 @@ static void members_name(Object *object, Slot *member) {
     Objects inner = type_objects(member->type);
     EACH (each, inner)
         if (!each->name && object->name) {
-            each->name = member->key ? slot_name(member)
-                                     : string_format("%s[%d]", object->name, each_at);
+            each->name =
+                member->key ? slot_name(member) : string_format("%s[%d]", object->name, each_at);
             pass.learned = true;
         }
 }

@@ -19,11 +19,11 @@ struct Object {
     Slot *elements, *length; /* only for an array */
     LIST(Type) items;        /* of an array's literal, one by one */
 
-    bool repeated; /* its literal may run more than once */
-    bool varies;   /* what is in it is not known while generating */
-    bool opaque;   /* all that is in it is unknown */
-    bool of_event; /* it belongs to _event: a copy, which the chart cannot change */
-    bool extended; /* the host may give it fields that lurch does not know of */
+    bool repeated;       /* its literal may run more than once */
+    bool varies;         /* what is in it is not known while generating */
+    bool opaque;         /* all that is in it is unknown */
+    bool of_event;       /* it belongs to _event: a copy, which the chart cannot change */
+    bool extended;       /* the host may give it fields that lurch does not know of */
     struct Field *field; /* the inferred payload that it stands for, or NULL */
     int holders, extensions;
 };

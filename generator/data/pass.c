@@ -53,7 +53,8 @@ Variable *pass_variable(const char *name, Role role, int64_t low, int64_t high) 
 }
 
 static int *count_at(Location at, const char *kind, const char *text) {
-    return BUILT(int, at.source, NULL, string_format("%s %d:%d %s", kind, at.line, at.column, text));
+    return BUILT(int, at.source, NULL,
+                 string_format("%s %d:%d %s", kind, at.line, at.column, text));
 }
 
 int pass_fault(Fault fault) {

@@ -8,7 +8,7 @@
  * until its next store. Ranges are what keep `n < 3` and `n = n + 1` from making `n` unbounded. */
 typedef struct Fact {
     const struct Fact *next;
-    const Slot *stored;
+    Slot *stored;
     const Variable *variable;
     int64_t low, high;
     int time;
@@ -65,7 +65,7 @@ static void assume(Scope *scope, const Expr *condition, bool truth, bool guard) 
 }
 
 Language scope_language(const Scope *scope) {
-    return scope->use == USE_SETTING ? LANGUAGE_ECMASCRIPT : scope->heap->chart->language;
+    return scope->use >= USE_DATA ? LANGUAGE_ECMASCRIPT : scope->heap->chart->language;
 }
 
 Scope scope_branch(const Scope *scope, Code *code, Expr *condition) {
@@ -102,6 +102,17 @@ void scope_conclude(const Scope *scope, Attempt *attempt) {
     code_close(scope->code, attempt->block);
 }
 
+Expr *scope_conclude_condition(const Scope *scope, Attempt *attempt, Expr *truth) {
+    if (attempt->block->left) {
+        Variable *holds = pass_variable("holds", ROLE_SCRATCH, 0, 1);
+        code_set(scope->code, holds, 0);
+        code_assign(&attempt->block->body, holds, truth);
+        truth = expr_variable(holds);
+    }
+    scope_conclude(scope, attempt);
+    return truth;
+}
+
 void scope_throw_when(const Scope *scope, Expr *condition, Location at, const char *message) {
     Attempt *attempt = scope->attempt;
     if (attempt->fails) {
@@ -131,7 +142,13 @@ Slot *scope_find(const Scope *scope, const char *name) {
     return local ? local : heap_find(scope->heap, name);
 }
 
-bool scope_has_stored(const Scope *scope, const Slot *slot) {
+void scope_mark_ready(const Scope *scope) {
+    for (const Fact *fact = scope->facts; fact; fact = fact->next)
+        if (fact->stored && fact->stored->role == ROLE_DATA)
+            slot_visit(fact->stored)->ready = true;
+}
+
+static bool scope_has_stored(const Scope *scope, const Slot *slot) {
     const Fact *fact = scope->facts;
     for (int i = 0; fact && i < MOST_FACTS; i++, fact = fact->next)
         if (fact->stored == slot)
@@ -171,9 +188,9 @@ static Value range_check(const Scope *scope, const Slot *slot, Value value, Loca
         return value;
     const char *message = string_format("'%s' leaves its range %lld..%lld", range->name,
                                         (long long)range->low, (long long)range->high);
-    code_fault_when(
-        scope->code, outside,
-        pass_fault((Fault){.rule = LURCH_RANGE, .at = at, .message = message, .state = scope->state}));
+    code_fault_when(scope->code, outside,
+                    pass_fault((Fault){
+                        .rule = LURCH_RANGE, .at = at, .message = message, .state = scope->state}));
     return value_make(value.tag, value.number, type_clamp(value.type, range->low, range->high));
 }
 

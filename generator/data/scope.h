@@ -22,13 +22,15 @@ typedef struct {
     Stmt *block;
     Expr *fails; /* only a setting has this, and no block: where it would raise an error */
     bool reads_event;
-    int inlined; /* calls so far */
+    int inlined;         /* calls so far */
+    const char *send_id; /* of the <send> in progress, which its errors carry */
 } Attempt;
 
 typedef enum {
     USE_ACTION,
     USE_GUARD, /* a host call in it is a question, and not an act */
     USE_SHOWN, /* its value is only logged, or handed to the host */
+    USE_DATA,  /* it is JSON from a trace, whatever the chart's language */
     USE_SETTING
 } Use;
 
@@ -71,6 +73,8 @@ void scope_assume_guard(Scope *scope, Expr *guard);
 /* Opens an attempt inside the scope, and closes it again. */
 Scope scope_attempt(const Scope *scope, Attempt *attempt);
 void scope_conclude(const Scope *scope, Attempt *attempt);
+/* The same for an attempt that computes a condition, which an error makes false. */
+Expr *scope_conclude_condition(const Scope *scope, Attempt *attempt, Expr *truth);
 /* Raises error.execution and abandons the attempt. */
 void scope_throw_when(const Scope *scope, Expr *condition, Location at, const char *message);
 void scope_throw(const Scope *scope, Location at, const char *message);
@@ -82,6 +86,7 @@ Slot *scope_find(const Scope *scope, const char *name);
 Value scope_load(const Scope *scope, Slot *slot);
 /* Stores as the chart does, with the check of a `range`. */
 void scope_store(Scope *scope, Slot *slot, Expr *index, Value value, Location at);
-bool scope_has_stored(const Scope *scope, const Slot *slot);
+/* What the scope has certainly stored in is set for all the code that is lowered after it. */
+void scope_mark_ready(const Scope *scope);
 
 #endif

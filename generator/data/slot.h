@@ -18,9 +18,9 @@ typedef struct Slot {
     int length;    /* 0 unless it is an array */
 
     Type type;
-    bool unset;     /* it may be read before any store, and is then undefined */
-    bool exposed;   /* unseen code reads it, so what is stored in it escapes */
-    bool contested; /* it may change between a transition's guard and its actions */
+    bool unset;         /* it may be read before any store, and is then undefined */
+    bool exposed;       /* unseen code reads it, so what is stored in it escapes */
+    bool contested;     /* it may change between a transition's guard and its actions */
     const void *region; /* whose transitions store in it */
     const RangeSetting *range;
     int number_growths, string_growths, grew_in_pass;

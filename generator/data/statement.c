@@ -4,7 +4,7 @@
 #include "data/field.h"
 #include "data/guess.h"
 #include "data/name.h"
-#include "data/operator.h"
+#include "data/operation.h"
 #include "data/pass.h"
 
 enum { MOST_LAPS = 100000 };
@@ -99,9 +99,10 @@ static void loop_lower(Scope *scope, Node *node) {
 
 static Expr *case_matches(Scope *scope, Value subject, Node *switched, Node *label) {
     Value value = evaluate(scope, label);
-    Value same = operator_binary(scope_language(scope), OPERATOR_SAME, subject, value);
+    Value same = operation_binary(scope_language(scope), OPERATOR_SAME, subject, value);
     fields_note_comparison(subject, value, false, label->at);
-    Node test = {.kind = NODE_BINARY, .op = OPERATOR_SAME, .at = label->at, .a = switched, .b = label};
+    Node test = {
+        .kind = NODE_BINARY, .op = OPERATOR_SAME, .at = label->at, .a = switched, .b = label};
     return same.type.unknown ? guess_truth(scope, &test) : value_truth(same);
 }
 
@@ -166,12 +167,6 @@ static void expression_lower(Scope *scope, Node *node) {
     }
 }
 
-static void opaque_lower(const Scope *scope, const Node *node) {
-    statement_skip(scope, node);
-    if (scope->frame && scope->frame->function->a == node)
-        slot_give_up(scope->frame->result);
-}
-
 bool statement_lower(Scope *scope, Node *node) {
     switch (node->kind) {
     case NODE_BLOCK: return block_lower(scope, node);
@@ -179,7 +174,7 @@ bool statement_lower(Scope *scope, Node *node) {
     case NODE_DECLARE: declaration_lower(scope, node); return true;
     case NODE_LOOP: loop_lower(scope, node); return true;
     case NODE_SWITCH: switch_lower(scope, node); return true;
-    case NODE_OPAQUE: opaque_lower(scope, node); return true;
+    case NODE_OPAQUE: statement_skip(scope, node); return true;
     case NODE_BREAK:
     case NODE_CONTINUE:
     case NODE_RETURN: jump_lower(scope, node); return false;

@@ -16,8 +16,8 @@ IdSet ids_join(IdSet a, IdSet b);
 bool ids_contain(IdSet ids, int id);
 
 typedef struct {
-    bool real;         /* not only integers, and then low and high do not apply */
-    bool unsure_zero;  /* a 0 may stand for ECMAScript's -0 */
+    bool real;        /* not only integers, and then low and high do not apply */
+    bool unsure_zero; /* a 0 may stand for ECMAScript's -0 */
     int64_t low, high;
     struct {
         const double *items;

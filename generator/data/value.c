@@ -149,7 +149,8 @@ Value value_select(Expr *condition, Value yes, Value no) {
 static Type types_join(const Value *values, int count) {
     if (count <= 1)
         return count ? values[0].type : (Type){0};
-    return type_join(types_join(values, count / 2), types_join(values + count / 2, count - count / 2));
+    return type_join(types_join(values, count / 2),
+                     types_join(values + count / 2, count - count / 2));
 }
 
 Value value_by_key(Expr *key, const int *keys, Values results) {

@@ -9,6 +9,6 @@
 
 /* With a trace, the model has a move whose `line` is the text of each TRACE_EVENT in it; the trace
  * is otherwise NULL. Fails on a setting that does not fit the charts. */
-Model *lower(Charts charts, const Settings *settings, const Trace *trace);
+Model *lower(Charts named, const Settings *settings, const Trace *trace);
 
 #endif

@@ -1,16 +1,16 @@
 /* ECMAScript's operators on values. None has a side effect or raises an error. */
-#ifndef DATA_OPERATOR_H
-#define DATA_OPERATOR_H
+#ifndef DATA_OPERATION_H
+#define DATA_OPERATION_H
 
 #include "data/value.h"
 
 /* The result is unknown where lurch cannot compute it, or where the language may disagree. */
-Value operator_unary(Language language, Operator op, Value operand);
+Value operation_unary(Language language, Operator op, Value operand);
 /* Any operator from OPERATOR_ADD to OPERATOR_NOT_SAME. */
-Value operator_binary(Language language, Operator op, Value left, Value right);
+Value operation_binary(Language language, Operator op, Value left, Value right);
 
 /* Whether the language agrees with ECMAScript on which values of the type are true. */
-bool operator_truth_agrees(Language language, Type type);
+bool truth_agrees(Language language, Type type);
 
 static inline bool operator_compares(Operator op) {
     return op >= OPERATOR_LESS && op <= OPERATOR_NOT_SAME;

@@ -1,8 +1,8 @@
-#include "data/operator.h"
+#include "data/operation.h"
 
 #include "data/number.h"
 
-bool operator_truth_agrees(Language language, Type type) {
+bool truth_agrees(Language language, Type type) {
     switch (language) {
     case LANGUAGE_ECMASCRIPT: return true;
     case LANGUAGE_LUA: return type_only(type, ATOM_BOOLEAN | ATOM_NULLISH);
@@ -53,16 +53,15 @@ static Value value_typeof(Value value) {
     return value_by_key(value.tag, value.type.tags.items, names);
 }
 
-Value operator_unary(Language language, Operator op, Value operand) {
+Value operation_unary(Language language, Operator op, Value operand) {
     Constant constant;
     if (op == OPERATOR_VOID)
         return value_undefined();
     if (operand.type.unknown || type_is_empty(operand.type))
         return operand.type.unknown ? value_unknown() : value_nothing();
     if (op == OPERATOR_NOT)
-        return operator_truth_agrees(language, operand.type)
-                   ? value_boolean(expr_not(value_truth(operand)))
-                   : value_unknown();
+        return truth_agrees(language, operand.type) ? value_boolean(expr_not(value_truth(operand)))
+                                                    : value_unknown();
     if (language != LANGUAGE_ECMASCRIPT &&
         (op != OPERATOR_NEGATE || !type_only(operand.type, ATOM_NUMBER)))
         return value_unknown();
@@ -121,7 +120,7 @@ static Value loosely_equal(Value a, Value b) {
 static Value equality(Operator op, Value a, Value b) {
     Value equal = op >= OPERATOR_SAME ? value_boolean(strictly_equal(a, b)) : loosely_equal(a, b);
     bool negated = op == OPERATOR_NOT_EQUAL || op == OPERATOR_NOT_SAME;
-    return negated ? operator_unary(LANGUAGE_ECMASCRIPT, OPERATOR_NOT, equal) : equal;
+    return negated ? operation_unary(LANGUAGE_ECMASCRIPT, OPERATOR_NOT, equal) : equal;
 }
 
 static Value ordering(Operator op, Value a, Value b) {
@@ -138,11 +137,13 @@ static bool compute_binary(const Constant *operands, int count, const void *op, 
 
 static bool works_on_strings(Operator op, Value a, Value b) {
     unsigned left = type_kinds(a.type), right = type_kinds(b.type);
-    return (op == OPERATOR_ADD ? left | right : operator_compares(op) ? left & right : 0) &
+    return (op == OPERATOR_ADD      ? left | right
+            : operator_compares(op) ? left & right
+                                    : 0) &
            ATOM_STRING;
 }
 
-Value operator_binary(Language language, Operator op, Value left, Value right) {
+Value operation_binary(Language language, Operator op, Value left, Value right) {
     Constant a, b;
     if (left.type.unknown || right.type.unknown)
         return value_unknown();

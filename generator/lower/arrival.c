@@ -1,0 +1,127 @@
+#include "lower/arrival.h"
+
+#include "data/evaluate.h"
+#include "data/pass.h"
+
+typedef struct {
+    Code *code;
+    Input *input;
+    LurchChoiceKind kind;
+    Text json; /* since the last choice */
+} Arrival;
+
+/* A replay of the user's own payloads computes with them, so no field may spoil the types. */
+static bool payloads_are_given(void) {
+    bool given = false;
+    if (!charts.trace)
+        return false;
+    EACH (line, *charts.trace) {
+        if (line.kind == TRACE_CHOICE && line.guess)
+            return false;
+        given |= line.payload != NULL;
+    }
+    return given;
+}
+
+static Expr *field_choose(Arrival *arrival, const Field *field, Names labels, int64_t offset,
+                          int64_t count) {
+    const char *text = string_format("%s of '%s'", field->path, input_line(arrival->input));
+    int *choice = BUILT(int, field, NULL, "choice");
+    Variable *chosen = pass_variable("payload", ROLE_SCRATCH, 0, count - 1);
+    if (!*choice)
+        *choice = 1 + pass_choice((Choice){
+                          .kind = arrival->kind,
+                          .guessed = field->sampled,
+                          .name = arrival->kind == LURCH_CHOICE_FIELD ? text_string(&arrival->json)
+                                                                      : text,
+                          .text = string_format("a sample value for %s", text),
+                          .at = field->sampled ? field->at : arrival->input->event->at,
+                          .labels = labels,
+                          .offset = offset});
+    arrival->json = (Text){0};
+    code_choose(arrival->code, chosen, *choice - 1, expr_integer(count));
+    return expr_variable(chosen);
+}
+
+static Value constants_choose(Arrival *arrival, const Field *field, const Constant *items,
+                              int count) {
+    Names labels = {0};
+    Values values = {0};
+    for (int i = 0; i < count; i++) {
+        PUSH(labels, constant_show(items[i]));
+        PUSH(values, value_constant(items[i]));
+    }
+    return count ? value_by_key(field_choose(arrival, field, labels, 0, count), NULL, values)
+                 : value_nothing();
+}
+
+static Value opaque_value(Arrival *arrival, const Field *field) {
+    bool whole = field == arrival->input->payload;
+    bool *given = BUILT(bool, charts.trace, NULL, "payloads given");
+    bool *known = BUILT(bool, charts.trace, NULL, "payloads looked at");
+    if (!*known)
+        *given = payloads_are_given();
+    *known = true;
+    if (!whole)
+        text_print(&arrival->json, "0");
+    if (!*given)
+        return value_unknown();
+    return whole ? value_undefined() : value_constant(constant_number(0));
+}
+
+static Value leaf_choose(Arrival *arrival, const Field *field) {
+    const FieldSetting *declared = field->declared;
+    if (declared && declared->values.count)
+        return constants_choose(arrival, field, declared->values.items, declared->values.count);
+    if (declared)
+        return value_number(expr_plus(field_choose(arrival, field, (Names){0}, declared->low,
+                                                   declared->high - declared->low + 1),
+                                      declared->low));
+    if (field->opaque)
+        return opaque_value(arrival, field);
+    Constants samples = field_samples(field);
+    pass_assume(
+        "a payload field takes the constants that it is compared with, and their neighbours");
+    return constants_choose(arrival, field, samples.items, samples.count);
+}
+
+static void field_arrive(Arrival *arrival, const Field *field) {
+    parcel_add(arrival->input->event->parcel, field->slot);
+    slot_store(arrival->code, field->slot, NULL,
+               field->object ? value_atom(field->object->tag) : leaf_choose(arrival, field));
+    EACH (child, field->children) {
+        text_print(&arrival->json, "%s%s: ", child_at ? ", " : "{", string_quote(child->slot->key));
+        field_arrive(arrival, child);
+    }
+    if (field->children.count)
+        text_print(&arrival->json, "}");
+}
+
+static void traced_arrive(Code *code, const Input *input) {
+    const Event *event = input->event;
+    Site site = {.instance = event->recipient, .state = event->recipient->chart->root};
+    Attempt attempt;
+    Scope outer = site_scope(&site, code), scope = scope_attempt(&outer, &attempt);
+    scope.use = USE_DATA;
+    slot_store(scope.code, event->parcel->data, NULL, evaluate(&scope, input->line->payload));
+    scope_conclude(&outer, &attempt);
+}
+
+const char *arrival_lower(Code *code, Input *input, LurchChoiceKind kind) {
+    Arrival arrival = {code, input, kind, {0}};
+    if (input->payload)
+        field_arrive(&arrival, input->payload);
+    else if (input->event->parcel)
+        traced_arrive(code, input);
+    code_set(code, event_variable(), input->event->number);
+    return kind == LURCH_CHOICE_FIELD ? text_string(&arrival.json) : "";
+}
+
+Expr *arrival_is_possible(const Input *input) {
+    Expr *possible = expr_integer(!input->services.count || input->setting);
+    EACH (service, input->services)
+        possible = expr_or(possible, expr_is(expr_variable(service->status), INVOCATION_HOSTED));
+    return input->setting && input->setting->when
+               ? expr_and(possible, setting_condition(input->setting->when))
+               : possible;
+}

@@ -1,0 +1,77 @@
+#include "lower/binding.h"
+
+#include "data/evaluate.h"
+#include "data/pass.h"
+#include "lower/action.h"
+
+bool *binding_is_given(const Instance *instance, const char *name) {
+    return KEPT(bool, instance, heap_find(instance->heap, name), "given");
+}
+
+/* An error leaves the variable undefined. */
+static void data_bind(Scope *scope, Data data) {
+    Slot *slot = heap_find(scope->heap, data.name);
+    if (*binding_is_given(scope->site->instance, data.name))
+        return;
+    Attempt attempt;
+    Stmt *bound = stmt_open(STMT_BLOCK);
+    Scope outer = scope_branch(scope, &bound->body, expr_integer(1));
+    Scope inner = scope_attempt(&outer, &attempt);
+    scope_store(&inner, slot, NULL, data.value ? evaluate(&inner, data.value) : value_undefined(),
+                data.at);
+    if (attempt.block->left)
+        code_leave(inner.code, bound);
+    scope_conclude(&outer, &attempt);
+    if (attempt.block->left)
+        scope_store(&outer, slot, NULL, value_undefined(), data.at);
+    code_close(scope->code, bound);
+}
+
+static void script_run(const Scope *scope, Action *script) {
+    Attempt attempt;
+    Scope inner = scope_attempt(scope, &attempt);
+    actions_lower(&inner, (Block){&script, 1, 1});
+    scope_conclude(scope, &attempt);
+    if (!attempt.block->left)
+        scope_mark_ready(&inner);
+}
+
+Procedure *binding_at_start(Instance *instance) {
+    struct Start {
+        bool lowered;
+        Procedure *procedure;
+    } *start = BUILT(struct Start, instance, NULL, "start");
+    if (start->lowered)
+        return start->procedure;
+    const Chart *chart = instance->chart;
+    Site site = {.instance = instance, .occasion = OCCASION_START, .state = chart->root};
+    Code code = {0};
+    Scope scope = site_scope(&site, &code);
+    EACH (state, chart->states)
+        EACH (data, state->data)
+            if (!chart->late_binding || !state->parent) {
+                data_bind(&scope, data);
+                slot_visit(heap_find(instance->heap, data.name))->ready = true;
+            }
+    EACH (script, chart->script)
+        script_run(&scope, script);
+    *start = (struct Start){
+        true,
+        model_add_procedure(pass.model, instance_qualify(instance, "bind data"), chart->at, code)};
+    return start->procedure;
+}
+
+void binding_on_entry(Code *code, Instance *instance, const State *state) {
+    if (!instance->chart->late_binding || !state->data.count)
+        return;
+    Variable *bound =
+        instance_variable(instance, string_format("%s bound", state->id), ROLE_HIDDEN, 1);
+    Site site = {.instance = instance, .occasion = OCCASION_ENTRY, .state = state};
+    Code first_time = {0};
+    Scope scope = site_scope(&site, &first_time);
+    scope.once = true;
+    code_set(&first_time, bound, 1);
+    EACH (data, state->data)
+        data_bind(&scope, data);
+    code_when(code, expr_not(expr_variable(bound)), first_time);
+}

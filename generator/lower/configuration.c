@@ -1,0 +1,116 @@
+#include "lower/configuration.h"
+
+#include "data/pass.h"
+
+typedef struct {
+    Variable *child, *flag;
+} Holders;
+
+static Holders *holders_of(const Instance *instance, const State *state) {
+    return BUILT(Holders, instance, state, "holders");
+}
+
+Variable *active_child(Instance *instance, const State *compound) {
+    Holders *holders = holders_of(instance, compound);
+    if (!holders->child) {
+        holders->child = instance_variable(instance, compound->parent ? compound->id : "chart",
+                                           ROLE_CONTROL, compound->children.count);
+        holders->child->at = compound->at;
+    }
+    return holders->child;
+}
+
+static int place_holding(const State *parent, const State *state) {
+    int low = 0, high = parent->children.count - 1;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (parent->children.items[middle]->last < state->number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+int child_place(const State *child) {
+    return place_holding(child->parent, child) + 1;
+}
+
+const State *child_toward(const State *ancestor, const State *state) {
+    return ancestor->children.items[place_holding(ancestor, state)];
+}
+
+static bool *is_watched(const Instance *instance, const State *state) {
+    return KEPT(bool, instance, state, "watched");
+}
+
+void state_watch_closely(Instance *instance, const State *state) {
+    pass_learn(is_watched(instance, state));
+    pass_learn(is_watched(instance, NULL));
+}
+
+bool instance_is_watched_closely(Instance *instance) {
+    return *is_watched(instance, NULL);
+}
+
+Variable *state_flag(Instance *instance, const State *state) {
+    if (state->parent->kind != STATE_PARALLEL || !*is_watched(instance, state))
+        return NULL;
+    Holders *holders = holders_of(instance, state);
+    if (!holders->flag)
+        holders->flag =
+            instance_variable(instance, string_format("in %s", state->id), ROLE_CONTROL, 1);
+    return holders->flag;
+}
+
+Variable *state_witness(Instance *instance, const State *state, int *value) {
+    Variable *flag = state_flag(instance, state);
+    if (!flag && state->parent->kind == STATE_PARALLEL)
+        return state_witness(instance, state->parent, value);
+    *value = flag ? 1 : child_place(state);
+    return flag ? flag : active_child(instance, state->parent);
+}
+
+Expr *state_is_active(Instance *instance, const State *state) {
+    int value;
+    if (!state->parent)
+        return instance_is_alive(instance);
+    if (state_is_history(state))
+        return expr_integer(0);
+    Variable *witness = state_witness(instance, state, &value);
+    return expr_is(expr_variable(witness), value);
+}
+
+Expr *state_is_done(Instance *instance, const State *state) {
+    Expr **done = BUILT(Expr *, instance, state, "done");
+    if (*done)
+        return *done;
+    LIST(Expr *) terms = {0};
+    bool parallel = state->kind == STATE_PARALLEL;
+    EACH (child, state->children)
+        if (parallel || child->kind == STATE_FINAL)
+            PUSH(terms,
+                 parallel ? state_is_done(instance, child) : state_is_active(instance, child));
+    *done = expr_join(parallel ? EXPR_AND : EXPR_OR, terms.items, terms.count);
+    return *done;
+}
+
+Variable *history_memory(Instance *instance, const State *history, const State *state) {
+    Variable **memory =
+        BUILT(Variable *, instance, history, string_format("memory %d", state->number));
+    if (!*memory)
+        *memory =
+            instance_variable(instance, string_format("%s %s", history->id, state->id), ROLE_HIDDEN,
+                              state->kind == STATE_COMPOUND ? state->children.count : 1);
+    return *memory;
+}
+
+bool *instance_competes(const Instance *instance) {
+    return KEPT(bool, instance, NULL, "competes");
+}
+
+Expr *instance_is_alive(Instance *instance) {
+    if (instance->phase)
+        return expr_between(expr_variable(instance->phase), PHASE_STARTING, PHASE_RUNNING);
+    return expr_not(state_is_done(instance, instance->chart->root));
+}

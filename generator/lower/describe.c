@@ -1,0 +1,167 @@
+#include "lower/describe.h"
+
+#include "analyse/rivals.h"
+#include "analyse/typos.h"
+#include "data/pass.h"
+#include "lower/configuration.h"
+#include "lower/input.h"
+#include "lower/regions.h"
+#include "lower/transition.h"
+
+static bool is_default(const State *state) {
+    const State *parent = state->parent;
+    if (parent->kind == STATE_PARALLEL || !parent->initial)
+        return true;
+    const State *target = parent->initial->targets.items[0];
+    while (state_is_history(target) && target->parent == parent)
+        target = target->initial->targets.items[0];
+    return child_toward(parent, target) == state;
+}
+
+static void states_describe(Instance *instance) {
+    bool by_region = pass.settings->semantics != SEMANTICS_SCXML;
+    EACH (state, instance->chart->states) {
+        if (!state->parent || state_is_history(state))
+            continue;
+        ModelState described = {.id = state->id,
+                                .chart = charts.instances.count > 1 ? instance->name : NULL,
+                                .at = state->at,
+                                .parent = state_index(instance, state->parent),
+                                .machine = by_region ? region_of_state(instance->chart, state)
+                                                     : instance->number,
+                                .atomic = !state->children.count,
+                                .final = state->kind == STATE_FINAL,
+                                .parallel = state->kind == STATE_PARALLEL,
+                                .initial = is_default(state)};
+        described.active = state_witness(instance, state, &described.value);
+        PUSH(pass.model->states, described);
+    }
+}
+
+static bool handles_only_errors(const Transition *transition) {
+    EACH (descriptor, transition->events)
+        if (!descriptor_matches("error", descriptor))
+            return false;
+    return transition->events.count > 0;
+}
+
+static void transitions_describe(const Instance *instance) {
+    bool prioritised = pass.settings->semantics == SEMANTICS_SCXML;
+    const Rivals *rivals = prioritised ? rivals_find(instance->chart) : NULL;
+    EACH (transition, instance->chart->transitions) {
+        ModelTransition described = {.at = transition->at,
+                                     .source = state_index(instance, transition->source),
+                                     .target = transition_targets(transition),
+                                     .event = names_join(transition->events, " "),
+                                     .condition =
+                                         transition->condition ? transition->condition->text : "",
+                                     .handles_errors = handles_only_errors(transition),
+                                     .catches_all = names_contain(transition->events, "*")};
+        EACH (target, transition->targets)
+            if (state_index(instance, target) != NONE)
+                PUSH(described.targets, state_index(instance, target));
+        if (rivals)
+            EACH (rival, rivals[transition_at])
+                PUSH(described.rivals, (ModelRival){transition_index(instance, rival.transition),
+                                                    rival.preempts, rival.certain});
+        PUSH(pass.model->transitions, described);
+    }
+}
+
+static void events_describe(void) {
+    Events events = events_all();
+    Inputs inputs = inputs_all();
+    PUSH(pass.model->events, (ModelEvent){.name = "", .state = NONE});
+    EACH (event, events)
+        PUSH(pass.model->events, (ModelEvent){event->name, event->at, event->state});
+    EACH (input, inputs) {
+        const Event *event = input->event;
+        bool plain = string_equal(input_line(input), event->name);
+        if (!input->line)
+            PUSH(pass.model->inputs,
+                 plain ? event->name : instance_qualify(event->recipient, event->name));
+        if (string_equal(input->descriptor, "*"))
+            pass_assume(string_format("the input '%s' stands for any event that only * matches",
+                                      event->name));
+    }
+}
+
+static void chart_describe(const Instance *instance) {
+    const Chart *chart = instance->chart;
+    EACH (note, chart->notes)
+        pass_assume(note.at.source
+                        ? string_format("%s:%d: %s", note.at.source->path, note.at.line, note.text)
+                        : note.text);
+    EACH (skipped, chart->skipped)
+        pass_skipped(skipped.at, skipped.text);
+    bool alone = chart->fragment && !instance->invoked_by;
+    if (alone)
+        pass_assume(string_format("'%s' is a part of another chart, and is checked without it",
+                                  instance->name));
+    pass.model->doubtful |= alone || chart->skipped.count;
+}
+
+static void typos_describe(void) {
+    Charts distinct = {0};
+    Instances first_users = {0};
+    EACH (instance, charts.instances) {
+        bool known = false;
+        EACH (chart, distinct)
+            known |= chart == instance->chart;
+        if (!known) {
+            PUSH(distinct, (Chart *)instance->chart);
+            PUSH(first_users, instance);
+        }
+    }
+    EventTypos typos = typos_find_events(distinct);
+    EACH (typo, typos)
+        EACH (instance, first_users)
+            if (instance->chart == typo.chart)
+                PUSH(pass.model->evident,
+                     pass_fault((Fault){.rule = LURCH_EVENT_TYPO,
+                                        .at = typo.at,
+                                        .message = typo.message,
+                                        .state = state_index(instance, typo.state),
+                                        .event = typo.event}));
+}
+
+static void ignore_describe(IgnoreSetting setting) {
+    Ignore ignore = {setting.at, setting.rule, setting.state, {0}, setting.event};
+    EACH (state, pass.model->states)
+        if (string_equal(setting.state, state.id) || string_equal(setting.state, "*") ||
+            (state.chart &&
+             string_equal(setting.state, string_format("%s.%s", state.chart, state.id))))
+            PUSH(ignore.states, state_at);
+    PUSH(pass.model->ignores, ignore);
+}
+
+static void rules_describe(void) {
+    Model *model = pass.model;
+    EACH (choice, model->choices)
+        if (choice.kind == LURCH_CHOICE_GUESS)
+            pass_assume("a guessed condition may be true or false, and keeps its value until the "
+                        "next event, host action or write to a name in it");
+    if (model->inputs.count && pass.settings->semantics == SEMANTICS_SCXML)
+        pass_assume("inputs arrive only while all queues are empty");
+}
+
+void model_describe(void) {
+    static const char *const SEMANTICS[] = {"scxml", "sync", "interleave"};
+    Model *model = pass.model;
+    model->name = charts.instances.items[0]->name;
+    model->at = charts.instances.items[0]->chart->at;
+    model->semantics = SEMANTICS[pass.settings->semantics];
+    EACH (instance, charts.instances) {
+        states_describe(instance);
+        transitions_describe(instance);
+        chart_describe(instance);
+    }
+    events_describe();
+    data_describe();
+    fields_describe();
+    typos_describe();
+    rules_describe();
+    EACH (ignore, pass.settings->ignores)
+        ignore_describe(ignore);
+    model->atoms = atoms_show();
+}

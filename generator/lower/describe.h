@@ -1,0 +1,8 @@
+/* The parts of the model that only reports need: states, transitions, events and assumptions. */
+#ifndef LOWER_DESCRIBE_H
+#define LOWER_DESCRIBE_H
+
+/* Call it after the last pass. */
+void model_describe(void);
+
+#endif

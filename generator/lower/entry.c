@@ -1,0 +1,137 @@
+#include "lower/entry.h"
+
+#include "data/pass.h"
+#include "lower/action.h"
+#include "lower/binding.h"
+#include "lower/configuration.h"
+#include "lower/done.h"
+#include "lower/shared.h"
+
+static void handlers_build(Code *code, Instance *instance, const State *state) {
+    Site site = {.instance = instance, .occasion = OCCASION_ENTRY, .state = state};
+    if (state->invokes.count)
+        EACH (invocation, instance->invocations)
+            if (invocation->state == state)
+                code_set(code, invocation->status, INVOCATION_PENDING);
+    binding_on_entry(code, instance, state);
+    blocks_lower(code, &site, state->on_entry);
+    if (state->kind == STATE_FINAL && state->parent->parent)
+        done_states_raise(code, &site);
+}
+
+static void arrive(Code *code, Instance *instance, const State *state) {
+    Variable *flag = state_flag(instance, state);
+    if (state->parent->kind == STATE_COMPOUND)
+        code_set(code, active_child(instance, state->parent), child_place(state));
+    if (flag)
+        code_set(code, flag, 1);
+    code_mark(code, MARK_ENTERED, state_index(instance, state));
+    shared_call(code, "onentry", instance, state, handlers_build);
+}
+
+/* The content of an <initial>'s transition, or of a history's. */
+static void content_build(Code *code, Instance *instance, const State *state) {
+    Site site = {.instance = instance,
+                 .occasion = OCCASION_ENTRY,
+                 .state = state_is_history(state) ? state->parent : state};
+    Scope scope = site_scope(&site, code);
+    block_lower(&scope, state->initial->body);
+}
+
+static void descend(Code *code, Instance *instance, const State *state, States targets,
+                    bool entered);
+
+static void default_build(Code *code, Instance *instance, const State *state) {
+    arrive(code, instance, state);
+    descend(code, instance, state, (States){0}, true);
+}
+
+static void default_enter(Code *code, Instance *instance, const State *state) {
+    if (state->children.count)
+        shared_call(code, "enter", instance, state, default_build);
+    else
+        arrive(code, instance, state);
+}
+
+static States targets_inside(States targets, const State *state) {
+    States inside = {0};
+    EACH (target, targets)
+        if (state_inside(target, state))
+            PUSH(inside, target);
+    return inside;
+}
+
+void entry_of(Code *code, Instance *instance, const State *state, States targets) {
+    States inside = targets_inside(targets, state);
+    if (!inside.count) {
+        default_enter(code, instance, state);
+        return;
+    }
+    arrive(code, instance, state);
+    descend(code, instance, state, inside, true);
+}
+
+static void restore_below(Code *code, Instance *instance, const State *history, const State *state);
+
+static void restore_child(Code *code, Instance *instance, const State *history,
+                          const State *child) {
+    if (history->kind == STATE_SHALLOW_HISTORY) {
+        default_enter(code, instance, child);
+        return;
+    }
+    arrive(code, instance, child);
+    restore_below(code, instance, history, child);
+}
+
+static void restore_below(Code *code, Instance *instance, const State *history,
+                          const State *state) {
+    if (state->kind != STATE_COMPOUND) {
+        EACH (child, state->children)
+            restore_child(code, instance, history, child);
+        return;
+    }
+    Stmt *by_child = stmt_switch(expr_variable(history_memory(instance, history, state)));
+    EACH (child, state->children) {
+        Code restored = {0};
+        restore_child(&restored, instance, history, child);
+        stmt_add_case(by_child, child_at + 1, restored);
+    }
+    code_close(code, by_child);
+}
+
+static void restore_build(Code *code, Instance *instance, const State *history) {
+    restore_below(code, instance, history, history->parent);
+}
+
+/* Appendix D runs the content of the default only when the history's parent is entered. */
+static void history_enter(Code *code, Instance *instance, const State *history, bool entered) {
+    Code restored = {0}, first_time = {0};
+    shared_call(&restored, "restore", instance, history, restore_build);
+    if (entered)
+        shared_call(&first_time, "default of", instance, history, content_build);
+    descend(&first_time, instance, history->parent, history->initial->targets, entered);
+    code_if(code, expr_is(expr_variable(history_memory(instance, history, history->parent)), 0),
+            first_time, restored);
+}
+
+static void descend(Code *code, Instance *instance, const State *state, States targets,
+                    bool entered) {
+    if (!targets.count && state->kind == STATE_COMPOUND && state->initial) {
+        shared_call(code, "initial of", instance, state, content_build);
+        targets = state->initial->targets;
+    }
+    EACH (target, targets)
+        if (state_is_history(target) && target->parent == state) {
+            history_enter(code, instance, target, entered);
+            return;
+        }
+    if (state->kind == STATE_COMPOUND && targets.count)
+        entry_of(code, instance, child_toward(state, targets.items[0]), targets);
+    if (state->kind == STATE_PARALLEL)
+        EACH (child, state->children)
+            entry_of(code, instance, child, targets);
+}
+
+void entry_below(Code *code, Instance *instance, const State *state, States targets) {
+    descend(code, instance, state, targets, false);
+}

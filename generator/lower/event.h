@@ -1,0 +1,42 @@
+/* Every event that can occur is known while generating, down to its sender and its ids, so at run
+ * time an event is a number and perhaps a parcel. Number 0 is no event. */
+#ifndef LOWER_EVENT_H
+#define LOWER_EVENT_H
+
+#include "lower/parcel.h"
+#include "lower/site.h"
+
+typedef enum { EVENT_EXTERNAL, EVENT_INTERNAL, EVENT_PLATFORM } EventType;
+
+typedef struct {
+    const char *name;
+    EventType type;
+    Location at;
+    int state;        /* that raises or sends it, or NONE */
+    Instance *sender; /* NULL if it comes from outside */
+    Instance *recipient;
+    const char *send_id;   /* or NULL */
+    const char *invoke_id; /* or NULL */
+    Parcel *parcel;        /* or NULL */
+    const char *complaint; /* what went wrong, for an error */
+    struct Input *input;   /* or NULL */
+    int number;
+} Event;
+
+typedef LIST(Event *) Events;
+
+/* The one event that is like this. `identity` tells apart those that must not be one. */
+Event *event_find(Event like, const void *identity);
+Events events_all(void);
+/* The event being handled. */
+Variable *event_variable(void);
+
+/* Notes that the chart may come to handle it. */
+void event_reaches(Event *event, const Instance *instance);
+Events events_of_instance(const Instance *instance);
+Events events_of_transition(const Instance *instance, const Transition *transition);
+
+/* The transitions whose descriptors match the name, in document order. */
+Transitions transitions_awaiting(const Chart *chart, const char *name);
+
+#endif

@@ -1,0 +1,79 @@
+#include "lower/exit.h"
+
+#include "lower/action.h"
+#include "lower/configuration.h"
+#include "lower/invoke.h"
+#include "lower/shared.h"
+
+static void memory_record(Code *code, Instance *instance, const State *history,
+                          const State *state) {
+    if (state->kind == STATE_COMPOUND)
+        code_assign(code, history_memory(instance, history, state),
+                    expr_variable(active_child(instance, state)));
+    else if (state == history->parent)
+        code_set(code, history_memory(instance, history, state), 1);
+    if (history->kind == STATE_DEEP_HISTORY)
+        EACH (child, state->children)
+            memory_record(code, instance, history, child);
+}
+
+static void histories_build(Code *code, Instance *instance, const State *state) {
+    EACH (history, state->histories)
+        memory_record(code, instance, history, state);
+}
+
+static void handlers_build(Code *code, Instance *instance, const State *state) {
+    Site site = {.instance = instance, .occasion = OCCASION_EXIT, .state = state};
+    Variable *flag = state_flag(instance, state);
+    blocks_lower(code, &site, state->on_exit);
+    if (state->invokes.count)
+        EACH (invocation, instance->invocations)
+            if (invocation->state == state)
+                invocation_cancel(code, invocation);
+    if (flag)
+        code_set(code, flag, 0);
+}
+
+static void path_exit(Code *code, Instance *instance, const State *state, const State *active) {
+    shared_call(code, "record", instance, state, histories_build);
+    exit_below(code, instance, state, active, false);
+    shared_call(code, "onexit", instance, state, handlers_build);
+}
+
+static void whole_build(Code *code, Instance *instance, const State *state) {
+    path_exit(code, instance, state, state);
+}
+
+void exit_of(Code *code, Instance *instance, const State *state, const State *active) {
+    if (!state->children.count)
+        shared_call(code, "onexit", instance, state, handlers_build);
+    else if (state->kind == STATE_COMPOUND && state != active)
+        path_exit(code, instance, state, active);
+    else
+        shared_call(code, "exit", instance, state, whole_build);
+}
+
+static void any_child_build(Code *code, Instance *instance, const State *state) {
+    Stmt *by_child = stmt_switch(expr_variable(active_child(instance, state)));
+    EACH (child, state->children) {
+        Code left = {0};
+        exit_of(&left, instance, child, child);
+        stmt_add_case(by_child, child_at + 1, left);
+    }
+    code_close(code, by_child);
+}
+
+void exit_below(Code *code, Instance *instance, const State *state, const State *active,
+                bool replaced) {
+    if (state->kind != STATE_COMPOUND) {
+        for (int i = state->children.count - 1; i >= 0; i--)
+            exit_of(code, instance, state->children.items[i], state->children.items[i]);
+        return;
+    }
+    if (active == state)
+        shared_call(code, "exit child of", instance, state, any_child_build);
+    else
+        exit_of(code, instance, child_toward(state, active), active);
+    if (!replaced)
+        code_set(code, active_child(instance, state), 0);
+}

@@ -1,0 +1,59 @@
+/* The running charts: each one that the user named, and each one that an <invoke> can start. */
+#ifndef LOWER_INSTANCE_H
+#define LOWER_INSTANCE_H
+
+#include "data/heap.h"
+#include "read/trace.h"
+
+typedef struct Instance Instance;
+typedef LIST(Instance *) Instances;
+
+/* One <invoke> of one instance. */
+typedef struct {
+    const Invoke *invoke;
+    Instance *parent;
+    const State *state;
+    const char *id;
+    Instances children; /* one for each chart that it may name */
+    Variable *status;
+} Invocation;
+
+enum { INVOCATION_NONE, INVOCATION_PENDING, INVOCATION_HOSTED };
+enum { PHASE_IDLE, PHASE_STARTING, PHASE_RUNNING, PHASE_CANCELLED };
+
+struct Instance {
+    const Chart *chart;
+    const char *name; /* unique, and also its session's id */
+    int number;
+    Invocation *invoked_by; /* or NULL */
+    LIST(Invocation *) invocations;
+    int first_state, first_transition; /* in the model */
+    int *state_ranks;                  /* by State.number, among those that the model lists */
+
+    /* These last for one pass. */
+    Heap *heap;
+    Variable *phase;            /* only if it is invoked */
+    LIST(Variable *) variables; /* that an invoked chart's end puts back, apart from its data */
+};
+
+typedef struct {
+    Instances instances;
+    int top_count;      /* the first instances are those that the user named */
+    const Trace *trace; /* being replayed, or NULL */
+} System;
+
+extern System charts;
+
+Instance *instance_add(const Chart *chart, Invocation *invoked_by);
+/* Gives it its heap and its variables for this pass. */
+void instance_prepare(Instance *instance);
+Instance *instance_named(const char *name);
+Variable *instance_variable(Instance *instance, const char *name, Role role, int64_t high);
+/* The name, with the chart's before it in a system. */
+const char *instance_qualify(const Instance *instance, const char *name);
+
+/* Indices in the model. A history stands for its parent, and the root is NONE. */
+int state_index(const Instance *instance, const State *state);
+int transition_index(const Instance *instance, const Transition *transition);
+
+#endif

@@ -1,0 +1,60 @@
+#include "lower/interleave.h"
+
+#include "data/guess.h"
+#include "data/pass.h"
+#include "lower/configuration.h"
+#include "lower/regions.h"
+#include "lower/transition.h"
+
+/* A guard that the state alone does not settle is tested in the move, which may then do nothing. */
+static void option_move_add(Instance *instance, Option option) {
+    const Guard *guard = transition_guard(instance, option.transition);
+    Code body = {0}, fire = {0};
+    guesses_forget(&body);
+    if (option.input)
+        regions_take_input(&body, option.input);
+    Expr *enabled =
+        guard->work || guard->reads_event ? option_test(&body, instance, option) : expr_integer(1);
+    transition_fire(&fire, instance, option.transition);
+    code_when(&body, enabled, fire);
+    PUSH(pass.model->moves, (Move){.kind = LURCH_MOVE_TRANSITION,
+                                   .outside = option.input != NULL,
+                                   .machine = option.machine,
+                                   .event = option.input ? option.input->event->number : NONE,
+                                   .line = string_format("@move %s", option.label),
+                                   .payload_end = "",
+                                   .at = option.transition->at,
+                                   .guard = option_may_fire(instance, option),
+                                   .body = body});
+}
+
+/* A plain event in a trace fires the first transition that it enables. */
+static void traced_move_add(Instance *instance, Input *input, Options options) {
+    Code body = {0};
+    Stmt *fired = stmt_open(STMT_BLOCK);
+    guesses_forget(&body);
+    regions_take_input(&body, input);
+    EACH (option, options) {
+        Code test = {0}, fire = {0};
+        if (option.input != input)
+            continue;
+        Expr *enabled = option_test(&test, instance, option);
+        transition_fire(&fire, instance, option.transition);
+        code_leave(&fire, fired);
+        code_when(&test, enabled, fire);
+        code_when(&fired->body, state_is_active(instance, option.transition->source), test);
+    }
+    code_close(&body, fired);
+    regions_add_traced_move(input, body);
+}
+
+void interleave_lower(Instance *instance) {
+    Options options = regions_lower(instance);
+    Inputs inputs = inputs_all();
+    EACH (option, options)
+        if (!option.input || !option.input->line)
+            option_move_add(instance, option);
+    EACH (input, inputs)
+        if (input->line)
+            traced_move_add(instance, input, options);
+}

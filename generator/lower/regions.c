@@ -1,0 +1,168 @@
+#include "lower/regions.h"
+
+#include "data/pass.h"
+#include "lower/arrival.h"
+#include "lower/binding.h"
+#include "lower/configuration.h"
+#include "lower/entry.h"
+#include "lower/timer.h"
+#include "lower/transition.h"
+
+#include <string.h>
+
+static const char *semantics_name(void) {
+    return pass.settings->semantics == SEMANTICS_SYNC ? "sync" : "interleave";
+}
+
+/* The one child of the root, final states aside, if it is a <parallel>. */
+static const State *top_parallel(const Chart *chart) {
+    const State **top = KEPT(const State *, chart, NULL, "top parallel");
+    if (*top)
+        return *top == chart->root ? NULL : *top;
+    int count = 0;
+    EACH (child, chart->root->children)
+        if (child->kind != STATE_FINAL && count++ == 0)
+            *top = child;
+    if (count != 1 || (*top)->kind != STATE_PARALLEL)
+        *top = chart->root;
+    return top_parallel(chart);
+}
+
+int region_of_state(const Chart *chart, const State *state) {
+    const State *top = top_parallel(chart);
+    return top && state_inside(state, top) && !(state_is_history(state) && state->parent == top)
+               ? child_place(child_toward(top, state)) - 1
+               : 0;
+}
+
+static void transition_check(const Chart *chart, const Transition *transition) {
+    const State *top = top_parallel(chart), *source = transition->source;
+    EACH (descriptor, transition->events)
+        if (event_is_standard(descriptor) && string_starts(descriptor, "done"))
+            fail_at(transition->at, "`semantics %s` has no queues, so '%s' never arrives",
+                    semantics_name(), descriptor);
+    if (!top || pass.settings->semantics != SEMANTICS_SYNC)
+        return;
+    if (!state_inside(source, top))
+        fail_at(transition->at, "under `semantics sync`, a transition must lie in one region");
+    const State *region = child_toward(top, source);
+    EACH (target, transition->targets)
+        if (target != region && !state_inside(target, region))
+            fail_at(transition->at,
+                    "under `semantics sync`, a transition cannot leave its region '%s' for '%s'",
+                    region->id, target->id);
+}
+
+void regions_check(const Chart *chart) {
+    EACH (state, chart->states) {
+        if (state->kind == STATE_PARALLEL && state != top_parallel(chart))
+            fail_at(state->at,
+                    "under `semantics %s`, the only <parallel> must hold the whole chart",
+                    semantics_name());
+        if (state->invokes.count)
+            fail_at(state->invokes.items[0]->at, "<invoke> needs `semantics scxml`");
+    }
+    EACH (transition, chart->transitions)
+        transition_check(chart, transition);
+}
+
+/* Each level of detail tells apart more transitions. */
+static const char *option_describe(Option option, int detail) {
+    const Transition *transition = option.transition;
+    Text text = {0};
+    text_print(&text, "%s", transition_describe(transition));
+    if (option.input)
+        text_print(&text, " on %s%s", input_line(option.input),
+                   option.input->line ? " (traced)" : "");
+    if (detail == 1 && transition->condition && !strstr(transition->condition->text, " = "))
+        text_print(&text, " if %s", transition->condition->text);
+    if (detail >= 2)
+        text_print(&text, " (line %d", transition->at.line);
+    if (detail >= 3)
+        text_print(&text, ", column %d, transition %d", transition->at.column,
+                   transition->number + 1);
+    if (detail >= 2)
+        text_print(&text, ")");
+    return text_string(&text);
+}
+
+static void options_label(Options options) {
+    enum { MOST_DETAIL = 3 };
+    for (int detail = 0; detail <= MOST_DETAIL; detail++) {
+        Map uses = {0};
+        const char **labels = NEW_ARRAY(const char *, options.count);
+        EACH (option, options) {
+            labels[option_at] = option.label ? option.label : option_describe(option, detail);
+            map_put(&uses, labels[option_at],
+                    map_get(&uses, labels[option_at]) ? (void *)&uses : labels);
+        }
+        for (int i = 0; i < options.count; i++)
+            if (detail == MOST_DETAIL || map_get(&uses, labels[i]) != &uses)
+                options.items[i].label = labels[i];
+    }
+}
+
+static Options options_list(const Instance *instance) {
+    Options options = {0};
+    EACH (transition, instance->chart->transitions) {
+        Option option = {transition, NULL, region_of_state(instance->chart, transition->source),
+                         NULL};
+        Events events = events_of_transition(instance, transition);
+        if (!transition->events.count)
+            PUSH(options, option);
+        EACH (event, events) {
+            option.input = event->input;
+            PUSH(options, option);
+        }
+    }
+    return options;
+}
+
+Options regions_lower(Instance *instance) {
+    Model *model = pass.model;
+    const State *root = instance->chart->root, *top = top_parallel(instance->chart);
+    if (top)
+        EACH (region, top->children)
+            PUSH(model->machines, (Machine){region->id});
+    else
+        PUSH(model->machines, (Machine){instance->name});
+    code_call(&model->start, binding_at_start(instance));
+    entry_below(&model->start, instance, root, (States){0});
+    model->stable = model->quiet = expr_integer(1);
+    model->finished = expr_or(state_is_done(instance, root),
+                              top ? state_is_done(instance, top) : expr_integer(0));
+    waits_lower(false);
+    Options options = options_list(instance);
+    options_label(options);
+    return options;
+}
+
+Expr *option_may_fire(Instance *instance, Option option) {
+    return expr_and(transition_may_fire(instance, option.transition),
+                    option.input ? arrival_is_possible(option.input) : expr_integer(1));
+}
+
+Expr *option_test(Code *code, Instance *instance, Option option) {
+    const Guard *guard = transition_guard(instance, option.transition);
+    if (option.input && guard->reads_event)
+        code_set(code, event_variable(), option.input->event->number);
+    code_call(code, guard->work);
+    return guard->truth;
+}
+
+void regions_take_input(Code *code, Input *input) {
+    arrival_lower(code, input, LURCH_CHOICE_DETAIL);
+    code_mark(code, MARK_TOOK, 0)->value = expr_integer(input->event->number);
+}
+
+void regions_add_traced_move(const Input *input, Code body) {
+    PUSH(pass.model->moves, (Move){.kind = LURCH_MOVE_INPUT,
+                                   .outside = true,
+                                   .replay_only = true,
+                                   .machine = NONE,
+                                   .event = input->event->number,
+                                   .line = input_line(input),
+                                   .payload_end = "",
+                                   .guard = expr_integer(0),
+                                   .body = body});
+}

@@ -1,0 +1,12 @@
+/* _event, _sessionid, _name and _ioprocessors. */
+#ifndef LOWER_SYSTEM_VARIABLE_H
+#define LOWER_SYSTEM_VARIABLE_H
+
+#include "data/scope.h"
+
+#define SCXML_PROCESSOR "http://www.w3.org/TR/scxml/#SCXMLEventProcessor"
+
+/* False if the name is none of them. */
+bool system_variable_load(const Scope *scope, const char *name, Value *value);
+
+#endif

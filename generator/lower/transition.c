@@ -1,0 +1,231 @@
+#include "lower/transition.h"
+
+#include "data/evaluate.h"
+#include "data/pass.h"
+#include "lower/action.h"
+#include "lower/configuration.h"
+#include "lower/entry.h"
+#include "lower/exit.h"
+
+const char *transition_targets(const Transition *transition) {
+    Names ids = {0};
+    EACH (target, transition->targets)
+        PUSH(ids, target->id);
+    return names_join(ids, " ");
+}
+
+const char *transition_describe(const Transition *transition) {
+    const char *source = transition->source->parent ? transition->source->id : "scxml";
+    return transition->targets.count
+               ? string_format("%s -> %s", source, transition_targets(transition))
+               : source;
+}
+
+static Procedure *procedure_add(const char *what, const Instance *instance,
+                                const Transition *transition, Code body) {
+    if (!body.first)
+        return NULL;
+    const char *name = instance_qualify(instance, transition_describe(transition));
+    return model_add_procedure(pass.model, string_format("%s %s", what, name), transition->at,
+                               body);
+}
+
+static Site site_of(Instance *instance, const Transition *transition, Occasion occasion) {
+    return (Site){.instance = instance,
+                  .occasion = occasion,
+                  .state = transition->source,
+                  .transition = transition};
+}
+
+const Guard *transition_guard(Instance *instance, const Transition *transition) {
+    static Guard always;
+    always.truth = expr_integer(1);
+    Guard *guard = transition->condition ? BUILT(Guard, instance, transition, "guard") : &always;
+    if (guard->truth)
+        return guard;
+    Site site = site_of(instance, transition, OCCASION_GUARD);
+    Code code = {0};
+    Attempt attempt;
+    Scope outer = site_scope(&site, &code), inner = scope_attempt(&outer, &attempt);
+    Expr *truth = evaluate_condition(&inner, transition->condition);
+    guard->truth = scope_conclude_condition(&outer, &attempt, truth);
+    guard->work = procedure_add("guard", instance, transition, code);
+    guard->may_fail = attempt.block->left;
+    guard->reads_event = attempt.reads_event;
+    return guard;
+}
+
+Expr *transition_may_fire(Instance *instance, const Transition *transition) {
+    const Guard *guard = transition_guard(instance, transition);
+    return expr_and(state_is_active(instance, transition->source),
+                    guard->work || guard->reads_event ? expr_integer(1) : guard->truth);
+}
+
+static bool all_inside(States states, const State *ancestor, const State *except) {
+    EACH (state, states)
+        if (state != except && !state_inside(state, ancestor))
+            return false;
+    return true;
+}
+
+/* The first state, from the source up, that could be the domain. */
+static const State *lowest_domain(const Transition *transition) {
+    const State *source = transition->source;
+    return (transition->internal && source->kind == STATE_COMPOUND) || !source->parent
+               ? source
+               : source->parent;
+}
+
+const State *transition_domain(const Transition *transition) {
+    const State *domain = lowest_domain(transition);
+    if (!transition->targets.count)
+        return NULL;
+    while (domain->kind != STATE_COMPOUND || !all_inside(transition->targets, domain, NULL))
+        domain = domain->parent;
+    return domain;
+}
+
+/* It may be either of them. */
+static const State *common_ancestor(const State *a, const State *b) {
+    while (a != b && !state_inside(b, a))
+        a = a->parent;
+    return a;
+}
+
+bool transition_may_exit(const Transition *transition, const State *state) {
+    const State *domain = transition_domain(transition);
+    if (!domain || !state_inside(state, domain))
+        return false;
+    const State *common = common_ancestor(transition->source, state);
+    return common == state || common == transition->source || common->kind == STATE_PARALLEL;
+}
+
+static bool may_lead_to(const State *target, const State *state) {
+    if (state_is_history(target))
+        return state_inside(state, target->parent) || may_lead_to(target->parent, state);
+    const State *common = common_ancestor(target, state);
+    if (common == state || common->kind == STATE_PARALLEL)
+        return true;
+    return common == target && transition_may_enter(target->initial, state);
+}
+
+bool transition_may_enter(const Transition *transition, const State *state) {
+    if (!transition)
+        return false;
+    const State *domain =
+        transition->number < 0 ? transition->source : transition_domain(transition);
+    if (!domain || !state_inside(state, domain))
+        return false;
+    EACH (target, transition->targets)
+        if (may_lead_to(target, state))
+            return true;
+    return false;
+}
+
+/* Whether all that the history stands for lies inside `state`, which is inside its parent. */
+static Expr *history_lies_inside(Instance *instance, const State *history, const State *state) {
+    for (const State *step = state; step != history->parent->parent; step = step->parent)
+        if (step->kind != STATE_COMPOUND)
+            return expr_integer(0);
+    Expr *recorded =
+        history->kind == STATE_DEEP_HISTORY
+            ? expr_not(expr_is(expr_variable(history_memory(instance, history, state)), 0))
+            : expr_integer(0);
+    return expr_select(
+        expr_is(expr_variable(history_memory(instance, history, history->parent)), 0),
+        expr_integer(all_inside(history->initial->targets, state, NULL)), recorded);
+}
+
+Variants transition_variants(Instance *instance, const Transition *transition) {
+    Variants variants = {0};
+    const State *widest = transition_domain(transition);
+    const State *history = transition->targets.count == 1 ? transition->targets.items[0] : NULL;
+    if (history && state_is_history(history) && history->parent == widest)
+        for (const State *inner = lowest_domain(transition); inner != widest;
+             inner = inner->parent) {
+            Expr *applies = history_lies_inside(instance, history, inner);
+            if (!expr_always(applies, 0))
+                PUSH(variants, (Variant){transition, inner, applies});
+        }
+    PUSH(variants, (Variant){transition, widest, expr_integer(1)});
+    return variants;
+}
+
+void variant_exit(Code *code, Instance *instance, Variant variant) {
+    if (variant.domain)
+        exit_below(code, instance, variant.domain, variant.transition->source, false);
+}
+
+static void actions_build(Code *code, Instance *instance, const Transition *transition) {
+    Site site = site_of(instance, transition, OCCASION_TRANSITION);
+    Scope scope = site_scope(&site, code);
+    const Guard *guard = transition_guard(instance, transition);
+    if (!guard->work)
+        scope_assume_guard(&scope, guard->truth);
+    block_lower(&scope, transition->body);
+}
+
+void transition_act(Code *code, Instance *instance, const Transition *transition) {
+    struct Actions {
+        bool built;
+        Procedure *procedure;
+    } *actions = BUILT(struct Actions, instance, transition, "actions");
+    if (!actions->built) {
+        Code body = {0};
+        actions_build(&body, instance, transition);
+        *actions = (struct Actions){true, procedure_add("actions", instance, transition, body)};
+    }
+    code_call(code, actions->procedure);
+}
+
+void variant_enter(Code *code, Instance *instance, Variant variant) {
+    if (variant.domain)
+        entry_below(code, instance, transition_domain(variant.transition),
+                    variant.transition->targets);
+}
+
+/* Under the other semantics a region is a machine, and may restart without its neighbours. */
+static const State *restarted_region(const Transition *transition) {
+    const State *domain = transition_domain(transition), *source = transition->source;
+    if (pass.settings->semantics == SEMANTICS_SCXML || !domain || domain->parent || !source->parent)
+        return NULL;
+    const State *top = child_toward(domain, source);
+    const State *region =
+        top->kind == STATE_PARALLEL && top != source ? child_toward(top, source) : NULL;
+    return region && all_inside(transition->targets, region, region) ? region : NULL;
+}
+
+static void variants_exit(Code *code, Instance *instance, const Variant *variants, int count) {
+    Code first = {0}, rest = {0};
+    if (!count || !variants->domain)
+        return;
+    exit_below(&first, instance, variants->domain, variants->transition->source,
+               !instance_is_watched_closely(instance));
+    variants_exit(&rest, instance, variants + 1, count - 1);
+    code_if(code, variants->applies, first, rest);
+}
+
+static void firing_build(Code *code, Instance *instance, const Transition *transition) {
+    Variants variants = transition_variants(instance, transition);
+    const State *region = restarted_region(transition);
+    code_mark(code, MARK_FIRED, transition_index(instance, transition));
+    if (region)
+        exit_of(code, instance, region, transition->source);
+    else
+        variants_exit(code, instance, variants.items, variants.count);
+    transition_act(code, instance, transition);
+    if (region)
+        entry_of(code, instance, region, transition->targets);
+    else
+        variant_enter(code, instance, variants.items[0]);
+}
+
+void transition_fire(Code *code, Instance *instance, const Transition *transition) {
+    Procedure **firing = BUILT(Procedure *, instance, transition, "fire");
+    if (!*firing) {
+        Code body = {0};
+        firing_build(&body, instance, transition);
+        *firing = procedure_add("fire", instance, transition, body);
+    }
+    code_call(code, *firing);
+}

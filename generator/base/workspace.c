@@ -190,7 +190,8 @@ void outcome_require(Outcome outcome, const char *what, const char *program, con
     const char *trouble = trouble_find(outcome.errors);
     if (trouble || !disk_has_room())
         fail_tool("%s '%s' %s", what, program, trouble ? trouble : "found the disk full");
-    if (getenv("LURCH_DEBUG"))
+    const char *debug = getenv("LURCH_DEBUG");
+    if (debug && *debug)
         fail_tool("%s '%s' failed with status %d:\n%s", what, program, outcome.status,
                   outcome.errors);
     fail_tool("%s '%s' failed with status %d; set LURCH_DEBUG=1 to see what it said", what, program,

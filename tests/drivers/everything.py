@@ -6,7 +6,7 @@ usage: python3 -m tests.drivers.everything UNIT_PROGRAM
 import re
 import sys
 
-from tests.drivers import charts, commands, random_charts
+from tests.drivers import charts, commands, random_charts, troubles
 from tests.drivers.harness import run_and_finish
 from tests.drivers.product import PROJECT, run
 
@@ -22,4 +22,5 @@ def unit_tally(program: str) -> tuple[int, int]:
 
 if __name__ == "__main__":
     seeded = random_charts.cases(list(random_charts.FAMILIES))
-    run_and_finish(seeded + commands.cases() + charts.cases(), *unit_tally(sys.argv[1]))
+    written = commands.cases() + troubles.cases() + charts.cases()
+    run_and_finish(seeded + written, *unit_tally(sys.argv[1]))

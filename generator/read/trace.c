@@ -42,9 +42,39 @@ static Node *json_node(json_t *json, const char *text, Location at, int depth) {
     return node;
 }
 
+/* Turns the tree into plain data, and says whether it is nothing else. */
+static bool literal_fold(Node *node, int depth) {
+    Constant constant;
+    if (node->kind == NODE_NAME && string_equal(node->name, "undefined"))
+        *node = *node_constant((Constant){.kind = CONSTANT_UNDEFINED}, node->at);
+    else if (node->kind == NODE_NAME && constant_named(node->name, &constant))
+        *node = *node_constant(constant, node->at);
+    else if (node->kind == NODE_UNARY && node->op == OPERATOR_NEGATE &&
+             literal_fold(node->a, depth) && node->a->kind == NODE_CONSTANT)
+        *node = *node_constant(constant_unary(node->op, node->a->constant), node->at);
+    if (node->kind != NODE_ARRAY && node->kind != NODE_OBJECT)
+        return node->kind == NODE_CONSTANT;
+    EACH (item, node->items)
+        if (!literal_fold(item, depth + 1))
+            return false;
+    return depth <= LIMIT_PAYLOAD_NESTING;
+}
+
+/* A report's payloads may hold the values that JSON lacks, and must replay. NULL for other text. */
+static Node *payload_parse_beyond_json(const Line *line) {
+    const char *text = line->next;
+    if (!strstr(text, "undefined") && !strstr(text, "NaN") && !strstr(text, "Infinity"))
+        return NULL;
+    Node *node = script_parse_expression(text, line->at, LANGUAGE_ECMASCRIPT, &(Remarks){0});
+    return literal_fold(node, 1) ? node : NULL;
+}
+
 static Node *payload_parse(const Line *line) {
     json_error_t error;
     json_t *json = json_loads(line->next, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &error);
+    Node *beyond = json ? NULL : payload_parse_beyond_json(line);
+    if (beyond)
+        return beyond;
     if (!json) {
         Location at = line->at;
         at.column += error.column > 0 ? error.column - 1 : 0;

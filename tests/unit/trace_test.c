@@ -30,6 +30,16 @@ static void test_payloads(void) {
     CU_ASSERT(trace_of("e 1e20").items[0].payload->constant.number == 1e20);
 }
 
+static void test_values_that_json_lacks(void) {
+    Nodes items =
+        trace_of("e {\"a\": undefined, \"b\": -Infinity, \"c\": NaN}").items[0].payload->items;
+    Names shown = {0};
+    EACH (item, items)
+        PUSH(shown, constant_show(item->constant));
+    CU_ASSERT_STRING_EQUAL(names_join(shown, " "), "undefined -Infinity NaN");
+    ASSERT_CONTAINS(FAILURE_OF(trace_of("e [undefined, other]")), "not JSON");
+}
+
 static void test_mistakes(void) {
     ASSERT_CONTAINS(FAILURE_OF(trace_of("go\ne {a: 1}")), "not JSON");
     ASSERT_PLACE(last_failure.at, 2, 4);
@@ -43,4 +53,5 @@ static void test_mistakes(void) {
                     "limit");
 }
 
-SUITE(trace, TEST(test_each_kind_of_line), TEST(test_payloads), TEST(test_mistakes))
+SUITE(trace, TEST(test_each_kind_of_line), TEST(test_payloads), TEST(test_values_that_json_lacks),
+      TEST(test_mistakes))

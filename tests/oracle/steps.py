@@ -35,7 +35,16 @@ class Scxml:
     def __init__(self, documents: list[Document], settings: Settings) -> None:
         self.documents = documents
         self.settings = settings
+        self.heard: dict[str, tuple[str, ...]] = {}
+        for document in documents:
+            self.listen(document, document.name)
         self.inputs = settings.inputs if settings.closed else self.inputs_infer()
+
+    def listen(self, document: Document, home: str) -> None:
+        """An input goes to a chart that awaits it, or to the parent that forwards it there."""
+        self.heard[home] = self.heard.get(home, ()) + awaited(document)
+        for invoke, child in document.invoked.items():
+            self.listen(child, home if invoke.get("autoforward") else child.name)
 
     def inputs_infer(self) -> list[Input]:
         """Generated settings name all that a chart sends itself as `internal`."""
@@ -49,10 +58,6 @@ class Scxml:
 
     def offered(self, world: World) -> list[Event]:
         return [each.event for each in self.inputs if holds(each.when, world)]
-
-    def receiver(self, event: Event) -> str:
-        awaiting = (d for d in self.documents if name_match(awaited(d), event.name))
-        return next(awaiting, self.documents[0]).name
 
     def run(self, world: World, name: str, outside: bool = False) -> Step:
         step = Step(world, outside, frozenset([name]))
@@ -74,9 +79,9 @@ class Scxml:
             yield self.run(world.copy(), name)
         if world.ready() or world.finished:
             return
-        for event in self.offered(world):
-            after, name = world.copy(), self.receiver(event)
-            if after.deliver(name, event):
+        for event, name in itertools.product(self.offered(world), world.sessions):
+            after = world.copy()
+            if name_match(self.heard.get(name, ()), event.name) and after.deliver(name, event):
                 yield self.run(after, name, outside=True)
         if world.timers:
             yield from self.waits(world)

@@ -76,7 +76,7 @@ static void events_describe(void) {
         PUSH(pass.model->events, (ModelEvent){event->name, event->at, event->state});
     EACH (input, inputs) {
         const Event *event = input->event;
-        bool plain = string_equal(input_line(input), event->name);
+        bool plain = !string_starts(input_line(input), "@to ");
         if (!input->line)
             PUSH(pass.model->inputs,
                  plain ? event->name : instance_qualify(event->recipient, event->name));

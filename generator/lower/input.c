@@ -1,6 +1,7 @@
 #include "lower/input.h"
 
 #include "data/pass.h"
+#include "read/line.h"
 
 #include <string.h>
 
@@ -66,9 +67,10 @@ const char *input_line(const Input *input) {
     int rivals = 0;
     EACH (namesake, *inputs_named(event->name))
         rivals += namesake != input && !namesake->event->recipient->invoked_by;
+    const char *name = line_word_spell(event->name);
     return rivals || event->recipient->invoked_by
-               ? string_format("@to %s %s", event->recipient->name, event->name)
-               : event->name;
+               ? string_format("@to %s %s", line_word_spell(event->recipient->name), name)
+               : name;
 }
 
 static void parcel_give(Input *input) {

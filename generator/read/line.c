@@ -51,6 +51,15 @@ const char *line_word(Line *line, const char *what) {
     return text_string(&word);
 }
 
+const char *line_word_spell(const char *word) {
+    if (!strchr("'\"+@#", *word) && !strpbrk(word, SPACE))
+        return word;
+    Text spelt = {0};
+    for (; *word; word++)
+        text_print(&spelt, "%s%c", strchr("\"\\", *word) ? "\\" : "", *word);
+    return string_format("\"%s\"", text_string(&spelt));
+}
+
 int64_t line_integer(Line *line, const char *what) {
     char *end;
     long long number = strtoll(line->next, &end, 10);

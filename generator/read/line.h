@@ -26,6 +26,9 @@ const char *line_until(Line *line, const char *stops, const char *what);
 const char *line_word(Line *line, const char *what);
 int64_t line_integer(Line *line, const char *what);
 
+/* The word, in quotes if line_word, or a trace's `+`, `@` and `#`, would otherwise misread it. */
+const char *line_word_spell(const char *word);
+
 _Noreturn void line_fail(const Line *line, const char *what);
 /* Fails if anything is left. */
 void line_finish(const Line *line);

@@ -203,6 +203,16 @@ static void add_unused_ignores(Search *search, bool *used, bool dead_proved) {
     }
 }
 
+/* The errors come first in the list. */
+static void keep_earliest_error(Findings *findings) {
+    Finding *all = findings->all.items;
+    while (findings->all.count > 1 && all[1].error) {
+        if (all[1].traced && (!all[0].traced || all[1].cost < all[0].cost))
+            all[0] = all[1];
+        memmove(&all[1], &all[2], (--findings->all.count - 1) * sizeof(Finding));
+    }
+}
+
 void lurch_explain(Search *search) {
     Findings *findings = &search->findings;
     const LurchModel *model = search->model;
@@ -228,7 +238,6 @@ void lurch_explain(Search *search) {
     if (searched && !lurch_interrupted() &&
         !(search->options.first && lurch_findings_any_error(findings)))
         add_unused_ignores(search, used, dead_proved);
-    while (search->options.first && findings->all.count > 1 && findings->all.items[1].error)
-        memmove(&findings->all.items[1], &findings->all.items[2],
-                (--findings->all.count - 1) * sizeof(Finding));
+    if (search->options.first)
+        keep_earliest_error(findings);
 }

@@ -14,6 +14,8 @@ PROJECT = Path(__file__).resolve().parents[2]
 LURCH = os.environ.get("LURCH", str(PROJECT / "build/lurch"))
 FILES = Path(os.environ.get("LURCH_TEST_FILES", PROJECT / "build/tests/files"))
 PATIENCE = 120
+# These rules judge the whole search, so no one trace can show them.
+UNTRACED = ("unreached", "dead-state", "dead-transition", "event-typo", "trap", "unused-ignore")
 
 Json = dict[str, Any]
 
@@ -95,10 +97,8 @@ def outside_events(finding: Json) -> list[str]:
 
 
 def expect_traces_to_replay(report: Json, *arguments: str | Path, directory: Path) -> None:
-    """The other rules are verdicts on the whole search, which no one trace can show."""
-    unseen = ("unreached", "dead-state", "dead-transition", "event-typo", "trap")
     for finding in report["findings"]:
-        if finding["rule"] not in unseen:
+        if finding["rule"] not in UNTRACED:
             result = replay(*arguments, trace=finding["trace"], directory=directory)
             shown = f"{finding['level']}[{finding['rule']}]" in result.output + result.errors
             expect(shown, f"replay misses {finding['rule']}: {finding['trace']}\n{result}")

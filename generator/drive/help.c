@@ -11,6 +11,7 @@ static const char OVERVIEW[] =
     "  gen CHART... -o FILE.c          write the specialised C source\n"
     "  build CHART... -o CHECKER       build a checker that runs on its own\n"
     "  replay CHART... --trace FILE    run one trace through the model\n"
+    "  export CHART... --to FORMAT     write the model for SPIN, NuSMV or Graphviz\n"
     "\n"
     "'lurch COMMAND --help' lists a command's options, and 'lurch --version' the version.\n";
 
@@ -57,6 +58,13 @@ static const char REPLAY[] =
     "  --strict                    warnings fail the run too\n"
     "  --json FILE                 write the report as JSON too\n";
 
+static const char EXPORT[] =
+    "usage: lurch export CHART... --to promela|smv|dot -o FILE [SETTING]...\n"
+    "\n"
+    "Writes the model and its settings for SPIN or NuSMV, or draws the charts for\n"
+    "Graphviz. The file's first comment says how to run it. With '-o -' it goes to\n"
+    "standard output.\n";
+
 static const char SETTINGS[] =
     "\n"
     "Settings, each also a line without its '--' in NAME.lurch beside NAME.scxml:\n"
@@ -87,11 +95,9 @@ static const char STATUSES[] =
     "3 the tool failed, 4 --require not met, 130 interrupted.\n";
 
 const char *help_text(Command command) {
-    static const char *const pages[] = {[COMMAND_CHECK] = CHECK,
-                                        [COMMAND_GEN] = GEN,
-                                        [COMMAND_BUILD] = BUILD,
-                                        [COMMAND_REPLAY] = REPLAY,
-                                        [COMMAND_NONE] = OVERVIEW};
+    static const char *const pages[] = {
+        [COMMAND_CHECK] = CHECK,   [COMMAND_GEN] = GEN,       [COMMAND_BUILD] = BUILD,
+        [COMMAND_REPLAY] = REPLAY, [COMMAND_EXPORT] = EXPORT, [COMMAND_NONE] = OVERVIEW};
     return string_format("%s%s%s", pages[command], command == COMMAND_NONE ? "" : SETTINGS,
                          STATUSES);
 }

@@ -1,6 +1,7 @@
 /* The lurch command: the passes, in order. */
 #include "base/workspace.h"
 #include "drive/compiler.h"
+#include "drive/export.h"
 #include "drive/help.h"
 #include "drive/home.h"
 #include "drive/inputs.h"
@@ -27,9 +28,15 @@ static void command_run(const Request *request, const char *home) {
         return;
     }
     inputs_protect(inputs, model, request);
+    const char *templates = string_format("%s/templates", home);
+    if (request->command == COMMAND_EXPORT) {
+        Text text = export_text(model, request->format, templates);
+        output_write(request->output, &text, 0666);
+        return;
+    }
     Text script = replay_script(model, inputs->trace);
     model_split(model);
-    CSource source = c_checker_emit(model, string_format("%s/templates", home));
+    CSource source = c_checker_emit(model, templates);
 
     switch (request->command) {
     case COMMAND_GEN: output_write(request->output, &source.text, 0666); break;

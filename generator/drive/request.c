@@ -5,13 +5,14 @@
 
 #include <string.h>
 
-static const char *const COMMANDS[] = {"check", "gen", "build", "replay"};
+static const char *const COMMANDS[] = {"check", "gen", "build", "replay", "export"};
 
 /* Sets of commands. */
 enum {
     CHECK = 1 << COMMAND_CHECK,
     REPLAY = 1 << COMMAND_REPLAY,
-    WRITERS = 1 << COMMAND_GEN | 1 << COMMAND_BUILD,
+    EXPORT = 1 << COMMAND_EXPORT,
+    WRITERS = 1 << COMMAND_GEN | 1 << COMMAND_BUILD | EXPORT,
     EVERY = CHECK | REPLAY | WRITERS
 };
 
@@ -32,6 +33,7 @@ static const Option OPTIONS[] = {{"--help", false, EVERY, FOR_DRIVER},
                                  {"--allow", true, EVERY, FOR_DRIVER},
                                  {"-o", true, WRITERS, FOR_DRIVER},
                                  {"--output", true, WRITERS, FOR_DRIVER},
+                                 {"--to", true, EXPORT, FOR_DRIVER},
                                  {"--trace", true, REPLAY, FOR_DRIVER},
                                  {"--states", false, REPLAY, FOR_CHECKER},
                                  {"--json", true, CHECK | REPLAY, FOR_CHECKER},
@@ -91,6 +93,8 @@ static void option_apply(Request *request, Option option, const char *value) {
         path_set(&request->settings_file, name, value);
     if (string_equal(name, "-o") || string_equal(name, "--output"))
         path_set(&request->output, name, value);
+    if (string_equal(name, "--to"))
+        request->format = value;
     if (string_equal(name, "--trace"))
         path_set(&request->trace, name, value);
     if (string_equal(name, "--json"))
@@ -115,7 +119,7 @@ static Command command_find(const char *name) {
     for (Command command = COMMAND_CHECK; command < COMMAND_NONE; command++)
         if (string_equal(name, COMMANDS[command]))
             return command;
-    FAIL_USAGE("unknown command '%s'; the commands are check, gen, build and replay", name);
+    FAIL_USAGE("unknown command '%s'; the commands are check, gen, build, replay and export", name);
 }
 
 static void request_require_complete(const Request *request) {
@@ -124,6 +128,9 @@ static void request_require_complete(const Request *request) {
         FAIL_USAGE("'lurch %s' needs a chart; see 'lurch %s --help'", command, command);
     if (1 << request->command & WRITERS && !request->output && !request->dump)
         FAIL_USAGE("'lurch %s' needs -o FILE", command);
+    if (request->command == COMMAND_EXPORT && !request->dump &&
+        !(request->format && names_contain(string_words("promela smv dot"), request->format)))
+        FAIL_USAGE("'lurch export' needs --to promela, --to smv or --to dot");
     if (request->command == COMMAND_REPLAY && !request->trace)
         FAIL_USAGE("'lurch replay' needs --trace FILE");
 }

@@ -4,7 +4,14 @@
 
 #include "base/text.h"
 
-typedef enum { COMMAND_CHECK, COMMAND_GEN, COMMAND_BUILD, COMMAND_REPLAY, COMMAND_NONE } Command;
+typedef enum {
+    COMMAND_CHECK,
+    COMMAND_GEN,
+    COMMAND_BUILD,
+    COMMAND_REPLAY,
+    COMMAND_EXPORT,
+    COMMAND_NONE
+} Command;
 
 typedef struct {
     const char *keyword;
@@ -17,6 +24,7 @@ typedef struct {
     bool dump;
     Names charts, allowed_folders;
     const char *settings_file, *output, *trace, *json;
+    const char *format; /* that --to names */
     LIST(SettingFlag) settings;
     Names checker_arguments; /* the options that the checker reads for itself */
 } Request;

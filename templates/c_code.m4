@@ -14,6 +14,9 @@ m4_define(`put_fill', `$1for (int each = 0; each < $4; each++)
 $1    put_store(`$2', `$3', `each', `$5')
 ')
 
+m4_define(`put_comment', `$1// $2
+')
+
 m4_define(`put_if', `$1if ($2) {
 ')
 m4_define(`put_else_if', `$1} else if ($2) {

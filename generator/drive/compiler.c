@@ -12,8 +12,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* Above this weight, a full optimisation takes longer than it is likely to save. */
-enum { LIGHT_WEIGHT = 8000 };
+/* Of a source that gcc -O1 compiles in about half a second, and in about five. */
+enum { LIGHT_WEIGHT = 5000, HEAVY_WEIGHT = 50000 };
 
 static const char REMEDY[] = "install gcc or clang, or set LURCH_CC to a C compiler";
 
@@ -56,10 +56,14 @@ static const char *processor_flags(Purpose purpose) {
 #endif
 }
 
+/* Each level takes about twice as long as the one before, and from -Og on gains only a tenth. The
+ * user waits for the compiler on each check of a new chart, but builds a checker to run it long. */
 static const char *optimisation_flags(const CSource *source, Purpose purpose) {
     if (purpose == PURPOSE_REPLAY)
         return "-O0";
-    return source->weight <= LIGHT_WEIGHT ? "-O2" : "-O1";
+    if (source->weight <= LIGHT_WEIGHT)
+        return purpose == PURPOSE_SEARCH_HERE ? "-O1" : "-O2";
+    return purpose == PURPOSE_SEARCH_HERE || source->weight > HEAVY_WEIGHT ? "-Og" : "-O1";
 }
 
 /* The command, up to the files that it names. */

@@ -2,14 +2,14 @@
 
 #include "emit/m4.h"
 #include "model/dump.h"
-#include "model/effects.h"
+#include "model/total.h"
 #include "model/walk.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-enum { SHARED_SIZE = 24, EAGER_SIZE = 24, DEEPEST = 40, FUNCTION_SIZE = 500 };
+enum { SHARED_SIZE = 24, EAGER_SIZE = 40, DEEPEST = 40, FUNCTION_SIZE = 500 };
 
 typedef struct {
     CExpressions *all;
@@ -114,7 +114,7 @@ static bool is_comparison(const Expr *expr) {
 }
 
 static bool is_eager(const Printer *printer, Expr *logic) {
-    return printer->eager && logic->b->size <= EAGER_SIZE && expr_is_total(logic->b);
+    return printer->eager && logic->b->size <= EAGER_SIZE && condition_is_total(logic->b);
 }
 
 static bool logic_operand_is_bare(const Printer *printer, Expr *operand, ExprKind kind,

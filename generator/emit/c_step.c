@@ -240,7 +240,7 @@ static void conditions_define(Emitter *emitter, Text *input) {
 static int64_t moves_weigh(Emitter *emitter) {
     const Model *model = emitter->model;
     int64_t cost = 0, weight = 0, settling = effects_of(emitter, model->microstep).cost;
-    bool any_direct = !model->moves.count;
+    int direct = 0, searched = 0;
     EACH (move, model->moves) {
         const MovePlan *plan = &emitter->plan->moves[move_at];
         Effects effects = effects_of(emitter, move.body);
@@ -248,10 +248,11 @@ static int64_t moves_weigh(Emitter *emitter) {
         cost += effects.cost + (plan->direct ? 0 : settling + emitter->plan->groups.count / 8 + 8);
         EACH (group, plan->groups)
             cost += emitter->plan->groups.items[group].weight / 4;
-        any_direct |= plan->direct && !move.replay_only;
+        direct += plan->direct && !move.replay_only;
+        searched += !move.replay_only;
     }
     emitter->in_loop =
-        any_direct && model->moves.count <= MOVES_IN_THE_LOOP && weight <= LOOP_WEIGHT;
+        2 * direct >= searched && model->moves.count <= MOVES_IN_THE_LOOP && weight <= LOOP_WEIGHT;
     emitter->weight += emitter->in_loop ? 2 * weight : weight;
     return 1 + cost / (model->moves.count ? model->moves.count : 1);
 }

@@ -86,7 +86,8 @@ static void switch_write(Writer *writer, const Stmt *stmt, int depth, Scope *sco
         m4_call(writer->calls, "put_case", "cc", indent,
                 constant_of(writer, stmt->value->variable, each->value));
         code_write(writer, each->body, depth + 1, scope);
-        m4_call(writer->calls, "put_case_end", "c", indent);
+        if (!each->body.last || each->body.last->kind != STMT_LEAVE)
+            m4_call(writer->calls, "put_case_end", "c", indent);
     }
     if (stmt->otherwise.first) {
         m4_call(writer->calls, "put_default", "c", indent);
@@ -98,6 +99,9 @@ static void switch_write(Writer *writer, const Stmt *stmt, int depth, Scope *sco
 static void block_write(Writer *writer, const Stmt *stmt, int depth, Scope *outer) {
     Scope scope = {.stmt = stmt, .outer = outer};
     bool loops = stmt->kind == STMT_LOOP;
+    if (stmt->procedure)
+        m4_call(writer->calls, "put_comment", "ct", indentation(depth),
+                comment_make(stmt->procedure->at, stmt->procedure->name));
     if (loops)
         m4_call(writer->calls, "put_loop", "c", indentation(depth));
     code_write(writer, stmt->body, depth + loops, &scope);

@@ -135,37 +135,3 @@ Effects *procedures_effects(const Model *model) {
         effects[procedure_at] = code_effects(model, effects, procedure->body);
     return effects;
 }
-
-static bool range_covers(const Expr *expr, int64_t low, int64_t high) {
-    return expr->real || (expr->low <= low && high <= expr->high);
-}
-
-static bool range_is_implied(const Expr *expr) {
-    const Expr *widest = expr_binary(expr->kind, expr->a, expr->b);
-    return range_covers(expr, widest->low, widest->high) && widest->low > -INTEGER_LIMIT &&
-           widest->high < INTEGER_LIMIT;
-}
-
-/* Assumes that the operands are total. */
-static bool node_is_total(const Expr *expr) {
-    switch (expr->kind) {
-    case EXPR_VARIABLE:
-        return range_covers(expr, expr->variable->low, expr->variable->high) &&
-               (!expr->a || (expr->a->low >= 0 && expr->a->high < expr->variable->length));
-    case EXPR_SELECT:
-        return range_covers(expr, expr->b->low, expr->b->high) &&
-               range_covers(expr, expr->c->low, expr->c->high);
-    case EXPR_DIVIDE:
-    case EXPR_REMAINDER: return !expr->real && expr->b->low > 0 && range_is_implied(expr);
-    case EXPR_TO_INTEGER:
-    case EXPR_MATH: return false;
-    default:
-        return expr->real || expr->kind < EXPR_ADD || expr->kind > EXPR_SHIFT_RIGHT ||
-               range_is_implied(expr);
-    }
-}
-
-bool expr_is_total(Expr *expr) {
-    return !expr || (expr_is_total(expr->a) && expr_is_total(expr->b) && expr_is_total(expr->c) &&
-                     node_is_total(expr));
-}

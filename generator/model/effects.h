@@ -36,7 +36,4 @@ int stmt_weight(const Stmt *stmt);
 Effects *procedures_effects(const Model *model);
 Effects code_effects(const Model *model, const Effects *procedures, Code code);
 
-/* Whether the expression is safe, and keeps to its range, even where nothing guards it. */
-bool expr_is_total(Expr *expr);
-
 #endif

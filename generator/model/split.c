@@ -2,10 +2,17 @@
 #include "model/split.h"
 
 #include "model/effects.h"
+#include "model/walk.h"
 
 #include <stdlib.h>
 
-enum { PIECE_WEIGHT = 1500, MOVE_WEIGHT = 100, PIECE_CASES = 64, PIECE_DEPTH = 24 };
+enum {
+    PIECE_WEIGHT = 1500,
+    MOVE_WEIGHT = 120,
+    PIECE_CASES = 64,
+    PIECE_DEPTH = 24,
+    MERGED_WEIGHT = 80
+};
 
 typedef struct {
     Code code;
@@ -29,6 +36,8 @@ typedef struct {
     Model *model;
     const char *name; /* of the code in hand */
     Location at;
+    PointerMap merges; /* from a procedure that joins its caller to its place in `bodies`, plus 1 */
+    Piece *bodies;
     Variable *way_out; /* which block around its call a piece has left, from 1 */
 } Splitter;
 
@@ -169,7 +178,18 @@ static Piece switch_split(Splitter *splitter, const Stmt *stmt, const Scope *sco
     return switch_divide(splitter, stmt, arms.items, arms.count, otherwise.code, scope);
 }
 
+/* The block keeps the procedure, so that a back end can say where the code is from. */
+static Piece call_merge(const Stmt *call, Piece body) {
+    Stmt *block = stmt_open(STMT_BLOCK);
+    block->procedure = call->procedure;
+    block->body = body.code;
+    return (Piece){{block, block}, body.weight, body.depth};
+}
+
 static Piece stmt_split(Splitter *splitter, const Stmt *stmt, const Scope *scope) {
+    int merged = stmt->kind == STMT_CALL ? pointer_map_get(&splitter->merges, stmt->procedure) : 0;
+    if (merged)
+        return call_merge(stmt, splitter->bodies[merged - 1]);
     if (stmt->kind == STMT_SWITCH)
         return switch_split(splitter, stmt, scope);
     Stmt *copy = stmt_open(stmt->kind);
@@ -208,16 +228,34 @@ static Piece body_split(Splitter *splitter, const char *name, Location at, Code 
     return code_split(splitter, body, NULL);
 }
 
-void model_split(Model *model) {
-    Splitter splitter = {.model = model};
+static void call_count(Stmt *stmt, void *context) {
+    int *calls = context;
+    if (stmt->kind == STMT_CALL)
+        calls[stmt->procedure->number]++;
+}
+
+static void procedures_split(Splitter *splitter, Model *model) {
     Model original = *model;
+    int *calls = NEW_ARRAY(int, original.procedures.count);
+    model_walk_statements(model, call_count, calls);
+    splitter->bodies = NEW_ARRAY(Piece, original.procedures.count);
     model->procedures = (Model){0}.procedures;
     EACH (procedure, original.procedures) {
-        procedure->body =
-            body_split(&splitter, procedure->name, procedure->at, procedure->body).code;
+        Piece body = body_split(splitter, procedure->name, procedure->at, procedure->body);
+        splitter->bodies[procedure_at] = body;
+        if (calls[procedure_at] == 1 && body.weight <= MERGED_WEIGHT) {
+            *pointer_map_slot(&splitter->merges, procedure) = procedure_at + 1;
+            continue;
+        }
+        procedure->body = body.code;
         procedure->number = model->procedures.count;
         PUSH(model->procedures, procedure);
     }
+}
+
+void model_split(Model *model) {
+    Splitter splitter = {.model = model};
+    procedures_split(&splitter, model);
     model->start = body_split(&splitter, "start", model->at, model->start).code;
     model->microstep = body_split(&splitter, "microstep", model->at, model->microstep).code;
     EACH (move, model->moves) {

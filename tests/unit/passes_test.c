@@ -4,6 +4,7 @@
 #include "model/effects.h"
 #include "model/observe.h"
 #include "model/prune.h"
+#include "model/total.h"
 #include "models.h"
 
 static void test_prune_keeps_only_what_is_named(void) {
@@ -82,19 +83,21 @@ static void test_effects_follow_calls_and_tell_elements_apart(void) {
     CU_ASSERT_EQUAL(effects.reads.members.items[0].element, NONE);
 }
 
-static void test_a_narrowed_index_is_not_total(void) {
+static void test_totality_ignores_narrowed_ranges(void) {
     Model *model = model_blank("total");
     Variable *array = data_add(model, "array", 1), *index = data_add(model, "index", 3);
     array->length = 4;
     Expr *plain = expr_variable(index), *next = expr_plus(plain, 1);
-    CU_ASSERT(expr_is_total(expr_element(array, plain)));
-    CU_ASSERT_FALSE(expr_is_total(expr_element(array, next)));
-    CU_ASSERT_FALSE(expr_is_total(expr_element(array, expr_within(next, 0, 3))));
-    CU_ASSERT_FALSE(expr_is_total(expr_binary(EXPR_DIVIDE, next, expr_within(plain, 1, 3))));
+    CU_ASSERT(condition_is_total(expr_element(array, plain)));
+    CU_ASSERT_FALSE(condition_is_total(expr_element(array, next)));
+    CU_ASSERT_FALSE(condition_is_total(expr_element(array, expr_within(next, 0, 3))));
+    Expr *narrowed = expr_within(plain, 1, 3);
+    CU_ASSERT(condition_is_total(expr_element(array, narrowed)));
+    CU_ASSERT_FALSE(condition_is_total(expr_is(expr_binary(EXPR_DIVIDE, next, narrowed), 2)));
 }
 
 SUITE(passes, TEST(test_prune_keeps_only_what_is_named),
       TEST(test_data_flows_to_a_guard_through_scratch_and_calls),
       TEST(test_only_a_leave_or_fault_that_matters_observes),
       TEST(test_effects_follow_calls_and_tell_elements_apart),
-      TEST(test_a_narrowed_index_is_not_total))
+      TEST(test_totality_ignores_narrowed_ranges))

@@ -6,11 +6,15 @@ from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
 
 from tests.oracle import script
-from tests.oracle.document import State
+from tests.oracle.document import LINE, State
 from tests.oracle.values import UNDEFINED, ScriptError, Value, clone, to_string
 
 if TYPE_CHECKING:
     from tests.oracle.session import Session
+
+
+class Unreachable(Exception):
+    """What SCXML turns into error.communication. Like any error, it ends the block."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,7 @@ class Event:
     name: str
     data: Value = UNDEFINED
     invokeid: str = ""
+    origin: str = ""  # the <send>, by which states with queued events may be told apart
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,8 @@ def send(session: "Session", element: Element) -> None:
     target = attribute(session, element, "target")
     name = attribute(session, element, "event")
     invokeid = session.name if target == "#_parent" else ""
-    event = Event(name, parameters(session, element) or UNDEFINED, invokeid)
+    origin = f"{session.name}:{element.attrib[LINE]}"
+    event = Event(name, parameters(session, element) or UNDEFINED, invokeid, origin)
     delay = milliseconds(attribute(session, element, "delay", "0ms"))
     special = {"": session.name, "#_parent": session.parent}
     receiver = special.get(target, target.removeprefix("#_").removeprefix("scxml_"))
@@ -63,7 +69,7 @@ def send(session: "Session", element: Element) -> None:
     elif delay:
         session.world.arm(Timer(delay, session.name, receiver, event, element))
     elif not session.world.deliver(receiver, event):
-        session.raise_event(Event("error.communication"))
+        raise Unreachable(target)
 
 
 def branch(session: "Session", element: Element) -> None:

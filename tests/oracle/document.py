@@ -57,6 +57,8 @@ class Document:
         self.late = element.get("binding") == "late"
         self.states: list[State] = []
         self.root = self.state_read(element, None)
+        if not self.root.children:
+            raise LookupError("a chart has no states")
         self.by_id = {state.id: state for state in self.states}
         for state in self.states:
             self.transitions_read(state)

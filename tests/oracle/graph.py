@@ -25,8 +25,8 @@ class Edge:
     target: Node | None  # none after a livelock
 
 
-def explore(semantics: Scxml, limit: int) -> tuple[Edge, list[Node]]:
-    """Gives the edge into the first state, and all the states."""
+def explore(semantics: Scxml, limit: int) -> tuple[list[Edge], list[Node]]:
+    """Gives the edges into the first states, and all the states."""
     invariants = [claim for claim in semantics.settings.claims if claim.kind == "invariant"]
     known: dict[Hashable, Node] = {}
     nodes: list[Node] = []
@@ -41,23 +41,23 @@ def explore(semantics: Scxml, limit: int) -> tuple[Edge, list[Node]]:
             nodes.append(known[key])
         return Edge(step, known[key])
 
-    start = edge_for(semantics.start())
+    starts = [edge_for(step) for step in semantics.starts()]
     for node in nodes:
         if len(nodes) > limit:
             raise Undefined("too many states")
         if not node.broken:
             node.edges = [edge_for(step) for step in semantics.steps(node.world)]
-    return start, nodes
+    return starts, nodes
 
 
 def cost_after(cost: Cost, edge: Edge) -> Cost:
     return cost[0] + edge.step.outside, cost[1] + 1
 
 
-def distances(first: Node, barriers: set[Node]) -> dict[Node, Cost]:
+def distances(firsts: list[Node], barriers: set[Node]) -> dict[Node, Cost]:
     """The cheapest path to each state, going on from none of `barriers`."""
     costs: dict[Node, Cost] = {}
-    heap = [((0, 0), id(first), first)]
+    heap = sorted(((0, 0), id(first), first) for first in set(firsts))
     while heap:
         cost, _, node = heapq.heappop(heap)
         if node in costs:

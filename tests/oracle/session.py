@@ -87,6 +87,8 @@ class Session(Algorithm):
             content.execute_all(self, block)
         except ScriptError:
             self.raise_event(Event("error.execution"))
+        except content.Unreachable:
+            self.raise_event(Event("error.communication"))
 
     def cancel_invoke(self, invoke: Element) -> None:
         self.world.cancel(self.document.invoked[invoke].name)

@@ -67,19 +67,19 @@ class Scxml:
             step.livelocked = True
         return step
 
-    def start(self) -> Step:
-        """The charts on the command line start in that order."""
-        step = Step(World(self.documents))
-        for document in self.documents:
-            step.livelocked |= self.run(step.world, document.name).livelocked
-        return step
+    def starts(self) -> Iterator[Step]:
+        """The charts on the command line all start within the first step, in any order."""
+        for order in itertools.permutations(self.documents):
+            world = World(self.documents)
+            yield Step(world, livelocked=any(self.run(world, d.name).livelocked for d in order))
 
     def steps(self, world: World) -> Iterator[Step]:
         for name in world.ready():
             yield self.run(world.copy(), name)
         if world.ready() or world.finished:
             return
-        for event, name in itertools.product(self.offered(world), world.sessions):
+        is_due = world.timers and world.timers[0].remaining == 0
+        for event, name in itertools.product([] if is_due else self.offered(world), world.sessions):
             after = world.copy()
             if name_match(self.heard.get(name, ()), event.name) and after.deliver(name, event):
                 yield self.run(after, name, outside=True)
@@ -103,10 +103,10 @@ Move = tuple[State, Transition]
 class Interleave(Scxml):
     """One enabled transition of one machine, which is a region of the top <parallel>."""
 
-    def start(self) -> Step:
+    def starts(self) -> Iterator[Step]:
         world = World(self.documents)
         world.sessions[self.documents[0].name].enter_initial()
-        return Step(world)
+        yield Step(world)
 
     def enabled(self, world: World, events: tuple[Event, ...]) -> list[Move]:
         (session,) = world.sessions.values()

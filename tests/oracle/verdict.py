@@ -90,11 +90,14 @@ def observed(node: Node) -> str:
     return repr((node.world.atomic_states(), data))
 
 
-def facts_gather(start: Edge, deadlocks: set[Node], claims: list[Claim], lenient: bool) -> Facts:
+def facts_gather(
+    starts: list[Edge], deadlocks: set[Node], claims: list[Claim], lenient: bool
+) -> Facts:
     facts = Facts()
-    facts.add_edge(start, (0, 0), lenient)
+    for start in starts:
+        facts.add_edge(start, (0, 0), lenient)
     barriers = set() if lenient else deadlocks
-    costs = distances(start.target, barriers) if start.target else {}
+    costs = distances([start.target for start in starts if start.target], barriers)
     for node, cost in costs.items():
         for line in node.broken:
             if lenient or line == node.broken[0]:
@@ -112,11 +115,11 @@ def facts_gather(start: Edge, deadlocks: set[Node], claims: list[Claim], lenient
 
 def verdict(semantics: Scxml, limit: int) -> tuple[Facts, Facts]:
     """Gives the facts that must be reported, and those that may be."""
-    start, nodes = explore(semantics, limit)
+    starts, nodes = explore(semantics, limit)
     refuse_endless_chatter(nodes)
     claims = semantics.settings.claims
     deadlocks = deadlocks_find(nodes, claims)
     return (
-        facts_gather(start, deadlocks, claims, lenient=False),
-        facts_gather(start, deadlocks, claims, lenient=True),
+        facts_gather(starts, deadlocks, claims, lenient=False),
+        facts_gather(starts, deadlocks, claims, lenient=True),
     )

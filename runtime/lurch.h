@@ -61,6 +61,7 @@ typedef struct {
     int parent, machine;
     bool atomic, final, parallel, initial;
     int variable, value;
+    int copy_offset;
 } LurchChartState;
 
 typedef struct {
@@ -75,6 +76,7 @@ typedef struct {
     const char *target, *event, *condition;
     bool handles_errors, catches_all;
     const LurchRival *rivals; /* ends with a transition of -1 */
+    int copy_offset;
 } LurchTransition;
 
 typedef struct {

@@ -22,12 +22,12 @@ m4_define(`put_choice', `    {LURCH_CHOICE_$1, $2, $3, $4, $5,
 ')
 m4_define(`put_fault_row', `    {LURCH_$1, $2, $3, $4, $5, $6, $7},
 ')
-m4_define(`put_state', `    {$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11},
+m4_define(`put_state', `    {$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12},
 ')
 m4_define(`put_numbers', `(const int[]){$1-1}')
 m4_define(`put_rival', `{$1, $2, $3}, ')
 m4_define(`put_transition', `    {$1, $2, put_numbers(`$3'), $4, $5, $6, $7, $8,
-     (const LurchRival[]){$9{-1, false, false}}},
+     (const LurchRival[]){$9{-1, false, false}}, $10},
 ')
 m4_define(`put_event', `    {$1, $2, $3},
 ')

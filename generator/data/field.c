@@ -148,7 +148,7 @@ void fields_note_other_use(Value value, Location at) {
 bool value_from_payload(Value value) {
     Fields origins = origins_of(value);
     EACH (field, origins)
-        if (!field->is_name)
+        if (!field->is_name && !pass.payloads_given)
             return true;
     return false;
 }

@@ -100,6 +100,34 @@ Expr *guess_among(const Scope *scope, Location at, const char *text, Names label
     return expr_variable(guess);
 }
 
+/* One unknown value cannot equal two different constants. Returns whether it is known to equal
+ * another than the one that this condition compares it with. */
+static Expr *equals_another(const Scope *scope, const Node *condition, int memo) {
+    typedef struct {
+        int memo;
+        Constant constant;
+    } Comparison;
+    typedef LIST(Comparison) Comparisons;
+    if (condition->kind != NODE_BINARY || condition->op < OPERATOR_EQUAL ||
+        condition->op > OPERATOR_NOT_SAME || condition->b->kind != NODE_CONSTANT)
+        return expr_integer(0);
+    Constant constant = condition->b->constant;
+    Comparisons *all =
+        KEPT(Comparisons, scope->heap, remembered(), string_format("is %s", condition->a->text));
+    LIST(Expr *) others = {0};
+    bool known = false;
+    EACH (other, *all) {
+        bool alike = constant_truth(constant_binary(OPERATOR_EQUAL, other.constant, constant)) ||
+                     constant_to_number(other.constant) == constant_to_number(constant);
+        known |= other.memo == memo;
+        if (!alike)
+            PUSH(others, expr_is(expr_element(memos(), expr_integer(other.memo)), 2));
+    }
+    if (!known)
+        PUSH(*all, (Comparison){memo, constant});
+    return expr_join(EXPR_OR, others.items, others.count);
+}
+
 static Expr *guess_remembered(const Scope *scope, Node *condition, const char *text) {
     static const char *truths[] = {"false", "true"};
     Names labels = {truths, 2, 2};
@@ -111,7 +139,9 @@ static Expr *guess_remembered(const Scope *scope, Node *condition, const char *t
     Expr *index = expr_integer(memo), *known = expr_element(memos(), index);
     Expr *chosen = guess_among(&choosing, condition->at, text, labels);
     code_assign_element(&first_time, memos(), index, expr_plus(chosen, 1));
-    code_when(scope->code, expr_is(known, 0), first_time);
+    code_when(scope->code,
+              expr_and(expr_is(known, 0), expr_not(equals_another(scope, condition, memo))),
+              first_time);
     return value_pin(scope->code, value_boolean(expr_is(known, 2))).number;
 }
 

@@ -14,8 +14,9 @@ typedef struct {
     Model *model;
     int number;
     bool learned;
-    Remark complaint; /* bad input, if the last pass still finds it */
-    int clock;        /* counts the stores lowered so far */
+    bool payloads_given; /* a replay computes with the payloads of the user's trace */
+    Remark complaint;    /* bad input, if the last pass still finds it */
+    int clock;           /* counts the stores lowered so far */
     Map memory;
     Map hopeless; /* variables whose strings grow without end; pass_forget keeps these */
 } Pass;

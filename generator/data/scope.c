@@ -202,6 +202,7 @@ static void writer_note(const Scope *scope, Slot *slot) {
 }
 
 void scope_store(Scope *scope, Slot *slot, Expr *index, Value value, Location at) {
+    slot->repeats |= !scope->once;
     slot_store(scope->code, slot, index, range_check(scope, slot, value, at));
     if (!slot->owner && !slot_visit(slot)->ready)
         fact_add(scope, (Fact){.stored = slot});

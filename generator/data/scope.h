@@ -8,6 +8,7 @@ typedef struct Scope Scope;
 
 /* What the data needs from the chart around it. */
 typedef struct {
+    /* NULL where it is unknown. */
     Expr *(*in_state)(const Scope *scope, const char *id, Location at);
     /* A system variable such as _event. False if the name is none. */
     bool (*system_value)(const Scope *scope, const char *name, Value *value);

@@ -110,6 +110,13 @@ static bool outlives_object(const Slot *slot, Type type) {
     return false;
 }
 
+/* `s = s + 'x'` in code that runs once cannot go on for ever, though each pass makes it seem so. */
+static bool has_enough_strings(const Slot *slot, Type grown) {
+    return !slot->repeats && slot->role == ROLE_DATA && !slot->owner &&
+           slot->string_growths >= STRING_GROWTHS && slot->grew_in_pass != pass.number &&
+           type_only(grown, ATOM_STRING) && grown.origins.count == slot->type.origins.count;
+}
+
 void slot_learn(Slot *slot, Type type) {
     if (type.unknown && slot->string_growths > 2 && type_kinds(slot->type) & ATOM_STRING)
         map_put(&pass.hopeless, hopeless_key(slot), slot);
@@ -122,7 +129,7 @@ void slot_learn(Slot *slot, Type type) {
     type = type_clamp(type, -INTEGER_LIMIT, INTEGER_LIMIT);
     slot_visit(slot)->stored = type_join(slot->stored, type);
     Type grown = type_join(slot->type, type);
-    if (!type_same(grown, slot->type))
+    if (!type_same(grown, slot->type) && !has_enough_strings(slot, grown))
         slot_grow(slot, grown);
 }
 
@@ -198,6 +205,17 @@ static void overflow_check(Code *code, const Slot *slot, Value value) {
                     pass_cut(slot->at, string_format("'%s' passes 2^53", slot_name(slot))));
 }
 
+static void strings_check(Code *code, const Slot *slot, Value value) {
+    LIST(Expr *) foreign = {0};
+    EACH (tag, value.type.tags)
+        if (!ids_contain(slot->type.tags, tag))
+            PUSH(foreign, value_has_tag(value, tag));
+    if (foreign.count)
+        code_fault_when(
+            code, expr_join(EXPR_OR, foreign.items, foreign.count),
+            pass_cut(slot->at, string_format("'%s' takes too many strings", slot_name(slot))));
+}
+
 void slot_store(Code *code, Slot *slot, Expr *index, Value value) {
     slot_learn(slot, value.type);
     slot->stored_at = ++pass.clock;
@@ -205,6 +223,7 @@ void slot_store(Code *code, Slot *slot, Expr *index, Value value) {
         return;
     storage_fit(slot);
     overflow_check(code, slot, value);
+    strings_check(code, slot, value);
     if (slot->tag && slot->number) {
         value = value_pin(code, value);
         index = index ? value_pin(code, value_number(index)).number : NULL;

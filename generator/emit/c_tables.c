@@ -98,9 +98,10 @@ static void faults_define(Text *input, const Model *model) {
 static void states_define(Text *input, const Model *model, const int *places) {
     Text rows = {0};
     EACH (state, model->states)
-        m4_call(&rows, "put_state", "cccddbbbbdd", literal(state.id), literal(state.chart),
+        m4_call(&rows, "put_state", "cccddbbbbddd", literal(state.id), literal(state.chart),
                 place(state.at), state.parent, state.machine, state.atomic, state.final,
-                state.parallel, state.initial, variable_place(state.active, places), state.value);
+                state.parallel, state.initial, variable_place(state.active, places), state.value,
+                state.copy_offset);
     table_define(input, "states", &rows, model->states.count);
 }
 
@@ -110,10 +111,10 @@ static void transitions_define(Text *input, const Model *model) {
         Text rivals = {0};
         EACH (rival, transition.rivals)
             m4_call(&rivals, "put_rival", "dbb", rival.transition, rival.preempts, rival.certain);
-        m4_call(&rows, "put_transition", "cdccccbbc", place(transition.at), transition.source,
+        m4_call(&rows, "put_transition", "cdccccbbcd", place(transition.at), transition.source,
                 numbers_list(transition.targets), literal(transition.target),
                 literal(transition.event), literal(transition.condition), transition.handles_errors,
-                transition.catches_all, text_string(&rivals));
+                transition.catches_all, text_string(&rivals), transition.copy_offset);
     }
     table_define(input, "transitions", &rows, model->transitions.count);
 }

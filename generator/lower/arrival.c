@@ -10,19 +10,6 @@ typedef struct {
     Text json; /* since the last choice */
 } Arrival;
 
-/* A replay of the user's own payloads computes with them, so no field may spoil the types. */
-static bool payloads_are_given(void) {
-    bool given = false;
-    if (!charts.trace)
-        return false;
-    EACH (line, *charts.trace) {
-        if (line.kind == TRACE_CHOICE && line.guess)
-            return false;
-        given |= line.payload != NULL;
-    }
-    return given;
-}
-
 static Expr *field_choose(Arrival *arrival, const Field *field, Names labels, int64_t offset,
                           int64_t count) {
     const char *text = string_format("%s of '%s'", field->path, input_line(arrival->input));
@@ -57,14 +44,9 @@ static Value constants_choose(Arrival *arrival, const Field *field, const Consta
 
 static Value opaque_value(Arrival *arrival, const Field *field) {
     bool whole = field == arrival->input->payload;
-    bool *given = BUILT(bool, charts.trace, NULL, "payloads given");
-    bool *known = BUILT(bool, charts.trace, NULL, "payloads looked at");
-    if (!*known)
-        *given = payloads_are_given();
-    *known = true;
     if (!whole)
         text_print(&arrival->json, "0");
-    if (!*given)
+    if (!pass.payloads_given)
         return value_unknown();
     return whole ? value_undefined() : value_constant(constant_number(0));
 }

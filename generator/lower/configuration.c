@@ -73,8 +73,6 @@ Variable *state_witness(Instance *instance, const State *state, int *value) {
 
 Expr *state_is_active(Instance *instance, const State *state) {
     int value;
-    if (!state->parent)
-        return instance_is_alive(instance);
     if (state_is_history(state))
         return expr_integer(0);
     Variable *witness = state_witness(instance, state, &value);

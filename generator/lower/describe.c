@@ -18,21 +18,29 @@ static bool is_default(const State *state) {
     return child_toward(parent, target) == state;
 }
 
+static const Instance *first_copy(const Instance *instance) {
+    EACH (other, charts.instances)
+        if (other->chart == instance->chart)
+            return other;
+    return instance;
+}
+
 static void states_describe(Instance *instance) {
     bool by_region = pass.settings->semantics != SEMANTICS_SCXML;
     EACH (state, instance->chart->states) {
         if (!state->parent || state_is_history(state))
             continue;
-        ModelState described = {.id = state->id,
-                                .chart = charts.instances.count > 1 ? instance->name : NULL,
-                                .at = state->at,
-                                .parent = state_index(instance, state->parent),
-                                .machine = by_region ? region_of_state(instance->chart, state)
-                                                     : instance->number,
-                                .atomic = !state->children.count,
-                                .final = state->kind == STATE_FINAL,
-                                .parallel = state->kind == STATE_PARALLEL,
-                                .initial = is_default(state)};
+        ModelState described = {
+            .id = state->id,
+            .chart = charts.instances.count > 1 ? instance->name : NULL,
+            .at = state->at,
+            .parent = state_index(instance, state->parent),
+            .machine = by_region ? region_of_state(instance->chart, state) : instance->number,
+            .atomic = !state->children.count,
+            .final = state->kind == STATE_FINAL,
+            .parallel = state->kind == STATE_PARALLEL,
+            .copy_offset = instance->first_state - first_copy(instance)->first_state,
+            .initial = is_default(state)};
         described.active = state_witness(instance, state, &described.value);
         PUSH(pass.model->states, described);
     }
@@ -49,14 +57,15 @@ static void transitions_describe(const Instance *instance) {
     bool prioritised = pass.settings->semantics == SEMANTICS_SCXML;
     const Rivals *rivals = prioritised ? rivals_find(instance->chart) : NULL;
     EACH (transition, instance->chart->transitions) {
-        ModelTransition described = {.at = transition->at,
-                                     .source = state_index(instance, transition->source),
-                                     .target = transition_targets(transition),
-                                     .event = names_join(transition->events, " "),
-                                     .condition =
-                                         transition->condition ? transition->condition->text : "",
-                                     .handles_errors = handles_only_errors(transition),
-                                     .catches_all = names_contain(transition->events, "*")};
+        ModelTransition described = {
+            .at = transition->at,
+            .source = state_index(instance, transition->source),
+            .target = transition_targets(transition),
+            .event = names_join(transition->events, " "),
+            .condition = transition->condition ? transition->condition->text : "",
+            .copy_offset = instance->first_transition - first_copy(instance)->first_transition,
+            .handles_errors = handles_only_errors(transition),
+            .catches_all = names_contain(transition->events, "*")};
         EACH (target, transition->targets)
             if (state_index(instance, target) != NONE)
                 PUSH(described.targets, state_index(instance, target));
@@ -86,6 +95,14 @@ static void events_describe(void) {
     }
 }
 
+/* Top-level states that no transition connects are there to be included elsewhere. */
+static bool is_library(const Chart *chart) {
+    EACH (transition, chart->transitions)
+        if (transition->targets.count)
+            return false;
+    return chart->root->children.count > 2 && chart->transitions.count && !pass.settings->closed;
+}
+
 static void chart_describe(const Instance *instance) {
     const Chart *chart = instance->chart;
     EACH (note, chart->notes)
@@ -94,7 +111,7 @@ static void chart_describe(const Instance *instance) {
                         : note.text);
     EACH (skipped, chart->skipped)
         pass_skipped(skipped.at, skipped.text);
-    bool alone = chart->fragment && !instance->invoked_by;
+    bool alone = (chart->fragment || is_library(chart)) && !instance->invoked_by;
     if (alone)
         pass_assume(string_format("'%s' is a part of another chart, and is checked without it",
                                   instance->name));
@@ -104,15 +121,11 @@ static void chart_describe(const Instance *instance) {
 static void typos_describe(void) {
     Charts distinct = {0};
     Instances first_users = {0};
-    EACH (instance, charts.instances) {
-        bool known = false;
-        EACH (chart, distinct)
-            known |= chart == instance->chart;
-        if (!known) {
+    EACH (instance, charts.instances)
+        if (first_copy(instance) == instance) {
             PUSH(distinct, (Chart *)instance->chart);
             PUSH(first_users, instance);
         }
-    }
     EventTypos typos = typos_find_events(distinct);
     EACH (typo, typos)
         EACH (instance, first_users)

@@ -35,6 +35,7 @@ static void content_build(Code *code, Instance *instance, const State *state) {
                  .occasion = OCCASION_ENTRY,
                  .state = state_is_history(state) ? state->parent : state};
     Scope scope = site_scope(&site, code);
+    scope.once = false;
     block_lower(&scope, state->initial->body);
 }
 

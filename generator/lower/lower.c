@@ -82,9 +82,22 @@ static bool passes_run(Map *retracted) {
     return true;
 }
 
+/* A trace with guesses came from a search, and needs the very model that made it. */
+static bool payloads_are_given(const Trace *trace) {
+    bool given = false;
+    EACH (line, *trace) {
+        if (line.kind == TRACE_CHOICE && line.guess)
+            return false;
+        given |= line.payload != NULL;
+    }
+    return given;
+}
+
 Model *lower(Charts named, const Settings *settings, const Trace *trace) {
     Map retracted = {0};
-    pass = (Pass){.settings = settings, .number = pass.number + 1};
+    pass = (Pass){.settings = settings,
+                  .number = pass.number + 1,
+                  .payloads_given = trace && payloads_are_given(trace)};
     charts = (System){.top_count = named.count, .trace = trace};
     EACH (chart, named)
         instance_add(chart, NULL);

@@ -1,10 +1,12 @@
 #include "lower/site.h"
 
+#include "analyse/typos.h"
 #include "data/evaluate.h"
 #include "data/pass.h"
 #include "lower/configuration.h"
 #include "lower/delivery.h"
 #include "lower/system_variable.h"
+#include "lower/transition.h"
 
 #include <string.h>
 
@@ -38,13 +40,23 @@ static Expr *setting_in_state(const char *id, Location at) {
     return found ? found : expr_integer(0);
 }
 
+static bool state_is_misspelt(const Chart *chart, const char *id) {
+    Names ids = {0};
+    EACH (state, chart->states)
+        PUSH(ids, state->id);
+    return typo_of(id, ids) != NULL;
+}
+
 static Expr *in_state(const Scope *scope, const char *id, Location at) {
     if (scope->use == USE_SETTING)
         return setting_in_state(id, at);
     Instance *instance = scope->site->instance;
     const State *state = state_find(instance, id);
-    if (!state && (instance->chart->fragment || instance->chart->skipped.count))
+    if (!state && !pass.settings->closed && !state_is_misspelt(instance->chart, id)) {
+        pass_assume(string_format("In('%s') asks about a state of another chart", id));
+        pass.model->doubtful = true;
         return NULL;
+    }
     if (!state) {
         pass_assume(string_format("%s:%d: In('%s') is never true: the chart has no such state",
                                   at.source->path, at.line, id));
@@ -90,19 +102,34 @@ static const void *region_of(const Site *site) {
     return state;
 }
 
+/* A top-level state that no transition leads into is entered only at the start. */
+static bool is_entered_once(const Chart *chart, const State *state) {
+    bool **reentered = KEPT(bool *, chart, NULL, "entered again");
+    if (!*reentered) {
+        *reentered = NEW_ARRAY(bool, chart->states.count);
+        EACH (transition, chart->transitions)
+            if (transition_domain(transition) == chart->root)
+                EACH (target, transition->targets)
+                    (*reentered)[child_toward(chart->root, target)->number] = true;
+    }
+    return state->parent == chart->root && !(*reentered)[state->number] &&
+           !chart->root->histories.count;
+}
+
 Scope site_scope(const Site *site, Code *code) {
     Occasion occasion = site->occasion;
-    return (Scope){.surroundings = &SURROUNDINGS,
-                   .site = site,
-                   .heap = site->instance->heap,
-                   .state = state_index(site->instance, site->state),
-                   .use = occasion == OCCASION_GUARD ? USE_GUARD : USE_ACTION,
-                   .once = occasion == OCCASION_START,
-                   .early =
-                       occasion == OCCASION_EXIT || occasion == OCCASION_GUARD ||
-                       (occasion == OCCASION_ENTRY && pass.settings->semantics == SEMANTICS_SYNC),
-                   .region = occasion == OCCASION_TRANSITION ? region_of(site) : NULL,
-                   .code = code};
+    return (Scope){
+        .surroundings = &SURROUNDINGS,
+        .site = site,
+        .heap = site->instance->heap,
+        .state = state_index(site->instance, site->state),
+        .use = occasion == OCCASION_GUARD ? USE_GUARD : USE_ACTION,
+        .once = occasion == OCCASION_START ||
+                (occasion == OCCASION_ENTRY && is_entered_once(site->instance->chart, site->state)),
+        .early = occasion == OCCASION_EXIT || occasion == OCCASION_GUARD ||
+                 (occasion == OCCASION_ENTRY && pass.settings->semantics == SEMANTICS_SYNC),
+        .region = occasion == OCCASION_TRANSITION ? region_of(site) : NULL,
+        .code = code};
 }
 
 Expr *setting_condition(Node *condition) {

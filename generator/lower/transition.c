@@ -15,7 +15,7 @@ const char *transition_targets(const Transition *transition) {
 }
 
 const char *transition_describe(const Transition *transition) {
-    const char *source = transition->source->parent ? transition->source->id : "scxml";
+    const char *source = transition->source->id;
     return transition->targets.count
                ? string_format("%s -> %s", source, transition_targets(transition))
                : source;
@@ -71,9 +71,7 @@ static bool all_inside(States states, const State *ancestor, const State *except
 /* The first state, from the source up, that could be the domain. */
 static const State *lowest_domain(const Transition *transition) {
     const State *source = transition->source;
-    return (transition->internal && source->kind == STATE_COMPOUND) || !source->parent
-               ? source
-               : source->parent;
+    return transition->internal && source->kind == STATE_COMPOUND ? source : source->parent;
 }
 
 const State *transition_domain(const Transition *transition) {
@@ -187,7 +185,7 @@ void variant_enter(Code *code, Instance *instance, Variant variant) {
 /* Under the other semantics a region is a machine, and may restart without its neighbours. */
 static const State *restarted_region(const Transition *transition) {
     const State *domain = transition_domain(transition), *source = transition->source;
-    if (pass.settings->semantics == SEMANTICS_SCXML || !domain || domain->parent || !source->parent)
+    if (pass.settings->semantics == SEMANTICS_SCXML || !domain || domain->parent)
         return NULL;
     const State *top = child_toward(domain, source);
     const State *region =

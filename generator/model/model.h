@@ -57,6 +57,7 @@ typedef struct {
     Location at;
     int parent, machine; /* the parent is NONE at the top of a chart */
     bool atomic, final, parallel;
+    int copy_offset;  /* how far back the same state of the chart's first instance is */
     bool initial;     /* its parent's default entry leads here */
     Variable *active; /* it is active when this scalar equals `value` */
     int value;
@@ -77,6 +78,7 @@ typedef struct {
     bool handles_errors;   /* it awaits only error.* events */
     bool catches_all;      /* it awaits `*` */
     LIST(ModelRival) rivals;
+    int copy_offset; /* as for a state */
 } ModelTransition;
 
 typedef struct {

@@ -125,7 +125,7 @@ struct Chart {
     Language language;
     bool late_binding;
     bool fragment; /* a part of another: a bare state, or it sends to #_parent */
-    /* The root may have data, and transitions, which are internal; but no handlers or invokes. */
+    /* The root may have data, but no transitions, handlers or invokes. */
     State *root;             /* <scxml> itself: compound, number 0, with the id "" */
     Block script;            /* its <script> children */
     States states;           /* in document order, with the root and the histories */

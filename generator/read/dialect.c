@@ -134,6 +134,29 @@ static Element *fragment_wrap(Reader *reader, Element *state) {
     return root;
 }
 
+/* The transitions of <scxml> itself get a state, around all of its states that are not final. */
+static void root_transitions_house(Reader *reader, Element *root) {
+    Element *first = element_child(root, "transition"), *house = element_new("state", root->at);
+    Elements children = root->children;
+    if (!first)
+        return;
+    reader_note(reader, first->at,
+                "the transitions of <scxml> belong to a state '@scxml' around "
+                "its states");
+    element_set(house, "id", "@scxml", root->at);
+    root->children = (Elements){0};
+    EACH (child, children) {
+        bool moves = element_is(child, "transition") || element_is(child, "history") ||
+                     (element_is_state(child) && !element_is(child, "final"));
+        if (element_is(child, "transition"))
+            element_set(child, "type", "internal", child->at);
+        if (moves && !house->children.count)
+            PUSH(root->children, house);
+        Elements *siblings = moves ? &house->children : &root->children;
+        PUSH(*siblings, child);
+    }
+}
+
 Element *dialect_standardise(Reader *reader, Element *root) {
     Dialect dialect = {.reader = reader, .space = root->space, .prefix = root->prefix};
     name_standardise(&dialect, root);
@@ -149,5 +172,6 @@ Element *dialect_standardise(Reader *reader, Element *root) {
     element_standardise(&dialect, root);
     strays_note(&dialect);
     draft_rewrite_elements(reader, root);
+    root_transitions_house(reader, root);
     return root;
 }

@@ -65,14 +65,12 @@ static void transition_build(Builder *builder, const Element *element, State *so
     if (builder->links.transitions.count >= LIMIT_TRANSITIONS)
         fail_at(element->at, "the chart has more transitions than the limit of %d",
                 LIMIT_TRANSITIONS);
-    if (!source->parent || source->kind == STATE_FINAL)
-        reader_note(reader, element->at, "a transition of <%s> is read like any other",
-                    source->parent ? "final" : "scxml");
+    if (source->kind == STATE_FINAL)
+        reader_note(reader, element->at, "a transition of <final> is read like any other");
     Transition *transition = transition_new(source, element->at);
     transition->events = descriptors_read(reader, element_attribute(element, "event"));
     transition->condition = condition_read(reader, element);
-    transition->internal =
-        option_read(reader, element, "type", "external", "internal") || !source->parent;
+    transition->internal = option_read(reader, element, "type", "external", "internal");
     transition->body = block_read(reader, element);
     PUSH(builder->links.transitions, (Link){transition, element_attribute(element, "target")});
 }

@@ -34,7 +34,9 @@ Cause lurch_cause_of_fault(const LurchModel *model, int fault, const LurchState 
         about.state = model->transitions.items[fault - model->faults.count - 1].source;
     /* A walk knows the state only for a fault that ends it. */
     state = lurch_rule_ends_path(rule) ? state : NULL;
-    return (Cause){rule, fault,
+    /* Which event is the one too many is chance, so a chart's full queues are one cause. */
+    bool fills = rule == LURCH_LIVELOCK && fault < model->faults.count && about.state >= 0;
+    return (Cause){rule, fault, fills ? model->states.items[about.state].machine + 1 : 0,
                    .ignore = lurch_ignore_find(model, rule, about.state, state, about.event)};
 }
 

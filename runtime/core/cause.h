@@ -7,7 +7,8 @@
 typedef struct {
     LurchRule rule;
     int subject;     /* a fault, claim, state or transition, as the rule implies; else -1 */
-    uint64_t states; /* for a deadlock or a sink, a hash of the active states */
+    uint64_t states; /* for a deadlock or a sink, a hash of the active states; for a full queue, its
+                        machine, from 1 */
     int ignore;      /* the setting that accepts it, or -1 */
     bool guessed;    /* it needs a guess; this alone does not make it another cause */
 } Cause;
@@ -17,8 +18,8 @@ Cause lurch_cause_of_claim(const LurchModel *model, int claim, const LurchState 
 Cause lurch_cause_of_deadlock(const LurchModel *model, const LurchState *state);
 
 static inline bool lurch_cause_same(Cause a, Cause b) {
-    return a.rule == b.rule && a.subject == b.subject && a.states == b.states &&
-           a.ignore == b.ignore;
+    bool same_subject = a.subject == b.subject || (a.rule == LURCH_LIVELOCK && a.states);
+    return a.rule == b.rule && same_subject && a.states == b.states && a.ignore == b.ignore;
 }
 
 static inline bool lurch_cause_is_deadlock(Cause cause) {

@@ -87,8 +87,28 @@ static Finding dead_state(Autopsy *autopsy, int state, bool targeted) {
     return finding;
 }
 
-void lurch_dead_parts(Findings *findings, const LurchRun *coverage, bool *used_ignores) {
+/* A part of a chart that runs several times is alive if it is in any of them. */
+static LurchRun copies_merge(const LurchModel *model, const LurchRun *run) {
+    LurchRun merged = {.entered = NEW(uint8_t, model->states.count),
+                       .fired = NEW(uint8_t, model->transitions.count)};
+    for (int i = 0; i < model->states.count; i++)
+        merged.entered[i - model->states.items[i].copy_offset] |= run->entered[i];
+    for (int i = 0; i < model->transitions.count; i++)
+        merged.fired[i - model->transitions.items[i].copy_offset] |= run->fired[i];
+    return merged;
+}
+
+/* Then no payload that the samples missed could fire it. */
+static bool is_always_hidden(const LurchTransition *transition) {
+    for (const LurchRival *rival = transition->rivals; rival && rival->transition >= 0; rival++)
+        if (rival->certain)
+            return true;
+    return false;
+}
+
+void lurch_dead_parts(Findings *findings, const LurchRun *run, bool *used_ignores) {
     const LurchModel *model = findings->model;
+    const LurchRun merged = copies_merge(model, run), *coverage = &merged;
     int count = model->states.count;
     Autopsy autopsy = {
         model, coverage, used_ignores, NEW(bool, count), NEW(Numbers, count), NEW(Numbers, count)};
@@ -110,13 +130,15 @@ void lurch_dead_parts(Findings *findings, const LurchRun *coverage, bool *used_i
                 (transition->handles_errors || transition->catches_all) != handlers)
                 continue;
             Finding finding = dead_transition(&autopsy, i);
-            if (!handlers)
+            if (!handlers && (!model->sampled || is_always_hidden(transition)))
                 PUSH(findings->all, finding);
         }
     for (int led_to = 0; led_to <= 1; led_to++)
         for (int i = 0; i < count; i++) {
             int parent = model->states.items[i].parent;
             if (!coverage->entered[i] && !autopsy.explained[i] && targeted[i] == led_to &&
+                !model->states.items[i].copy_offset &&
+                !(model->sampled && (led_to || model->states.items[i].initial)) &&
                 (parent < 0 || coverage->entered[parent]))
                 PUSH(findings->all, dead_state(&autopsy, i, led_to));
         }

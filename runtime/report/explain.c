@@ -216,13 +216,12 @@ static void keep_earliest_error(Findings *findings) {
 void lurch_explain(Search *search) {
     Findings *findings = &search->findings;
     const LurchModel *model = search->model;
-    bool proved =
-        search->verdict == VERDICT_COMPLETE && !model->sampled && !lurch_search_was_cut(search);
+    bool proved = search->verdict == VERDICT_COMPLETE && !lurch_search_was_cut(search);
     bool dead_proved = proved && !search->proof.faulted, searched = !search->options.script;
     bool *used = NEW(bool, model->ignores.count);
     explain_paths(findings);
     if (searched)
-        add_pathless(search, proved);
+        add_pathless(search, proved && !model->sampled);
     if (dead_proved)
         lurch_dead_parts(findings, &search->runner.run, used);
     int kept = 0;
@@ -237,7 +236,7 @@ void lurch_explain(Search *search) {
     SORT(findings->all, compare_for_report);
     if (searched && !lurch_interrupted() &&
         !(search->options.first && lurch_findings_any_error(findings)))
-        add_unused_ignores(search, used, dead_proved);
+        add_unused_ignores(search, used, dead_proved && !model->sampled);
     if (search->options.first)
         keep_earliest_error(findings);
 }

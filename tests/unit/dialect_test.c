@@ -115,7 +115,7 @@ static void test_what_stands_in_the_root(void) {
                               "<transition event='e' target='f'/><state/><final id='f'/>");
     CU_ASSERT_EQUAL(chart->script.count, 1);
     CU_ASSERT_EQUAL(state_named(chart, "f")->on_exit.count, 1);
-    CU_ASSERT(chart->root->transitions.items[0]->internal);
+    CU_ASSERT(chart->root->children.items[0]->transitions.items[0]->internal);
     CU_ASSERT_EQUAL(body_chart("")->root->children.count, 1);
 }
 

@@ -143,8 +143,10 @@ static void list_results(Value *result, Operator op, Value left, Value right) {
                 each.number += 0.0; /* -0 is held as 0 */
             all = type_join(all, type_of_constant(each));
         }
-    if (op != OPERATOR_POWER)
-        result->type.numbers.listed = all.numbers.listed;
+    if (op == OPERATOR_POWER)
+        return;
+    result->type.numbers.listed = all.numbers.listed;
+    *result = value_make(result->tag, result->number, result->type);
 }
 
 Value number_compute(Operator op, Value left, Value right) {

@@ -1,6 +1,6 @@
 """Fair endless runs, for `progress` and `leads-to`."""
 
-from tests.oracle.graph import Edge, Node, closure, cyclic_components, successors
+from tests.oracle.graph import Node, closure, cyclic_components, successors
 from tests.oracle.settings import Claim, holds
 
 
@@ -9,21 +9,13 @@ def able(node: Node) -> set[str]:
     return {name for edge in node.edges if not edge.step.outside for name in edge.step.machines}
 
 
-def moves(node: Node) -> list[Edge]:
-    """An input that is dropped does not keep a run going."""
-    return [e for e in node.edges if e.target is not node or e.step.world.record.fired]
-
-
-def moved_to(node: Node) -> list[Node]:
-    return [edge.target for edge in moves(node) if edge.target]
-
-
 def has_fair_cycle(nodes: set[Node], lenient: bool) -> bool:
-    """A lenient reading asks time to pass only if a timer is pending all the way round."""
-    for component in cyclic_components(nodes, moved_to):
-        steps = [e.step for node in component for e in moves(node) if e.target in component]
+    """Dropped inputs alone make no cycle. A lenient reading asks time to pass only if a timer is
+    pending all the way round."""
+    for component in cyclic_components(nodes, successors):
+        steps = [e.step for node in component for e in node.edges if e.target in component]
         starved = set.intersection(*map(able, component)).difference(*(s.machines for s in steps))
-        if starved:
+        if starved or not any(step.world.record.fired for step in steps):
             continue
         timeless = {node for node in component if not node.world.timers}
         if timeless == component or any(step.time_passes for step in steps):
@@ -42,5 +34,5 @@ def is_broken(claim: Claim, nodes: set[Node], deadlocks: set[Node], lenient: boo
         waiting = closure(triggers, successors, waiting)
         stops = any(all(edge.step.outside for edge in node.edges) for node in waiting)
     else:
-        stops = any(lenient or not moves(node) for node in waiting & deadlocks)
+        stops = any(lenient or not node.edges for node in waiting & deadlocks)
     return stops or has_fair_cycle(waiting, lenient)

@@ -22,17 +22,21 @@ static bool block_lower(Scope *scope, const Node *block) {
     return true;
 }
 
-static bool branch_lower(const Scope *scope, Code *code, Expr *taken, Node *body) {
-    Scope branch = scope_branch(scope, code, taken);
-    return !expr_always(taken, 0) && (!body || statement_lower(&branch, body));
+static bool branch_lower(Scope *branch, Expr *taken, Node *body) {
+    return !expr_always(taken, 0) && (!body || statement_lower(branch, body));
 }
 
+/* Where only one branch reaches its end, what is known there holds after the `if` too. */
 static bool if_lower(Scope *scope, Node *node) {
     Expr *condition = evaluate_condition(scope, node->a);
     Code yes = {0}, no = {0};
-    bool yes_ends = branch_lower(scope, &yes, condition, node->b);
-    bool no_ends = branch_lower(scope, &no, expr_not(condition), node->c);
+    Scope taken = scope_branch(scope, &yes, condition);
+    Scope passed = scope_branch(scope, &no, expr_not(condition));
+    bool yes_ends = branch_lower(&taken, condition, node->b);
+    bool no_ends = branch_lower(&passed, expr_not(condition), node->c);
     code_if(scope->code, condition, yes, no);
+    if (yes_ends != no_ends)
+        scope->facts = yes_ends ? taken.facts : passed.facts;
     return yes_ends || no_ends;
 }
 

@@ -121,6 +121,9 @@ static uint64_t state_hash(const STATE) {
 the_hash_runs    return hash;
 }
 
+// An index that is outside the table gives its last entry.
+#define LAST_OF(table) (sizeof(table) / sizeof(table)[0] - 1)
+#define LOOK_UP(table, at) (table)[(size_t)(at) < LAST_OF(table) ? (size_t)(at) : LAST_OF(table)]
 #define OFFER(value, condition) (options[count] = (value), count += (condition))
 #define SHIFT_LEFT(value, bits) ((value) * ((int64_t)1 << (bits)))
 put_when(the_math, `m4_dnl

@@ -33,6 +33,19 @@ m4_define(`put_ready', `state->put_when(the_gating, `ready', `enabled')[$1]')
 BIT, GUARD, COMMENT.
 m4_define(`put_guard', `    bits |= (uint64_t)($2) << $1; // $3
 ')
+m4_define(`put_tabled_guard', `    // bit $1, $2
+')
+m4_define(`put_guard_entries', `       $1
+')
+VARIABLE, its value at the first entry, ENTRIES.
+m4_define(`put_guard_table', `    static const uint64_t by_$1[] = {
+$3        0
+    };
+    bits |= LOOK_UP(by_$1, state->$1 - $2);
+')
+CONDITION, the MASK of the guards that need it.
+m4_define(`put_guard_rest', `    bits &= ~(((uint64_t)($1) - 1) & $2);
+')
 NUMBER, whether it is inlined, WORD, MASK, GUARDS.
 m4_define(`put_guard_group', `
 put_inline(`$2') void refresh_$1(STATE) {

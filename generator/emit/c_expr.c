@@ -40,6 +40,10 @@ CExpressions *c_expressions_new(const Model *model, const Identifiers *names) {
     return expressions;
 }
 
+bool c_expression_is_shared(const CExpressions *expressions, const Expr *expr) {
+    return pointer_map_get(&expressions->uses, expr) > 1;
+}
+
 const char *c_real(double value) {
     if (isnan(value))
         return "__builtin_nan(\"\")";
@@ -60,7 +64,7 @@ static bool needs_function(const Printer *printer, const Expr *expr) {
         return false;
     bool large_part = printer->depth > 0 && printer->size > 4 * FUNCTION_SIZE &&
                       expr->size > FUNCTION_SIZE && expr->size <= printer->size / 4;
-    return large_part || printer->depth > DEEPEST || pointer_map_get(&printer->all->uses, expr) > 1;
+    return large_part || printer->depth > DEEPEST || c_expression_is_shared(printer->all, expr);
 }
 
 static void function_print(Printer *printer, Expr *expr) {

@@ -19,6 +19,8 @@ const char *c_expression(CExpressions *expressions, Expr *expr);
 /* The same value, with no branch where that is safe: a guard's outcome is hard to predict. */
 const char *c_guard(CExpressions *expressions, Expr *expr);
 
+bool c_expression_is_shared(const CExpressions *expressions, const Expr *expr);
+
 const char *c_real(double value);
 
 #endif

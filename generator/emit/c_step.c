@@ -1,6 +1,6 @@
 #include "emit/c_step.h"
 
-#include "emit/c_expr.h"
+#include "emit/c_guards.h"
 #include "emit/m4.h"
 #include "emit/refresh.h"
 #include "emit/statements.h"
@@ -117,16 +117,12 @@ static bool group_is_inlined(const Emitter *emitter, const Group *group) {
 
 static void guards_write(Emitter *emitter, Text *calls, int number) {
     const Group *group = &emitter->plan->groups.items[number];
-    Text lines = {0};
     uint64_t bits = 0;
-    EACH (index, group->moves) {
-        const Move *move = &emitter->model->moves.items[index];
-        bits |= bit_of(index);
-        m4_call(&lines, "put_guard", "dct", index % WORD_BITS,
-                c_guard(emitter->expressions, move->guard), comment_make(move->at, move->line));
-    }
+    EACH (move, group->moves)
+        bits |= bit_of(move);
     m4_call(calls, "put_guard_group", "dbdcc", number, group_is_inlined(emitter, group),
-            group->moves.items[0] / WORD_BITS, hex(bits), lines.bytes);
+            group->moves.items[0] / WORD_BITS, hex(bits),
+            c_guards_write(emitter->expressions, emitter->model, group->moves));
 }
 
 static void claim_write(Emitter *emitter, Text *calls, int number) {

@@ -100,6 +100,31 @@ static void test_microsteps_and_queues_keep_guards_fresh(void) {
     ASSERT_CONTAINS(audit(queue_make(40)), "steps 10000 faults 0");
 }
 
+/* Moves that each await a few states. Unless `tabled`, the states are data, which get no table. */
+static Model *menu_make(bool tabled) {
+    Model *model = model_blank("menu");
+    Variable *at = model_add_variable(model, "at", tabled ? ROLE_CONTROL : ROLE_DATA, 0, 30);
+    Variable *lap = data_add(model, "lap", 4);
+    for (int move = 0; move < 70; move++) {
+        Expr *guard = expr_or(equals(at, move % 19 + 5), equals(at, move % 7 + 9));
+        guard = move % 3 ? guard : expr_or(guard, equals(lap, 1));
+        guard = move % 2 ? guard : expr_and(guard, expr_not(equals(lap, move % 4)));
+        move_add(model, LURCH_MOVE_INPUT, guard, assignment(at, expr_integer(move * 11 % 31)));
+    }
+    Code body = assignment(at, successor(at));
+    code_assign(&body, lap, successor(lap));
+    move_add(model, LURCH_MOVE_INPUT, expr_integer(1), body);
+    return model;
+}
+
+static void test_tables_give_the_same_guards(void) {
+    ASSERT_CONTAINS(source_of(menu_make(true)), "LOOK_UP(by_in_at");
+    CU_ASSERT_PTR_NULL(strstr(source_of(menu_make(false)), "LOOK_UP(by_"));
+    const char *expected = audit(menu_make(false));
+    ASSERT_CONTAINS(expected, "steps 10000");
+    ASSERT_CONTAINS(audit(menu_make(true)), expected);
+}
+
 /* A switch of many cases, some of which leave a block or a loop around it, or fault. */
 static Model *tangle_make(void) {
     Model *model = model_blank("tangle");
@@ -178,6 +203,6 @@ static void test_an_empty_model_compiles(void) {
 
 SUITE(emit, TEST(test_direct_and_tracked_moves_keep_guards_fresh),
       TEST(test_a_broken_invariant_ends_the_path),
-      TEST(test_microsteps_and_queues_keep_guards_fresh), TEST(test_splitting_changes_no_behaviour),
-      TEST(test_reals_wide_integers_and_shared_parts), TEST(test_hostile_names_stay_text),
-      TEST(test_an_empty_model_compiles))
+      TEST(test_microsteps_and_queues_keep_guards_fresh), TEST(test_tables_give_the_same_guards),
+      TEST(test_splitting_changes_no_behaviour), TEST(test_reals_wide_integers_and_shared_parts),
+      TEST(test_hostile_names_stay_text), TEST(test_an_empty_model_compiles))

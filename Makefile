@@ -27,7 +27,7 @@ MAIN_OBJECT = $(BUILD)/generator/drive/main.o
 
 # What lurch looks for beside its own executable.
 HEADERS = $(patsubst runtime/%,$(BUILD)/include/%,$(wildcard runtime/lurch*.h))
-TEMPLATES = $(addprefix $(BUILD)/,$(wildcard templates/*.m4))
+TEMPLATES = $(addprefix $(BUILD)/,$(wildcard templates/*))
 
 # Under -j too, nothing is compiled until `make deps` has finished.
 AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
@@ -59,7 +59,7 @@ $(BUILD)/include/%.h: runtime/%.h
 	@mkdir -p $(@D)
 	cp $< $@
 
-$(BUILD)/templates/%.m4: templates/%.m4
+$(BUILD)/templates/%: templates/%
 	@mkdir -p $(@D)
 	cp $< $@
 

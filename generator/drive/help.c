@@ -12,6 +12,8 @@ static const char OVERVIEW[] =
     "  build CHART... -o CHECKER       build a checker that runs on its own\n"
     "  replay CHART... --trace FILE    run one trace through the model\n"
     "  export CHART... --to FORMAT     write the model for SPIN, NuSMV or Graphviz\n"
+    "  report RUN.json --to FORMAT     convert a report to JUnit XML, SARIF or HTML\n"
+    "  init CHART...                   write a first settings file\n"
     "\n"
     "'lurch COMMAND --help' lists a command's options, and 'lurch --version' the version.\n";
 
@@ -34,7 +36,10 @@ static const char CHECK[] =
     "  --strict                    warnings fail the run too\n"
     "  --require saturated|complete|exact\n"
     "                              exit 4 when the verdict is weaker than this\n"
-    "  --json FILE                 write the report as JSON too\n";
+    "  --json FILE                 write the report as JSON too\n"
+    "  --junit FILE                and as JUnit XML\n"
+    "  --sarif FILE                and as SARIF 2.1.0\n"
+    "  --html FILE                 and as a page that steps through each trace\n";
 
 static const char GEN[] =
     "usage: lurch gen CHART... -o FILE.c [SETTING]...\n"
@@ -45,7 +50,9 @@ static const char BUILD[] =
     "usage: lurch build CHART... -o CHECKER [SETTING]...\n"
     "\n"
     "Builds a checker that needs neither lurch nor the charts to run. It takes the\n"
-    "search options of 'lurch check'.\n";
+    "search options of 'lurch check'.\n"
+    "\n"
+    "  --depfile FILE              write a Make rule that names the files that were read\n";
 
 static const char REPLAY[] =
     "usage: lurch replay CHART... --trace FILE [SETTING]... [OPTION]...\n"
@@ -64,6 +71,18 @@ static const char EXPORT[] =
     "Writes the model and its settings for SPIN or NuSMV, or draws the charts for\n"
     "Graphviz. The file's first comment says how to run it. With '-o -' it goes to\n"
     "standard output.\n";
+
+static const char REPORT[] =
+    "usage: lurch report RUN.json --to junit|sarif|html -o FILE\n"
+    "\n"
+    "Converts the report that --json wrote. Either file may be '-'. The exit status is\n"
+    "0 whatever the report says, 2 if it is no report, and 3 if the tool failed.\n";
+
+static const char INIT[] =
+    "usage: lurch init CHART... [-o FILE] [SETTING]...\n"
+    "\n"
+    "Writes what lurch infers about the charts as a commented settings file: NAME.lurch\n"
+    "beside NAME.scxml, or FILE, which may be '-'. It never overwrites a file.\n";
 
 static const char SETTINGS[] =
     "\n"
@@ -97,7 +116,10 @@ static const char STATUSES[] =
 const char *help_text(Command command) {
     static const char *const pages[] = {
         [COMMAND_CHECK] = CHECK,   [COMMAND_GEN] = GEN,       [COMMAND_BUILD] = BUILD,
-        [COMMAND_REPLAY] = REPLAY, [COMMAND_EXPORT] = EXPORT, [COMMAND_NONE] = OVERVIEW};
+        [COMMAND_REPLAY] = REPLAY, [COMMAND_EXPORT] = EXPORT, [COMMAND_INIT] = INIT,
+        [COMMAND_NONE] = OVERVIEW};
+    if (command == COMMAND_REPORT)
+        return REPORT;
     return string_format("%s%s%s", pages[command], command == COMMAND_NONE ? "" : SETTINGS,
                          STATUSES);
 }

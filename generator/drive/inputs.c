@@ -1,17 +1,22 @@
 #include "drive/inputs.h"
 
+#include "drive/depfile.h"
 #include "drive/output.h"
+#include "read/reference.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 
-/* NAME.lurch beside NAME.scxml, or NULL if there is none. One that is there must be readable. */
-static const char *side_file_find(const char *chart) {
+const char *inputs_side_file(const char *chart) {
     const char *slash = strrchr(chart, '/');
     const char *dot = strrchr(slash ? slash : chart, '.');
-    const char *path =
-        string_format("%.*s.lurch", (int)(dot ? (size_t)(dot - chart) : strlen(chart)), chart);
+    return string_format("%.*s.lurch", (int)(dot ? (size_t)(dot - chart) : strlen(chart)), chart);
+}
+
+/* NULL if there is none. One that is there must be readable. */
+static const char *side_file_find(const char *chart) {
+    const char *path = inputs_side_file(chart);
     struct stat status;
     bool absent = lstat(path, &status) != 0 && (errno == ENOENT || errno == ENAMETOOLONG);
     return absent || string_equal(path, chart) ? NULL : path;
@@ -41,11 +46,29 @@ Inputs *inputs_read(const Request *request) {
     return inputs;
 }
 
-void inputs_protect(const Inputs *inputs, const Model *model, const Request *request) {
-    Names paths = inputs->paths;
-    EACH (state, model->states)
-        if (state.at.source)
-            names_add(&paths, state.at.source->path);
+static Names paths_read(const Inputs *inputs) {
+    Names paths = {0}, found = reference_files_found();
+    EACH (path, inputs->paths)
+        if (!string_equal(path, "-"))
+            names_add(&paths, path);
+    EACH (path, found)
+        names_add(&paths, path);
+    return paths;
+}
+
+void inputs_protect(const Inputs *inputs, const Request *request) {
+    Names paths = paths_read(inputs);
     output_require_apart(request->output, paths);
-    output_require_apart(request->json, paths);
+    output_require_apart(request->depfile, paths);
+    EACH (report, request->reports)
+        output_require_apart(report.path, paths);
+}
+
+void inputs_write_depfile(const Inputs *inputs, const Request *request) {
+    Names absent = reference_files_absent();
+    if (!request->settings_file && !side_file_find(request->charts.items[0]))
+        PUSH(absent, inputs_side_file(request->charts.items[0]));
+    bool for_gnu_make = string_equal(strrchr(request->depfile, '.'), ".mk");
+    Text rule = depfile_text(request->output, paths_read(inputs), absent, for_gnu_make);
+    output_write(request->depfile, &rule, 0666);
 }

@@ -17,6 +17,12 @@ Inputs *inputs_read(const Request *request);
 
 /* Fails if an output of the request is one of the inputs, or another file that the model is from.
  */
-void inputs_protect(const Inputs *inputs, const Model *model, const Request *request);
+void inputs_protect(const Inputs *inputs, const Request *request);
+
+/* NAME.lurch beside NAME.scxml. */
+const char *inputs_side_file(const char *chart);
+
+/* Writes the request's --depfile. Only after lowering, which reads the invoked charts. */
+void inputs_write_depfile(const Inputs *inputs, const Request *request);
 
 #endif

@@ -8,6 +8,8 @@
 #include "drive/launch.h"
 #include "drive/output.h"
 #include "drive/replay.h"
+#include "drive/reports.h"
+#include "drive/starter.h"
 #include "model/dump.h"
 #include "model/observe.h"
 #include "model/prune.h"
@@ -20,6 +22,22 @@ static Model *model_make(const Request *request, const Inputs *inputs) {
     return model;
 }
 
+static void command_init(const Request *request) {
+    const char *path =
+        request->output ? request->output : inputs_side_file(request->charts.items[0]);
+    starter_require_absent(path);
+    const Inputs *inputs = inputs_read(request);
+    starter_write(lower(inputs->charts, &inputs->settings, NULL), path);
+}
+
+/* A checker writes JSON itself, and can then simply take this process over. */
+static void command_check(int checker, const Request *request, const char *templates) {
+    EACH (report, request->reports)
+        if (!string_equal(report.format, "json"))
+            reports_check(checker, request, templates);
+    checker_launch(checker, request->checker_arguments);
+}
+
 static void command_run(const Request *request, const char *home) {
     const Inputs *inputs = inputs_read(request);
     Model *model = model_make(request, inputs);
@@ -27,7 +45,9 @@ static void command_run(const Request *request, const char *home) {
         output_print(model_dump(model));
         return;
     }
-    inputs_protect(inputs, model, request);
+    inputs_protect(inputs, request);
+    if (request->depfile)
+        inputs_write_depfile(inputs, request);
     const char *templates = string_format("%s/templates", home);
     if (request->command == COMMAND_EXPORT) {
         Text text = export_text(model, request->format, templates);
@@ -46,9 +66,7 @@ static void command_run(const Request *request, const char *home) {
     case COMMAND_REPLAY:
         checker_launch_script(checker_compile(&source, PURPOSE_REPLAY, home),
                               request->checker_arguments, &script);
-    default:
-        checker_launch(checker_compile(&source, PURPOSE_SEARCH_HERE, home),
-                       request->checker_arguments);
+    default: command_check(checker_compile(&source, PURPOSE_SEARCH_HERE, home), request, templates);
     }
 }
 
@@ -59,6 +77,10 @@ int main(int argc, char **argv) {
         output_print(help_text(request.command));
     else if (request.version)
         output_print("lurch " LURCH_VERSION "\n");
+    else if (request.command == COMMAND_REPORT)
+        reports_convert(&request, string_format("%s/templates", home_find(argv[0])));
+    else if (request.command == COMMAND_INIT && !request.dump)
+        command_init(&request);
     else
         command_run(&request, home_find(argv[0]));
     return 0;

@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-static const char *const COMMANDS[] = {"check", "gen", "build", "replay", "export"};
+static const char *const COMMANDS[] = {"check",  "gen",    "build", "replay",
+                                       "export", "report", "init"};
 
 /* Sets of commands. */
 enum {
@@ -13,7 +14,9 @@ enum {
     REPLAY = 1 << COMMAND_REPLAY,
     EXPORT = 1 << COMMAND_EXPORT,
     WRITERS = 1 << COMMAND_GEN | 1 << COMMAND_BUILD | EXPORT,
-    EVERY = CHECK | REPLAY | WRITERS
+    REPORT = 1 << COMMAND_REPORT,
+    INIT = 1 << COMMAND_INIT,
+    EVERY = CHECK | REPLAY | WRITERS | INIT /* that reads charts */
 };
 
 typedef enum { FOR_DRIVER, FOR_CHECKER, FOR_SETTINGS } Reader;
@@ -25,15 +28,20 @@ typedef struct {
     Reader reader;
 } Option;
 
-static const Option OPTIONS[] = {{"--help", false, EVERY, FOR_DRIVER},
-                                 {"-h", false, EVERY, FOR_DRIVER},
-                                 {"--version", false, EVERY, FOR_DRIVER},
+static const Option OPTIONS[] = {{"--help", false, EVERY | REPORT, FOR_DRIVER},
+                                 {"-h", false, EVERY | REPORT, FOR_DRIVER},
+                                 {"--version", false, EVERY | REPORT, FOR_DRIVER},
                                  {"--dump", false, EVERY, FOR_DRIVER},
                                  {"--settings", true, EVERY, FOR_DRIVER},
                                  {"--allow", true, EVERY, FOR_DRIVER},
-                                 {"-o", true, WRITERS, FOR_DRIVER},
-                                 {"--output", true, WRITERS, FOR_DRIVER},
-                                 {"--to", true, EXPORT, FOR_DRIVER},
+                                 {"-o", true, WRITERS | REPORT | INIT, FOR_DRIVER},
+                                 {"--output", true, WRITERS | REPORT | INIT, FOR_DRIVER},
+                                 {"--to", true, EXPORT | REPORT, FOR_DRIVER},
+                                 {"--depfile", true, WRITERS, FOR_DRIVER},
+                                 {"--junit", true, CHECK, FOR_DRIVER},
+                                 {"--sarif", true, CHECK, FOR_DRIVER},
+                                 {"--html", true, CHECK, FOR_DRIVER},
+
                                  {"--trace", true, REPLAY, FOR_DRIVER},
                                  {"--states", false, REPLAY, FOR_CHECKER},
                                  {"--json", true, CHECK | REPLAY, FOR_CHECKER},
@@ -58,12 +66,14 @@ static Option option_find(const char *name, Command command) {
             continue;
         if (OPTIONS[at].commands & 1 << command)
             return OPTIONS[at];
-        bool for_built = command == COMMAND_BUILD && OPTIONS[at].commands & CHECK;
+        bool for_built = command == COMMAND_BUILD && OPTIONS[at].commands & CHECK &&
+                         OPTIONS[at].reader == FOR_CHECKER;
         FAIL_USAGE("'lurch %s' does not take %s%s", COMMANDS[command], name,
                    for_built ? "; give it to the checker when you run that" : "");
     }
     Option setting = {.name = name, .reader = FOR_SETTINGS};
-    if (!string_starts(name, "--") || !settings_has_keyword(name + 2, &setting.takes_value))
+    if (command == COMMAND_REPORT || !string_starts(name, "--") ||
+        !settings_has_keyword(name + 2, &setting.takes_value))
         FAIL_USAGE("unknown option '%s'; see 'lurch %s --help'", name, COMMANDS[command]);
     return setting;
 }
@@ -74,6 +84,18 @@ static void path_set(const char **path, const char *option, const char *value) {
     if (!value || !*value)
         FAIL_USAGE("%s needs a file's name", option);
     *path = value;
+}
+
+static void report_add(Request *request, const char *option, const char *value) {
+    ReportFile added = {.format = option + 2};
+    EACH (report, request->reports) {
+        if (string_equal(report.format, added.format))
+            added.path = report.path;
+        else if (string_equal(report.path, value))
+            FAIL_USAGE("--%s and %s cannot both write '%s'", report.format, option, value);
+    }
+    path_set(&added.path, option, value);
+    PUSH(request->reports, added);
 }
 
 static void option_apply(Request *request, Option option, const char *value) {
@@ -97,8 +119,10 @@ static void option_apply(Request *request, Option option, const char *value) {
         request->format = value;
     if (string_equal(name, "--trace"))
         path_set(&request->trace, name, value);
-    if (string_equal(name, "--json"))
-        path_set(&request->json, name, value);
+    if (string_equal(name, "--depfile"))
+        path_set(&request->depfile, name, value);
+    if (names_contain(string_words("--json --junit --sarif --html"), name))
+        report_add(request, name, value);
 }
 
 /* Reads the option at the start of `arguments`, and returns how many of them it took. */
@@ -119,11 +143,24 @@ static Command command_find(const char *name) {
     for (Command command = COMMAND_CHECK; command < COMMAND_NONE; command++)
         if (string_equal(name, COMMANDS[command]))
             return command;
-    FAIL_USAGE("unknown command '%s'; the commands are check, gen, build, replay and export", name);
+    FAIL_USAGE(
+        "unknown command '%s'; the commands are check, gen, build, replay, export, report and init",
+        name);
+}
+
+static void report_require_complete(const Request *request) {
+    if (request->charts.count != 1)
+        FAIL_USAGE("'lurch report' needs one JSON report; see 'lurch report --help'");
+    if (!request->format || !names_contain(string_words("junit sarif html"), request->format))
+        FAIL_USAGE("'lurch report' needs --to junit, --to sarif or --to html");
+    if (!request->output)
+        FAIL_USAGE("'lurch report' needs -o FILE");
 }
 
 static void request_require_complete(const Request *request) {
     const char *command = COMMANDS[request->command];
+    if (request->command == COMMAND_REPORT)
+        report_require_complete(request);
     if (!request->charts.count)
         FAIL_USAGE("'lurch %s' needs a chart; see 'lurch %s --help'", command, command);
     if (1 << request->command & WRITERS && !request->output && !request->dump)

@@ -10,6 +10,8 @@ typedef enum {
     COMMAND_BUILD,
     COMMAND_REPLAY,
     COMMAND_EXPORT,
+    COMMAND_REPORT,
+    COMMAND_INIT,
     COMMAND_NONE
 } Command;
 
@@ -19,12 +21,18 @@ typedef struct {
 } SettingFlag;
 
 typedef struct {
+    const char *format, *path;
+} ReportFile;
+
+typedef struct {
     Command command;
     bool help, version; /* with either, the rest may be incomplete */
     bool dump;
-    Names charts, allowed_folders;
-    const char *settings_file, *output, *trace, *json;
-    const char *format; /* that --to names */
+    Names charts; /* for `report`, the JSON report */
+    Names allowed_folders;
+    const char *settings_file, *output, *trace, *depfile;
+    LIST(ReportFile) reports; /* from --json, --junit, --sarif and --html */
+    const char *format;       /* that --to names */
     LIST(SettingFlag) settings;
     Names checker_arguments; /* the options that the checker reads for itself */
 } Request;

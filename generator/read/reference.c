@@ -12,6 +12,7 @@
 
 /* Real paths, each ending in a slash. */
 static Names allowed_folders;
+static Names files_found, files_absent;
 
 static const char *path_real(const char *path) {
     char real[PATH_MAX];
@@ -50,7 +51,15 @@ const char *reference_allow_tree(const char *chart_path) {
 }
 
 void reference_forget_folders(void) {
-    allowed_folders = (Names){0};
+    allowed_folders = files_found = files_absent = (Names){0};
+}
+
+Names reference_files_found(void) {
+    return files_found;
+}
+
+Names reference_files_absent(void) {
+    return files_absent;
 }
 
 static bool is_allowed(const char *identity) {
@@ -110,6 +119,8 @@ static Reference reference_check(Reference reference, const char *path, Location
         reference.why_not = strerror(errno);
     reference.path = reference.why_not ? NULL : path;
     reference.identity = identity;
+    if (reference.path || !identity)
+        names_add(reference.path ? &files_found : &files_absent, path);
     return reference;
 }
 

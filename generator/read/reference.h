@@ -21,6 +21,11 @@ void reference_allow_folder(const char *path);
 /* Allows the tree of a chart that the user named: its folder, or the working directory if the
  * chart is under that. Returns the chart's identity. */
 const char *reference_allow_tree(const char *chart_path);
+/* Forgets the files sought too. */
 void reference_forget_folders(void);
+
+/* The paths that references have led to so far: files that were there, and those that were not. */
+Names reference_files_found(void);
+Names reference_files_absent(void);
 
 #endif

@@ -101,6 +101,10 @@ static void write_remark(Json *json, LurchPlace at, const char *text) {
 }
 
 static void write_search(Json *json, const Search *search) {
+    static const char *const requirements[] = {[REQUIRE_SATURATED] = "saturated",
+                                               [REQUIRE_COMPLETE] = "complete",
+                                               [REQUIRE_EXACT] = "exact",
+                                               [REQUIRE_NOTHING] = NULL};
     Strings words = search->options.script ? (Strings){0} : lurch_verdict_words(search);
     lurch_json_open(json, "search", '{');
     lurch_json_string(json, "verdict", lurch_verdict_name(search->verdict));
@@ -116,6 +120,8 @@ static void write_search(Json *json, const Search *search) {
     lurch_json_string(json, "engine", "scalar");
     lurch_json_count(json, "seed", search->options.seed);
     lurch_json_count(json, "jobs", search->options.jobs);
+    lurch_json_bool(json, "strict", search->options.strict);
+    lurch_json_string(json, "require", requirements[search->options.require]);
     lurch_json_bool(json, "interrupted", lurch_interrupted());
     lurch_json_strings(json, "summary", words.items, words.count);
     Strings growing = search->growing.count ? search->growing : search->varying;

@@ -1,0 +1,254 @@
+#include "convert/html.h"
+
+#include "base/file.h"
+#include "convert/markup.h"
+#include "convert/picture.h"
+#include "convert/words.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <string.h>
+
+static void asset_write(Text *out, const char *element, const char *templates, const char *name) {
+    const char *path = string_format("%s/%s", templates, name);
+    markup_print(out, "<%s>\n", element);
+    if (!file_load(path, out))
+        fail_tool("cannot read '%s', which is part of lurch: %s", path, strerror(errno));
+    markup_print(out, "</%s>\n", element);
+}
+
+static const char *sentence(const char *words) {
+    return *words ? string_format("%c%s.", toupper((unsigned char)*words), words + 1) : "";
+}
+
+static int errors_count(const Run *run) {
+    int errors = 0;
+    EACH (finding, run->findings)
+        errors += finding.error;
+    return errors;
+}
+
+static const char *headline(const Run *run) {
+    int errors = errors_count(run), warnings = run->findings.count - errors;
+    const char *outcome =
+        errors        ? string_format("%s found", words_count(errors, "error"))
+        : run->replay ? "No error in this trace"
+        : run->exact  ? "Proved free of errors"
+        : string_equal(run->verdict, "complete")  ? "No error, in the part that could be modelled"
+        : string_equal(run->verdict, "saturated") ? "No error found: good evidence, but no proof"
+                                                  : "No error found so far, which means little";
+    return warnings ? string_format("%s, with %s", outcome, words_count(warnings, "warning"))
+                    : outcome;
+}
+
+static const char *mood(const Run *run) {
+    if (errors_count(run) || words_unmet(run) || (run->strict && run->findings.count))
+        return "bad";
+    return run->exact && !run->findings.count ? "good" : "unsure";
+}
+
+static void header_write(Text *out, const Run *run) {
+    markup_print(out, "<header class=\"%s\">\n<h1><span>%s</span> %s</h1>\n<p>", mood(run),
+                 run->model.name, headline(run));
+    if (run->interrupted)
+        markup_print(out, "<strong>The search was interrupted.</strong> ");
+    if (words_unmet(run))
+        markup_print(out, "<strong>%s</strong> ", sentence(words_unmet(run)));
+    if (run->strict && run->findings.count > errors_count(run))
+        markup_print(out, "<strong>Under --strict, warnings fail the run.</strong> ");
+    if (run->replay)
+        markup_print(out, "%s", sentence(words_verdict(run)));
+    else
+        markup_print(out, "The verdict is <strong>%s</strong>.", run->verdict);
+    EACH (words, run->summary)
+        markup_print(out, " %s", sentence(words));
+    markup_print(out, "</p>\n</header>\n");
+}
+
+static const char *numbers_join(Numbers numbers) {
+    Text text = {0};
+    EACH (number, numbers)
+        text_print(&text, "%s%d", number_at ? " " : "", number);
+    return text_string(&text);
+}
+
+static void step_write(Text *out, const Run *run, const RunStep *step) {
+    if (step->starts_lap)
+        markup_print(out,
+                     "<tr class=\"lap\"><td colspan=\"4\">and then, again and again:</td></tr>\n");
+    markup_print(out,
+                 "<tr class=\"step\" data-active=\"%s\" data-fired=\"%s\"><td>%d</td><td>%s</td>"
+                 "<td>%s</td><td>%s",
+                 numbers_join(step->active), numbers_join(step->fired), step->number,
+                 words_time(step), step->label, words_movement(run, step));
+    EACH (change, step->changed)
+        markup_print(out, " <span class=\"change\"><var>%s</var>=<samp>%s</samp></span>",
+                     change.name, change.value);
+    EACH (note, step->notes)
+        markup_print(out, "<small>%s</small>", note);
+    markup_print(out, "</td></tr>\n");
+}
+
+static void steps_write(Text *out, const Run *run, const RunFinding *finding) {
+    if (finding->steps.items[0].number)
+        markup_print(out,
+                     "<p>The trace is shown from step %d. The JSON report has all of it.</p>\n",
+                     finding->steps.items[0].number);
+    markup_print(out, "<div class=\"steps\"><table>\n<thead><tr><th>Step</th><th>Time</th>"
+                      "<th>Event</th><th>Effect</th></tr></thead><tbody>\n");
+    EACH (step, finding->steps)
+        step_write(out, run, &step);
+    markup_print(out, "</tbody></table></div>\n");
+}
+
+static void finding_write(Text *out, const Run *run, const RunFinding *finding, int number) {
+    markup_print(out, "<details class=\"finding %s\" id=\"finding-%d\" data-states=\"%s\"%s>\n",
+                 words_level(finding), number, numbers_join(finding->states),
+                 number == 1 ? " open" : "");
+    markup_print(out, "<summary><b>%s: %s</b> %s</summary>\n<p><code>%s</code> %s</p>\n",
+                 words_level(finding), finding->rule, finding->message, words_place(finding->at),
+                 words_rule(finding->rule));
+    if (finding->steps.count)
+        steps_write(out, run, finding);
+    EACH (remark, finding->remarks)
+        markup_print(out, "<p class=\"remark\">%s</p>\n", remark);
+    if (finding->trace.count)
+        markup_print(out,
+                     "<details><summary>The trace, for <code>lurch replay</code></summary>"
+                     "<pre>%s</pre></details>\n",
+                     names_join(finding->trace, "\n"));
+    markup_print(out, "</details>\n");
+}
+
+static void findings_write(Text *out, const Run *run) {
+    if (!run->findings.count)
+        return;
+    markup_print(out, "<section id=\"findings\">\n<h2>Findings</h2>\n");
+    EACH (finding, run->findings)
+        finding_write(out, run, &finding, finding_at + 1);
+    markup_print(out, "</section>\n");
+}
+
+static void chart_write(Text *out, const Run *run, const char *templates) {
+    const char *why_not, *diagram = picture_diagram(run, templates, &why_not);
+    markup_print(out, "<section id=\"chart\">\n<div class=\"bar\"><h2>Chart</h2>"
+                      "<span class=\"key active\">active</span>"
+                      "<span class=\"key fired\">just fired</span>"
+                      "<span class=\"key unreached\">not reached</span></div>\n");
+    if (diagram) {
+        markup_print(out, "<div id=\"diagram\" class=\"view\" tabindex=\"0\" role=\"region\" "
+                          "aria-label=\"Drawing of the chart\">\n");
+        text_append(out, diagram, strlen(diagram));
+        markup_print(out, "</div>\n");
+    } else {
+        markup_print(out, "<p class=\"remark\">This is an outline, as %s.</p>\n", why_not);
+    }
+    markup_print(out, "<div id=\"outline\" class=\"view\" tabindex=\"0\" role=\"region\" "
+                      "aria-label=\"Outline of the chart\">\n");
+    picture_outline(out, run);
+    markup_print(out, "</div>\n</section>\n");
+}
+
+static void list_write(Text *out, const char *title, Names items) {
+    enum { MOST_IN_VIEW = 8 };
+    if (!items.count)
+        return;
+    markup_print(out, "<details%s><summary>%s (%d)</summary><ul>\n",
+                 items.count <= MOST_IN_VIEW ? " open" : "", title, items.count);
+    EACH (item, items)
+        markup_print(out, "<li>%s</li>\n", item);
+    markup_print(out, "</ul></details>\n");
+}
+
+static void remarks_write(Text *out, const char *title, Remarks remarks) {
+    Names items = {0};
+    EACH (remark, remarks)
+        PUSH(items, words_remark(remark));
+    list_write(out, title, items);
+}
+
+static void search_write(Text *out, const Run *run) {
+    markup_print(out, "<section id=\"search\">\n<h2>Saturation</h2>\n");
+    picture_curve(out, run);
+    markup_print(out,
+                 "<p>A curve that goes flat means that more search finds few new states. "
+                 "This search took %s and %s, in %.3f s",
+                 words_count(run->paths, "path"), words_count(run->steps, "step"), run->seconds);
+    if (run->seed)
+        markup_print(out, ", with seed %s", run->seed);
+    markup_print(out, ".</p>\n</section>\n");
+}
+
+static const char *transition_words(const Run *run, const ModelTransition *transition) {
+    Text text = {0};
+    text_print(&text, "%s", words_state(run, transition->source));
+    if (*transition->target)
+        text_print(&text, " -> %s", transition->target);
+    if (*transition->event)
+        text_print(&text, " on %s", transition->event);
+    if (*transition->condition)
+        text_print(&text, " if %s", transition->condition);
+    return text_string(&text);
+}
+
+static void coverage_write(Text *out, const Run *run) {
+    const Model *model = &run->model;
+    Remarks states = {0}, transitions = {0};
+    EACH (state, model->states)
+        if (!run->entered[state_at])
+            PUSH(states, (Remark){state.at, words_state(run, state_at)});
+    EACH (transition, model->transitions)
+        if (!run->fired[transition_at])
+            PUSH(transitions, (Remark){transition.at, transition_words(run, &transition)});
+    markup_print(out,
+                 "<section id=\"coverage\">\n<h2>Coverage</h2>\n"
+                 "<p>%d of %d states were entered, and %d of %d transitions fired.</p>\n",
+                 model->states.count - states.count, model->states.count,
+                 model->transitions.count - transitions.count, model->transitions.count);
+    remarks_write(out, "States not entered", states);
+    remarks_write(out, "Transitions not fired", transitions);
+    markup_print(out, "</section>\n");
+}
+
+static void assumptions_write(Text *out, const Run *run) {
+    const Model *model = &run->model;
+    bool whole = !model->guessed.count && !model->skipped.count && !run->cut.count;
+    markup_print(out,
+                 "<section id=\"assumed\">\n<h2>What was assumed</h2>\n"
+                 "<p>The chart ran with <code>%s</code> semantics.%s%s</p>\n",
+                 model->semantics, whole ? " Nothing was guessed, skipped or cut." : "",
+                 model->inputs.count ? "" : " No event came from outside.");
+    list_write(out, "Events from outside", model->inputs);
+    list_write(out, "Assumptions", model->assumptions);
+    remarks_write(out, "Guessed", model->guessed);
+    remarks_write(out, "Skipped", model->skipped);
+    remarks_write(out, "Bounds that cut a path", run->cut);
+    markup_print(out, "</section>\n");
+}
+
+Text html_write(const Run *run, const char *templates) {
+    Text out = {0};
+    markup_print(&out,
+                 "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                 "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+                 "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+                 "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                 "<title>%s: %s</title>\n",
+                 run->model.name, headline(run));
+    asset_write(&out, "style", templates, "report.css");
+    markup_print(&out, "</head>\n<body>\n");
+    header_write(&out, run);
+    markup_print(&out, "<main>\n<div class=\"panes\">\n");
+    findings_write(&out, run);
+    chart_write(&out, run, templates);
+    markup_print(&out, "</div>\n<div class=\"facts\">\n");
+    if (run->curve.count)
+        search_write(&out, run);
+    coverage_write(&out, run);
+    assumptions_write(&out, run);
+    markup_print(&out, "</div>\n</main>\n<footer>%s, checked by lurch %s</footer>\n",
+                 words_place(run->model.at), run->version);
+    asset_write(&out, "script", templates, "report.js");
+    markup_print(&out, "</body>\n</html>\n");
+    return out;
+}

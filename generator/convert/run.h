@@ -1,0 +1,60 @@
+/* One run of a checker, as its JSON report tells it. Every string is valid UTF-8. */
+#ifndef CONVERT_RUN_H
+#define CONVERT_RUN_H
+
+#include "model/model.h"
+
+/* A longer trace keeps its end, which is where the fault is. */
+enum { RUN_MOST_STEPS = 1000 };
+
+typedef struct {
+    const char *name, *value;
+} RunValue;
+
+typedef struct {
+    int number; /* 0 for the start */
+    const char *label;
+    double milliseconds;
+    bool starts_lap;
+    Numbers fired, active;  /* transitions, and atomic states */
+    LIST(RunValue) changed; /* in the first step that is kept, every value */
+    Names notes;
+} RunStep;
+
+typedef struct {
+    const char *rule, *message;
+    bool error;
+    Location at;
+    Numbers states;
+    Names remarks; /* sentences: what it assumes, why it is only a warning, the hint */
+    Names trace;
+    LIST(RunStep) steps;
+} RunFinding;
+
+typedef struct {
+    double steps, states;
+} RunPoint;
+
+typedef struct {
+    const char *version;
+    /* Only what describes the charts is filled in: the name, states, transitions and remarks. */
+    Model model;
+    bool *entered, *fired;
+    LIST(RunFinding) findings;
+
+    const char *verdict, *required; /* `required` is NULL without --require */
+    bool exact, strict, interrupted, replay;
+    Names summary;
+    Remarks cut;
+    LIST(RunPoint) curve;
+    double states, paths, steps, seconds;
+    const char *seed;
+} Run;
+
+/* `name` is for messages. Fails on what is no report, or one of a newer format. */
+Run *run_parse(const char *name, Text json);
+
+/* The place of a setting that was given as a flag is the flag's name, and no file. */
+bool location_is_file(Location at);
+
+#endif

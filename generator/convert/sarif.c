@@ -1,0 +1,153 @@
+/* Section numbers are those of the OASIS standard. Jansson allocates in the arena: see run.c. */
+#include "convert/sarif.h"
+
+#include "convert/words.h"
+
+#include <ctype.h>
+#include <jansson.h>
+#include <string.h>
+
+static const char SCHEMA[] =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+/* Braces would be placeholders (3.11.5), and `[a](b)` a link (3.11.6). */
+static json_t *message_make(const char *text) {
+    bool like_link = strstr(text, "](") != NULL;
+    Text escaped = {0};
+    for (; *text; text++) {
+        if (strchr("{}", *text))
+            text_append(&escaped, text, 1);
+        if (like_link && strchr("[]\\", *text))
+            text_append(&escaped, "\\", 1);
+        text_append(&escaped, text, 1);
+    }
+    return json_pack("{ss}", "text", text_string(&escaped));
+}
+
+static json_t *artifact_make(const char *path) {
+    bool absolute = *path == '/';
+    Text uri = {0};
+    text_print(&uri, "%s", absolute ? "file://" : "");
+    while (string_starts(path, "./"))
+        path += 1 + strspn(path + 1, "/");
+    for (const unsigned char *byte = (const unsigned char *)path; *byte; byte++)
+        text_print(&uri, isalnum(*byte) || strchr("/-._~", *byte) ? "%c" : "%%%02X", *byte);
+    return json_pack("{ss ss*}", "uri", text_string(&uri), "uriBaseId",
+                     absolute ? NULL : "%SRCROOT%");
+}
+
+/* Code hosts drop a result that is in no file, so a flag's findings go to the top of the chart. */
+static json_t *location_make(const Run *run, Location at) {
+    at = location_is_file(at) ? at : run->model.at;
+    if (!at.source)
+        return json_object();
+    return json_pack("{s{so s{si}}}", "physicalLocation", "artifactLocation",
+                     artifact_make(at.source->path), "region", "startLine", at.line ? at.line : 1);
+}
+
+static Location step_place(const Run *run, const RunStep *step) {
+    if (step->fired.count)
+        return run->model.transitions.items[step->fired.items[0]].at;
+    return step->active.count ? run->model.states.items[step->active.items[0]].at : run->model.at;
+}
+
+/* A step's state lists every value, since a viewer carries none over (3.38.9). */
+static json_t *step_make(const Run *run, const RunStep *step, json_t *values) {
+    Names active = {0};
+    EACH (state, step->active)
+        PUSH(active, words_state(run, state));
+    json_object_set(values, "(active states)", message_make(names_join(active, ", ")));
+    EACH (change, step->changed)
+        json_object_set(values, change.name, message_make(change.value));
+    json_t *location = location_make(run, step_place(run, step));
+    json_object_set(location, "message", message_make(words_step(run, step)));
+    return json_pack("{so si so}", "location", location, "executionOrder", step->number, "state",
+                     json_copy(values));
+}
+
+static json_t *flows_make(const Run *run, const RunFinding *finding) {
+    json_t *locations = json_array(), *values = json_object();
+    EACH (step, finding->steps)
+        json_array_append(locations, step_make(run, &step, values));
+    return json_pack("[{s[{so}]}]", "threadFlows", "locations", locations);
+}
+
+static json_t *strings_make(Names names) {
+    json_t *strings = json_array();
+    EACH (name, names)
+        json_array_append(strings, json_string(name));
+    return strings;
+}
+
+static json_t *result_make(const Run *run, const RunFinding *finding, int rule_index) {
+    Text text = {0};
+    text_print(&text, "%s", finding->message);
+    EACH (remark, finding->remarks)
+        text_print(&text, "\n%s", remark);
+    return json_pack("{ss si ss so s[o] so* s{so}}", "ruleId", finding->rule, "ruleIndex",
+                     rule_index, "level", words_level(finding), "message",
+                     message_make(text_string(&text)), "locations", location_make(run, finding->at),
+                     "codeFlows", finding->steps.count ? flows_make(run, finding) : NULL,
+                     "properties", "trace", strings_make(finding->trace));
+}
+
+static json_t *rule_make(const char *rule) {
+    const char *meaning = words_rule(rule);
+    const char *help = string_format(
+        "%s Where the result has a code flow, that is a run of the chart which shows it.", meaning);
+    return json_pack("{ss so so so}", "id", rule, "shortDescription", message_make(meaning),
+                     "fullDescription", message_make(meaning), "help", message_make(help));
+}
+
+static int rule_index(Names *rules, const char *rule) {
+    names_add(rules, rule);
+    int index = 0;
+    while (!string_equal(rules->items[index], rule))
+        index++;
+    return index;
+}
+
+static void notice_add(json_t *notices, const char *level, const char *text) {
+    json_array_append(notices, json_pack("{ss so}", "level", level, "message", message_make(text)));
+}
+
+static void remarks_add(json_t *notices, const char *title, Remarks remarks) {
+    EACH (remark, remarks)
+        notice_add(notices, "warning", string_format("%s: %s", title, words_remark(remark)));
+}
+
+static json_t *invocation_make(const Run *run) {
+    json_t *notices = json_array();
+    notice_add(notices, "note", words_verdict(run));
+    if (run->interrupted)
+        notice_add(notices, "error", "the search was interrupted");
+    if (words_unmet(run))
+        notice_add(notices, "warning", words_unmet(run));
+    remarks_add(notices, "guessed", run->model.guessed);
+    remarks_add(notices, "skipped", run->model.skipped);
+    remarks_add(notices, "cut", run->cut);
+    EACH (assumption, run->model.assumptions)
+        notice_add(notices, "note", string_format("assumed: %s", assumption));
+    return json_pack("{sb so}", "executionSuccessful", !run->interrupted,
+                     "toolExecutionNotifications", notices);
+}
+
+Text sarif_write(const Run *run) {
+    Names rule_names = {0};
+    json_t *results = json_array(), *rules = json_array();
+    EACH (finding, run->findings)
+        json_array_append(results,
+                          result_make(run, &finding, rule_index(&rule_names, finding.rule)));
+    EACH (rule, rule_names)
+        json_array_append(rules, rule_make(rule));
+    json_t *tool = json_pack("{s{ss ss so}}", "driver", "name", "lurch", "version", run->version,
+                             "rules", rules);
+    json_t *log =
+        json_pack("{ss ss s[{so s[o] so s{ss sb}}]}", "$schema", SCHEMA, "version", "2.1.0", "runs",
+                  "tool", tool, "invocations", invocation_make(run), "results", results,
+                  "properties", "verdict", run->verdict, "exact", run->exact);
+    REQUIRE(log);
+    Text out = {0};
+    text_print(&out, "%s\n", json_dumps(log, JSON_INDENT(1)));
+    return out;
+}

@@ -1,0 +1,98 @@
+#include "convert/words.h"
+
+const char *words_place(Location at) {
+    if (!at.source)
+        return "lurch";
+    return at.line ? string_format("%s:%d", at.source->path, at.line) : at.source->path;
+}
+
+const char *words_remark(Remark remark) {
+    return string_format("%s: %s", words_place(remark.at), remark.text);
+}
+
+const char *words_state(const Run *run, int state) {
+    const ModelState *about = &run->model.states.items[state];
+    return about->chart ? string_format("%s.%s", about->chart, about->id) : about->id;
+}
+
+const char *words_count(double count, const char *noun) {
+    return string_format("%.0f %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+const char *words_level(const RunFinding *finding) {
+    return finding->error ? "error" : "warning";
+}
+
+const char *words_rule(const char *rule) {
+    static const struct {
+        const char *rule, *meaning;
+    } rules[] = {
+        {"invariant", "An invariant is false in a state that the chart can reach."},
+        {"range", "A variable leaves the range that the settings give it."},
+        {"no-progress", "A fair run can go on for ever, or halt, without making progress."},
+        {"leads-to", "Something happens, and what should follow it may never come."},
+        {"unreached", "No state was found in which a 'reachable' setting holds."},
+        {"deadlock", "The chart has not finished, and no input or timer can change it again."},
+        {"livelock", "The chart stays busy for ever, and never becomes stable."},
+        {"unhandled-error", "An error event is raised, and no transition takes it."},
+        {"queue-overflow", "The charts overfill an event queue by themselves."},
+        {"sink", "The chart stops in states that have no way out, which may be intended."},
+        {"stale-timer", "A timer is armed again while the earlier one is still pending."},
+        {"trap", "A state with transitions out can become impossible to leave."},
+        {"dead-state", "A state is never entered."},
+        {"dead-transition", "A transition never fires."},
+        {"event-typo", "An event that is only sent, or only awaited, is nearly another's name."},
+        {"unused-ignore", "An 'ignore' setting matches no finding."}};
+    for (int at = 0; at < COUNT_OF(rules); at++)
+        if (string_equal(rules[at].rule, rule))
+            return rules[at].meaning;
+    return "A rule that this release of lurch does not know.";
+}
+
+const char *words_time(const RunStep *step) {
+    return string_format("%.10g s", step->milliseconds / 1000);
+}
+
+const char *words_movement(const Run *run, const RunStep *step) {
+    Names parts = {0};
+    EACH (number, step->fired) {
+        const ModelTransition *transition = &run->model.transitions.items[number];
+        const char *source = words_state(run, transition->source);
+        PUSH(parts, *transition->target
+                        ? string_format("%s -> %s", source, transition->target)
+                        : string_format("%s, line %d", source, transition->at.line));
+    }
+    if (!step->number && !step->fired.count)
+        EACH (state, step->active)
+            PUSH(parts, words_state(run, state));
+    return names_join(parts, ", ");
+}
+
+const char *words_step(const Run *run, const RunStep *step) {
+    const char *movement = words_movement(run, step);
+    Text text = {0};
+    text_print(&text, "%s%s at %s%s%s", step->starts_lap ? "and then, again and again: " : "",
+               step->label, words_time(step), *movement ? ": " : "", movement);
+    EACH (change, step->changed)
+        text_print(&text, "%s%s=%s", change_at ? ", " : "; ", change.name, change.value);
+    if (step->notes.count)
+        text_print(&text, " (%s)", names_join(step->notes, "; "));
+    return text_string(&text);
+}
+
+const char *words_verdict(const Run *run) {
+    if (run->replay)
+        return "one trace was replayed, and nothing was searched";
+    return string_format("%s%s%s", run->verdict, run->summary.count ? ": " : "",
+                         names_join(run->summary, "\n"));
+}
+
+const char *words_unmet(const Run *run) {
+    bool complete = string_equal(run->verdict, "complete");
+    bool met = string_equal(run->required, "exact")
+                   ? run->exact
+                   : !run->required || complete || string_equal(run->required, run->verdict);
+    return met ? NULL
+               : string_format("the verdict, %s%s, is weaker than --require %s", run->verdict,
+                               complete ? " but not exact" : "", run->required);
+}

@@ -1,0 +1,27 @@
+/* What every format says about a run, as plain text. */
+#ifndef CONVERT_WORDS_H
+#define CONVERT_WORDS_H
+
+#include "convert/run.h"
+
+const char *words_place(Location at);
+const char *words_remark(Remark remark);
+const char *words_state(const Run *run, int state);
+/* "1 error", "2 errors". */
+const char *words_count(double count, const char *noun);
+const char *words_level(const RunFinding *finding);
+/* What breaking the rule means, in one sentence. */
+const char *words_rule(const char *rule);
+
+const char *words_time(const RunStep *step);
+/* The transitions of a step, or for a start with none, the active states. */
+const char *words_movement(const Run *run, const RunStep *step);
+/* All of a step but its number, on one line. */
+const char *words_step(const Run *run, const RunStep *step);
+
+/* The verdict and its explanation, one sentence a line. */
+const char *words_verdict(const Run *run);
+/* NULL unless the verdict is weaker than --require asked for. */
+const char *words_unmet(const Run *run);
+
+#endif

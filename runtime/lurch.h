@@ -71,7 +71,7 @@ typedef struct {
 
 typedef struct {
     LurchPlace at;
-    int source;
+    int source;         /* -1 for the chart itself */
     const int *targets; /* ends with -1 */
     const char *target, *event, *condition;
     bool handles_errors, catches_all;

@@ -194,7 +194,7 @@ static void prove(Search *search, uint64_t bytes, uint64_t effort, double share_
 /* A proof's step also copies a state and looks it up, mostly outside the cache. */
 static void prove_in_earnest(Search *search) {
     uint64_t nanoseconds =
-        1000000000 / effort_a_second(search) + 40 + search->model->layout.size / 8;
+        1000000000 / effort_a_second(search) + 100 + search->model->layout.size / 8;
     prove(search, UINT64_MAX, search->options.seconds > 0 ? UINT64_MAX : 4000000000 / nanoseconds,
           0.5);
 }

@@ -15,7 +15,8 @@ static int compare_waiters(const void *a, const void *b) {
 }
 
 static int region_of(const LurchModel *model, int state) {
-    for (int parent; (parent = model->states.items[state].parent) >= 0; state = parent)
+    for (int parent; state >= 0 && (parent = model->states.items[state].parent) >= 0;
+         state = parent)
         if (model->states.items[parent].parallel)
             return state;
     return -1;

@@ -2,9 +2,11 @@
 
 #include <math.h>
 
-enum { MOST_FIRED = 64, MOST_NOTES = 16 }; /* in one scene, as a livelock has no end of them */
+enum { MOST_NOTES = 16 }; /* in one scene, as a livelock has no end of them */
 
 const char *lurch_state_name(const LurchModel *model, int chart_state) {
+    if (chart_state < 0)
+        return "<scxml>";
     const LurchChartState *about = &model->states.items[chart_state];
     return about->chart ? lurch_format("%s.%s", about->chart, about->id) : about->id;
 }
@@ -70,8 +72,8 @@ static void tell_changes(Scene *scene, const Runner *runner, const LurchState *b
 static const LurchEvent *tell_notes(Scene *scene, const Runner *runner) {
     const LurchEvent *first = NULL, *last = NULL;
     EACH (note, runner->log.notes) {
-        if (note->note == LURCH_FIRED && scene->fired.count < MOST_FIRED)
-            PUSH(scene->fired, note->subject);
+        if (note->note == LURCH_FIRED)
+            lurch_numbers_include(&scene->fired, note->subject);
         if (note->note == LURCH_TOOK && note->subject >= 0 &&
             note->subject < runner->model->events.count)
             last = &runner->model->events.items[note->subject];

@@ -63,6 +63,13 @@ void lurch_release_all(void) {
     blocks.previous = blocks.next = &blocks;
 }
 
+void lurch_numbers_include(Numbers *numbers, int number) {
+    EACH (known, *numbers)
+        if (*known == number)
+            return;
+    PUSH(*numbers, number);
+}
+
 static int compare_numbers(const void *a, const void *b) {
     return ORDER(*(const int *)a, *(const int *)b);
 }

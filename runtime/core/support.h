@@ -45,6 +45,8 @@ void *lurch_grow(void *items, int *capacity, size_t item_size);
 typedef LIST(int) Numbers;
 typedef LIST(const char *) Strings;
 
+/* Appends the number unless it is there. */
+void lurch_numbers_include(Numbers *numbers, int number);
 /* Sorts the numbers and drops repeats. */
 void lurch_numbers_tidy(Numbers *numbers);
 

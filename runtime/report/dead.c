@@ -66,7 +66,8 @@ static Finding dead_transition(Autopsy *autopsy, int number) {
         *transition->target ? lurch_format(" to '%s'", transition->target) : "",
         *transition->event ? lurch_format(" on '%s'", transition->event) : "");
     finding.hint = transition_hint(autopsy, transition);
-    PUSH(finding.states, transition->source);
+    if (transition->source >= 0)
+        PUSH(finding.states, transition->source);
     fold_targets(autopsy, &finding.follows, number);
     fold_onward(autopsy, &finding.follows);
     return finding;
@@ -98,7 +99,7 @@ static LurchRun copies_merge(const LurchModel *model, const LurchRun *run) {
     return merged;
 }
 
-/* Then no payload that the samples missed could fire it. */
+/* Then it cannot fire even in a case that the search missed. */
 static bool is_always_hidden(const LurchTransition *transition) {
     for (const LurchRival *rival = transition->rivals; rival && rival->transition >= 0; rival++)
         if (rival->certain)
@@ -106,7 +107,21 @@ static bool is_always_hidden(const LurchTransition *transition) {
     return false;
 }
 
-void lurch_dead_parts(Findings *findings, const LurchRun *run, bool *used_ignores) {
+/* A handler is there for what should not happen, and so is all that only it leads to. */
+static void add_dead_transitions(Autopsy *autopsy, Findings *findings, bool proved, bool handlers) {
+    for (int i = 0; i < autopsy->model->transitions.count; i++) {
+        const LurchTransition *transition = &autopsy->model->transitions.items[i];
+        if (autopsy->coverage->fired[i] ||
+            (transition->source >= 0 && !autopsy->coverage->entered[transition->source]) ||
+            (transition->handles_errors || transition->catches_all) != handlers)
+            continue;
+        Finding finding = dead_transition(autopsy, i);
+        if (!handlers && ((proved && !autopsy->model->sampled) || is_always_hidden(transition)))
+            PUSH(findings->all, finding);
+    }
+}
+
+void lurch_dead_parts(Findings *findings, const LurchRun *run, bool proved, bool *used_ignores) {
     const LurchModel *model = findings->model;
     const LurchRun merged = copies_merge(model, run), *coverage = &merged;
     int count = model->states.count;
@@ -118,22 +133,14 @@ void lurch_dead_parts(Findings *findings, const LurchRun *run, bool *used_ignore
             PUSH(autopsy.children[model->states.items[i].parent], i);
     for (int i = 0; i < model->transitions.count; i++) {
         const LurchTransition *transition = &model->transitions.items[i];
-        PUSH(autopsy.exits[transition->source], i);
+        if (transition->source >= 0)
+            PUSH(autopsy.exits[transition->source], i);
         for (const int *target = transition->targets; target && *target >= 0; target++)
             targeted[*target] |= !lurch_within(model, transition->source, *target);
     }
-    /* A handler is there for what should not happen, and so is all that only it leads to. */
-    for (int handlers = 0; handlers <= 1; handlers++)
-        for (int i = 0; i < model->transitions.count; i++) {
-            const LurchTransition *transition = &model->transitions.items[i];
-            if (coverage->fired[i] || !coverage->entered[transition->source] ||
-                (transition->handles_errors || transition->catches_all) != handlers)
-                continue;
-            Finding finding = dead_transition(&autopsy, i);
-            if (!handlers && (!model->sampled || is_always_hidden(transition)))
-                PUSH(findings->all, finding);
-        }
-    for (int led_to = 0; led_to <= 1; led_to++)
+    add_dead_transitions(&autopsy, findings, proved, false);
+    add_dead_transitions(&autopsy, findings, proved, true);
+    for (int led_to = 0; proved && led_to <= 1; led_to++)
         for (int i = 0; i < count; i++) {
             int parent = model->states.items[i].parent;
             if (!coverage->entered[i] && !autopsy.explained[i] && targeted[i] == led_to &&

@@ -4,7 +4,9 @@
 
 #include "core/findings.h"
 
-/* `coverage` must be that of a complete search. Marks the ignores that name a folded part. */
-void lurch_dead_parts(Findings *findings, const LurchRun *coverage, bool *used_ignores);
+/* Unless the coverage is `proved` to be all there is, only a transition that another is certain to
+ * beat is dead. Marks the ignores that name a folded part. */
+void lurch_dead_parts(Findings *findings, const LurchRun *coverage, bool proved,
+                      bool *used_ignores);
 
 #endif

@@ -12,11 +12,8 @@ static const char *quoted_states(const LurchModel *model, Numbers states) {
 }
 
 static void add_state(Finding *finding, int state) {
-    EACH (known, finding->states)
-        if (*known == state)
-            return;
     if (state >= 0)
-        PUSH(finding->states, state);
+        lurch_numbers_include(&finding->states, state);
 }
 
 static void explain_fault(Finding *finding, const LurchModel *model) {
@@ -103,6 +100,19 @@ static void explain_claim(Finding *finding, const LurchModel *model) {
             : "no machine can move and no timer is pending, and the outside world owes nothing";
 }
 
+/* Those that the last step led to come first, as they are the likeliest to matter. */
+static void add_active_states(Finding *finding, const Runner *runner) {
+    const LurchModel *model = runner->model;
+    const Scene *last = &finding->story.scenes.items[finding->story.scenes.count - 1];
+    EACH (number, last->fired)
+        for (const int *target = model->transitions.items[*number].targets; target && *target >= 0;
+             target++)
+            if (model->states.items[*target].atomic && lurch_active(model, runner->state, *target))
+                add_state(finding, *target);
+    EACH (state, last->active)
+        add_state(finding, *state);
+}
+
 static void explain_path(Finding *finding, Findings *findings) {
     const LurchModel *model = findings->model;
     Runner *runner = &findings->trial.runner;
@@ -118,9 +128,8 @@ static void explain_path(Finding *finding, Findings *findings) {
         explain_livelock(finding, &findings->trial);
     else
         explain_fault(finding, model);
-    Numbers active = lurch_active_atoms(model, runner->state);
-    for (int i = 0; i < active.count && cause->rule != LURCH_TRAP; i++)
-        add_state(finding, active.items[i]);
+    if (cause->rule != LURCH_TRAP)
+        add_active_states(finding, runner);
     if (!lurch_rule_ends_path(cause->rule))
         cause->ignore = lurch_ignore_find(model, cause->rule, -1, runner->state,
                                           model->faults.items[cause->subject].event);
@@ -175,10 +184,13 @@ static void explain_paths(Findings *findings) {
     memset(findings->named, 0, findings->model->states.count);
     SORT(findings->all, compare_costs);
     const LurchState *state = findings->trial.runner.state;
+
     EACH (finding, findings->all) {
-        if (finding->cause.ignore < 0)
-            explain_path(finding, findings);
-        if (finding->cause.ignore >= 0 || !lurch_cause_is_deadlock(finding->cause))
+        if (finding->cause.ignore >= 0)
+            continue;
+        explain_path(finding, findings);
+
+        if (!lurch_cause_is_deadlock(finding->cause))
             continue;
         if (lurch_findings_all_named(findings, finding->cause, state))
             finding->message = NULL;
@@ -222,8 +234,8 @@ void lurch_explain(Search *search) {
     explain_paths(findings);
     if (searched)
         add_pathless(search, proved && !model->sampled);
-    if (dead_proved)
-        lurch_dead_parts(findings, &search->runner.run, used);
+    if (search->verdict == VERDICT_COMPLETE)
+        lurch_dead_parts(findings, &search->runner.run, dead_proved, used);
     int kept = 0;
     EACH (finding, findings->all) {
         finding->at = finding->at.file ? finding->at : model->at;

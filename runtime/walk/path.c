@@ -171,7 +171,8 @@ void lurch_walker_walk(Walker *walker, const Plan *plan, uint64_t number) {
         leg.steps = plan->probe_depth;
     else if (walker->exploring)
         leg.steps *= plan->deepen ? EXPEDITION_DEPTHS : 1;
-    else if (plan->guided && number % 4 == 3) leg.burst = 1 + (int)(number / 4 % 3);
+    else if (plan->guided && number % 4 == 3)
+        leg.burst = 1 + (int)(number / 4 % 3);
     else if (plan->deepen && number % 32 == 6)
         leg.steps <<= 1 + number / 32 % 4;
     bool plain = !plan->probe_depth && !walker->exploring && !leg.burst && leg.steps == plan->depth;

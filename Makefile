@@ -1,6 +1,7 @@
 # make           builds build/lurch          make test   runs the tests
 # make deps      installs what is missing    make lint   checks the style
 # make demo      checks a faulty example     make clean
+# make install   into PREFIX; see also uninstall, dist and deb
 
 VERSION = 0.1.0
 BUILD ?= build
@@ -73,7 +74,8 @@ demo: all
 
 C_FILES = $(shell find generator runtime tests -name '*.[ch]')
 TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
-SHELL_FILES = $(shell grep -rlE '^\#!.*(/| )(ba)?sh$$' .ci tools tests)
+SHELL_FILES = $(shell grep -rlE '^\#!.*(/| )(ba)?sh$$' .ci tools tests packaging) \
+    packaging/completion.bash
 PYTHON_FILES = $(shell find tests -name '*.py')
 
 lint: lint-format lint-scripts lint-tidy
@@ -96,6 +98,7 @@ $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
 clean:
 	rm -rf $(BUILD)
 
+include packaging/packaging.mk
 -include tests/tests.mk
 -include tests/fuzz/fuzz.mk
 -include $(GENERATOR_OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d)

@@ -16,6 +16,7 @@ Prepare = Callable[[Random, Path], None]
 
 FAMILIES: dict[str, Prepare] = {
     "replay-structure": partial(compare_replay.prepare, samples.replay_structure),
+    "replay-history": partial(compare_replay.prepare, samples.replay_history),
     "replay-mixed": partial(compare_replay.prepare, samples.replay_mixed),
     "replay-invokes": partial(compare_replay.prepare, samples.replay_invokes),
     "replay-expressions": compare_replay.prepare_expressions,

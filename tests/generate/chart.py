@@ -47,7 +47,7 @@ class ChartBuilder(Shape):
         defaults = [
             self.add_history(state)
             for state in parents * 2
-            if self.has("history") and self.chance(0.3)
+            if self.has("history") and self.chance(0.7 if self.has("inward") else 0.3)
         ]
         for default in defaults:
             self.actions(default, 0.6)
@@ -141,7 +141,10 @@ class ChartBuilder(Shape):
     def neighbourhood(self, state: Element) -> list[Element]:
         scopes = [state] * bool(children(state)) + self.ancestors(state)
         pool = self.under(scopes[min(int(self.random.expovariate(0.9)), len(scopes) - 1)])
-        return pool + [each for each in pool if each.tag == "history"]
+        histories = [each for each in pool if each.tag == "history"]
+        if self.has("inward"):
+            histories += 4 * [each for scope in scopes for each in scope.findall("history")]
+        return pool + histories
 
     def state_test(self) -> str:
         return f"In('{ids([self.random.choice(descendants(self.root))])}')"

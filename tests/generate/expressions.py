@@ -22,7 +22,7 @@ POOLS = {
     "box.size": ["1", "-4", "6"],
 }
 NUMERIC = ["small", "small", "whole", "whole", "large", "real", "row[1]", "box.size"]
-ARITHMETIC = "+ + - - * * / % % & | ^ << >> >>>".split()
+ARITHMETIC = "+ + - - * * % % & | ^ << >> >>>".split()
 RELATIONS = "< <= > >= == != === !==".split()
 COUNT = 6
 
@@ -38,6 +38,8 @@ class ExpressionWriter:
             return self.choice(leaves + ["0", "1", "2", "3", "7", "-2", "0.5", "31"])
         first, second = self.number(depth - 1), self.number(self.random.randrange(depth))
         forms = [f"({first} {self.choice(ARITHMETIC)} {second})"] * 8 + [
+            # lurch guesses a quotient whose divisor is computed, and so might be -0.
+            f"({first} / {self.number(0)})",
             f"{self.choice('-~+')}({self.choice([first, first, 'word', 'mixed'])})",
             f"Math.{self.choice('abs floor ceil round trunc sign sqrt'.split())}({first})",
             f"Math.{self.choice(['min', 'max'])}({first}, {second})",

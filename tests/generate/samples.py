@@ -60,6 +60,12 @@ def replay_structure(random: Random) -> Sample:
     return sample_to_replay(random, [single_plan(random, features, random.randint(6, 18), 101)])
 
 
+def replay_history(random: Random) -> Sample:
+    """Most transitions go to the history of a state that they are inside."""
+    plan = single_plan(random, {"history", "inward"}, random.randint(5, 10), 101)
+    return sample_to_replay(random, [plan])
+
+
 def replay_mixed(random: Random) -> Sample:
     plan = single_plan(random, features_pick(random, 0.6), random.randint(4, 12), 101)
     return sample_to_replay(random, [plan])

@@ -73,10 +73,13 @@ static Value function_compute(const char *name, Values arguments) {
 }
 
 static Value standard_call(Scope *scope, const Node *call, const char *name) {
+    if (string_starts(name, "console.")) {
+        EACH (item, call->items)
+            evaluate_logged(scope, item);
+        return value_undefined();
+    }
     bool pure = constant_function_exists(name) || string_equal(name, "Array.isArray");
     Values arguments = pure ? evaluate_all(scope, call->items) : arguments_show(scope, call);
-    if (string_starts(name, "console."))
-        return value_undefined();
     if (string_equal(name, "eval"))
         return host_call(scope, call, value_unknown(), arguments);
     if (!pure) {

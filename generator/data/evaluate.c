@@ -43,6 +43,21 @@ Value evaluate_shown(const Scope *scope, Node *node) {
     return evaluate(&shown, node);
 }
 
+void evaluate_logged(const Scope *scope, Node *node) {
+    bool is_field = node->kind == NODE_MEMBER && node->b->kind == NODE_CONSTANT &&
+                    !name_slot(scope, node) && !name_of_global(scope, node);
+    if (node->kind == NODE_BINARY && node->op == OPERATOR_ADD) {
+        evaluate_logged(scope, node->a);
+        evaluate_logged(scope, node->b);
+    } else if (is_field) {
+        Value base = evaluate_shown(scope, node->a);
+        member_check_base(scope, base, node);
+        fields_note_member(base, constant_to_string(node->b->constant));
+    } else {
+        evaluate_shown(scope, node);
+    }
+}
+
 /* NULL where it is unknown. */
 static Expr *truth_of(const Scope *scope, Value value, Location at) {
     if (value.type.unknown)

@@ -10,6 +10,8 @@ Value evaluate(Scope *scope, Node *node);
 Values evaluate_all(Scope *scope, Nodes nodes);
 /* For a value that is only logged, or handed to the host. */
 Value evaluate_shown(const Scope *scope, Node *node);
+/* For a value that is only logged, of which just the errors and the side effects matter. */
+void evaluate_logged(const Scope *scope, Node *node);
 /* Its truth, with each unknown part guessed. */
 Expr *evaluate_condition(Scope *scope, Node *node);
 /* Stores a value at a location such as `a.b[c]`. */

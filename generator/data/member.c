@@ -26,10 +26,16 @@ static bool is_inherited(const char *key) {
            string_starts(key, "__");
 }
 
+Value field_read(Slot *field) {
+    if (field->role == ROLE_STEP)
+        pass_learn(&field->read);
+    return slot_load(field, NULL);
+}
+
 static Value field_load(Object *object, const char *key) {
     Slot *slot = object_find(object, key);
     if (slot)
-        return slot_load(slot, NULL);
+        return field_read(slot);
     bool hosts = object->extended && !pass.settings->closed;
     return hosts || is_inherited(key) ? value_unknown() : value_undefined();
 }

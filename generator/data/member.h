@@ -4,6 +4,7 @@
 
 #include "data/scope.h"
 
+Value field_read(Slot *field);
 Value member_load(Scope *scope, Value base, Value key, const Node *node);
 void member_store(Scope *scope, Value base, Value key, Value value, const Node *node);
 Value member_exists(Scope *scope, Value base, Value key, const Node *node);

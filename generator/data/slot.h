@@ -20,6 +20,7 @@ typedef struct Slot {
     Type type;
     bool unset;         /* it may be read before any store, and is then undefined */
     bool exposed;       /* unseen code reads it, so what is stored in it escapes */
+    bool read;          /* the chart reads it as a field of an event, so the queues must carry it */
     bool repeats;       /* code that can run more than once stores in it */
     bool contested;     /* it may change between a transition's guard and its actions */
     const void *region; /* whose transitions store in it */

@@ -183,7 +183,7 @@ bool statement_lower(Scope *scope, Node *node) {
     case NODE_CONTINUE:
     case NODE_RETURN: jump_lower(scope, node); return false;
     case NODE_THROW:
-        evaluate_shown(scope, node->a);
+        evaluate_logged(scope, node->a);
         scope_throw(scope, node->at, node->text);
         return false;
     default: expression_lower(scope, node); return true;

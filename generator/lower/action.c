@@ -136,7 +136,7 @@ static void action_lower(Scope *scope, const Action *action) {
     case ACTION_CUSTOM: statement_skip(scope, action->value); break;
     case ACTION_LOG:
         if (action->value)
-            evaluate_shown(scope, action->value);
+            evaluate_logged(scope, action->value);
     }
 }
 

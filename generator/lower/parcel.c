@@ -1,6 +1,7 @@
 #include "lower/parcel.h"
 
 #include "data/evaluate.h"
+#include "data/member.h"
 #include "data/object.h"
 #include "data/pass.h"
 
@@ -82,7 +83,7 @@ static void value_pack(Packing *packing, Slot *slot, Value value, int depth) {
     }
     Object *copy = copy_in(packing, slot, object);
     EACH (key, object->keys)
-        value_pack(packing, object_field(copy, key), slot_load(object_find(object, key), NULL),
+        value_pack(packing, object_field(copy, key), field_read(object_find(object, key)),
                    depth + 1);
 }
 
@@ -107,5 +108,6 @@ Values parcel_contents(const Parcel *parcel) {
 }
 
 bool parcel_carries(const Slot *slot) {
-    return !slot_is_unknown(slot) && !type_is_empty(slot->type) && !type_is_single(slot->type);
+    return slot->read && !slot_is_unknown(slot) && !type_is_empty(slot->type) &&
+           !type_is_single(slot->type);
 }

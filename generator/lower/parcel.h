@@ -21,7 +21,7 @@ Values payload_evaluate(Scope *scope, const Payload *payload);
 Values parcel_pack(Parcel *parcel, const Payload *payload, Values values);
 /* The row of the event that is being handled. The parcel may be NULL. */
 Values parcel_contents(const Parcel *parcel);
-/* Whether the slot's value must be carried, rather than being constant or unknown. */
+/* Whether the slot's value must be carried, rather than being constant, unknown or never read. */
 bool parcel_carries(const Slot *slot);
 
 #endif

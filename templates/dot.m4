@@ -2,7 +2,7 @@ m4_divert(-1)
 A chart for Graphviz. A state that has children is a cluster, with an unseen node for its edges.
 
 m4_define(`put_node', `m4_ifelse(`$1', `-1', `anywhere', `state_$1')')
-m4_define(`put_border', `m4_ifelse(`$2', `', `', `, $1=cluster_$2')')
+m4_define(`put_border', `m4_ifelse(`$2', `', `', `, $1=cluster_$2')`'')
 
 INDENT, STATE, and STATE again if it is a cluster.
 m4_define(`put_initial', `$1initial_$2 [shape=point, width=0.1, fillcolor=black, id="initial-$2"]

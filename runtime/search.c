@@ -6,7 +6,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#define SATURATED_CHANCE 0.001
 enum {
     FIRST_ROUND = 8, /* paths */
     ROUNDS = 24,     /* of full size, in a budget */

@@ -9,6 +9,8 @@
 #include "proof/proof.h"
 #include "walk/path.h"
 
+#define SATURATED_CHANCE 0.001
+
 typedef enum { VERDICT_OPEN, VERDICT_SATURATED, VERDICT_COMPLETE } Verdict;
 
 typedef struct {

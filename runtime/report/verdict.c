@@ -14,7 +14,7 @@ static const char *proof_obstacle(const Search *search) {
         return "one step has too many outcomes for a proof; narrow the inputs";
     if (search->proof.end == PROOF_OUT_OF_EFFORT)
         return "a proof needs more than the default budget; --mode exhaust has none";
-    if (search->proof.end != PROOF_OUT_OF_MEMORY)
+    if (search->proof.end != PROOF_OUT_OF_MEMORY || lurch_interrupted())
         return "the search stopped before a proof was done";
     return search->options.mode == MODE_EXHAUST ? "the states do not fit in --memory"
                                                 : "there are too many states for a quick proof; "
@@ -26,10 +26,12 @@ static void add_open_words(Strings *words, const Search *search) {
          lurch_format(
              "about %.0f states were seen and there may be many more, so a clean run means little",
              search->states));
-    if (search->chance < 0.001)
+    if (search->chance < SATURATED_CHANCE)
         PUSH(*words,
              "ordinary paths find little that is new, but deeper or guided search still does");
-    else if (search->tally.plain_paths > 0)
+    else if (search->chance >= 1 && search->tally.paths > 0)
+        PUSH(*words, "the walks show no sign of running out of new states");
+    else if (search->tally.paths > 0)
         PUSH(*words, lurch_format("the chance that one more path sees a new state is up to %.2g",
                                   search->chance));
     if (search->growing.count > 0)

@@ -109,7 +109,15 @@ static int64_t choose(LurchRun *run, int choice, const int *options, int64_t cou
 }
 
 int64_t lurch_choose(LurchRun *run, int choice, int64_t count) {
-    return choose(run, choice, NULL, count);
+    Runner *runner = (Runner *)run;
+    if (!runner->in_settle || !run->model->choices.items[choice].guessed)
+        return choose(run, choice, NULL, count);
+    EACH (held, runner->held)
+        if (held->choice == choice)
+            return runner->steady ? held->value : (held->value = choose(run, choice, NULL, count));
+    int64_t value = choose(run, choice, NULL, count);
+    PUSH(runner->held, (Pick){choice, value});
+    return value;
 }
 
 int lurch_choose_among(LurchRun *run, int choice, const int *options, int count) {
@@ -140,13 +148,18 @@ int lurch_runner_livelock(Runner *runner, int first) {
     return runner->model->faults.count + (runner->lap.count ? 1 + runner->lap.items[0] : 0);
 }
 
-/* Brent's method: compare each state with one that is kept, and keep another at each power of 2. */
+/* Brent's method: compare each state with one that is kept, and keep another at each power of 2.
+ * A lap that goes round only while the host keeps changing its mind is no livelock. So after one
+ * repeat, from which nothing new can follow anyway, the guesses stay as they are. */
 bool lurch_settle(LurchRun *run, LurchState *state) {
     Runner *runner = (Runner *)run;
     const LurchModel *model = run->model;
     const LurchLayout *layout = &model->layout;
     struct LurchLog *callers_log = run->log;
     run->log = &runner->log;
+    runner->held.count = 0;
+    runner->in_settle = true;
+    runner->steady = false;
     bool ok = true;
     for (int count = 1, lap_start = 0; ok && !model->stable(state); count++) {
         if ((count & (count - 1)) == 0) {
@@ -156,12 +169,16 @@ bool lurch_settle(LurchRun *run, LurchState *state) {
         ok = model->microstep(run, state);
         bool repeats = lurch_identical(model, state, runner->settling) &&
                        lurch_same(state, runner->settling, layout->step, layout->scratch);
-        if (ok && (repeats || count == MOST_MICROSTEPS) && !model->stable(state)) {
+        if (repeats && runner->held.count && !runner->steady) {
+            runner->steady = true;
+            count = 0;
+        } else if (ok && (repeats || count == MOST_MICROSTEPS) && !model->stable(state)) {
             lurch_fault(run, lurch_runner_livelock(runner, lap_start));
             ok = false;
         }
     }
     run->log = callers_log;
+    runner->in_settle = false;
     return ok;
 }
 

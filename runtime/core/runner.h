@@ -43,11 +43,13 @@ typedef struct {
     LurchState *state, *settling;
     struct LurchTape tape;
     struct LurchLog log;
-    uint8_t *met;    /* for each fault; it ends the block that starts at run.entered */
-    size_t coverage; /* the size of that block */
-    Numbers takes;   /* the TAKE moves */
-    int timer, pass; /* the moves of those kinds, or -1 */
-    Numbers lap;     /* the transitions of the last livelock */
+    uint8_t *met;           /* for each fault; it ends the block that starts at run.entered */
+    size_t coverage;        /* the size of that block */
+    Numbers takes;          /* the TAKE moves */
+    int timer, pass;        /* the moves of those kinds, or -1 */
+    Numbers lap;            /* the transitions of the last livelock */
+    Path held;              /* the last value of each guess in a step that is slow to settle */
+    bool in_settle, steady; /* it is in lurch_settle, and those guesses now keep their values */
     uint64_t steps;
     bool ok;      /* no fault ended the last step */
     bool guessed; /* since whoever asks cleared it */

@@ -101,4 +101,5 @@ clean:
 include packaging/packaging.mk
 -include tests/tests.mk
 -include tests/fuzz/fuzz.mk
+-include tests/bench/bench.mk
 -include $(GENERATOR_OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d)

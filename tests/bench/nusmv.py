@@ -1,0 +1,44 @@
+"""Running NuSMV on a model's invariants."""
+
+import os
+import re
+from pathlib import Path
+
+from tests.bench.attempt import Attempt, Outcome
+from tests.bench.process import Absent, Broken, Desk, program
+
+BOUND = 1000
+SCRIPTS = {
+    "NuSMV BDD": "go\ncheck_invar",
+    "NuSMV bounded": f"go_bmc\ncheck_invar_bmc_inc -a falsification -k {BOUND}",
+}
+
+
+def executable() -> str:
+    try:
+        return program(os.environ.get("NUSMV") or "NuSMV")
+    except Absent:
+        raise Absent("NuSMV is neither at `$NUSMV` nor on the `PATH`") from None
+
+
+def hunt(desk: Desk, source: Path, engine: str) -> Attempt:
+    """NuSMV compiles nothing, so all of its time counts as search."""
+    script = desk.folder / "commands"
+    script.write_text(f"set on_failure_script_quits\n{SCRIPTS[engine]}\nquit\n")
+    run = desk.run(executable(), "-source", script, source, cap=desk.options.cap,
+                   limit_memory=True)
+    counterexamples = re.split(r"is false\n", run.output)[1:]
+    if counterexamples and not run.timed_out:
+        length = counterexamples[0].count("-> State:") - 1
+        return Attempt(Outcome.FOUND, 0, run.seconds, run.megabytes, length)
+    if run.timed_out:
+        outcome = Outcome.TIME_OUT
+    elif re.search("out of memory|bad_alloc|OutOfMemory", run.output, re.IGNORECASE):
+        outcome = Outcome.MEMORY
+    elif run.status == 0 and "is true" in run.output:
+        outcome = Outcome.PROVED
+    elif run.status == 0 and "no proof or counterexample" in run.output:
+        outcome = Outcome.NOT_FOUND
+    else:
+        raise Broken(f"NuSMV: status {run.status}, {run.complaint()}")
+    return Attempt(outcome, 0, run.seconds, run.megabytes)

@@ -1,0 +1,94 @@
+"""Generating, compiling and running SPIN's verifier, pan."""
+
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from tests.bench.attempt import Attempt, Outcome
+from tests.bench.process import Broken, Desk, Run, program
+
+BITSTATE = ("-DBITSTATE", "-DP_RAND", "-DT_RAND")
+FAULT = r"^pan:\d+: (assertion violated|invalid end state).*\(at depth (\d+)\)"
+
+
+@dataclass(frozen=True)
+class Setup:
+    name: str
+    compiler_flags: tuple[str, ...]
+    seeded: bool = False
+
+
+DEFAULT = Setup("SPIN default", ("-O2",))
+BREADTH_FIRST = Setup("SPIN breadth-first", ("-O2", "-DBFS"))
+RANDOMISED = Setup("SPIN randomised bitstate", ("-O2", *BITSTATE), seeded=True)
+# Where the fault is shallow, compiling is most of SPIN's time, and this is its best.
+HASTY = Setup("SPIN randomised bitstate -O0", ("-O0", *BITSTATE), seeded=True)
+NATIVE = Setup("SPIN default", ("-O2", "-march=native"))
+
+
+@dataclass
+class Pan:
+    desk: Desk
+    setup: Setup
+    seconds: float  # to generate and compile
+    megabytes: float
+    ready: bool  # or else the time ran out
+
+    def run(self, *flags: str, cap: float, depth: int = 1_000_000) -> Run:
+        """An interrupt at the cap makes pan print its counts."""
+        if not self.ready:
+            raise Broken("compiling pan: out of time")
+        return self.desk.run("./pan", "-n", f"-m{depth}", *flags, cap=cap, signal="INT",
+                             limit_memory=True)
+
+
+def build(desk: Desk, source: Path, setup: Setup) -> Pan:
+    """The verifier looks for broken assertions and deadlocks, and leaves out any LTL claim."""
+    spin, desk = program("spin"), desk.within("pan")
+    shutil.copyfile(source, desk.folder / "model.pml")
+    runs = [desk.run(spin, "-a", "model.pml")]
+    if not runs[0].timed_out:
+        runs[0].checked("spin -a")
+        runs.append(desk.run("cc", "-w", "-DSAFETY", "-DNOCLAIM", "-DVECTORSZ=16384",
+                             f"-DMEMLIM={desk.options.memory}", *setup.compiler_flags,
+                             "pan.c", "-o", "pan"))
+    if not runs[-1].timed_out:
+        runs[-1].checked("compiling pan")
+    return Pan(desk, setup, sum(run.seconds for run in runs), max(run.megabytes for run in runs),
+               ready=not runs[-1].timed_out)
+
+
+def figure(run: Run, pattern: str) -> float:
+    """The number in pan's summary at the `#` of the pattern."""
+    found = re.findall(pattern.replace("#", r"([\d.e+]+)"), run.output)
+    if not found:
+        raise Broken(f"pan printed no '{pattern}': {run.complaint()}")
+    return float(found[-1])
+
+
+def search_seconds(run: Run) -> float:
+    return max(figure(run, "elapsed time # seconds") * run.share, 0.001)
+
+
+def outcome_of(run: Run, setup: Setup) -> Outcome:
+    if re.search(FAULT, run.output, re.MULTILINE):
+        return Outcome.FOUND
+    if run.timed_out:
+        return Outcome.TIME_OUT
+    if re.search("out of memory|MEMLIM bound", run.output):
+        return Outcome.MEMORY
+    if figure(run, "errors: #") > 0:
+        raise Broken(f"pan: {run.output.splitlines()[0]}")
+    partial = setup.seeded or re.search("depth too small|Search not completed", run.output)
+    return Outcome.NOT_FOUND if partial else Outcome.PROVED
+
+
+def hunt(pan: Pan, seed: int) -> Attempt:
+    if not pan.ready:
+        return Attempt(Outcome.BUILD_TIME_OUT, pan.seconds, 0, pan.megabytes)
+    flags = [f"-RS{seed}", "-w30"] if pan.setup.seeded else []
+    run = pan.run(*flags, cap=pan.desk.options.cap)
+    fault = re.search(FAULT, run.output, re.MULTILINE)
+    return Attempt(outcome_of(run, pan.setup), pan.seconds, run.seconds,
+                   max(run.megabytes, pan.megabytes), int(fault[2]) + 1 if fault else None)

@@ -122,11 +122,13 @@ bool transition_may_enter(const Transition *transition, const State *state) {
 
 /* Whether all that the history stands for lies inside `state`, which is inside its parent. */
 static Expr *history_lies_inside(Instance *instance, const State *history, const State *state) {
-    for (const State *step = state; step != history->parent->parent; step = step->parent)
+    const State *parent = history->parent;
+    for (const State *step = state; step != parent; step = step->parent)
         if (step->kind != STATE_COMPOUND)
             return expr_integer(0);
+    bool spans_regions = parent->kind == STATE_PARALLEL && parent->children.count > 1;
     Expr *recorded =
-        history->kind == STATE_DEEP_HISTORY
+        history->kind == STATE_DEEP_HISTORY && !spans_regions
             ? expr_not(expr_is(expr_variable(history_memory(instance, history, state)), 0))
             : expr_integer(0);
     return expr_select(
@@ -138,8 +140,8 @@ Variants transition_variants(Instance *instance, const Transition *transition) {
     Variants variants = {0};
     const State *widest = transition_domain(transition);
     const State *history = transition->targets.count == 1 ? transition->targets.items[0] : NULL;
-    if (history && state_is_history(history) && history->parent == widest)
-        for (const State *inner = lowest_domain(transition); inner != widest;
+    if (history && state_is_history(history))
+        for (const State *inner = lowest_domain(transition); state_inside(inner, history->parent);
              inner = inner->parent) {
             Expr *applies = history_lies_inside(instance, history, inner);
             if (!expr_always(applies, 0))
@@ -176,10 +178,19 @@ void transition_act(Code *code, Instance *instance, const Transition *transition
     code_call(code, actions->procedure);
 }
 
+/* A domain that a history narrowed is entered from the history's parent. If that has several
+ * regions, only the default can lie in one, and the others are left as they are. */
 void variant_enter(Code *code, Instance *instance, Variant variant) {
-    if (variant.domain)
-        entry_below(code, instance, transition_domain(variant.transition),
-                    variant.transition->targets);
+    const Transition *transition = variant.transition;
+    if (!variant.domain)
+        return;
+    const State *target = transition->targets.items[0], *top = variant.domain;
+    if (top != transition_domain(transition))
+        top = target->parent;
+    if (top->kind == STATE_PARALLEL && top->children.count > 1)
+        entry_of(code, instance, child_toward(top, variant.domain), target->initial->targets);
+    else
+        entry_below(code, instance, top, transition->targets);
 }
 
 /* Under the other semantics a region is a machine, and may restart without its neighbours. */
@@ -193,29 +204,30 @@ static const State *restarted_region(const Transition *transition) {
     return region && all_inside(transition->targets, region, region) ? region : NULL;
 }
 
-static void variants_exit(Code *code, Instance *instance, const Variant *variants, int count) {
+static void variants_fire(Code *code, Instance *instance, const Variant *variants, int count) {
     Code first = {0}, rest = {0};
-    if (!count || !variants->domain)
+    if (!count)
         return;
-    exit_below(&first, instance, variants->domain, variants->transition->source,
-               !instance_is_watched_closely(instance));
-    variants_exit(&rest, instance, variants + 1, count - 1);
+    if (variants->domain)
+        exit_below(&first, instance, variants->domain, variants->transition->source,
+                   !instance_is_watched_closely(instance));
+    transition_act(&first, instance, variants->transition);
+    variant_enter(&first, instance, *variants);
+    variants_fire(&rest, instance, variants + 1, count - 1);
     code_if(code, variants->applies, first, rest);
 }
 
 static void firing_build(Code *code, Instance *instance, const Transition *transition) {
-    Variants variants = transition_variants(instance, transition);
     const State *region = restarted_region(transition);
     code_mark(code, MARK_FIRED, transition_index(instance, transition));
-    if (region)
+    if (region) {
         exit_of(code, instance, region, transition->source);
-    else
-        variants_exit(code, instance, variants.items, variants.count);
-    transition_act(code, instance, transition);
-    if (region)
+        transition_act(code, instance, transition);
         entry_of(code, instance, region, transition->targets);
-    else
-        variant_enter(code, instance, variants.items[0]);
+    } else {
+        Variants variants = transition_variants(instance, transition);
+        variants_fire(code, instance, variants.items, variants.count);
+    }
 }
 
 void transition_fire(Code *code, Instance *instance, const Transition *transition) {

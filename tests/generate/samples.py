@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
 from tests.generate.chart import FEATURES, RAISED, SENT, ChartBuilder, Plan
 from tests.generate.claims import ClaimWriter
 from tests.generate.machines import EVENTS, MachinesBuilder
+from tests.generate.shape import descendants, ids
 
 WAITS = ["+50", "+100", "+100", "+170", "+400"]
 
@@ -40,7 +41,12 @@ def sample_to_replay(random: Random, plans: list[Plan]) -> Sample:
     alphabet = events * 3 + [f"{events[0]}.far.off"] + WAITS * ("timers" in plans[0].features)
     if "pay" in plans[0].inputs:
         alphabet += [f'pay {{"v": {value}}}' for value in range(3)]
-    return Sample([ChartBuilder(random, plan).build() for plan in plans], ["closed"], alphabet)
+    charts = [ChartBuilder(random, plan).build() for plan in plans]
+    for top in charts[0].findall("state") + charts[0].findall("parallel"):
+        # Most random charts would soon fall into a corner, and the rest of the trace be wasted.
+        target = ids([random.choice(descendants(charts[0]))])
+        SubElement(top, "transition", event="jump", target=target)
+    return Sample(charts, ["closed"], alphabet + ["jump"])
 
 
 def sample_to_search(random: Random, plans: list[Plan]) -> Sample:

@@ -139,6 +139,8 @@ class Algorithm(ABC):
 
     def enter_states(self, transitions: list[Transition]) -> None:
         entry = self.compute_entry_set(transitions)
+        if any(state.is_parallel for state in entry.states & self.configuration):
+            raise Undefined("Appendix D enters the regions of a parallel state that is active")
         for state in in_document_order(entry.states):
             self.configuration.add(state)
             self.states_to_invoke.add(state)

@@ -15,7 +15,7 @@ bool lurch_claim_asked(const LurchModel *model, int claim, const LurchState *sta
 }
 
 void lurch_monitor_init(Monitor *monitor, const LurchModel *model) {
-    *monitor = (Monitor){.model = model, .actors = model->machines.count + 2};
+    *monitor = (Monitor){.model = model, .actors = model->machines.count + 3};
     for (int claim = 0; claim < model->claims.count; claim++)
         if (is_progress(model, claim) || model->claims.items[claim].kind == LURCH_CLAIM_LEADS_TO)
             PUSH(monitor->debts, (Debt){.claim = claim});
@@ -35,7 +35,8 @@ int lurch_actor(const LurchModel *model, int move) {
 bool lurch_monitor_able(Monitor *monitor, const LurchState *state) {
     const LurchModel *model = monitor->model;
     memset(monitor->able, 0, monitor->actors * sizeof(bool));
-    bool any = monitor->able[monitor->actors - 1] =
+    monitor->able[monitor->actors - 1] = true;
+    bool any = monitor->able[model->machines.count + 1] =
         model->deadline(state) >= 0 && !model->finished(state);
     for (int move = -1; (move = lurch_next_move(model, state, move)) >= 0;)
         if (!model->moves.items[move].outside)
@@ -51,12 +52,16 @@ bool lurch_monitor_stops(Monitor *monitor, int claim, const LurchState *state) {
     return !lurch_monitor_able(monitor, state);
 }
 
-void lurch_monitor_see(Monitor *monitor, int move, const LurchState *state) {
+void lurch_monitor_see(Monitor *monitor, int move, const Runner *runner) {
     const LurchModel *model = monitor->model;
+    const LurchState *state = runner->state;
     if (monitor->debts.count == 0)
         return;
     if (move != START)
         monitor->served[lurch_actor(model, move)] = monitor->now;
+    if (move != START && runner->run.transitions != monitor->transitions)
+        monitor->served[monitor->actors - 1] = monitor->now;
+    monitor->transitions = runner->run.transitions;
     monitor->now++;
     lurch_monitor_able(monitor, state);
     for (int actor = 0; actor < monitor->actors; actor++)

@@ -1,7 +1,8 @@
 /* Follows one run, to tell whether a cycle or a stop in it breaks `progress` or `leads-to`.
  *
  * Fairness is owed to each actor: a machine, the system as a whole for a move that belongs to no
- * machine, and the clock. An actor is served when it moves, or cannot. */
+ * machine, and the clock. An actor is served when it moves, or cannot. The last actor is served
+ * only when a transition fires, so that a lap of dropped inputs is no cycle. */
 #ifndef RUNTIME_CYCLE_H
 #define RUNTIME_CYCLE_H
 
@@ -22,15 +23,16 @@ typedef struct {
     const LurchModel *model;
     LIST(Debt) debts; /* one for each such setting */
     int actors;
-    bool *able;      /* for each actor, in the state seen last */
-    int64_t *served; /* for each actor, when it last was */
-    int64_t now;     /* counts the states seen, and runs on from one run to the next */
+    bool *able;           /* for each actor, in the state seen last */
+    int64_t *served;      /* for each actor, when it last was */
+    int64_t now;          /* counts the states seen, and runs on from one run to the next */
+    uint64_t transitions; /* the run's count, in the state seen last */
     Visit *visits;
 } Monitor;
 
 void lurch_monitor_init(Monitor *monitor, const LurchModel *model);
-/* Call it with each state of a run, and the move that led there. */
-void lurch_monitor_see(Monitor *monitor, int move, const LurchState *state);
+/* Call it after each step of a run, with the move that the runner took. */
+void lurch_monitor_see(Monitor *monitor, int move, const Runner *runner);
 /* Whether repeating everything since the time `start` would be fair, and leave the debt unpaid. */
 bool lurch_monitor_starves(const Monitor *monitor, const Debt *debt, int64_t start);
 /* By hash table: the time since which the run seems to have done so and come round, or -1. */
@@ -38,7 +40,7 @@ int64_t lurch_monitor_lap(Monitor *monitor, const Debt *debt, const LurchState *
 
 /* The actor that a move serves. */
 int lurch_actor(const LurchModel *model, int move);
-/* Fills monitor->able, and returns whether any actor is. */
+/* Fills monitor->able, and returns whether any actor but the last is. */
 bool lurch_monitor_able(Monitor *monitor, const LurchState *state);
 /* Whether a run that owes the claim something may simply end in this state. */
 bool lurch_monitor_stops(Monitor *monitor, int claim, const LurchState *state);

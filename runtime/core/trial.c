@@ -51,7 +51,7 @@ void lurch_trial_step(Trial *trial, int move) {
     }
     trial->sound = sound;
     if (sound)
-        lurch_monitor_see(&trial->monitor, move, runner->state);
+        lurch_monitor_see(&trial->monitor, move, runner);
 }
 
 void lurch_trial_lap(Trial *trial) {

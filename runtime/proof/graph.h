@@ -8,7 +8,8 @@ enum {
     EDGE_CHANGES = 1, /* the active states or observed data, or it acts on the host */
     EDGE_GUESSED = 2,
     EDGE_NOT_TAKE = 4,
-    EDGE_SELF_SENT = 8
+    EDGE_SELF_SENT = 8,
+    EDGE_FIRES = 16 /* a transition */
 };
 
 typedef struct {

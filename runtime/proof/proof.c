@@ -41,7 +41,7 @@ static bool within_limits(Prover *prover) {
     return prover->proof.end == PROOF_UNTRIED;
 }
 
-static void add_edge(Prover *prover, int move) {
+static void add_edge(Prover *prover, int move, bool fires) {
     Graph *graph = &prover->graph;
     const Runner *runner = prover->runner;
     const LurchLayout *layout = &graph->model->layout;
@@ -49,7 +49,7 @@ static void add_edge(Prover *prover, int move) {
     bool changes = runner->run.acted ||
                    !lurch_same(prover->from, runner->state, layout->visible, layout->unobserved);
     unsigned flags = (changes ? EDGE_CHANGES : 0) | (runner->guessed ? EDGE_GUESSED : 0) |
-                     (take ? 0 : EDGE_NOT_TAKE) |
+                     (take ? 0 : EDGE_NOT_TAKE) | (fires ? EDGE_FIRES : 0) |
                      (take && runner->run.self_sent ? EDGE_SELF_SENT : 0);
     graph->any_flags |= flags;
     Edge edge = {lurch_store_add(&graph->store, runner->state), move, flags};
@@ -68,6 +68,7 @@ static void add_edge(Prover *prover, int move) {
 static bool expand_move(Prover *prover, int node, int move) {
     Runner *runner = prover->runner;
     bool closed = true;
+    uint64_t fired = runner->run.transitions;
     prover->first_edge = prover->graph.edges.count;
     for (runner->tape.fanned = 0; lurch_runner_fan(runner, prover->from, move);) {
         for (int i = 0; i < runner->run.fault_count; i++) {
@@ -78,7 +79,8 @@ static bool expand_move(Prover *prover, int node, int move) {
             prover->proof.faulted |= cause.rule != LURCH_CUT && lurch_rule_ends_path(cause.rule);
         }
         if (runner->ok)
-            add_edge(prover, move);
+            add_edge(prover, move, runner->run.transitions != fired);
+        fired = runner->run.transitions;
         closed &= runner->ok;
         if (runner->tape.fanned % 256 == 0 && !within_limits(prover))
             return false;

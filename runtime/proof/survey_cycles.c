@@ -16,13 +16,23 @@ static void serve_at(Hunt *hunt, int node) {
         hunt->served[actor] |= !hunt->monitor->able[actor];
 }
 
+static bool is_moved_by(const Hunt *hunt, int actor, const Edge *edge) {
+    return actor == hunt->monitor->actors - 1
+               ? edge->flags & EDGE_FIRES
+               : actor == lurch_actor(hunt->survey->model, edge->move);
+}
+
+static void serve_along(Hunt *hunt, const Edge *edge) {
+    hunt->served[lurch_actor(hunt->survey->model, edge->move)] = true;
+    hunt->served[hunt->monitor->actors - 1] |= (edge->flags & EDGE_FIRES) != 0;
+}
+
 static bool stays(const Hunt *hunt, int node, const Edge *edge) {
     return lurch_view_has(hunt->unmet, edge) &&
            hunt->components.of[edge->target] == hunt->components.of[node];
 }
 
 static bool is_fair(Hunt *hunt, int component) {
-    bool cycles = false;
     memset(hunt->served, false, hunt->monitor->actors);
     for (int i = hunt->components.first[component]; i < hunt->components.first[component + 1];
          i++) {
@@ -30,9 +40,9 @@ static bool is_fair(Hunt *hunt, int component) {
         serve_at(hunt, node);
         EACH_EDGE(edge, hunt->unmet.graph, node)
         if (stays(hunt, node, edge))
-            cycles = hunt->served[lurch_actor(hunt->survey->model, edge->move)] = true;
+            serve_along(hunt, edge);
     }
-    return cycles && !memchr(hunt->served, false, hunt->monitor->actors);
+    return !memchr(hunt->served, false, hunt->monitor->actors);
 }
 
 /* Whether the edge serves the actor, or with an actor of -1, whether it ends at `home`. */
@@ -40,7 +50,7 @@ static bool serves(Hunt *hunt, const Edge *edge, int actor, int home) {
     if (actor < 0)
         return edge->target == home;
     lurch_monitor_able(hunt->monitor, lurch_survey_load(hunt->survey, edge->target));
-    return lurch_actor(hunt->survey->model, edge->move) == actor || !hunt->monitor->able[actor];
+    return is_moved_by(hunt, actor, edge) || !hunt->monitor->able[actor];
 }
 
 /* Extends the lap from `at` through the nearest such edge, and returns where it then is. */
@@ -63,7 +73,7 @@ static int extend_lap(Hunt *hunt, Edges *lap, int at, int actor, int home) {
     PUSH(*lap, graph->edges.items[best.edge]);
     lurch_release(routes);
     for (int i = first; i < lap->count; i++) {
-        hunt->served[lurch_actor(graph->model, lap->items[i].move)] = true;
+        serve_along(hunt, &lap->items[i]);
         serve_at(hunt, lap->items[i].target);
     }
     return graph->edges.items[best.edge].target;

@@ -96,7 +96,7 @@ static void observe(Walker *walker) {
         lurch_guide_see(&walker->guide, runner, leg_so_far(&walker->strider));
         return;
     }
-    lurch_monitor_see(monitor, walker->strider.last_move, runner->state);
+    lurch_monitor_see(monitor, walker->strider.last_move, runner);
     EACH (debt, monitor->debts) {
         int64_t start = debt->pending ? lurch_monitor_lap(monitor, debt, runner->state) : -1;
         if (debt->pending && lurch_monitor_stops(monitor, debt->claim, runner->state))

@@ -30,6 +30,11 @@ static int check(const LurchModel *model, Options options) {
     Search *search = NEW(Search, 1);
     lurch_catch_signals();
     lurch_search_init(search, model, options);
+    if (options.engine == ENGINE_LANES && !lurch_search_has_lanes(search)) {
+        fprintf(stderr, "lurch: error: this checker has no lanes: %s\n",
+                lurch_lanes_obstacle(model));
+        return EXIT_USAGE;
+    }
     if (!options.script)
         lurch_search(search);
     else if (!lurch_replay(search))

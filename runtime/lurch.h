@@ -175,6 +175,7 @@ typedef struct LurchModel {
     bool (*holds)(const LurchState *state, int claim, bool response);
     /* The LURCH loop of lurch_loop.h, compiled with this model's step inside it. */
     void (*walk)(LurchRun *run, LurchWalk *walk);
+    const struct LurchLanes *lanes; /* see lurch_lanes.h; may be NULL */
 
     LURCH_TABLE(LurchVariable) variables;
     LURCH_TABLE(const char *) machines;

@@ -55,6 +55,18 @@ typedef enum {
     LURCH_CLAIM_END
 } LurchClaimKind;
 
+/* The first planes of a batch of lanes. Each is a set of lanes. */
+enum {
+    LURCH_PLANE_LIVE,      /* their paths go on */
+    LURCH_PLANE_ABLE,      /* some move was enabled in this sweep */
+    LURCH_PLANE_GUESSED,   /* their paths rely on a guess */
+    LURCH_PLANE_FAULTED,   /* they met some fault */
+    LURCH_PLANE_UNSETTLED, /* they were given up in the middle of a long step */
+    LURCH_PLANE_MASK,      /* a function runs in these */
+    LURCH_PLANE_CHOOSERS   /* they have just made a choice */
+};
+#define LURCH_PLANE_NAMES "LIVE ABLE GUESSED FAULTED UNSETTLED MASK CHOOSERS"
+
 /* The tags of values that carry a number. */
 enum { LURCH_TAG_NUMBER = 1, LURCH_TAG_BOOLEAN = 2 };
 

@@ -30,7 +30,7 @@ static const Option table[] = {
     {"--memory", "MB", WHOLE, AT(megabytes), 1, 1 << 30, "the most that a proof may use"},
     {"--first", "", FLAG, AT(first), 0, 0, "stop at the first error"},
     {"--strategy", "auto|uniform", WORD, AT(strategy), 0, 0, "uniform walks have no guidance"},
-    {"--engine", "auto|scalar", WORD, AT(engine), 0, 0, "how walks are run"},
+    {"--engine", "auto|scalar|lanes", WORD, AT(engine), 0, 0, "lanes run many walks at once"},
     {"--strict", "", FLAG, AT(strict), 0, 0, "warnings fail the run too"},
     {"--require", "saturated|complete|exact", WORD, AT(require), 0, 0, "fail on a weaker verdict"},
     {"--json", "FILE", FILE_NAME, AT(json), 0, 0, "write the report; - is standard output"},

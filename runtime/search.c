@@ -1,6 +1,8 @@
 #include "search.h"
 
 #include "core/shrink.h"
+#include "lanes/scout.h"
+#include "lurch_lanes.h"
 #include "walk/growth.h"
 
 #include <pthread.h>
@@ -10,6 +12,7 @@ enum {
     FIRST_ROUND = 8, /* paths */
     ROUNDS = 24,     /* of full size, in a budget */
     PROBE_PATHS = 4,
+    LANES_SHARE = 15,      /* of the effort, for each part that scalar walks get, if asked for */
     QUICK_BYTES = 4 << 20, /* for the first try at a proof */
     CLUMP_REVISITS = 16    /* steps for each state seen, at which a proof looks worth trying */
 };
@@ -58,7 +61,10 @@ static void *work(void *argument) {
         for (uint64_t number = first; number < MIN(first + round->chunk, round->end); number++) {
             if (lurch_must_stop(round->plan->deadline))
                 return NULL;
-            lurch_walker_walk(job->walker, round->plan, number);
+            if (round->plan->batch_paths)
+                lurch_scout_batch(job->walker, round->plan, number);
+            else
+                lurch_walker_walk(job->walker, round->plan, number);
         }
     return NULL;
 }
@@ -66,7 +72,8 @@ static void *work(void *argument) {
 /* If a thread cannot be started, the others simply do its share. */
 static void walk_round(Search *search, const Plan *plan, uint64_t first, uint64_t count) {
     int threads =
-        (int)MAX(1, MIN(search->options.jobs, count / (plan->probe_depth ? 1 : FIRST_ROUND)));
+        (int)MAX(1, MIN(search->options.jobs,
+                        count / (plan->probe_depth || plan->batch_paths ? 1 : FIRST_ROUND)));
     Round round = {plan, first, first + count, 1 + count / 256 / threads};
     Job *jobs = NEW(Job, threads);
     int started = 0;
@@ -133,6 +140,33 @@ static int merge_round(Search *search, Sample *sample, bool counts) {
     return sightings.count;
 }
 
+static void walk_batches(Search *search, uint64_t count, uint64_t paths_in_each) {
+    Plan plan = search->plan;
+    Tally before = search->tally, *tally = &search->tally;
+    plan.batch_paths = paths_in_each;
+    walk_round(search, &plan, search->batches, count);
+    merge_round(search, search->sample, true);
+    uint64_t effort = 1 + (tally->effort - before.effort) / (1000000000 / effort_a_second(search));
+    tally->effort = before.effort + effort;
+    search->batches += count;
+    search->in_lanes.paths += tally->paths - before.paths;
+    search->in_lanes.steps += tally->steps - before.steps;
+    search->in_lanes.effort += effort;
+}
+
+/* The lanes catch up with their share of the effort, or of the paths that the options allow. */
+static void walk_in_lanes(Search *search) {
+    const Tally *lanes = &search->in_lanes;
+    uint64_t share = search->options.engine == ENGINE_LANES ? LANES_SHARE : 1;
+    uint64_t due = share * (search->tally.effort - lanes->effort);
+    uint64_t each = 1 + lanes->effort / MAX(search->batches, 1);
+    uint64_t count = !search->batches ? 1 : (due - MIN(due, lanes->effort)) / each;
+    uint64_t left =
+        search->options.paths ? search->options.paths - search->tally.paths : UINT64_MAX;
+    if (count && left)
+        walk_batches(search, MAX(1, MIN(count, left / BATCH_PATHS)), MIN(left, BATCH_PATHS));
+}
+
 /* Whether walks that are guided, and deeper than any before, find nothing new. Where the options
  * rule such walks out, they bear only on the verdict. */
 static bool probe_finds_nothing(Search *search) {
@@ -175,8 +209,9 @@ static uint64_t next_round_size(const Search *search, uint64_t walked) {
     uint64_t each = 1 + search->tally.effort / MAX(walked, 1);
     uint64_t size = MAX(FIRST_ROUND, MIN(walked, search->budget / ROUNDS / each));
     size = MAX(size, walked / 8);
+    uint64_t left = options->paths - search->tally.paths;
     if (options->paths)
-        return MIN(size, options->paths - walked);
+        return MIN(size, lurch_search_has_lanes(search) ? left - left / 2 : left);
     return options->seconds > 0 || search->tally.effort < search->budget ? size : 0;
 }
 
@@ -213,11 +248,14 @@ static void walk_and_prove(Search *search) {
          walked += size) {
         walk_round(search, &search->plan, walked, size);
         merge_round(search, search->sample, true);
+        if (lurch_search_has_lanes(search) && !is_over(search))
+            walk_in_lanes(search);
         judge_round(search);
         if (may_prove && walked == 0 && !lurch_must_stop(search->plan.deadline))
             prove(search, QUICK_BYTES, effort_a_second(search) / 32, 0.25);
         bool last = search->verdict == VERDICT_SATURATED || !next_round_size(search, walked + size);
-        double revisits = (double)search->tally.steps / MAX(search->states, 1);
+        double revisits =
+            (double)(search->tally.steps - search->in_lanes.steps) / MAX(search->states, 1);
         if (may_prove && !is_over(search) && search->states < room &&
             (revisits > CLUMP_REVISITS || (last && (revisits > 2 || search->options.paths)))) {
             prove_in_earnest(search);
@@ -254,6 +292,13 @@ void lurch_search(Search *search) {
             lurch_shrink(&search->findings.trial, finding,
                          effort_a_second(search) / search->findings.all.count);
     lurch_progress("%s", "");
+}
+
+bool lurch_search_has_lanes(const Search *search) {
+    const LurchLanes *lanes = search->model->lanes;
+    int engine = search->options.engine;
+    return lanes && lanes->sweep &&
+           (engine == ENGINE_AUTO ? !lanes->obstacle : engine == ENGINE_LANES);
 }
 
 bool lurch_search_was_cut(const Search *search) {

@@ -26,6 +26,8 @@ typedef struct {
     Plan plan;
     uint64_t budget; /* of effort, for the walks */
     Tally tally;
+    Tally in_lanes; /* their part of it */
+    uint64_t batches;
     Sample *sample;
     Walker **walkers;
     uint64_t probe_depth, probes;
@@ -42,6 +44,8 @@ void lurch_search_init(Search *search, const LurchModel *model, Options options)
 /* Searches, and then shortens the paths found. */
 void lurch_search(Search *search);
 
+/* Whether the options and the model call for lanes. */
+bool lurch_search_has_lanes(const Search *search);
 bool lurch_search_was_cut(const Search *search);
 bool lurch_search_exact(const Search *search);
 

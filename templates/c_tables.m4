@@ -58,6 +58,8 @@ put_table(`const LurchRemark', `guessed')m4_dnl
 put_table(`const LurchRemark', `skipped')m4_dnl
 put_table(`const char *const', `assumptions')m4_dnl
 
+static const LurchLanes model_lanes;
+
 static const LurchModel model = {
     .name = "the_name",
     .semantics = "the_semantics",
@@ -85,6 +87,7 @@ static const LurchModel model = {
     .deadline = runtime_deadline,
     .holds = runtime_holds,
     .walk = model_walk,
+    .lanes = &model_lanes,
 put_table_field(`variables')m4_dnl
 put_table_field(`machines')m4_dnl
 put_table_field(`moves')m4_dnl

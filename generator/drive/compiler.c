@@ -58,6 +58,18 @@ static const char *processor_flags(Purpose purpose) {
 
 /* Each level takes about twice as long as the one before, and from -Og on gains only a tenth. The
  * user waits for the compiler on each check of a new chart, but builds a checker to run it long. */
+/* Nor do these change the walks in the lanes. Without them, the lanes choose as the checker starts.
+ */
+static const char *vector_flags(const CSource *source, Purpose purpose) {
+#if defined(__x86_64__)
+    if (source->has_lanes && purpose == PURPOSE_SEARCH_HERE && __builtin_cpu_supports("avx2"))
+        return __builtin_cpu_supports("avx512vl") ? "-mavx2 -mavx512vl" : "-mavx2";
+#endif
+    (void)source;
+    (void)purpose;
+    return "";
+}
+
 static const char *optimisation_flags(const CSource *source, Purpose purpose) {
     if (purpose == PURPOSE_REPLAY)
         return "-O0";
@@ -73,6 +85,7 @@ static Names command_begin(const CSource *source, Purpose purpose) {
     words_add(&command, "-std=c11 -pipe -pthread -ffp-contract=off");
     words_add(&command, optimisation_flags(source, purpose));
     words_add(&command, processor_flags(purpose));
+    words_add(&command, vector_flags(source, purpose));
     words_add(&command, own_flags && *own_flags ? own_flags : "-w -Wl,-S");
     return command;
 }

@@ -32,7 +32,7 @@ static const char CHECK[] =
     "  --memory MB                 a cap on memory\n"
     "  --first                     stop at the first error\n"
     "  --strategy auto|uniform     uniform is the published algorithm, with no guidance\n"
-    "  --engine auto|scalar        how the walks are run\n"
+    "  --engine auto|scalar|lanes  one walk at a time, or hundreds in vector registers\n"
     "  --strict                    warnings fail the run too\n"
     "  --require saturated|complete|exact\n"
     "                              exit 4 when the verdict is weaker than this\n"

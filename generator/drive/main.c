@@ -10,6 +10,7 @@
 #include "drive/replay.h"
 #include "drive/reports.h"
 #include "drive/starter.h"
+#include "lanes/lanes_emit.h"
 #include "model/dump.h"
 #include "model/observe.h"
 #include "model/prune.h"
@@ -38,6 +39,15 @@ static void command_check(int checker, const Request *request, const char *templ
     checker_launch(checker, request->checker_arguments);
 }
 
+static LanesWish lanes_wish(const Request *request) {
+    if (string_equal(request->engine, "lanes"))
+        return WISH_ALWAYS;
+    if (string_equal(request->engine, "scalar") || string_equal(request->mode, "exhaust") ||
+        request->command == COMMAND_REPLAY)
+        return WISH_NONE;
+    return request->command == COMMAND_BUILD ? WISH_IF_CHEAP : WISH_IF_FASTER;
+}
+
 static void command_run(const Request *request, const char *home) {
     const Inputs *inputs = inputs_read(request);
     Model *model = model_make(request, inputs);
@@ -56,7 +66,9 @@ static void command_run(const Request *request, const char *home) {
     }
     Text script = replay_script(model, inputs->trace);
     model_split(model);
+    Engine engine = engine_choose(model, lanes_wish(request));
     CSource source = c_checker_emit(model, templates);
+    lanes_emit(&source, &engine, templates);
 
     switch (request->command) {
     case COMMAND_GEN: output_write(request->output, &source.text, 0666); break;

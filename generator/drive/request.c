@@ -55,7 +55,7 @@ static const Option OPTIONS[] = {{"--help", false, EVERY | REPORT, FOR_DRIVER},
                                  {"--memory", true, CHECK, FOR_CHECKER},
                                  {"--first", false, CHECK, FOR_CHECKER},
                                  {"--strategy", true, CHECK, FOR_CHECKER},
-                                 {"--engine", true, CHECK, FOR_CHECKER},
+                                 {"--engine", true, CHECK | (WRITERS & ~EXPORT), FOR_CHECKER},
                                  {"--require", true, CHECK, FOR_CHECKER}};
 
 #define FAIL_USAGE(...) fail_at((Location){0}, __VA_ARGS__)
@@ -117,6 +117,12 @@ static void option_apply(Request *request, Option option, const char *value) {
         path_set(&request->output, name, value);
     if (string_equal(name, "--to"))
         request->format = value;
+    if (string_equal(name, "--engine") && !names_contain(string_words("auto scalar lanes"), value))
+        FAIL_USAGE("--engine takes auto|scalar|lanes, not '%s'", value);
+    if (string_equal(name, "--engine"))
+        request->engine = value;
+    if (string_equal(name, "--mode"))
+        request->mode = value;
     if (string_equal(name, "--trace"))
         path_set(&request->trace, name, value);
     if (string_equal(name, "--depfile"))

@@ -5,8 +5,7 @@
 #include "emit/c_tables.h"
 #include "emit/m4.h"
 
-/* The user's text stands in string literals and in `//` comments, and this is safe in both. */
-static void byte_spell(Text *output, unsigned char byte) {
+void c_byte_spell(Text *output, unsigned char byte) {
     bool starts_trigraph =
         byte == '?' && output->length && output->bytes[output->length - 1] == '?';
     if (byte == '"' || starts_trigraph)
@@ -23,5 +22,5 @@ CSource c_checker_emit(const Model *model, const char *templates) {
     c_tables_define(&input, model, c_state_define(&input, model, &names));
     int64_t weight = c_step_define(&input, model, &names);
     Names parts = string_words("c_code c_state c_step c_tables");
-    return (CSource){m4_run(&input, templates, parts, byte_spell), weight};
+    return (CSource){m4_run(&input, templates, parts, c_byte_spell), weight, false};
 }

@@ -12,4 +12,8 @@ const char *lurch_verdict_name(Verdict verdict);
 /* The verdict in plain words, and what to do about it: a few sentences. */
 Strings lurch_verdict_words(const Search *search);
 
+/* The model's reason, with its place; and that or the search's own, if no batch ran. */
+const char *lurch_lanes_obstacle(const LurchModel *model);
+const char *lurch_why_not_lanes(const Search *search);
+
 #endif

@@ -119,7 +119,10 @@ static void write_search(Json *json, const Search *search) {
     lurch_json_count(json, "steps", search->tally.steps);
     lurch_json_count(json, "transitions", search->tally.transitions);
     lurch_json_number(json, "seconds", (double)(int64_t)(search->seconds * 1e6) / 1e6);
-    lurch_json_string(json, "engine", "scalar");
+    lurch_json_string(json, "engine", search->batches ? "lanes" : "scalar");
+    if (!search->batches)
+        lurch_json_string(json, "why_not_lanes", lurch_why_not_lanes(search));
+    lurch_json_count(json, "lane_paths", search->in_lanes.paths);
     lurch_json_count(json, "seed", search->options.seed);
     lurch_json_count(json, "jobs", search->options.jobs);
     lurch_json_bool(json, "strict", search->options.strict);

@@ -141,6 +141,10 @@ static void print_verdict(FILE *out, const Search *search) {
             count_marks(search->runner.run.fired, model->transitions.count),
             model->transitions.count, (uintmax_t)search->tally.paths,
             (uintmax_t)search->tally.steps, search->seconds);
+    if (search->batches)
+        fprintf(out, "  engine: lanes, for %ju of the paths\n", (uintmax_t)search->in_lanes.paths);
+    else if (search->verdict != VERDICT_COMPLETE)
+        fprintf(out, "  engine: scalar; no lanes, as %s\n", lurch_why_not_lanes(search));
 }
 
 void lurch_report_text(const Search *search, FILE *out) {

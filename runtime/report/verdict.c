@@ -1,5 +1,7 @@
 #include "report/report.h"
 
+#include "lurch_lanes.h"
+
 enum { MOST_NAMED = 5 };
 
 const char *lurch_verdict_name(Verdict verdict) {
@@ -72,4 +74,22 @@ Strings lurch_verdict_words(const Search *search) {
                           (uintmax_t)search->plan.depth, 3 / (double)search->tally.plain_paths));
     PUSH(words, proof_obstacle(search));
     return words;
+}
+
+const char *lurch_lanes_obstacle(const LurchModel *model) {
+    const LurchLanes *lanes = model->lanes;
+    if (!lanes || !lanes->obstacle)
+        return "the checker was made without them";
+    if (!lanes->at.file || lanes->at.line <= 0)
+        return lanes->obstacle;
+    return lurch_format("%s (%s:%d)", lanes->obstacle, lanes->at.file, lanes->at.line);
+}
+
+const char *lurch_why_not_lanes(const Search *search) {
+    if (search->options.engine == ENGINE_SCALAR)
+        return "--engine asks for scalar walks";
+    if (search->options.mode == MODE_EXHAUST || search->options.script)
+        return "no random paths were walked";
+    return lurch_search_has_lanes(search) ? "the search ended before their turn"
+                                          : lurch_lanes_obstacle(search->model);
 }

@@ -14,6 +14,7 @@ typedef struct {
     uint64_t probe_depth; /* if set, every path is this long, and half are guided */
     double deadline;
     const Findings *known;
+    uint64_t batch_paths; /* if set, each number stands for a batch of this many, in lanes */
 } Plan;
 
 /* A path that seems to show a cause which is not yet known. */
@@ -46,6 +47,7 @@ typedef struct {
     Stuck stuck;
     Monitor monitor;
     Guide guide;
+    struct Scout *scout; /* made for the first batch */
     const Plan *plan;
     uint64_t number;
     uint32_t owner;

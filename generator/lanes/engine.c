@@ -1,0 +1,82 @@
+#include "lanes/engine.h"
+
+#include <math.h>
+
+enum {
+    LARGEST_CODE = 400000, /* operations; a compiler takes a second over about 10,000 */
+    CHEAP_CODE = 30000,
+    FEWEST_REGIONS = 4,
+    OPERATIONS_A_REGION = 600,
+    PROVABLE_BITS = 30
+};
+
+/* How many regions can be active together, and the logarithm of the configurations. */
+typedef struct {
+    int regions;
+    double bits;
+} Breadth;
+
+static Breadth breadth_join(Breadth a, Breadth b, bool together) {
+    if (together)
+        return (Breadth){a.regions + b.regions, a.bits + b.bits};
+    if (!a.regions)
+        return b;
+    return (Breadth){a.regions > b.regions ? a.regions : b.regions,
+                     fmax(a.bits, b.bits) + log2(1 + exp2(-fabs(a.bits - b.bits)))};
+}
+
+static Breadth breadth_measure(const Model *model) {
+    Breadth *inner = NEW_ARRAY(Breadth, model->states.count), whole = {0}, chart = {0};
+    for (int at = model->states.count - 1; at >= 0; at--) {
+        const ModelState *state = &model->states.items[at];
+        Breadth own = inner[at].regions ? inner[at] : (Breadth){1, 0};
+        if (state->parent == NONE)
+            chart = breadth_join(chart, own, false);
+        else
+            inner[state->parent] = breadth_join(inner[state->parent], own,
+                                                model->states.items[state->parent].parallel);
+        if (at == 0 || !string_equal(state->chart, state[-1].chart)) {
+            whole = breadth_join(whole, chart, true);
+            chart = (Breadth){0};
+        }
+    }
+    EACH (variable, model->variables)
+        if (variable->role == ROLE_DATA && variable->observed && !variable->real)
+            whole.bits += log2((double)(variable->high - variable->low + 1)) *
+                          (variable->length ? variable->length : 1);
+    return whole;
+}
+
+/* What shows, without building them, that lanes would not pay. */
+static Obstacle prospects_judge(const Model *model, Breadth breadth) {
+    EACH (claim, model->claims)
+        if (claim.kind == LURCH_CLAIM_PROGRESS || claim.kind == LURCH_CLAIM_LEADS_TO)
+            return (Obstacle){"only scalar walks look for the cycles that break this setting",
+                              claim.at};
+    if (breadth.regions < FEWEST_REGIONS)
+        return (Obstacle){"few regions run side by side", {0}};
+    if (breadth.bits < PROVABLE_BITS)
+        return (Obstacle){"the model is small enough to check before they would compile", {0}};
+    return (Obstacle){0};
+}
+
+Engine engine_choose(const Model *model, LanesWish wish) {
+    if (wish == WISH_NONE)
+        return (Engine){.obstacle.cause = "the checker was made without them"};
+    Breadth breadth = breadth_measure(model);
+    Engine engine = {.obstacle = prospects_judge(model, breadth)};
+    if (wish == WISH_IF_FASTER && engine.obstacle.cause)
+        return engine;
+    Slicer *slicer = slicer_new(model, wish == WISH_ALWAYS ? LARGEST_CODE : CHEAP_CODE);
+    Sweep sweep = sweep_build(slicer);
+    if (slicer->obstacle.cause && wish == WISH_ALWAYS)
+        fail_at(slicer->obstacle.at, "this model cannot run in lanes: %s", slicer->obstacle.cause);
+    if (slicer->obstacle.cause)
+        return (Engine){.obstacle = slicer->obstacle};
+    if (!engine.obstacle.cause &&
+        slicer->circuit.size > (int64_t)OPERATIONS_A_REGION * breadth.regions)
+        engine.obstacle.cause = "each step would take too many operations";
+    if (wish != WISH_IF_FASTER || !engine.obstacle.cause)
+        engine.sweep = sweep;
+    return engine;
+}

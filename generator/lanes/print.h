@@ -1,0 +1,10 @@
+/* A circuit's function, as calls of the macros in templates/lanes.m4. */
+#ifndef LANES_PRINT_H
+#define LANES_PRINT_H
+
+#include "lanes/circuit.h"
+
+/* Appends to Circuit.functions, and adds to Circuit.size. */
+void function_print(Circuit *circuit, const char *name, const char *comment);
+
+#endif

@@ -1,0 +1,260 @@
+#include "lanes/batch.h"
+
+enum {
+    REFILL = LURCH_LANES / 8, /* free lanes that are worth a first step */
+    SNAPSHOT_TICKS = 16,
+    MOST_MICROSTEPS = 256,
+    WIDEST_ODOMETER = 64,
+    TICK_WORK = 300,
+    TEAM_WORK = 30
+};
+
+/* None of them straddles two cache lines. */
+static void *planes_new(size_t count) {
+    char *bytes = lurch_allocate(sizeof(LurchPlane) * (count + 2));
+    return bytes + -(uintptr_t)bytes % sizeof(LurchPlane);
+}
+
+void lurch_batch_init(Batch *batch, const LurchModel *model) {
+    const LurchLanes *lanes = model->lanes;
+    *batch = (Batch){.model = model};
+    batch->core = planes_new(sizeof(LurchBatch) / sizeof(LurchPlane) + (size_t)lanes->planes);
+    batch->odometer = planes_new(WIDEST_ODOMETER);
+    batch->snapshot = planes_new((size_t)lanes->planes);
+    batch->awake = planes_new((size_t)lanes->teams);
+}
+
+void lurch_batch_begin(Batch *batch, Voyage voyage, struct LurchDiary *diary) {
+    const LurchLanes *lanes = batch->model->lanes;
+    LurchBatch *core = batch->core;
+    *core = (LurchBatch){.lanes = lanes, .diary = diary};
+    memset(core->planes, 0, sizeof(LurchPlane) * (size_t)lanes->planes);
+    memset(batch->snapshot, 0, sizeof(LurchPlane) * (size_t)lanes->planes);
+    memset(batch->awake, 0xff, sizeof(LurchPlane) * (size_t)lanes->teams);
+    batch->voyage = voyage;
+    batch->odometer_width = 1 + lurch_width(MAX(voyage.depth, (uint64_t)lanes->teams));
+    batch->ticks = batch->paths = batch->steps = 0;
+    for (int word = 0; word < 2 * LURCH_LANE_WORDS; word++)
+        core->random[word % 2][word / 2] = lurch_random(&voyage.seed);
+}
+
+/* Moves that the diary's lane has taken in this sweep come before whatever it chooses next. */
+static void note_moves(LurchBatch *core) {
+    int lane = core->diary->lane;
+    LurchPlane *taken = &core->planes[core->lanes->first_taken];
+    for (int at = 0; at < core->lanes->moves.count; at++)
+        if (lurch_has_lane(&taken[at], lane)) {
+            PUSH(core->diary->path, (Pick){PICK_MOVE, core->lanes->moves.items[at]});
+            taken[at][lane / 64] &= ~(UINT64_C(1) << lane % 64);
+        }
+}
+
+void lurch_lanes_note(LurchBatch *core, int choice, int first, int width) {
+    int lane = core->diary->lane;
+    if (!lurch_has_lane(&core->planes[LURCH_PLANE_CHOOSERS], lane))
+        return;
+    note_moves(core);
+    PUSH(core->diary->path,
+         (Pick){choice, (int64_t)lurch_lane_number(&core->planes[first], width, lane)});
+}
+
+LURCH_VECTORS void lurch_lanes_settle(LurchBatch *core) {
+    LurchPlane *planes = core->planes;
+    for (int count = 0; count < MOST_MICROSTEPS && LURCH_ANY(planes[LURCH_PLANE_MASK]); count++)
+        core->lanes->microstep(core);
+    planes[LURCH_PLANE_UNSETTLED] |= planes[LURCH_PLANE_MASK];
+    planes[LURCH_PLANE_LIVE] &= ~planes[LURCH_PLANE_MASK];
+}
+
+LURCH_INLINE void refill(Batch *batch) {
+    LurchBatch *core = batch->core;
+    LurchPlane *planes = core->planes, fresh = ~planes[LURCH_PLANE_LIVE];
+    for (uint64_t count = LURCH_COUNT(fresh), word = 0; count > batch->voyage.paths - batch->paths;
+         word += !fresh[word]) {
+        count -= fresh[word] != 0;
+        fresh[word] &= fresh[word] - 1;
+    }
+    batch->paths += LURCH_COUNT(fresh);
+    EACH (variable, core->lanes->variables)
+        for (int element = 0; element < variable->length; element++) {
+            lurch_lanes_assign(&planes[variable->plane + element * variable->width],
+                               variable->width, &fresh, (uint64_t)variable->initial);
+            core->work += 10 + 5 * (uint64_t)variable->width;
+        }
+    lurch_lanes_assign(batch->odometer, batch->odometer_width, &fresh, -batch->voyage.depth);
+    if (core->diary && lurch_has_lane(&fresh, core->diary->lane))
+        core->diary->path.count = 0;
+    batch->still |= fresh;
+    planes[LURCH_PLANE_GUESSED] &= ~fresh;
+    planes[LURCH_PLANE_LIVE] |= planes[LURCH_PLANE_MASK] = fresh;
+    batch->ended = planes[LURCH_PLANE_LIVE];
+    core->lanes->start(core);
+}
+
+/* Takes turns away from lanes that could otherwise pass the depth in this sweep. */
+LURCH_INLINE void ration_turns(Batch *batch, LurchPlane *turns, int teams) {
+    int width = batch->odometer_width, low_bits = lurch_width((uint64_t)teams - 1);
+    LurchPlane near = batch->core->planes[LURCH_PLANE_LIVE], odometer[WIDEST_ODOMETER];
+    for (int bit = low_bits; bit < width; bit++)
+        near &= batch->odometer[bit];
+    if (!LURCH_ANY(near))
+        return;
+    memcpy(odometer, batch->odometer, sizeof *odometer * (size_t)low_bits);
+    LurchPlane full = {0};
+    int team = (int)lurch_below(lurch_mix(batch->voyage.seed + batch->ticks), (uint32_t)teams);
+    for (int count = 0; count < teams; count++, team = team + 1 < teams ? team + 1 : 0) {
+        LurchPlane overflow = (turns[team] &= ~full) & near;
+        lurch_lanes_increment(odometer, low_bits, &overflow);
+        full |= overflow;
+    }
+    batch->core->work += 5 * (uint64_t)teams * (uint64_t)low_bits;
+}
+
+/* A team wakes in one lane in four, and one that is awake stays so for about as long as a nap. */
+LURCH_INLINE void nap(Batch *batch, int teams) {
+    LurchPlane *random = batch->core->random;
+    for (int team = 0; team < teams; team++) {
+        LurchPlane kept = LURCH_COIN(random), woken = LURCH_COIN(random);
+        woken &= LURCH_COIN(random);
+        batch->awake[team] = (batch->awake[team] & kept) | (woken & ~kept);
+    }
+}
+
+LURCH_INLINE void deal_turns(Batch *batch, LurchPlane *turns, int teams) {
+    LurchBatch *core = batch->core;
+    int naps = batch->voyage.naps;
+    if (teams == 1) {
+        turns[0] = ~LURCH_NO_LANES;
+        return;
+    }
+    if (naps && batch->ticks % (UINT64_C(1) << (naps - 1)) == 0)
+        nap(batch, teams);
+    LurchPlane random[2] = {core->random[0], core->random[1]};
+    const LurchPlane *awake = batch->awake;
+    for (int team = 0; team < teams; team++)
+        turns[team] = LURCH_COIN(random) & awake[team];
+    core->random[0] = random[0];
+    core->random[1] = random[1];
+    if (batch->voyage.exact && teams > 0)
+        ration_turns(batch, turns, teams);
+}
+
+/* Adds the turns to the odometer, a column at a time. The carries take their place. */
+LURCH_INLINE void count_turns(Batch *batch, LurchPlane *turns, int count) {
+    int bit = 0;
+    for (; count > 1; bit++) {
+        LurchPlane sum = batch->odometer[bit];
+        for (int at = 0; at + 1 < count; at += 2) {
+            LurchPlane a = turns[at], differ = a ^ turns[at + 1];
+            turns[at / 2] = (a & ~differ) | (sum & differ);
+            sum ^= differ;
+        }
+        if (count % 2) {
+            LurchPlane last = turns[count - 1];
+            turns[count / 2] = sum & last;
+            sum ^= last;
+        }
+        batch->odometer[bit] = sum;
+        count = (count + 1) / 2;
+    }
+    if (count)
+        lurch_lanes_increment(&batch->odometer[bit], batch->odometer_width - bit, turns);
+}
+
+LURCH_INLINE void take_snapshot(Batch *batch) {
+    const LurchPlane *planes = batch->core->planes;
+    LurchPlane changed = {0};
+    EACH (variable, batch->core->lanes->variables) {
+        int end = variable->plane + variable->length * variable->width;
+        if (!variable->size || variable->offset < batch->model->layout.visible)
+            continue;
+        for (int plane = variable->plane; plane < end; plane++) {
+            changed |= batch->snapshot[plane] ^ planes[plane];
+            batch->snapshot[plane] = planes[plane];
+        }
+    }
+    batch->still = ~changed;
+}
+
+LURCH_INLINE void sweep(Batch *batch) {
+    LurchBatch *core = batch->core;
+    const LurchLanes *lanes = core->lanes;
+    LurchPlane *planes = core->planes, *turns = &planes[lanes->first_turn];
+    batch->ended = planes[LURCH_PLANE_LIVE];
+    planes[LURCH_PLANE_ABLE] = LURCH_NO_LANES;
+    deal_turns(batch, turns, lanes->teams);
+    lanes->sweep(core);
+    if (core->diary)
+        note_moves(core);
+    count_turns(batch, turns, lanes->teams);
+    core->work += TICK_WORK + TEAM_WORK * (uint64_t)lanes->teams;
+    if (batch->ticks % SNAPSHOT_TICKS == 0)
+        take_snapshot(batch);
+}
+
+/* Counts the steps of the lanes in Batch.ended. */
+LURCH_INLINE void retire(Batch *batch) {
+    int top = batch->odometer_width - 1;
+    batch->steps += batch->voyage.depth * LURCH_COUNT(batch->ended);
+    for (int bit = 0; bit <= top; bit++) {
+        uint64_t worth = LURCH_COUNT(batch->ended & batch->odometer[bit]) << bit;
+        batch->steps += bit < top ? worth : -worth;
+    }
+    batch->core->work += TICK_WORK;
+}
+
+LURCH_VECTORS static void tick(Batch *batch) {
+    LurchPlane *planes = batch->core->planes, going = ~LURCH_NO_LANES;
+    if (LURCH_ANY(planes[LURCH_PLANE_FAULTED]))
+        memset(&planes[batch->core->lanes->first_fault], 0,
+               sizeof *planes * (size_t)batch->model->faults.count);
+    planes[LURCH_PLANE_FAULTED] = planes[LURCH_PLANE_UNSETTLED] = LURCH_NO_LANES;
+    if (batch->paths < batch->voyage.paths && LURCH_COUNT(~planes[LURCH_PLANE_LIVE]) >= REFILL) {
+        refill(batch);
+    } else {
+        sweep(batch);
+        going = planes[LURCH_PLANE_ABLE] & batch->odometer[batch->odometer_width - 1];
+    }
+    LurchPlane unharmed = planes[LURCH_PLANE_LIVE];
+    batch->ended &= ~(planes[LURCH_PLANE_LIVE] &= going);
+    if (LURCH_ANY(batch->ended))
+        retire(batch);
+    batch->ended &= unharmed;
+}
+
+bool lurch_batch_tick(Batch *batch) {
+    if (batch->paths == batch->voyage.paths && !LURCH_ANY(batch->core->planes[LURCH_PLANE_LIVE]))
+        return false;
+    tick(batch);
+    batch->ticks++;
+    return true;
+}
+
+void lurch_batch_abandon(Batch *batch) {
+    batch->ended = batch->core->planes[LURCH_PLANE_LIVE];
+    retire(batch);
+}
+
+static void element_store(void *place, uint32_t size, int64_t value) {
+    switch (size) {
+    case 1: *(int8_t *)place = (int8_t)value; break;
+    case 2: *(int16_t *)place = (int16_t)value; break;
+    case 4: *(int32_t *)place = (int32_t)value; break;
+    default: *(int64_t *)place = value;
+    }
+}
+
+void lurch_batch_extract(const Batch *batch, int lane, LurchState *state) {
+    memset(state, 0, batch->model->layout.size);
+    EACH (variable, batch->core->lanes->variables)
+        for (int element = 0; variable->size && element < variable->length; element++) {
+            int width = variable->width;
+            const LurchPlane *bits = &batch->core->planes[variable->plane + element * width];
+            int64_t value = (int64_t)lurch_lane_number(bits, width, lane);
+            if (variable->is_signed)
+                value -= value >> (width - 1) << width;
+            element_store((char *)state + variable->offset + (size_t)element * variable->size,
+                          variable->size, value);
+        }
+    batch->model->restore(state);
+}

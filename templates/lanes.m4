@@ -1,0 +1,100 @@
+m4_divert(-1)
+The lanes of a checker, which follow its scalar code. runtime/lurch_lanes.h is their contract.
+
+INDENT, the NUMBER of a wire, and what it carries.
+m4_define(`put_lanes_wire', `$1LurchPlane w$2 = $3;
+')
+m4_define(`put_lanes_load', `put_lanes_wire(`$1', `$2', `PLANE($3)')')
+m4_define(`put_lanes_coin', `put_lanes_wire(`$1', `$2', `LURCH_COIN(batch->random)')')
+m4_define(`put_lanes_work', `$1batch->work += $2;
+')
+
+INDENT, some LANES, and the line's own arguments.
+m4_define(`put_lanes_store', `$1PLANE($3) = $2;
+')
+m4_define(`put_lanes_count', `$1batch->transitions += $3 * LURCH_COUNT($2);
+')
+m4_define(`put_lanes_if', `$1if (LURCH_ANY($2)) {
+')
+m4_define(`put_lanes_loop', `$1for (;;) {
+')
+m4_define(`put_lanes_break', `$1if (!LURCH_ANY($2))
+$1    break;
+')
+m4_define(`put_lanes_end', `$1}
+')
+m4_define(`put_lanes_call', `$1if (LURCH_ANY($2))
+$1    $3(batch);
+')
+m4_define(`put_lanes_pick', `$1lurch_lanes_pick(batch, $3);
+')
+m4_define(`put_lanes_draw', `$1lurch_lanes_draw(batch, $3);
+')
+m4_define(`put_lanes_note', `$1NOTE($2, $3);
+')
+m4_define(`put_lanes_comment', `$1// $3
+')
+
+NAME, COMMENT, BODY.
+m4_define(`put_lanes_function', `
+// $2
+UNUSED LURCH_VECTORS static void $1(LurchBatch *batch UNUSED) {
+$3}
+')
+m4_define(`put_lanes_part', `    lanes_sweep_$1(batch);
+')
+m4_define(`put_lanes_constant', `    $1 = $2,
+')
+NAME, WIDTH, LENGTH, whether it is signed, INITIAL, whether it is stable, whether it is an array.
+m4_define(`put_lanes_variable', `    {AT_$1, $2, $3, $4, $5, put_when(`$6',
+    `offsetof(State, $1), sizeof initial_state.$1`'put_when(`$7', `[0]')', `0, 0')},
+')
+m4_define(`put_lanes_witness', `    {$1, $2},
+')
+m4_define(`put_lanes_move', `    $1,
+')
+m4_define(`put_lanes_table', `m4_ifelse(the_$2_count, `0', `', `
+static const $1 lanes_$2[] = {
+the_$2};
+')')
+m4_define(`put_lanes_table_field', `m4_ifelse(the_$1_count, `0', `',
+    `    .$1 = {lanes_$1, the_$1_count},
+')')
+
+m4_divert(0)m4_dnl
+put_when(the_presence, `
+// ---- Lanes: the same model, with one bit of each of many walks in a vector.
+
+#define PLANE(number) batch->planes[number]
+#define NOTE(lanes, ...) \
+    if (__builtin_expect(batch->diary != NULL, 0)) { \
+        PLANE(LURCH_PLANE_CHOOSERS) = (lanes); \
+        lurch_lanes_note(batch, __VA_ARGS__); \
+    }
+
+// The first plane of each thing.
+enum {
+the_constants};
+the_functions
+static void lanes_sweep(LurchBatch *batch) {
+the_parts}
+put_lanes_table(`int', `moves')m4_dnl
+put_lanes_table(`LurchLaneVariable', `variables')m4_dnl
+put_lanes_table(`LurchWitness', `witnesses')')
+static const LurchLanes model_lanes = {
+    .obstacle = the_obstacle,
+    .at = the_place,
+put_when(the_presence, `m4_dnl
+    .start = lanes_start,
+    .microstep = lanes_microstep,
+    .sweep = lanes_sweep,
+    .may_rest = lanes_may_rest,
+    .planes = the_planes,
+    .teams = the_teams,
+    .first_turn = TURNS,
+    .first_taken = TAKEN,
+    .first_fault = FAULTS,
+put_lanes_table_field(`moves')m4_dnl
+put_lanes_table_field(`variables')m4_dnl
+put_lanes_table_field(`witnesses')')m4_dnl
+};

@@ -1,0 +1,141 @@
+/* A stand-in for lurch_main, which audits a checker's lanes.
+ *
+ * It writes down every path of a batch, takes each again with the scalar code, and requires the
+ * same states, faults, counts and coverage. Then it writes exhaust.json, the report of a proof, and
+ * lanes.json, that of lanes with no scalar walk beside them. */
+#include "lanes/batch.h"
+#include "lanes/scout.h"
+#include "report/explain.h"
+#include "report/report.h"
+
+enum { AUDITED_PATHS = 400, AUDITED_DEPTH = 24, BATCHES = 12 };
+
+#define REQUIRE(condition)                                                                         \
+    ((condition) ? (void)0 : (fprintf(stderr, "audit: not %s\n", #condition), exit(EXIT_BROKEN)))
+
+typedef struct {
+    Batch batch;
+    Runner runner;
+    LurchState *state;
+    struct LurchDiary diary;
+    uint8_t *met; /* the faults of the path in hand */
+    uint64_t paths;
+    bool unsettled; /* so the two engines have gone different distances */
+} Audit;
+
+static bool lane_is_in(const Audit *audit, int plane) {
+    return lurch_has_lane(&audit->batch.core->planes[plane], audit->diary.lane);
+}
+
+static void path_retake(Audit *audit) {
+    Runner *runner = &audit->runner;
+    Path path = audit->diary.path;
+    uint64_t steps = runner->steps;
+    runner->tape.made.count = 0;
+    runner->guessed = false;
+    memset(runner->met, 0, (size_t)runner->model->faults.count);
+    int next = lurch_runner_script(runner, path, 0);
+    lurch_runner_step(runner, START);
+    while (next < path.count) {
+        int move = (int)path.items[next].value;
+        REQUIRE(runner->ok && lurch_enabled(runner->model, runner->state, move));
+        next = lurch_runner_script(runner, path, next + 1);
+        lurch_runner_step(runner, move);
+    }
+    REQUIRE(runner->steps - steps <= AUDITED_DEPTH);
+    REQUIRE(!runner->ok || lane_is_in(audit, LURCH_PLANE_UNSETTLED) ||
+            runner->steps - steps == AUDITED_DEPTH ||
+            lurch_next_move(runner->model, runner->state, -1) < 0);
+    for (int at = 0; at < path.count; at++)
+        REQUIRE(at < runner->tape.made.count &&
+                runner->tape.made.items[at].choice == path.items[at].choice &&
+                runner->tape.made.items[at].value == path.items[at].value);
+}
+
+static void path_audit(Audit *audit) {
+    const Runner *runner = &audit->runner;
+    const LurchModel *model = runner->model;
+    audit->paths++;
+    path_retake(audit);
+    if (lane_is_in(audit, LURCH_PLANE_UNSETTLED)) {
+        audit->unsettled = true;
+        return;
+    }
+    lurch_batch_extract(&audit->batch, audit->diary.lane, audit->state);
+    REQUIRE(lurch_same(audit->state, runner->state, model->layout.hidden, model->layout.step));
+    REQUIRE(runner->tape.made.count == audit->diary.path.count);
+    REQUIRE(runner->ok == lurch_has_lane(&audit->batch.ended, audit->diary.lane));
+    REQUIRE(runner->guessed == lane_is_in(audit, LURCH_PLANE_GUESSED));
+    REQUIRE(memcmp(runner->met, audit->met, (size_t)model->faults.count) == 0);
+}
+
+static void lane_audit(Audit *audit, Voyage voyage) {
+    const LurchModel *model = audit->runner.model;
+    lurch_batch_begin(&audit->batch, voyage, &audit->diary);
+    while (lurch_batch_tick(&audit->batch)) {
+        bool stopped = lurch_has_lane(&audit->batch.ended, audit->diary.lane) ||
+                       lane_is_in(audit, LURCH_PLANE_UNSETTLED);
+        for (int fault = 0; fault < model->faults.count; fault++)
+            if (lane_is_in(audit, model->lanes->first_fault + fault)) {
+                audit->met[fault] = 1;
+                stopped |= lurch_rule_ends_path(lurch_fault_rule(model, fault));
+            }
+        if (stopped) {
+            path_audit(audit);
+            memset(audit->met, 0, (size_t)model->faults.count);
+        }
+    }
+}
+
+static void batch_audit(const LurchModel *model) {
+    Audit *audit = NEW(Audit, 1);
+    const Batch *batch = &audit->batch;
+    lurch_batch_init(&audit->batch, model);
+    lurch_runner_init(&audit->runner, model);
+    audit->state = lurch_allocate(model->layout.size);
+    audit->met = NEW(uint8_t, model->faults.count);
+    for (; audit->diary.lane < LURCH_LANES; audit->diary.lane++)
+        lane_audit(audit, (Voyage){1, AUDITED_PATHS, AUDITED_DEPTH, .exact = true});
+    REQUIRE(audit->paths == AUDITED_PATHS && batch->paths == AUDITED_PATHS);
+    REQUIRE(audit->runner.steps == batch->steps);
+    uint8_t *covered = NEW(uint8_t, audit->runner.coverage);
+    EACH (witness, model->lanes->witnesses)
+        covered[witness->place] |= LURCH_ANY(batch->core->planes[witness->plane]);
+    size_t size = (size_t)(audit->runner.met - audit->runner.run.entered);
+    REQUIRE(audit->unsettled || audit->runner.run.transitions == batch->core->transitions);
+    REQUIRE(audit->unsettled || memcmp(covered, audit->runner.run.entered, size) == 0);
+}
+
+static void lanes_search(Search *search) {
+    Walker *walker = lurch_walker_new(search->model, search->findings.trial.parties);
+    Plan plan = search->plan;
+    plan.batch_paths = BATCH_PATHS / 4;
+    for (; search->batches < BATCHES; search->batches++) {
+        lurch_scout_batch(walker, &plan, search->batches);
+        EACH (sighting, walker->sightings)
+            REQUIRE(lurch_findings_offer(&search->findings, sighting->cause, sighting->path, true));
+        walker->sightings.count = 0;
+    }
+    memcpy(search->runner.run.entered, walker->strider.runner.run.entered, search->runner.coverage);
+    search->tally = walker->tally;
+}
+
+static void report(const LurchModel *model, Options options, void (*run)(Search *),
+                   const char *path) {
+    Search *search = NEW(Search, 1);
+    lurch_search_init(search, model, options);
+    run(search);
+    lurch_explain(search);
+    REQUIRE(lurch_report_json(search, path));
+}
+
+int lurch_main(const LurchModel *model, int argc, char **argv) {
+    Options options;
+    REQUIRE(lurch_options_parse(&options, argc, argv));
+    batch_audit(model);
+    report(model, options, lanes_search, "lanes.json");
+    options.mode = MODE_EXHAUST;
+    report(model, options, lurch_search, "exhaust.json");
+    lurch_release_all();
+    return EXIT_SUCCESS;
+}

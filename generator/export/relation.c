@@ -1,0 +1,126 @@
+#include "export/relation.h"
+
+#include "base/map.h"
+#include "export/rebuild.h"
+#include "model/walk.h"
+
+enum { FUEL = 20000000 };
+
+typedef struct {
+    const Subject *subject;
+    Relation relation;
+    Variable *acted;
+    Map inputs; /* by the choice, and by how often the branch has made it before */
+    int *times;
+    bool *listed;
+    Numbers step_cells;
+} Builder;
+
+static Expr *input_find(void *context, const Stmt *stmt) {
+    Builder *builder = context;
+    Model *model = builder->subject->model;
+    const char *key = string_format("%d %d", stmt->number, builder->times[stmt->number]++);
+    Variable *input = map_get(&builder->inputs, key);
+    if (!input) {
+        const Choice *choice = &model->choices.items[stmt->number];
+        const char *name = string_format("choice %s", choice->text ? choice->text : "");
+        input = model_add_variable(model, name, ROLE_SCRATCH, 0, stmt->value->high - 1);
+        input->at = choice->at;
+        map_put(&builder->inputs, key, input);
+        if (input->high > 0)
+            PUSH(builder->relation.inputs, input);
+    }
+    REQUIRE(input->high >= stmt->value->high - 1);
+    return expr_variable(input);
+}
+
+static void write_note(Stmt *stmt, void *context) {
+    bool *written = context;
+    if (stmt->variable)
+        written[stmt->variable->number] = true;
+}
+
+/* Between microsteps these are part of the state. In a stable state they are as they began. */
+static void step_cells_find(Builder *builder, int count) {
+    Symbolic *run = builder->subject->run;
+    const Model *model = run->model;
+    bool *written = NEW_ARRAY(bool, model->variables.count);
+    if (!expr_always(model->stable, 1))
+        model_walk_statements(model, write_note, written);
+    for (int cell = 0; cell < count; cell++) {
+        Variable *variable = run->owners[cell];
+        int element = cell - run->first_cell[variable->number];
+        Expr *read = expr_element(variable, variable->length ? expr_integer(element) : NULL);
+        bool is_step = variable->role == ROLE_STEP && written[variable->number];
+        if (is_step)
+            PUSH(builder->step_cells, cell);
+        builder->relation.reads[cell] =
+            is_step || variable == builder->acted ? read : run->cells[cell];
+    }
+}
+
+static void step_cells_settle(const Builder *builder) {
+    Symbolic *run = builder->subject->run;
+    Expr *stable = symbolic_value(run, run->model->stable);
+    EACH (cell, builder->step_cells)
+        symbolic_set(
+            run, cell,
+            expr_merge(stable, expr_integer(run->owners[cell]->initial), run->cells[cell]));
+}
+
+static int branch_add(Builder *builder, const char *name, Location at, Code code) {
+    Model *model = builder->subject->model;
+    Symbolic *run = builder->subject->run;
+    Branch branch = {.taken = model_add_variable(model, name, ROLE_SCRATCH, 0, 1), .at = at};
+    builder->times = NEW_ARRAY(int, model->choices.count);
+    symbolic_run(run, code);
+    if (run->gave_up)
+        fail_at(at.line ? at : model->at, "SMV has no loops, and unrolled this model is too large; "
+                                          "`queue N` or `range` with smaller bounds may mend this");
+    step_cells_settle(builder);
+    Changes changes = symbolic_changes(run, 0);
+    EACH (change, changes) {
+        Expr *now = builder->relation.reads[change.cell];
+        if (expr_is_constant(now) || change.value == now)
+            continue;
+        PUSH(branch.changes, change);
+        if (!builder->listed[change.cell])
+            PUSH(builder->relation.cells, change.cell);
+        builder->listed[change.cell] = true;
+    }
+    EACH (mishap, run->mishaps)
+        PUSH(branch.mishaps, mishap);
+    symbolic_rewind(run, 0);
+    PUSH(builder->relation.branches, branch);
+    return builder->relation.branches.count - 1;
+}
+
+Relation relation_make(const Subject *subject, bool with_acted) {
+    Symbolic *run = subject->run;
+    Model *model = subject->model;
+    int count = run->first_cell[model->variables.count];
+    Builder builder = {
+        .subject = subject,
+        .relation = {.start = NONE, .microstep = NONE, .reads = NEW_ARRAY(Expr *, count)},
+        .acted = with_acted ? subject->flags.acted : NULL,
+        .listed = NEW_ARRAY(bool, count)};
+    Relation *relation = &builder.relation;
+    step_cells_find(&builder, count);
+    run->choose = input_find;
+    run->context = &builder;
+    run->fuel = FUEL;
+    EACH (move, model->moves)
+        branch_add(&builder, move.line, move.at, move.body);
+    if (!subject->started)
+        relation->start = branch_add(&builder, "start", model->at, model->start);
+    EACH (cell, builder.step_cells)
+        run->cells[cell] = relation->reads[cell];
+    if (!expr_always(model->stable, 1))
+        relation->microstep = branch_add(&builder, "microstep", model->at, model->microstep);
+    for (int cell = 0; cell < count; cell++)
+        if (!builder.listed[cell] && !expr_is_constant(relation->reads[cell]))
+            PUSH(relation->cells, cell);
+    run->choose = NULL;
+    run->context = NULL;
+    return *relation;
+}

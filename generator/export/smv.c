@@ -1,0 +1,292 @@
+#include "export/smv.h"
+
+#include "emit/m4.h"
+#include "emit/statements.h"
+#include "export/relation.h"
+#include "export/smv_expr.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef LIST(Expr *) Terms;
+
+typedef struct {
+    Model *model;
+    Subject *subject;
+    Relation relation;
+    SmvWriter writer;
+    Names moves; /* the values of the input `move` */
+    Text input, specs;
+} Module;
+
+static void model_require_plain(const Model *model) {
+    EACH (move, model->moves)
+        if (move.kind == LURCH_MOVE_TIMER) {
+            Location at = model->at;
+            EACH (fault, model->faults)
+                if (fault.rule == LURCH_STALE_TIMER ||
+                    (fault.rule == LURCH_CUT && fault.at.line && strstr(fault.message, "timers")))
+                    at = fault.at;
+            fail_at(at, "SMV cannot express a timer; use --to promela");
+        }
+    EACH (state, model->states)
+        if (state.chart && state.machine > 0)
+            fail_at(state.at, "SMV cannot express a second chart, '%s'; use --to promela",
+                    state.chart);
+}
+
+static void variable_require_narrow(const Module *module, Variable *variable) {
+    if (variable->high - variable->low >= SMV_MOST_VALUES || variable->low < -INT32_MAX / 2 ||
+        variable->high > INT32_MAX / 2)
+        subject_refuse_range(module->subject, expr_variable(variable), variable->at,
+                             string_format("'%s', which may take more than %d values",
+                                           variable->name, SMV_MOST_VALUES));
+}
+
+static const char *condition_text(Module *module, Expr *condition) {
+    Expr *value = symbolic_value(module->subject->run, condition);
+    smv_count_uses(&module->writer, value);
+    return smv_condition(&module->writer, value);
+}
+
+static const char *atom_text(Module *module, Expr *condition) {
+    Expr *value = symbolic_value(module->subject->run, condition);
+    smv_count_uses(&module->writer, value);
+    return smv_atom(&module->writer, value);
+}
+
+static const char *type_text(const Variable *variable) {
+    return smv_is_boolean(variable)
+               ? "boolean"
+               : string_format("%" PRId64 "..%" PRId64, variable->low, variable->high);
+}
+
+/* Each element is a variable of its own, so that it can stand beside those that it bears on. */
+static const char *cell_name(Module *module, int cell) {
+    const Symbolic *run = module->subject->run;
+    const Variable *variable = run->owners[cell];
+    const char *name = module->writer.names.variables[variable->number];
+    int element = cell - run->first_cell[variable->number];
+    return variable->length ? string_format("%s[%d]", name, element) : name;
+}
+
+/* As expr_select, but never folded into logic, so that it stays an arm of a `case`. */
+static Expr *expr_arm(Expr *condition, Expr *yes, Expr *no) {
+    Expr *arm = NEW(Expr);
+    *arm = (Expr){.kind = EXPR_SELECT, .size = INT32_MAX, .a = condition, .b = yes, .c = no};
+    return arm;
+}
+
+/* For each cell, its next value. */
+static Expr **nexts_make(Module *module) {
+    const Relation *relation = &module->relation;
+    const Subject *subject = module->subject;
+    int count = 0;
+    EACH (cell, relation->cells)
+        count = cell < count ? count : cell + 1;
+    Expr **nexts = NEW_ARRAY(Expr *, count);
+    EACH (cell, relation->cells)
+        nexts[cell] = subject->run->owners[cell] == subject->flags.acted ? expr_integer(0)
+                                                                         : relation->reads[cell];
+    for (int at = relation->branches.count - 1; at >= 0; at--) {
+        const Branch *branch = &relation->branches.items[at];
+        Expr *taken = expr_variable(branch->taken);
+        EACH (change, branch->changes)
+            nexts[change.cell] = expr_arm(taken, change.value, nexts[change.cell]);
+        EACH (mishap, branch->mishaps)
+            smv_count_uses(&module->writer, mishap.when);
+    }
+    EACH (cell, relation->cells)
+        smv_count_uses(&module->writer, nexts[cell]);
+    return nexts;
+}
+
+static void variables_define(Module *module) {
+    SmvWriter *writer = &module->writer;
+    Text states = {0}, inputs = {0}, variables = {0}, assignments = {0};
+    EACH (state, module->model->states)
+        if (state.active && !smv_is_boolean(state.active))
+            m4_call(&states, "put_define", "cd", writer->names.states[state_at], state.value);
+    EACH (input, module->relation.inputs) {
+        variable_require_narrow(module, input);
+        m4_call(&inputs, "put_variable", "cc", writer->names.variables[input->number],
+                type_text(input));
+    }
+    EACH (cell, module->relation.cells)
+        variable_require_narrow(module, module->subject->run->owners[cell]);
+    Expr **nexts = nexts_make(module);
+    EACH (cell, module->relation.cells) {
+        const Variable *variable = module->subject->run->owners[cell];
+        const char *name = cell_name(module, cell);
+        writer->at = variable->at;
+        m4_call(&variables, "put_variable", "cc", name, type_text(variable));
+        m4_call(&assignments, "put_assignment", "ccc", name,
+                smv_constant(writer, variable, module->subject->initial[cell]),
+                smv_arms(writer, variable, nexts[cell], name));
+    }
+    writer->at = (Location){0};
+    m4_define(&module->input, "states", text_string(&states));
+    m4_define(&module->input, "inputs", text_string(&inputs));
+    m4_define(&module->input, "variables", text_string(&variables));
+    m4_define(&module->input, "assignments", text_string(&assignments));
+}
+
+/* A branch is named after its move, and is read as the test that the move is taken. */
+static void moves_name(Module *module) {
+    const char **names = module->writer.names.variables;
+    EACH (branch, module->relation.branches) {
+        const char **name = &names[branch.taken->number];
+        const char *stem = *name + strlen("scratch_");
+        if (branch_at == module->relation.start || branch_at == module->relation.microstep) {
+            *name = branch_at == module->relation.start ? "starting" : "settling";
+            continue;
+        }
+        PUSH(module->moves, string_format("take_%s", stem));
+        *name = string_format("(move = take_%s)", stem);
+    }
+}
+
+static void moves_define(Module *module) {
+    Text values = {0}, guards = {0};
+    EACH (move, module->model->moves) {
+        module->writer.at = move.at;
+        m4_call(&values, "put_value", "ct", module->moves.items[move_at], "");
+        m4_call(&guards, "put_guard", "cct", module->moves.items[move_at],
+                condition_text(module, move.guard), comment_make(move.at, move.line));
+    }
+    module->writer.at = (Location){0};
+    m4_define(&module->input, "moves", text_string(&values));
+    m4_define(&module->input, "guards", text_string(&guards));
+}
+
+/* One transition shows only its first fault, and one that lets the path go on has a flag. */
+static void faults_define(Module *module) {
+    Model *model = module->model;
+    int unrolled =
+        fault_add(model, RULE_EXPORT_BOUND, (Location){0}, "a loop outlasts its unrolling");
+    bool *listed = NEW_ARRAY(bool, model->faults.count);
+    Names by_rule[RULE_EXPORT_BOUND + 1] = {0}, unhandled = {0};
+    Text values = {0}, arms = {0}, unhandled_arms = {0};
+    EACH (branch, module->relation.branches)
+        EACH (mishap, branch.mishaps) {
+            int number = mishap.fault == NONE ? unrolled : mishap.fault;
+            const Fault *fault = &model->faults.items[number];
+            const char *name = string_format("fault_%s_%d", rule_identifier(fault->rule), number);
+            const char *when =
+                smv_condition(&module->writer, expr_and(expr_variable(branch.taken), mishap.when));
+            bool ends = lurch_rule_ends_path(fault->rule);
+            m4_call(&unhandled_arms, "put_arm", "cc", when, ends ? "FALSE" : "TRUE");
+            if (!ends) {
+                PUSH(unhandled, name);
+                continue;
+            }
+            m4_call(&arms, "put_arm", "cc", when, name);
+            if (!listed[number]) {
+                m4_call(&values, "put_value", "ct", name, comment_make(fault->at, fault->message));
+                PUSH(by_rule[fault->rule], name);
+            }
+            listed[number] = true;
+        }
+    for (int rule = 0; rule < COUNT_OF(by_rule); rule++)
+        if (by_rule[rule].count && rule != LURCH_CUT)
+            m4_call(&module->specs, "put_fault_spec", "cc", rule_identifier((LurchRule)rule),
+                    names_join(by_rule[rule], ", "));
+    m4_define(&module->input, "faults", text_string(&values));
+    m4_define(&module->input, "fault_arms", text_string(&arms));
+    m4_define(&module->input, "faulting", values.length ? "true" : "false");
+    m4_define(&module->input, "unhandled_arms", unhandled.count ? unhandled_arms.bytes : "");
+    m4_define(&module->input, "unhandling", unhandled.count ? "true" : "false");
+}
+
+static void claims_define(Module *module) {
+    const Model *model = module->model;
+    Terms invariants = {0};
+    EACH (claim, model->claims) {
+        const char *comment = comment_make(claim.at, claim.text);
+        module->writer.at = claim.at;
+        if (claim.kind == LURCH_CLAIM_REACHABLE)
+            m4_call(&module->specs, "put_reachable", "ctc", claim_name(model, claim_at), comment,
+                    atom_text(module, claim.condition));
+        if (claim.kind != LURCH_CLAIM_INVARIANT)
+            continue;
+        PUSH(invariants, claim.condition);
+        Expr *ignored = fault_is_ignored(model, &model->faults.items[claim.fault]);
+        m4_call(&module->specs, "put_invariant", "ctc", claim_name(model, claim_at), comment,
+                condition_text(module, expr_or(claim.condition, ignored)));
+    }
+    module->writer.at = (Location){0};
+    m4_define(&module->input, "invariants",
+              condition_text(module, expr_join(EXPR_AND, invariants.items, invariants.count)));
+}
+
+static void duties_define(Module *module) {
+    const Checks *checks = &module->subject->checks;
+    Text fairness = {0};
+    EACH (actor, checks->actors) {
+        Names moves = {0};
+        EACH (move, actor.moves)
+            PUSH(moves, module->moves.items[move]);
+        if (checks->duties.count)
+            m4_call(&fairness, "put_actor", "cct", atom_text(module, actor.able),
+                    names_join(moves, ", "), comment_make((Location){0}, actor.name));
+    }
+    m4_define(&module->input, "fairness", text_string(&fairness));
+    EACH (duty, checks->duties)
+        m4_call(&module->specs, "put_duty", "ctcccc", duty.name, duty.comment,
+                atom_text(module, duty.asked), atom_text(module, duty.met),
+                atom_text(module, duty.stops), atom_text(module, duty.counts));
+}
+
+/* A cell can change if one of the bits of its value can. */
+static void changes_define(Module *module) {
+    const Subject *subject = module->subject;
+    Text changes = {0};
+    EACH (cell, module->relation.cells) {
+        const Variable *variable = subject->run->owners[cell];
+        const char *name = cell_name(module, cell);
+        if (variable == subject->flags.acted)
+            m4_call(&changes, "put_may_act", "c", name);
+        else if (variable->role <= ROLE_DATA && smv_is_boolean(variable))
+            m4_call(&changes, "put_may_flip", "c", name);
+        else if (variable->role <= ROLE_DATA)
+            for (int64_t bit = 1; bit <= variable->high - variable->low; bit *= 2)
+                m4_call(&changes, "put_may_flip_bit", "cll", name, -variable->low, bit);
+    }
+    m4_define(&module->input, "changes", text_string(&changes));
+    m4_define(&module->input, "may_idle", subject->may_idle ? "true" : "false");
+}
+
+static void conditions_define(Module *module) {
+    const Model *model = module->model;
+    const Checks *checks = &module->subject->checks;
+    Text *input = &module->input;
+    m4_define(input, "stable", condition_text(module, model->stable));
+    m4_define(input, "can_move", condition_text(module, checks->can_move));
+    m4_define(input, "must_move", condition_text(module, checks->must_move));
+    m4_define(input, "may_stick", expr_always(checks->must_move, 0) ? "false" : "true");
+    m4_define(input, "livelock_ignored", atom_text(module, rule_is_ignored(model, LURCH_LIVELOCK)));
+    m4_define(input, "started", module->subject->started ? "true" : "false");
+    m4_define(input, "settles", module->relation.microstep == NONE ? "false" : "true");
+}
+
+Text smv_emit(Model *model, const char *templates) {
+    model_require_plain(model);
+    Module module = {.model = model, .subject = subject_make(model, "SMV")};
+    EACH (move, model->moves)
+        if (move.kind == LURCH_MOVE_TAKE)
+            checks_add_draining(&module.subject->checks, model, move_at, expr_integer(0));
+    module.relation = relation_make(module.subject, module.subject->may_idle);
+    module.writer = (SmvWriter){.subject = module.subject, .names = identifiers_make(model)};
+    moves_name(&module);
+    subject_define(module.subject, &module.input);
+    variables_define(&module);
+    moves_define(&module);
+    claims_define(&module);
+    faults_define(&module);
+    duties_define(&module);
+    changes_define(&module);
+    conditions_define(&module);
+    m4_define(&module.input, "specs", text_string(&module.specs));
+    m4_define(&module.input, "definitions", text_string(&module.writer.definitions));
+    return m4_run(&module.input, templates, string_words("smv"), comment_byte_spell);
+}

@@ -1,0 +1,38 @@
+/* Expressions in NuSMV's language, which keeps booleans apart from integers and has no bit
+ * operations on them. What is used twice becomes a DEFINE. */
+#ifndef EXPORT_SMV_EXPR_H
+#define EXPORT_SMV_EXPR_H
+
+#include "base/pointer_map.h"
+#include "emit/identifiers.h"
+#include "export/subject.h"
+
+/* NuSMV works through every value of an integer, so a wider one is refused. */
+enum { SMV_MOST_VALUES = 1 << 16 };
+
+typedef struct {
+    const Subject *subject;
+    Identifiers names;
+    PointerMap uses, shared;
+    Text definitions; /* calls of put_define */
+    Location at;      /* for a refusal */
+} SmvWriter;
+
+static inline bool smv_is_boolean(const Variable *variable) {
+    return variable->low == 0 && variable->high == 1;
+}
+
+/* Call it on each expression before any is written. */
+void smv_count_uses(SmvWriter *writer, const Expr *expr);
+
+/* Needs no parentheses around it. */
+const char *smv_condition(SmvWriter *writer, Expr *expr);
+/* The same for a specification, where a large one is easier to read as a DEFINE. */
+const char *smv_atom(SmvWriter *writer, Expr *expr);
+/* The calls of put_arm for a `case` that gives a cell of `variable` this value. NuSMV minds a value
+ * out of range even where it cannot be reached, and there the cell takes `otherwise`. */
+const char *smv_arms(SmvWriter *writer, const Variable *variable, Expr *value,
+                     const char *otherwise);
+const char *smv_constant(const SmvWriter *writer, const Variable *variable, int64_t value);
+
+#endif

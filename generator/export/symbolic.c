@@ -1,0 +1,256 @@
+#include "export/symbolic.h"
+
+#include "export/rebuild.h"
+
+/* Laps that may or may not be the last. Those that certainly are not cost only fuel. */
+enum { MOST_UNROLLED = 64 };
+
+typedef struct {
+    Expr *when;
+    Changes changes;
+} Arrival;
+
+/* The end of a statement that holds others, where its paths meet. They exclude each other. */
+typedef struct Junction {
+    const Stmt *stmt;
+    Expr *entry; /* the path that led to its start */
+    int trail_length;
+    LIST(Arrival) arrivals;
+    bool bypassed; /* some path leaves for a junction further out */
+    struct Junction *outer;
+} Junction;
+
+Symbolic *symbolic_new(const Model *model) {
+    Symbolic *run = NEW(Symbolic);
+    *run = (Symbolic){.model = model, .path = expr_integer(1)};
+    int *first = run->first_cell = NEW_ARRAY(int, model->variables.count + 1);
+    EACH (variable, model->variables)
+        first[variable_at + 1] = first[variable_at] + (variable->length ? variable->length : 1);
+    int count = first[model->variables.count];
+    run->cells = NEW_ARRAY(Expr *, count);
+    run->owners = NEW_ARRAY(Variable *, count);
+    run->stamps = NEW_ARRAY(int, count);
+    EACH (variable, model->variables)
+        for (int cell = first[variable_at]; cell < first[variable_at + 1]; cell++) {
+            run->cells[cell] = expr_integer(variable->initial);
+            run->owners[cell] = variable;
+        }
+    return run;
+}
+
+void symbolic_set(Symbolic *run, int cell, Expr *value) {
+    if (value == run->cells[cell])
+        return;
+    PUSH(run->trail, (Change){cell, run->cells[cell]});
+    run->cells[cell] = value;
+    run->fuel--;
+}
+
+static void trail_undo(Symbolic *run, int length) {
+    while (run->trail.count > length) {
+        Change old = run->trail.items[--run->trail.count];
+        run->cells[old.cell] = old.value;
+    }
+}
+
+void symbolic_rewind(Symbolic *run, int length) {
+    trail_undo(run, length);
+    run->mishaps.count = 0;
+    run->gave_up = false;
+    run->path = expr_integer(1);
+}
+
+Changes symbolic_changes(Symbolic *run, int length) {
+    Changes changes = {0};
+    run->stamp++;
+    run->fuel -= run->trail.count - length;
+    for (int at = length; at < run->trail.count; at++) {
+        int cell = run->trail.items[at].cell;
+        if (run->stamps[cell] != run->stamp)
+            PUSH(changes, (Change){cell, run->cells[cell]});
+        run->stamps[cell] = run->stamp;
+    }
+    return changes;
+}
+
+static Expr *cell_read(Expr *read, Expr *index, void *context) {
+    const Symbolic *run = context;
+    Expr **cells = run->cells + run->first_cell[read->variable->number];
+    return index ? expr_pick(index, cells, read->variable->length) : *cells;
+}
+
+Expr *symbolic_value(Symbolic *run, Expr *expr) {
+    return expr_rebuild(expr, cell_read, run);
+}
+
+/* The path in hand, from the start of `target`, or of the whole run for NULL. */
+static Expr *path_from(const Symbolic *run, const Junction *target) {
+    Expr *path = run->path;
+    for (const Junction *around = run->junction; around != target; around = around->outer)
+        path = expr_and(around->entry, path);
+    return path;
+}
+
+static bool is_running(const Symbolic *run) {
+    return !run->gave_up && !expr_always(run->path, 0);
+}
+
+static void arrive(Symbolic *run, Junction *target) {
+    if (!is_running(run))
+        return;
+    Arrival arrival = {path_from(run, target), symbolic_changes(run, target->trail_length)};
+    PUSH(target->arrivals, arrival);
+    for (Junction *around = run->junction; around != target; around = around->outer)
+        around->bypassed = true;
+    run->path = expr_integer(0);
+}
+
+/* A cell that every arrival changes needs no test for the last of them. */
+static void arrivals_merge(Symbolic *run, const Junction *junction) {
+    int count = junction->arrivals.count, base = run->stamp + 1;
+    run->stamp += count + 1;
+    EACH (arrival, junction->arrivals)
+        EACH (change, arrival.changes) {
+            int *stamp = &run->stamps[change.cell];
+            if (*stamp < base)
+                PUSH(run->trail, (Change){change.cell, run->cells[change.cell]});
+            *stamp = (*stamp < base ? base : *stamp) + 1;
+        }
+    for (int at = count - 1; at >= 0; at--) {
+        const Arrival *arrival = &junction->arrivals.items[at];
+        EACH (change, arrival->changes) {
+            Expr **cell = &run->cells[change.cell];
+            bool otherwise = at == count - 1 && run->stamps[change.cell] == base + count;
+            *cell = otherwise ? change.value : expr_merge(arrival->when, change.value, *cell);
+        }
+    }
+}
+
+static void junction_close(Symbolic *run, const Junction *junction) {
+    trail_undo(run, junction->trail_length);
+    arrivals_merge(run, junction);
+    LIST(Expr *) ways = {0};
+    if (junction->bypassed)
+        EACH (arrival, junction->arrivals)
+            PUSH(ways, arrival.when);
+    Expr *arrived = junction->bypassed ? expr_join(EXPR_OR, ways.items, ways.count)
+                                       : expr_integer(junction->arrivals.count > 0);
+    run->path = expr_and(junction->entry, arrived);
+    run->junction = junction->outer;
+}
+
+static void branch_run(Symbolic *run, Expr *condition, Code body) {
+    run->path = condition;
+    symbolic_run(run, body);
+    arrive(run, run->junction);
+    trail_undo(run, run->junction->trail_length);
+}
+
+static void switch_run(Symbolic *run, const Stmt *stmt) {
+    Expr *value = symbolic_value(run, stmt->value);
+    LIST(Expr *) tests = {0};
+    for (const Case *each = stmt->cases; each; each = each->next) {
+        Expr *test = expr_is(value, each->value);
+        PUSH(tests, test);
+        branch_run(run, test, each->body);
+    }
+    branch_run(run, expr_not(expr_join(EXPR_OR, tests.items, tests.count)), stmt->otherwise);
+}
+
+static void mishap_add(Symbolic *run, int fault) {
+    PUSH(run->mishaps, (Mishap){path_from(run, NULL), fault});
+    if (fault == NONE || lurch_rule_ends_path(run->model->faults.items[fault].rule))
+        run->path = expr_integer(0);
+}
+
+/* A loop that starts by choosing among options is expected to take each of them once. */
+static void loop_run(Symbolic *run, const Stmt *loop) {
+    const Stmt *first = loop->body.first;
+    int64_t laps = first->options ? first->value->low + 1 : MOST_UNROLLED;
+    while (is_running(run) && laps > 0) {
+        const Expr *before = run->path;
+        symbolic_run(run, loop->body);
+        laps -= run->path != before;
+    }
+    if (is_running(run))
+        mishap_add(run, NONE);
+}
+
+static void compound_run(Symbolic *run, const Stmt *stmt) {
+    Junction junction = {stmt, run->path, run->trail.count, .outer = run->junction};
+    run->junction = &junction;
+    run->path = expr_integer(1);
+    if (stmt->kind == STMT_IF) {
+        Expr *condition = symbolic_value(run, stmt->value);
+        branch_run(run, condition, stmt->body);
+        branch_run(run, expr_not(condition), stmt->otherwise);
+    } else if (stmt->kind == STMT_SWITCH) {
+        switch_run(run, stmt);
+    } else if (stmt->kind == STMT_LOOP) {
+        loop_run(run, stmt);
+    } else {
+        branch_run(run, run->path, stmt->body);
+    }
+    junction_close(run, &junction);
+}
+
+static void assignment_run(Symbolic *run, const Stmt *stmt) {
+    int number = stmt->variable->number, first = run->first_cell[number];
+    int64_t low = 0, high = run->first_cell[number + 1] - first - 1;
+    Expr *value = symbolic_value(run, stmt->value), *index = symbolic_value(run, stmt->index);
+    if (index) {
+        low = index->low > low ? index->low : low;
+        high = index->high < high ? index->high : high;
+    }
+    for (int64_t at = low; at <= high; at++)
+        symbolic_set(run, first + (int)at,
+                     index ? expr_merge(expr_is(index, at), value, run->cells[first + at]) : value);
+}
+
+/* A free value that is not on offer stands for the first that is. */
+static Expr *choice_value(Symbolic *run, const Stmt *stmt) {
+    Expr *count = symbolic_value(run, stmt->value), *free = run->choose(run->context, stmt);
+    if (!stmt->options)
+        return expr_select(expr_binary(EXPR_LESS, free, count), free, expr_integer(0));
+    Expr **offered = NEW_ARRAY(Expr *, count->low), *value = count;
+    for (int64_t option = count->low - 1; option >= 0; option--) {
+        offered[option] = symbolic_value(run, stmt->options[option]);
+        value = expr_merge(offered[option], expr_integer(option), value);
+    }
+    for (int64_t option = count->low - 1; option > 0; option--)
+        value = expr_merge(expr_and(expr_is(free, option), offered[option]), expr_integer(option),
+                           value);
+    return value;
+}
+
+static Junction *junction_of(const Symbolic *run, const Stmt *target) {
+    Junction *junction = run->junction;
+    while (junction && junction->stmt != target)
+        junction = junction->outer;
+    REQUIRE(junction);
+    return junction;
+}
+
+static void stmt_run(Symbolic *run, const Stmt *stmt) {
+    switch (stmt->kind) {
+    case STMT_ASSIGN:
+    case STMT_FILL: assignment_run(run, stmt); break;
+    case STMT_LEAVE: arrive(run, junction_of(run, stmt->target)); break;
+    case STMT_CALL: symbolic_run(run, stmt->procedure->body); break;
+    case STMT_FAULT: mishap_add(run, stmt->number); break;
+    case STMT_CHOOSE:
+        if (run->choose)
+            symbolic_set(run, run->first_cell[stmt->variable->number], choice_value(run, stmt));
+        else
+            run->gave_up = true;
+        break;
+    default: compound_run(run, stmt);
+    }
+}
+
+void symbolic_run(Symbolic *run, Code code) {
+    for (const Stmt *stmt = code.first; stmt && is_running(run); stmt = stmt->next) {
+        stmt_run(run, stmt);
+        run->gave_up |= --run->fuel < 0;
+    }
+}

@@ -1,0 +1,118 @@
+m4_divert(-1)
+A model for NuSMV.
+
+m4_define(`put_note', `-- $1: $2
+')
+m4_define(`put_define', `    $1 := $2;
+')
+m4_define(`put_variable', `    $1 : $2;
+')
+m4_define(`put_value', `        , $1`'m4_ifelse(`$2', `', `', ` -- $2')
+')
+m4_define(`put_arm', `        $1 : $2;
+')
+NAME, FIRST VALUE, ARMS.
+m4_define(`put_assignment', `    init($1) := $2;
+    next($1) := case
+$3    esac;
+')
+MOVE, CONDITION, COMMENT.
+m4_define(`put_guard', `-- $3
+TRANS move = $1 -> running & $2
+')
+
+NAME, COMMENT, CONDITION.
+m4_define(`put_invariant', `-- $2
+INVARSPEC NAME $1 := stable -> $3
+')
+m4_define(`put_reachable', `-- $2
+CTLSPEC NAME $1 := EF (stable & $3)
+')
+RULE, FAULTS.
+m4_define(`put_fault_spec', `INVARSPEC NAME no_$1 := !(fault in {$2})
+')
+
+Whether it is able, MOVES, NAME.
+m4_define(`put_actor', `
+     & G F (running & (!$1`'m4_ifelse(`$2', `', `', ` | move in {$2}'))) -- $3')
+NAME, COMMENT, whether it is asked, met, stopped, not ignored.
+m4_define(`put_duty', `-- $2
+LTLSPEC NAME $1 :=
+    G (running & $3 -> !(!(running & $4) U (running & !$4 & $5 & $6)))
+    & (G F (running & $6) & G F (running & (move != idle | !can_move))the_fairness
+     -> G (running & $3 -> F (running & $4)))
+')
+
+m4_define(`put_may_act', `
+    | EF $1')
+m4_define(`put_may_flip', `
+    | ($1 & EF (stable & !$1)) | (!$1 & EF (stable & $1))')
+NAME, OFFSET, BIT.
+m4_define(`put_may_flip_bit', `put_may_flip(`(m4_ifelse(`$2', `0', `$1', `($1 + $2)') / $3 mod 2 = 1)')')
+
+m4_divert(0)m4_dnl
+-- The chart "the_name" under the_semantics semantics, written by lurch for NuSMV.
+--
+--   NuSMV -dynamic FILE
+--
+-- Every specification is true if the chart is sound. Fairness is written into those that need it.
+the_notes
+MODULE main
+
+IVAR
+    move : { idle
+the_moves    };
+the_inputs
+VAR
+the_variables`'m4_dnl
+put_when(the_started, `', `    started : boolean;
+')m4_dnl
+put_when(the_unhandling, `    unhandled_error : boolean;
+')m4_dnl
+put_when(the_faulting, `    fault : { none
+the_faults    };
+')m4_dnl
+
+DEFINE
+the_states
+    -- A step is one move, and then microsteps until the state is stable. A fault ends the path.
+put_when(the_started, `', `    starting := !started;
+')m4_dnl
+    faulted := put_when(the_faulting, `fault != none', `FALSE');
+    settled := put_when(the_started, `', `started & ')the_stable;
+put_when(the_settles, `    settling := !faulted & put_when(the_started, `', `started & ')!settled;
+')m4_dnl
+    stable := !faulted & settled;
+    running := stable & the_invariants;
+    can_move := the_can_move;
+    must_move := the_must_move;
+
+the_definitions
+the_guards
+ASSIGN
+the_assignments`'m4_dnl
+put_when(the_started, `', `    init(started) := FALSE;
+    next(started) := TRUE;
+')m4_dnl
+put_when(the_unhandling, `    init(unhandled_error) := FALSE;
+    next(unhandled_error) := case
+the_unhandled_arms        TRUE : FALSE;
+    esac;
+')m4_dnl
+put_when(the_faulting, `    init(fault) := none;
+    next(fault) := case
+the_fault_arms        TRUE : fault;
+    esac;
+')m4_dnl
+
+put_when(the_may_stick, `INVARSPEC NAME no_deadlock := running & must_move -> can_move
+')m4_dnl
+put_when(the_unhandling, `INVARSPEC NAME no_unhandled_error := !unhandled_error
+')m4_dnl
+the_specs`'m4_dnl
+put_when(the_settles, `CTLSPEC NAME no_livelock := AG AF (!settling | the_livelock_ignored)
+')m4_dnl
+put_when(the_may_idle, `-- Where moves are left, one of them leads to a change or a fault.
+CTLSPEC NAME no_idle_deadlock := AG (running & must_move -> EF faulted`'m4_dnl
+put_when(the_settles, ` | EF EG settling')the_changes)
+')m4_dnl

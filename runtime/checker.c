@@ -47,7 +47,13 @@ static int check(const LurchModel *model, Options options) {
                                                                     : exit_status(search);
 }
 
+bool lurch_has_pdep;
+
 int lurch_main(const LurchModel *model, int argc, char **argv) {
+#if defined(__x86_64__)
+    lurch_has_pdep = __builtin_cpu_supports("bmi2") && !__builtin_cpu_is("amdfam15h") &&
+                     !__builtin_cpu_is("amdfam17h");
+#endif
     Options options;
     int status = lurch_options_parse(&options, argc, argv) ? EXIT_SUCCESS : EXIT_USAGE;
     if (status == EXIT_SUCCESS && options.help)

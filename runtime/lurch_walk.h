@@ -69,17 +69,22 @@ LURCH_INLINE uint32_t lurch_first_above(uint64_t counts, uint32_t rank) {
     return (uint32_t)__builtin_ctzll((counts + LURCH_BYTES(0x7f - rank)) & LURCH_BYTES(0x80)) / 8;
 }
 
-/* The place of the set bit that has `rank` set bits below it. PDEP is slow on older AMD cores. */
+/* Whether this processor has a PDEP instruction, and not the slow one of older AMD cores. */
+extern bool lurch_has_pdep;
+
+/* The place of the set bit that has `rank` set bits below it. */
 LURCH_INLINE uint32_t lurch_nth_bit(uint64_t word, uint32_t rank) {
-#if defined(__BMI2__) && !defined(__znver1__) && !defined(__znver2__) && !defined(__bdver4__)
-    return (uint32_t)__builtin_ctzll(__builtin_ia32_pdep_di(UINT64_C(1) << rank, word));
-#else
+#if defined(__x86_64__)
+    if (__builtin_expect(lurch_has_pdep, 1)) {
+        __asm__ volatile("pdep %0, %1, %0" : "+r"(word) : "r"(UINT64_C(1) << rank));
+        return (uint32_t)__builtin_ctzll(word);
+    }
+#endif
     uint64_t counts = lurch_running_counts(word);
     uint32_t shift = 8 * lurch_first_above(counts, rank);
     uint64_t spread = LURCH_BYTES((word >> shift) & 0xff) & 0x8040201008040201;
     uint64_t bits = ((spread + LURCH_BYTES(0x7f)) >> 7) & LURCH_BYTES(1);
     return shift + lurch_first_above(LURCH_BYTES(bits), rank - (((counts << 8) >> shift) & 0xff));
-#endif
 }
 
 /* A set bit, each as likely as any other, or -1 if there is none. No branch depends on which. */

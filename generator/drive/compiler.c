@@ -45,11 +45,7 @@ static Names compiler_choose(void) {
 /* These change only how fast a move is picked, and never which. */
 static const char *processor_flags(Purpose purpose) {
 #if defined(__x86_64__)
-    if (purpose == PURPOSE_REPLAY || !__builtin_cpu_supports("popcnt"))
-        return "";
-    bool slow_pdep = __builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h");
-    bool fast_pdep = __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") && !slow_pdep;
-    return purpose == PURPOSE_SEARCH_HERE && fast_pdep ? "-mpopcnt -mbmi -mbmi2" : "-mpopcnt";
+    return purpose != PURPOSE_REPLAY && __builtin_cpu_supports("popcnt") ? "-mpopcnt" : "";
 #else
     (void)purpose;
     return "";

@@ -1,6 +1,6 @@
 #include "core/runner.h"
 
-enum { MOST_MICROSTEPS = 100000, MOST_OUTCOMES = 1 << 20 };
+enum { UNWATCHED_MICROSTEPS = 56, MOST_MICROSTEPS = 100000, MOST_OUTCOMES = 1 << 20 };
 
 void lurch_runner_init(Runner *runner, const LurchModel *model) {
     *runner = (Runner){.run.model = model, .model = model, .timer = -1, .pass = -1};
@@ -12,6 +12,10 @@ void lurch_runner_init(Runner *runner, const LurchModel *model) {
     runner->run.fired = runner->run.entered + model->states.count;
     runner->run.reached = runner->run.fired + model->transitions.count;
     runner->met = runner->run.reached + model->claims.count;
+    /* Guesses in a loop multiply a step's outcomes, so with them a repeat must be seen early. */
+    runner->unwatched = UNWATCHED_MICROSTEPS;
+    EACH (choice, model->choices)
+        runner->unwatched *= choice->kind != LURCH_CHOICE_GUESS;
     for (int move = 0; move < model->moves.count; move++) {
         LurchMoveKind kind = model->moves.items[move].kind;
         if (kind == LURCH_MOVE_TAKE)
@@ -156,6 +160,12 @@ bool lurch_settle(LurchRun *run, LurchState *state) {
     const LurchModel *model = run->model;
     const LurchLayout *layout = &model->layout;
     struct LurchLog *callers_log = run->log;
+    for (int count = 0; count < runner->unwatched; count++) {
+        if (!model->microstep(run, state))
+            return false;
+        if (model->stable(state))
+            return true;
+    }
     run->log = &runner->log;
     runner->held.count = 0;
     runner->in_settle = true;

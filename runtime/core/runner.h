@@ -50,6 +50,7 @@ typedef struct {
     Numbers lap;            /* the transitions of the last livelock */
     Path held;              /* the last value of each guess in a step that is slow to settle */
     bool in_settle, steady; /* it is in lurch_settle, and those guesses now keep their values */
+    int unwatched;          /* microsteps that lurch_settle runs before it looks for a repeat */
     uint64_t steps;
     bool ok;      /* no fault ended the last step */
     bool guessed; /* since whoever asks cleared it */

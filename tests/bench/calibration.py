@@ -42,7 +42,7 @@ def calibrate(page: Page, desk: Desk) -> None:
     series: dict[str, list[plot.Point]] = {}
     bold = 0
     for name in filter(desk.options.wants, MODELS):
-        checker = lurch.build(desk, models.example(desk, name), "--engine", "scalar")
+        checker = lurch.build(desk, models.example(desk, name))
         for paths in PATHS:
             further = paths // 10
             seeds = range(1, math.ceil(FEWEST_TRIALS / further) + 1)

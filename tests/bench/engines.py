@@ -11,7 +11,7 @@ MOST_MEGABYTES = 16
 
 
 def time_to_fault(desk: Desk, model: models.Model, engine: str) -> Row:
-    checker = lurch.build(desk, model, "--engine", engine)
+    checker = lurch.build(desk, model)
     reports = [lurch.report_of(desk, checker, "--mode", "walk", "--engine", engine, "--first",
                                "--jobs", 1, "--seed", seed, "--time", desk.options.cap)
                for seed in range(1, desk.options.seeds + 1)]
@@ -33,7 +33,7 @@ def same_findings(page: Page, desk: Desk, name: str) -> None:
     """More threads or ranks may change the time, and nothing else."""
     model = models.yardstick(desk, name)
     flags = ["--mode", "walk", "--engine", "scalar", "--paths", "2000"]
-    checker = lurch.build(desk, model, "--engine", "scalar")
+    checker = lurch.build(desk, model)
     one = lurch.report_of(desk, checker, *flags, "--jobs", 1)
 
     def compare(what: str, *command: object) -> None:
@@ -43,7 +43,7 @@ def same_findings(page: Page, desk: Desk, name: str) -> None:
 
     compare("2 threads", checker, "--jobs", 2)
     compare("2 ranks", *lurch.mpi_launcher(2),
-            lurch.build(desk, model, "--engine", "scalar", "--mpi"), "--jobs", 1)
+            lurch.build(desk, model, "--mpi"), "--jobs", 1)
 
 
 def section(page: Page, desk: Desk) -> None:

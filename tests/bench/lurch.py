@@ -44,13 +44,15 @@ def report_of(desk: Desk, *command: object, **manner: Any) -> Report:
     return Report(run, report["search"], report["findings"], report["model"]["inputs"])
 
 
-def check(desk: Desk, model: Model, *flags: object, cold: bool = False, **manner: Any) -> Report:
+def check(desk: Desk, model: Model, *flags: object, cold: bool = False,
+          compiler_flags: str = "", **manner: Any) -> Report:
     """`lurch check` on one thread. A cold one starts with an empty cache."""
     cache = desk.folder / "cache"
     if cold:
         shutil.rmtree(cache, ignore_errors=True)
+    environment = {"LURCH_CACHE": str(cache), "LURCH_CFLAGS": compiler_flags}
     return report_of(desk, desk.options.lurch, "check", *model.charts, "--jobs", 1, *flags,
-                     environment={"LURCH_CACHE": str(cache)}, **manner)
+                     environment=environment, **manner)
 
 
 def build(desk: Desk, model: Model, *flags: str) -> Path:

@@ -75,7 +75,7 @@ def main() -> int:
     for name in sections:
         print(f"== {name}", flush=True)
         began, page = time.perf_counter(), Page(options, name)
-        with page.trying("this section"):
+        with page.trying(f"the section `{name}`"):
             SECTIONS[name](page, scratch.within(name))
         print(f"\n{page.finish(tools)}\n({time.perf_counter() - began:.0f} s)\n", flush=True)
         pages.append(page)

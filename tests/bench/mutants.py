@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import dataclass
+from itertools import combinations
 from random import Random
 from statistics import median
 
@@ -11,8 +12,21 @@ from tests.bench.mutation import Mutant, mutate
 from tests.bench.page import Page, Row
 from tests.bench.process import Broken, Desk
 
-MODELS = ["philosophers-safe 10", "peterson-safe 4", "leader-safe 8", "queens-safe 8",
-          "tictactoe-safe 4", "controller-safe 2", "lock-safe 3"]
+# Each model with claims beyond its own settings, so that more changes, and cycles too, are faults.
+MODELS = {
+    "philosophers-safe 8": [
+        *(f"invariant !(In('eating{i}') && In('eating{(i + 1) % 8}'))" for i in range(8)),
+        "progress " + " || ".join(f"In('eating{i}')" for i in range(8))],
+    "peterson-safe 3": [f"leads-to In('halfway{i}') ~> In('holding{i}')" for i in range(3)],
+    "peterson-safe 4": [],
+    "leader-safe 6": ["invariant leaders == 0 || In('elected0')", "progress leaders == 1"],
+    "queens-safe 8": [],
+    "tictactoe-safe 4": [],
+    "controller-safe 2": [f"invariant !(In('{one}{i}_armed') && In('{other}{i}_armed'))"
+                          for one, other in combinations(("hold", "track", "land"), 2)
+                          for i in range(2)],
+    "lock-safe 3": [],
+}
 MOST_DRAWS = 20  # for each detectable mutant that is wanted
 TIMES = (0.001, 0.01, 0.1, 1)
 
@@ -33,23 +47,35 @@ class Trial:
         return not self.walk and self.truth.search["verdict"] != "complete"
 
 
+def search(desk: Desk, model: Model, mode: str) -> lurch.Report:
+    """Compiling is most of the study's cost. The budget is a count, so -O0 changes only times."""
+    return lurch.check(desk, model, "--mode", mode, "--first", "--memory", 256,
+                       compiler_flags="-O0", width=0)
+
+
+def prepare(desk: Desk, name: str) -> Model:
+    model = models.example(desk, name)
+    with open(model.native(".lurch"), "a") as settings:
+        settings.writelines(f"{claim}\n" for claim in MODELS[name])
+    report = search(desk, model, "exhaust")
+    if report.errors or report.search["verdict"] != "complete":
+        raise Broken(f"{name} is not proved safe before it is changed")
+    return model
+
+
 def try_mutant(desk: Desk, original: Model, mutant: Mutant) -> Trial:
     desk = desk.within("mutant")
     model = Model(original.name, [desk.folder / "mutant.scxml"])
     model.charts[0].write_text(mutant.text)
     shutil.copyfile(original.native(".lurch"), desk.folder / "mutant.lurch")
-    truth = lurch.check(desk, model, "--mode", "exhaust", "--first", "--memory", 256, width=0)
-    walk = lurch.check(desk, model, "--mode", "walk", "--first", width=0) if truth.errors else None
+    truth = search(desk, model, "exhaust")
+    walk = search(desk, model, "walk") if truth.errors else None
     return Trial(original.name, mutant, truth, walk)
 
 
 def study(desk: Desk) -> list[Trial]:
     """The models take turns until there are enough detectable mutants."""
-    originals = [models.example(desk, name) for name in filter(desk.options.wants, MODELS)]
-    for original in originals:
-        report = lurch.check(desk, original, "--mode", "exhaust", width=0)
-        if report.errors or report.search["verdict"] != "complete":
-            raise Broken(f"{original.name} is not proved safe before it is changed")
+    originals = [prepare(desk, name) for name in filter(desk.options.wants, MODELS)]
     random, trials, detectable = Random(1), dict[str, Trial](), 0
     for draw in range(MOST_DRAWS * desk.options.mutants):
         original = originals[draw % len(originals)]

@@ -5,6 +5,7 @@ import datetime
 import os
 import platform
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -84,7 +85,7 @@ class Page:
     @contextmanager
     def trying(self, what: str) -> Iterator[None]:
         """One measurement that is skipped or fails does not cost the others."""
-        print(f"  {what}", flush=True)
+        print(f"  {what}", file=sys.stderr, flush=True)
         try:
             yield
         except Absent as reason:

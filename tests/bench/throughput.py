@@ -7,7 +7,7 @@ from tests.bench import lurch, models, plot, spin
 from tests.bench.models import Model
 from tests.bench.options import PROJECT, cores
 from tests.bench.page import Page, shown
-from tests.bench.process import Absent, Desk, program
+from tests.bench.process import Absent, Broken, Desk, program
 
 Meter = Callable[[], float]  # measures a rate once
 TABLE = "philosophers-safe 20"
@@ -38,7 +38,7 @@ def walker(desk: Desk, model: Model, engine: str, *, jobs: int = 1, ranks: int =
     if len(cores(width)) < width:
         raise Absent(f"there are fewer than {width} cores")
     launcher = lurch.mpi_launcher(ranks) if ranks > 1 else []
-    checker = lurch.build(desk, model, "--engine", engine, *(["--mpi"] if launcher else []))
+    checker = lurch.build(desk, model, *(["--mpi"] if launcher else []))
     return lambda: lurch.report_of(
         desk, *launcher, checker, "--mode", "walk", "--engine", engine, "--strategy", strategy,
         "--depth", 1000, "--time", desk.options.seconds, "--jobs", jobs, width=width).rate(count)
@@ -54,8 +54,11 @@ def pan(desk: Desk, model: Model) -> Meter:
     verifier = spin.build(desk, model.native(".pml"), spin.NATIVE)
 
     def measure() -> float:
-        run = verifier.run(cap=1 + desk.options.seconds, depth=5_000_000)
-        return spin.figure(run, "# transitions") / spin.search_seconds(run)
+        run = verifier.run(cap=2 + desk.options.seconds, depth=3_000_000)
+        fired = spin.figure(run, "# transitions")
+        if not fired:
+            raise Broken("pan had not begun its search when the time ran out")
+        return fired / spin.search_seconds(run)
     return measure
 
 
@@ -68,7 +71,7 @@ def qt(desk: Desk, model: Model) -> Meter:
         desk.run(program("c++"), "-std=c++17", "-O1", "-fPIC", f"-I{clock.parent}",
                  PROJECT / "tests/bench/qt_rate.cpp", "-o", "qt_rate",
                  *flags.output.split()).checked("compiling qt_rate.cpp")
-    checker = lurch.build(desk, model, "--engine", "scalar")
+    checker = lurch.build(desk, model)
     inputs = lurch.report_of(desk, checker, "--mode", "walk", "--paths", 1).inputs
     command = ["./qt_rate", model.charts[0], desk.options.seconds, WAIT_MS[model.name], *inputs]
     return lambda: float(desk.run(*command).checked("qt_rate").output.split()[-1])

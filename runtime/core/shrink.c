@@ -40,32 +40,29 @@ static bool try_attempt(Shrinker *shrinker) {
 static void drop_loops(Shrinker *shrinker) {
     Runner *runner = &shrinker->trial->runner;
     Path path = shrinker->finding->path;
-    if (!path.items)
-        return;
+
     Store seen = {.model = shrinker->model};
-    Numbers after = {0}, last_visit = {0}; /* for each pick that ends a step; for each state */
+    /* For each pick that follows a step, 1 more than the state's number; and for each of those. */
+    int *after = NEW(int, path.count), *last_visit = NEW(int, path.count + 1);
     int next = 0;
     for (int move = START;; move = (int)path.items[next++].value) {
         next = lurch_runner_script(runner, path, next);
         if (!lurch_runner_step(runner, move) || next >= path.count)
             break;
-        int number = lurch_store_add(&seen, runner->state);
-        while (after.count <= next)
-            PUSH(after, -1);
-        PUSH(last_visit, 0);
-        last_visit.items[after.items[next] = number] = next;
+        after[next] = 1 + lurch_store_add(&seen, runner->state);
+        last_visit[after[next]] = next;
         if (path.items[next].choice == PICK_LAP)
             break;
     }
     shrinker->attempt.count = 0;
     for (int i = 0; i < path.count; i++) {
-        i = i < after.count && after.items[i] >= 0 ? last_visit.items[after.items[i]] : i;
+        i = after[i] ? last_visit[after[i]] : i;
         PUSH(shrinker->attempt, path.items[i]);
     }
     try_attempt(shrinker);
     lurch_store_release(&seen);
-    lurch_release(after.items);
-    lurch_release(last_visit.items);
+    lurch_release(after);
+    lurch_release(last_visit);
 }
 
 /* Copies the path without the party's steps from `first` to `end`, and returns how many it had. */

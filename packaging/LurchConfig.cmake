@@ -73,8 +73,12 @@ function(lurch_add_test)
   endforeach()
   file(CONFIGURE OUTPUT "${stem}.sh" CONTENT "exec env CC=@script@\n" @ONLY)
 
+  # The Makefile generators add each dependency file to those before it, so that one removed include
+  # would cause a rebuild every time. Without their record, they read the new file alone.
+  set(record "CMakeFiles/lurch-${plain_name}.dir/compiler_depend.internal")
   add_custom_command(OUTPUT "${stem}.checker"
     COMMAND /bin/sh "${stem}.sh"
+    COMMAND "${CMAKE_COMMAND}" -E rm -f "${CMAKE_CURRENT_BINARY_DIR}/${record}"
     DEPENDS "${stem}.sh" "${lurch}" ${inputs} ${settings_file}
     DEPFILE "${stem}.d"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"

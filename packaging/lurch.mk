@@ -47,10 +47,10 @@ lurch_record = $(call lurch_quote,$(lurch_command) $(LURCH_CFLAGS) \
 # Prerequisites are worked out late, so that LURCH_CHARTS may be set after this file is included.
 .SECONDEXPANSION:
 
-lurch-check: $$(call lurch_files,run) | lurch-checkers
+lurch-check: lurch-checkers $$(call lurch_files,run)
 	$(if $(strip $(LURCH_CHARTS)),,$(error LURCH_CHARTS names no chart))
 
-lurch-checkers: $$(call lurch_files,checker)
+lurch-checkers: $$(subst .scxml+,.scxml ,$$(LURCH_CHARTS)) $$(call lurch_files,checker)
 
 lurch-clean:
 	rm -f $(foreach ending,checker command mk json xml sarif html,\

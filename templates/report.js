@@ -64,14 +64,27 @@ function valuesAt(rows, position) {
     for (const change of all('.change', row))
       values.set(change.firstChild.textContent, {text: change.textContent, at});
   });
-  return [...values.values()].map(
-      ({text, at}) => make(at === position && at > 0 ? 'mark' : 'span', '', text));
+  const isNew = ({at}) => at === position && at > 0;
+  return [...values.values()]
+      .sort((a, b) => isNew(b) - isNew(a))
+      .map(value => make(isNew(value) ? 'mark' : 'span', '', value.text));
+}
+
+// In a large chart most active states are out of view, so each gets a button that goes to it.
+function stateButton(state, isNew) {
+  const element = make('button', isNew ? 'new' : '', outlineItems.get(state).firstChild.textContent);
+  element.title = 'Show this active state in the chart';
+  element.addEventListener('click', () => {
+    followed = state;
+    follow();
+  });
+  return element;
 }
 
 function stepperMake(finding) {
   const rows = all('.step', finding), pane = finding.querySelector('.steps');
   if (!rows.length) return {go: () => light(numbers(finding.dataset.states), []), position: 0};
-  const status = make('output', ''), values = make('div', 'values');
+  const status = make('output', ''), states = make('div', 'values'), values = make('div', 'values');
   const stepper = {
     position: rows.length - 1,
     go(wanted) {
@@ -79,12 +92,16 @@ function stepperMake(finding) {
       this.position = Math.max(0, Math.min(rows.length - 1, wanted));
       const row = rows[this.position], active = numbers(row.dataset.active);
       const before = numbers(rows[this.position - 1]?.dataset.active ?? '');
+      const entered = active.filter(state => !before.includes(state));
+      const kept = active.filter(state => before.includes(state));
       const last = rows[rows.length - 1].cells[0].textContent;
       row.setAttribute('aria-current', 'step');
       status.textContent = `Step ${row.cells[0].textContent} of ${last}: ${row.cells[2].textContent}`;
+      states.replaceChildren(...entered.map(state => stateButton(state, true)),
+                             ...kept.map(state => stateButton(state, false)));
       values.replaceChildren(...valuesAt(rows, this.position));
       reveal(pane, row);
-      light(active, numbers(row.dataset.fired), active.find(state => !before.includes(state)));
+      light(active, numbers(row.dataset.fired), entered[0]);
     },
   };
   pane.before(make('div', 'bar',
@@ -92,7 +109,7 @@ function stepperMake(finding) {
                    button('← Back', 'left arrow', () => stepper.go(stepper.position - 1)),
                    button('Next →', 'right arrow', () => stepper.go(stepper.position + 1)),
                    button('Last', 'End', () => stepper.go(Infinity)), status));
-  pane.after(values);
+  pane.after(states, values);
   rows.forEach((row, at) => row.addEventListener('click', () => stepper.go(at)));
   return stepper;
 }
@@ -115,7 +132,7 @@ function selectNext(direction) {
 
 // Returns the keys that it adds.
 function zoomInstall() {
-  const LEGIBLE = 0.75, LARGEST_FIT = 1.6;
+  const LEGIBLE = 0.9, LARGEST_FIT = 1.6;
   const svg = diagram.querySelector('svg'), {width, height} = svg.viewBox.baseVal;
   let scale = 1;
   const zoom = wanted => {

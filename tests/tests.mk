@@ -11,13 +11,16 @@ UNIT_LIBRARIES = $(shell pkg-config --libs $(PACKAGES) cunit) -lm -pthread
 DRIVER = LURCH=$(abspath $(BUILD))/lurch LURCH_CACHE=$(abspath $(BUILD))/tests/cache \
     LURCH_TEST_FILES=$(abspath $(BUILD))/tests/files $(PYTHON) -B -m
 
-.PHONY: unit test conformance conformance-qt
+.PHONY: unit test test-slow conformance conformance-qt
 
 unit: $(UNIT)
 	$(UNIT) $(ONLY)
 
 test: all $(UNIT)
 	$(DRIVER) tests.drivers.everything $(UNIT)
+
+test-slow: all
+	$(DRIVER) tests.drivers.slow
 
 conformance: all
 	$(DRIVER) tests.drivers.conformance $(SUITES)

@@ -34,9 +34,9 @@ static const char *headline(const Run *run) {
         errors        ? string_format("%s found", words_count(errors, "error"))
         : run->replay ? "No error in this trace"
         : run->exact  ? "Proved free of errors"
-        : string_equal(run->verdict, "complete")  ? "No error, in the part that could be modelled"
-        : string_equal(run->verdict, "saturated") ? "No error found: good evidence, but no proof"
-                                                  : "No error found so far, which means little";
+        : string_equal(run->verdict, "complete")  ? "No error in the part that could be modelled"
+        : string_equal(run->verdict, "saturated") ? "No error found in a thorough search"
+                                                  : "No error found in a partial search";
     return warnings ? string_format("%s, with %s", outcome, words_count(warnings, "warning"))
                     : outcome;
 }
@@ -78,7 +78,7 @@ static void step_write(Text *out, const Run *run, const RunStep *step) {
                      "<tr class=\"lap\"><td colspan=\"4\">and then, again and again:</td></tr>\n");
     markup_print(out,
                  "<tr class=\"step\" data-active=\"%s\" data-fired=\"%s\"><td>%d</td><td>%s</td>"
-                 "<td>%s</td><td>%s",
+                 "<td><div>%s</div></td><td><div>%s",
                  numbers_join(step->active), numbers_join(step->fired), step->number,
                  words_time(step), step->label, words_movement(run, step));
     EACH (change, step->changed)
@@ -86,7 +86,7 @@ static void step_write(Text *out, const Run *run, const RunStep *step) {
                      change.name, change.value);
     EACH (note, step->notes)
         markup_print(out, "<small>%s</small>", note);
-    markup_print(out, "</td></tr>\n");
+    markup_print(out, "</div></td></tr>\n");
 }
 
 static void steps_write(Text *out, const Run *run, const RunFinding *finding) {
@@ -105,9 +105,9 @@ static void finding_write(Text *out, const Run *run, const RunFinding *finding, 
     markup_print(out, "<details class=\"finding %s\" id=\"finding-%d\" data-states=\"%s\"%s>\n",
                  words_level(finding), number, numbers_join(finding->states),
                  number == 1 ? " open" : "");
-    markup_print(out, "<summary><b>%s: %s</b> %s</summary>\n<p><code>%s</code> %s</p>\n",
-                 words_level(finding), finding->rule, finding->message, words_place(finding->at),
-                 words_rule(finding->rule));
+    markup_print(out, "<summary><b>%s: %s</b> %s</summary>\n<p>%s<br><code>%s</code></p>\n",
+                 words_level(finding), finding->rule, finding->message, words_rule(finding->rule),
+                 words_place(finding->at));
     if (finding->steps.count)
         steps_write(out, run, finding);
     EACH (remark, finding->remarks)

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* Layout takes more than linear time, so it is hurried for a large chart, and has a limit. */
-enum { HURRIED_PARTS = 300, MOST_PARTS = 3000, LAYOUT_SECONDS = 20 };
+enum { LARGE_PARTS = 100, HURRIED_PARTS = 600, MOST_PARTS = 3000, LAYOUT_SECONDS = 20 };
 
 static Drawing drawing_marked(const Run *run) {
     Drawing drawing = drawing_of_model(&run->model);
@@ -19,6 +19,12 @@ static Drawing drawing_marked(const Run *run) {
     for (int at = 0; at < drawing.transitions.count; at++)
         drawing.transitions.items[at].classes = run->fired[at] ? NULL : "unreached";
     return drawing;
+}
+
+/* Drawn downwards, a large chart is a ribbon with all of its labels side by side. */
+static const char *layout_options(int parts) {
+    return string_format("-Tsvg%s%s", parts > LARGE_PARTS ? " -Grankdir=LR" : "",
+                         parts > HURRIED_PARTS ? " -Gnslimit=2 -Gnslimit1=2 -Gmclimit=0.3" : "");
 }
 
 static const char *layout_run(const char *dot, Text graph, const char *options) {
@@ -49,9 +55,7 @@ const char *picture_diagram(const Run *run, const char *templates, const char **
     if (*why_not)
         return NULL;
     Drawing drawing = drawing_marked(run);
-    const char *svg = layout_run(
-        dot, drawing_emit(&drawing, templates),
-        parts > HURRIED_PARTS ? "-Tsvg -Gnslimit=2 -Gnslimit1=2 -Gmclimit=0.3" : "-Tsvg");
+    const char *svg = layout_run(dot, drawing_emit(&drawing, templates), layout_options(parts));
     *why_not = svg ? NULL : "Graphviz failed on this chart, or took too long";
     return svg;
 }

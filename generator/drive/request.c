@@ -188,7 +188,8 @@ Request request_parse(int argc, char **argv) {
     Request request = {.command = command_find(argv[1])};
     bool options_ended = false;
     for (int at = 2; at < argc && !request.help && !request.version;) {
-        if (options_ended || argv[at][0] != '-')
+        bool is_piped = request.command == COMMAND_REPORT && string_equal(argv[at], "-");
+        if (options_ended || is_piped || argv[at][0] != '-')
             PUSH(request.charts, argv[at++]);
         else if (string_equal(argv[at], "--"))
             options_ended = ++at;

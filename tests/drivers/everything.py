@@ -6,7 +6,7 @@ usage: python3 -m tests.drivers.everything UNIT_PROGRAM
 import re
 import sys
 
-from tests.drivers import charts, commands, random_charts, troubles
+from tests.drivers import builds, charts, commands, random_charts, reports, troubles
 from tests.drivers.harness import run_and_finish
 from tests.drivers.product import PROJECT, run
 
@@ -22,5 +22,7 @@ def unit_tally(program: str) -> tuple[int, int]:
 
 if __name__ == "__main__":
     seeded = random_charts.cases(list(random_charts.FAMILIES))
-    written = commands.cases() + troubles.cases() + charts.cases()
+    written = (
+        commands.cases() + troubles.cases() + reports.cases() + builds.cases() + charts.cases()
+    )
     run_and_finish(seeded + written, *unit_tally(sys.argv[1]))

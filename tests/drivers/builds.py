@@ -1,0 +1,158 @@
+"""Tests of lurch in a user's makefile, and the tutorial, on an installed copy of the build.
+
+usage: python3 -m tests.drivers.builds [PART_OF_A_NAME]...
+"""
+
+import os
+import re
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from tests.drivers import hostile
+from tests.drivers.harness import Case, named, run_and_finish
+from tests.drivers.product import LURCH, PROJECT, Run, expect, expect_equal, run
+
+# What the make that runs the tests would otherwise pass to a user's.
+UNINHERITED = ["env", *(f"--unset={name}" for name in "MAKEFLAGS MAKELEVEL MFLAGS LURCH".split())]
+SCXML = '<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0">{}</scxml>'
+INCLUDE = '<xi:include xmlns:xi="http://www.w3.org/2001/XInclude" href="{}"/>'
+SWITCH = """<state id="off"><transition event="flip" target="on"/></state>
+            <state id="on"><transition event="flip" target="off"/></state>"""
+
+
+def project_make(*arguments: str) -> Run:
+    """Never builds, since other tests are using the build."""
+    words = ("make", "--old-file=all", f"BUILD={Path(LURCH).parent}", *arguments)
+    return run(*UNINHERITED, *words, directory=PROJECT)
+
+
+class User:
+    """Runs commands in an empty folder, with lurch installed nearby."""
+
+    def __init__(self, directory: Path) -> None:
+        self.prefix, self.folder = directory / "prefix", directory / "work"
+        self.folder.mkdir()
+        project_make("install", f"PREFIX={self.prefix}").expect_status(0)
+
+    def run(self, *command: str | Path) -> Run:
+        path = f"PATH={self.prefix}/bin:{os.environ['PATH']}"
+        packages = f"PKG_CONFIG_PATH={self.prefix}/lib/pkgconfig"
+        return run(*UNINHERITED, path, packages, *command, directory=self.folder)
+
+    def write(self, name: str, text: str) -> None:
+        time.sleep(0.02)  # a file's time has the grain of the kernel's tick
+        (self.folder / name).parent.mkdir(exist_ok=True)
+        (self.folder / name).write_text(text, "utf-8")
+
+
+def write_two_charts(user: User) -> None:
+    """`whole` reads an include, a script and an invoked chart. `lamp` reads nothing."""
+    user.write("lamp.scxml", SCXML.format(SWITCH))
+    user.write("parts/child.scxml", SCXML.format(SWITCH))
+    user.write(
+        "parts/the body.xml",
+        f'<state xmlns="http://www.w3.org/2005/07/scxml" id="b">{SWITCH}</state>',
+    )
+    user.write("parts/code.js", "var n = 0;")
+    body = f'<invoke src="parts/child.scxml"/>{INCLUDE.format("parts/the body.xml")}'
+    user.write(
+        "whole.scxml", SCXML.format(f'<script src="parts/code.js"/><state id="a">{body}</state>')
+    )
+
+
+def expect_rebuilds(user: User, build: Callable[[], Run]) -> None:
+    """Make and CMake must both rebuild the checkers of write_two_charts just when they should."""
+
+    def expect_built(subject: str, *names: str) -> None:
+        built = re.findall(r"lurch build (\w+)", build().expect_status(0).output)
+        expect_equal(sorted(built), list(names), f"rebuilt after {subject}")
+
+    expect_built("nothing was built", "lamp", "whole")
+    user.write("notes.txt", "")
+    expect_built("no change")
+    for name in ("whole.scxml", "parts/child.scxml", "parts/the body.xml", "parts/code.js"):
+        user.write(name, (user.folder / name).read_text("utf-8"))
+        expect_built(f"{name} changed", "whole")
+    user.write("lamp.lurch", "reachable In('on')")
+    os.utime(user.folder / "lamp.lurch", (1, 1))
+    expect_built("an old settings file came", "lamp")
+    user.write("lamp.lurch", "reachable In('on')")
+    expect_built("the settings changed", "lamp")
+    (user.folder / "lamp.lurch").unlink()
+    expect_built("the settings went", "lamp")
+    expect_built("no change")
+
+
+def test_make_rebuilds_only_what_changed(directory: Path) -> None:
+    user = User(directory)
+    write_two_charts(user)
+    user.write(
+        "Makefile",
+        "CC = false\nexport CC\ninclude $(shell pkg-config --variable=makefile lurch)\n"
+        "LURCH_CHARTS = lamp.scxml whole.scxml\ntest: lurch-check\n",
+    )
+    expect_rebuilds(user, lambda: user.run("make", "-j2"))
+    failed = user.run(
+        "make", "LURCH_SETTINGS_lamp.scxml=--invariant \"In('off')\"", "LURCH_REPORTS=junit"
+    )
+    failed.expect_status(2).expect_text("error[invariant]")
+    expect("<failure" in (user.folder / "lurch-build/lamp.xml").read_text(), "no JUnit failure")
+    user.run("make", "lurch-clean").expect_status(0)
+    expect_equal(list((user.folder / "lurch-build").iterdir()), [], "files after lurch-clean")
+    user.run("make", "LURCH_CHARTS=").expect_status(2).expect_text("names no chart")
+    user.run("make", "LURCH_CHARTS=absent.scxml").expect_status(2).expect_text("absent.scxml")
+
+
+def test_make_notices_a_missing_include_arrive(directory: Path) -> None:
+    user = User(directory)
+    user.write("charts/lamp.scxml", SCXML.format(SWITCH + INCLUDE.format("late.xml")))
+    include = "include $(shell pkg-config --variable=makefile lurch)"
+    user.write("Makefile", f"LURCH_CHARTS = charts/lamp.scxml\ntest: lurch-check\n{include}\n")
+    user.run("make").expect_status(0).expect_text("skipped")
+    expect("lurch build" not in user.run("make").output, "rebuilt with no change")
+    user.write("charts/late.xml", '<state xmlns="http://www.w3.org/2005/07/scxml" id="late"/>')
+    user.run("make").expect_text("3 states")
+
+
+def test_make_keeps_a_hostile_file_name_as_text(directory: Path) -> None:
+    user = User(directory)
+    hostile.write(user.folder, "a*/<script>\"']]>$(error)$(hurt)`m4_dnl'#.scxml")
+    include = "include $(shell pkg-config --variable=makefile lurch)"
+    user.write("Makefile", f"{include}\nLURCH_CHARTS = $(wildcard */*.scxml)\ntest: lurch-check\n")
+    user.run("make").expect_status(2).expect_text("error[deadlock]")
+    again = user.run("make").expect_text("error[deadlock]")
+    expect("lurch build" not in again.output, f"rebuilt with no change: {again}")
+    user.write("a;b.scxml", SCXML.format(SWITCH))
+    refused = user.run("lurch", "gen", "a;b.scxml", "-o", "a.c", "--depfile", "a.d")
+    refused.expect_status(2).expect_text("cannot name")
+
+
+def test_tutorial(directory: Path) -> None:
+    """Runs each `sh` block, which must print every line of the `text` block after it."""
+    user = User(directory)
+    page = (PROJECT / "docs/tutorial.md").read_text("utf-8")
+    blocks = re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page)
+    for (kind, commands), (next_kind, shown) in zip(blocks, blocks[1:] + [("", "")]):
+        if kind == "sh":
+            lines = shown.splitlines() if next_kind == "text" else []
+            result = user.run("sh", "-ec", commands)
+            result.expect_status(int(any("error[" in line for line in lines)))
+            for line in lines:
+                expect(
+                    " ".join(line.split()) in " ".join(result.output.split()), f"{line}: {result}"
+                )
+    expect((user.folder / "lurch-build/oven.checker").exists(), "the tutorial did not reach make")
+    chart = user.folder / "oven.scxml"
+    user.write(chart.name, chart.read_text().replace("In('shut')", "true"))
+    user.run("make", "test").expect_status(2).expect_text("error[invariant]")
+
+
+def cases() -> list[Case]:
+    tests = {name: body for name, body in globals().items() if name.startswith("test_")}
+    return [Case(name.replace("test_", "build-", 1), body) for name, body in tests.items()]
+
+
+if __name__ == "__main__":
+    run_and_finish(named(cases(), sys.argv[1:]))

@@ -1,0 +1,301 @@
+"""Tests of JUnit, SARIF and HTML reports, of colour, and of `lurch init`.
+
+usage: python3 -m tests.drivers.reports [PART_OF_A_NAME]...
+"""
+
+import json
+import os
+import pty
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from html.parser import HTMLParser
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+from tests.drivers import hostile
+from tests.drivers.harness import Case, named, run_and_finish
+from tests.drivers.product import LURCH, PROJECT, Json, check, expect, expect_equal, lurch
+
+BRIDGE = PROJECT / "examples/drawbridge.scxml"
+TURNSTILE = PROJECT / "examples/make/turnstile.scxml"
+SINK = PROJECT / "tests/charts/findings/sink.scxml"
+FILES = {"junit": "run.xml", "sarif": "run.sarif", "html": "run.html"}
+EVERY_FORMAT = [word for kind, name in FILES.items() for word in (f"--{kind}", name)]
+
+
+class Page(HTMLParser):
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self.elements: list[tuple[str, dict[str, str | None]]] = []
+        self.text = ""
+        self.feed(path.read_text("utf-8"))
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.elements.append((tag, dict(attrs)))
+
+    def handle_data(self, data: str) -> None:
+        self.text += data
+
+    def count(self, name: str, kind: str | None = None) -> int:
+        return sum(tag == name and kind in (None, has.get("class")) for tag, has in self.elements)
+
+
+def junit_problems(directory: Path) -> list[str | None]:
+    suite = ElementTree.parse(directory / "run.xml").getroot()[0]
+    failures, errors = suite.findall("*/failure"), suite.findall("*/error")
+    totals = [suite.get(name) for name in ("tests", "failures", "errors")]
+    expect_equal(totals, [str(len(each)) for each in (suite, failures, errors)], "totals")
+    return [problem.get("type") for problem in failures + errors]
+
+
+def sarif_run(directory: Path) -> Json:
+    log = json.loads((directory / "run.sarif").read_text("utf-8"))
+    expect_equal((log["version"], len(log["runs"])), ("2.1.0", 1), "the log")
+    run: Json = log["runs"][0]
+    for result in run["results"]:
+        rule = run["tool"]["driver"]["rules"][result["ruleIndex"]]
+        expect_equal(rule["id"], result["ruleId"], "the rule at ruleIndex")
+    return run
+
+
+def sarif_place(location: Json) -> tuple[str, int]:
+    place = location["physicalLocation"]
+    return place["artifactLocation"]["uri"], place["region"]["startLine"]
+
+
+def sarif_steps(result: Json) -> list[Json]:
+    return list(result["codeFlows"][0]["threadFlows"][0]["locations"])
+
+
+def test_check_and_report_agree(directory: Path) -> None:
+    result, _ = check(BRIDGE, *EVERY_FORMAT, directory=directory)
+    result.expect_status(1).expect_text("error[invariant]")
+    for kind, name in FILES.items():
+        converted = lurch("report", "report.json", "--to", kind, "-o", "-", directory=directory)
+        expect_equal(converted.expect_status(0).output, (directory / name).read_text("utf-8"), kind)
+    piped = lurch("check", BRIDGE, "--sarif", "-", directory=directory).expect_status(1)
+    expect_equal(json.loads(piped.output)["version"], "2.1.0", "standard output")
+    piped = lurch("check", BRIDGE, "--json", "-", "--junit", "run.xml", directory=directory)
+    expect_equal(json.loads(piped.output)["format"], 1, "standard output")
+
+
+def test_junit_fails_when_the_run_does(directory: Path) -> None:
+    runs: list[tuple[list[str | Path], int, list[str]]] = [
+        ([BRIDGE], 1, ["invariant"]),
+        ([SINK], 0, []),
+        ([SINK, "--strict"], 1, ["sink"]),
+        ([SINK, "--require", "exact"], 0, []),
+        ([SINK, "--mode", "walk", "--paths", "1", "--require", "complete"], 4, ["require"]),
+    ]
+    for arguments, status, problems in runs:
+        lurch("check", *arguments, "--junit", "run.xml", directory=directory).expect_status(status)
+        expect_equal(junit_problems(directory), problems, f"the failures of {arguments}")
+
+
+def test_sarif_has_the_trace_as_a_code_flow(directory: Path) -> None:
+    for ending in (".scxml", ".lurch"):
+        shutil.copy(TURNSTILE.with_suffix(ending), directory)
+    arguments = ("./turnstile.scxml", "--invariant", "credit != 60", "--sarif", "run.sarif")
+    finding = check(*arguments, directory=directory)[1]["findings"][0]
+    result = sarif_run(directory)["results"][0]
+    expect_equal((result["ruleId"], result["level"]), ("invariant", "error"), "the result")
+    expect_equal(sarif_place(result["locations"][0])[0], "turnstile.scxml", "a flag's place")
+    steps = sarif_steps(result)
+    expect_equal([step["executionOrder"] for step in steps], [0, 1, 2], "the steps")
+    expect_equal(sarif_place(steps[1]["location"]), ("turnstile.scxml", 9), "a step's place")
+    expect_equal(steps[2]["state"]["credit"], {"text": "60"}, "the last value")
+    expect('coin {{"value"' in steps[1]["location"]["message"]["text"], "braces are not doubled")
+    expect_equal(result["properties"]["trace"], finding["trace"], "the trace")
+
+
+def test_a_long_trace_keeps_its_end_and_its_values(directory: Path) -> None:
+    report = check(BRIDGE, directory=directory)[1]
+    finding = report["findings"][0]
+    finding["start"]["changed"] = {"early": "1"}
+    finding["steps"] = finding["steps"][:1] * 3000 + finding["steps"]
+    arguments = ("report", "-", "--to", "sarif", "-o", "run.sarif")
+    lurch(*arguments, directory=directory, given=json.dumps(report)).expect_status(0)
+    steps = sarif_steps(sarif_run(directory)["results"][0])
+    expect_equal((len(steps), steps[-1]["executionOrder"]), (1000, 3004), "the steps kept")
+    expect_equal(steps[0]["state"]["early"], {"text": "1"}, "a value from the start")
+
+
+def test_html_needs_no_graphviz(directory: Path) -> None:
+    check(BRIDGE, directory=directory)
+    for program, excuse in (("absent-dot", "Graphviz was not found"), ("false", "Graphviz failed")):
+        arguments = ("report", "report.json", "--to", "html", "-o", "run.html")
+        lurch(*arguments, directory=directory, LURCH_DOT=program).expect_status(0)
+        page = Page(directory / "run.html")
+        expect_equal((page.count("tr", "step"), page.count("li", "atomic")), (5, 6), "the parts")
+        for words in (excuse, "1 error found", "Every reachable state", "all queues are empty"):
+            expect(words in page.text, f"the page lacks {words!r}")
+
+
+def test_only_a_proof_is_called_one(directory: Path) -> None:
+    for options, proved in (([], True), (["--mode", "walk", "--paths", "1"], False)):
+        lurch("check", TURNSTILE, *options, "--html", "run.html", directory=directory)
+        expect_equal("Proved" in Page(directory / "run.html").text, proved, f"proved by {options}")
+
+
+def test_hostile_names_stay_text(directory: Path) -> None:
+    chart = hostile.write(directory)
+    result, report = check(chart, *EVERY_FORMAT, directory=directory)
+    result.expect_status(1).expect_text(hostile.STATE)
+    expect_equal(report["findings"][0]["states"], [hostile.STATE], "the state in JSON")
+    names = (hostile.STATE, hostile.EVENT, hostile.VALUE, chart.replace("\x01", "\ufffd"))
+
+    junit = ElementTree.parse(directory / "run.xml").findtext("*/*/failure", "")
+    page = Page(directory / "run.html")
+    for name in names:
+        expect(name in junit and name in page.text, f"JUnit or HTML lacks {name!r}")
+    expect_equal([page.count(tag) for tag in ("script", "img")], [1, 0], "scripts and images")
+    for _, attributes in page.elements:
+        expect(not {"src", "href", "xlink:href", "onerror"} & set(attributes), f"{attributes}")
+
+    finding = sarif_run(directory)["results"][0]
+    uri = sarif_place(finding["locations"][0])[0]
+    expect(re.fullmatch(r"[\w%./-]+", uri) and unquote(uri) == chart, f"the URI is {uri}")
+    expect(hostile.STATE.replace("{0}", "{{0}}") in finding["message"]["text"], "the message")
+    expect(r"\[a\](1)" in sarif_steps(finding)[1]["state"]["text"]["text"], "a value is a link")
+
+    lurch("init", chart, directory=directory).expect_status(0)
+    settings = (directory / chart).with_suffix(".lurch")
+    expect(not re.search(r"(?m)^[^#\n]", settings.read_text("utf-8")), "a name left its comment")
+    settings.write_text(re.sub(r"(?m)^#(?=input|end)", "", settings.read_text("utf-8")), "utf-8")
+    again = check(chart, directory=directory)[1]
+    expect_equal(again["model"]["inputs"], report["model"]["inputs"], "inputs that init wrote")
+    expect(not list(directory.rglob("hurt")), "a name ran as a command")
+
+
+def test_what_is_no_report_is_refused(directory: Path) -> None:
+    sound = check(BRIDGE, directory=directory)[1]
+
+    def changed(*path: str | int, to: object) -> str:
+        part: Any = (copy := json.loads(json.dumps(sound)))
+        for key in path[:-1]:
+            part = part[key]
+        part[path[-1]] = to
+        return json.dumps(copy)
+
+    mistakes = [
+        ("", "not a JSON report"),
+        (BRIDGE.read_text("utf-8"), "not a JSON report"),
+        (json.dumps(sound)[:200], "not a JSON report"),
+        ("[1]", "not a report of lurch"),
+        ('{"format": 1}', "'findings' should be a list"),
+        (changed("format", to=2), "needs a newer lurch"),
+        (changed("findings", 0, "rule", to=7), "'rule' should be a string"),
+        (changed("findings", 0, "states", to=["nowhere"]), "lacks the state 'nowhere'"),
+        (changed("findings", 0, "steps", 0, "fired", 0, "index", to=99), "'index'"),
+        (changed("coverage", "states", 0, "parent", to="open"), "lacks the state 'open'"),
+    ]
+    for text, cause in mistakes:
+        (directory / "bad.json").write_text(text, "utf-8")
+        result = lurch("report", "bad.json", "--to", "html", "-o", "out", directory=directory)
+        result.expect_status(2).expect_text("bad.json").expect_text(cause)
+    expect(not (directory / "out").exists(), "a refused report left a file")
+
+
+def test_bad_usage_of_reports(directory: Path) -> None:
+    for ending in (".scxml", ".lurch"):
+        shutil.copy(BRIDGE.with_suffix(ending), directory)
+    check(BRIDGE.name, directory=directory)
+    mistakes = [
+        ("report --to html -o out", 2, "one JSON report"),
+        ("report absent.json --to html -o out", 2, "absent.json"),
+        ("report report.json --to pdf -o out", 2, "--to junit"),
+        ("report report.json --to html", 2, "-o FILE"),
+        ("report report.json --to html -o report.json", 2, "would overwrite"),
+        ("check drawbridge.scxml --html drawbridge.lurch", 2, "would overwrite"),
+        ("check drawbridge.scxml --html out --sarif out", 2, "cannot both"),
+        ("check drawbridge.scxml --html out --html other", 2, "twice"),
+        ("check drawbridge.scxml --html out --paths many", 2, "many"),
+        ("check drawbridge.scxml --html absent/out", 3, "absent/out"),
+    ]
+    for command, status, cause in mistakes:
+        lurch(*command.split(), directory=directory).expect_status(status).expect_text(cause)
+
+
+def checker_is_searching(parent: int) -> bool:
+    for child in Path(f"/proc/{parent}/task/{parent}/children").read_text().split():
+        try:
+            if b"--json" in Path(f"/proc/{child}/cmdline").read_bytes():
+                caught = re.search(r"SigCgt:\s*(\w+)", Path(f"/proc/{child}/status").read_text())
+                return bool(caught and int(caught[1], 16) >> (signal.SIGINT - 1) & 1)
+        except OSError:
+            pass
+    return False
+
+
+def test_an_interrupted_check_still_reports(directory: Path) -> None:
+    command = [LURCH, "check", str(TURNSTILE), "--mode", "walk", "--time", "60", "--jobs", "1"]
+    with subprocess.Popen(command + EVERY_FORMAT, cwd=directory, stdout=subprocess.DEVNULL) as run:
+        while run.poll() is None and not checker_is_searching(run.pid):
+            time.sleep(0.02)
+        run.send_signal(signal.SIGINT)
+    expect_equal(run.returncode, 130, "the status")
+    expect_equal(junit_problems(directory), ["interrupted"], "JUnit")
+    expect(not sarif_run(directory)["invocations"][0]["executionSuccessful"], "SARIF")
+    expect("was interrupted" in Page(directory / "run.html").text, "the page")
+
+
+def test_colour_is_for_a_terminal_that_wants_it(directory: Path) -> None:
+    for refusal, coloured in (("", True), ("1", False)):
+        screen, terminal = pty.openpty()
+        variables = os.environ | {"NO_COLOR": refusal, "TERM": "xterm"}
+        command = [LURCH, "check", str(BRIDGE), "--junit", "run.xml"]
+        subprocess.run(command, cwd=directory, env=variables, stdout=terminal, check=False)
+        shown = os.read(screen, 1 << 16)
+        os.close(screen)
+        os.close(terminal)
+        expect_equal((b"drawbridge" in shown, b"\x1b[1" in shown), (True, coloured), "colour")
+
+
+def test_init_writes_what_was_inferred(directory: Path) -> None:
+    chart, settings = directory / "lock.scxml", directory / "lock.lurch"
+    chart.write_text(
+        """<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0">
+          <datamodel><data id="tries" expr="0"/></datamodel>
+          <state id="shut">
+            <transition event="key" cond="_event.data.owner.name == 'o\\'k'" target="open"/>
+            <transition event="key"><assign location="tries" expr="1"/></transition>
+          </state>
+          <state id="open"/>
+        </scxml>"""
+    )
+    lurch("init", chart.name, directory=directory).expect_status(0).expect_text(settings.name)
+    text = settings.read_text()
+    for line in (r"#input key owner.name='o\'k','other'", "#range tries 0..1", "#end In('open')"):
+        expect(line in text.splitlines(), f"no {line} in:\n{text}")
+    check(chart.name, directory=directory)[0].expect_text("warning[sink]")
+    settings.write_text(re.sub(r"(?m)^#(?=\w)", "", text))
+    report = check(chart.name, directory=directory)[1]
+    expect_equal((report["findings"], report["search"]["exact"]), ([], True), "with every line")
+
+
+def test_init_never_overwrites(directory: Path) -> None:
+    shutil.copy(BRIDGE, directory)
+    settings = directory / "drawbridge.lurch"
+    settings.write_text("not even a setting")
+    lurch("init", BRIDGE.name, directory=directory).expect_status(2).expect_text("never overwrites")
+    expect_equal(settings.read_text(), "not even a setting", "the file")
+    settings.unlink()
+    settings.symlink_to("elsewhere")
+    lurch("init", BRIDGE.name, directory=directory).expect_status(2)
+    expect(not (directory / "elsewhere").exists(), "init wrote through a link")
+    lurch("init", BRIDGE, "-o", "-", directory=directory).expect_status(0).expect_text("#input")
+
+
+def cases() -> list[Case]:
+    tests = {name: body for name, body in globals().items() if name.startswith("test_")}
+    return [Case(name.replace("test_", "report-", 1), body) for name, body in tests.items()]
+
+
+if __name__ == "__main__":
+    run_and_finish(named(cases(), sys.argv[1:]))

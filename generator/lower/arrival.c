@@ -62,8 +62,8 @@ static Value leaf_choose(Arrival *arrival, const Field *field) {
     if (field->opaque)
         return opaque_value(arrival, field);
     Constants samples = field_samples(field);
-    pass_assume(
-        "a payload field takes the constants that it is compared with, and their neighbours");
+    pass_assume("a payload field takes the constants that it is compared with, and the whole "
+                "numbers next to them");
     return constants_choose(arrival, field, samples.items, samples.count);
 }
 

@@ -63,6 +63,14 @@ static void any_child_build(Code *code, Instance *instance, const State *state) 
     code_close(code, by_child);
 }
 
+/* A longer way up is left to the shared code, so that deep charts do not multiply it. */
+static bool is_near(const State *active, const State *state) {
+    enum { LONGEST_PATH = 3 };
+    for (int i = 0; i < LONGEST_PATH && active != state; i++)
+        active = active->parent;
+    return active == state;
+}
+
 void exit_below(Code *code, Instance *instance, const State *state, const State *active,
                 bool replaced) {
     if (state->kind != STATE_COMPOUND) {
@@ -70,7 +78,7 @@ void exit_below(Code *code, Instance *instance, const State *state, const State 
             exit_of(code, instance, state->children.items[i], state->children.items[i]);
         return;
     }
-    if (active == state)
+    if (active == state || !is_near(active, state))
         shared_call(code, "exit child of", instance, state, any_child_build);
     else
         exit_of(code, instance, child_toward(state, active), active);

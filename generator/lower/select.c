@@ -206,22 +206,32 @@ static void regions_try(Selection *selection, Code *code, const Twig *twig, int 
     }
 }
 
+/* Goes straight to the first state below that has a candidate or a fork: one test finds it. */
+static void stem_try(Selection *selection, Code *code, const Twig *twig, int seat, Stmt *found) {
+    Code below = {0};
+    while (!twig->own.count && twig->children.count == 1)
+        twig = twig->children.items[0];
+    twig_try(selection, &below, twig, seat, found);
+    code_when(code, state_is_active(selection->instance, twig->state), below);
+}
+
 static void twig_try(Selection *selection, Code *code, const Twig *twig, int seat, Stmt *found) {
     if (twig->state->kind == STATE_PARALLEL && twig->children.count > 1) {
         regions_try(selection, code, twig, seat);
         code_leave(code, found);
         return;
     }
-    if (twig->state->kind == STATE_COMPOUND) {
+    if (twig->children.count == 1) {
+        stem_try(selection, code, twig->children.items[0], seat, found);
+    } else if (twig->children.count) {
         Stmt *by_child = stmt_switch(expr_variable(active_child(selection->instance, twig->state)));
         EACH (child, twig->children) {
             Code below = {0};
-            twig_try(selection, &below, child, seat, found);
+            bool is_stem = !child->own.count && child->children.count == 1;
+            (is_stem ? stem_try : twig_try)(selection, &below, child, seat, found);
             stmt_add_case(by_child, child_place(child->state), below);
         }
         code_close(code, by_child);
-    } else if (twig->children.count) {
-        twig_try(selection, code, twig->children.items[0], seat, found);
     }
     own_try(selection, code, twig, seat, found, false);
 }

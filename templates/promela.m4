@@ -62,10 +62,10 @@ m4_define(`put_listed_duty', `//   ./pan -a -m1000000 -N $1    $2
 m4_define(`put_listed_goal', `//   ./pan -m1000000 -N $1    an error shows the way to $2
 ')
 
-NAME, COMMENT, whether it is asked, unmet, stopped, not ignored, and whether the turn has lapped.
+NAME, COMMENT, whether it is asked, met, stopped, not ignored, and whether the turn has lapped.
 m4_define(`put_duty', `
 // $2
-#define UNMET (put_running && ($4))
+#define UNMET (put_running && !($4))
 never $1 {
     do
     :: true

@@ -39,7 +39,7 @@ NAME, COMMENT, whether it is asked, met, stopped, not ignored.
 m4_define(`put_duty', `-- $2
 LTLSPEC NAME $1 :=
     G (running & $3 -> !(!(running & $4) U (running & !$4 & $5 & $6)))
-    & (G F (running & $6) & G F (running & (move != idle | !can_move))the_fairness
+    & (G F (running & $6) & G F (move != idle) & G F the_fires`'the_fairness
      -> G (running & $3 -> F (running & $4)))
 ')
 
@@ -110,7 +110,7 @@ put_when(the_may_stick, `INVARSPEC NAME no_deadlock := running & must_move -> ca
 put_when(the_unhandling, `INVARSPEC NAME no_unhandled_error := !unhandled_error
 ')m4_dnl
 the_specs`'m4_dnl
-put_when(the_settles, `CTLSPEC NAME no_livelock := AG AF (!settling | the_livelock_ignored)
+put_when(the_settles, `CTLSPEC NAME no_livelock := AG EF (!settling | the_livelock_ignored)
 ')m4_dnl
 put_when(the_may_idle, `-- Where moves are left, one of them leads to a change or a fault.
 CTLSPEC NAME no_idle_deadlock := AG (running & must_move -> EF faulted`'m4_dnl

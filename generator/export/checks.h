@@ -16,7 +16,7 @@ typedef struct {
 } Actor;
 
 /* It is broken if `met` never holds at or after `asked`, on a run that comes to where `stops`
- * holds, or on a fair run that is endless. */
+ * holds, or on a fair run in which transitions fire without end. */
 typedef struct {
     const char *name; /* an identifier */
     const char *comment;

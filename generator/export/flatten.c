@@ -151,6 +151,8 @@ static void choice_flatten(Flattener *flattener, Code *flat, const Stmt *stmt) {
         for (int option = 0; option < stmt->value->low; option++)
             copy->options[option] = flatten_expr(flattener, stmt->options[option]);
     }
+    if (flattener->guessed && flattener->subject->model->choices.items[stmt->number].guessed)
+        code_set(flat, flattener->guessed, 1);
     if (flattener->choose)
         flattener->choose(flattener->context, flat, copy);
     else

@@ -9,6 +9,7 @@ typedef struct Flattener Flattener;
 struct Flattener {
     const Subject *subject;
     Variable *ended;    /* a fault has ended the path */
+    Variable *guessed;  /* is set at each guess, unless it is NULL */
     Variable *element;  /* counts through an array */
     PointerMap bounded; /* for each variable that was narrowed, the fault of leaving it, plus 1 */
     int64_t size;       /* of all that it has made */

@@ -177,6 +177,7 @@ static Code outcomes_try(const Probe *probe, Code settle) {
     flatten_code(probe->flattener, trial, settle);
     pairs_handle(probe, trial, probe->visible, expr_integer(0), COMPARE);
     Expr *reasons[] = {expr_not(expr_variable(probe->same)), expr_variable(probe->acted),
+                       expr_not(probe->model->stable),
                        expr_is(expr_variable(probe->trials), MOST_TRIALS),
                        expr_is(expr_variable(probe->places), MOST_PLACES + 1)};
     code_leave_when(trial, expr_join(EXPR_OR, reasons, COUNT_OF(reasons)), probe->flattener->whole);

@@ -9,6 +9,9 @@
 enum { MOST_MICROSTEPS = 100000, MOST_STACKED_MICROSTEPS = 10000 };
 /* Invariants up to this size are tested in each move, which saves SPIN a transition. */
 enum { SMALL_INVARIANTS = 40 };
+/* Guesses can branch without end, so a step that makes them is stored after this many microsteps.
+ */
+enum { MICROSTEPS_TO_PAUSE = 4 };
 enum { STEP_DEPTH = 2, VECTOR_MARGIN = 64 };
 
 /* All its code is flat, but for `settle` and `invariants`. */
@@ -18,6 +21,7 @@ typedef struct {
     Flattener *flattener;
     Code settle, invariants;
     bool shares_ending;
+    Expr *settled;   /* false where a step has paused */
     Variable *mover; /* the actor that moves, from 1 */
     Variable *turn, *lapped;
     Code start, *moves, ending, monitor, clearing, stuck, probe;
@@ -39,13 +43,10 @@ static void write_sweep(Stmt *stmt, void *context) {
         code_reset(&sweep->resets, variable);
 }
 
-/* Resets what the code wrote from this role on, so that it cannot tell stored states apart. What
- * the end of the step still needs is left for then. */
+/* Resets what the code wrote from this role on, so that it cannot tell stored states apart.  */
 static void temporaries_clear(Program *program, Code *flat, Role first_role) {
     Sweep sweep = {.first_role = first_role};
-    Variable *self_sent = program->subject->flags.self_sent;
-    if (self_sent)
-        *pointer_map_slot(&sweep.seen, self_sent) = 1;
+
     code_walk(*flat, write_sweep, &sweep);
     Code resets = {0};
     flatten_code(program->flattener, &resets, sweep.resets);
@@ -66,7 +67,13 @@ static Code whole_flatten(Program *program, Code first, Code second) {
 }
 
 static Expr *is_running(const Program *program) {
-    return expr_not(expr_variable(program->flattener->ended));
+    return expr_and(expr_not(expr_variable(program->flattener->ended)), program->settled);
+}
+
+static void guess_note(Stmt *stmt, void *context) {
+    Program *program = context;
+    if (stmt->kind == STMT_CHOOSE && program->model->choices.items[stmt->number].guessed)
+        program->settled = program->model->stable;
 }
 
 static void fault_unless_ignored(const Model *model, Code *code, Expr *broken, int fault, int cut) {
@@ -77,9 +84,9 @@ static void fault_unless_ignored(const Model *model, Code *code, Expr *broken, i
     code_when(code, broken, either);
 }
 
-static void ending_build(Program *program) {
+static void invariants_build(Program *program, int cut) {
     Model *model = program->model;
-    int cut = fault_add(model, LURCH_CUT, (Location){0}, "`ignore` accepts this fault"), size = 0;
+    int size = 0;
     EACH (claim, model->claims)
         if (claim.kind == LURCH_CLAIM_INVARIANT) {
             fault_unless_ignored(model, &program->invariants, expr_not(claim.condition),
@@ -87,14 +94,26 @@ static void ending_build(Program *program) {
             size += size <= SMALL_INVARIANTS ? claim.condition->size : 0;
         }
     program->shares_ending = size > SMALL_INVARIANTS || !expr_always(model->stable, 1);
-    if (expr_always(model->stable, 1))
-        return;
-    bool quick = promela_fits_d_step(whole_flatten(program, model->microstep, (Code){0}));
-    int most = quick ? MOST_MICROSTEPS : MOST_STACKED_MICROSTEPS;
+}
+
+static void settle_build(Program *program, int cut) {
+    Model *model = program->model;
+    Code flat = whole_flatten(program, model->microstep, (Code){0}), checks = {0};
+    code_walk(flat, guess_note, program);
+    code_when(&checks, program->settled, program->invariants);
+    program->invariants = checks;
+    int most = promela_fits_d_step(flat) ? MOST_MICROSTEPS : MOST_STACKED_MICROSTEPS;
     Variable *count = model_add_variable(model, "microsteps", ROLE_SCRATCH, 0, most);
     Stmt *loop = stmt_open(STMT_LOOP);
     code_set(&program->settle, count, 0);
     code_leave_when(&loop->body, model->stable, loop);
+    if (!expr_always(program->settled, 1)) {
+        Variable *guessed = model_add_variable(model, "guessed", ROLE_SCRATCH, 0, 1);
+        Expr *due =
+            expr_binary(EXPR_LESS_EQUAL, expr_integer(MICROSTEPS_TO_PAUSE), expr_variable(count));
+        code_set(&program->settle, program->flattener->guessed = guessed, 0);
+        code_leave_when(&loop->body, expr_and(expr_variable(guessed), due), loop);
+    }
     fault_unless_ignored(model, &loop->body, expr_is(expr_variable(count), most),
                          fault_add(model, LURCH_LIVELOCK, model->at, "the step does not end"), cut);
     code_assign(&loop->body, count, expr_plus(expr_variable(count), 1));
@@ -130,13 +149,14 @@ static Code draining_build(Program *program, Variable *mover) {
     return code;
 }
 
-/* The turn passes each actor once it moves or cannot, so a run is fair if it laps for ever. */
+/* The turn passes each actor once it moves or cannot, and laps when a transition then fires. */
 static void monitor_build(Program *program) {
     Model *model = program->model;
     const Checks *checks = &program->subject->checks;
     if (!checks->duties.count && !program->subject->flags.self_sent)
         return;
     int count = checks->actors.count;
+
     program->mover = model_add_variable(model, "mover", ROLE_STEP, 0, count);
     program->turn = model_add_variable(model, "turn", ROLE_HIDDEN, 0, count);
     program->lapped = model_add_variable(model, "lapped", ROLE_HIDDEN, 0, 1);
@@ -148,8 +168,12 @@ static void monitor_build(Program *program) {
         Expr *served = expr_or(expr_is(mover, actor_at + 1), expr_not(actor.able));
         code_when(&code, expr_and(expr_is(turn, actor_at), served), pass);
     }
-    code_assign(&code, program->lapped, expr_is(turn, count));
-    code_assign(&code, program->turn, expr_select(expr_is(turn, count), expr_integer(0), turn));
+    const Flags *flags = &program->subject->flags;
+    Expr *fired = flags->fired ? expr_variable(flags->fired) : expr_integer(!flags->cycles_matter);
+    code_assign(&code, program->lapped, expr_and(expr_is(turn, count), fired));
+    code_assign(&code, program->turn,
+                expr_select(expr_variable(program->lapped), expr_integer(0), turn));
+    code_set(&program->monitor, program->lapped, 0);
     code_when(&program->monitor, is_running(program), whole_flatten(program, code, (Code){0}));
     program->shares_ending = true;
 }
@@ -176,14 +200,14 @@ static void steps_build(Program *program) {
     if (!program->shares_ending)
         return;
     Code resets = {0}, ending = whole_flatten(program, program->settle, program->invariants);
-    code_when(&program->ending, is_running(program), ending);
+    code_when(&program->ending, expr_not(expr_variable(program->flattener->ended)), ending);
     temporaries_clear(program, &program->ending, ROLE_SCRATCH);
     EACH (variable, model->variables)
-        if (variable->role == ROLE_STEP || variable == program->subject->flags.self_sent)
+        if (variable->role == ROLE_STEP)
             code_reset(&resets, variable);
-    program->clearing = whole_flatten(program, resets, (Code){0});
-    if (program->clearing.first)
-        code_reset(&program->clearing, program->flattener->element);
+    Code clearing = whole_flatten(program, resets, (Code){0});
+    temporaries_clear(program, &clearing, ROLE_SCRATCH);
+    code_when(&program->clearing, program->settled, clearing);
     if (!program->mover) {
         code_append(&program->ending, program->clearing);
         program->clearing = (Code){0};
@@ -272,8 +296,9 @@ static void variables_define(const Program *program, const PromelaWriter *writer
     m4_define(input, "vector_size", string_format("%lld", (long long)(bytes / 1024 + 1) * 1024));
 }
 
-static const char *condition_text(const Program *program, const PromelaWriter *writer, Expr *expr) {
-    return promela_expression(writer, flatten_expr(program->flattener, expr));
+static const char *settled_text(const Program *program, const PromelaWriter *writer, Expr *expr) {
+    return promela_expression(writer,
+                              flatten_expr(program->flattener, expr_and(program->settled, expr)));
 }
 
 static void claims_define(const Program *program, const PromelaWriter *writer, Text *input) {
@@ -282,10 +307,9 @@ static void claims_define(const Program *program, const PromelaWriter *writer, T
     EACH (duty, program->subject->checks.duties) {
         m4_call(&listed, "put_listed_duty", "ct", duty.name, duty.comment);
         m4_call(&claims, "put_duty", "ctccccc", duty.name, duty.comment,
-                condition_text(program, writer, duty.asked),
-                condition_text(program, writer, expr_not(duty.met)),
-                condition_text(program, writer, expr_and(duty.stops, duty.counts)),
-                condition_text(program, writer, duty.counts),
+                settled_text(program, writer, duty.asked), settled_text(program, writer, duty.met),
+                settled_text(program, writer, expr_and(duty.stops, duty.counts)),
+                settled_text(program, writer, duty.counts),
                 writer->names.variables[program->lapped->number]);
     }
     EACH (claim, model->claims)
@@ -294,7 +318,7 @@ static void claims_define(const Program *program, const PromelaWriter *writer, T
             const char *comment = comment_make(claim.at, claim.text);
             m4_call(&listed, "put_listed_goal", "ct", name, comment);
             m4_call(&claims, "put_goal", "ctc", name, comment,
-                    condition_text(program, writer, claim.condition));
+                    settled_text(program, writer, claim.condition));
         }
     m4_define(input, "claims", text_string(&claims));
     m4_define(input, "claim_list", text_string(&listed));
@@ -329,11 +353,24 @@ static void steps_define(const Program *program, PromelaWriter *writer, Text *in
     m4_define(input, "ended", writer->names.variables[program->flattener->ended->number]);
 }
 
+/* The monitor reads these when the step has ended. */
+static void flags_prolong(const Flags *flags) {
+    if (flags->self_sent)
+        flags->self_sent->role = ROLE_STEP;
+    if (flags->fired)
+        flags->fired->role = ROLE_STEP;
+}
+
 Text promela_emit(Model *model, const char *templates) {
-    Program program = {.model = model, .subject = subject_make(model, "Promela")};
+    Program program = {
+        .model = model, .subject = subject_make(model, "Promela"), .settled = expr_integer(1)};
     int known_count = model->variables.count;
     program.flattener = flattener_new(program.subject);
-    ending_build(&program);
+    int cut = fault_add(model, LURCH_CUT, (Location){0}, "`ignore` accepts this fault");
+    flags_prolong(&program.subject->flags);
+    invariants_build(&program, cut);
+    if (!expr_always(model->stable, 1))
+        settle_build(&program, cut);
     monitor_build(&program);
     steps_build(&program);
     deadlock_build(&program);

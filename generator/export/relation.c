@@ -77,6 +77,8 @@ static int branch_add(Builder *builder, const char *name, Location at, Code code
     if (run->gave_up)
         fail_at(at.line ? at : model->at, "SMV has no loops, and unrolled this model is too large; "
                                           "`queue N` or `range` with smaller bounds may mend this");
+    const Variable *fired = builder->subject->flags.fired;
+    branch.fires = fired ? run->cells[run->first_cell[fired->number]] : expr_integer(0);
     step_cells_settle(builder);
     Changes changes = symbolic_changes(run, 0);
     EACH (change, changes) {

@@ -99,6 +99,8 @@ static void stmt_slice(Slicer *slicer, Code *code, Stmt *stmt) {
             flag_set(slicer, code, &slicer->flags.acted, "acted");
         if (stmt->mark == MARK_SELF_SEND)
             flag_set(slicer, code, &slicer->flags.self_sent, "sent to itself");
+        if (stmt->mark == MARK_FIRED && slicer->flags.cycles_matter)
+            flag_set(slicer, code, &slicer->flags.fired, "fired");
     } else if (stmt->kind == STMT_FAULT) {
         fault_slice(slicer, code, stmt->number);
     } else if (stmt->kind == STMT_CALL) {
@@ -139,6 +141,9 @@ static void moves_select(Model *model) {
 Flags model_slice(Model *model) {
     Slicer slicer = {.model = model};
     slicer.accepted = fault_add(model, LURCH_CUT, (Location){0}, "`ignore` accepts this fault");
+    EACH (claim, model->claims)
+        slicer.flags.cycles_matter |=
+            claim.kind == LURCH_CLAIM_PROGRESS || claim.kind == LURCH_CLAIM_LEADS_TO;
     moves_select(model);
     idleness_find(&slicer, model);
     EACH (procedure, model->procedures)
@@ -149,7 +154,7 @@ Flags model_slice(Model *model) {
         model->moves.items[move_at].body = code_slice(&slicer, move.body);
     model->watches.count = 0;
     model_prune(model);
-    Variable **flags[] = {&slicer.flags.acted, &slicer.flags.self_sent};
+    Variable **flags[] = {&slicer.flags.acted, &slicer.flags.self_sent, &slicer.flags.fired};
     for (int at = 0; at < COUNT_OF(flags); at++) {
         const Variable *flag = *flags[at];
         if (flag && (flag->number >= model->variables.count ||

@@ -93,6 +93,7 @@ static Expr **nexts_make(Module *module) {
         Expr *taken = expr_variable(branch->taken);
         EACH (change, branch->changes)
             nexts[change.cell] = expr_arm(taken, change.value, nexts[change.cell]);
+        smv_count_uses(&module->writer, branch->fires);
         EACH (mishap, branch->mishaps)
             smv_count_uses(&module->writer, mishap.when);
     }
@@ -222,6 +223,7 @@ static void claims_define(Module *module) {
 static void duties_define(Module *module) {
     const Checks *checks = &module->subject->checks;
     Text fairness = {0};
+
     EACH (actor, checks->actors) {
         Names moves = {0};
         EACH (move, actor.moves)
@@ -230,6 +232,13 @@ static void duties_define(Module *module) {
             m4_call(&fairness, "put_actor", "cct", atom_text(module, actor.able),
                     names_join(moves, ", "), comment_make((Location){0}, actor.name));
     }
+    Terms firings = {0};
+    EACH (branch, module->relation.branches)
+        PUSH(firings, expr_and(expr_variable(branch.taken), branch.fires));
+    Expr *fires = module->subject->flags.cycles_matter
+                      ? expr_join(EXPR_OR, firings.items, firings.count)
+                      : expr_integer(1);
+    m4_define(&module->input, "fires", smv_atom(&module->writer, fires));
     m4_define(&module->input, "fairness", text_string(&fairness));
     EACH (duty, checks->duties)
         m4_call(&module->specs, "put_duty", "ctcccc", duty.name, duty.comment,

@@ -1,0 +1,119 @@
+"""Compares lurch with SPIN, and with NuSMV where there is one, on its exports."""
+
+import argparse
+import shutil
+import sys
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from random import Random
+
+from tests.drivers import charts, peers, random_charts
+from tests.drivers.harness import Case, finish, named, results
+from tests.drivers.product import PROJECT, Json, check, expect, expect_equal, lurch, run
+from tests.drivers.sample_files import SETTINGS, chart_names, lines_write
+
+BY_LINE = ("no-progress", "leads-to", "unreached")
+BY_RULE = ("invariant", "range", "deadlock", "livelock", "unhandled-error", "queue-overflow")
+ENDING = {"invariant", "range", "livelock", "queue-overflow"}
+EXAMPLES = PROJECT / "examples"
+MEMBERS = [
+    *("controller 2", "leader 3", "leader-safe 3", "leader-sleepy 3", "lock 2", "peterson 2"),
+    *("peterson-safe 3", "philosophers 4", "philosophers-safe 4", "queens 5", "queens-safe 4"),
+    *("tictactoe 4", "tictactoe-safe 4"),
+]
+SEMANTICS_FAMILIES = ["closed", "open", "invokes", "system", "sync", "interleave"]
+
+
+def rules_broken(report: Json, guessed: bool) -> set[str]:
+    """A warning counts too, where lurch only has a reason to doubt an error."""
+    findings = [each for each in report["findings"] if guessed or not each["assumed"]]
+    by_line = {f"{each['rule']} {each['line']}" for each in findings if each["rule"] in BY_LINE}
+    return by_line | {each["rule"] for each in findings if each["rule"] in BY_RULE}
+
+
+def expect_agreement(peer: str, verdict: peers.Verdict, report: Json) -> bool:
+    """Returns whether the states could be counted, which needs that no path ends early."""
+    may = rules_broken(report, guessed=True)
+    must = may - ({"livelock", "deadlock"} - rules_broken(report, guessed=False))
+    expect(must <= verdict.broken <= may, f"{peer} finds {verdict.broken}, and lurch {may}")
+    counted = report["model"]["semantics"] == "interleave" and not may & ENDING
+    if counted:
+        expect_equal(verdict.states, report["search"]["states"], f"{peer}'s states")
+    return counted
+
+
+def compare(arguments: list[str], directory: Path, with_claims: bool = True) -> str:
+    result, report = check(*arguments, "--mode", "exhaust", directory=directory)
+    expect_equal(report.get("search", {}).get("verdict"), "complete", f"{result}\nverdict")
+    export = partial(lurch, "export", *arguments, directory=directory)
+    export("--to", "promela", "-o", "model.pml").expect_status(0)
+    counted = expect_agreement("SPIN", peers.spin_verdict(directory, with_claims), report)
+    remarks = ["SPIN verdicts"] + ["SPIN counts"] * counted
+    result = export("--to", "smv", "-o", "model.smv")
+    if result.status != 0:
+        result.expect_status(2).expect_text("use --to promela")
+    elif peers.NUSMV:
+        counted = expect_agreement("NuSMV", peers.nusmv_verdict(directory), report)
+        remarks += ["NuSMV verdicts"] + ["NuSMV counts"] * counted
+    return ",".join(remarks)
+
+
+def seed_run(family: str, seed: int, directory: Path) -> str:
+    random_charts.prepare_defined(random_charts.FAMILIES[family], Random(f"{family} {seed}"), directory)
+    remarks = compare(chart_names(directory), directory)
+    if "interleave" in family and "counts" not in remarks:
+        settings = (directory / SETTINGS).read_text().splitlines()
+        kept = [line for line in settings if not line.startswith("invariant")]
+        lines_write(directory / SETTINGS, kept)
+        remarks += "," + compare(chart_names(directory), directory)
+    return remarks
+
+
+def member_run(member: str, directory: Path) -> str:
+    generate = EXAMPLES / "families/generate"
+    run(generate, *member.split(), "member", directory=directory).expect_status(0)
+    return compare(["member.scxml"], directory)
+
+
+def example_cases() -> list[Case]:
+    systems = [["drawbridge"], ["make/turnstile"], ["cmake/spooler", "cmake/printer"]]
+    return [
+        Case(f"export-{Path(names[0]).name}", partial(compare, [f"{EXAMPLES / name}.scxml" for name in names]))
+        for names in systems
+    ] + [Case(f"export-{each.replace(' ', '-')}", partial(member_run, each)) for each in MEMBERS]
+
+
+def chart_cases() -> list[Case]:
+    """These reach what random charts do not: guesses, ignores, arithmetic and hostile names."""
+    return [
+        Case(f"export-{chart.stem}-{number}", partial(compare, charts.arguments_for(chart, paragraph)))
+        for chart in sorted((charts.CHARTS / "exports").glob("*.scxml"))
+        for number, paragraph in enumerate(charts.paragraphs_read(chart), 1)
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("name", nargs="*", help="part of a case's name")
+    parser.add_argument("--seed", type=int, default=1, help="the first seed")
+    parser.add_argument("--count", type=int, default=3, help="seeds for each family")
+    options = parser.parse_args()
+    if not shutil.which("spin"):
+        sys.exit("SPIN is not installed; Debian's package is spin")
+    seeded = [
+        Case(f"export-{family}-seed-{seed}", partial(seed_run, f"search-{family}", seed))
+        for seed in range(options.seed, options.seed + options.count)
+        for family in SEMANTICS_FAMILIES
+    ]
+    outcomes = list(results(named(example_cases() + chart_cases() + seeded, options.name)))
+    tally = Counter(word for each in outcomes for word in each.remark.split(",") if word)
+    print("Agreed on " + ", ".join(f"{count} {word}" for word, count in sorted(tally.items())))
+    if not peers.NUSMV:
+        print("NuSMV is absent, so the SMV exports were not run: set NUSMV, or put it on PATH.")
+    failed = sum(bool(each.failure) for each in outcomes)
+    finish(len(outcomes) - failed, failed)
+
+
+if __name__ == "__main__":
+    main()

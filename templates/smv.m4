@@ -110,7 +110,7 @@ put_when(the_may_stick, `INVARSPEC NAME no_deadlock := running & must_move -> ca
 put_when(the_unhandling, `INVARSPEC NAME no_unhandled_error := !unhandled_error
 ')m4_dnl
 the_specs`'m4_dnl
-put_when(the_settles, `CTLSPEC NAME no_livelock := AG EF (!settling | the_livelock_ignored)
+put_when(the_settles, `CTLSPEC NAME no_eventless_livelock := AG EF (!settling | the_livelock_ignored)
 ')m4_dnl
 put_when(the_may_idle, `-- Where moves are left, one of them leads to a change or a fault.
 CTLSPEC NAME no_idle_deadlock := AG (running & must_move -> EF faulted`'m4_dnl

@@ -128,9 +128,15 @@ static void duty_add(Checks *checks, const Model *model, int number) {
 
 Checks checks_make(const Model *model) {
     Terms guards = {0};
-    EACH (move, model->moves)
+    int takers = 0;
+    EACH (move, model->moves) {
         PUSH(guards, move.guard);
+        takers += move.kind == LURCH_MOVE_TAKE;
+    }
     Expr *excused = expr_or(may_rest(model), rule_is_ignored(model, LURCH_DEADLOCK));
+    /* A lone queue either drains, and the deadlock is seen then, or is a livelock. */
+    if (takers == 1)
+        excused = expr_or(excused, expr_not(model->quiet));
     Checks checks = {.can_move = any_of(guards),
                      .must_move = expr_and(expr_not(excused), has_way_out(model))};
     actors_find(&checks, model);

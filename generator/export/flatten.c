@@ -89,7 +89,8 @@ static void fault_flatten(Flattener *flattener, Code *flat, int fault) {
 
 static void assignment_flatten(Flattener *flattener, Code *flat, const Stmt *stmt) {
     Variable *variable = stmt->variable;
-    if (variable == flattener->subject->flags.acted && !flattener->probing)
+    if (variable == flattener->subject->flags.acted && !flattener->probing &&
+        expr_always(stmt->value, 1))
         return;
     Expr *value = flatten_expr(flattener, stmt->value);
     int bound = pointer_map_get(&flattener->bounded, variable);

@@ -36,9 +36,10 @@ static int width_of(const Variable *variable) {
 }
 
 static void variables_add(Probe *probe) {
-    for (int at = 0, count = probe->model->variables.count; at < count; at++) {
+    /* The export's own variables start with this one, and no move writes them. */
+    for (int at = 0; at < probe->flattener->ended->number; at++) {
         Variable *variable = probe->model->variables.items[at];
-        if (variable->role > ROLE_HIDDEN || variable == probe->flattener->ended)
+        if (variable->role > ROLE_HIDDEN)
             continue;
         bool hidden = variable->role == ROLE_HIDDEN;
         Pairs *pairs = hidden ? &probe->hidden : &probe->visible;

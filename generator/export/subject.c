@@ -19,8 +19,8 @@ void subject_refuse_range(const Subject *subject, Expr *expr, Location at, const
     const Variable *widest = NULL;
     expr_walk_new_reads(expr, &(PointerMap){0}, widest_note, &widest);
     at = at.line ? at : widest && widest->at.line ? widest->at : subject->model->at;
-    if (!widest)
-        fail_at(at, "%s cannot express %s; a `range` setting on the data behind it may mend this",
+    if (!widest || (!widest->real && widest->high - widest->low <= UINT8_MAX))
+        fail_at(at, "%s cannot express %s; a narrower `range` for the data behind it may mend this",
                 subject->target, trouble);
     fail_at(at,
             "%s cannot express %s; if '%s' keeps to whole numbers in a small range, add: range %s "

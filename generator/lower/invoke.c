@@ -113,6 +113,7 @@ static void chart_start(Scope *scope, const Starting *starting, const Chart *cha
     }
     leftovers_check(scope, starting->invocation);
     arguments_give(scope, starting, child);
+    binding_at_start(child); /* before its guards, which would otherwise read undefined data */
     code_set(scope->code, child->phase, PHASE_STARTING);
 }
 

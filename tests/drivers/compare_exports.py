@@ -36,6 +36,7 @@ def expect_agreement(peer: str, verdict: peers.Verdict, report: Json) -> bool:
     """Returns whether the states could be counted, which needs that no path ends early."""
     may = rules_broken(report, guessed=True)
     must = may - ({"livelock", "deadlock"} - rules_broken(report, guessed=False))
+    may |= {"deadlock"} if "livelock" in may else set()  # a system that sends idly for ever is both
     expect(must <= verdict.broken <= may, f"{peer} finds {verdict.broken}, and lurch {may}")
     counted = report["model"]["semantics"] == "interleave" and not may & ENDING
     if counted:

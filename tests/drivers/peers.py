@@ -14,7 +14,7 @@ go
 compute_reachable
 print_reachable_states
 check_property
-show_property -F csv
+show_property
 quit
 """
 CLAIM_RULES = {"progress": "no-progress", "leads_to": "leads-to", "reachable": "unreached"}
@@ -74,10 +74,11 @@ def nusmv_verdict(directory: Path) -> Verdict:
     expect(counts, f"NuSMV failed: {result}")
     verdict = Verdict(states=round(float(counts[0])))
     for line, name in re.findall(r"(?:^-- line (\d+).*\n)?^\w+SPEC NAME (\w+)", export, re.M):
-        status = re.findall(rf"^.*\b(True|False)\b.*\b{name}\b", result.output, re.MULTILINE)
+        status = re.findall(rf"\[\w+ +(True|False) +\S+ +{name}\]", result.output)
         expect(status, f"NuSMV did not check {name}: {result}")
         if status == ["False"] and name.startswith("no_"):
-            verdict.broken.add(name[3:].removeprefix("idle_").replace("_", "-"))
+            rule = name[3:].removeprefix("idle_").removeprefix("eventless_")
+            verdict.broken.add(rule.replace("_", "-"))
         elif status == ["False"]:
             verdict.broken.add(claim_rule(name, line))
     return verdict

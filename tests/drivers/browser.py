@@ -44,6 +44,7 @@ class Browser:
         return value
 
     def show(self, *arguments: str | Path, **variables: str) -> None:
+        variables |= {"LURCH_CFLAGS": "-O0"}
         result = lurch(
             "check", *arguments, "--html", "run.html", directory=self.directory, **variables
         )
@@ -160,7 +161,6 @@ def test_a_large_chart_stays_legible(directory: Path) -> None:
             "exhaust",
             "--memory",
             "64",
-            LURCH_CFLAGS="-O0",
         )
         expect_equal(len(browser.lit()), 20, "active states")
         expect(browser.value(in_view % "s2_1"), "the state at fault is not in view")

@@ -39,7 +39,8 @@ class User:
     def run(self, *command: str | Path) -> Run:
         path = f"PATH={self.prefix}/bin:{os.environ['PATH']}"
         packages = f"PKG_CONFIG_PATH={self.prefix}/lib/pkgconfig"
-        return run(*UNINHERITED, path, packages, *command, directory=self.folder)
+        flags = f"LURCH_CFLAGS={os.environ.get('LURCH_CFLAGS', '')} -O0"
+        return run(*UNINHERITED, path, packages, flags, *command, directory=self.folder)
 
     def write(self, name: str, text: str) -> None:
         time.sleep(0.02)  # a file's time has the grain of the kernel's tick

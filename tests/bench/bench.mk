@@ -1,8 +1,8 @@
 # The benchmarks. docs/benchmarks.md describes them and these variables.
-QUICK_SECTIONS = throughput engines startup exhaust calibration headline scaling
+QUICK_SECTIONS = throughput engines startup exhaust calibration headline
 
 bench: SECTIONS = $(QUICK_SECTIONS)
-bench-full: SECTIONS = $(QUICK_SECTIONS) peers mutants
+bench-full: SECTIONS = $(QUICK_SECTIONS) scaling peers mutants
 bench-mutants: SECTIONS = mutants
 bench-chart: SECTIONS = chart
 

@@ -1,6 +1,7 @@
 """Lurch and its peers on the same models, under the same caps."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import median
 
@@ -8,9 +9,8 @@ from tests.bench import lurch, nusmv, plot, spin
 from tests.bench.attempt import Attempt, Outcome
 from tests.bench.models import Model
 from tests.bench.page import Page, Row, shown
-from tests.bench.process import Broken, Desk, program
+from tests.bench.process import Desk, program
 
-SETUPS = [spin.DEFAULT, spin.BREADTH_FIRST, spin.RANDOMISED, spin.HASTY]
 HEADS = ["Model", "Tool", "Form", "Outcome", "Generate and compile, s", "Search, s",
          "Search, least to most", "Total, s", "Peak MB", "Trace steps"]
 
@@ -47,32 +47,51 @@ class Entry:
                 round(median(lengths)) if lengths else None]
 
 
+def spin_entries(desk: Desk, model: Model, form: str) -> Iterator[Entry]:
+    program("spin")
+    source = model.native(".pml") if form == "native" else lurch.export(desk, model, "promela")
+
+    def entry(setup: spin.Setup) -> Entry:
+        pan = spin.build(desk, source, setup)
+        seeds = range(1, 1 + (desk.options.seeds if setup.seeded and pan.ready else 1))
+        return Entry(model.name, setup.name, form, [spin.hunt(pan, seed) for seed in seeds])
+
+    first = entry(spin.DEFAULT)
+    yield first
+    if first.attempts[0].outcome != Outcome.BUILD_TIME_OUT:  # or else so would the others
+        yield entry(spin.BREADTH_FIRST)
+        yield (randomised := entry(spin.RANDOMISED))
+        if not randomised.decided:  # and the same search at -O0 is only slower
+            return
+    yield entry(spin.HASTY)
+
+
+def nusmv_entries(desk: Desk, model: Model, form: str) -> Iterator[Entry]:
+    nusmv.executable()
+    if form == "native":
+        source, flags = model.native(".smv"), []
+    else:  # an export leaves the order of its variables to NuSMV
+        source, flags = nusmv.joined(lurch.export(desk, model, "smv")), ["-dynamic"]
+    for engine in nusmv.SCRIPTS:
+        yield Entry(model.name, engine, form, [nusmv.hunt(desk, source, engine, *flags)])
+
+
 def hold(page: Page, desk: Desk, model: Model, forms: list[str]) -> list[Entry]:
     """Each form is "native" or "export". Only the randomised searches run for several seeds."""
-    seeds = range(1, desk.options.seeds + 1)
     entries = []
     with page.trying(f"lurch on {model.name}"):
-        attempts = [lurch.hunt(desk, model, seed) for seed in seeds]
+        attempts = [lurch.hunt(desk, model, seed + 1) for seed in range(desk.options.seeds)]
         entries.append(Entry(model.name, "lurch", "chart", attempts))
     for form in forms:
-        native = form == "native"
-        with page.trying(f"SPIN on {model.name} ({form})"):
-            program("spin")
-            source = model.native(".pml") if native else lurch.export(desk, model, "promela")
-            for setup in SETUPS:
-                pan = spin.build(desk, source, setup)
-                attempts = [spin.hunt(pan, seed) for seed in (seeds if setup.seeded else [1])]
-                entries.append(Entry(model.name, setup.name, form, attempts))
-        with page.trying(f"NuSMV on {model.name} ({form})"):
-            nusmv.executable()
-            source = model.native(".smv") if native else lurch.export(desk, model, "smv")
-            for engine in nusmv.SCRIPTS:
-                entries.append(Entry(model.name, engine, form, [nusmv.hunt(desk, source, engine)]))
-    with page.trying(f"agreement on {model.name}"):
-        outcomes = {attempt.outcome for entry in entries for attempt in entry.attempts}
-        if {Outcome.FOUND, Outcome.PROVED} <= outcomes:
-            raise Broken("one tool found a fault where another proved that there is none")
+        for tool, entries_of in (("SPIN", spin_entries), ("NuSMV", nusmv_entries)):
+            with page.trying(f"{tool} on {model.name} ({form})"):
+                entries.extend(entries_of(desk, model, form))
     return entries
+
+
+def disagree(entries: list[Entry]) -> bool:
+    outcomes = {attempt.outcome for entry in entries for attempt in entry.attempts}
+    return {Outcome.FOUND, Outcome.PROVED} <= outcomes
 
 
 def losses(entries: list[Entry]) -> list[str]:
@@ -92,7 +111,7 @@ def losses(entries: list[Entry]) -> list[str]:
 def write(page: Page, entries: list[Entry]) -> None:
     options = page.options
     page.text(f"Each search has {options.cap:g} s and {options.memory:,} MB on one core. Figures "
-              f"for randomised searches are medians of {options.seeds} seeds.")
+              f"for randomised searches are medians over seeds 1 to {options.seeds}.")
     page.table("summary", HEADS, [entry.row() for entry in entries])
     page.data("runs", ["model", "tool", "form", "seed", "outcome", "build seconds",
                        "search seconds", "megabytes", "trace steps"],

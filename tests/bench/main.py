@@ -82,7 +82,7 @@ def main() -> int:
     print("== Summary")
     for page in pages:
         for what, wanted, measured, result in page.targets:
-            print(f"{str(result).strip('*'):7}{what}: {measured} (wanted: {wanted})")
+            print(f"{str(result).strip('*'):6} {what}: {measured} (wanted: {wanted})")
         print("".join(f"{gap}\n" for gap in page.gaps), end="")
     print(f"The tables, CSV files and plots are in {options.output}")
     return int(any(page.failed for page in pages))

@@ -21,11 +21,24 @@ def executable() -> str:
         raise Absent("NuSMV is neither at `$NUSMV` nor on the `PATH`") from None
 
 
-def hunt(desk: Desk, source: Path, engine: str) -> Attempt:
+def joined(export: Path) -> Path:
+    """The export with one invariant, as NuSMV would finish each before it began the next."""
+    invariant = re.compile(r"^INVARSPEC NAME (\w+) := (.*(?:\n +.*)*)", re.MULTILINE)
+    text = export.read_text()
+    names = [f"holds_{name}" for name, _ in invariant.findall(text)]
+    if not names:
+        raise Absent("the export has no invariant")
+    path = export.with_stem("joined")
+    path.write_text(invariant.sub(r"DEFINE holds_\1 := \2;", text)
+                    + f"INVARSPEC {' & '.join(names)}\n")
+    return path
+
+
+def hunt(desk: Desk, source: Path, engine: str, *flags: str) -> Attempt:
     """NuSMV compiles nothing, so all of its time counts as search."""
     script = desk.folder / "commands"
     script.write_text(f"set on_failure_script_quits\n{SCRIPTS[engine]}\nquit\n")
-    run = desk.run(executable(), "-source", script, source, cap=desk.options.cap,
+    run = desk.run(executable(), *flags, "-source", script, source, cap=desk.options.cap,
                    limit_memory=True)
     counterexamples = re.split(r"is false\n", run.output)[1:]
     if counterexamples and not run.timed_out:

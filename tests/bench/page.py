@@ -73,8 +73,9 @@ class Page:
             (self.options.output / f"{self.name}-{name}.svg").write_text(svg)
             self.text(f"![{description}]({self.name}-{name}.svg)")
 
-    def target(self, what: str, wanted: str, measured: Cell, met: bool) -> None:
-        self.targets.append([what, wanted, shown(measured), "met" if met else "**missed**"])
+    def target(self, what: str, wanted: str, measured: Cell, met: bool | None) -> None:
+        result = {True: "met", False: "**missed**", None: "needs a longer `CAP`"}[met]
+        self.targets.append([what, wanted, shown(measured), result])
 
     def at_least(self, what: str, wanted: float, measured: float) -> None:
         self.target(what, f"at least {wanted:g}", measured, measured >= wanted)

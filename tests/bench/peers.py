@@ -4,7 +4,7 @@ from tests.bench import contest, models, spin
 from tests.bench.attempt import Outcome
 from tests.bench.contest import Entry
 from tests.bench.page import Page, shown
-from tests.bench.process import Absent, Desk
+from tests.bench.process import Absent, Broken, Desk
 
 HEADLINE = ["philosophers 200", "queens 100", "peterson 8"]
 FAMILIES = ["philosophers 50", "queens 20", "tictactoe 8", "leader-sleepy 12", "peterson 5",
@@ -19,15 +19,27 @@ def judge(page: Page, name: str, entries: list[Entry]) -> None:
     page.target(f"{name}: lurch finds the fault", "on every seed", ours.outcome, everywhere)
     spins = [entry for entry in entries if entry.tool.startswith("SPIN")]
     optimised = [entry for entry in spins if entry.tool != spin.HASTY.name]
-    for which, rivals in (("at -O2", optimised), ("at -O2 or -O0", spins)):
-        if rivals:
-            # A search that was cut off would have taken longer than it was given.
-            cut = [entry for entry in rivals if entry.decided or "time-out" in entry.outcome]
-            best = min(cut or rivals, key=lambda entry: entry.total)
-            ratio = best.total / ours.total
-            page.target(f"{name}: time of SPIN's best {which} over lurch's", "at least 2",
-                        ("" if best.decided else "over ") + shown(ratio),
-                        ours.decided and ratio >= 2)
+    if optimised:
+        judge_ratio(page, f"{name}: time of SPIN's best at -O2 over lurch's", ours, optimised)
+    if spins != optimised:
+        judge_ratio(page, f"{name}: the same, with SPIN at -O0 too", ours, spins)
+
+
+def judge_ratio(page: Page, what: str, ours: Entry, rivals: list[Entry]) -> None:
+    """A search that was cut off would have taken longer, so its time is a lower bound."""
+    hopeful = [entry for entry in rivals if entry.decided or "time-out" in entry.outcome]
+    best = min(hopeful or rivals, key=lambda entry: entry.total)
+    ratio = best.total / ours.total
+    measured = ("" if best.decided else "over ") + shown(ratio)
+    lost = not ours.decided or any(e.decided and e.total < 2 * ours.total for e in rivals)
+    page.target(what, "at least 2", measured, False if lost else ratio >= 2 or None)
+
+
+def agreed(page: Page, name: str, entries: list[Entry]) -> list[Entry]:
+    with page.trying(f"agreement on {name}"):
+        if contest.disagree(entries):
+            raise Broken("one tool found a fault where another proved that there is none")
+    return entries
 
 
 def headline(page: Page, desk: Desk) -> None:
@@ -37,7 +49,7 @@ def headline(page: Page, desk: Desk) -> None:
         own = desk.within(name)
         held = contest.hold(page, own, models.yardstick(own, name), ["native"])
         judge(page, name, held)
-        entries += held
+        entries += agreed(page, name, held)
     contest.write(page, entries)
 
 
@@ -45,7 +57,8 @@ def families(page: Page, desk: Desk) -> None:
     entries = []
     for name in filter(desk.options.wants, FAMILIES):
         own = desk.within(name)
-        entries += contest.hold(page, own, models.example(own, name), ["native", "export"])
+        held = contest.hold(page, own, models.example(own, name), ["native", "export"])
+        entries += agreed(page, name, held)
     contest.write(page, entries)
 
 
@@ -55,4 +68,8 @@ def chart(page: Page, desk: Desk) -> None:
         raise Absent("no chart was named")
     native = any(charts[0].with_suffix(suffix).exists() for suffix in (".pml", ".smv"))
     forms = ["native", "export"] if native else ["export"]
-    contest.write(page, contest.hold(page, desk, models.Model(charts[0].name, charts), forms))
+    entries = contest.hold(page, desk, models.Model(charts[0].name, charts), forms)
+    contest.write(page, entries)
+    if contest.disagree(entries):
+        page.text("The outcomes differ. Here the peers look for no cycles, and lurch counts no "
+                  "warning, such as a sink, as a fault.")

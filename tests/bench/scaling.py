@@ -1,5 +1,6 @@
 """How long the wait is: for a small chart's first check, and as charts grow."""
 
+from dataclasses import replace
 from statistics import median
 
 from tests.bench import lurch, plot, shapes, spin
@@ -40,10 +41,13 @@ def judge_growth(page: Page, shape: str, reports: dict[int, lurch.Report]) -> No
 
 
 def against_spin(page: Page, desk: Desk, shape: str, report: lurch.Report) -> None:
+    cap = min(desk.options.build_cap, max(desk.options.cap, 3 * report.run.seconds))
+    desk = Desk(replace(desk.options, build_cap=cap), desk.folder)
     pan = pan_for(desk, SHAPES[shape](desk, SIZES[1]))
     ratio = report.run.seconds / pan.seconds
     page.target(f"{shape}, {SIZES[1]:,} transitions: check over SPIN compiling the export",
-                "under 1", ("" if pan.ready else "under ") + shown(ratio), ratio < 1)
+                "under 1", ("" if pan.ready else "under ") + shown(ratio),
+                ratio < 1 or (False if pan.ready else None))
     page.text(f"SPIN takes {'' if pan.ready else 'over '}{shown(pan.seconds)} s to generate and "
               f"compile a verifier for {shape} at {SIZES[1]:,} transitions.")
 

@@ -1,7 +1,6 @@
 """Generating, compiling and running SPIN's verifier, pan."""
 
 import re
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,7 +45,10 @@ class Pan:
 def build(desk: Desk, source: Path, setup: Setup) -> Pan:
     """The verifier looks for broken assertions and deadlocks, and leaves out any LTL claim."""
     spin, desk = program("spin"), desk.within("pan")
-    shutil.copyfile(source, desk.folder / "model.pml")
+    text = source.read_text()
+    if setup == BREADTH_FIRST:  # it refuses variables that are kept out of the state
+        text = re.sub(r"^hidden ", "", text, flags=re.MULTILINE)
+    (desk.folder / "model.pml").write_text(text)
     runs = [desk.run(spin, "-a", "model.pml")]
     if not runs[0].timed_out:
         runs[0].checked("spin -a")

@@ -21,13 +21,15 @@ GENERATOR_LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm
 RUNTIME_LIBS = -pthread -lm
 
 GENERATOR_SOURCES = $(wildcard generator/*/*.c)
-RUNTIME_SOURCES = $(wildcard runtime/*.c runtime/*/*.c)
+# `lurch build --mpi` compiles the MPI part itself, so nothing here needs MPI.
+RUNTIME_SOURCES = $(filter-out runtime/mpi/%,$(wildcard runtime/*.c runtime/*/*.c))
 GENERATOR_OBJECTS = $(GENERATOR_SOURCES:%.c=$(BUILD)/%.o)
 RUNTIME_OBJECTS = $(RUNTIME_SOURCES:%.c=$(BUILD)/%.o)
 MAIN_OBJECT = $(BUILD)/generator/drive/main.o
 
 # What lurch looks for beside its own executable.
 HEADERS = $(patsubst runtime/%,$(BUILD)/include/%,$(wildcard runtime/lurch*.h))
+MPI_SOURCE = $(BUILD)/mpi/exchange.c
 TEMPLATES = $(addprefix $(BUILD)/,$(wildcard templates/*))
 
 # Under -j too, nothing is compiled until `make deps` has finished.
@@ -40,7 +42,7 @@ all: $(BUILD)/lurch
 
 objects: $(GENERATOR_OBJECTS) $(RUNTIME_OBJECTS)
 
-$(BUILD)/lurch: $(GENERATOR_OBJECTS) $(BUILD)/liblurch.a $(HEADERS) $(TEMPLATES)
+$(BUILD)/lurch: $(GENERATOR_OBJECTS) $(BUILD)/liblurch.a $(HEADERS) $(MPI_SOURCE) $(TEMPLATES)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(GENERATOR_OBJECTS) $(GENERATOR_LIBS) -o $@
 
 $(BUILD)/liblurch.a: $(RUNTIME_OBJECTS)
@@ -57,6 +59,10 @@ $(BUILD)/runtime/%.o: runtime/%.c | $(AFTER_DEPS)
 	$(CC) $(RUNTIME_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -fPIC -MMD -MP -c $< -o $@
 
 $(BUILD)/include/%.h: runtime/%.h
+	@mkdir -p $(@D)
+	cp $< $@
+
+$(BUILD)/mpi/%: runtime/mpi/%
 	@mkdir -p $(@D)
 	cp $< $@
 
@@ -89,6 +95,8 @@ lint-scripts:
 	$(if $(PYTHON_FILES),mypy --strict --cache-dir $(BUILD)/mypy $(PYTHON_FILES))
 
 lint-tidy: $(TIDY_STAMPS)
+
+$(BUILD)/tidy/runtime/mpi/%.ok: PACKAGES += mpi-c
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
 	@mkdir -p $(@D)

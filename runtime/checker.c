@@ -2,6 +2,7 @@
 #include "replay.h"
 #include "report/explain.h"
 #include "report/report.h"
+#include "walk/ranks.h"
 
 static bool meets_requirement(const Search *search) {
     switch (search->options.require) {
@@ -47,6 +48,33 @@ static int check(const LurchModel *model, Options options) {
                                                                     : exit_status(search);
 }
 
+static int lead(const LurchModel *model, int argc, char **argv) {
+    Options options;
+    int status = lurch_options_parse(&options, argc, argv) ? EXIT_SUCCESS : EXIT_USAGE;
+    if (status == EXIT_SUCCESS && options.help)
+        lurch_options_help(argv[0], model->name);
+    else if (status == EXIT_SUCCESS)
+        status = check(model, options);
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    fputs("lurch: error: cannot write to standard output\n", stderr);
+    return EXIT_BROKEN;
+}
+
+/* The report, the exit status and any mistake in the options are left to rank 0. */
+static int assist(const LurchModel *model, int argc, char **argv) {
+    lurch_catch_signals();
+    if (!lurch_ranks_wanted())
+        return EXIT_SUCCESS;
+    Options options;
+    if (!lurch_options_parse(&options, argc, argv))
+        exit(EXIT_USAGE);
+    Search *search = NEW(Search, 1);
+    lurch_search_init(search, model, options);
+    lurch_search_assist(search);
+    return EXIT_SUCCESS;
+}
+
 bool lurch_has_pdep;
 
 int lurch_main(const LurchModel *model, int argc, char **argv) {
@@ -54,15 +82,8 @@ int lurch_main(const LurchModel *model, int argc, char **argv) {
     lurch_has_pdep = __builtin_cpu_supports("bmi2") && !__builtin_cpu_is("amdfam15h") &&
                      !__builtin_cpu_is("amdfam17h");
 #endif
-    Options options;
-    int status = lurch_options_parse(&options, argc, argv) ? EXIT_SUCCESS : EXIT_USAGE;
-    if (status == EXIT_SUCCESS && options.help)
-        lurch_options_help(argv[0], model->name);
-    else if (status == EXIT_SUCCESS)
-        status = check(model, options);
+    int status = lurch_ranks_join() ? lead(model, argc, argv) : assist(model, argc, argv);
+    lurch_ranks_leave();
     lurch_release_all();
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return status;
-    fputs("lurch: error: cannot write to standard output\n", stderr);
-    return EXIT_BROKEN;
+    return status;
 }

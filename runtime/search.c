@@ -4,6 +4,7 @@
 #include "lanes/scout.h"
 #include "lurch_lanes.h"
 #include "walk/growth.h"
+#include "walk/ranks.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -70,7 +71,7 @@ static void *work(void *argument) {
 }
 
 /* If a thread cannot be started, the others simply do its share. */
-static void walk_round(Search *search, const Plan *plan, uint64_t first, uint64_t count) {
+static void walk_on_threads(Search *search, const Plan *plan, uint64_t first, uint64_t count) {
     int threads =
         (int)MAX(1, MIN(search->options.jobs,
                         count / (plan->probe_depth || plan->batch_paths ? 1 : FIRST_ROUND)));
@@ -81,6 +82,7 @@ static void walk_round(Search *search, const Plan *plan, uint64_t first, uint64_
         Walker **walker = &search->walkers[started];
         *walker =
             *walker ? *walker : lurch_walker_new(search->model, search->findings.trial.parties);
+        (*walker)->sample.halvings = search->sample->halvings;
         jobs[started] = (Job){&round, .walker = *walker};
         if (started > 0 && pthread_create(&jobs[started].thread, NULL, work, &jobs[started]) != 0)
             break;
@@ -91,25 +93,24 @@ static void walk_round(Search *search, const Plan *plan, uint64_t first, uint64_
     lurch_release(jobs);
 }
 
-static int compare_sightings(const void *a, const void *b) {
-    const Sighting *left = a, *right = b;
-    return left->number != right->number ? ORDER(left->number, right->number)
-                                         : left->order - right->order;
+static void walk_round(Search *search, const Plan *plan, uint64_t first, uint64_t count) {
+    Order order = {*plan, first, count, search->sample->halvings};
+    lurch_ranks_delegate(&order, search->options.jobs);
+    walk_on_threads(search, plan, order.first, order.count);
+    lurch_ranks_collect(search->walkers[0]);
+}
+
+void lurch_search_assist(Search *search) {
+    while (lurch_ranks_wanted()) {
+        Order order = lurch_ranks_take_order(&search->findings);
+        search->sample->halvings = order.halvings;
+        walk_round(search, &order.plan, order.first, order.count);
+        lurch_ranks_report(search->walkers, search->options.jobs);
+    }
 }
 
 static bool found_enough(const Search *search) {
     return search->options.first && lurch_findings_any_error(&search->findings);
-}
-
-static void confirm(Search *search, Sightings sightings) {
-    Sightings taken = {0};
-    SORT(sightings, compare_sightings);
-    EACH (sighting, sightings)
-        if (!found_enough(search) && lurch_sightings_lack(taken, sighting->cause)) {
-            PUSH(taken, *sighting);
-            lurch_findings_offer(&search->findings, sighting->cause, sighting->path, false);
-        }
-    lurch_release(taken.items);
 }
 
 /* Gathers a round from the walkers, and returns how many sightings it had. Of a round that does
@@ -119,23 +120,23 @@ static int merge_round(Search *search, Sample *sample, bool counts) {
     for (uint64_t job = 0; job < search->options.jobs && search->walkers[job]; job++) {
         Walker *walker = search->walkers[job];
         lurch_sample_merge(sample, &walker->sample);
-        walker->sample.halvings = search->sample->halvings;
+        walker->sample.halvings = 0; /* it is empty, and gets its rate as a round starts */
         EACH (sighting, walker->sightings)
             PUSH(sightings, *sighting);
         uint8_t *coverage = walker->strider.runner.run.entered;
         for (size_t i = 0; i < search->runner.coverage; coverage[i++] = 0)
             search->runner.run.entered[i] |= counts & coverage[i];
-        Tally *tally = &search->tally, add = counts ? walker->tally : (Tally){0};
-        *tally = (Tally){tally->paths + add.paths, tally->plain_paths + add.plain_paths,
-                         tally->steps + add.steps, tally->transitions + add.transitions,
-                         tally->effort + walker->tally.effort};
+        lurch_tally_add(&search->tally,
+                        counts ? walker->tally : (Tally){.effort = walker->tally.effort});
         walker->tally = (Tally){0};
         walker->sightings.count = 0;
     }
-    if (counts)
-        confirm(search, sightings);
-    EACH (sighting, sightings)
+    lurch_sightings_sift(&sightings);
+    EACH (sighting, sightings) {
+        if (counts && !found_enough(search))
+            lurch_findings_offer(&search->findings, sighting->cause, sighting->path, false);
         lurch_release(sighting->path.items);
+    }
     lurch_release(sightings.items);
     return sightings.count;
 }

@@ -1,6 +1,6 @@
 /* The search as a whole: rounds of walks, attempts at a proof, and the verdict.
  *
- * A round is a range of path numbers. Threads share it out as they please, and what they gather is
+ * A round is a range of path numbers. Ranks and threads share it out, and what they gather is
  * merged in a way that does not depend on who walked what. Everything is decided between rounds. */
 #ifndef RUNTIME_SEARCH_H
 #define RUNTIME_SEARCH_H
@@ -43,6 +43,8 @@ typedef struct {
 void lurch_search_init(Search *search, const LurchModel *model, Options options);
 /* Searches, and then shortens the paths found. */
 void lurch_search(Search *search);
+/* On any rank but 0, walks parts of that one's rounds until it has no more. */
+void lurch_search_assist(Search *search);
 
 /* Whether the options and the model call for lanes. */
 bool lurch_search_has_lanes(const Search *search);

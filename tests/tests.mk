@@ -11,7 +11,7 @@ UNIT_LIBRARIES = $(shell pkg-config --libs $(PACKAGES) cunit) -lm -pthread
 DRIVER = LURCH=$(abspath $(BUILD))/lurch LURCH_CACHE=$(abspath $(BUILD))/tests/cache \
     LURCH_TEST_FILES=$(abspath $(BUILD))/tests/files $(PYTHON) -B -m
 
-.PHONY: unit test test-slow conformance conformance-qt
+.PHONY: unit test test-ranks test-races test-slow conformance conformance-qt
 
 unit: $(UNIT)
 	$(UNIT) $(ONLY)
@@ -21,6 +21,13 @@ test: all $(UNIT)
 
 test-slow: all
 	$(DRIVER) tests.drivers.slow
+
+test-ranks: all
+	$(DRIVER) tests.drivers.ranks
+
+test-races: all
+	$(MAKE) BUILD=$(BUILD)/races CFLAGS='-O1 -g -fsanitize=thread' $(BUILD)/races/liblurch.a
+	$(DRIVER) tests.drivers.races $(BUILD)/races/liblurch.a
 
 conformance: all
 	$(DRIVER) tests.drivers.conformance $(SUITES)

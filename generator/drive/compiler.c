@@ -42,6 +42,19 @@ static Names compiler_choose(void) {
     return command;
 }
 
+static Names mpi_compiler_choose(void) {
+    const char *chosen = getenv("LURCH_MPICC");
+    Names command = {0};
+    words_add(&command, chosen);
+    if (!command.count)
+        PUSH(command, "mpicc");
+    if (!program_find(command.items[0]))
+        fail_tool("--mpi needs MPI's compiler, and there is no '%s'; install libopenmpi-dev and "
+                  "openmpi-bin, or set LURCH_MPICC",
+                  command.items[0]);
+    return command;
+}
+
 /* These change only how fast a move is picked, and never which. */
 static const char *processor_flags(Purpose purpose) {
 #if defined(__x86_64__)
@@ -77,7 +90,7 @@ static const char *optimisation_flags(const CSource *source, Purpose purpose) {
 /* The command, up to the files that it names. */
 static Names command_begin(const CSource *source, Purpose purpose) {
     const char *own_flags = getenv("LURCH_CFLAGS");
-    Names command = compiler_choose();
+    Names command = purpose == PURPOSE_SEARCH_RANKS ? mpi_compiler_choose() : compiler_choose();
     words_add(&command, "-std=c11 -pipe -pthread -ffp-contract=off");
     words_add(&command, optimisation_flags(source, purpose));
     words_add(&command, processor_flags(purpose));
@@ -125,12 +138,24 @@ static const char *key_make(const CSource *source, Names command, const char *ho
             program_digest(&digest, word);
     }
     Names variables =
-        string_words("CPATH C_INCLUDE_PATH LIBRARY_PATH COMPILER_PATH GCC_EXEC_PREFIX");
+        string_words("CPATH C_INCLUDE_PATH LIBRARY_PATH COMPILER_PATH GCC_EXEC_PREFIX OMPI_CC");
     EACH (variable, variables) {
         const char *value = getenv(variable);
         digest_add_string(&digest, value ? value : "");
     }
     return digest_hex(digest);
+}
+
+/* Coming before the library, this exchange takes the place of the library's own. The digest lets
+ * ranks tell that they run the same checker. */
+static void mpi_exchange_add(Names *command, const CSource *source, const char *home) {
+    const char *exchange = string_format("%s/mpi/exchange.c", home);
+    Digest digest = digest_new();
+    digest_add(&digest, source->text.bytes, source->text.length);
+    runtime_digest(&digest, home);
+    file_digest(&digest, exchange);
+    PUSH(*command, string_format("-DLURCH_BUILD=\"%s\"", digest_hex(digest)));
+    PUSH(*command, exchange);
 }
 
 /* Returns the path of the executable, in the workspace. */
@@ -149,6 +174,8 @@ static const char *compiler_run(const CSource *source, Names command, const char
 
 int checker_compile(const CSource *source, Purpose purpose, const char *home) {
     Names command = command_begin(source, purpose);
+    if (purpose == PURPOSE_SEARCH_RANKS)
+        mpi_exchange_add(&command, source, home);
     const char *cache = cache_open(), *key = key_make(source, command, home);
     int descriptor = cache ? cache_get(cache, key) : -1;
     if (descriptor >= 0)

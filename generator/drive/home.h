@@ -1,4 +1,4 @@
-/* Where lurch keeps its own files: liblurch.a, include/ and templates/. They lie beside the
+/* Where lurch keeps its own files: liblurch.a, include/, mpi/ and templates/. They lie beside the
  * executable, as in the build folder, or else in ../lib/lurch from it. */
 #ifndef DRIVE_HOME_H
 #define DRIVE_HOME_H

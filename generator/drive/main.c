@@ -73,7 +73,10 @@ static void command_run(const Request *request, const char *home) {
     switch (request->command) {
     case COMMAND_GEN: output_write(request->output, &source.text, 0666); break;
     case COMMAND_BUILD:
-        checker_save(checker_compile(&source, PURPOSE_SEARCH_ANYWHERE, home), request->output);
+        checker_save(checker_compile(&source,
+                                     request->mpi ? PURPOSE_SEARCH_RANKS : PURPOSE_SEARCH_ANYWHERE,
+                                     home),
+                     request->output);
         break;
     case COMMAND_REPLAY:
         checker_launch_script(checker_compile(&source, PURPOSE_REPLAY, home),

@@ -38,6 +38,7 @@ static const Option OPTIONS[] = {{"--help", false, EVERY | REPORT, FOR_DRIVER},
                                  {"--output", true, WRITERS | REPORT | INIT, FOR_DRIVER},
                                  {"--to", true, EXPORT | REPORT, FOR_DRIVER},
                                  {"--depfile", true, WRITERS, FOR_DRIVER},
+                                 {"--mpi", false, 1 << COMMAND_BUILD, FOR_DRIVER},
                                  {"--junit", true, CHECK, FOR_DRIVER},
                                  {"--sarif", true, CHECK, FOR_DRIVER},
                                  {"--html", true, CHECK, FOR_DRIVER},
@@ -109,6 +110,7 @@ static void option_apply(Request *request, Option option, const char *value) {
     request->help |= string_equal(name, "--help") || string_equal(name, "-h");
     request->version |= string_equal(name, "--version");
     request->dump |= string_equal(name, "--dump");
+    request->mpi |= string_equal(name, "--mpi");
     if (string_equal(name, "--allow"))
         PUSH(request->allowed_folders, value);
     if (string_equal(name, "--settings"))

@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     Command command;
     bool help, version; /* with either, the rest may be incomplete */
-    bool dump;
+    bool dump, mpi;
     Names charts; /* for `report`, the JSON report */
     Names allowed_folders;
     const char *settings_file, *output, *trace, *depfile;

@@ -1,5 +1,6 @@
 #include "report/json.h"
 #include "report/report.h"
+#include "walk/ranks.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -125,6 +126,7 @@ static void write_search(Json *json, const Search *search) {
     lurch_json_count(json, "lane_paths", search->in_lanes.paths);
     lurch_json_count(json, "seed", search->options.seed);
     lurch_json_count(json, "jobs", search->options.jobs);
+    lurch_json_count(json, "ranks", (uint64_t)lurch_ranks_count());
     lurch_json_bool(json, "strict", search->options.strict);
     lurch_json_string(json, "require", requirements[search->options.require]);
     lurch_json_bool(json, "interrupted", lurch_interrupted());

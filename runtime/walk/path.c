@@ -79,6 +79,24 @@ bool lurch_sightings_lack(Sightings sightings, Cause cause) {
     return !lurch_cause_is_deadlock(cause) || alike < ROUND_DEADLOCKS;
 }
 
+static int compare_sightings(const void *a, const void *b) {
+    const Sighting *left = a, *right = b;
+    return left->number != right->number ? ORDER(left->number, right->number)
+                                         : left->order - right->order;
+}
+
+void lurch_sightings_sift(Sightings *sightings) {
+    Sightings kept = {sightings->items, 0, sightings->capacity};
+    SORT(*sightings, compare_sightings);
+    EACH (sighting, *sightings) {
+        if (lurch_sightings_lack(kept, sighting->cause))
+            kept.items[kept.count++] = *sighting;
+        else
+            lurch_release(sighting->path.items);
+    }
+    *sightings = kept;
+}
+
 static void sight(Walker *walker, Cause cause, bool guessed, int64_t lap) {
     const Runner *runner = &walker->strider.runner;
     cause.guessed = guessed || runner->guessed;

@@ -31,6 +31,12 @@ typedef struct {
     uint64_t effort; /* all the work, which is what a budget counts */
 } Tally;
 
+static inline void lurch_tally_add(Tally *sum, Tally add) {
+    *sum =
+        (Tally){sum->paths + add.paths, sum->plain_paths + add.plain_paths, sum->steps + add.steps,
+                sum->transitions + add.transitions, sum->effort + add.effort};
+}
+
 /* Takes one leg of a path, by the LURCH loop. */
 typedef struct {
     LurchWalk walk; /* first, as the loop hands it back */
@@ -67,5 +73,7 @@ Walker *lurch_walker_new(const LurchModel *model, const int *parties);
 void lurch_walker_walk(Walker *walker, const Plan *plan, uint64_t number);
 /* Whether the list has room for the cause, and does not hold it yet. */
 bool lurch_sightings_lack(Sightings sightings, Cause cause);
+/* Sorts them by path, and keeps those that one walker alone would have kept. */
+void lurch_sightings_sift(Sightings *sightings);
 
 #endif

@@ -22,7 +22,8 @@ static inline uint64_t lurch_sample_limit(const Sample *sample) {
 }
 
 void lurch_sample_add(Sample *sample, uint64_t hash, uint32_t owner);
-/* Empties `from`, and leaves it sampling at the rate of `into`. */
+/* Empties `from`, whose entries may lie in any slots, and leaves it sampling at the rate of `into`.
+ */
 void lurch_sample_merge(Sample *into, Sample *from);
 
 double lurch_sample_states(const Sample *sample);

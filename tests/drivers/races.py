@@ -1,0 +1,38 @@
+"""Checkers on two threads, under ThreadSanitizer.
+
+usage: python3 -m tests.drivers.races SANITIZED_LIBRARY
+"""
+
+import sys
+from functools import partial
+from pathlib import Path
+
+from tests.drivers.harness import Case, run_and_finish
+from tests.drivers.product import PROJECT, expect, lurch, run
+from tests.drivers.ranks import family
+
+# Between them they have deadlocks, a failed invariant, a cycle, queues, guesses and probes.
+SEARCHES = [
+    ("philosophers 6", "lanes", "--paths 9000 --depth 30"),
+    ("peterson 3", "lanes", "--paths 9000 --depth 30"),
+    ("findings/no_progress", "scalar", "--paths 600 --depth 50"),
+    ("findings/livelock_self_send", "scalar", "--paths 600 --depth 50"),
+    ("guesses/host_call", "scalar", "--paths 6000 --depth 20"),
+]
+FLAGS = "-std=c11 -O1 -g -w -fsanitize=thread -pthread".split()
+
+
+def race(library: Path, model: str, engine: str, options: str, directory: Path) -> None:
+    chart = PROJECT / f"tests/charts/{model}.scxml" if "/" in model else family(model, directory)
+    lurch("gen", chart, "--engine", engine, "-o", "model.c", directory=directory).expect_status(0)
+    command = ("cc", *FLAGS, f"-I{PROJECT}/runtime", "model.c", str(library), "-lm")
+    run(*command, directory=directory).expect_status(0)
+    search = f"--mode walk --jobs 2 --engine {engine} {options}".split()
+    result = run("./a.out", *search, directory=directory).expect_status(0, 1)
+    expect("ThreadSanitizer" not in result.errors, str(result))
+
+
+if __name__ == "__main__":
+    sanitized = Path(sys.argv[1]).resolve()
+    run_and_finish([Case(f"races-{at}", partial(race, sanitized, *search))
+                    for at, search in enumerate(SEARCHES)])

@@ -50,7 +50,7 @@ typedef struct LurchLanes {
     void (*start)(LurchBatch *batch);
     void (*microstep)(LurchBatch *batch);
     /* A live lane in a team's plane takes a whole step by one of its moves, if it can. The plane is
-     * left with the lanes that did, and so is each move's. */
+     * left with the lanes that did, and each move's plane gathers those that took it. */
     void (*sweep)(LurchBatch *batch);
     /* Sets LURCH_PLANE_MASK to the lanes that have finished, or where an `end` setting holds. */
     void (*may_rest)(LurchBatch *batch);

@@ -14,6 +14,8 @@ m4_define(`put_lanes_store', `$1PLANE($3) = $2;
 ')
 m4_define(`put_lanes_count', `$1batch->transitions += $3 * LURCH_COUNT($2);
 ')
+m4_define(`put_lanes_pause', `$1PAUSE;
+')
 m4_define(`put_lanes_if', `$1if (LURCH_ANY($2)) {
 ')
 m4_define(`put_lanes_loop', `$1for (;;) {
@@ -66,6 +68,7 @@ put_when(the_presence, `
 // ---- Lanes: the same model, with one bit of each of many walks in a vector.
 
 #define PLANE(number) batch->planes[number]
+#define PAUSE __asm__ volatile("" ::: "memory") // so that no plane lingers in a register
 #define NOTE(lanes, ...) \
     if (__builtin_expect(batch->diary != NULL, 0)) { \
         PLANE(LURCH_PLANE_CHOOSERS) = (lanes); \

@@ -166,31 +166,53 @@ void circuit_line(Circuit *circuit, const char *macro, Wire wire, const char *ar
     cell_add(circuit, (Cell){.kind = CELL_LINE, .a = wire, .macro = macro, .arguments = arguments});
 }
 
-/* Adds the shots up within each lane first, as counting across lanes is slow. */
-static void shots_count(Circuit *circuit) {
-    Wire *shots = circuit->shots.items;
-    for (int count = circuit->shots.count, weight = 1; count > 0; weight *= 2) {
-        Wire sum = shots[0];
-        int carries = 0;
-        for (int at = 1; at < count; at += 2) {
-            Wire carry = at + 1 < count ? shots[at + 1] : NO_LANES;
-            sum = wire_add(circuit, sum, shots[at], &carry);
-            shots[carries++] = carry;
+/* Shots are added up within each lane first, as counting across lanes is slow. A column waits for
+ * two more wires, which one full adder then takes. */
+static void column_add(Circuit *circuit, int place, Wire wire) {
+    for (Column *column = &circuit->columns[place]; wire != NO_LANES; column++) {
+        if (column->sum == NO_LANES || column->waiting == NO_LANES) {
+            *(column->sum == NO_LANES ? &column->sum : &column->waiting) = wire;
+            return;
         }
-        if (sum != NO_LANES)
-            circuit_line(circuit, "put_lanes_count", sum, string_format("%d", weight));
-        count = carries;
+        *column = (Column){wire_add(circuit, column->sum, column->waiting, &wire), NO_LANES};
     }
+}
+
+static void shots_add(Circuit *circuit) {
+    EACH (shot, circuit->shots)
+        column_add(circuit, 0, shot);
     circuit->shots.count = 0;
+    circuit->flushes++;
+}
+
+static void shots_count(Circuit *circuit) {
+    shots_add(circuit);
+    for (int place = 0; place < COLUMNS - 1; place++) {
+        Column *column = &circuit->columns[place];
+        Wire carry = NO_LANES, sum = wire_add(circuit, column->sum, column->waiting, &carry);
+        column_add(circuit, place + 1, carry);
+        *column = (Column){NO_LANES, NO_LANES};
+        if (sum != NO_LANES)
+            circuit_line(circuit, "put_lanes_count", sum, string_format("%d", 1 << place));
+    }
+}
+
+static void planes_release(Circuit *circuit) {
+    EACH (plane, circuit->dirty)
+        plane_store(circuit, plane);
+    circuit->dirty.count = 0;
+    circuit->era++;
+}
+
+void circuit_pause(Circuit *circuit) {
+    planes_release(circuit);
+    shots_add(circuit);
+    circuit_line(circuit, "put_lanes_pause", NO_LANES, "");
 }
 
 static void circuit_flush(Circuit *circuit) {
-    EACH (plane, circuit->dirty)
-        plane_store(circuit, plane);
+    planes_release(circuit);
     shots_count(circuit);
-    circuit->dirty.count = 0;
-    circuit->flushes++;
-    circuit->era++;
 }
 
 void circuit_jump(Circuit *circuit, const char *macro, Wire wire, const char *arguments) {

@@ -32,6 +32,12 @@ typedef struct {
     Wire value;
 } Plane;
 
+/* One binary place of the count of fired transitions. */
+typedef struct {
+    Wire sum, waiting;
+} Column;
+enum { COLUMNS = 30 };
+
 typedef struct {
     LIST(Cell) cells; /* of the function in hand */
     LIST(Plane) planes;
@@ -39,6 +45,7 @@ typedef struct {
     LIST(bool) scope_is_open;
     LIST(int) scopes;
     LIST(Wire) shots; /* fired transitions that are yet to be counted */
+    Column columns[COLUMNS];
     int *table, table_size;
     int era, flushes;
     int blank_era; /* in which no scratch plane has been stored */
@@ -72,6 +79,8 @@ void plane_drop(Circuit *circuit, int plane);
 void circuit_line(Circuit *circuit, const char *macro, Wire wire, const char *arguments);
 /* A line that may leave the scope, or run code that uses any plane. */
 void circuit_jump(Circuit *circuit, const char *macro, Wire wire, const char *arguments);
+/* Puts the planes back in memory, which frees registers and keeps the compiler's work linear. */
+void circuit_pause(Circuit *circuit);
 void circuit_open(Circuit *circuit, const char *macro, Wire wire);
 void circuit_close(Circuit *circuit);
 /* No lane will read what the scratch planes now hold. */

@@ -39,19 +39,15 @@ static void variables_define(Text *input, const Sweep *sweep) {
 static void sweep_define(Text *input, const Sweep *sweep) {
     const Masker *masker = sweep->masker;
     Text parts = {0}, moves = {0}, witnesses = {0};
-    int move_count = 0;
     for (int part = 0; part < sweep->parts; part++)
         m4_call(&parts, "put_lanes_part", "d", part);
-    EACH (team, sweep->teams) {
-        move_count += team.count;
-        EACH (move, team)
-            m4_call(&moves, "put_lanes_move", "d", move);
-    }
+    EACH (move, sweep->moves)
+        m4_call(&moves, "put_lanes_move", "d", move);
     EACH (witness, masker->witnesses)
         m4_call(&witnesses, "put_lanes_witness", "dd", witness.plane, witness.place);
     m4_define(input, "functions", text_string(&masker->circuit->functions));
     m4_define(input, "parts", text_string(&parts));
-    table_define(input, "moves", &moves, move_count);
+    table_define(input, "moves", &moves, sweep->moves.count);
     table_define(input, "witnesses", &witnesses, masker->witnesses.count);
     number_define(input, "planes", masker->circuit->planes.count);
     number_define(input, "teams", sweep->teams.count);

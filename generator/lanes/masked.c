@@ -7,6 +7,7 @@
 enum {
     SKIP_WEIGHT = 160, /* a test for an empty mask is hard to predict, and parts the registers */
     INLINE_WEIGHT = 160,
+    PAUSE_CELLS = 40,
     MOST_WEIGHT = 1 << 20,
     DEEPEST_ESTIMATE = 6,
     NO_ESCAPE = INT32_MAX
@@ -274,17 +275,20 @@ static void fault_run(Masker *masker, int fault) {
     }
 }
 
-/* All that the same lanes do shares one plane. */
+static int *witness_of(const Masker *masker, Wire lanes) {
+    return &masker->circuit->cells.items[lanes / 2].marks[lanes % 2];
+}
+
+void masked_witness(Masker *masker, Wire lanes, int plane) {
+    *witness_of(masker, lanes) = plane;
+    plane_include(masker->circuit, plane, lanes);
+    plane_store(masker->circuit, plane);
+}
+
 void masked_cover(Masker *masker, Wire lanes, int place) {
-    Circuit *circuit = masker->circuit;
-    int plane = circuit->cells.items[lanes / 2].marks[lanes % 2];
-    if (!plane) {
-        plane = planes_add(circuit, 1, NULL, false);
-        circuit->cells.items[lanes / 2].marks[lanes % 2] = plane;
-        plane_include(circuit, plane, lanes);
-        plane_store(circuit, plane);
-    }
-    PUSH(masker->witnesses, (Witness){plane, place});
+    if (!*witness_of(masker, lanes))
+        masked_witness(masker, lanes, planes_add(masker->circuit, 1, NULL, false));
+    PUSH(masker->witnesses, (Witness){*witness_of(masker, lanes), place});
 }
 
 static void mark_run(Masker *masker, const Stmt *stmt) {
@@ -330,6 +334,17 @@ void masked_run(Masker *masker, Code code) {
     masked_run_before(masker, code, NULL);
 }
 
+static void body_run(Masker *masker, Code body) {
+    int paused = 0;
+    for (const Stmt *stmt = body.first; stmt; stmt = stmt->next) {
+        stmt_run(masker, stmt);
+        if (masker->circuit->cells.count > paused + PAUSE_CELLS) {
+            circuit_pause(masker->circuit);
+            paused = masker->circuit->cells.count;
+        }
+    }
+}
+
 static bool *procedures_searched(const Model *model) {
     bool *called = NEW_ARRAY(bool, model->procedures.count);
     code_mark_calls(model->start, called);
@@ -358,7 +373,7 @@ Masker *masker_new(Slicer *slicer) {
             continue;
         slicer->at = procedure->at.line ? procedure->at : model->at;
         masked_function_begin(masker);
-        masked_run(masker, procedure->body);
+        body_run(masker, procedure->body);
         function_end(masker->circuit, function_name(masker, procedure),
                      comment_make(procedure->at, procedure->name));
     }

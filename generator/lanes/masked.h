@@ -33,6 +33,8 @@ void masked_run(Masker *masker, Code code);
 void masked_branch(Masker *masker, Code code);
 void masked_run_before(Masker *masker, Code code, const Stmt *end);
 void masked_fault(Masker *masker, Wire lanes, int fault);
+/* Gathers the lanes in the plane, which then stands for all that just those lanes cover. */
+void masked_witness(Masker *masker, Wire lanes, int plane);
 void masked_cover(Masker *masker, Wire lanes, int place);
 
 /* A function that takes a mask, and a call of one. */

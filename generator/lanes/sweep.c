@@ -120,8 +120,8 @@ static void move_locate(Slicer *slicer, const Move *move) {
     slicer->at = move->at.line ? move->at : slicer->model->at;
 }
 
-/* Leaves each move's lanes in its plane, from `taken` on, and all of them in the plane `turn`. */
-static void team_pick(Sweep *sweep, Numbers team, int turn, int taken) {
+/* Leaves each move's lanes in its plane, from `masks` on, and all of them in the plane `turn`. */
+static void team_pick(Sweep *sweep, Numbers team, int turn, int masks) {
     Slicer *slicer = sweep->masker->slicer;
     Circuit *circuit = &slicer->circuit;
     const Model *model = slicer->model;
@@ -132,20 +132,18 @@ static void team_pick(Sweep *sweep, Numbers team, int turn, int taken) {
         move_locate(slicer, move);
         guards[number_at] =
             move_is_gated(model, move) ? expr_and(move->guard, model->quiet) : move->guard;
-        plane_set(circuit, taken + number_at, slice_condition(slicer, guards[number_at]));
+        plane_set(circuit, masks + number_at, slice_condition(slicer, guards[number_at]));
         part_end_if_full(sweep);
     }
     for (int at = 0; at < team.count; at++)
-        options[at] = plane_get(circuit, taken + at);
+        options[at] = plane_get(circuit, masks + at);
     Wire lanes = wire_and(circuit, plane_get(circuit, turn), plane_get(circuit, LURCH_PLANE_LIVE));
     Wire able = pick_option(slicer, lanes, options, guards, team.count);
     plane_include(circuit, LURCH_PLANE_ABLE, able);
     plane_set(circuit, turn, wire_and(circuit, lanes, able));
     plane_store(circuit, turn);
-    for (int at = 0; at < team.count; at++) {
-        plane_set(circuit, taken + at, options[at]);
-        plane_store(circuit, taken + at);
-    }
+    for (int at = 0; at < team.count; at++)
+        plane_set(circuit, masks + at, options[at]);
 }
 
 /* The call that ends every move of the team, as under `sync`, and so need run only once; or NULL.
@@ -160,7 +158,7 @@ static Stmt *common_ending(const Model *model, Numbers team) {
     return ending;
 }
 
-static void team_move(Sweep *sweep, Numbers team, int turn, int taken) {
+static void team_move(Sweep *sweep, Numbers team, int turn, int masks) {
     Masker *masker = sweep->masker;
     Circuit *circuit = masker->circuit;
     const Model *model = masker->slicer->model;
@@ -173,7 +171,10 @@ static void team_move(Sweep *sweep, Numbers team, int turn, int taken) {
         move_locate(masker->slicer, move);
         circuit_line(circuit, "put_lanes_comment", NO_LANES,
                      m4_encode(comment_make(move->at, move->line)));
-        masker->mask = plane_get(circuit, taken + number_at);
+        masker->mask = plane_get(circuit, masks + number_at);
+        plane_drop(circuit, masks + number_at);
+        masked_witness(masker, masker->mask, sweep->first_taken + sweep->moves.count);
+        PUSH(sweep->moves, number);
         if (ending)
             masked_run_before(masker, move->body, move->body.last);
         else
@@ -190,15 +191,15 @@ static void team_move(Sweep *sweep, Numbers team, int turn, int taken) {
 
 static void teams_define(Sweep *sweep) {
     Circuit *circuit = sweep->masker->circuit;
-    int taken = sweep->first_taken;
     function_begin(circuit);
     EACH (team, sweep->teams) {
         if (slicer_is_stopped(sweep->masker->slicer))
             break;
         part_end_if_full(sweep);
-        team_pick(sweep, team, sweep->first_turn + team_at, taken);
-        team_move(sweep, team, sweep->first_turn + team_at, taken);
-        taken += team.count;
+        int masks = planes_add(circuit, team.count, NULL, false);
+        team_pick(sweep, team, sweep->first_turn + team_at, masks);
+        team_move(sweep, team, sweep->first_turn + team_at, masks);
+        circuit_pause(circuit);
     }
     part_end(sweep);
 }

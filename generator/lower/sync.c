@@ -84,15 +84,19 @@ static void region_pick(const Step *step, Code *code, int machine) {
             ->options = enabled;
 }
 
-/* Fires the region's pick if it is of the kind asked for, and then drops it. */
+/* Fires the region's pick if it is of the kind asked for, and drops it if it is looked at again. */
 static Code region_fire(const Step *step, const Region *region, bool entangled) {
     Stmt *by_pick = stmt_switch(expr_variable(region->pick));
     Code code = {0};
+    bool pops = false;
+    EACH (is_entangled, region->entangled)
+        pops |= is_entangled;
     EACH (option, region->options) {
         if (region->entangled.items[option_at] != entangled)
             continue;
         Code fire = option_fire(step, option);
-        code_set(&fire, region->pick, region->options.count);
+        if (pops)
+            code_set(&fire, region->pick, region->options.count);
         stmt_add_case(by_pick, option_at, fire);
     }
     code_close(&code, by_pick);

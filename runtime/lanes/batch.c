@@ -144,9 +144,9 @@ LURCH_INLINE void count_turns(Batch *batch, LurchPlane *turns, int count) {
     int bit = 0;
     for (; count > 1; bit++) {
         LurchPlane sum = batch->odometer[bit];
-        for (int at = 0; at + 1 < count; at += 2) {
-            LurchPlane a = turns[at], differ = a ^ turns[at + 1];
-            turns[at / 2] = (a & ~differ) | (sum & differ);
+        for (size_t pair = 0; pair < (size_t)count / 2; pair++) {
+            LurchPlane a = turns[2 * pair], differ = a ^ turns[2 * pair + 1];
+            turns[pair] = (a & ~differ) | (sum & differ);
             sum ^= differ;
         }
         if (count % 2) {

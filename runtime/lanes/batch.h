@@ -30,7 +30,7 @@ typedef struct {
 } Batch;
 
 void lurch_batch_init(Batch *batch, const LurchModel *model);
-/* `diary` may be NULL. */
+/* `diary` may be NULL. Keeping one spoils the coverage. */
 void lurch_batch_begin(Batch *batch, Voyage voyage, struct LurchDiary *diary);
 /* Starts paths in free lanes, or else sweeps once. The planes of faults, LURCH_PLANE_FAULTED and
  * LURCH_PLANE_UNSETTLED then tell of this tick alone. False when every path has ended. */

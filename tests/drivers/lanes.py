@@ -11,10 +11,10 @@ from random import Random
 
 from tests.drivers.compare_search import coverage_of, findings_by_name
 from tests.drivers.harness import Case, named, run_and_finish
-from tests.drivers.product import PROJECT, Json, check, expect, expect_equal
+from tests.drivers.product import PROJECT, Failure, Json, check, expect, expect_equal
 from tests.drivers.product import expect_traces_to_replay, lurch, run
 from tests.drivers.random_charts import FAMILIES, prepare_defined
-from tests.drivers.sample_files import chart_names
+from tests.drivers.sample_files import SETTINGS, chart_names
 
 SEARCHES = [name for name in FAMILIES if name.startswith("search")]
 # Lanes leave these to the scalar walks beside them, and to a proof.
@@ -53,8 +53,22 @@ def expect_agreement(directory: Path, *arguments: str) -> Json:
     return lanes
 
 
+def prepare_bounded(family: str, random: Random, directory: Path) -> None:
+    """Draws samples until lurch can bound the data of one, with a range for `fuel`."""
+    for _ in range(50):
+        prepare_defined(FAMILIES[family], random, directory)
+        charts = chart_names(directory)
+        with (directory / SETTINGS).open("a") as settings:
+            for name in charts:
+                print(f"range {name.removesuffix('scxml') * (len(charts) > 1)}fuel 0..2", file=settings)
+        result = lurch("gen", *charts, "--engine", "lanes", "-o", "-", directory=directory)
+        if "cannot run in lanes" not in result.errors:
+            return
+    raise Failure(f"no sample runs in lanes: {result}")
+
+
 def seed_run(family: str, seed: int, directory: Path) -> None:
-    prepare_defined(FAMILIES[family], Random(f"lanes {family} {seed}"), directory)
+    prepare_bounded(family, Random(f"lanes {family} {seed}"), directory)
     expect_agreement(directory, *chart_names(directory))
 
 

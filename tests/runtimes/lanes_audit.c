@@ -94,8 +94,12 @@ static void batch_audit(const LurchModel *model) {
     lurch_runner_init(&audit->runner, model);
     audit->state = lurch_allocate(model->layout.size);
     audit->met = NEW(uint8_t, model->faults.count);
+    Voyage voyage = {1, AUDITED_PATHS, AUDITED_DEPTH, .exact = true};
     for (; audit->diary.lane < LURCH_LANES; audit->diary.lane++)
-        lane_audit(audit, (Voyage){1, AUDITED_PATHS, AUDITED_DEPTH, .exact = true});
+        lane_audit(audit, voyage);
+    lurch_batch_begin(&audit->batch, voyage, NULL);
+    while (lurch_batch_tick(&audit->batch))
+        continue;
     REQUIRE(audit->paths == AUDITED_PATHS && batch->paths == AUDITED_PATHS);
     REQUIRE(audit->runner.steps == batch->steps);
     uint8_t *covered = NEW(uint8_t, audit->runner.coverage);

@@ -21,7 +21,6 @@ void lurch_batch_init(Batch *batch, const LurchModel *model) {
     batch->core = planes_new(sizeof(LurchBatch) / sizeof(LurchPlane) + (size_t)lanes->planes);
     batch->odometer = planes_new(WIDEST_ODOMETER);
     batch->snapshot = planes_new((size_t)lanes->planes);
-    batch->awake = planes_new((size_t)lanes->teams);
 }
 
 void lurch_batch_begin(Batch *batch, Voyage voyage, struct LurchDiary *diary) {
@@ -30,7 +29,6 @@ void lurch_batch_begin(Batch *batch, Voyage voyage, struct LurchDiary *diary) {
     *core = (LurchBatch){.lanes = lanes, .diary = diary};
     memset(core->planes, 0, sizeof(LurchPlane) * (size_t)lanes->planes);
     memset(batch->snapshot, 0, sizeof(LurchPlane) * (size_t)lanes->planes);
-    memset(batch->awake, 0xff, sizeof(LurchPlane) * (size_t)lanes->teams);
     batch->voyage = voyage;
     batch->odometer_width = 1 + lurch_width(MAX(voyage.depth, (uint64_t)lanes->teams));
     batch->ticks = batch->paths = batch->steps = 0;
@@ -110,29 +108,15 @@ LURCH_INLINE void ration_turns(Batch *batch, LurchPlane *turns, int teams) {
     batch->core->work += 5 * (uint64_t)teams * (uint64_t)low_bits;
 }
 
-/* A team wakes in one lane in four, and one that is awake stays so for about as long as a nap. */
-LURCH_INLINE void nap(Batch *batch, int teams) {
-    LurchPlane *random = batch->core->random;
-    for (int team = 0; team < teams; team++) {
-        LurchPlane kept = LURCH_COIN(random), woken = LURCH_COIN(random);
-        woken &= LURCH_COIN(random);
-        batch->awake[team] = (batch->awake[team] & kept) | (woken & ~kept);
-    }
-}
-
 LURCH_INLINE void deal_turns(Batch *batch, LurchPlane *turns, int teams) {
     LurchBatch *core = batch->core;
-    int naps = batch->voyage.naps;
     if (teams == 1) {
         turns[0] = ~LURCH_NO_LANES;
         return;
     }
-    if (naps && batch->ticks % (UINT64_C(1) << (naps - 1)) == 0)
-        nap(batch, teams);
     LurchPlane random[2] = {core->random[0], core->random[1]};
-    const LurchPlane *awake = batch->awake;
     for (int team = 0; team < teams; team++)
-        turns[team] = LURCH_COIN(random) & awake[team];
+        turns[team] = LURCH_COIN(random);
     core->random[0] = random[0];
     core->random[1] = random[1];
     if (batch->voyage.exact && teams > 0)

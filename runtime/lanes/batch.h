@@ -9,7 +9,6 @@
 typedef struct {
     uint64_t seed, paths, depth;
     bool exact; /* no path passes the depth; otherwise it may finish its sweep */
-    int naps;   /* if set, each team sits out for 2^naps sweeps or so at a time, in most lanes */
 } Voyage;
 
 struct LurchDiary {
@@ -25,7 +24,7 @@ typedef struct {
     Voyage voyage;
     LurchPlane *odometer; /* a path's steps so far, less the depth; it is spent when that is 0 */
     int odometer_width;
-    LurchPlane *snapshot, *awake;
+    LurchPlane *snapshot;
     uint64_t ticks, paths, steps; /* paths that have started, and the steps of those that ended */
 } Batch;
 

@@ -115,13 +115,11 @@ static void see_tick(Scout *scout) {
         see_ends(scout);
 }
 
-/* Of 32 batches, 8 have naps and one is deeper. */
+/* One batch in 32 is deeper. */
 static Voyage voyage_of(const Plan *plan, uint64_t number) {
     Voyage voyage = {~lurch_mix(lurch_mix(plan->seed) + number), plan->batch_paths, plan->depth,
                      .exact = !plan->deepen};
-    if (plan->guided && number % 4 == 3)
-        voyage.naps = 3 + (int)(number / 4 % 4);
-    else if (plan->deepen && number % 32 == 30)
+    if (plan->deepen && number % 32 == 30)
         voyage.depth <<= 1 + number / 32 % 4;
     return voyage;
 }

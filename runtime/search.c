@@ -14,6 +14,7 @@ enum {
     ROUNDS = 24,     /* of full size, in a budget */
     PROBE_PATHS = 4,
     LANES_SHARE = 15,      /* of the effort, for each part that scalar walks get, if asked for */
+    FAR_TO_GO = 4,         /* times as far as the search has come */
     QUICK_BYTES = 4 << 20, /* for the first try at a proof */
     CLUMP_REVISITS = 16    /* steps for each state seen, at which a proof looks worth trying */
 };
@@ -239,6 +240,17 @@ static bool is_over(const Search *search) {
            lurch_must_stop(search->plan.deadline);
 }
 
+/* Whether `lurch check` should now compile the lanes that it left out, and start again. */
+static bool outlasts_head_start(const Search *search) {
+    const Options *options = &search->options;
+    const LurchLanes *lanes = search->model->lanes;
+    double seconds = lanes ? lanes->head_start_ms / 1000.0 : 0;
+    return seconds > 0 &&
+           (double)search->tally.effort > seconds * (double)effort_a_second(search) &&
+           (options->seconds == 0 || options->seconds > FAR_TO_GO * seconds) &&
+           (options->paths == 0 || options->paths > FAR_TO_GO * search->tally.paths);
+}
+
 /* Most charts are small, so a quick try at a proof follows the first round. A try in earnest waits
  * until the walks keep meeting the same states, as memory is wasted on a model that is too big. */
 static void walk_and_prove(Search *search) {
@@ -247,6 +259,10 @@ static void walk_and_prove(Search *search) {
         (double)(search->options.megabytes << 20) / (double)lurch_proof_state_bytes(search->model);
     for (uint64_t walked = 0, size; !is_over(search) && (size = next_round_size(search, walked));
          walked += size) {
+        if (outlasts_head_start(search)) {
+            lurch_progress("%s", "");
+            exit(LURCH_EXIT_FOR_LANES);
+        }
         walk_round(search, &search->plan, walked, size);
         merge_round(search, search->sample, true);
         if (lurch_search_has_lanes(search) && !is_over(search))

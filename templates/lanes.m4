@@ -87,6 +87,7 @@ put_lanes_table(`LurchWitness', `witnesses')')
 static const LurchLanes model_lanes = {
     .obstacle = the_obstacle,
     .at = the_place,
+    .head_start_ms = the_head_start,
 put_when(the_presence, `m4_dnl
     .start = lanes_start,
     .microstep = lanes_microstep,

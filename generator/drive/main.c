@@ -48,6 +48,13 @@ static LanesWish lanes_wish(const Request *request) {
     return request->command == COMMAND_BUILD ? WISH_IF_CHEAP : WISH_IF_FASTER;
 }
 
+static CSource source_with(const CSource *scalar, Engine engine, const char *templates) {
+    CSource source = {.weight = scalar->weight};
+    text_append(&source.text, scalar->text.bytes, scalar->text.length);
+    lanes_emit(&source, &engine, templates);
+    return source;
+}
+
 static void command_run(const Request *request, const char *home) {
     const Inputs *inputs = inputs_read(request);
     Model *model = model_make(request, inputs);
@@ -66,9 +73,14 @@ static void command_run(const Request *request, const char *home) {
     }
     Text script = replay_script(model, inputs->trace);
     model_split(model);
-    Engine engine = engine_choose(model, lanes_wish(request));
-    CSource source = c_checker_emit(model, templates);
-    lanes_emit(&source, &engine, templates);
+    LanesWish wish = lanes_wish(request);
+    Engine engine = engine_choose(model, wish);
+    CSource scalar = c_checker_emit(model, templates);
+    if (request->command == COMMAND_CHECK && wish == WISH_IF_FASTER && engine.sweep.masker) {
+        CSource first = source_with(&scalar, engine_deferred(&engine), templates);
+        reports_check(checker_compile(&first, PURPOSE_SEARCH_HERE, home), request, templates);
+    }
+    CSource source = source_with(&scalar, engine, templates);
 
     switch (request->command) {
     case COMMAND_GEN: output_write(request->output, &source.text, 0666); break;

@@ -7,6 +7,7 @@
 #include "convert/sarif.h"
 #include "drive/launch.h"
 #include "drive/output.h"
+#include "lurch_kinds.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -87,15 +88,18 @@ static int checker_run(int checker, const Request *request, Text *json) {
     signals_forward();
     if (!descriptor_load(ends[0], json) || waitpid(child, &status, 0) < 0)
         fail_tool("cannot read the checker's report: %s", strerror(errno));
+    close(ends[0]);
     workspace_catch_signals();
     if (WIFSIGNALED(status))
         fail_tool("the checker was killed by signal %d", WTERMSIG(status));
     return WEXITSTATUS(status);
 }
 
-_Noreturn void reports_check(int checker, const Request *request, const char *templates) {
+void reports_check(int checker, const Request *request, const char *templates) {
     Text json = {0};
     int status = checker_run(checker, request, &json);
+    if (status == LURCH_EXIT_FOR_LANES)
+        return;
     if (status == STATUS_BAD_INPUT || status == STATUS_TOOL_FAILED || !json.length)
         exit(status);
     const Run *run = run_parse("the checker's report", json);

@@ -3,10 +3,13 @@
 #include <math.h>
 
 enum {
-    LARGEST_CODE = 400000, /* operations; a compiler takes a second over about 10,000 */
-    CHEAP_CODE = 30000,
+    LARGEST_CODE = 300000, /* operations */
+    CHEAP_CODE = 40000,
     FEWEST_REGIONS = 4,
     OPERATIONS_A_REGION = 600,
+    SHORTEST_HEAD_START = 500, /* ms */
+    LONGEST_HEAD_START = 1500,
+    OPERATIONS_A_MS = 8, /* of compiling */
     PROVABLE_BITS = 30
 };
 
@@ -79,4 +82,10 @@ Engine engine_choose(const Model *model, LanesWish wish) {
     if (wish != WISH_IF_FASTER || !engine.obstacle.cause)
         engine.sweep = sweep;
     return engine;
+}
+
+Engine engine_deferred(const Engine *engine) {
+    int64_t wait = SHORTEST_HEAD_START + engine->sweep.masker->circuit->size / OPERATIONS_A_MS;
+    return (Engine){.obstacle.cause = "the search was too short to repay compiling them",
+                    .head_start_ms = wait < LONGEST_HEAD_START ? (int)wait : LONGEST_HEAD_START};
 }

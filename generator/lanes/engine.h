@@ -14,9 +14,13 @@ typedef enum {
 typedef struct {
     Sweep sweep;       /* its masker is NULL if there are no lanes */
     Obstacle obstacle; /* why there are none, or why `--engine auto` leaves them idle */
+    int head_start_ms; /* as in runtime/lurch_lanes.h */
 } Engine;
 
 /* The model has been pruned, observed and split. */
 Engine engine_choose(const Model *model, LanesWish wish);
+
+/* For a first try without the engine's lanes, as many searches end before those would compile. */
+Engine engine_deferred(const Engine *engine);
 
 #endif

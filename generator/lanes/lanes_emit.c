@@ -66,6 +66,7 @@ void lanes_emit(CSource *source, const Engine *engine, const char *templates) {
     m4_define(&input, "obstacle", literal(engine->obstacle.cause));
     m4_define(&input, "place",
               string_format("{%s, %d}", literal(at.source ? at.source->path : NULL), at.line));
+    number_define(&input, "head_start", engine->head_start_ms);
     if (source->has_lanes)
         sweep_define(&input, &engine->sweep);
     Text text = m4_run(&input, templates, string_words("lanes"), c_byte_spell);

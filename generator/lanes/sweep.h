@@ -9,7 +9,7 @@
 typedef struct {
     Masker *masker;
     Teams teams;
-    Numbers moves; /* team by team */
+    Numbers moves;               /* team by team */
     int first_turn, first_taken; /* planes: one for each team, and one for each of their moves */
     int parts;                   /* the functions of a sweep */
     Accesses *claim_reads;

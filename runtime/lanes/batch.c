@@ -89,23 +89,39 @@ LURCH_INLINE void refill(Batch *batch) {
     core->lanes->start(core);
 }
 
-/* Takes turns away from lanes that could otherwise pass the depth in this sweep. */
-LURCH_INLINE void ration_turns(Batch *batch, LurchPlane *turns, int teams) {
-    int width = batch->odometer_width, low_bits = lurch_width((uint64_t)teams - 1);
-    LurchPlane near = batch->core->planes[LURCH_PLANE_LIVE], odometer[WIDEST_ODOMETER];
-    for (int bit = low_bits; bit < width; bit++)
-        near &= batch->odometer[bit];
-    if (!LURCH_ANY(near))
-        return;
-    memcpy(odometer, batch->odometer, sizeof *odometer * (size_t)low_bits);
-    LurchPlane full = {0};
+/* Counts turns from a random team on, and takes away those after the low bits of the odometer
+ * overflow. It is put in line for each usual width, so that they stay in registers. */
+LURCH_INLINE void turns_cut(Batch *batch, LurchPlane *turns, const LurchPlane *near, int low_bits) {
+    LurchPlane odometer[WIDEST_ODOMETER], full = {0}, counted = *near;
+    int teams = batch->core->lanes->teams;
     int team = (int)lurch_below(lurch_mix(batch->voyage.seed + batch->ticks), (uint32_t)teams);
+#pragma GCC unroll 8
+    for (int bit = 0; bit < low_bits; bit++)
+        odometer[bit] = batch->odometer[bit];
     for (int count = 0; count < teams; count++, team = team + 1 < teams ? team + 1 : 0) {
-        LurchPlane overflow = (turns[team] &= ~full) & near;
+        LurchPlane overflow = turns[team] & counted;
+        turns[team] &= ~full;
         lurch_lanes_increment(odometer, low_bits, &overflow);
         full |= overflow;
     }
-    batch->core->work += 5 * (uint64_t)teams * (uint64_t)low_bits;
+    batch->core->work += 3 * (uint64_t)teams * (uint64_t)low_bits;
+}
+
+/* Takes turns away from lanes that could otherwise pass the depth in this sweep. */
+LURCH_INLINE void ration_turns(Batch *batch, LurchPlane *turns, int teams) {
+    int low_bits = lurch_width((uint64_t)teams - 1);
+    LurchPlane near = batch->core->planes[LURCH_PLANE_LIVE];
+    for (int bit = low_bits; bit < batch->odometer_width; bit++)
+        near &= batch->odometer[bit];
+    if (!LURCH_ANY(near))
+        return;
+    switch (low_bits) {
+    case 3: turns_cut(batch, turns, &near, 3); break;
+    case 4: turns_cut(batch, turns, &near, 4); break;
+    case 5: turns_cut(batch, turns, &near, 5); break;
+    case 6: turns_cut(batch, turns, &near, 6); break;
+    default: turns_cut(batch, turns, &near, low_bits);
+    }
 }
 
 LURCH_INLINE void deal_turns(Batch *batch, LurchPlane *turns, int teams) {
@@ -115,6 +131,7 @@ LURCH_INLINE void deal_turns(Batch *batch, LurchPlane *turns, int teams) {
         return;
     }
     LurchPlane random[2] = {core->random[0], core->random[1]};
+#pragma GCC unroll 2
     for (int team = 0; team < teams; team++)
         turns[team] = LURCH_COIN(random);
     core->random[0] = random[0];

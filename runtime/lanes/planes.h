@@ -40,6 +40,7 @@ LURCH_INLINE void lurch_lanes_assign(LurchPlane *number, int width, const LurchP
 /* Adds 1 to the number in the lanes, and leaves in `lanes` those that overflow. */
 LURCH_INLINE void lurch_lanes_increment(LurchPlane *number, int width, LurchPlane *lanes) {
     LurchPlane carry = *lanes;
+#pragma GCC unroll 8
     for (int bit = 0; bit < width; bit++) {
         LurchPlane old = number[bit];
         number[bit] = old ^ carry;

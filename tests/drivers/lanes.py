@@ -164,6 +164,16 @@ def test_auto_gives_lanes_only_to_broad_models(directory: Path) -> None:
         expect_equal("lanes_sweep" in result.expect_status(0).output, wanted, f"{family} {size}")
 
 
+def test_check_compiles_lanes_only_for_a_search_that_lasts(directory: Path) -> None:
+    _, report = check(family_write(directory, "philosophers", 24), "--first", directory=directory)
+    expect_equal([finding["rule"] for finding in report["findings"]], ["deadlock"], "findings")
+    expect("too short" in report["search"]["why_not_lanes"], f"no reason: {report['search']}")
+    chart = family_write(directory, "philosophers-safe", 24)
+    result, report = check(chart, *WALK, "--paths", "100000", directory=directory)
+    result.expect_status(0).expect_text("engine: lanes")
+    expect_equal((report["search"]["paths"], result.output.count("0 errors")), (100000, 1), "run")
+
+
 def cases(first: int = 1, count: int = 1) -> list[Case]:
     tests: dict[str, Callable[[Path], None]] = {
         name.replace("test", "lanes", 1): body

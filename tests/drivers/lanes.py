@@ -29,7 +29,7 @@ def flags_with(more: str) -> str:
 def audit(directory: Path, *arguments: str) -> tuple[Json, Json]:
     """The reports of lanes alone, and of a proof."""
     (directory / "project").symlink_to(PROJECT)
-    flags = flags_with("-O0 -DLURCH_PLAIN_LANES -Iproject/runtime")
+    flags = flags_with("-O0 -DLURCH_PLAIN_LANES -Dlurch_main=audit_main -Iproject/runtime")
     lurch(
         *("check", "--depth", "100", *arguments, "--engine", "lanes"),
         directory=directory,

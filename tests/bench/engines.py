@@ -17,7 +17,8 @@ def time_to_fault(desk: Desk, model: models.Model, engine: str) -> Row:
                for seed in range(1, desk.options.seeds + 1)]
     times = [1000 * report.seconds for report in reports]
     found = sum(bool(report.errors) for report in reports)
-    return [model.name, engine, f"{found}/{len(reports)}", median(times),
+    ran = ", ".join(sorted({report.search["engine"] for report in reports}))
+    return [model.name, engine, ran, f"{found}/{len(reports)}", median(times),
             f"{shown(min(times))} to {shown(max(times))}",
             round(median(report.search["transitions"] for report in reports))]
 
@@ -52,8 +53,8 @@ def section(page: Page, desk: Desk) -> None:
         for engine in ("scalar", "lanes"):
             with page.trying(f"time to fault on {name}, {engine}"):
                 rows.append(time_to_fault(desk, models.yardstick(desk, name), engine))
-    page.table("faults", ["Model", "Engine", "Found", "Search, ms", "Least to most",
-                          "Transitions fired"], rows)
+    page.table("faults", ["Model", "`--engine`", "Ran", "Found", "Search, ms",
+                          "Least to most", "Transitions fired"], rows)
     for name in filter(desk.options.wants, ["philosophers-safe 10", "philosophers-safe 200"]):
         with page.trying(f"memory on {name}"):
             peak_memory(page, desk, name)

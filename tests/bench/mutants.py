@@ -1,6 +1,7 @@
 """The competence study: how many seeded faults do walks find, when a complete search finds them?"""
 
 import shutil
+import sys
 from dataclasses import dataclass
 from itertools import combinations
 from random import Random
@@ -83,6 +84,8 @@ def study(desk: Desk) -> list[Trial]:
         if mutant.text not in trials:
             trials[mutant.text] = try_mutant(desk, original, mutant)
             detectable += bool(trials[mutant.text].walk)
+        if draw % 25 == 24:
+            print(f"  {detectable} detectable of {len(trials)}", file=sys.stderr, flush=True)
         if detectable == desk.options.mutants:
             break
     return list(trials.values())

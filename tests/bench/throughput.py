@@ -39,9 +39,15 @@ def walker(desk: Desk, model: Model, engine: str, *, jobs: int = 1, ranks: int =
         raise Absent(f"there are fewer than {width} cores")
     launcher = lurch.mpi_launcher(ranks) if ranks > 1 else []
     checker = lurch.build(desk, model, *(["--mpi"] if launcher else []))
-    return lambda: lurch.report_of(
-        desk, *launcher, checker, "--mode", "walk", "--engine", engine, "--strategy", strategy,
-        "--depth", 1000, "--time", desk.options.seconds, "--jobs", jobs, width=width).rate(count)
+
+    def measure() -> float:
+        report = lurch.report_of(
+            desk, *launcher, checker, "--mode", "walk", "--engine", engine, "--strategy", strategy,
+            "--depth", 1000, "--time", desk.options.seconds, "--jobs", jobs, width=width)
+        if report.search["engine"] != engine:
+            raise Broken(f"the {engine} engine had no turn in {desk.options.seconds:g} s")
+        return report.rate(count)
+    return measure
 
 
 def yardstick(desk: Desk, name: str) -> Meter:

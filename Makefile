@@ -94,13 +94,16 @@ lint-scripts:
 	$(if $(PYTHON_FILES),flake8 --max-line-length 100 $(PYTHON_FILES))
 	$(if $(PYTHON_FILES),mypy --strict --cache-dir $(BUILD)/mypy $(PYTHON_FILES))
 
+# At its default depth the analyzer takes about three seconds a file.
+ANALYZER_FLAGS ?= -Xclang -analyzer-config -Xclang max-nodes=10000
+
 lint-tidy: $(TIDY_STAMPS)
 
 $(BUILD)/tidy/runtime/mpi/%.ok: PACKAGES += mpi-c
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
 	@mkdir -p $(@D)
-	clang-tidy --quiet $< -- $(GENERATOR_FLAGS) -Itests -Itests/unit $(WARNINGS)
+	clang-tidy --quiet $< -- $(GENERATOR_FLAGS) -Itests -Itests/unit $(WARNINGS) $(ANALYZER_FLAGS)
 	@touch $@
 
 clean:

@@ -71,7 +71,7 @@ typedef struct {
 
 typedef struct {
     LurchPlace at;
-    int source;         /* -1 for the chart itself */
+    int source;
     const int *targets; /* ends with -1 */
     const char *target, *event, *condition;
     bool handles_errors, catches_all;
@@ -137,6 +137,7 @@ typedef struct LurchRun {
     uint8_t *reached;       /* for each claim: a `reachable` one has held */
     struct LurchTape *tape; /* dictates or records choices; with none they are random */
     struct LurchLog *log;   /* records what a step does, for explaining it; usually none */
+    int quick_microsteps;   /* a step takes this many before it calls lurch_settle */
     bool acted, self_sent;  /* set by the model, cleared by whoever asks */
     int fault_count;        /* likewise */
     int faults[LURCH_STEP_FAULTS];
@@ -205,9 +206,8 @@ int lurch_choose_among(LurchRun *run, int choice, const int *options, int count)
 
 void lurch_fault(LurchRun *run, int fault);
 
-/* Finishes a step that is still unstable after LURCH_QUICK_MICROSTEPS, watching for a livelock.
+/* Finishes a step that is still unstable after run->quick_microsteps, watching for a livelock.
  * False if that, or a fault, ended the path. */
-enum { LURCH_QUICK_MICROSTEPS = 8 };
 bool lurch_settle(LurchRun *run, LurchState *state);
 
 typedef enum { LURCH_FIRED, LURCH_TOOK, LURCH_DROPPED, LURCH_COMPETED } LurchNote;

@@ -162,7 +162,7 @@ put_when(the_gating, `m4_dnl
 // Runs to a stable state, and evaluates whatever may have changed.
 OUTLINE bool step_finish(RUN, STATE) {
     for (int count = 0; !is_stable(state); count++) {
-        if (count == LURCH_QUICK_MICROSTEPS) {
+        if (count == run->quick_microsteps) {
             if (!lurch_settle(run, &state->head))
                 return false;
             break;

@@ -1,7 +1,7 @@
 m4_divert(-1)
 A chart for Graphviz. A state that has children is a cluster, with an unseen node for its edges.
 
-m4_define(`put_node', `m4_ifelse(`$1', `-1', `anywhere', `state_$1')')
+m4_define(`put_node', `state_$1')
 m4_define(`put_border', `m4_ifelse(`$2', `', `', `, $1=cluster_$2')`'')
 
 INDENT, STATE, and STATE again if it is a cluster.
@@ -41,7 +41,5 @@ digraph "the_name" {
     node [shape=box, style="rounded,filled", fillcolor=white, fontname=Helvetica, fontsize=11]
     edge [fontname=Helvetica, fontsize=9, arrowsize=0.7]
 
-put_when(the_from_anywhere, `    anywhere [label="any state", shape=plaintext, id="anywhere"]
-')m4_dnl
 the_states
 the_edges}

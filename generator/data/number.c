@@ -255,12 +255,12 @@ static bool function_of_one(const char *name, Value argument, Value *result) {
     Numeric numeric = number_of(argument);
     Expr *a = numeric_expr(numeric);
     bool integer = type_only(argument.type, ATOM_NUMBER) && !a->real;
-    Expr *number = string_starts(name, "Math.") ? math_of_one(name + strlen("Math."), a) : NULL;
-    if (string_equal(name, "Number") ||
-        (integer && (string_equal(name, "parseInt") || string_equal(name, "parseFloat"))))
-        number = a;
-    if (number)
-        *result = number_result(number, numeric.unsure_zero);
+    Expr *math = string_starts(name, "Math.") ? math_of_one(name + strlen("Math."), a) : NULL;
+    bool parses = string_equal(name, "parseInt") || string_equal(name, "parseFloat");
+    if (math)
+        *result = number_result(math, numeric.unsure_zero);
+    else if (string_equal(name, "Number") || (integer && parses))
+        *result = number_result(a, numeric.unsure_zero);
     else if (string_equal(name, "isNaN"))
         *result = value_boolean(expr_binary(EXPR_NOT_EQUAL, a, a));
     else if (string_equal(name, "isFinite"))

@@ -93,7 +93,7 @@ static void ranges_write(Text *out, const Model *model) {
 static void ends_write(Text *out, const Model *model) {
     bool *can_leave = NEW_ARRAY(bool, model->states.count), explained = false;
     EACH (transition, model->transitions)
-        if (transition.source != NONE && transition.targets.count && !transition.handles_errors)
+        if (transition.targets.count && !transition.handles_errors)
             can_leave[transition.source] = true;
     EACH (state, model->states) {
         can_leave[state_at] |= state.parent != NONE && can_leave[state.parent];

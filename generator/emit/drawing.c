@@ -131,9 +131,7 @@ Text drawing_emit(const Drawing *drawing, const char *templates) {
             last[parent] = last[place];
     }
     states_paint(&painter);
-    bool from_anywhere = false;
     EACH (transition, drawing->transitions) {
-        from_anywhere |= transition.source == NONE;
         EACH (target, transition.targets)
             edge_paint(&painter, transition_at, target_at, target);
         if (!transition.targets.count)
@@ -141,7 +139,6 @@ Text drawing_emit(const Drawing *drawing, const char *templates) {
     }
     Text input = {0};
     m4_define(&input, "name", m4_encode(label_fit(drawing->name)));
-    m4_define(&input, "from_anywhere", from_anywhere ? "true" : "false");
     m4_define(&input, "states", text_string(&painter.states));
     m4_define(&input, "edges", text_string(&painter.edges));
     return m4_run(&input, templates, string_words("dot"), byte_spell);

@@ -19,7 +19,7 @@ typedef struct {
 
 /* With several targets it forks: the edges after the first are `transition-N-2` and so on. */
 typedef struct {
-    int source;      /* NONE for one that belongs to the whole chart */
+    int source;
     Numbers targets; /* with none it is a dashed loop */
     const char *event, *condition;
     int line;

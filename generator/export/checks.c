@@ -74,7 +74,7 @@ static Expr *has_way_out(const Model *model) {
     Terms terms = {0};
     EACH (transition, model->transitions) {
         int source = transition.source;
-        if (!*transition.target || transition.handles_errors || source == NONE || listed[source])
+        if (!*transition.target || transition.handles_errors || listed[source])
             continue;
         listed[source] = true;
         PUSH(terms, state_is_active(model, source));

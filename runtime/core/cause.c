@@ -50,7 +50,7 @@ Cause lurch_cause_of_deadlock(const LurchModel *model, const LurchState *state) 
     Cause cause = {LURCH_SINK, -1, .ignore = -1};
     EACH (transition, model->transitions)
         if (*transition->target && !transition->handles_errors &&
-            (transition->source < 0 || lurch_active(model, state, transition->source)))
+            lurch_active(model, state, transition->source))
             cause.rule = LURCH_DEADLOCK;
     for (int i = 0; i < model->states.count; i++)
         if (lurch_active(model, state, i))

@@ -1,6 +1,6 @@
 #include "core/runner.h"
 
-enum { UNWATCHED_MICROSTEPS = 56, MOST_MICROSTEPS = 100000, MOST_OUTCOMES = 1 << 20 };
+enum { MOST_MICROSTEPS = 100000, MOST_OUTCOMES = 1 << 20 };
 
 void lurch_runner_init(Runner *runner, const LurchModel *model) {
     *runner = (Runner){.run.model = model, .model = model, .timer = -1, .pass = -1};
@@ -13,9 +13,9 @@ void lurch_runner_init(Runner *runner, const LurchModel *model) {
     runner->run.reached = runner->run.fired + model->transitions.count;
     runner->met = runner->run.reached + model->claims.count;
     /* Guesses in a loop multiply a step's outcomes, so with them a repeat must be seen early. */
-    runner->unwatched = UNWATCHED_MICROSTEPS;
+    runner->run.quick_microsteps = QUICK_MICROSTEPS;
     EACH (choice, model->choices)
-        runner->unwatched *= choice->kind != LURCH_CHOICE_GUESS;
+        runner->run.quick_microsteps *= choice->kind != LURCH_CHOICE_GUESS;
     for (int move = 0; move < model->moves.count; move++) {
         LurchMoveKind kind = model->moves.items[move].kind;
         if (kind == LURCH_MOVE_TAKE)
@@ -152,6 +152,24 @@ int lurch_runner_livelock(Runner *runner, int first) {
     return runner->model->faults.count + (runner->lap.count ? 1 + runner->lap.items[0] : 0);
 }
 
+/* Whether the step has been in this state before, going by the hashes of its first ones. */
+static bool settling_recurs(Runner *runner, const LurchState *state, int count) {
+    const LurchLayout *layout = &runner->model->layout;
+    uint64_t hash = state->hash, word;
+    if (count > QUICK_MICROSTEPS || runner->steady || runner->run.quick_microsteps)
+        return false;
+    for (size_t at = layout->step; at < layout->scratch; at += sizeof word) {
+        word = 0;
+        memcpy(&word, (const char *)state + at, MIN(sizeof word, layout->scratch - at));
+        hash = lurch_mix(hash + word);
+    }
+    runner->visited[count - 1] = hash;
+    for (int i = 0; i < count - 1; i++)
+        if (runner->visited[i] == hash)
+            return true;
+    return false;
+}
+
 /* Brent's method: compare each state with one that is kept, and keep another at each power of 2.
  * A lap that goes round only while the host keeps changing its mind is no livelock. So after one
  * repeat, from which nothing new can follow anyway, the guesses stay as they are. */
@@ -160,12 +178,6 @@ bool lurch_settle(LurchRun *run, LurchState *state) {
     const LurchModel *model = run->model;
     const LurchLayout *layout = &model->layout;
     struct LurchLog *callers_log = run->log;
-    for (int count = 0; count < runner->unwatched; count++) {
-        if (!model->microstep(run, state))
-            return false;
-        if (model->stable(state))
-            return true;
-    }
     run->log = &runner->log;
     runner->held.count = 0;
     runner->in_settle = true;
@@ -179,7 +191,8 @@ bool lurch_settle(LurchRun *run, LurchState *state) {
         ok = model->microstep(run, state);
         bool repeats = lurch_identical(model, state, runner->settling) &&
                        lurch_same(state, runner->settling, layout->step, layout->scratch);
-        if (repeats && runner->held.count && !runner->steady) {
+        if ((repeats || settling_recurs(runner, state, count)) && runner->held.count &&
+            !runner->steady) {
             runner->steady = true;
             count = 0;
         } else if (ok && (repeats || count == MOST_MICROSTEPS) && !model->stable(state)) {

@@ -6,6 +6,7 @@
 
 /* The move of the first step. */
 enum { START = -1 };
+enum { QUICK_MICROSTEPS = 64 };
 
 /* A path is the choices of the first step, and then each move followed by its choices. */
 enum { PICK_MOVE = -1, PICK_LAP = -2, PICK_USED = -3 };
@@ -50,7 +51,7 @@ typedef struct {
     Numbers lap;            /* the transitions of the last livelock */
     Path held;              /* the last value of each guess in a step that is slow to settle */
     bool in_settle, steady; /* it is in lurch_settle, and those guesses now keep their values */
-    int unwatched;          /* microsteps that lurch_settle runs before it looks for a repeat */
+    uint64_t visited[QUICK_MICROSTEPS]; /* hashes of its first states */
     uint64_t steps;
     bool ok;      /* no fault ended the last step */
     bool guessed; /* since whoever asks cleared it */

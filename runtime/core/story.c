@@ -5,8 +5,6 @@
 enum { MOST_NOTES = 16 }; /* in one scene, as a livelock has no end of them */
 
 const char *lurch_state_name(const LurchModel *model, int chart_state) {
-    if (chart_state < 0)
-        return "<scxml>";
     const LurchChartState *about = &model->states.items[chart_state];
     return about->chart ? lurch_format("%s.%s", about->chart, about->id) : about->id;
 }

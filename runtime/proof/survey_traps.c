@@ -6,7 +6,7 @@ static bool *states_with_exits(const LurchModel *model) {
     bool *exits = NEW(bool, model->states.count);
     EACH (transition, model->transitions)
         for (const int *target = transition->targets; target && *target >= 0; target++)
-            if (transition->source >= 0 && !transition->handles_errors)
+            if (!transition->handles_errors)
                 exits[transition->source] |= !lurch_within(model, *target, transition->source);
     return exits;
 }
@@ -31,8 +31,7 @@ static void mark_moving(Survey *survey, const int *first, const int *end) {
                 continue;
     }
     for (int i = 0; i < model->transitions.count; i++)
-        if (model->transitions.items[i].source >= 0)
-            moving[model->transitions.items[i].source] |= runner->run.fired[i];
+        moving[model->transitions.items[i].source] |= runner->run.fired[i];
     for (int i = model->states.count - 1; i >= 0; i--)
         if (model->states.items[i].parent >= 0)
             moving[model->states.items[i].parent] |= moving[i];

@@ -66,8 +66,7 @@ static Finding dead_transition(Autopsy *autopsy, int number) {
         *transition->target ? lurch_format(" to '%s'", transition->target) : "",
         *transition->event ? lurch_format(" on '%s'", transition->event) : "");
     finding.hint = transition_hint(autopsy, transition);
-    if (transition->source >= 0)
-        PUSH(finding.states, transition->source);
+    PUSH(finding.states, transition->source);
     fold_targets(autopsy, &finding.follows, number);
     fold_onward(autopsy, &finding.follows);
     return finding;
@@ -111,8 +110,7 @@ static bool is_always_hidden(const LurchTransition *transition) {
 static void add_dead_transitions(Autopsy *autopsy, Findings *findings, bool proved, bool handlers) {
     for (int i = 0; i < autopsy->model->transitions.count; i++) {
         const LurchTransition *transition = &autopsy->model->transitions.items[i];
-        if (autopsy->coverage->fired[i] ||
-            (transition->source >= 0 && !autopsy->coverage->entered[transition->source]) ||
+        if (autopsy->coverage->fired[i] || !autopsy->coverage->entered[transition->source] ||
             (transition->handles_errors || transition->catches_all) != handlers)
             continue;
         Finding finding = dead_transition(autopsy, i);
@@ -133,8 +131,7 @@ void lurch_dead_parts(Findings *findings, const LurchRun *run, bool proved, bool
             PUSH(autopsy.children[model->states.items[i].parent], i);
     for (int i = 0; i < model->transitions.count; i++) {
         const LurchTransition *transition = &model->transitions.items[i];
-        if (transition->source >= 0)
-            PUSH(autopsy.exits[transition->source], i);
+        PUSH(autopsy.exits[transition->source], i);
         for (const int *target = transition->targets; target && *target >= 0; target++)
             targeted[*target] |= !lurch_within(model, transition->source, *target);
     }

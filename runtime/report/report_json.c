@@ -21,9 +21,7 @@ static void write_states(Json *json, const char *key, const LurchModel *model, N
 /* Opens an object, and leaves it open. */
 static void begin_transition(Json *json, const LurchModel *model, int number) {
     const LurchTransition *transition = &model->transitions.items[number];
-    static const LurchChartState root = {.id = "<scxml>"};
-    const LurchChartState *source =
-        transition->source < 0 ? &root : &model->states.items[transition->source];
+    const LurchChartState *source = &model->states.items[transition->source];
     lurch_json_open(json, NULL, '{');
     lurch_json_string(json, "source", source->id);
     if (source->chart)

@@ -2,7 +2,7 @@
  *
  * MPI's own waits spin, so these poll and sleep. An error in MPI ends the whole job. */
 #ifndef _XOPEN_SOURCE
-#define _XOPEN_SOURCE 700 /* NOLINT: for nanosleep */
+#define _XOPEN_SOURCE 700 /* NOLINT: for nanosleep and setenv */
 #endif
 #include "lurch_exchange.h"
 
@@ -123,6 +123,8 @@ static void require(bool condition, const char *complaint) {
 }
 
 LurchSeat lurch_exchange_open(bool (*interrupted)(void)) {
+    /* mpirun gives each rank a terminal, wherever its own output goes. */
+    setenv("NO_COLOR", "1", true);
     int threading;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &threading);
     MPI_Comm_rank(MPI_COMM_WORLD, &seat.rank);

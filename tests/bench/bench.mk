@@ -24,7 +24,7 @@ BENCH_SIZES = SECTIONS MODELS SEEDS CAP BUILD_CAP MEMORY SAMPLE REPEATS MUTANTS 
 bench_setting = $(if $(filter command,$(origin $1)),$1=$(if $(word 2,$($1)),'$($1)',$($1)))
 BENCH_COMMAND = $(strip make $@ $(foreach name,$(BENCH_SIZES),$(call bench_setting,$(name))))
 
-.PHONY: bench bench-full bench-mutants bench-chart bench-publish
+.PHONY: bench bench-full bench-mutants bench-chart bench-exchange bench-publish
 
 bench bench-full bench-mutants bench-chart: all
 	$(if $(filter bench-chart,$@),$(if $(CHART),,$(error name a chart: make $@ CHART=FILE)))
@@ -33,6 +33,15 @@ bench bench-full bench-mutants bench-chart: all
 	    --seeds $(SEEDS) --cap $(CAP) --build-cap $(BUILD_CAP) --memory $(MEMORY) \
 	    --seconds $(SAMPLE) --repeats $(REPEATS) --mutants $(MUTANTS) \
 	    --only $(MODELS) --chart $(CHART) $(if $(filter cpu,$(CLOCK)),--cpu-clock)
+
+EXCHANGE_RUN = mpirun --allow-run-as-root --oversubscribe -np 2 --mca pml ob1 \
+    --mca oob_tcp_if_include lo --mca btl_tcp_if_include lo
+
+bench-exchange: $(BUILD)/liblurch.a
+	mpicc $(RUNTIME_FLAGS) $(WARNINGS) $(CFLAGS) tests/bench/exchange_rate.c runtime/mpi/exchange.c \
+	    $< $(RUNTIME_LIBS) -o $(BUILD)/exchange_rate
+	$(EXCHANGE_RUN) --mca btl self,vader $(BUILD)/exchange_rate
+	$(EXCHANGE_RUN) --mca btl self,tcp $(BUILD)/exchange_rate
 
 bench-publish:
 	@$(PYTHON) -B -m tests.bench.publish $(BUILD)/bench

@@ -23,7 +23,7 @@ FLAGS = "-std=c11 -O1 -g -w -fsanitize=thread -pthread".split()
 
 
 def race(library: Path, model: str, engine: str, options: str, directory: Path) -> None:
-    chart = PROJECT / f"tests/charts/{model}.scxml" if "/" in model else family(model, directory)
+    chart = f"{PROJECT}/tests/charts/{model}.scxml" if "/" in model else family(model, directory)
     lurch("gen", chart, "--engine", engine, "-o", "model.c", directory=directory).expect_status(0)
     command = ("cc", *FLAGS, f"-I{PROJECT}/runtime", "model.c", str(library), "-lm")
     run(*command, directory=directory).expect_status(0)

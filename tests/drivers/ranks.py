@@ -153,8 +153,10 @@ def installed(directory: Path) -> None:
     missing.expect_status(3).expect_text("libopenmpi-dev")
     expect(not (directory / "ranked").exists(), "a failed build left a file")
     run(*command, "--mpi", directory=directory, LURCH_CACHE=str(directory)).expect_status(0)
-    result = mpirun(2, directory=directory).expect_status(1)
+    result = run(*MPIRUN, "-np", "2", "./ranked", directory=directory, NO_COLOR="", TERM="xterm")
+    result.expect_status(1)
     expect_equal(result.output.count("error[deadlock]"), 1, "deadlocks in the text")
+    expect("\033" not in result.output, "the text has colours, though it goes to a pipe")
 
 
 def cases() -> list[Case]:

@@ -1,0 +1,79 @@
+#include "suite.h"
+
+/* The runtime has its own. */
+#undef NEW
+#undef LIST
+#undef PUSH
+#undef EACH
+#include "walk/harvest.h"
+
+enum { COVERAGE = 3 };
+
+static Walker *walker_covering(int place) {
+    Walker *walker = NEW(Walker, 1);
+    walker->strider.runner = (Runner){.run.entered = NEW(uint8_t, COVERAGE), .coverage = COVERAGE};
+    walker->strider.runner.run.entered[place] = 1;
+    return walker;
+}
+
+static void hand_over(Walker *from, Walker *to) {
+    Message message = {0};
+    lurch_harvest_put(&message, from);
+    int size = message.count;
+    message.count = 0;
+    lurch_harvest_take(&message, to);
+    CU_ASSERT_EQUAL(message.count, size);
+}
+
+static void test_tally_and_coverage_move(void) {
+    Walker *from = walker_covering(0), *to = walker_covering(2);
+    from->tally = (Tally){1, 2, 3, 4, 5};
+    to->tally = (Tally){10, 20, 30, 40, 50};
+    hand_over(from, to);
+    hand_over(from, to);
+    CU_ASSERT_EQUAL(memcmp(&to->tally, &(Tally){11, 22, 33, 44, 55}, sizeof(Tally)), 0);
+    CU_ASSERT_EQUAL(memcmp(to->strider.runner.run.entered, "\1\0\1", COVERAGE), 0);
+    CU_ASSERT_EQUAL(from->strider.runner.run.entered[0], 0);
+    lurch_release_all();
+}
+
+static void test_sample_is_as_if_one_walker_saw_all(void) {
+    Walker *from = walker_covering(0), *to = walker_covering(0);
+    Sample *whole = NEW(Sample, 1);
+    for (uint32_t state = 0; state < 4 * SAMPLE_SLOTS; state++) {
+        uint32_t owner = OWNER_FIRST + state;
+        lurch_sample_add(state % 16 ? &from->sample : &to->sample, lurch_mix(state), owner);
+        lurch_sample_add(whole, lurch_mix(state), owner);
+    }
+    CU_ASSERT(from->sample.halvings > to->sample.halvings);
+    hand_over(from, to);
+    CU_ASSERT_EQUAL(from->sample.count, 0);
+    CU_ASSERT_EQUAL(lurch_sample_states(&to->sample), lurch_sample_states(whole));
+    CU_ASSERT_EQUAL(lurch_sample_chance(&to->sample, 1000000), lurch_sample_chance(whole, 1000000));
+    lurch_release_all();
+}
+
+static void sighting_add(Walker *walker, uint64_t number, int subject, int steps) {
+    Sighting sighting = {number, .cause = {.rule = LURCH_INVARIANT, .subject = subject}};
+    for (int step = 0; step < steps; step++)
+        PUSH(sighting.path, (Pick){PICK_MOVE, step});
+    PUSH(walker->sightings, sighting);
+}
+
+static void test_only_the_first_path_to_a_cause_travels(void) {
+    Walker *from = walker_covering(0), *to = walker_covering(0);
+    sighting_add(from, 9, 1, 2);
+    sighting_add(from, 7, 1, 30);
+    sighting_add(from, 8, 2, 0);
+    hand_over(from, to);
+    CU_ASSERT_EQUAL(from->sightings.count, 0);
+    CU_ASSERT_EQUAL_FATAL(to->sightings.count, 2);
+    const Sighting *first = &to->sightings.items[0], *second = &to->sightings.items[1];
+    CU_ASSERT_FATAL(first->number == 7 && first->path.count == 30);
+    CU_ASSERT_EQUAL(first->path.items[29].value, 29);
+    CU_ASSERT(second->cause.subject == 2 && second->path.count == 0);
+    lurch_release_all();
+}
+
+SUITE(harvest, TEST(test_tally_and_coverage_move), TEST(test_sample_is_as_if_one_walker_saw_all),
+      TEST(test_only_the_first_path_to_a_cause_travels))

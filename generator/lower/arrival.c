@@ -42,16 +42,36 @@ static Value constants_choose(Arrival *arrival, const Field *field, const Consta
                  : value_nothing();
 }
 
-static Value opaque_value(Arrival *arrival, const Field *field) {
+static const Node *example_member(const Node *example, const char *key) {
+    if (example && example->kind == NODE_OBJECT)
+        EACH (name, example->names)
+            if (string_equal(name, key))
+                return example->items.items[name_at];
+    return NULL;
+}
+
+/* The payload that the trace being replayed first gives the input, or NULL. */
+static const Node *example_find(const Input *input) {
+    if (pass.payloads_given)
+        EACH (line, *charts.trace)
+            if (line.payload && string_equal(line.name, input->event->name))
+                return line.payload;
+    return NULL;
+}
+
+/* In a replay of given payloads it takes one of theirs, so as not to spoil what they compute. */
+static Value opaque_value(Arrival *arrival, const Field *field, const Node *example) {
     bool whole = field == arrival->input->payload;
     if (!whole)
         text_print(&arrival->json, "0");
     if (!pass.payloads_given)
         return value_unknown();
+    if (example && example->kind == NODE_CONSTANT)
+        return value_constant(example->constant);
     return whole ? value_undefined() : value_constant(constant_number(0));
 }
 
-static Value leaf_choose(Arrival *arrival, const Field *field) {
+static Value leaf_choose(Arrival *arrival, const Field *field, const Node *example) {
     const FieldSetting *declared = field->declared;
     if (declared && declared->values.count)
         return constants_choose(arrival, field, declared->values.items, declared->values.count);
@@ -60,20 +80,21 @@ static Value leaf_choose(Arrival *arrival, const Field *field) {
                                                    declared->high - declared->low + 1),
                                       declared->low));
     if (field->opaque)
-        return opaque_value(arrival, field);
+        return opaque_value(arrival, field, example);
     Constants samples = field_samples(field);
     pass_assume("a payload field takes the constants that it is compared with, and the whole "
                 "numbers next to them");
     return constants_choose(arrival, field, samples.items, samples.count);
 }
 
-static void field_arrive(Arrival *arrival, const Field *field) {
+static void field_arrive(Arrival *arrival, const Field *field, const Node *example) {
     parcel_add(arrival->input->event->parcel, field->slot);
     slot_store(arrival->code, field->slot, NULL,
-               field->object ? value_atom(field->object->tag) : leaf_choose(arrival, field));
+               field->object ? value_atom(field->object->tag)
+                             : leaf_choose(arrival, field, example));
     EACH (child, field->children) {
         text_print(&arrival->json, "%s%s: ", child_at ? ", " : "{", string_quote(child->slot->key));
-        field_arrive(arrival, child);
+        field_arrive(arrival, child, example_member(example, child->slot->key));
     }
     if (field->children.count)
         text_print(&arrival->json, "}");
@@ -92,7 +113,7 @@ static void traced_arrive(Code *code, const Input *input) {
 const char *arrival_lower(Code *code, Input *input, LurchChoiceKind kind) {
     Arrival arrival = {code, input, kind, {0}};
     if (input->payload)
-        field_arrive(&arrival, input->payload);
+        field_arrive(&arrival, input->payload, example_find(input));
     else if (input->event->parcel)
         traced_arrive(code, input);
     code_set(code, event_variable(), input->event->number);

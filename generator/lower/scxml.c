@@ -137,7 +137,32 @@ static bool has_several_senders(const Queue *queue) {
     return false;
 }
 
+/* Whether its first macrostep can be more than entering states and setting data. */
+static bool starts_actively(const Instance *instance) {
+    const Transition *initial = instance->chart->root->initial;
+    Deliveries deliveries = deliveries_all();
+    EACH (delivery, deliveries) {
+        const Site *site = &delivery.site;
+        if (site->instance == instance && !site->transition && site->occasion != OCCASION_EXIT &&
+            (!site->state->parent || transition_may_enter(initial, site->state)))
+            return true;
+    }
+    EACH (state, instance->chart->states) {
+        bool moves_on = state->kind == STATE_FINAL;
+        EACH (transition, state->transitions)
+            moves_on |= !transition->events.count;
+        if (moves_on && transition_may_enter(initial, state))
+            return true;
+    }
+    return false;
+}
+
 static bool start_order_shows(void) {
+    int active = 0;
+    for (int i = 0; i < charts.top_count; i++)
+        active += starts_actively(charts.instances.items[i]);
+    if (active < 2)
+        return false;
     bool shows = has_several_senders(queue_of_timers());
     for (int i = 0; i < charts.top_count; i++)
         shows |= has_several_senders(queue_external(charts.instances.items[i]));

@@ -4,7 +4,8 @@
 
 enum {
     LARGEST_CODE = 300000, /* operations */
-    CHEAP_CODE = 40000,
+    WORTHWHILE_CODE = 50000,
+    CHEAP_CODE = 2000,
     FEWEST_REGIONS = 4,
     OPERATIONS_A_REGION = 600,
     SHORTEST_HEAD_START = 500, /* ms */
@@ -70,7 +71,8 @@ Engine engine_choose(const Model *model, LanesWish wish) {
     Engine engine = {.obstacle = prospects_judge(model, breadth)};
     if (wish == WISH_IF_FASTER && engine.obstacle.cause)
         return engine;
-    Slicer *slicer = slicer_new(model, wish == WISH_ALWAYS ? LARGEST_CODE : CHEAP_CODE);
+    int limit = engine.obstacle.cause ? CHEAP_CODE : WORTHWHILE_CODE;
+    Slicer *slicer = slicer_new(model, wish == WISH_ALWAYS ? LARGEST_CODE : limit);
     Sweep sweep = sweep_build(slicer);
     if (slicer->obstacle.cause && wish == WISH_ALWAYS)
         fail_at(slicer->obstacle.at, "this model cannot run in lanes: %s", slicer->obstacle.cause);
@@ -79,7 +81,8 @@ Engine engine_choose(const Model *model, LanesWish wish) {
     if (!engine.obstacle.cause &&
         slicer->circuit.size > (int64_t)OPERATIONS_A_REGION * breadth.regions)
         engine.obstacle.cause = "each step would take too many operations";
-    if (wish != WISH_IF_FASTER || !engine.obstacle.cause)
+    bool is_cheap = wish == WISH_IF_CHEAP && slicer->circuit.size <= CHEAP_CODE;
+    if (wish == WISH_ALWAYS || is_cheap || !engine.obstacle.cause)
         engine.sweep = sweep;
     return engine;
 }

@@ -37,7 +37,7 @@ static void slicer_stop(Slicer *slicer, Location at, const char *cause) {
 
 static void slicer_stop_for_size(Slicer *slicer, Location at) {
     slicer_stop(slicer, at,
-                string_format("the code would have over %" PRId64 " operations, and take too long "
+                string_format("the code would have over %" PRId64 " operations, which are slow "
                               "to compile",
                               slicer->size_limit));
 }

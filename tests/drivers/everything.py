@@ -6,7 +6,8 @@ usage: python3 -m tests.drivers.everything UNIT_PROGRAM
 import re
 import sys
 
-from tests.drivers import builds, charts, commands, families, lanes, random_charts, reports, troubles
+from tests.drivers import builds, charts, commands, families, lanes, random_charts, reports
+from tests.drivers import troubles
 from tests.drivers.harness import run_and_finish
 from tests.drivers.product import PROJECT, run
 

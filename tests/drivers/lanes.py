@@ -60,7 +60,8 @@ def prepare_bounded(family: str, random: Random, directory: Path) -> None:
         charts = chart_names(directory)
         with (directory / SETTINGS).open("a") as settings:
             for name in charts:
-                print(f"range {name.removesuffix('scxml') * (len(charts) > 1)}fuel 0..2", file=settings)
+                prefix = name.removesuffix("scxml") if len(charts) > 1 else ""
+                print(f"range {prefix}fuel 0..2", file=settings)
         result = lurch("gen", *charts, "--engine", "lanes", "-o", "-", directory=directory)
         if "cannot run in lanes" not in result.errors:
             return
@@ -139,7 +140,8 @@ def test_results_depend_on_neither_jobs_nor_instructions(directory: Path) -> Non
     expect_equal((first["search"]["engine"], first["search"]["paths"]), ("lanes", 9000), "search")
     expect_traces_to_replay(first, chart, directory=directory)
     plain = flags_with("-DLURCH_PLAIN_LANES")
-    lurch("build", chart, "-o", "checker", directory=directory, LURCH_CFLAGS=plain).expect_status(0)
+    build = ("build", chart, "--engine", "lanes", "-o", "checker")
+    lurch(*build, directory=directory, LURCH_CFLAGS=plain).expect_status(0)
     second = checker_report(directory, *options, "--jobs", "3")
     expect(timeless(first) == timeless(second), "the reports differ")
 
@@ -159,7 +161,8 @@ def test_an_unsuitable_model_names_its_cause(directory: Path) -> None:
 
 
 def test_auto_gives_lanes_only_to_broad_models(directory: Path) -> None:
-    for family, size, wanted in (("philosophers", 5, 0), ("queens", 50, 0), ("philosophers", 30, 1)):
+    models = (("philosophers", 5, False), ("queens", 50, False), ("philosophers", 30, True))
+    for family, size, wanted in models:
         result = lurch("gen", family_write(directory, family, size), "-o", "-", directory=directory)
         expect_equal("lanes_sweep" in result.expect_status(0).output, wanted, f"{family} {size}")
 

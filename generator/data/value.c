@@ -219,8 +219,8 @@ static Expr *range_enumerate(Expr *number, Constant first, int64_t count, Consta
     if (count > MOST_ENUMERATED)
         return NULL;
     Expr *which = expr_plus(number, constants->count - (int64_t)first.number);
-    for (; count > 0; count--, first.number++)
-        PUSH(*constants, first);
+    for (int i = 0; i < count; i++)
+        PUSH(*constants, (Constant){.kind = first.kind, .number = first.number + i});
     return which;
 }
 

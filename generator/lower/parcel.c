@@ -54,9 +54,11 @@ static void row_set(Packing *packing, Slot *slot, Value value) {
     if (slot->owner && (!type_is_single(slot->type) || type_varies(slot->type)) &&
         !type_is_empty(slot->type))
         pass_learn(&slot->owner->varies);
-    while (packing->row.count < packing->parcel->slots.count)
+    int place = place_find(packing->parcel, slot);
+    while (packing->row.count <= place)
         PUSH(packing->row, value_nothing());
-    packing->row.items[place_find(packing->parcel, slot)] = value;
+    REQUIRE(packing->row.items);
+    packing->row.items[place] = value;
 }
 
 /* The object that the slot holds in place of the sender's. */

@@ -80,6 +80,7 @@ static bool is_passed_through(const State *state) {
 }
 
 static void causes_of_transition(Causes *causes, const Transition *transition) {
+    REQUIRE(transition);
     Events events = events_of_transition(causes->instance, transition);
     EACH (event, events)
         causes->possible[event->number] = true;

@@ -187,6 +187,7 @@ void variant_enter(Code *code, Instance *instance, Variant variant) {
     const State *target = transition->targets.items[0], *top = variant.domain;
     if (top != transition_domain(transition))
         top = target->parent;
+    REQUIRE(top);
     if (top->kind == STATE_PARALLEL && top->children.count > 1)
         entry_of(code, instance, child_toward(top, variant.domain), target->initial->targets);
     else

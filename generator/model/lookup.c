@@ -59,8 +59,9 @@ Expr *lookup_expr(Model *model, Expr *key, Lookup rows) {
         return expr_integer(0);
     qsort(rows.items, (size_t)rows.count, sizeof *rows.items, row_order);
     Lookup runs = {0};
+    PUSH(runs, rows.items[0]);
     EACH (row, rows)
-        if (!runs.count || !same_result(runs.items[runs.count - 1].result, row.result))
+        if (!same_result(runs.items[runs.count - 1].result, row.result))
             PUSH(runs, row);
     return runs_lookup(model, key, runs.items, runs.count, rows.items[rows.count - 1].key);
 }

@@ -60,15 +60,28 @@ double lurch_sample_states(const Sample *sample) {
     return ldexp(sample->count, sample->halvings);
 }
 
+/* By hashing and not by sorting, as every other thread and rank waits for this after each round. */
+static int count_owners(const Sample *sample) {
+    uint32_t *seen = NEW(uint32_t, SAMPLE_SLOTS);
+    int count = 0;
+    for (size_t slot = 0; slot < SAMPLE_SLOTS; slot++) {
+        uint32_t owner = sample->owners[slot];
+        if (!sample->hashes[slot] || owner < OWNER_FIRST)
+            continue;
+        size_t place = lurch_mix(owner) % SAMPLE_SLOTS;
+        while (seen[place] && seen[place] != owner)
+            place = (place + 1) % SAMPLE_SLOTS;
+        count += !seen[place];
+        seen[place] = owner;
+    }
+    lurch_release(seen);
+    return count;
+}
+
 /* Good-Turing, by path: a new path is as likely to see something new as an old one was to be the
  * only one to see something. The count is raised to an upper bound, and scaled by the rate. */
 double lurch_sample_chance(const Sample *sample, uint64_t plain_paths) {
-    Numbers alone = {0};
-    for (size_t slot = 0; slot < SAMPLE_SLOTS; slot++)
-        if (sample->hashes[slot] && sample->owners[slot] >= OWNER_FIRST)
-            PUSH(alone, (int)sample->owners[slot]);
-    lurch_numbers_tidy(&alone);
-    lurch_release(alone.items);
-    double bound = ldexp(alone.count + 2 * sqrt(alone.count) + 3, sample->halvings);
+    int alone = count_owners(sample);
+    double bound = ldexp(alone + 2 * sqrt(alone) + 3, sample->halvings);
     return bound < (double)plain_paths ? bound / (double)plain_paths : 1;
 }

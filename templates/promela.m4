@@ -23,6 +23,10 @@ m4_define(`put_empty_branch', `$1:: $2 -> skip;
 ')
 m4_define(`put_fi', `$1fi;
 ')
+m4_define(`put_group', `$1:: if
+')
+m4_define(`put_else_if', `$1:: else -> if
+')
 m4_define(`put_do', `$1do ::
 ')
 m4_define(`put_od', `$1od;
@@ -65,7 +69,7 @@ m4_define(`put_listed_goal', `//   ./pan -m1000000 -N $1    an error shows the w
 NAME, COMMENT, whether it is asked, met, stopped, not ignored, and whether the turn has lapped.
 m4_define(`put_duty', `
 // $2
-#define UNMET (put_running && !($4))
+#define UNMET (!the_ended && !($4))
 never $1 {
     do
     :: true
@@ -100,13 +104,12 @@ m4_define(`put_goal', `
 // $2
 never $1 {
     do
-    :: put_running && ($3) -> break
+    :: !the_ended && ($3) -> break
     :: else
     od
 }
 ')
 
-m4_define(`put_running', `put_when(the_started, `', `started && ')!the_ended')
 m4_define(`put_spin', `spin -o2`'put_when(the_unmerged, ` -o3')')
 m4_define(`put_cc', `cc -O2 -DNOREDUCE -DVECTORSZ=the_vector_size')
 
@@ -144,20 +147,19 @@ active proctype chart() {
     do :: atomic {
         if
 put_when(the_started, `', `m4_dnl
-        :: !started ->
+        :: the_ended && !started ->
             started = 1;
+            the_ended = 0;
 the_start`'m4_dnl
-        :: started -> if
 ')m4_dnl
 the_moves`'m4_dnl
 put_when(the_probing, `#ifdef PROBE
 the_probe#endif
 ')m4_dnl
-        :: else ->
+        // No move is left. With an else here, pan would not try the moves in random order.
+        :: timeout ->
 the_stuck`'m4_dnl
             skip;
-put_when(the_started, `', `        fi;
-')m4_dnl
         fi;
 the_ending`'m4_dnl
 put_when(the_monitoring, `#ifdef CLAIMS

@@ -34,7 +34,7 @@ m4_define(`put_fault_spec', `INVARSPEC NAME no_$1 := !(fault in {$2})
 
 Whether it is able, MOVES, NAME.
 m4_define(`put_actor', `
-     & G F (running & (!$1`'m4_ifelse(`$2', `', `', ` | move in {$2}'))) -- $3')
+     & G F (running & (!$1`'m4_ifelse(`$2', `', `', ` | move in {$2}'))) -- $3`'')
 NAME, COMMENT, whether it is asked, met, stopped, not ignored.
 m4_define(`put_duty', `-- $2
 LTLSPEC NAME $1 :=
@@ -44,7 +44,7 @@ LTLSPEC NAME $1 :=
 ')
 
 m4_define(`put_may_act', `
-    | EF $1')
+    | EF $1`'')
 m4_define(`put_may_flip', `
     | ($1 & EF (stable & !$1)) | (!$1 & EF (stable & $1))')
 NAME, OFFSET, BIT.
@@ -84,8 +84,9 @@ put_when(the_settles, `    settling := !faulted & put_when(the_started, `', `sta
 ')m4_dnl
     stable := !faulted & settled;
     running := stable & the_invariants;
-    can_move := the_can_move;
+put_when(the_may_stick, `    can_move := the_can_move;
     must_move := the_must_move;
+')m4_dnl
 
 the_definitions
 the_guards

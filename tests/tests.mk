@@ -11,7 +11,7 @@ UNIT_LIBRARIES = $(shell pkg-config --libs $(PACKAGES) cunit) -lm -pthread
 DRIVER = LURCH=$(abspath $(BUILD))/lurch LURCH_CACHE=$(abspath $(BUILD))/tests/cache \
     LURCH_TEST_FILES=$(abspath $(BUILD))/tests/files $(PYTHON) -B -m
 
-.PHONY: unit test test-ranks test-races test-slow conformance conformance-qt
+.PHONY: unit test test-ranks test-races test-slow test-exports conformance conformance-qt
 
 unit: $(UNIT)
 	$(UNIT) $(ONLY)
@@ -28,6 +28,9 @@ test-ranks: all
 test-races: all
 	$(MAKE) BUILD=$(BUILD)/races CFLAGS='-O1 -g -fsanitize=thread' $(BUILD)/races/liblurch.a
 	$(DRIVER) tests.drivers.races $(BUILD)/races/liblurch.a
+
+test-exports: all
+	$(DRIVER) tests.drivers.compare_exports
 
 conformance: all
 	$(DRIVER) tests.drivers.conformance $(SUITES)

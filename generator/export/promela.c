@@ -5,6 +5,8 @@
 #include "export/probe.h"
 #include "export/promela_code.h"
 
+#include <inttypes.h>
+
 /* Outside a d_step each microstep takes room on pan's stack, so the limit is lower there. */
 enum { MOST_MICROSTEPS = 100000, MOST_STACKED_MICROSTEPS = 10000 };
 /* Invariants up to this size are tested in each move, which saves SPIN a transition. */
@@ -248,6 +250,8 @@ static void deadlock_build(Program *program) {
 static int variable_bytes(const Variable *variable) {
     if (variable->low >= 0 && variable->high <= UINT8_MAX)
         return 1;
+    if (variable->low < 0 && variable->length && variable->observed)
+        return 4; /* see element_text */
     return variable->low >= INT16_MIN && variable->high <= INT16_MAX ? 2 : 4;
 }
 
@@ -257,16 +261,22 @@ static const char *variable_type(const Variable *variable) {
     return is_bit ? "bit" : types[variable_bytes(variable)];
 }
 
+/* SPIN takes no minus sign in a list, but wraps a number round to 32 bits. */
+static const char *element_text(int64_t value) {
+    return value < 0 ? string_format("%" PRIu32 " /* %" PRId64 " */", (uint32_t)value, value)
+                     : string_format("%" PRId64, value);
+}
+
 static const char *initial_value(const Program *program, const PromelaWriter *writer,
                                  const Variable *variable, int known_count) {
-    if (variable->number >= known_count)
-        return "0";
+    if (variable->number >= known_count) /* until a start of its own, no path runs */
+        return variable == program->flattener->ended && !program->subject->started ? "1" : "0";
     const Subject *subject = program->subject;
     const int64_t *values = subject->initial + subject->run->first_cell[variable->number];
     Names elements = {0};
     bool uniform = true;
     for (int at = 0; at < variable->length; at++) {
-        PUSH(elements, promela_constant(writer, NULL, values[at]));
+        PUSH(elements, element_text(values[at]));
         uniform &= values[at] == values[0];
     }
     return uniform ? promela_constant(writer, variable, values[0])
@@ -293,7 +303,7 @@ static void variables_define(const Program *program, const PromelaWriter *writer
     m4_define(input, "states", text_string(&states));
     m4_define(input, "variables", text_string(&variables));
     m4_define(input, "probe_variables", text_string(&probe_variables));
-    m4_define(input, "vector_size", string_format("%lld", (long long)(bytes / 1024 + 1) * 1024));
+    m4_define(input, "vector_size", string_format("%" PRId64, (bytes / 1024 + 1) * 1024));
 }
 
 static const char *settled_text(const Program *program, const PromelaWriter *writer, Expr *expr) {
@@ -325,17 +335,26 @@ static void claims_define(const Program *program, const PromelaWriter *writer, T
     m4_define(input, "claiming", claims.length ? "true" : "false");
 }
 
-static void steps_define(const Program *program, PromelaWriter *writer, Text *input) {
+static void moves_define(const Program *program, PromelaWriter *writer, Text *input) {
     const Model *model = program->model;
     Text moves = {0};
     EACH (move, model->moves) {
+        bool grouped = model->moves.count > PROMELA_MOST_OPTIONS;
+        if (grouped && move_at % PROMELA_MOST_OPTIONS == 0)
+            m4_call(&moves, "put_group", "c", indentation(STEP_DEPTH));
         program->flattener->at = move.at;
         Expr *guard = flatten_expr(program->flattener, expr_and(is_running(program), move.guard));
         text_print(&moves, "%s",
                    promela_option(writer, comment_make(move.at, move.line), guard,
                                   program->moves[move_at], STEP_DEPTH));
+        if (grouped &&
+            ((move_at + 1) % PROMELA_MOST_OPTIONS == 0 || move_at + 1 == model->moves.count))
+            m4_call(&moves, "put_fi", "c", indentation(STEP_DEPTH));
     }
     m4_define(input, "moves", text_string(&moves));
+}
+
+static void steps_define(const Program *program, PromelaWriter *writer, Text *input) {
     m4_define(input, "ending", promela_sequence(writer, program->ending, STEP_DEPTH));
     m4_define(input, "clearing", promela_sequence(writer, program->clearing, STEP_DEPTH));
     m4_define(input, "monitor", promela_sequence(writer, program->monitor, STEP_DEPTH));
@@ -379,6 +398,7 @@ Text promela_emit(Model *model, const char *templates) {
     Text input = {0};
     subject_define(program.subject, &input);
     variables_define(&program, &writer, &input, known_count);
+    moves_define(&program, &writer, &input);
     steps_define(&program, &writer, &input);
     claims_define(&program, &writer, &input);
     return m4_run(&input, templates, string_words("promela"), comment_byte_spell);

@@ -131,14 +131,19 @@ static void branch_write(PromelaWriter *writer, Text *calls, const char *guard, 
 }
 
 static void selection_write(PromelaWriter *writer, Text *calls, const Stmt *stmt, int depth) {
+    int options = 0;
     m4_call(calls, "put_if", "c", indentation(depth));
     if (stmt->kind == STMT_IF)
         branch_write(writer, calls, promela_expression(writer, stmt->value), stmt->body, depth);
-    for (const Case *each = stmt->cases; each; each = each->next)
+    for (const Case *each = stmt->cases; each; each = each->next) {
         branch_write(writer, calls, promela_expression(writer, expr_is(stmt->value, each->value)),
                      each->body, depth);
+        if (++options % PROMELA_MOST_OPTIONS == 0)
+            m4_call(calls, "put_else_if", "c", indentation(depth));
+    }
     branch_write(writer, calls, "else", stmt->otherwise, depth);
-    m4_call(calls, "put_fi", "c", indentation(depth));
+    for (int open = 0; open <= options / PROMELA_MOST_OPTIONS; open++)
+        m4_call(calls, "put_fi", "c", indentation(depth));
 }
 
 static void block_write(PromelaWriter *writer, Text *calls, const Stmt *stmt, int depth) {

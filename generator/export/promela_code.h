@@ -5,6 +5,9 @@
 #include "base/pointer_map.h"
 #include "emit/identifiers.h"
 
+/* SPIN's parser runs out of stack on a selection with 10,000. */
+enum { PROMELA_MOST_OPTIONS = 1000 };
+
 typedef struct {
     const Model *model;
     Identifiers names;

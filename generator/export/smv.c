@@ -270,9 +270,10 @@ static void conditions_define(Module *module) {
     const Checks *checks = &module->subject->checks;
     Text *input = &module->input;
     m4_define(input, "stable", condition_text(module, model->stable));
-    m4_define(input, "can_move", condition_text(module, checks->can_move));
+    bool may_stick = !expr_always(checks->must_move, 0);
+    m4_define(input, "can_move", may_stick ? condition_text(module, checks->can_move) : "");
     m4_define(input, "must_move", condition_text(module, checks->must_move));
-    m4_define(input, "may_stick", expr_always(checks->must_move, 0) ? "false" : "true");
+    m4_define(input, "may_stick", may_stick ? "true" : "false");
     m4_define(input, "livelock_ignored", atom_text(module, rule_is_ignored(model, LURCH_LIVELOCK)));
     m4_define(input, "started", module->subject->started ? "true" : "false");
     m4_define(input, "settles", module->relation.microstep == NONE ? "false" : "true");

@@ -61,7 +61,9 @@ def compare(arguments: list[str], directory: Path, with_claims: bool = True) -> 
 
 
 def seed_run(family: str, seed: int, directory: Path) -> str:
-    random_charts.prepare_defined(random_charts.FAMILIES[family], Random(f"{family} {seed}"), directory)
+    random_charts.prepare_defined(
+        random_charts.FAMILIES[family], Random(f"{family} {seed}"), directory
+    )
     remarks = compare(chart_names(directory), directory)
     if "interleave" in family and "counts" not in remarks:
         settings = (directory / SETTINGS).read_text().splitlines()
@@ -80,7 +82,10 @@ def member_run(member: str, directory: Path) -> str:
 def example_cases() -> list[Case]:
     systems = [["drawbridge"], ["make/turnstile"], ["cmake/spooler", "cmake/printer"]]
     return [
-        Case(f"export-{Path(names[0]).name}", partial(compare, [f"{EXAMPLES / name}.scxml" for name in names]))
+        Case(
+            f"export-{Path(names[0]).name}",
+            partial(compare, [f"{EXAMPLES / name}.scxml" for name in names]),
+        )
         for names in systems
     ] + [Case(f"export-{each.replace(' ', '-')}", partial(member_run, each)) for each in MEMBERS]
 
@@ -88,7 +93,10 @@ def example_cases() -> list[Case]:
 def chart_cases() -> list[Case]:
     """These reach what random charts do not: guesses, ignores, arithmetic and hostile names."""
     return [
-        Case(f"export-{chart.stem}-{number}", partial(compare, charts.arguments_for(chart, paragraph)))
+        Case(
+            f"export-{chart.stem}-{number}",
+            partial(compare, charts.arguments_for(chart, paragraph)),
+        )
         for chart in sorted((charts.CHARTS / "exports").glob("*.scxml"))
         for number, paragraph in enumerate(charts.paragraphs_read(chart), 1)
     ]

@@ -6,8 +6,8 @@ usage: python3 -m tests.drivers.everything UNIT_PROGRAM
 import re
 import sys
 
-from tests.drivers import builds, charts, commands, families, lanes, random_charts, reports
-from tests.drivers import troubles
+from tests.drivers import builds, charts, commands, exports, families, lanes
+from tests.drivers import random_charts, reports, troubles
 from tests.drivers.harness import run_and_finish
 from tests.drivers.product import PROJECT, run
 
@@ -26,4 +26,7 @@ if __name__ == "__main__":
     written = (
         commands.cases() + troubles.cases() + reports.cases() + builds.cases() + charts.cases()
     )
-    run_and_finish(seeded + written + families.cases() + lanes.cases(), *unit_tally(sys.argv[1]))
+    run_and_finish(
+        seeded + written + families.cases() + exports.cases() + lanes.cases(),
+        *unit_tally(sys.argv[1]),
+    )

@@ -55,7 +55,9 @@ def spin_verdict(directory: Path, with_claims: bool = True) -> Verdict:
     expect(bool(rules) == ("errors: 0" not in output), f"pan finds another error: {output[:1500]}")
     verdict = Verdict({rule.replace("_", "-") for rule in rules})
     verdict.states = int(re.findall(r"(\d+) states, stored", output)[0])
-    claims = re.findall(r"^// (?:line (\d+))?.*\n(?:#define .*\n)?never (\w+)", export, re.MULTILINE)
+    claims = re.findall(
+        r"^// (?:line (\d+))?.*\n(?:#define .*\n)?never (\w+)", export, re.MULTILINE
+    )
     if claims and with_claims:
         run("sh", "-c", header_command(export, True), directory=directory).expect_status(0)
         for line, name in claims:
@@ -68,7 +70,9 @@ def spin_verdict(directory: Path, with_claims: bool = True) -> Verdict:
 def nusmv_verdict(directory: Path) -> Verdict:
     export = (directory / "model.smv").read_text()
     (directory / "script").write_text(NUSMV_SCRIPT)
-    result = run(str(NUSMV), "-dcx", "-dynamic", "-source", "script", "model.smv", directory=directory)
+    result = run(
+        str(NUSMV), "-dcx", "-dynamic", "-source", "script", "model.smv", directory=directory
+    )
     result.expect_status(0)
     counts = re.findall(r"reachable states: (\S+)", result.output)
     expect(counts, f"NuSMV failed: {result}")

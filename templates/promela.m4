@@ -120,7 +120,7 @@ m4_divert(0)m4_dnl
 //   put_spin -a FILE && put_cc -DSAFETY -o pan pan.c
 //   ./pan -m1000000
 put_when(the_probing, `m4_dnl
-// A breadth-first or parallel search needs spin -DNO_PROBE, and misses deadlocks that have moves.
+// A breadth-first search needs spin -DNO_PROBE, and misses deadlocks that have moves.
 ')m4_dnl
 put_when(the_claiming, `m4_dnl
 // For the rest, whose fairness is built in, so that pan needs no -f:

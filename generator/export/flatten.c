@@ -13,9 +13,9 @@ typedef struct Copy {
 } Copy;
 
 static void variable_narrow(Flattener *flattener, Variable *variable) {
-    if (variable->table || (variable->low >= -INT32_MAX && variable->high <= INT32_MAX))
+    if (variable->low >= -INT32_MAX && variable->high <= INT32_MAX)
         return;
-    if (variable->initial < -NARROW_LIMIT || variable->initial > NARROW_LIMIT)
+    if (variable->table || variable->initial < -NARROW_LIMIT || variable->initial > NARROW_LIMIT)
         subject_refuse_range(flattener->subject, expr_variable(variable), variable->at,
                              "an integer of more than 32 bits");
     variable->low = variable->low < -NARROW_LIMIT ? -NARROW_LIMIT : variable->low;

@@ -291,13 +291,12 @@ static void variables_define(const Program *program, const PromelaWriter *writer
             m4_call(&states, "put_state", "cd", writer->names.states[state_at], state.value);
     int64_t bytes = VECTOR_MARGIN;
     EACH (variable, program->model->variables) {
-        if (variable->table)
-            continue;
+        bool stored = variable->observed && !variable->table;
         m4_call(variable_at < program->first_probe_variable ? &variables : &probe_variables,
-                "put_variable", "bccdc", variable->observed, variable_type(variable),
+                "put_variable", "bccdc", stored, variable_type(variable),
                 writer->names.variables[variable_at], variable->length,
                 initial_value(program, writer, variable, known_count));
-        if (variable->observed)
+        if (stored)
             bytes += (int64_t)variable_bytes(variable) * (variable->length ? variable->length : 1);
     }
     m4_define(input, "states", text_string(&states));

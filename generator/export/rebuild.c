@@ -32,13 +32,6 @@ Expr *expr_pick(Expr *index, Expr **elements, int count) {
                         index->high < count ? index->high : count - 1);
 }
 
-static Expr *table_read(const Variable *table, Expr *index) {
-    Expr **elements = NEW_ARRAY(Expr *, table->length);
-    for (int at = 0; at < table->length; at++)
-        elements[at] = expr_integer((int64_t)table->table[at]);
-    return expr_pick(index, elements, table->length);
-}
-
 static Expr *rebuild(Rebuilder *rebuilder, Expr *expr);
 
 static Expr *node_make(const Expr *like, Expr *a, Expr *b, Expr *c) {
@@ -57,8 +50,7 @@ static Expr *node_make(const Expr *like, Expr *a, Expr *b, Expr *c) {
 static Expr *node_rebuild(Rebuilder *rebuilder, Expr *expr) {
     Expr *a = rebuild(rebuilder, expr->a);
     if (expr->kind == EXPR_VARIABLE)
-        return expr->variable->table ? table_read(expr->variable, a)
-                                     : rebuilder->map(expr, a, rebuilder->context);
+        return rebuilder->map(expr, a, rebuilder->context);
     if ((expr->kind == EXPR_AND && expr_always(a, 0)) ||
         (expr->kind == EXPR_OR && expr_always(a, 1)))
         return a;

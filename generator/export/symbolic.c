@@ -32,7 +32,10 @@ Symbolic *symbolic_new(const Model *model) {
     run->stamps = NEW_ARRAY(int, count);
     EACH (variable, model->variables)
         for (int cell = first[variable_at]; cell < first[variable_at + 1]; cell++) {
-            run->cells[cell] = expr_integer(variable->initial);
+            bool is_listed = variable->table && !variable->real;
+            run->cells[cell] =
+                expr_integer(is_listed ? (int64_t)variable->table[cell - first[variable_at]]
+                                       : variable->initial);
             run->owners[cell] = variable;
         }
     return run;

@@ -39,7 +39,7 @@ struct Symbolic {
     int *stamps, stamp;
 };
 
-/* Each cell holds its Variable.initial. */
+/* Each cell holds its Variable.initial, or its entry in a table. */
 Symbolic *symbolic_new(const Model *model);
 void symbolic_set(Symbolic *run, int cell, Expr *value);
 /* Goes back to when the trail had this length, and forgets the mishaps. */

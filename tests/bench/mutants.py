@@ -14,7 +14,7 @@ from tests.bench.page import Page, Row
 from tests.bench.process import Broken, Desk
 
 # Each model with claims beyond its own settings, so that more changes, and cycles too, are faults.
-MODELS = {
+MODELS: dict[str, list[str]] = {
     "philosophers-safe 8": [
         *(f"invariant !(In('eating{i}') && In('eating{(i + 1) % 8}'))" for i in range(8)),
         "progress " + " || ".join(f"In('eating{i}')" for i in range(8))],

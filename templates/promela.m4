@@ -104,7 +104,7 @@ m4_define(`put_goal', `
 // $2
 never $1 {
     do
-    :: !the_ended && ($3) -> break
+    :: $3 -> break
     :: else
     od
 }

@@ -26,6 +26,7 @@ typedef struct {
     Expr *settled;   /* false where a step has paused */
     Variable *mover; /* the actor that moves, from 1 */
     Variable *turn, *lapped;
+    Variable *judging; /* stays set if an invariant ends the path, in a state that is still whole */
     Code start, *moves, ending, monitor, clearing, stuck, probe;
     Expr *probe_guard;
     int first_probe_variable;
@@ -89,12 +90,19 @@ static void fault_unless_ignored(const Model *model, Code *code, Expr *broken, i
 static void invariants_build(Program *program, int cut) {
     Model *model = program->model;
     int size = 0;
+    bool has[LURCH_CLAIM_END + 1] = {0};
+    EACH (claim, model->claims)
+        has[claim.kind] = true;
+    program->judging = model_add_variable(model, "judging", ROLE_HIDDEN, 0,
+                                          has[LURCH_CLAIM_INVARIANT] && has[LURCH_CLAIM_REACHABLE]);
+    code_set(&program->invariants, program->judging, 1);
     EACH (claim, model->claims)
         if (claim.kind == LURCH_CLAIM_INVARIANT) {
             fault_unless_ignored(model, &program->invariants, expr_not(claim.condition),
                                  claim.fault, cut);
             size += size <= SMALL_INVARIANTS ? claim.condition->size : 0;
         }
+    code_set(&program->invariants, program->judging, 0);
     program->shares_ending = size > SMALL_INVARIANTS || !expr_always(model->stable, 1);
 }
 
@@ -312,6 +320,8 @@ static const char *settled_text(const Program *program, const PromelaWriter *wri
 
 static void claims_define(const Program *program, const PromelaWriter *writer, Text *input) {
     const Model *model = program->model;
+    Expr *is_whole = expr_or(expr_not(expr_variable(program->flattener->ended)),
+                             expr_variable(program->judging));
     Text claims = {0}, listed = {0};
     EACH (duty, program->subject->checks.duties) {
         m4_call(&listed, "put_listed_duty", "ct", duty.name, duty.comment);
@@ -327,7 +337,7 @@ static void claims_define(const Program *program, const PromelaWriter *writer, T
             const char *comment = comment_make(claim.at, claim.text);
             m4_call(&listed, "put_listed_goal", "ct", name, comment);
             m4_call(&claims, "put_goal", "ctc", name, comment,
-                    settled_text(program, writer, claim.condition));
+                    settled_text(program, writer, expr_and(is_whole, claim.condition)));
         }
     m4_define(input, "claims", text_string(&claims));
     m4_define(input, "claim_list", text_string(&listed));

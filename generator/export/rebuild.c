@@ -65,7 +65,8 @@ static Expr *rebuild(Rebuilder *rebuilder, Expr *expr) {
         return expr;
     bool large = expr->size > REMEMBERED_SIZE;
     int place = large ? pointer_map_get(&rebuilder->places, expr) : 0;
-    if (place && rebuilder->results.items) return rebuilder->results.items[place - 1];
+    if (place && rebuilder->results.items)
+        return rebuilder->results.items[place - 1];
     Expr *result = expr_within(node_rebuild(rebuilder, expr), expr->low, expr->high);
     if (large) {
         PUSH(rebuilder->results, result);

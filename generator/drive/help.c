@@ -52,6 +52,7 @@ static const char BUILD[] =
     "Builds a checker that needs neither lurch nor the charts to run. It takes the\n"
     "search options of 'lurch check'.\n"
     "\n"
+    "  --engine auto|scalar|lanes  lanes includes that engine even if it is slow to compile\n"
     "  --mpi                       make a checker for mpirun or Slurm; needs mpicc\n"
     "  --depfile FILE              write a Make rule that names the files that were read\n";
 

@@ -184,6 +184,7 @@ static Object *array_begin(Scope *scope, const Node *site, Role role) {
     if (!*array)
         *array = array_new(site->at, role, scope->heap, 0);
     (*array)->repeated = (*array)->varies = true;
+    (*array)->made_at = ++pass.clock;
     slot_reset(scope->code, (*array)->elements, NULL);
     slot_store(scope->code, (*array)->length, NULL, value_constant(constant_number(0)));
     return *array;
@@ -240,6 +241,8 @@ static Value array_find(Object *array, Value wanted, bool only_whether, Location
     Expr *length = array_length(array), *found = expr_integer(-1);
     if (wanted.type.numbers.real && only_whether)
         return value_unknown(); /* `includes` finds NaN */
+    if (array->elements->unset && !only_whether && ids_contain(wanted.type.tags, TAG_UNDEFINED))
+        return value_unknown(); /* `indexOf` passes over a gap */
     for (int64_t i = length->high - 1; i >= 0; i--) {
         Value element = array_element(array, expr_integer(i));
         Value same = operation_binary(LANGUAGE_ECMASCRIPT, OPERATOR_SAME, element, wanted);
@@ -272,11 +275,9 @@ static bool method_call(Scope *scope, Object *array, const char *method, Values 
 
 bool array_call(Scope *scope, const Node *call, Value arrays, const char *method, Values arguments,
                 Value *result) {
-    if (scope->use != USE_SETTING) {
-        arrays = value_pin(scope->code, arrays);
+    if (scope->use != USE_SETTING)
         EACH (argument, arguments)
             arguments.items[argument_at] = value_pin(scope->code, argument);
-    }
     if (string_equal(method, "concat") || (string_equal(method, "slice") && !arguments.count))
         return concat(scope, call, arrays, arguments, result);
     Stmt *cases = stmt_switch(arrays.tag);

@@ -19,7 +19,7 @@ bool array_store(Scope *scope, Object *array, Value key, Value value, Location a
 /* A shallow copy of whichever array the value is, for this microstep. `site` names the copy. */
 Object *array_snapshot(Scope *scope, const Node *site, Value arrays);
 
-/* Calls a method. False if it is none that lurch follows. */
+/* Calls a method of `arrays`, which is pinned. False if it is none that lurch follows. */
 bool array_call(Scope *scope, const Node *call, Value arrays, const char *method, Values arguments,
                 Value *result);
 

@@ -33,6 +33,7 @@ typedef struct {
     struct Object *object; /* of an object */
     Node *node;            /* of a function or a document */
     struct Heap *heap;     /* where a function finds its names */
+    bool repeated;         /* a function whose literal may run more than once */
 } Atom;
 
 const Atom *atom_get(int tag);

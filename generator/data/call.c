@@ -137,8 +137,22 @@ static void locals_bind(Scope *inner, Values arguments, Location at) {
     }
 }
 
-static Value function_inline(Scope *scope, const Node *call, const Atom *function,
-                             Values arguments) {
+/* Inside `function name() {}` as an expression, the name is the function and hides a variable. */
+static void own_name_bind(Scope *inner, int tag, Location at) {
+    const Node *function = inner->frame->function;
+    if (!function->name || names_contain(function_locals(function), function->name))
+        return;
+    Slot *outer = heap_find(inner->heap, function->name);
+    if (!map_get(&inner->frame->locals, function->name)) {
+        if (outer && (outer->type.unknown || ids_contain(outer->type.tags, tag)))
+            return;
+        map_put(&inner->frame->locals, function->name, local_new(inner, function->name, at));
+    }
+    scope_store(inner, scope_find(inner, function->name), NULL, value_atom(tag), at);
+}
+
+static Value function_inline(Scope *scope, const Node *call, int tag, Values arguments) {
+    const Atom *function = atom_get(tag);
     scope->attempt->inlined++;
     Frame *frame = frame_find(scope, call, function->node);
     frame->block = stmt_open(STMT_BLOCK);
@@ -149,6 +163,7 @@ static Value function_inline(Scope *scope, const Node *call, const Atom *functio
     inner.use = scope->use == USE_SHOWN ? USE_ACTION : scope->use;
     inner.early |= scope->use == USE_GUARD;
     locals_bind(&inner, arguments, call->at);
+    own_name_bind(&inner, tag, call->at);
     if (statement_lower(&inner, function->node->a))
         slot_store(inner.code, frame->result, NULL, value_undefined());
     code_close(scope->code, frame->block);
@@ -166,7 +181,8 @@ static Value value_call(Scope *scope, const Node *call, Value callee) {
     Values arguments = evaluate_all(scope, call->items);
     scope_throw_when(scope, value_is_kind(callee, ~(unsigned)ATOM_FUNCTION), call->at,
                      string_format("'%s' is not a function", call->a->text));
-    return function ? function_inline(scope, call, function, arguments) : value_nothing();
+    return function ? function_inline(scope, call, functions.tags.items[0], arguments)
+                    : value_nothing();
 }
 
 static Value primitive_method_call(Scope *scope, const Node *call, Value self, const char *name) {
@@ -194,6 +210,16 @@ static bool uses_this(Value callee) {
     return false;
 }
 
+/* The arguments may replace the object whose method is called. */
+static Values arguments_after(Scope *scope, const Node *call, Value *self) {
+    int ready = pass.clock;
+    if (scope->use != USE_SETTING)
+        *self = value_pin(scope->code, *self);
+    Values arguments = evaluate_all(scope, call->items);
+    objects_review_operand(self->type, ready, ready, false);
+    return arguments;
+}
+
 static Value method_call(Scope *scope, Node *call) {
     Node *member = call->a;
     const Value *parts = evaluate_all(scope, (Nodes){(Node *[]){member->a, member->b}, 2, 2}).items;
@@ -210,13 +236,15 @@ static Value method_call(Scope *scope, Node *call) {
         return primitive_method_call(scope, call, self, key.string);
     if (named && type_only(self.type, ATOM_OBJECT | ATOM_NULLISH) &&
         type_has_only_known_arrays(self.type)) {
-        Values arguments = evaluate_all(scope, call->items);
+        Values arguments = arguments_after(scope, call, &self);
         return array_call(scope, call, self, key.string, arguments, &result)
                    ? result
                    : host_call(scope, call, self, arguments);
     }
-    if (string_equal(key.string, "hasOwnProperty") && call->items.count == 1)
-        return member_exists(scope, self, evaluate(scope, call->items.items[0]), call);
+    if (string_equal(key.string, "hasOwnProperty") && call->items.count == 1) {
+        Values arguments = arguments_after(scope, call, &self);
+        return member_exists(scope, self, arguments.items[0], call);
+    }
     Value callee = member_load(scope, self, parts[1], member);
     if (callee.type.unknown || uses_this(callee))
         escape_type(self.type);

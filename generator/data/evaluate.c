@@ -18,7 +18,8 @@ enum { LARGEST_INLINE = 120 };
 Values evaluate_all(Scope *scope, Nodes nodes) {
     Values values = {0};
     Code *outer = scope->code;
-    int held = 0;
+    int held = 0, begun = pass.clock;
+    LIST(int) ready = {0};
     EACH (node, nodes) {
         Code effects = {0};
         scope->code = &effects;
@@ -28,7 +29,11 @@ Values evaluate_all(Scope *scope, Nodes nodes) {
             values.items[held] = value_pin(outer, values.items[held]);
         code_append(outer, effects);
         PUSH(values, value);
+        PUSH(ready, pass.clock);
     }
+    EACH (time, ready)
+        objects_review_operand(values.items[time_at].type, begun, time,
+                               scope->attempt->thrown_at > time);
     return values;
 }
 
@@ -142,18 +147,10 @@ static Value evaluate_choice(Scope *scope, Node *node) {
     return sides_merge(scope, node->a, test, (Side){.node = node->b}, (Side){.node = node->c});
 }
 
-/* Two objects of one literal have one tag, though they are not the same object. */
-static bool identity_is_unsure(Value a, Value b) {
-    Objects objects = type_objects(a.type);
-    EACH (object, objects)
-        if (object->repeated && ids_contain(b.type.tags, object->tag))
-            return true;
-    return false;
-}
-
 static Value binary_apply(const Scope *scope, Operator op, Value a, Value b, Location at) {
-    Value result = identity_is_unsure(a, b) ? value_unknown()
-                                            : operation_binary(scope_language(scope), op, a, b);
+    Value result = identity_is_unsure(a.type, b.type)
+                       ? value_unknown()
+                       : operation_binary(scope_language(scope), op, a, b);
     if (scope->use == USE_SHOWN)
         return result;
     if (operator_compares(op)) {
@@ -282,7 +279,8 @@ static void reference_store(Scope *scope, const Reference *reference, Value valu
 }
 
 void evaluate_store(Scope *scope, Node *location, Value value) {
-    if (node_contains(location, NODE_CALL) || node_contains(location, NODE_UPDATE))
+    if (node_contains(location, NODE_CALL) || node_contains(location, NODE_UPDATE) ||
+        node_contains(location, NODE_ASSIGN))
         value = value_pin(scope->code, value);
     Reference reference = reference_find(scope, location);
     reference_store(scope, &reference, value);
@@ -294,6 +292,7 @@ static Value evaluate_assignment(Scope *scope, Node *node) {
         reference.base = value_pin(scope->code, reference.base);
         reference.key = value_pin(scope->code, reference.key);
     }
+    int ready = pass.clock;
     Value old = value_nothing(), value = value_constant(constant_number(1));
     if (node->op != OPERATOR_NONE)
         old = value_pin(scope->code, reference_load(scope, &reference));
@@ -301,6 +300,7 @@ static Value evaluate_assignment(Scope *scope, Node *node) {
         old = operation_unary(scope_language(scope), OPERATOR_PLUS, old);
     if (node->kind == NODE_ASSIGN)
         value = evaluate(scope, node->b);
+    objects_review_operand(reference.base.type, ready, ready, false);
     if (node->op >= OPERATOR_AND)
         value = value_unknown();
     else if (node->op != OPERATOR_NONE)
@@ -348,6 +348,7 @@ static Value evaluate_node(Scope *scope, Node *node) {
 
 Value evaluate(Scope *scope, Node *node) {
     Value value = evaluate_node(scope, node);
+    objects_note_seen(value.type);
     bool large = value.tag->size + value.number->size > LARGEST_INLINE;
     bool tagged = !expr_is_constant(value.tag) || value.number->real;
     bool explosive = value.number->size > LARGEST_INLINE * LARGEST_INLINE;

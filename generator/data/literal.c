@@ -15,6 +15,7 @@ static Object *literal_object(const Scope *scope, const Node *node) {
                       : object_new(node->at, role, scope->heap);
     if (!scope->once || scope->frame)
         pass_learn(&(*object)->repeated);
+    (*object)->made_at = ++pass.clock;
     return *object;
 }
 
@@ -89,10 +90,12 @@ Value literal_evaluate(Scope *scope, Node *node) {
         name_escape_code(scope, node);
         return value_unknown();
     }
-    int *tag = KEPT(int, node, scope->heap, "literal");
+    bool repeated = node->kind == NODE_FUNCTION && !scope->once;
+    int *tag = KEPT(int, node, scope->heap, repeated ? "repeated literal" : "literal");
     if (!*tag)
         *tag = atom_add((Atom){.kind = node->kind == NODE_FUNCTION ? ATOM_FUNCTION : ATOM_DOCUMENT,
                                .node = node,
-                               .heap = scope->heap});
+                               .heap = scope->heap,
+                               .repeated = repeated});
     return value_atom(*tag);
 }

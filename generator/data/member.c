@@ -71,10 +71,14 @@ static Value tag_load(int tag, Value key) {
     switch (atom->kind) {
     case ATOM_NULLISH: return value_nothing();
     case ATOM_OBJECT: return object_load(atom->object, key);
+    case ATOM_NUMBER:
+    case ATOM_BOOLEAN:
+        return value_tabulate((Values){(Value[]){value_constant(constant_number(0)), key}, 2, 2},
+                              compute_member, NULL);
     case ATOM_STRING:
         return value_tabulate((Values){(Value[]){value_atom(tag), key}, 2, 2}, compute_member,
                               NULL);
-    default: return atom->kind & ATOM_NUMERIC ? value_undefined() : value_unknown();
+    default: return value_unknown();
     }
 }
 

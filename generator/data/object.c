@@ -66,6 +66,20 @@ void object_review(Object *object) {
         members_name(object, object->elements);
 }
 
+void objects_note_seen(Type type) {
+    Objects objects = type_objects(type);
+    EACH (object, objects)
+        object->seen_at = ++pass.clock;
+}
+
+void objects_review_operand(Type type, int begun, int ready, bool may_fail) {
+    Objects objects = type_objects(type);
+    EACH (object, objects)
+        if (object->repeated && object->varies && object->made_at > begun &&
+            (may_fail || object->seen_at > ready))
+            escape_type(type_of_tag(object->tag));
+}
+
 Objects type_objects(Type type) {
     Objects objects = {0};
     EACH (tag, type.tags)
@@ -79,5 +93,14 @@ bool type_varies(Type type) {
     EACH (object, objects)
         if (object->varies || object->opaque)
             return true;
+    return false;
+}
+
+bool identity_is_unsure(Type a, Type b) {
+    EACH (tag, a.tags) {
+        const Atom *atom = atom_get(tag);
+        if ((atom->object ? atom->object->repeated : atom->repeated) && ids_contain(b.tags, tag))
+            return true;
+    }
     return false;
 }

@@ -26,6 +26,7 @@ struct Object {
     bool extended;       /* the host may give it fields that lurch does not know of */
     struct Field *field; /* the inferred payload that it stands for, or NULL */
     int holders, extensions;
+    int made_at, seen_at; /* by pass.clock: when its literal last ran, and code last yielded it */
 };
 
 typedef LIST(Object *) Objects;
@@ -39,9 +40,17 @@ Slot *object_field(Object *object, const char *key);
 void object_hold(Object *object, Slot *slot);
 /* Makes it opaque if two different objects of its literal could be alive at once. */
 void object_review(Object *object);
+/* Notes that an expression yields a value of this type. */
+void objects_note_seen(Type type);
+/* An operand that waits for later ones holds its objects, as a slot does. This makes opaque those
+ * whose literal has run after the time `begun`, if the operand has waited since the time `ready`
+ * while other code used them, or while that code `may_fail` and so leave the old ones in place. */
+void objects_review_operand(Type type, int begun, int ready, bool may_fail);
 
 Objects type_objects(Type type);
 /* Whether any object of the type varies. */
 bool type_varies(Type type);
+/* Two objects or functions of one literal have one tag, though they are not the same. */
+bool identity_is_unsure(Type a, Type b);
 
 #endif

@@ -119,6 +119,7 @@ void scope_throw_when(const Scope *scope, Expr *condition, Location at, const ch
         attempt->fails = expr_or(attempt->fails, expr_and(scope->reached, condition));
     } else if (!expr_always(condition, 0)) {
         Code failure = {0};
+        attempt->thrown_at = ++pass.clock;
         Scope failing = scope_branch(scope, &failure, condition);
         scope->surroundings->raise_error(&failing, at, message);
         code_leave(&failure, attempt->block);

@@ -23,6 +23,7 @@ typedef struct {
     Stmt *block;
     Expr *fails; /* only a setting has this, and no block: where it would raise an error */
     bool reads_event;
+    int thrown_at;       /* by pass.clock: the last place that may raise an error */
     int inlined;         /* calls so far */
     const char *send_id; /* of the <send> in progress, which its errors carry */
 } Attempt;

@@ -4,6 +4,7 @@
 #include "data/field.h"
 #include "data/guess.h"
 #include "data/name.h"
+#include "data/object.h"
 #include "data/operation.h"
 #include "data/pass.h"
 
@@ -107,7 +108,9 @@ static Expr *case_matches(Scope *scope, Value subject, Node *switched, Node *lab
     fields_note_comparison(subject, value, false, label->at);
     Node test = {
         .kind = NODE_BINARY, .op = OPERATOR_SAME, .at = label->at, .a = switched, .b = label};
-    return same.type.unknown ? guess_truth(scope, &test) : value_truth(same);
+    return same.type.unknown || identity_is_unsure(subject.type, value.type)
+               ? guess_truth(scope, &test)
+               : value_truth(same);
 }
 
 /* Finds the case to start at, and then runs each case from there on. */

@@ -157,11 +157,16 @@ static bool scope_has_stored(const Scope *scope, const Slot *slot) {
     return false;
 }
 
+/* Whether nothing can store in the slot between this transition's guard and its actions. */
+static bool guard_lasts(const Scope *scope, const Slot *slot) {
+    return !slot->contested && (!slot->region || slot->region == scope->region);
+}
+
 static Value facts_apply(const Scope *scope, const Slot *slot, Value value) {
     const Fact *fact = scope->facts;
     for (int i = 0; fact && !fact->is_loop && i < MOST_FACTS; i++, fact = fact->next)
         if (fact->variable == slot->number && fact->time >= slot->stored_at &&
-            !(fact->from_guard && slot->contested))
+            (!fact->from_guard || guard_lasts(scope, slot)))
             value.type = type_clamp(value.type, fact->low, fact->high);
     return value_make(value.tag, value.number, value.type);
 }
@@ -196,8 +201,10 @@ static Value range_check(const Scope *scope, const Slot *slot, Value value, Loca
 }
 
 static void writer_note(const Scope *scope, Slot *slot) {
-    if (scope->region && !slot->region)
+    if (scope->region && !slot->region) {
         slot->region = scope->region;
+        pass.learned = true;
+    }
     if (scope->early || (scope->region && scope->region != slot->region))
         pass_learn(&slot->contested);
 }

@@ -67,7 +67,8 @@ enum {
 };
 #define LURCH_PLANE_NAMES "LIVE ABLE GUESSED FAULTED UNSETTLED MASK CHOOSERS"
 
-/* The status with which a checker asks `lurch check` for one that has lanes. It has written nothing. */
+/* The status with which a checker asks `lurch check` for one that has lanes. It has written
+ * nothing. */
 enum { LURCH_EXIT_FOR_LANES = 75 };
 
 /* The tags of values that carry a number. */

@@ -11,7 +11,7 @@ MOST_MEGABYTES = 16
 
 
 def time_to_fault(desk: Desk, model: models.Model, engine: str) -> Row:
-    checker = lurch.build(desk, model)
+    checker = lurch.build(desk, model, "--engine", engine)
     reports = [lurch.report_of(desk, checker, "--mode", "walk", "--engine", engine, "--first",
                                "--jobs", 1, "--seed", seed, "--time", desk.options.cap)
                for seed in range(1, desk.options.seeds + 1)]

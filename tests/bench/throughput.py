@@ -38,7 +38,7 @@ def walker(desk: Desk, model: Model, engine: str, *, jobs: int = 1, ranks: int =
     if len(cores(width)) < width:
         raise Absent(f"there are fewer than {width} cores")
     launcher = lurch.mpi_launcher(ranks) if ranks > 1 else []
-    checker = lurch.build(desk, model, *(["--mpi"] if launcher else []))
+    checker = lurch.build(desk, model, "--engine", engine, *(["--mpi"] if launcher else []))
 
     def measure() -> float:
         report = lurch.report_of(

@@ -42,6 +42,8 @@ void lurch_log_add(LurchRun *run, LurchNote note, int subject) {
     (void)run, (void)note, (void)subject;
 }
 
+bool lurch_has_pdep;
+
 void lurch_walk_sample(LurchWalk *walk, uint64_t mixed_hash) {
     (void)walk, (void)mixed_hash;
 }

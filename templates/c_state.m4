@@ -101,7 +101,22 @@ UNUSED static inline uint64_t real_code(double value) {
         state->head.hash += (code(stored) - code(place)) * keys[key]; \
         (place) = stored; \
     } while (0)
+#ifdef SMALL_CODE // A call is slower to run, but takes a third off the time to compile.
+UNUSED OUTLINE void store(STATE, size_t offset, int size, int key, int64_t value) {
+    void *place = (char *)state + offset;
+    switch (size) {
+    case 0: STORE(int64_t, (uint64_t), *(uint8_t *)place, key, value); break;
+    case 1: STORE(int64_t, (uint64_t), *(int8_t *)place, key, value); break;
+    case 2: STORE(int64_t, (uint64_t), *(int16_t *)place, key, value); break;
+    case 4: STORE(int64_t, (uint64_t), *(int32_t *)place, key, value); break;
+    default: STORE(int64_t, (uint64_t), *(int64_t *)place, key, value);
+    }
+}
+#define SIZE_OF(place) _Generic(place, uint8_t: 0, default: (int)sizeof place)
+#define SET(name, value) store(state, offsetof(State, name), SIZE_OF(state->name), KEY_##name, value)
+#else
 #define SET(name, value) STORE(int64_t, (uint64_t), state->name, KEY_##name, value)
+#endif
 #define SET_AT(name, at, value) STORE(int64_t, (uint64_t), state->name[at], KEY_##name + (at), value)
 #define SET_REAL(name, value) \
     STORE(double, real_code, state->name, KEY_##name, real_canonical(value))

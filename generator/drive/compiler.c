@@ -81,9 +81,11 @@ static const char *vector_flags(const CSource *source, Purpose purpose) {
 
 static const char *optimisation_flags(const CSource *source, Purpose purpose) {
     if (purpose == PURPOSE_REPLAY)
-        return "-O0";
+        return "-O0 -DSMALL_CODE";
     if (source->weight <= LIGHT_WEIGHT)
-        return purpose == PURPOSE_SEARCH_HERE ? "-O1" : "-O2";
+        return purpose <= PURPOSE_HEAD_START ? "-O1" : "-O2";
+    if (purpose == PURPOSE_HEAD_START)
+        return "-Og -DSMALL_CODE";
     return purpose == PURPOSE_SEARCH_HERE || source->weight > HEAVY_WEIGHT ? "-Og" : "-O1";
 }
 

@@ -6,6 +6,7 @@
 
 typedef enum {
     PURPOSE_SEARCH_HERE,     /* may use the instructions that this CPU has */
+    PURPOSE_HEAD_START,      /* likewise, and is replaced after a second or so of searching */
     PURPOSE_SEARCH_ANYWHERE, /* may be copied to another machine */
     PURPOSE_SEARCH_RANKS,    /* likewise, and runs under MPI */
     PURPOSE_REPLAY           /* runs a few steps, so only the time to compile it matters */

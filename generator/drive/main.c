@@ -78,7 +78,7 @@ static void command_run(const Request *request, const char *home) {
     CSource scalar = c_checker_emit(model, templates);
     if (request->command == COMMAND_CHECK && wish == WISH_IF_FASTER && engine.sweep.masker) {
         CSource first = source_with(&scalar, engine_deferred(&engine), templates);
-        reports_check(checker_compile(&first, PURPOSE_SEARCH_HERE, home), request, templates);
+        reports_check(checker_compile(&first, PURPOSE_HEAD_START, home), request, templates);
     }
     CSource source = source_with(&scalar, engine, templates);
 

@@ -170,6 +170,7 @@ static Word evaluate(Evaluation *evaluation, Expr *expr) {
         PUSH(evaluation->words, word);
         *pointer_map_slot(&evaluation->places, expr) = evaluation->words.count;
     }
+    REQUIRE(evaluation->words.items);
     return evaluation->words.items[pointer_map_get(&evaluation->places, expr) - 1];
 }
 

@@ -41,6 +41,7 @@ Teams teams_find(const Model *model) {
             PUSH(teams, (Numbers){0});
             *place = teams.count;
         }
+        REQUIRE(teams.items);
         PUSH(teams.items[*place - 1], move_at);
     }
     return teams;

@@ -138,8 +138,8 @@ def test_html_needs_no_graphviz(directory: Path) -> None:
 
 
 def test_only_a_proof_is_called_one(directory: Path) -> None:
-    for options, proved in (([], True), (["--mode", "walk", "--paths", "1"], False)):
-        lurch("check", TURNSTILE, *options, "--html", "run.html", directory=directory)
+    for options, proved in (("", True), ("--mode walk --paths 1", False)):
+        lurch("check", TURNSTILE, *options.split(), "--html", "run.html", directory=directory)
         expect_equal("Proved" in Page(directory / "run.html").text, proved, f"proved by {options}")
 
 

@@ -1,6 +1,6 @@
 #include "analyse/slip.h"
 
-#include "read/unicode.h"
+#include "script/unicode.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "analyse/event_names.h"
 #include "analyse/slip.h"
-#include "read/unicode.h"
+#include "script/unicode.h"
 
 #include <string.h>
 

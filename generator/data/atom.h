@@ -3,7 +3,7 @@
 #ifndef DATA_ATOM_H
 #define DATA_ATOM_H
 
-#include "read/script.h"
+#include "script/script.h"
 
 #include "lurch_kinds.h"
 

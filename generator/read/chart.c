@@ -1,9 +1,9 @@
 #include "read/chart.h"
 
+#include "base/limits.h"
 #include "read/dialect.h"
 #include "read/draft.h"
 #include "read/include.h"
-#include "read/limits.h"
 #include "read/source.h"
 #include "read/states.h"
 #include "read/vocabulary.h"

@@ -3,7 +3,7 @@
 #define READ_CHART_H
 
 #include "base/map.h"
-#include "read/script.h"
+#include "script/script.h"
 
 typedef struct Chart Chart;
 typedef struct State State;

@@ -1,6 +1,6 @@
 #include "read/include.h"
 
-#include "read/limits.h"
+#include "base/limits.h"
 #include "read/source.h"
 #include "read/vocabulary.h"
 #include "read/xml.h"

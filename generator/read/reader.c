@@ -1,6 +1,6 @@
 #include "read/reader.h"
 
-#include "read/limits.h"
+#include "base/limits.h"
 
 #include <sys/stat.h>
 

@@ -2,7 +2,7 @@
 #ifndef READ_SETTINGS_H
 #define READ_SETTINGS_H
 
-#include "read/script.h"
+#include "script/script.h"
 
 #include <stdint.h>
 

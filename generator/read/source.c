@@ -1,6 +1,6 @@
 #include "read/source.h"
 
-#include "read/limits.h"
+#include "base/limits.h"
 
 #include <errno.h>
 #include <iconv.h>

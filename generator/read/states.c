@@ -1,8 +1,8 @@
 #include "read/states.h"
 
+#include "base/limits.h"
 #include "read/actions.h"
 #include "read/ids.h"
-#include "read/limits.h"
 #include "read/spelling.h"
 #include "read/values.h"
 #include "read/vocabulary.h"

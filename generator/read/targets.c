@@ -1,7 +1,7 @@
 #include "read/targets.h"
 
+#include "base/limits.h"
 #include "read/ids.h"
-#include "read/limits.h"
 #include "read/source.h"
 #include "read/spelling.h"
 

@@ -1,7 +1,7 @@
 #include "read/trace.h"
 
+#include "base/limits.h"
 #include "read/chart.h"
-#include "read/limits.h"
 #include "read/line.h"
 #include "read/source.h"
 

@@ -2,7 +2,7 @@
 #ifndef READ_TRACE_H
 #define READ_TRACE_H
 
-#include "read/script.h"
+#include "script/script.h"
 
 typedef enum {
     TRACE_EVENT,  /* NAME [JSON], or @to CHART NAME [JSON] */

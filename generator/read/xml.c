@@ -1,6 +1,6 @@
 #include "read/xml.h"
 
-#include "read/limits.h"
+#include "base/limits.h"
 #include "read/source.h"
 
 #include <libxml/SAX2.h>

@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_H
 #define TESTS_FUZZ_H
 
-#include "read/script.h"
+#include "script/script.h"
 
 /* Defined by each target. It may end in fail_at; any other way of stopping is a bug. */
 void fuzz_one(const char *bytes, size_t length);

@@ -11,7 +11,7 @@ FUZZ_RUNS = $(addprefix fuzz-,$(FUZZ_NAMES))
 FUZZ_FLAGS = -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 FUZZ_BUDGET = $(if $(FUZZ_SECONDS),-max_total_time=$(FUZZ_SECONDS),-runs=20000)
 FUZZ_SUBJECTS = $(patsubst %.c,$(FUZZ)/%.o,tests/fuzz/fuzz.c \
-    $(wildcard $(patsubst %,generator/%/*.c,base read analyse)))
+    $(wildcard $(patsubst %,generator/%/*.c,base script read analyse)))
 FUZZ_MAINS = $(FUZZ_NAMES:%=$(FUZZ)/tests/fuzz/%_fuzz.o)
 FUZZ_MORE_SEEDS_chart = tests/charts
 

@@ -1,4 +1,4 @@
-#include "read/script.h"
+#include "script/script.h"
 #include "suite.h"
 
 static bool evaluate(const Node *node, Constant *result);

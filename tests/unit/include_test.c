@@ -1,5 +1,5 @@
 /* Charts that name other files. */
-#include "read/limits.h"
+#include "base/limits.h"
 #include "read/reference.h"
 #include "reading.h"
 

@@ -1,4 +1,4 @@
-#include "read/limits.h"
+#include "base/limits.h"
 #include "read/trace.h"
 #include "reading.h"
 

@@ -1,5 +1,5 @@
 /* Bytes, places and limits. */
-#include "read/limits.h"
+#include "base/limits.h"
 #include "reading.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The rules for functions and classes. */
-#include "read/grammar.h"
+#include "script/grammar.h"
 
 static bool is_async(const Token *token) {
     return token_is(token, "async") && !token[1].after_line;

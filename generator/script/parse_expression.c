@@ -1,6 +1,6 @@
 /* The rules for operators, from the loosest to the tightest. */
-#include "read/grammar.h"
-#include "read/operator.h"
+#include "script/grammar.h"
+#include "script/operator.h"
 
 static const char LOGIC_NOTE[] = "'and', 'or' and 'not' are read as &&, || and !";
 static const char COMPARISON_NOTE[] =

@@ -1,9 +1,9 @@
 /* Expressions and scripts as trees. */
-#ifndef READ_SCRIPT_H
-#define READ_SCRIPT_H
+#ifndef SCRIPT_SCRIPT_H
+#define SCRIPT_SCRIPT_H
 
 #include "base/diagnostic.h"
-#include "read/constant.h"
+#include "script/constant.h"
 
 /* The chart's `datamodel`. A missing one, and `null`, are read as ECMAScript. */
 typedef enum {

@@ -1,4 +1,4 @@
-#include "read/unicode.h"
+#include "script/unicode.h"
 
 enum {
     HIGH_SURROGATE = 0xd800,

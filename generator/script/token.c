@@ -1,7 +1,7 @@
-#include "read/token.h"
+#include "script/token.h"
 
-#include "read/literal.h"
-#include "read/unicode.h"
+#include "script/literal.h"
+#include "script/unicode.h"
 
 #include <string.h>
 

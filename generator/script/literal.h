@@ -1,8 +1,8 @@
 /* Numbers, strings, templates and regular expressions as scripts spell them. */
-#ifndef READ_LITERAL_H
-#define READ_LITERAL_H
+#ifndef SCRIPT_LITERAL_H
+#define SCRIPT_LITERAL_H
 
-#include "read/script.h"
+#include "script/script.h"
 
 /* Each starts at the literal's first character and steps over it. The value is undefined where
  * lurch cannot hold it or is not sure of it. False means that the literal does not end. */

@@ -1,7 +1,7 @@
 /* The members and methods of constant.h. */
-#include "read/constant_call.h"
-#include "read/number.h"
-#include "read/unicode.h"
+#include "script/constant_call.h"
+#include "script/number.h"
+#include "script/unicode.h"
 
 #include <math.h>
 #include <string.h>

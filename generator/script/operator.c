@@ -1,4 +1,4 @@
-#include "read/operator.h"
+#include "script/operator.h"
 
 enum {
     ECMA = 1 << LANGUAGE_ECMASCRIPT,

@@ -1,5 +1,6 @@
-#include "read/parser.h"
+#include "script/parser.h"
 
+#include "base/limits.h"
 #include "base/map.h"
 
 /* Through these, a member may be a variable of the chart. */
@@ -22,9 +23,9 @@ _Noreturn void parser_reject(Parser *parser, const char *expected) {
 }
 
 static void depth_check(int depth, Location at) {
-    if (depth > NESTING_LIMIT)
+    if (depth > LIMIT_SCRIPT_NESTING)
         fail_at(at, "the script nests or chains more than %d levels deep, which is lurch's limit",
-                NESTING_LIMIT);
+                LIMIT_SCRIPT_NESTING);
 }
 
 Node *parser_descend(Parser *parser, Rule *rule) {

@@ -1,11 +1,8 @@
 /* What the grammar rules for expressions and for statements share. */
-#ifndef READ_PARSER_H
-#define READ_PARSER_H
+#ifndef SCRIPT_PARSER_H
+#define SCRIPT_PARSER_H
 
-#include "read/token.h"
-
-/* The deepest tree, so that every stage may recurse on one. */
-enum { NESTING_LIMIT = 500 };
+#include "script/token.h"
 
 enum { JUMP_BREAK = 1, JUMP_CONTINUE = 2, JUMP_RETURN = 4 };
 

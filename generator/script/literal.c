@@ -1,7 +1,7 @@
-#include "read/literal.h"
+#include "script/literal.h"
 
-#include "read/number.h"
-#include "read/unicode.h"
+#include "script/number.h"
+#include "script/unicode.h"
 
 #include <string.h>
 

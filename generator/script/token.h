@@ -1,8 +1,8 @@
 /* The words and signs of a script. */
-#ifndef READ_TOKEN_H
-#define READ_TOKEN_H
+#ifndef SCRIPT_TOKEN_H
+#define SCRIPT_TOKEN_H
 
-#include "read/script.h"
+#include "script/script.h"
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 /* Characters as ECMAScript sees them, in text that is kept as UTF-8. */
-#ifndef READ_UNICODE_H
-#define READ_UNICODE_H
+#ifndef SCRIPT_UNICODE_H
+#define SCRIPT_UNICODE_H
 
 #include "base/text.h"
 

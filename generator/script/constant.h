@@ -1,6 +1,6 @@
 /* ECMAScript's primitive values, and its operations on them, for use while generating. */
-#ifndef READ_CONSTANT_H
-#define READ_CONSTANT_H
+#ifndef SCRIPT_CONSTANT_H
+#define SCRIPT_CONSTANT_H
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
-#include "read/number.h"
+#include "script/number.h"
 
-#include "read/unicode.h"
+#include "script/unicode.h"
 
 #include <float.h>
 #include <inttypes.h>

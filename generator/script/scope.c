@@ -1,7 +1,7 @@
-#include "read/scope.h"
+#include "script/scope.h"
 
 #include "base/map.h"
-#include "read/unicode.h"
+#include "script/unicode.h"
 
 typedef struct {
     Map new_names;

@@ -1,8 +1,8 @@
 /* How each language spells and ranks its operators. */
-#ifndef READ_OPERATOR_H
-#define READ_OPERATOR_H
+#ifndef SCRIPT_OPERATOR_H
+#define SCRIPT_OPERATOR_H
 
-#include "read/token.h"
+#include "script/token.h"
 
 typedef enum {
     RANK_OR = 1,

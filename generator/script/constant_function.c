@@ -1,7 +1,7 @@
 /* The standard functions and named values of constant.h. */
-#include "read/constant_call.h"
-#include "read/number.h"
-#include "read/unicode.h"
+#include "script/constant_call.h"
+#include "script/number.h"
+#include "script/unicode.h"
 
 #include <float.h>
 #include <math.h>

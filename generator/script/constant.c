@@ -1,9 +1,9 @@
 /* The conversions and operators of constant.h. */
-#include "read/constant.h"
+#include "script/constant.h"
 
 #include "base/diagnostic.h"
-#include "read/number.h"
-#include "read/unicode.h"
+#include "script/number.h"
+#include "script/unicode.h"
 
 #include <math.h>
 

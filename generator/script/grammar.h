@@ -1,8 +1,8 @@
 /* The grammar rules that are used outside the file that defines them. */
-#ifndef READ_GRAMMAR_H
-#define READ_GRAMMAR_H
+#ifndef SCRIPT_GRAMMAR_H
+#define SCRIPT_GRAMMAR_H
 
-#include "read/parser.h"
+#include "script/parser.h"
 
 /* parse_expression.c */
 Node *parse_expression(Parser *parser);

@@ -1,8 +1,8 @@
 /* Gives the variables of a block names of their own, so that they can become `var`s. */
-#ifndef READ_SCOPE_H
-#define READ_SCOPE_H
+#ifndef SCRIPT_SCOPE_H
+#define SCRIPT_SCOPE_H
 
-#include "read/script.h"
+#include "script/script.h"
 
 /* Appends the suffix to each use of the names under the node. False if that would change the
  * meaning, as where a function captures one: the tree is then spoilt. */

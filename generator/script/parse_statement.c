@@ -1,6 +1,6 @@
 /* The rules for statements. */
-#include "read/grammar.h"
-#include "read/scope.h"
+#include "script/grammar.h"
+#include "script/scope.h"
 
 static Node *statement(Parser *parser);
 

@@ -1,6 +1,6 @@
 /* How much input is read. Each limit is far above any real chart; docs/limits.md lists them. */
-#ifndef READ_LIMITS_H
-#define READ_LIMITS_H
+#ifndef BASE_LIMITS_H
+#define BASE_LIMITS_H
 
 enum {
     LIMIT_FILE_MEGABYTES = 32, /* one file, and also all that one chart pulls in */
@@ -12,6 +12,7 @@ enum {
     LIMIT_INCLUDES = 1000,
     LIMIT_INCLUDE_NESTING = 32,
     LIMIT_ENTITY_BYTES = 1 << 20, /* the text that the entities of one file expand to */
+    LIMIT_SCRIPT_NESTING = 500,   /* the deepest tree, so that every stage may recurse on one */
     LIMIT_QUEUE = 4096,           /* the `queue` setting */
     LIMIT_PAYLOAD_NESTING = 64    /* of the JSON in a trace */
 };

@@ -1,9 +1,9 @@
-#include "read/script.h"
+#include "script/script.h"
 
 #include "base/map.h"
-#include "read/grammar.h"
-#include "read/operator.h"
-#include "read/unicode.h"
+#include "script/grammar.h"
+#include "script/operator.h"
+#include "script/unicode.h"
 
 #include <string.h>
 

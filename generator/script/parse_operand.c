@@ -1,7 +1,7 @@
 /* The rules for what stands between operators. */
 #include "base/map.h"
-#include "read/grammar.h"
-#include "read/literal.h"
+#include "script/grammar.h"
+#include "script/literal.h"
 
 static const char UNQUOTED_NOTE[] = "In(name) without quotes is read as In('name')";
 

@@ -1,6 +1,6 @@
 /* ECMAScript's conversions between numbers and their spellings. */
-#ifndef READ_NUMBER_H
-#define READ_NUMBER_H
+#ifndef SCRIPT_NUMBER_H
+#define SCRIPT_NUMBER_H
 
 #include <stdint.h>
 

@@ -1,8 +1,8 @@
 /* A call of a standard method or function on constants. */
-#ifndef READ_CONSTANT_CALL_H
-#define READ_CONSTANT_CALL_H
+#ifndef SCRIPT_CONSTANT_CALL_H
+#define SCRIPT_CONSTANT_CALL_H
 
-#include "read/constant.h"
+#include "script/constant.h"
 
 typedef struct {
     Constant self;

@@ -36,7 +36,7 @@ conformance: all
 	$(DRIVER) tests.drivers.conformance $(SUITES)
 
 conformance-qt: all $(BUILD)/tests/qt_replay
-	$(DRIVER) tests.drivers.qt $(BUILD)/tests/qt_replay
+	$(DRIVER) tests.drivers.qt
 
 $(BUILD)/tests/qt_replay: $(SUITES)/oracle/qt_replay.cpp
 	@mkdir -p $(@D)

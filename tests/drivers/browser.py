@@ -1,7 +1,4 @@
-"""Tests of the HTML report in headless Chromium, which is driven over the WebDriver protocol.
-
-usage: python3 -m tests.drivers.browser [PART_OF_A_NAME]...
-"""
+"""Tests of the HTML report in headless Chromium, which is driven over the WebDriver protocol."""
 
 import http.client
 import json
@@ -10,14 +7,13 @@ import re
 import shutil
 import signal
 import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from tests.drivers import hostile
-from tests.drivers.harness import Case, named, run_and_finish
+from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
 from tests.drivers.product import PATIENCE, PROJECT, Failure, expect, expect_equal, lurch
 
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
@@ -174,9 +170,8 @@ def test_a_large_chart_stays_legible(directory: Path) -> None:
 
 
 def cases() -> list[Case]:
-    tests = {name: body for name, body in globals().items() if name.startswith("test_")}
-    return [Case(name.replace("test_", "browser-", 1), body) for name, body in tests.items()]
+    return cases_in(__name__, "browser")
 
 
 if __name__ == "__main__":
-    run_and_finish(named(cases(), sys.argv[1:]))
+    run_and_finish(chosen(cases))

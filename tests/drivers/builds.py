@@ -1,17 +1,13 @@
-"""Tests of lurch in a user's makefile, and the tutorial, on an installed copy of the build.
-
-usage: python3 -m tests.drivers.builds [PART_OF_A_NAME]...
-"""
+"""Tests of lurch in a user's makefile, and the tutorial, on an installed copy of the build."""
 
 import os
 import re
-import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 from tests.drivers import hostile
-from tests.drivers.harness import Case, named, run_and_finish
+from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
 from tests.drivers.product import LURCH, PROJECT, Run, expect, expect_equal, run
 
 # What the make that runs the tests would otherwise pass to a user's.
@@ -151,9 +147,8 @@ def test_tutorial(directory: Path) -> None:
 
 
 def cases() -> list[Case]:
-    tests = {name: body for name, body in globals().items() if name.startswith("test_")}
-    return [Case(name.replace("test_", "build-", 1), body) for name, body in tests.items()]
+    return cases_in(__name__, "build")
 
 
 if __name__ == "__main__":
-    run_and_finish(named(cases(), sys.argv[1:]))
+    run_and_finish(chosen(cases))

@@ -1,14 +1,10 @@
-"""Runs the charts in tests/charts, whose first comment says what to expect of them.
-
-usage: python3 -m tests.drivers.charts [PART_OF_A_NAME]...
-"""
+"""Runs the charts in tests/charts, whose first comment says what to expect of them."""
 
 import re
-import sys
 from functools import partial
 from pathlib import Path
 
-from tests.drivers.harness import Case, named, run_and_finish
+from tests.drivers.harness import Case, chosen, run_and_finish
 from tests.drivers.product import PROJECT, Failure, Json, Run, check, expect, expect_equal
 from tests.drivers.product import expect_traces_to_replay, outside_events, replay
 
@@ -129,4 +125,4 @@ def cases() -> list[Case]:
 
 
 if __name__ == "__main__":
-    run_and_finish(named(cases(), sys.argv[1:]))
+    run_and_finish(chosen(cases))

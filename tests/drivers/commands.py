@@ -1,16 +1,12 @@
-"""Tests of the command line: each command, the exit statuses, and the report's fields.
-
-usage: python3 -m tests.drivers.commands [PART_OF_A_NAME]...
-"""
+"""Tests of the command line: each command, the exit statuses, and the report's fields."""
 
 import codecs
 import json
 import shutil
-import sys
 from pathlib import Path
 
 from tests.drivers.charts import CHARTS
-from tests.drivers.harness import Case, named, run_and_finish
+from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
 from tests.drivers.product import Json, check, expect, expect_equal, lurch, replay, run
 
 FAULTY = CHARTS / "findings/deadlock.scxml"
@@ -178,9 +174,8 @@ def test_files_as_people_save_them(directory: Path) -> None:
 
 
 def cases() -> list[Case]:
-    tests = {name: body for name, body in globals().items() if name.startswith("test_")}
-    return [Case(name.replace("test_", "command-", 1), body) for name, body in tests.items()]
+    return cases_in(__name__, "command")
 
 
 if __name__ == "__main__":
-    run_and_finish(named(cases(), sys.argv[1:]))
+    run_and_finish(chosen(cases))

@@ -1,6 +1,5 @@
 """Compares lurch with SPIN, and with NuSMV where there is one, on its exports."""
 
-import argparse
 import shutil
 import sys
 from collections import Counter
@@ -9,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from tests.drivers import charts, peers, random_charts
-from tests.drivers.harness import Case, finish, named, results
+from tests.drivers.harness import Case, chosen, finish, results
 from tests.drivers.product import PROJECT, Json, check, expect, expect_equal, lurch, run
 from tests.drivers.sample_files import SETTINGS, chart_names, lines_write
 
@@ -102,20 +101,20 @@ def chart_cases() -> list[Case]:
     ]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name", nargs="*", help="part of a case's name")
-    parser.add_argument("--seed", type=int, default=1, help="the first seed")
-    parser.add_argument("--count", type=int, default=3, help="seeds for each family")
-    options = parser.parse_args()
-    if not shutil.which("spin"):
-        sys.exit("SPIN is not installed; Debian's package is spin")
+def cases(seeds: range) -> list[Case]:
     seeded = [
         Case(f"export-{family}-seed-{seed}", partial(seed_run, f"search-{family}", seed))
-        for seed in range(options.seed, options.seed + options.count)
+        for seed in seeds
         for family in SEMANTICS_FAMILIES
     ]
-    outcomes = list(results(named(example_cases() + chart_cases() + seeded, options.name)))
+    return example_cases() + chart_cases() + seeded
+
+
+def main() -> None:
+    wanted = chosen(cases, count=3)
+    if not shutil.which("spin"):
+        sys.exit("SPIN is not installed; Debian's package is spin")
+    outcomes = list(results(wanted))
     tally = Counter(word for each in outcomes for word in each.remark.split(",") if word)
     print("Agreed on " + ", ".join(f"{count} {word}" for word, count in sorted(tally.items())))
     if not peers.NUSMV:

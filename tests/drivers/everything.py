@@ -22,11 +22,6 @@ def unit_tally(program: str) -> tuple[int, int]:
 
 
 if __name__ == "__main__":
-    seeded = random_charts.cases(list(random_charts.FAMILIES))
-    written = (
-        commands.cases() + troubles.cases() + reports.cases() + builds.cases() + charts.cases()
-    )
-    run_and_finish(
-        seeded + written + families.cases() + exports.cases() + lanes.cases(),
-        *unit_tally(sys.argv[1]),
-    )
+    drivers = (random_charts, commands, troubles, reports, builds, charts, families, exports, lanes)
+    cases = [case for driver in drivers for case in driver.cases()]
+    run_and_finish(cases, *unit_tally(sys.argv[1]))

@@ -1,14 +1,10 @@
-"""Tests of `lurch export` that need neither SPIN nor NuSMV.
-
-usage: python3 -m tests.drivers.exports [PART_OF_A_NAME]...
-"""
+"""Tests of `lurch export` that need neither SPIN nor NuSMV."""
 
 import re
-import sys
 from pathlib import Path
 
 from tests.drivers.charts import CHARTS
-from tests.drivers.harness import Case, named, run_and_finish
+from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
 from tests.drivers.product import PROJECT, Run, expect, expect_equal, lurch
 
 DRAWBRIDGE = PROJECT / "examples/drawbridge.scxml"
@@ -94,9 +90,8 @@ def test_smv_refuses_timers_and_systems(directory: Path) -> None:
 
 
 def cases() -> list[Case]:
-    tests = {name: body for name, body in globals().items() if name.startswith("test_")}
-    return [Case(name.replace("test_", "exporting-", 1), body) for name, body in tests.items()]
+    return cases_in(__name__, "exporting")
 
 
 if __name__ == "__main__":
-    run_and_finish(named(cases(), sys.argv[1:]))
+    run_and_finish(chosen(cases))

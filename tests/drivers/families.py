@@ -1,12 +1,9 @@
-"""The model families of examples/: each faulty form shows its fault, and each safe one is proved.
-
-usage: python3 -m tests.drivers.families
-"""
+"""The model families of examples/: each faulty form shows its fault, and a safe one is proved."""
 
 from functools import partial
 from pathlib import Path
 
-from tests.drivers.harness import Case, run_and_finish
+from tests.drivers.harness import Case, chosen, run_and_finish
 from tests.drivers.product import PROJECT, check, expect, expect_equal, run
 
 GENERATE = PROJECT / "examples/families/generate"
@@ -49,4 +46,4 @@ def cases() -> list[Case]:
 
 
 if __name__ == "__main__":
-    run_and_finish(cases())
+    run_and_finish(chosen(cases))

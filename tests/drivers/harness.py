@@ -1,5 +1,7 @@
 """Running test cases side by side, each in a directory that is kept only if it fails."""
 
+import argparse
+import inspect
 import multiprocessing
 import os
 import shutil
@@ -60,5 +62,20 @@ def run_and_finish(cases: list[Case], passed: int = 0, failed: int = 0) -> NoRet
     finish(passed + len(cases) - failures, failed + failures)
 
 
-def named(cases: list[Case], parts: list[str]) -> list[Case]:
-    return [case for case in cases if not parts or any(part in case.name for part in parts)]
+def cases_in(module: str, prefix: str) -> list[Case]:
+    """One for each of the module's `test_NAME` functions, called PREFIX-NAME."""
+    functions = inspect.getmembers(sys.modules[module], inspect.isfunction)
+    tests = [(name, body) for name, body in functions if name.startswith("test_")]
+    return [Case(f"{prefix}-{name.removeprefix('test_')}", body) for name, body in tests]
+
+
+def chosen(cases: Callable[..., list[Case]], count: int = 0) -> list[Case]:
+    """Those that the command line asks for. With a usual count of seeds, `cases` takes a range."""
+    parser = argparse.ArgumentParser(description=sys.modules["__main__"].__doc__)
+    parser.add_argument("part", nargs="*", help="run only the cases whose names hold one of these")
+    if count:
+        parser.add_argument("--seed", type=int, default=1, help="the first seed")
+        parser.add_argument("--count", type=int, default=count, help="seeds for each family")
+    options = parser.parse_args()
+    offered = cases(range(options.seed, options.seed + options.count)) if count else cases()
+    return [case for case in offered if any(part in case.name for part in options.part or [""])]

@@ -1,12 +1,8 @@
-"""Tests of the ways to install lurch, and of what an installation offers beyond the command.
-
-usage: python3 -m tests.drivers.installs [PART_OF_A_NAME]...
-"""
+"""Tests of the ways to install lurch, and of what an installation offers beyond the command."""
 
 import os
 import re
 import shutil
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +10,7 @@ from pathlib import Path
 
 from tests.drivers import hostile
 from tests.drivers.builds import User, expect_rebuilds, project_make, write_two_charts
-from tests.drivers.harness import Case, named, run_and_finish
+from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
 from tests.drivers.product import PROJECT, Run, expect, expect_equal, lurch, run
 
 ORDINARY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] * (os.geteuid() == 0)
@@ -201,9 +197,8 @@ def test_bash_completes(directory: Path) -> None:
 
 
 def cases() -> list[Case]:
-    tests = {name: body for name, body in globals().items() if name.startswith("test_")}
-    return [Case(name.replace("test_", "install-", 1), body) for name, body in tests.items()]
+    return cases_in(__name__, "install")
 
 
 if __name__ == "__main__":
-    run_and_finish(named(cases(), sys.argv[1:]))
+    run_and_finish(chosen(cases))

@@ -1,16 +1,14 @@
 """The lanes engine, against the scalar code and the exhaustive search."""
 
-import argparse
 import json
 import math
 import os
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from random import Random
 
 from tests.drivers.compare_search import coverage_of, findings_by_name
-from tests.drivers.harness import Case, named, run_and_finish
+from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
 from tests.drivers.product import PROJECT, Failure, Json, check, expect, expect_equal
 from tests.drivers.product import expect_traces_to_replay, lurch, run
 from tests.drivers.random_charts import FAMILIES, prepare_defined
@@ -177,25 +175,13 @@ def test_check_compiles_lanes_only_for_a_search_that_lasts(directory: Path) -> N
     expect_equal((report["search"]["paths"], result.output.count("0 errors")), (100000, 1), "run")
 
 
-def cases(first: int = 1, count: int = 1) -> list[Case]:
-    tests: dict[str, Callable[[Path], None]] = {
-        name.replace("test", "lanes", 1): body
-        for name, body in globals().items()
-        if name.startswith("test_")
-    }
-    for seed in range(first, first + count):
-        tests |= {f"lanes-{name}-seed-{seed}": partial(seed_run, name, seed) for name in SEARCHES}
-    return [Case(name, body) for name, body in tests.items()]
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name", nargs="*", help="part of a case's name")
-    parser.add_argument("--seed", type=int, default=1, help="the first seed")
-    parser.add_argument("--count", type=int, default=1, help="seeds for each family")
-    options = parser.parse_args()
-    run_and_finish(named(cases(options.seed, options.count), options.name))
+def cases(seeds: range = range(1, 2)) -> list[Case]:
+    return cases_in(__name__, "lanes") + [
+        Case(f"lanes-{name}-seed-{seed}", partial(seed_run, name, seed))
+        for seed in seeds
+        for name in SEARCHES
+    ]
 
 
 if __name__ == "__main__":
-    main()
+    run_and_finish(chosen(cases, count=1))

@@ -1,13 +1,12 @@
 """Compares lurch, the Appendix D interpreter and Qt, on traces in which no transitions compete."""
 
-import argparse
 from functools import partial
 from pathlib import Path
 from random import Random
 
 from tests.drivers import compare_replay
-from tests.drivers.harness import Case, run_and_finish
-from tests.drivers.product import Failure, run
+from tests.drivers.harness import Case, chosen, run_and_finish
+from tests.drivers.product import LURCH, Failure, run
 from tests.drivers.random_charts import prepare_defined
 from tests.drivers.sample_files import TRACE, documents_read, lines_write, sample_write
 from tests.generate import samples
@@ -15,6 +14,7 @@ from tests.oracle import replay
 from tests.oracle.appendix_d import Undefined
 from tests.oracle.world import World
 
+QT_REPLAY = Path(LURCH).parent / "tests/qt_replay"
 # Qt's driver takes no payloads, and Qt cannot <assign> to an element of an array.
 FEATURES = {"history", "eventless", "raise", "timers", "sends"}
 
@@ -37,31 +37,24 @@ def prepare(random: Random, directory: Path) -> None:
     lines_write(directory / TRACE, trace)
 
 
-def compare(qt_replay: Path, directory: Path) -> None:
+def compare(directory: Path) -> None:
     trace = (directory / TRACE).read_text()
-    result = run(qt_replay, "main.scxml", directory=directory, given=trace)
+    result = run(QT_REPLAY, "main.scxml", directory=directory, given=trace)
     try:
         compare_replay.expect_same_states(directory, result.expect_status(0).output.splitlines())
     except Failure as failure:
         raise Failure(f"Qt differs from the oracle: {failure}") from None
 
 
-def seed_run(qt_replay: Path, seed: int, directory: Path) -> None:
+def seed_run(seed: int, directory: Path) -> None:
     prepare_defined(prepare, Random(f"qt {seed}"), directory)
-    compare(qt_replay, directory)
+    compare(directory)
     compare_replay.compare(directory)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("qt_replay", type=Path)
-    parser.add_argument("--seed", type=int, default=1, help="the first seed")
-    parser.add_argument("--count", type=int, default=100)
-    options = parser.parse_args()
-    body = partial(seed_run, options.qt_replay.resolve())
-    seeds = range(options.seed, options.seed + options.count)
-    run_and_finish([Case(f"qt-seed-{seed}", partial(body, seed)) for seed in seeds])
+def cases(seeds: range) -> list[Case]:
+    return [Case(f"qt-seed-{seed}", partial(seed_run, seed)) for seed in seeds]
 
 
 if __name__ == "__main__":
-    main()
+    run_and_finish(chosen(cases, count=100))

@@ -1,13 +1,12 @@
 """Compares lurch with the oracles on seeded random charts."""
 
-import argparse
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from random import Random
 
 from tests.drivers import compare_replay, compare_search
-from tests.drivers.harness import Case, run_and_finish
+from tests.drivers.harness import Case, chosen, run_and_finish
 from tests.generate import samples
 from tests.oracle.appendix_d import Undefined
 from tests.oracle.session import Livelock
@@ -44,23 +43,13 @@ def seed_run(family: str, seed: int, directory: Path) -> None:
     (compare_replay if family.startswith("replay") else compare_search).compare(directory)
 
 
-def cases(families: list[str], first: int = 1, count: int = SEEDS) -> list[Case]:
+def cases(seeds: range = range(1, 1 + SEEDS)) -> list[Case]:
     return [
         Case(f"{family}-seed-{seed}", partial(seed_run, family, seed))
-        for seed in range(first, first + count)
-        for family in families
+        for seed in seeds
+        for family in FAMILIES
     ]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("family", nargs="*", help=f"part of a name in: {', '.join(FAMILIES)}")
-    parser.add_argument("--seed", type=int, default=1, help="the first seed")
-    parser.add_argument("--count", type=int, default=SEEDS, help="seeds for each family")
-    options = parser.parse_args()
-    families = [name for name in FAMILIES if any(part in name for part in options.family or [""])]
-    run_and_finish(cases(families, options.seed, options.count))
-
-
 if __name__ == "__main__":
-    main()
+    run_and_finish(chosen(cases, count=SEEDS))

@@ -1,20 +1,16 @@
-"""Checkers under MPI, against one plain process. All traffic stays on this machine's loopback.
-
-usage: python3 -m tests.drivers.ranks [PART OF A NAME]...
-"""
+"""Checkers under MPI, against one plain process. All traffic stays on this machine's loopback."""
 
 import json
 import os
 import signal
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from tests.drivers.harness import Case, named, run_and_finish
+from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
 from tests.drivers.product import PATIENCE, PROJECT, Failure, Json, Run, expect, expect_equal
 from tests.drivers.product import lurch, run
 
@@ -79,7 +75,7 @@ def build_endless(directory: Path) -> None:
     build("philosophers-safe 16", directory, "--engine", "scalar", "--mpi")
 
 
-def statuses(directory: Path) -> None:
+def test_statuses(directory: Path) -> None:
     build_endless(directory)
     wrong = mpirun(3, "--paths", "none", directory=directory).expect_status(2)
     expect_equal(wrong.errors.count("--paths takes"), 1, "complaints")
@@ -88,7 +84,7 @@ def statuses(directory: Path) -> None:
     expect_equal(timed.errors.count("weaker than --require"), 1, "complaints")
 
 
-def different_checkers(directory: Path) -> None:
+def test_different_checkers(directory: Path) -> None:
     build_endless(directory)
     build("philosophers 5", directory, "--engine", "scalar", "--mpi", checker="other")
     result = mpirun(1, ":", "-np", "1", "./other", directory=directory)
@@ -127,7 +123,7 @@ def started(ranks: int, options: str, directory: Path) -> Iterator[list[int]]:
     expect_equal((search["interrupted"], search["verdict"]), (True, "open"), "the search")
 
 
-def signal_to_one_rank(directory: Path) -> None:
+def test_signal_to_one_rank(directory: Path) -> None:
     """The first round would take minutes, and rank 3 is three links from rank 2."""
     build_endless(directory)
     with started(4, "--mode walk --time 1000 --depth 1000000000", directory) as ranks:
@@ -135,7 +131,7 @@ def signal_to_one_rank(directory: Path) -> None:
         os.kill(ranks[3], signal.SIGTERM)
 
 
-def asleep_during_proof(directory: Path) -> None:
+def test_asleep_during_proof(directory: Path) -> None:
     build("philosophers-safe 40", directory, "--engine", "scalar", "--mpi")
     with started(2, "--mode exhaust", directory) as ranks:
         wait_until(lambda: ticks_of(ranks[0]) > 20, "the proof starts")
@@ -145,7 +141,7 @@ def asleep_during_proof(directory: Path) -> None:
         os.kill(ranks[1], signal.SIGINT)
 
 
-def installed(directory: Path) -> None:
+def test_installed(directory: Path) -> None:
     prefix = f"PREFIX={directory}/tree"
     run("make", "-s", "-o", "all", "install", prefix, directory=PROJECT).expect_status(0)
     command = ("tree/bin/lurch", "build", family("philosophers 5", directory), "-o", "ranked")
@@ -160,11 +156,9 @@ def installed(directory: Path) -> None:
 
 
 def cases() -> list[Case]:
-    others = (statuses, different_checkers, signal_to_one_rank, asleep_during_proof, installed)
-    return [Case(f"ranks-{name}", partial(same_report, name)) for name in SEARCHES] + [
-        Case(f"ranks-{body.__name__}", body) for body in others
-    ]
+    searches = [Case(f"ranks-{name}", partial(same_report, name)) for name in SEARCHES]
+    return searches + cases_in(__name__, "ranks")
 
 
 if __name__ == "__main__":
-    run_and_finish(named(cases(), sys.argv[1:]))
+    run_and_finish(chosen(cases))

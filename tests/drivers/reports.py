@@ -1,7 +1,4 @@
-"""Tests of JUnit, SARIF and HTML reports, of colour, and of `lurch init`.
-
-usage: python3 -m tests.drivers.reports [PART_OF_A_NAME]...
-"""
+"""Tests of JUnit, SARIF and HTML reports, of colour, and of `lurch init`."""
 
 import json
 import os
@@ -10,7 +7,6 @@ import re
 import shutil
 import signal
 import subprocess
-import sys
 import time
 from html.parser import HTMLParser
 from pathlib import Path
@@ -19,7 +15,7 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from tests.drivers import hostile
-from tests.drivers.harness import Case, named, run_and_finish
+from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
 from tests.drivers.product import LURCH, PROJECT, Json, check, expect, expect_equal, lurch
 
 BRIDGE = PROJECT / "examples/drawbridge.scxml"
@@ -293,9 +289,8 @@ def test_init_never_overwrites(directory: Path) -> None:
 
 
 def cases() -> list[Case]:
-    tests = {name: body for name, body in globals().items() if name.startswith("test_")}
-    return [Case(name.replace("test_", "report-", 1), body) for name, body in tests.items()]
+    return cases_in(__name__, "report")
 
 
 if __name__ == "__main__":
-    run_and_finish(named(cases(), sys.argv[1:]))
+    run_and_finish(chosen(cases))

@@ -1,18 +1,14 @@
-"""Tests of what can go wrong around lurch: its tools, its cache, the disk, and signals.
-
-usage: python3 -m tests.drivers.troubles [PART_OF_A_NAME]...
-"""
+"""Tests of what can go wrong around lurch: its tools, its cache, the disk, and signals."""
 
 import os
 import shutil
 import signal
 import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tests.drivers.harness import Case, named, run_and_finish
+from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
 from tests.drivers.product import LURCH, PATIENCE, PROJECT, Run, expect, expect_equal, run
 
 CHART = PROJECT / "examples/drawbridge.scxml"
@@ -133,9 +129,8 @@ def test_an_installed_tree_can_be_moved(directory: Path) -> None:
 
 
 def cases() -> list[Case]:
-    tests = {name: body for name, body in globals().items() if name.startswith("test_")}
-    return [Case(name.replace("test_", "trouble-", 1), body) for name, body in tests.items()]
+    return cases_in(__name__, "trouble")
 
 
 if __name__ == "__main__":
-    run_and_finish(named(cases(), sys.argv[1:]))
+    run_and_finish(chosen(cases))

@@ -26,7 +26,7 @@ _lurch() {
     [[ $current == = ]] && current=
     help=$("$program" "$command" --help 2>/dev/null)
     if [[ $current == -* ]]; then
-        choices=$(grep -oE '(^| |\[)(--[a-z][a-z-]*|-o )' <<<"$help" | tr -d ' [' | sort -u)
+        choices=$(grep -oE '^usage: .*|^  --[^ ]*' <<<"$help" | grep -oE -e '--[a-z-]+|-o ' | sort -u)
         _lurch_words "$choices --help" "$current"
     elif [[ $previous != -* ]]; then
         [[ $command == report ]] && choices='*.json' || choices='*.*xml'

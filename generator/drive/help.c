@@ -44,7 +44,10 @@ static const char CHECK[] =
 static const char GEN[] =
     "usage: lurch gen CHART... -o FILE.c [SETTING]...\n"
     "\n"
-    "Writes the checker's C source. With '-o -' it goes to standard output.\n";
+    "Writes the checker's C source. With '-o -' it goes to standard output.\n"
+    "\n"
+    "  --engine auto|scalar|lanes  the engines to include\n"
+    "  --depfile FILE              write a Make rule that names the files that were read\n";
 
 static const char BUILD[] =
     "usage: lurch build CHART... -o CHECKER [SETTING]...\n"
@@ -72,7 +75,9 @@ static const char EXPORT[] =
     "\n"
     "Writes the model and its settings for SPIN or NuSMV, or draws the charts for\n"
     "Graphviz. The file's first comment says how to run it. With '-o -' it goes to\n"
-    "standard output.\n";
+    "standard output.\n"
+    "\n"
+    "  --depfile FILE              write a Make rule that names the files that were read\n";
 
 static const char REPORT[] =
     "usage: lurch report RUN.json --to junit|sarif|html -o FILE\n"

@@ -11,7 +11,7 @@ UNIT_LIBRARIES = $(shell pkg-config --libs $(PACKAGES) cunit) -lm -pthread
 DRIVER = LURCH=$(abspath $(BUILD))/lurch LURCH_CACHE=$(abspath $(BUILD))/tests/cache \
     LURCH_TEST_FILES=$(abspath $(BUILD))/tests/files $(PYTHON) -B -m
 
-.PHONY: unit test test-ranks test-races test-slow test-exports conformance conformance-qt
+.PHONY: unit test test-ranks test-races test-slow test-exports test-manual conformance conformance-qt
 
 unit: $(UNIT)
 	$(UNIT) $(ONLY)
@@ -31,6 +31,9 @@ test-races: all
 
 test-exports: all
 	$(DRIVER) tests.drivers.compare_exports
+
+test-manual: all
+	$(DRIVER) tests.drivers.manual
 
 conformance: all
 	$(DRIVER) tests.drivers.conformance $(SUITES)

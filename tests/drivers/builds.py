@@ -1,4 +1,4 @@
-"""Tests of lurch in a user's makefile, and the tutorial, on an installed copy of the build."""
+"""Tests of lurch in a user's makefile, on an installed copy of the build."""
 
 import os
 import re
@@ -42,6 +42,15 @@ class User:
         time.sleep(0.02)  # a file's time has the grain of the kernel's tick
         (self.folder / name).parent.mkdir(exist_ok=True)
         (self.folder / name).write_text(text, "utf-8")
+
+
+def completions(user: User, line: str) -> list[str]:
+    """What bash offers after `lurch LINE`."""
+    script = f""". {user.prefix}/share/bash-completion/completions/lurch
+                 COMP_WORDS=(lurch "$@") COMP_CWORD=$#
+                 _lurch lurch "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"
+                 printf '%s\\n' "${{COMPREPLY[@]}}" | sort"""
+    return user.run("bash", "-c", script, "bash", *line.split(" ")).output.splitlines()
 
 
 def write_two_charts(user: User) -> None:
@@ -124,26 +133,6 @@ def test_make_keeps_a_hostile_file_name_as_text(directory: Path) -> None:
     user.write("a;b.scxml", SCXML.format(SWITCH))
     refused = user.run("lurch", "gen", "a;b.scxml", "-o", "a.c", "--depfile", "a.d")
     refused.expect_status(2).expect_text("cannot name")
-
-
-def test_tutorial(directory: Path) -> None:
-    """Runs each `sh` block, which must print every line of the `text` block after it."""
-    user = User(directory)
-    page = (PROJECT / "docs/tutorial.md").read_text("utf-8")
-    blocks = re.findall(r"(?ms)^```(\w+)\n(.*?)^```", page)
-    for (kind, commands), (next_kind, shown) in zip(blocks, blocks[1:] + [("", "")]):
-        if kind == "sh":
-            lines = shown.splitlines() if next_kind == "text" else []
-            result = user.run("sh", "-ec", commands)
-            result.expect_status(int(any("error[" in line for line in lines)))
-            for line in lines:
-                expect(
-                    " ".join(line.split()) in " ".join(result.output.split()), f"{line}: {result}"
-                )
-    expect((user.folder / "lurch-build/oven.checker").exists(), "the tutorial did not reach make")
-    chart = user.folder / "oven.scxml"
-    user.write(chart.name, chart.read_text().replace("In('shut')", "true"))
-    user.run("make", "test").expect_status(2).expect_text("error[invariant]")
 
 
 def cases() -> list[Case]:

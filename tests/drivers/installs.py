@@ -1,7 +1,6 @@
 """Tests of the ways to install lurch, and of what an installation offers beyond the command."""
 
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -9,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tests.drivers import hostile
-from tests.drivers.builds import User, expect_rebuilds, project_make, write_two_charts
+from tests.drivers.builds import User, completions, expect_rebuilds, project_make, write_two_charts
 from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
-from tests.drivers.product import PROJECT, Run, expect, expect_equal, lurch, run
+from tests.drivers.product import PROJECT, Run, expect, expect_equal, run
 
 ORDINARY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] * (os.geteuid() == 0)
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"
@@ -51,6 +50,7 @@ class Sandbox:
         self.shell(cmake, examples / "cmake", name).expect_status(0).expect_text(
             "100% tests passed"
         )
+        self.shell(f"families/generate queens 4 {out}/queens", examples).expect_status(0)
         by_hand = f"""lurch gen drawbridge.scxml -o {out}/chart.c; cd {out}
                       cc chart.c $(pkg-config --cflags --libs lurch); ./a.out"""
         self.shell(by_hand, examples, name).expect_status(1).expect_text("error[invariant]")
@@ -162,27 +162,11 @@ def test_cmake_keeps_a_hostile_file_name_as_text(directory: Path) -> None:
     user.run("ctest", "--test-dir", "../out", "-V").expect_text("error[deadlock]")
 
 
-def test_the_man_page_has_every_option(directory: Path) -> None:
-    user = User(directory)
-    shown = user.run("MANWIDTH=200", "man", "--warnings", "-M", user.prefix / "share/man", "lurch")
-    expect_equal((shown.status, shown.errors), (0, ""), "man")
-    for command in re.findall(r"(?m)^  ([a-z]+) ", lurch("--help", directory=directory).output):
-        shown.expect_text(f"lurch {command} ")
-        for option in re.findall(
-            r"--[a-z-]+", lurch(command, "--help", directory=directory).output
-        ):
-            expect(option in shown.output, f"the man page lacks {option}")
-
-
 def test_bash_completes(directory: Path) -> None:
     user = User(directory)
     for name in ("my door.scxml", "my.json", "my.txt"):
         user.write(name, "")
-    script = f""". {user.prefix}/share/bash-completion/completions/lurch
-                 COMP_WORDS=(lurch "$@") COMP_CWORD=$#
-                 _lurch lurch "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"
-                 printf '%s\\n' "${{COMPREPLY[@]}}" | sort"""
-    completions = {
+    expected = {
         "rep": ["replay", "report"],
         "check --inv": ["--invariant"],
         "check --mode ": ["auto", "exhaust", "walk"],
@@ -191,9 +175,8 @@ def test_bash_completes(directory: Path) -> None:
         "report my": ["my.json"],
         "replay --trace my.t": ["my.txt"],
     }
-    for line, words in completions.items():
-        offered = user.run("bash", "-c", script, "bash", *line.split(" ")).output.splitlines()
-        expect_equal(offered, words, line)
+    for line, words in expected.items():
+        expect_equal(completions(user, line), words, line)
 
 
 def cases() -> list[Case]:

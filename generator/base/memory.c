@@ -6,7 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_SIZE = 1 << 16 };
+/* With 0, each allocation is a block of its own, whose bounds AddressSanitizer can see. */
+#ifndef ARENA_CHUNK_SIZE
+#define ARENA_CHUNK_SIZE (1 << 16)
+#endif
 
 struct Chunk {
     struct Chunk *previous;
@@ -25,12 +28,12 @@ static char *chunk_add(Arena *arena, size_t size) {
 }
 
 void *arena_alloc(Arena *arena, size_t size) {
-    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    if (size > CHUNK_SIZE / 4)
+    if (size > ARENA_CHUNK_SIZE / 4)
         return chunk_add(arena, size);
+    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (size > arena->room || !arena->next) {
-        arena->next = chunk_add(arena, CHUNK_SIZE);
-        arena->room = CHUNK_SIZE;
+        arena->next = chunk_add(arena, ARENA_CHUNK_SIZE);
+        arena->room = ARENA_CHUNK_SIZE;
     }
     arena->room -= size;
     arena->next += size;

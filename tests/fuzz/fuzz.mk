@@ -8,12 +8,13 @@ FUZZ_SECONDS ?=
 FUZZ = $(BUILD)/fuzz
 FUZZ_NAMES = $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 FUZZ_RUNS = $(addprefix fuzz-,$(FUZZ_NAMES))
-FUZZ_FLAGS = -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+FUZZ_FLAGS = -O0 -g -DARENA_CHUNK_SIZE=0 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 FUZZ_BUDGET = $(if $(FUZZ_SECONDS),-max_total_time=$(FUZZ_SECONDS),-runs=20000)
 FUZZ_SUBJECTS = $(patsubst %.c,$(FUZZ)/%.o,tests/fuzz/fuzz.c \
-    $(wildcard $(patsubst %,generator/%/*.c,base script read analyse)))
+    $(wildcard $(patsubst %,generator/%/*.c,base script read analyse model data lower)))
 FUZZ_MAINS = $(FUZZ_NAMES:%=$(FUZZ)/tests/fuzz/%_fuzz.o)
-FUZZ_MORE_SEEDS_chart = tests/charts
+FUZZ_SEEDS_chart = tests/charts
+FUZZ_SEEDS_model = tests/charts tests/fuzz/seeds/chart
 
 .PHONY: fuzz $(FUZZ_RUNS)
 
@@ -22,7 +23,7 @@ fuzz: $(FUZZ_RUNS)
 $(FUZZ_RUNS): fuzz-%: $(FUZZ)/%_fuzz
 	@mkdir -p $(FUZZ)/$*/corpus
 	cd $(FUZZ)/$* && ../$*_fuzz -seed=$(FUZZ_SEED) $(FUZZ_BUDGET) -max_len=4096 -timeout=10 \
-	    -verbosity=0 -print_funcs=0 corpus $(abspath tests/fuzz/seeds/$* $(FUZZ_MORE_SEEDS_$*))
+	    -verbosity=0 -print_funcs=0 corpus $(abspath $(wildcard tests/fuzz/seeds/$*) $(FUZZ_SEEDS_$*))
 
 $(FUZZ_NAMES:%=$(FUZZ)/%_fuzz): $(FUZZ)/%: $(FUZZ)/tests/fuzz/%.o $(FUZZ_SUBJECTS)
 	$(FUZZ_CC) $(FUZZ_FLAGS) $^ $(GENERATOR_LIBS) -o $@

@@ -46,38 +46,22 @@ static void excerpt_print(const char *line, int column) {
 }
 
 _Noreturn void fail_at(Location at, const char *format, ...) {
-    Text message = {0};
     va_list arguments;
     va_start(arguments, format);
-    text_vprint(&message, format, arguments);
+    const char *message = string_vformat(format, arguments);
     va_end(arguments);
     if (current_trap) {
         current_trap->at = at;
-        current_trap->message = message.bytes;
+        current_trap->message = message;
         longjmp(current_trap->jump, 1);
     }
     int column = at.column ? at.column : 1;
     (void)fputs(at.source ? at.source->path : "lurch", stderr);
     if (at.line)
         (void)fprintf(stderr, ":%d:%d", at.line, column);
-    (void)fprintf(stderr, ": error: %s\n", message.bytes);
+    (void)fprintf(stderr, ": error: %s\n", message);
     const char *line = at.source && at.line ? line_find(at.source->text, at.line) : NULL;
     if (line)
         excerpt_print(line, column);
     exit(STATUS_BAD_INPUT);
-}
-
-_Noreturn void fail_tool(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    (void)fputs("lurch: error: ", stderr);
-    (void)vfprintf(stderr, format, arguments);
-    (void)fputc('\n', stderr);
-    va_end(arguments);
-    exit(STATUS_TOOL_FAILED);
-}
-
-_Noreturn void fail_internal(const char *file, int line, const char *condition) {
-    fail_tool("internal error at %s:%d (%s); please report it with the chart", file, line,
-              condition);
 }

@@ -1,12 +1,10 @@
-/* Places in the user's files, and the three ways in which a command fails. */
+/* Places in the user's files, and the mistakes found at them. */
 #ifndef BASE_DIAGNOSTIC_H
 #define BASE_DIAGNOSTIC_H
 
 #include "base/text.h"
 
 #include <setjmp.h>
-
-enum { STATUS_BAD_INPUT = 2, STATUS_TOOL_FAILED = 3 };
 
 typedef struct {
     const char *path; /* as the user wrote it, or a flag's name such as "--invariant" */
@@ -28,12 +26,6 @@ typedef LIST(Remark) Remarks;
 
 /* The user's mistake: prints `file:line:column: error:`, the line and a caret, and exits 2. */
 _Noreturn void fail_at(Location at, const char *format, ...) PRINTF_LIKE(2);
-/* The machine's trouble, such as a missing compiler or a full disk: exits 3. */
-_Noreturn void fail_tool(const char *format, ...) PRINTF_LIKE(1);
-/* A bug in lurch: exits 3. */
-_Noreturn void fail_internal(const char *file, int line, const char *condition);
-
-#define REQUIRE(condition) ((condition) ? (void)0 : fail_internal(__FILE__, __LINE__, #condition))
 
 /* While a trap is set, fail_at jumps to it with the message, and neither prints nor exits. */
 typedef struct {

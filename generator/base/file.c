@@ -2,9 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -43,23 +40,4 @@ bool file_is_same(const char *a, const char *b) {
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-const char *file_resolve(const char *path) {
-    return realpath(path, NEW_ARRAY(char, PATH_MAX));
-}
-
-const char *program_find(const char *name) {
-    if (strchr(name, '/'))
-        return file_resolve(name);
-    const char *folders = getenv("PATH");
-    for (folders = folders ? folders : "/bin:/usr/bin";; folders++) {
-        int length = (int)strcspn(folders, ":");
-        const char *path = length ? string_format("%.*s/%s", length, folders, name) : name;
-        if (access(path, X_OK) == 0)
-            return file_resolve(path);
-        folders += length;
-        if (!*folders)
-            return NULL;
-    }
 }

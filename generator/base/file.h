@@ -15,9 +15,4 @@ bool file_store(const char *path, const char *bytes, size_t length, mode_t mode)
 /* Whether both paths lead to one regular file that exists. */
 bool file_is_same(const char *a, const char *b);
 
-/* The absolute path with no link in it, or NULL if there is no such file. */
-const char *file_resolve(const char *path);
-/* The same for a program, which is sought along $PATH if its name has no slash. */
-const char *program_find(const char *name);
-
 #endif

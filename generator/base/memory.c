@@ -1,6 +1,6 @@
 #include "base/memory.h"
 
-#include "base/diagnostic.h"
+#include "base/failure.h"
 
 #include <stdalign.h>
 #include <stdlib.h>

@@ -41,17 +41,26 @@ const char *text_string(const Text *text) {
     return text->bytes ? text->bytes : "";
 }
 
-const char *string_format(const char *format, ...) {
+const char *string_vformat(const char *format, va_list arguments) {
     Text text = {0};
+    text_vprint(&text, format, arguments);
+    return text.bytes;
+}
+
+const char *string_format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    text_vprint(&text, format, arguments);
+    const char *string = string_vformat(format, arguments);
     va_end(arguments);
-    return text.bytes;
+    return string;
 }
 
 const char *string_slice(const char *bytes, size_t length) {
     return memcpy(NEW_ARRAY(char, length + 1), bytes, length);
+}
+
+const char *string_copy(const char *string) {
+    return string ? string_slice(string, strlen(string)) : NULL;
 }
 
 bool string_equal(const char *a, const char *b) {

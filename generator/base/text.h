@@ -2,12 +2,11 @@
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
+#include "base/failure.h"
 #include "base/memory.h"
 
 #include <stdarg.h>
 #include <stdbool.h>
-
-#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
 /* A string under construction. All zeros is the empty string. */
 typedef struct {
@@ -21,7 +20,9 @@ void text_vprint(Text *text, const char *format, va_list arguments);
 const char *text_string(const Text *text);
 
 const char *string_format(const char *format, ...) PRINTF_LIKE(1);
+const char *string_vformat(const char *format, va_list arguments);
 const char *string_slice(const char *bytes, size_t length);
+const char *string_copy(const char *string);     /* NULL for NULL */
 bool string_equal(const char *a, const char *b); /* NULL equals only NULL */
 bool string_starts(const char *string, const char *prefix);
 /* Trims the ends, and turns each run of white space into one space. */

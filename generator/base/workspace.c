@@ -1,22 +1,15 @@
 #include "base/workspace.h"
 
-#include "base/diagnostic.h"
-#include "base/file.h"
-
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-extern char **environ;
-
-enum { STATUS_SIGNALLED = 128, REMOVAL_TRIES = 50 };
+enum { REMOVAL_TRIES = 50 };
 
 static const char *folder;
 static Names adopted;
@@ -96,104 +89,17 @@ const char *workspace_path(const char *name) {
     return string_format("%s/%s", folder, name);
 }
 
-/* The child keeps its own temporary files in the workspace, and complains in words that we know. */
-static Names child_environment(void) {
-    Names entries = {0};
-    for (char **entry = environ; *entry; entry++)
-        if (!string_starts(*entry, "TMPDIR=") && !string_starts(*entry, "LC_ALL="))
-            PUSH(entries, *entry);
-    PUSH(entries, string_format("TMPDIR=%s", workspace_path("")));
-    PUSH(entries, "LC_ALL=C");
-    PUSH(entries, NULL);
-    return entries;
-}
-
-/* The child leads a process group, so that its own children can be killed with it. */
-static int child_start(pid_t *child, Names command, const char *output, const char *errors) {
-    const int create = O_WRONLY | O_CREAT | O_TRUNC;
-    posix_spawn_file_actions_t files;
-    posix_spawnattr_t attributes;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, errors, create, 0600);
-    if (output)
-        posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output, create, 0600);
-    else
-        posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    PUSH(command, NULL);
-    int error =
-        posix_spawnp(child, command.items[0], &files, &attributes, (char *const *)command.items,
-                     (char *const *)child_environment().items);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&files);
-    return error;
-}
-
-Outcome workspace_run(Names command, const char *output) {
-    const char *errors = workspace_path("errors");
-    pid_t child;
-    Outcome outcome = {.start_error = child_start(&child, command, output, errors), .errors = ""};
-    if (outcome.start_error)
-        return outcome;
+int workspace_await(pid_t child) {
     child_group = child;
     if (caught_signal)
         kill(-child, SIGKILL);
     int status = 0;
     if (waitpid(child, &status, 0) < 0)
-        fail_tool("cannot wait for '%s': %s", command.items[0], strerror(errno));
+        fail_tool("cannot wait for a child process: %s", strerror(errno));
     if (WIFSIGNALED(status))
         kill(-child, SIGKILL);
     child_group = 0;
     if (caught_signal)
         workspace_clear();
-    Text text = {0};
-    (void)file_load(errors, &text);
-    outcome.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    outcome.status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
-    outcome.errors = text_string(&text);
-    return outcome;
-}
-
-static const char *trouble_find(const char *errors) {
-    static const struct {
-        const char *sign, *meaning;
-    } troubles[] = {{"No space left", "found the disk full"},
-                    {"quota exceeded", "found the disk full"},
-                    {"File too large", "met the limit on a file's size"},
-                    {"File size limit", "met the limit on a file's size"},
-                    {"out of memory", "ran out of memory"},
-                    {"memory exhausted", "ran out of memory"},
-                    {"Cannot allocate memory", "ran out of memory"},
-                    {"Killed", "was killed, perhaps for want of memory"}};
-    for (int at = 0; at < COUNT_OF(troubles); at++)
-        if (strstr(errors, troubles[at].sign))
-            return troubles[at].meaning;
-    return NULL;
-}
-
-/* Whether a small file still fits, since a full disk also loses the child's complaint. */
-static bool disk_has_room(void) {
-    static const char block[1 << 14];
-    return file_store(workspace_path("room"), block, sizeof block, 0600);
-}
-
-void outcome_require(Outcome outcome, const char *what, const char *program, const char *remedy) {
-    if (outcome.start_error)
-        fail_tool("cannot run %s '%s': %s; %s", what, program, strerror(outcome.start_error),
-                  remedy);
-    if (outcome.signal)
-        fail_tool("%s '%s' was killed by signal %d", what, program, outcome.signal);
-    if (!outcome.status)
-        return;
-    const char *trouble = trouble_find(outcome.errors);
-    if (trouble || !disk_has_room())
-        fail_tool("%s '%s' %s", what, program, trouble ? trouble : "found the disk full");
-    const char *debug = getenv("LURCH_DEBUG");
-    if (debug && *debug)
-        fail_tool("%s '%s' failed with status %d:\n%s", what, program, outcome.status,
-                  outcome.errors);
-    fail_tool("%s '%s' failed with status %d; set LURCH_DEBUG=1 to see what it said", what, program,
-              outcome.status);
+    return status;
 }

@@ -1,6 +1,8 @@
 #include "convert/picture.h"
 
+#include "base/child.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "base/workspace.h"
 #include "convert/markup.h"
 #include "emit/drawing.h"
@@ -37,7 +39,7 @@ static const char *layout_run(const char *dot, Text graph, const char *options) 
     PUSH(command, input);
     Text svg = {0};
     if (file_store(input, graph.bytes, graph.length, 0600)) {
-        Outcome outcome = workspace_run(command, output);
+        Outcome outcome = child_run(command, output);
         if (!outcome.start_error && !outcome.signal && !outcome.status)
             (void)file_load(output, &svg);
     }

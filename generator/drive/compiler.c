@@ -1,6 +1,8 @@
 #include "drive/compiler.h"
 
+#include "base/child.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "base/workspace.h"
 #include "drive/cache.h"
 #include "drive/digest.h"
@@ -170,7 +172,7 @@ static const char *compiler_run(const CSource *source, Names command, const char
     PUSH(command, string_format("%s/liblurch.a", home));
     words_add(&command, "-lm -o");
     PUSH(command, executable);
-    outcome_require(workspace_run(command, NULL), "the C compiler", command.items[0], REMEDY);
+    outcome_require(child_run(command, NULL), "the C compiler", command.items[0], REMEDY);
     return executable;
 }
 

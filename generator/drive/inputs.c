@@ -1,7 +1,9 @@
 #include "drive/inputs.h"
 
+#include "base/path.h"
 #include "drive/depfile.h"
 #include "drive/output.h"
+#include "read/load.h"
 #include "read/reference.h"
 
 #include <errno.h>
@@ -9,8 +11,7 @@
 #include <sys/stat.h>
 
 const char *inputs_side_file(const char *chart) {
-    const char *slash = strrchr(chart, '/');
-    const char *dot = strrchr(slash ? slash : chart, '.');
+    const char *dot = strrchr(path_name(chart), '.');
     return string_format("%.*s.lurch", (int)(dot ? (size_t)(dot - chart) : strlen(chart)), chart);
 }
 
@@ -25,7 +26,7 @@ static const char *side_file_find(const char *chart) {
 Inputs *inputs_read(const Request *request) {
     Inputs *inputs = NEW(Inputs);
     EACH (folder, request->allowed_folders)
-        chart_allow_folder(folder);
+        reference_allow_folder(folder);
     EACH (path, request->charts) {
         Chart *chart = chart_read(path);
         PUSH(inputs->charts, chart);

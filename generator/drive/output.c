@@ -2,6 +2,7 @@
 
 #include "base/diagnostic.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "base/workspace.h"
 
 #include <errno.h>
@@ -24,9 +25,7 @@ static mode_t mode_allowed(mode_t mode) {
 }
 
 bool output_replace(const char *path, const Text *content, mode_t mode) {
-    const char *slash = strrchr(path, '/');
-    int folder_length = slash ? (int)(slash + 1 - path) : 0;
-    char *draft = (char *)string_format("%.*s.lurch-XXXXXX", folder_length, path);
+    char *draft = (char *)string_format("%s.lurch-XXXXXX", path_folder(path));
     workspace_adopt(draft);
     int descriptor = mkstemp(draft);
     if (descriptor < 0)
@@ -52,7 +51,7 @@ void output_write(const char *path, const Text *content, mode_t mode) {
     }
     struct stat status;
     bool is_special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
-    const char *resolved = file_resolve(path);
+    const char *resolved = path_resolve(path);
     if (!(is_special ? file_store(path, content->bytes, content->length, mode)
                      : output_replace(resolved ? resolved : path, content, mode)))
         fail_tool("cannot write '%s': %s", path, strerror(errno));

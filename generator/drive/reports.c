@@ -53,7 +53,7 @@ static bool prints_report(const Request *request) {
 }
 
 /* The last --json is the one that counts. With `-` it also takes the place of the text. */
-static _Noreturn void child_run(int checker, const Request *request, int channel) {
+static _Noreturn void checker_become(int checker, const Request *request, int channel) {
 #ifdef __linux__
     (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
@@ -84,7 +84,7 @@ static int checker_run(int checker, const Request *request, Text *json) {
         fail_tool("cannot run the checker: %s", strerror(errno));
     close(ends[child ? 1 : 0]);
     if (!child)
-        child_run(checker, request, ends[1]);
+        checker_become(checker, request, ends[1]);
     signals_forward();
     if (!descriptor_load(ends[0], json) || waitpid(child, &status, 0) < 0)
         fail_tool("cannot read the checker's report: %s", strerror(errno));

@@ -1,5 +1,6 @@
 #include "emit/m4.h"
 
+#include "base/child.h"
 #include "base/diagnostic.h"
 #include "base/file.h"
 #include "base/workspace.h"
@@ -108,7 +109,7 @@ Text m4_run(const Text *input, const char *folder, Names templates, ByteSpeller 
     EACH (name, templates)
         PUSH(command, template_path(folder, name));
     PUSH(command, template_path(folder, "end"));
-    outcome_require(workspace_run(command, output_path), "the macro processor", command.items[0],
+    outcome_require(child_run(command, output_path), "the macro processor", command.items[0],
                     "install GNU m4, or set M4 to its path");
     Text output = {0};
     char *ending = file_load(output_path, &output) ? strstr(text_string(&output), ENDING) : NULL;

@@ -6,6 +6,7 @@
 #include "data/pass.h"
 #include "lower/timer.h"
 #include "model/lookup.h"
+#include "read/duration.h"
 
 enum { USUAL_DELAY_MS = 1000 };
 static const int64_t MOST_UNITS = (int64_t)1 << 31;

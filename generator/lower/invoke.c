@@ -14,6 +14,7 @@
 #include "lower/queue.h"
 #include "lower/shared.h"
 #include "lower/timer.h"
+#include "read/load.h"
 
 #include <string.h>
 

@@ -135,21 +135,6 @@ struct Chart {
     Remarks skipped; /* control flow that could not be read, such as a missing include */
 };
 
-/* Reads a file that the user named. Fails on a defect whose meaning is not plain. */
-Chart *chart_read(const char *path);
-
-/* Reads the chart that `reference` (an <invoke>'s `src`) names, relative to the file of `at`. The
- * same file gives the same Chart. Returns NULL, and says why, if no SCXML file may be read there.
- */
-Chart *chart_read_invoked(const char *reference, Location at, const char **why_not);
-
-/* A chart may read files in its own tree: its folder, or the working directory if it is under that.
- * This allows one more folder, for `--allow DIR`. A file elsewhere, a device or a pipe is a
- * failure. */
-void chart_allow_folder(const char *path);
-/* Forgets the allowed folders and the charts read, as is needed before the arena is released. */
-void chart_forget_files(void);
-
 /* Whether `state` lies strictly inside `ancestor`. */
 static inline bool state_inside(const State *state, const State *ancestor) {
     return ancestor->number < state->number && state->number <= ancestor->last;
@@ -167,8 +152,5 @@ typedef void ActionVisitor(Action *action, void *context);
 void block_walk(Block block, ActionVisitor *visit, void *context);
 /* The same for every block that belongs to the state itself, its transitions' included. */
 void state_walk(const State *state, ActionVisitor *visit, void *context);
-
-/* A delay such as "1.5s" or "200ms" in milliseconds. False if it is no duration. */
-bool duration_parse(const char *text, double *milliseconds);
 
 #endif

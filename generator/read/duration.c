@@ -1,6 +1,6 @@
 #include "read/duration.h"
 
-#include "read/chart.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <math.h>

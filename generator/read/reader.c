@@ -5,23 +5,21 @@
 #include <sys/stat.h>
 
 void reader_note(Reader *reader, Location at, const char *format, ...) {
-    Text text = {0};
     va_list arguments;
     va_start(arguments, format);
-    text_vprint(&text, format, arguments);
+    const char *text = string_vformat(format, arguments);
     va_end(arguments);
-    if (!map_get(&reader->noted, text.bytes))
-        PUSH(reader->chart->notes, (Remark){at, text.bytes});
-    map_put(&reader->noted, text.bytes, reader);
+    if (!map_get(&reader->noted, text))
+        PUSH(reader->chart->notes, (Remark){at, text});
+    map_put(&reader->noted, text, reader);
 }
 
 void reader_skip(Reader *reader, Location at, const char *format, ...) {
-    Text text = {0};
     va_list arguments;
     va_start(arguments, format);
-    text_vprint(&text, format, arguments);
+    const char *text = string_vformat(format, arguments);
     va_end(arguments);
-    PUSH(reader->chart->skipped, (Remark){at, text.bytes});
+    PUSH(reader->chart->skipped, (Remark){at, text});
 }
 
 Reference reader_resolve(Reader *reader, const Attribute *attribute) {

@@ -1,10 +1,10 @@
 #include "read/reference.h"
 
+#include "base/path.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <libxml/uri.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -14,19 +14,8 @@
 static Names allowed_folders;
 static Names files_found, files_absent;
 
-static const char *path_real(const char *path) {
-    char real[PATH_MAX];
-    return realpath(path, real) ? string_slice(real, strlen(real)) : NULL;
-}
-
-/* With its last slash, so "" for a bare name. */
-static const char *path_folder(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return string_slice(path, slash ? (size_t)(slash - path) + 1 : 0);
-}
-
 static const char *folder_real(const char *path) {
-    const char *real = path_real(string_format("%s%s.", path, *path ? "/" : ""));
+    const char *real = path_resolve(string_format("%s%s.", path, *path ? "/" : ""));
     return !real || string_equal(real, "/") ? real : string_format("%s/", real);
 }
 
@@ -38,7 +27,7 @@ void reference_allow_folder(const char *path) {
 }
 
 const char *reference_allow_tree(const char *chart_path) {
-    const char *identity = path_real(chart_path);
+    const char *identity = path_resolve(chart_path);
     const char *folder = folder_real(path_folder(chart_path));
     const char *working = folder_real("");
     if (!identity || !folder)
@@ -105,7 +94,7 @@ static const char *name_last(const char *name) {
 
 static Reference reference_check(Reference reference, const char *path, Location at) {
     struct stat status;
-    const char *identity = path_real(path);
+    const char *identity = path_resolve(path);
     if (stat(path, &status) != 0)
         reference.why_not = errno == ENOENT ? "there is no such file" : strerror(errno);
     else if (S_ISDIR(status.st_mode))

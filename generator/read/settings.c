@@ -1,7 +1,7 @@
 #include "read/settings.h"
 
 #include "base/limits.h"
-#include "read/chart.h"
+#include "read/duration.h"
 #include "read/line.h"
 #include "read/source.h"
 #include "read/spelling.h"

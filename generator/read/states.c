@@ -12,7 +12,6 @@
 typedef struct {
     Reader *reader;
     Links links;
-
 } Builder;
 
 static State *state_build(Builder *builder, const Element *element, State *parent);

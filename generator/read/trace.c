@@ -1,20 +1,16 @@
 #include "read/trace.h"
 
 #include "base/limits.h"
-#include "read/chart.h"
+#include "read/duration.h"
 #include "read/line.h"
 #include "read/source.h"
 
 #include <jansson.h>
 #include <string.h>
 
-static const char *string_keep(const char *string) {
-    return string_slice(string, strlen(string));
-}
-
 static Constant json_constant(const json_t *json) {
     if (json_is_string(json))
-        return constant_string(string_keep(json_string_value(json)));
+        return constant_string(string_copy(json_string_value(json)));
     if (json_is_number(json))
         return constant_number(json_number_value(json));
     if (json_is_boolean(json))
@@ -33,7 +29,7 @@ static Node *json_node(json_t *json, const char *text, Location at, int depth) {
     for (size_t i = 0; i < json_array_size(json); i++)
         PUSH(node->items, json_node(json_array_get(json, i), text, at, depth + 1));
     for (void *entry = json_object_iter(json); entry; entry = json_object_iter_next(json, entry)) {
-        PUSH(node->names, string_keep(json_object_iter_key(entry)));
+        PUSH(node->names, string_copy(json_object_iter_key(entry)));
         PUSH(node->items, json_node(json_object_iter_value(entry), text, at, depth + 1));
     }
     EACH (item, node->items)

@@ -147,7 +147,7 @@ static void tag_start(void *pointer, const xmlChar *name, const xmlChar *prefix,
 }
 
 static const char *string_keep(const xmlChar *string) {
-    return string ? string_slice((const char *)string, (size_t)xmlStrlen(string)) : NULL;
+    return string_copy((const char *)string);
 }
 
 /* libxml2 leaves a prefix that was never declared in the name. */

@@ -1,6 +1,7 @@
 #include "analyse/rivals.h"
 #include "analyse/typos.h"
 #include "fuzz.h"
+#include "read/load.h"
 
 static void action_check(Action *action, void *context) {
     (void)context;

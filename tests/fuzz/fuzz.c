@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "read/chart.h"
+#include "read/load.h"
 
 #include <stdint.h>
 #include <stdio.h>

@@ -5,6 +5,7 @@
 #include "model/observe.h"
 #include "model/prune.h"
 #include "model/split.h"
+#include "read/load.h"
 
 #include <stdint.h>
 #include <string.h>

@@ -1,4 +1,5 @@
 /* Standard charts, and the defects that are refused. */
+#include "read/duration.h"
 #include "reading.h"
 
 static void test_tree_is_numbered_in_document_order(void) {

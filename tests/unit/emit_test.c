@@ -1,6 +1,7 @@
 /* Compiles checkers with every warning on, and runs them under tests/runtimes/audit.c. */
 #include "suite.h"
 
+#include "base/child.h"
 #include "base/file.h"
 #include "base/workspace.h"
 #include "emit/c_checker.h"
@@ -29,8 +30,8 @@ static const char *audit(Model *model) {
     PUSH(command, scratch_file("checker.c", source_of(model)));
     PUSH(command, "-lm");
     PUSH(command, string_format("-o%s", checker));
-    ASSERT_CONTAINS("", workspace_run(command, NULL).errors);
-    CU_ASSERT_EQUAL(workspace_run((Names){&checker, 1, 1}, report).status, 0);
+    ASSERT_CONTAINS("", child_run(command, NULL).errors);
+    CU_ASSERT_EQUAL(child_run((Names){&checker, 1, 1}, report).status, 0);
     workspace_clear();
     Text text = {0};
     CU_ASSERT(file_load(report, &text));

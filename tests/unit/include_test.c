@@ -1,5 +1,6 @@
 /* Charts that name other files. */
 #include "base/limits.h"
+#include "read/load.h"
 #include "read/reference.h"
 #include "reading.h"
 
@@ -107,7 +108,7 @@ static void test_files_outside_the_tree_need_allowing(void) {
     CU_ASSERT_EQUAL(chdir("/"), 0);
     ASSERT_CONTAINS(FAILURE_OF(chart_read(path)), "--allow");
     ASSERT_CONTAINS(FAILURE_OF(body_chart("<state src='b.link'/>")), "outside the chart's tree");
-    chart_allow_folder(string_format("%s/read-not", scratch_directory()));
+    reference_allow_folder(string_format("%s/read-not", scratch_directory()));
     CU_ASSERT_PTR_NULL(FAILURE_OF(chart_read(path)));
     chart_forget_files();
     CU_ASSERT_EQUAL(chdir(scratch_directory()), 0);

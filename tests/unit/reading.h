@@ -3,6 +3,7 @@
 #define TESTS_READING_H
 
 #include "read/chart.h"
+#include "read/load.h"
 #include "suite.h"
 
 #define SCXML_START "<scxml xmlns='http://www.w3.org/2005/07/scxml'>"

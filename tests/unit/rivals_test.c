@@ -1,4 +1,5 @@
 #include "analyse/rivals.h"
+#include "read/load.h"
 #include "suite.h"
 
 /* `expected` lists the rivals of one transition by number, with ! if certain and ^ if preempting.

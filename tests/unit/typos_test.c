@@ -1,4 +1,5 @@
 #include "analyse/typos.h"
+#include "read/load.h"
 #include "suite.h"
 
 static Chart *chart_of(const char *body) {

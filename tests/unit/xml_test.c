@@ -1,5 +1,6 @@
 /* Bytes, places and limits. */
 #include "base/limits.h"
+#include "read/load.h"
 #include "reading.h"
 
 #include <string.h>

@@ -1,23 +1,24 @@
 #include "lower/configuration.h"
 
 #include "data/pass.h"
+#include "lower/track.h"
 
-typedef struct {
-    Variable *child, *flag;
-} Holders;
-
-static Holders *holders_of(const Instance *instance, const State *state) {
-    return BUILT(Holders, instance, state, "holders");
+static const char *track_name(const Track *track) {
+    const State *first = track->first;
+    if (!first->parent)
+        return "chart";
+    return track->children > first->children.count ? string_format("%s and others", first->id)
+                                                   : first->id;
 }
 
 Variable *active_child(Instance *instance, const State *compound) {
-    Holders *holders = holders_of(instance, compound);
-    if (!holders->child) {
-        holders->child = instance_variable(instance, compound->parent ? compound->id : "chart",
-                                           ROLE_CONTROL, compound->children.count);
-        holders->child->at = compound->at;
+    const Track *track = track_stretch(instance->chart, compound).track;
+    Variable **variable = BUILT(Variable *, instance, track, "track");
+    if (!*variable) {
+        *variable = instance_variable(instance, track_name(track), ROLE_CONTROL, track->children);
+        (*variable)->at = track->first->at;
     }
-    return holders->child;
+    return *variable;
 }
 
 static int place_holding(const State *parent, const State *state) {
@@ -34,6 +35,20 @@ static int place_holding(const State *parent, const State *state) {
 
 int child_place(const State *child) {
     return place_holding(child->parent, child) + 1;
+}
+
+int child_value(const Instance *instance, const State *child) {
+    return track_stretch(instance->chart, child->parent).before + child_place(child);
+}
+
+Expr *active_place(Instance *instance, const State *compound) {
+    int before = track_stretch(instance->chart, compound).before;
+    int last = before + compound->children.count;
+    Expr *value = expr_variable(active_child(instance, compound));
+    if (!before && last == value->high)
+        return value;
+    return expr_select(expr_between(value, before + 1, last),
+                       expr_plus(expr_within(value, before + 1, last), -before), expr_integer(0));
 }
 
 const State *child_toward(const State *ancestor, const State *state) {
@@ -56,18 +71,17 @@ bool instance_is_watched_closely(Instance *instance) {
 Variable *state_flag(Instance *instance, const State *state) {
     if (state->parent->kind != STATE_PARALLEL || !*is_watched(instance, state))
         return NULL;
-    Holders *holders = holders_of(instance, state);
-    if (!holders->flag)
-        holders->flag =
-            instance_variable(instance, string_format("in %s", state->id), ROLE_CONTROL, 1);
-    return holders->flag;
+    Variable **flag = BUILT(Variable *, instance, state, "flag");
+    if (!*flag)
+        *flag = instance_variable(instance, string_format("in %s", state->id), ROLE_CONTROL, 1);
+    return *flag;
 }
 
 Variable *state_witness(Instance *instance, const State *state, int *value) {
     Variable *flag = state_flag(instance, state);
     if (!flag && state->parent->kind == STATE_PARALLEL)
         return state_witness(instance, state->parent, value);
-    *value = flag ? 1 : child_place(state);
+    *value = flag ? 1 : child_value(instance, state);
     return flag ? flag : active_child(instance, state->parent);
 }
 

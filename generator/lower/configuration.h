@@ -1,12 +1,17 @@
-/* How the model holds the active states and the histories. Each compound state has a variable:
- * the place of its active child, from 1, or 0 while it is not active itself. */
+/* How the model holds the active states and the histories. Each compound state has a variable,
+ * which it may share (see track.h). That holds the value of the active child, or 0 while there is
+ * none. */
 #ifndef LOWER_CONFIGURATION_H
 #define LOWER_CONFIGURATION_H
 
 #include "lower/instance.h"
 
 Variable *active_child(Instance *instance, const State *compound);
+int child_value(const Instance *instance, const State *child);
+/* Among its siblings, from 1. */
 int child_place(const State *child);
+/* The place of the active child, or 0. */
+Expr *active_place(Instance *instance, const State *compound);
 /* The child of `ancestor` that is the state, or holds it. */
 const State *child_toward(const State *ancestor, const State *state);
 
@@ -23,7 +28,7 @@ Variable *state_flag(Instance *instance, const State *state);
 bool instance_is_watched_closely(Instance *instance);
 
 /* What a history holds for its parent, or if it is deep for a compound state below: as
- * active_child does, and for a parallel parent 1 once it has been left. */
+ * active_place does, and for a parallel parent 1 once it has been left. */
 Variable *history_memory(Instance *instance, const State *history, const State *state);
 
 /* A flag for pass_learn: one microstep may fire more than one of its transitions. */

@@ -9,10 +9,8 @@
 
 static void handlers_build(Code *code, Instance *instance, const State *state) {
     Site site = {.instance = instance, .occasion = OCCASION_ENTRY, .state = state};
-    if (state->invokes.count)
-        EACH (invocation, instance->invocations)
-            if (invocation->state == state)
-                code_set(code, invocation->status, INVOCATION_PENDING);
+    EACH (invocation, instance->invocations_by_state[state->number])
+        code_set(code, invocation->status, INVOCATION_PENDING);
     binding_on_entry(code, instance, state);
     blocks_lower(code, &site, state->on_entry);
     if (state->kind == STATE_FINAL && state->parent->parent)
@@ -22,7 +20,7 @@ static void handlers_build(Code *code, Instance *instance, const State *state) {
 static void arrive(Code *code, Instance *instance, const State *state) {
     Variable *flag = state_flag(instance, state);
     if (state->parent->kind == STATE_COMPOUND)
-        code_set(code, active_child(instance, state->parent), child_place(state));
+        code_set(code, active_child(instance, state->parent), child_value(instance, state));
     if (flag)
         code_set(code, flag, 1);
     code_mark(code, MARK_ENTERED, state_index(instance, state));
@@ -115,6 +113,39 @@ static void history_enter(Code *code, Instance *instance, const State *history, 
             first_time, restored);
 }
 
+static void regions_enter(Code *code, Instance *instance, States regions, States targets);
+
+static void halves_enter(Code *code, Instance *instance, States regions, States targets) {
+    int half = regions.count / 2;
+    regions_enter(code, instance, (States){.items = regions.items, .count = half}, targets);
+    regions_enter(code, instance,
+                  (States){.items = regions.items + half, .count = regions.count - half}, targets);
+}
+
+/* Every way into a wide <parallel> shares the code for the runs of regions that hold no target. */
+static void regions_enter(Code *code, Instance *instance, States regions, States targets) {
+    enum { LONGEST_UNSHARED = 16 };
+    if (regions.count <= LONGEST_UNSHARED) {
+        EACH (region, regions)
+            entry_of(code, instance, region, targets);
+        return;
+    }
+    const State *first = regions.items[0], *last = regions.items[regions.count - 1];
+    EACH (target, targets)
+        if (target->number >= first->number && target->number <= last->last) {
+            halves_enter(code, instance, regions, targets);
+            return;
+        }
+    Procedure **shared = BUILT(Procedure *, instance, first, string_format("to %d", last->number));
+    if (!*shared) {
+        Code body = {0};
+        halves_enter(&body, instance, regions, (States){0});
+        const char *name = string_format("enter %s to %s", first->id, last->id);
+        *shared = model_add_procedure(pass.model, name, first->at, body);
+    }
+    code_call(code, *shared);
+}
+
 static void descend(Code *code, Instance *instance, const State *state, States targets,
                     bool entered) {
     if (!targets.count && state->kind == STATE_COMPOUND && state->initial) {
@@ -129,8 +160,7 @@ static void descend(Code *code, Instance *instance, const State *state, States t
     if (state->kind == STATE_COMPOUND && targets.count)
         entry_of(code, instance, child_toward(state, targets.items[0]), targets);
     if (state->kind == STATE_PARALLEL)
-        EACH (child, state->children)
-            entry_of(code, instance, child, targets);
+        regions_enter(code, instance, state->children, targets);
 }
 
 void entry_below(Code *code, Instance *instance, const State *state, States targets) {

@@ -1,9 +1,9 @@
 #include "lower/event.h"
 
 #include "data/pass.h"
+#include "lower/descriptor.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static Events *events_list(void) {
     return KEPT(Events, NULL, NULL, "events");
@@ -36,45 +36,8 @@ Variable *event_variable(void) {
     return *variable;
 }
 
-static const Map *descriptors_index(const Chart *chart) {
-    Map *index = KEPT(Map, chart, NULL, "descriptors");
-    if (index->count)
-        return index;
-    map_put(index, "*", NEW(Transitions));
-    EACH (transition, chart->transitions)
-        EACH (descriptor, transition->events) {
-            Transitions *awaiting = map_get(index, descriptor);
-            if (!awaiting)
-                map_put(index, descriptor, awaiting = NEW(Transitions));
-            PUSH(*awaiting, transition);
-        }
-    return index;
-}
-
-static int transition_order(const void *a, const void *b) {
-    return (*(Transition *const *)a)->number - (*(Transition *const *)b)->number;
-}
-
-static void awaiting_gather(Transitions *found, const Map *index, const char *descriptor) {
-    const Transitions *awaiting = map_get(index, descriptor);
-    if (awaiting)
-        EACH (transition, *awaiting)
-            PUSH(*found, transition);
-}
-
-Transitions transitions_awaiting(const Chart *chart, const char *name) {
-    const Map *index = descriptors_index(chart);
-    Transitions found = {0}, distinct = {0};
-    awaiting_gather(&found, index, "*");
-    awaiting_gather(&found, index, name);
-    for (const char *dot = name; (dot = strchr(dot, '.')); dot++)
-        awaiting_gather(&found, index, string_slice(name, (size_t)(dot - name)));
-    if (found.count)
-        qsort((void *)found.items, (size_t)found.count, sizeof(Transition *), transition_order);
-    EACH (transition, found)
-        if (!transition_at || transition != found.items[transition_at - 1])
-            PUSH(distinct, transition);
-    return distinct;
+static Events *events_matched(const Instance *instance, const Descriptor *descriptor) {
+    return KEPT(Events, instance, descriptor, "handles");
 }
 
 void event_reaches(Event *event, const Instance *instance) {
@@ -82,19 +45,43 @@ void event_reaches(Event *event, const Instance *instance) {
     if (*known)
         return;
     pass_learn(known);
-    Events *events = KEPT(Events, instance, NULL, "handles");
-    PUSH(*events, event);
-    Transitions awaiting = transitions_awaiting(instance->chart, event->name);
-    EACH (transition, awaiting) {
-        events = KEPT(Events, instance, transition, "handles");
+    const Descriptor *descriptor = descriptor_find(instance->chart, event->name);
+    for (; descriptor; descriptor = descriptor->wider) {
+        Events *events = events_matched(instance, descriptor);
         PUSH(*events, event);
     }
 }
 
+static Events events_of_descriptor(const Instance *instance, const char *text) {
+    return *events_matched(instance, descriptor_find(instance->chart, text));
+}
+
 Events events_of_instance(const Instance *instance) {
-    return *KEPT(Events, instance, NULL, "handles");
+    return events_of_descriptor(instance, "*");
 }
 
 Events events_of_transition(const Instance *instance, const Transition *transition) {
-    return *KEPT(Events, instance, transition, "handles");
+    Events found = {0};
+    if (transition->events.count == 1)
+        return events_of_descriptor(instance, transition->events.items[0]);
+    EACH (text, transition->events) {
+        Events matched = events_of_descriptor(instance, text);
+        EACH (event, matched)
+            PUSH(found, event);
+    }
+    return events_in_order(found);
+}
+
+static int event_order(const void *a, const void *b) {
+    return (*(Event *const *)a)->number - (*(Event *const *)b)->number;
+}
+
+Events events_in_order(Events events) {
+    Events distinct = {0};
+    if (events.count)
+        qsort((void *)events.items, (size_t)events.count, sizeof(Event *), event_order);
+    EACH (event, events)
+        if (!event_at || event != events.items[event_at - 1])
+            PUSH(distinct, event);
+    return distinct;
 }

@@ -35,8 +35,7 @@ Variable *event_variable(void);
 void event_reaches(Event *event, const Instance *instance);
 Events events_of_instance(const Instance *instance);
 Events events_of_transition(const Instance *instance, const Transition *transition);
-
-/* The transitions whose descriptors match the name, in document order. */
-Transitions transitions_awaiting(const Chart *chart, const char *name);
+/* Each once, by number. */
+Events events_in_order(Events events);
 
 #endif

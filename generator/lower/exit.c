@@ -8,8 +8,7 @@
 static void memory_record(Code *code, Instance *instance, const State *history,
                           const State *state) {
     if (state->kind == STATE_COMPOUND)
-        code_assign(code, history_memory(instance, history, state),
-                    expr_variable(active_child(instance, state)));
+        code_assign(code, history_memory(instance, history, state), active_place(instance, state));
     else if (state == history->parent)
         code_set(code, history_memory(instance, history, state), 1);
     if (history->kind == STATE_DEEP_HISTORY)
@@ -26,10 +25,8 @@ static void handlers_build(Code *code, Instance *instance, const State *state) {
     Site site = {.instance = instance, .occasion = OCCASION_EXIT, .state = state};
     Variable *flag = state_flag(instance, state);
     blocks_lower(code, &site, state->on_exit);
-    if (state->invokes.count)
-        EACH (invocation, instance->invocations)
-            if (invocation->state == state)
-                invocation_cancel(code, invocation);
+    EACH (invocation, instance->invocations_by_state[state->number])
+        invocation_cancel(code, invocation);
     if (flag)
         code_set(code, flag, 0);
 }
@@ -58,7 +55,7 @@ static void any_child_build(Code *code, Instance *instance, const State *state) 
     EACH (child, state->children) {
         Code left = {0};
         exit_of(&left, instance, child, child);
-        stmt_add_case(by_child, child_at + 1, left);
+        stmt_add_case(by_child, child_value(instance, child), left);
     }
     code_close(code, by_child);
 }

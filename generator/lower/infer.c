@@ -125,11 +125,9 @@ static void state_follow(Estimate *estimate, Visit visit) {
         if (available)
             transition_reach(estimate, instance, transition);
     }
-    if (visit.state->invokes.count)
-        EACH (invocation, instance->invocations)
-            if (invocation->state == visit.state)
-                EACH (child, invocation->children)
-                    state_reach(estimate, child, child->chart->root, true);
+    EACH (invocation, instance->invocations_by_state[visit.state->number])
+        EACH (child, invocation->children)
+            state_reach(estimate, child, child->chart->root, true);
 }
 
 static bool is_reached(const Estimate *estimate, Waiter waiter) {

@@ -1,6 +1,7 @@
 #include "lower/input.h"
 
 #include "data/pass.h"
+#include "lower/descriptor.h"
 #include "read/line.h"
 
 #include <string.h>
@@ -103,7 +104,7 @@ static void field_declare(Input *input, const FieldSetting *setting) {
 }
 
 static bool awaits(const Instance *instance, const char *name) {
-    return transitions_awaiting(instance->chart, name).count > 0;
+    return chart_awaits(instance->chart, name);
 }
 
 static void input_declare(const InputSetting *setting, Instance *recipient, const char *name) {

@@ -23,6 +23,7 @@ static const char *name_choose(const Chart *chart, const Invocation *invoked_by)
 }
 
 static void invocations_add(Instance *instance) {
+    instance->invocations_by_state = NEW_ARRAY(Invocations, instance->chart->states.count);
     EACH (state, instance->chart->states)
         EACH (invoke, state->invokes) {
             Invocation *invocation = NEW(Invocation);
@@ -32,6 +33,9 @@ static void invocations_add(Instance *instance) {
                 .state = state,
                 .id = invoke->id ? invoke->id : string_format("%s.%d", state->id, invoke_at + 1)};
             PUSH(instance->invocations, invocation);
+            PUSH(instance->invocations_by_state[state_at], invocation);
+            if (invoke->autoforward)
+                PUSH(instance->forwarding, invocation);
         }
 }
 

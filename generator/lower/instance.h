@@ -18,6 +18,8 @@ typedef struct {
     Variable *status;
 } Invocation;
 
+typedef LIST(Invocation *) Invocations;
+
 enum { INVOCATION_NONE, INVOCATION_PENDING, INVOCATION_HOSTED };
 enum { PHASE_IDLE, PHASE_STARTING, PHASE_RUNNING, PHASE_CANCELLED };
 
@@ -25,10 +27,11 @@ struct Instance {
     const Chart *chart;
     const char *name; /* unique, and also its session's id */
     int number;
-    Invocation *invoked_by; /* or NULL */
-    LIST(Invocation *) invocations;
-    int first_state, first_transition; /* in the model */
-    int *state_ranks;                  /* by State.number, among those that the model lists */
+    Invocation *invoked_by;              /* or NULL */
+    Invocations invocations, forwarding; /* all, and those with `autoforward` */
+    Invocations *invocations_by_state;   /* by State.number */
+    int first_state, first_transition;   /* in the model */
+    int *state_ranks;                    /* by State.number, among those that the model lists */
 
     /* These last for one pass. */
     Heap *heap;

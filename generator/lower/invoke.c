@@ -286,8 +286,10 @@ static void finalize_call(Code *code, const Invocation *invocation) {
 }
 
 void invocations_preview(Code *code, Instance *instance, Event *event) {
-    EACH (invocation, instance->invocations) {
-        if (event->sender && string_equal(event->invoke_id, invocation->id))
+    bool from_child = event->sender && event->invoke_id;
+    Invocations concerned = from_child ? instance->invocations : instance->forwarding;
+    EACH (invocation, concerned) {
+        if (from_child && string_equal(event->invoke_id, invocation->id))
             finalize_call(code, invocation);
         for (int i = 0; i < invocation->children.count && invocation->invoke->autoforward; i++) {
             Instance *child = invocation->children.items[i];
@@ -300,9 +302,8 @@ void invocations_preview(Code *code, Instance *instance, Event *event) {
 
 Expr *invocations_forwarding(Instance *instance) {
     Expr *forwarding = expr_integer(0);
-    EACH (invocation, instance->invocations)
-        if (invocation->invoke->autoforward)
-            EACH (child, invocation->children)
-                forwarding = expr_or(forwarding, instance_is_alive(child));
+    EACH (invocation, instance->forwarding)
+        EACH (child, invocation->children)
+            forwarding = expr_or(forwarding, instance_is_alive(child));
     return forwarding;
 }

@@ -5,6 +5,7 @@
 #include "lower/binding.h"
 #include "lower/configuration.h"
 #include "lower/delivery.h"
+#include "lower/dispatch.h"
 #include "lower/done.h"
 #include "lower/entry.h"
 #include "lower/exit.h"
@@ -76,7 +77,7 @@ static void event_end(Code *code, Code if_dropped) {
 static void event_offer(Code *code, Instance *instance, Event *event, bool external) {
     if (external)
         invocations_preview(code, instance, event);
-    select_and_fire(code, instance, transitions_awaiting(instance->chart, event->name));
+    dispatch_event(code, instance, event->name);
 }
 
 static void events_offer(Code *code, Instance *instance, Events events, bool external) {
@@ -135,7 +136,7 @@ static Code chart_end(Instance *instance) {
         exit_of(&last, instance, final, final);
         if (instance->invoked_by)
             done_invoke_send(&last, &site);
-        stmt_add_case(by_final, final_at + 1, last);
+        stmt_add_case(by_final, child_value(instance, final), last);
     }
     code_close(&code, by_final);
     if (instance->invoked_by) {

@@ -4,6 +4,8 @@
 #include "lower/arrival.h"
 #include "lower/configuration.h"
 #include "lower/delivery.h"
+#include "lower/descriptor.h"
+#include "lower/dispatch.h"
 #include "lower/invoke.h"
 #include "lower/macrostep.h"
 #include "lower/queue.h"
@@ -24,11 +26,7 @@ static Expr *input_is_noticed(const Input *input) {
     Expr **always = BUILT(Expr *, instance, NULL, "notices any event");
     if (!*always)
         *always = expr_or(instance_is_restless(instance), invocations_forwarding(instance));
-    Transitions awaiting = transitions_awaiting(instance->chart, input->event->name);
-    LIST(Expr *) reasons = {0};
-    EACH (transition, awaiting)
-        PUSH(reasons, transition_may_fire(instance, transition));
-    return expr_or(expr_join(EXPR_OR, reasons.items, reasons.count), *always);
+    return expr_or(dispatch_may_fire(instance, input->event->name), *always);
 }
 
 /* In a system, a plain line of a trace is for every chart that awaits the event. */
@@ -37,7 +35,7 @@ static void input_broadcast(Code *code, const Input *input) {
     for (int i = event->recipient->number + 1; i < charts.top_count && !input->line->chart; i++) {
         Instance *other = charts.instances.items[i];
         Code deliver = {0};
-        if (!transitions_awaiting(other->chart, event->name).count)
+        if (!chart_awaits(other->chart, event->name))
             continue;
         deliver_to(&deliver, NULL, other, event, parcel_contents(event->parcel));
         code_when(code, instance_is_alive(other), deliver);

@@ -229,7 +229,7 @@ static void twig_try(Selection *selection, Code *code, const Twig *twig, int sea
             Code below = {0};
             bool is_stem = !child->own.count && child->children.count == 1;
             (is_stem ? stem_try : twig_try)(selection, &below, child, seat, found);
-            stmt_add_case(by_child, child_place(child->state), below);
+            stmt_add_case(by_child, child_value(selection->instance, child->state), below);
         }
         code_close(code, by_child);
     }

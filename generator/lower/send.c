@@ -6,6 +6,7 @@
 #include "lower/configuration.h"
 #include "lower/delay.h"
 #include "lower/delivery.h"
+#include "lower/descriptor.h"
 #include "lower/route.h"
 #include "lower/timer.h"
 
@@ -75,10 +76,11 @@ static void dispatch(Scope *scope, const Sending *sending, const char *name, Ins
 
 /* Hosts listen to what a chart sends to itself, so an event that it does not await is for them. */
 static bool is_for_listeners(const Instance *instance, const char *name) {
-    Transitions awaiting = transitions_awaiting(instance->chart, name);
-    EACH (transition, awaiting)
-        if (!names_contain(transition->events, "*"))
-            return false;
+    const Descriptor *descriptor = descriptor_find(instance->chart, name);
+    for (; descriptor->wider; descriptor = descriptor->wider)
+        EACH (transition, descriptor->own)
+            if (!names_contain(transition->events, "*"))
+                return false;
     return !pass.settings->closed;
 }
 

@@ -4,6 +4,7 @@
 #include "data/pass.h"
 #include "lower/arrival.h"
 #include "lower/configuration.h"
+#include "lower/descriptor.h"
 #include "lower/entangle.h"
 #include "lower/regions.h"
 #include "lower/transition.h"

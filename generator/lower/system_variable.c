@@ -2,9 +2,8 @@
 
 #include "data/object.h"
 #include "data/pass.h"
-#include "lower/event.h"
+#include "lower/cause.h"
 #include "lower/input.h"
-#include "lower/transition.h"
 
 static Object *record_new(Location at, const char *name) {
     Object *object = object_new(at, ROLE_STEP, NULL);
@@ -61,74 +60,6 @@ static Value event_value(const Event *event) {
     return value_atom((*object)->tag);
 }
 
-/* The events that may be the current one at some place. */
-typedef struct {
-    const Instance *instance;
-    bool any, none;
-    bool *possible; /* by number */
-    bool *visited;  /* by State.number */
-} Causes;
-
-static void causes_of_entry(Causes *causes, const State *state);
-
-/* Whether the chart can rest in the state, and so take any event there. */
-static bool is_passed_through(const State *state) {
-    EACH (transition, state->transitions)
-        if (!transition->events.count && !transition->condition && transition->targets.count)
-            return state->kind == STATE_ATOMIC;
-    return false;
-}
-
-static void causes_of_transition(Causes *causes, const Transition *transition) {
-    REQUIRE(transition);
-    Events events = events_of_transition(causes->instance, transition);
-    EACH (event, events)
-        causes->possible[event->number] = true;
-    if (transition->events.count)
-        return;
-    if (is_passed_through(transition->source))
-        causes_of_entry(causes, transition->source);
-    else
-        causes->any = causes->none = true;
-}
-
-static void causes_of_entry(Causes *causes, const State *state) {
-    if (causes->visited[state->number])
-        return;
-    causes->visited[state->number] = true;
-    causes->none |= transition_may_enter(causes->instance->chart->root->initial, state);
-    EACH (transition, causes->instance->chart->transitions)
-        if (!causes->any && transition_may_enter(transition, state))
-            causes_of_transition(causes, transition);
-}
-
-static void causes_of_exit(Causes *causes, const State *state) {
-    if (state->kind == STATE_FINAL && !state->parent->parent)
-        causes_of_entry(causes, state);
-    EACH (transition, causes->instance->chart->transitions)
-        if (!causes->any && transition_may_exit(transition, state))
-            causes_of_transition(causes, transition);
-}
-
-static Causes causes_find(const Site *site) {
-    Causes causes = {.instance = site->instance,
-                     .possible = NEW_ARRAY(bool, events_all().count + 1),
-                     .visited = NEW_ARRAY(bool, site->instance->chart->states.count)};
-    Events events = events_of_instance(site->instance);
-    switch (site->occasion) {
-    case OCCASION_START: causes.none = true; break;
-    case OCCASION_GUARD:
-    case OCCASION_TRANSITION: causes_of_transition(&causes, site->transition); break;
-    case OCCASION_ENTRY: causes_of_entry(&causes, site->state); break;
-    case OCCASION_EXIT: causes_of_exit(&causes, site->state); break;
-    case OCCASION_INVOKE: causes.any = causes.none = true; break;
-    case OCCASION_FINALIZE:
-        EACH (event, events)
-            causes.possible[event->number] = string_equal(event->invoke_id, site->invocation->id);
-    }
-    return causes;
-}
-
 static Value events_value(Events events, bool none) {
     Numbers numbers = {0};
     Values values = {0};
@@ -150,11 +81,7 @@ static Value current_event(const Site *site) {
     if (site->occasion == OCCASION_EXIT && site->instance->invoked_by)
         return value_unknown();
     Causes causes = causes_find(site);
-    Events all = events_of_instance(site->instance), possible = {0};
-    EACH (event, all)
-        if (causes.any || causes.possible[event->number])
-            PUSH(possible, event);
-    return events_value(possible, causes.none);
+    return events_value(causes.events, causes.none);
 }
 
 static Value processors(const Instance *instance) {

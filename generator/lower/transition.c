@@ -55,10 +55,14 @@ const Guard *transition_guard(Instance *instance, const Transition *transition) 
     return guard;
 }
 
-Expr *transition_may_fire(Instance *instance, const Transition *transition) {
+Expr *transition_may_hold(Instance *instance, const Transition *transition) {
     const Guard *guard = transition_guard(instance, transition);
+    return guard->work || guard->reads_event ? expr_integer(1) : guard->truth;
+}
+
+Expr *transition_may_fire(Instance *instance, const Transition *transition) {
     return expr_and(state_is_active(instance, transition->source),
-                    guard->work || guard->reads_event ? expr_integer(1) : guard->truth);
+                    transition_may_hold(instance, transition));
 }
 
 static bool all_inside(States states, const State *ancestor, const State *except) {

@@ -12,7 +12,9 @@ typedef struct {
 } Guard;
 
 const Guard *transition_guard(Instance *instance, const Transition *transition);
-/* Its source is active, and as far as a stable state can tell, its condition holds. */
+/* As far as a stable state can tell, its condition holds. */
+Expr *transition_may_hold(Instance *instance, const Transition *transition);
+/* That, and its source is active. */
 Expr *transition_may_fire(Instance *instance, const Transition *transition);
 
 /* Appendix D takes the domain from the states that a history stands for, so a transition to a

@@ -21,6 +21,7 @@ FAMILIES: dict[str, Prepare] = {
     "replay-expressions": compare_replay.prepare_expressions,
     "search-closed": partial(compare_search.prepare, samples.search_closed),
     "search-open": partial(compare_search.prepare, samples.search_open),
+    "search-crowded": partial(compare_search.prepare, samples.search_crowded),
     "search-invokes": partial(compare_search.prepare, samples.search_invokes),
     "search-system": partial(compare_search.prepare, samples.search_system),
     "search-sync": partial(compare_search.prepare, samples.machines("sync")),

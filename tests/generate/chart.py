@@ -98,7 +98,7 @@ class ChartBuilder(Shape):
         pool += SENT * 2 * bool(self.has("timers") or self.has("sends") or self.peers)
         pool += ["done.invoke", "error.communication"] * self.has("invokes")
         pool += [f"done.invoke.{each.attrib['id']}" for each in state.findall("invoke")] * 4
-        wild = self.chance(0.03) and not self.has("system")
+        wild = self.chance(0.2 if self.has("wild") else 0.03) and not self.has("system")
         return "*" if wild else self.random.choice(pool)
 
     def transition(self, state: Element) -> None:

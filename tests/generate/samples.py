@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from tests.generate.chart import FEATURES, RAISED, SENT, ChartBuilder, Plan
 from tests.generate.claims import ClaimWriter
+from tests.generate.crowd import crowd
 from tests.generate.machines import EVENTS, MachinesBuilder
 from tests.generate.shape import descendants, ids
 
@@ -80,6 +81,13 @@ def replay_mixed(random: Random) -> Sample:
 def replay_invokes(random: Random) -> Sample:
     plan = single_plan(random, features_pick(random, 0.4) | {"invokes"}, random.randint(3, 7), 11)
     return sample_to_replay(random, [plan])
+
+
+def search_crowded(random: Random) -> Sample:
+    features = features_pick(random, 0.3) | {"history", "wild"}
+    sample = sample_to_search(random, [single_plan(random, features, random.randint(4, 10), 5)])
+    crowd(random, sample.charts[0], random.choice(["*", "go up done.state", "* go stop"]))
+    return sample
 
 
 def search_closed(random: Random) -> Sample:

@@ -1,0 +1,123 @@
+#include "lower/descriptor.h"
+
+#include "data/pass.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The descriptor with the most words of the name, among those shorter than `length`. */
+static const Descriptor *prefix_find(const Map *index, const char *name, size_t length) {
+    while (length-- > 0) {
+        const Descriptor *found = name[length] == '.' || !name[length]
+                                      ? map_get(index, string_slice(name, length))
+                                      : NULL;
+        if (found)
+            return found;
+    }
+    return map_get(index, "*");
+}
+
+static Descriptor *descriptor_add(Map *index, const char *text) {
+    Descriptor *descriptor = NEW(Descriptor);
+    descriptor->text = text;
+    map_put(index, text, descriptor);
+    return descriptor;
+}
+
+static const Map *descriptors_index(const Chart *chart) {
+    Map *index = KEPT(Map, chart, NULL, "descriptors");
+    LIST(Descriptor *) added = {0};
+    if (index->count)
+        return index;
+    descriptor_add(index, "*");
+    EACH (transition, chart->transitions)
+        EACH (text, transition->events) {
+            Descriptor *descriptor = map_get(index, text);
+            if (!descriptor) {
+                descriptor = descriptor_add(index, text);
+                PUSH(added, descriptor);
+            }
+            PUSH(descriptor->own, transition);
+        }
+    EACH (descriptor, added)
+        descriptor->wider = prefix_find(index, descriptor->text, strlen(descriptor->text));
+    return index;
+}
+
+const Descriptor *descriptor_find(const Chart *chart, const char *name) {
+    return prefix_find(descriptors_index(chart), name, strlen(name) + 1);
+}
+
+static int document_order(const void *a, const void *b) {
+    return (*(Transition *const *)a)->number - (*(Transition *const *)b)->number;
+}
+
+static int source_order(const void *a, const void *b) {
+    return (*(Transition *const *)a)->source->number - (*(Transition *const *)b)->source->number;
+}
+
+static void transitions_sort(Transitions transitions, int (*order)(const void *, const void *)) {
+    if (transitions.count)
+        qsort((void *)transitions.items, (size_t)transitions.count, sizeof(Transition *), order);
+}
+
+Transitions transitions_in_order(Transitions transitions) {
+    Transitions distinct = {0};
+    transitions_sort(transitions, document_order);
+    EACH (transition, transitions)
+        if (!transition_at || transition != transitions.items[transition_at - 1])
+            PUSH(distinct, transition);
+    return distinct;
+}
+
+Transitions descriptor_transitions(const Descriptor *descriptor) {
+    Transitions *known = KEPT(Transitions, descriptor, NULL, "transitions"), found = {0};
+    if (known->count)
+        return *known;
+    for (; descriptor; descriptor = descriptor->wider)
+        EACH (transition, descriptor->own)
+            PUSH(found, transition);
+    *known = transitions_in_order(found);
+    return *known;
+}
+
+Transitions transitions_awaiting(const Chart *chart, const char *name) {
+    return descriptor_transitions(descriptor_find(chart, name));
+}
+
+bool chart_awaits(const Chart *chart, const char *name) {
+    return descriptor_find(chart, name)->own.count > 0;
+}
+
+/* Adds those whose sources are numbered from `first` to `last`. */
+static void range_gather(Transitions *found, Transitions by_source, int first, int last) {
+    int low = 0, high = by_source.count;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (by_source.items[middle]->source->number < first)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < by_source.count && by_source.items[low]->source->number <= last; low++)
+        PUSH(*found, by_source.items[low]);
+}
+
+Transitions descriptor_transitions_beside(const Descriptor *descriptor, const State *state) {
+    Transitions *by_source = KEPT(Transitions, descriptor, NULL, "by source"), found = {0};
+    if (!by_source->count) {
+        Transitions all = descriptor_transitions(descriptor);
+        EACH (transition, all)
+            PUSH(*by_source, transition);
+        transitions_sort(*by_source, source_order);
+    }
+    range_gather(&found, *by_source, state->number, state->last);
+    for (const State *above = state->parent; above; state = above, above = above->parent) {
+        bool parallel = above->kind == STATE_PARALLEL;
+        range_gather(&found, *by_source, above->number,
+                     parallel ? state->number - 1 : above->number);
+        if (parallel)
+            range_gather(&found, *by_source, state->last + 1, above->last);
+    }
+    return transitions_in_order(found);
+}

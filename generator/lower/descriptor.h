@@ -1,0 +1,26 @@
+/* Which transitions of a chart an event's name matches. */
+#ifndef LOWER_DESCRIPTOR_H
+#define LOWER_DESCRIPTOR_H
+
+#include "read/chart.h"
+
+/* A chart's descriptors form a tree, with `*` at its root whether or not the chart has one. */
+typedef struct Descriptor {
+    const char *text;
+    Transitions own;                /* that list it, in document order */
+    const struct Descriptor *wider; /* the next that matches all that it does, or NULL */
+} Descriptor;
+
+/* The narrowest that matches the name. The others that do are those wider than it. */
+const Descriptor *descriptor_find(const Chart *chart, const char *name);
+
+/* These give each transition once, in document order. */
+Transitions descriptor_transitions(const Descriptor *descriptor);
+Transitions transitions_awaiting(const Chart *chart, const char *name);
+/* Those of descriptor_transitions whose sources can be active along with the state. */
+Transitions descriptor_transitions_beside(const Descriptor *descriptor, const State *state);
+Transitions transitions_in_order(Transitions transitions);
+
+bool chart_awaits(const Chart *chart, const char *name);
+
+#endif

@@ -47,8 +47,9 @@ def is_excused(text: str) -> bool:
 
 
 def holds_in_order(text: str, lines: list[str]) -> bool:
-    """Spaces do not count, and other text may come between the lines."""
-    pattern = ".*?".join(re.escape(" ".join(line.split())) for line in lines)
+    """Spaces do not count, and other text may stand between the lines or for a `...`."""
+    parts = [part for line in lines for part in line.split("...")]
+    pattern = ".*?".join(re.escape(" ".join(part.split())) for part in parts)
     return bool(re.search(pattern, " ".join(text.split())))
 
 

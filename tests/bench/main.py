@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from tests.bench import calibration, engines, exhaust, mutants, peers, scaling, throughput
+from tests.bench import calibration, engines, exhaust, mutants, nusmv, peers, scaling, throughput
 from tests.bench.options import Options
 from tests.bench.page import Page
 from tests.bench.process import Desk
@@ -60,7 +60,7 @@ def versions(desk: Desk) -> str:
     found = []
     for name, command in (("lurch", [str(desk.options.lurch), "--version"]),
                           ("cc", ["cc", "--version"]), ("SPIN", ["spin", "-V"]),
-                          ("NuSMV", [os.environ.get("NUSMV") or "NuSMV", "-h"])):
+                          ("NuSMV", [nusmv.NAME, "-h"])):
         path = shutil.which(command[0])
         output = desk.run(os.path.abspath(path), *command[1:]).output if path else ""
         if number := re.search(r"\d+\.\d+\.\d+", output):

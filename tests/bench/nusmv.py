@@ -7,6 +7,7 @@ from pathlib import Path
 from tests.bench.attempt import Attempt, Outcome
 from tests.bench.process import Absent, Broken, Desk, program
 
+NAME = os.environ.get("NUSMV") or "NuSMV"
 BOUND = 1000
 SCRIPTS = {
     "NuSMV BDD": "go\ncheck_invar",
@@ -16,7 +17,7 @@ SCRIPTS = {
 
 def executable() -> str:
     try:
-        return program(os.environ.get("NUSMV") or "NuSMV")
+        return program(NAME)
     except Absent:
         raise Absent("NuSMV is neither at `$NUSMV` nor on the `PATH`") from None
 

@@ -2,8 +2,8 @@
 
 usage: python3 -m tests.bench.publish RESULTS
 
-A section goes between `<!-- bench NAME -->` and `<!-- end -->`, and `<!-- bench NAME targets -->`
-takes only its table of targets. One that has no results keeps what it had.
+A section goes between `<!-- bench NAME -->` and `<!-- end -->`. One that has no results keeps what
+it had.
 """
 
 import re
@@ -13,7 +13,7 @@ from pathlib import Path
 
 from tests.bench.options import PROJECT
 
-PLACE = re.compile(r"(<!-- bench ([\w]+)( targets)? -->\n).*?(<!-- end -->)", re.DOTALL)
+PLACE = re.compile(r"(<!-- bench (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 PLOT = re.compile(r"\]\(([\w-]+\.svg)\)")
 
 
@@ -28,14 +28,10 @@ def fill(document: Path, results: Path, plots: Path) -> None:
         print(f"{document.name}: {place[2]} {'copied' if source.exists() else 'has no results'}")
         if not source.exists():
             return place[0]
-        text = source.read_text()
-        text = text.split("\n\n")[0] + "\n" if place[3] else PLOT.sub(link, text)
-        return f"{place[1]}\n{text}\n{place[4]}"
+        return f"{place[1]}\n{PLOT.sub(link, source.read_text())}\n{place[3]}"
 
     document.write_text(PLACE.sub(replace, document.read_text()))
 
 
 if __name__ == "__main__":
-    for path in (PROJECT / "docs/benchmarks.md", PROJECT / "README.md"):
-        if path.exists():
-            fill(path, Path(sys.argv[1]), PROJECT / "docs/plots")
+    fill(PROJECT / "docs/benchmarks.md", Path(sys.argv[1]), PROJECT / "docs/plots")

@@ -8,8 +8,9 @@ from pathlib import Path
 from random import Random
 
 from tests.drivers import charts, peers, random_charts
+from tests.drivers.families import family_write
 from tests.drivers.harness import Case, chosen, finish, results
-from tests.drivers.product import PROJECT, Json, check, expect, expect_equal, lurch, run
+from tests.drivers.product import PROJECT, Json, check, expect, expect_equal, lurch
 from tests.drivers.sample_files import SETTINGS, chart_names, lines_write
 
 BY_LINE = ("no-progress", "leads-to", "unreached")
@@ -73,9 +74,7 @@ def seed_run(family: str, seed: int, directory: Path) -> str:
 
 
 def member_run(member: str, directory: Path) -> str:
-    generate = EXAMPLES / "families/generate"
-    run(generate, *member.split(), "member", directory=directory).expect_status(0)
-    return compare(["member.scxml"], directory)
+    return compare([family_write(member, directory)], directory)
 
 
 def example_cases() -> list[Case]:

@@ -17,8 +17,14 @@ FAULTS = {"philosophers 5": ("deadlock", 5), "peterson 3": ("invariant", 24),
           "controller 2": ("invariant", 6), "lock 2": ("invariant", 30)}
 
 
-def search(model: str, chart: str, directory: Path) -> None:
+def family_write(model: str, directory: Path) -> str:
+    """`model` is a family and a size, such as "queens 8". Returns the chart's name."""
     run(GENERATE, *model.split(), "model", directory=directory).expect_status(0)
+    return "model.scxml"
+
+
+def search(model: str, chart: str, directory: Path) -> None:
+    family_write(model, directory)
     result, report = check(chart, "--mode", "exhaust", directory=directory)
     result.expect_status(int(model in FAULTS))
     expect_equal(report["search"]["verdict"], "complete", "the verdict")

@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 from tests.drivers.compare_search import coverage_of, findings_by_name
+from tests.drivers.families import family_write
 from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
 from tests.drivers.product import PROJECT, Failure, Json, check, expect, expect_equal
 from tests.drivers.product import expect_traces_to_replay, lurch, run
@@ -77,14 +78,8 @@ def chart_write(directory: Path, body: str) -> str:
     return "chart.scxml"
 
 
-def family_write(directory: Path, family: str, size: int) -> str:
-    generate = PROJECT / "examples/families/generate"
-    run(generate, family, str(size), family, directory=directory).expect_status(0)
-    return f"{family}.scxml"
-
-
 def test_arrays_and_a_broken_invariant(directory: Path) -> None:
-    lanes = expect_agreement(directory, family_write(directory, "queens", 5))
+    lanes = expect_agreement(directory, family_write("queens 5", directory))
     expect_equal([finding["rule"] for finding in lanes["findings"]], ["invariant"], "findings")
 
 
@@ -132,7 +127,7 @@ def timeless(report: Json) -> Json:
 
 
 def test_results_depend_on_neither_jobs_nor_instructions(directory: Path) -> None:
-    chart = family_write(directory, "peterson", 4)
+    chart = family_write("peterson 4", directory)
     options = ("--engine", "lanes", "--paths", "9000")
     _, first = check(chart, *WALK, *options, "--jobs", "1", directory=directory)
     expect_equal((first["search"]["engine"], first["search"]["paths"]), ("lanes", 9000), "search")
@@ -159,17 +154,17 @@ def test_an_unsuitable_model_names_its_cause(directory: Path) -> None:
 
 
 def test_auto_gives_lanes_only_to_broad_models(directory: Path) -> None:
-    models = (("philosophers", 5, False), ("queens", 50, False), ("philosophers", 30, True))
-    for family, size, wanted in models:
-        result = lurch("gen", family_write(directory, family, size), "-o", "-", directory=directory)
-        expect_equal("lanes_sweep" in result.expect_status(0).output, wanted, f"{family} {size}")
+    models = (("philosophers 5", False), ("queens 50", False), ("philosophers 30", True))
+    for model, wanted in models:
+        result = lurch("gen", family_write(model, directory), "-o", "-", directory=directory)
+        expect_equal("lanes_sweep" in result.expect_status(0).output, wanted, model)
 
 
 def test_check_compiles_lanes_only_for_a_search_that_lasts(directory: Path) -> None:
-    _, report = check(family_write(directory, "philosophers", 24), "--first", directory=directory)
+    _, report = check(family_write("philosophers 24", directory), "--first", directory=directory)
     expect_equal([finding["rule"] for finding in report["findings"]], ["deadlock"], "findings")
     expect("too short" in report["search"]["why_not_lanes"], f"no reason: {report['search']}")
-    chart = family_write(directory, "philosophers-safe", 24)
+    chart = family_write("philosophers-safe 24", directory)
     result, report = check(chart, *WALK, "--paths", "100000", directory=directory)
     result.expect_status(0).expect_text("engine: lanes")
     expect_equal((report["search"]["paths"], result.output.count("0 errors")), (100000, 1), "run")

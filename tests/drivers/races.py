@@ -7,9 +7,10 @@ import sys
 from functools import partial
 from pathlib import Path
 
+from tests.drivers.charts import CHARTS
+from tests.drivers.families import family_write
 from tests.drivers.harness import Case, run_and_finish
 from tests.drivers.product import PROJECT, expect, lurch, run
-from tests.drivers.ranks import family
 
 # Between them they have deadlocks, a failed invariant, a cycle, queues, guesses and probes.
 SEARCHES = [
@@ -23,7 +24,7 @@ FLAGS = "-std=c11 -O1 -g -w -fsanitize=thread -pthread".split()
 
 
 def race(library: Path, model: str, engine: str, options: str, directory: Path) -> None:
-    chart = f"{PROJECT}/tests/charts/{model}.scxml" if "/" in model else family(model, directory)
+    chart = f"{CHARTS}/{model}.scxml" if "/" in model else family_write(model, directory)
     lurch("gen", chart, "--engine", engine, "-o", "model.c", directory=directory).expect_status(0)
     command = ("cc", *FLAGS, f"-I{PROJECT}/runtime", "model.c", str(library), "-lm")
     run(*command, directory=directory).expect_status(0)

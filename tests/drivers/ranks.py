@@ -10,9 +10,10 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from tests.drivers.builds import project_make
+from tests.drivers.families import family_write
 from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
-from tests.drivers.product import PATIENCE, PROJECT, Failure, Json, Run, expect, expect_equal
-from tests.drivers.product import lurch, run
+from tests.drivers.product import PATIENCE, Failure, Json, Run, expect, expect_equal, lurch, run
 
 MPIRUN = (
     "mpirun --allow-run-as-root --oversubscribe --bind-to none --quiet --mca pml ob1 "
@@ -28,14 +29,8 @@ SEARCHES = {
 }
 
 
-def family(name: str, directory: Path) -> str:
-    generate = PROJECT / "examples/families/generate"
-    run(generate, *name.split(), "model", directory=directory).expect_status(0)
-    return "model.scxml"
-
-
 def build(name: str, directory: Path, *flags: str, checker: str = "ranked") -> None:
-    chart = family(name, directory)
+    chart = family_write(name, directory)
     lurch("build", chart, "-o", checker, *flags, directory=directory).expect_status(0)
 
 
@@ -142,9 +137,9 @@ def test_asleep_during_proof(directory: Path) -> None:
 
 
 def test_installed(directory: Path) -> None:
-    prefix = f"PREFIX={directory}/tree"
-    run("make", "-s", "-o", "all", "install", prefix, directory=PROJECT).expect_status(0)
-    command = ("tree/bin/lurch", "build", family("philosophers 5", directory), "-o", "ranked")
+    project_make("install", f"PREFIX={directory}/tree").expect_status(0)
+    chart = family_write("philosophers 5", directory)
+    command = ("tree/bin/lurch", "build", chart, "-o", "ranked")
     missing = run(*command, "--mpi", directory=directory, LURCH_MPICC="./no-mpicc")
     missing.expect_status(3).expect_text("libopenmpi-dev")
     expect(not (directory / "ranked").exists(), "a failed build left a file")

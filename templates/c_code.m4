@@ -4,8 +4,10 @@ The statements of a model, as C. The first argument of each macro is the indenta
 put_store(STORAGE, NAME, INDEX, VALUE) keeps the hash up to date where the variable is part of it.
 m4_define(`put_store', `put_store_$1(`$2', `$3', `$4')')
 m4_define(`put_store_plain', `state->$1`'m4_ifelse(`$2', `', `', `[$2]') = $3;')
-m4_define(`put_store_identity', `m4_ifelse(`$2', `', `SET($1, $3);', `SET_AT($1, $2, $3);')')
-m4_define(`put_store_real', `m4_ifelse(`$2', `', `SET_REAL($1, $3);', `SET_REAL_AT($1, $2, $3);')')
+m4_define(`put_store_real', `put_store_plain(`$1', `$2', `real_canonical($3)')')
+m4_define(`put_store_hashed', `m4_ifelse(`$2', `', `SET($1, $3);', `SET_AT($1, $2, $3);')')
+m4_define(`put_store_hashed_real',
+    `m4_ifelse(`$2', `', `SET_REAL($1, $3);', `SET_REAL_AT($1, $2, $3);')')
 
 INDENT, STORAGE, NAME, and then an INDEX or a LENGTH, and the VALUE.
 m4_define(`put_assign', `$1put_store(`$2', `$3', `$4', `$5')

@@ -83,7 +83,7 @@ static const uint64_t keys[] UNUSED = {
 the_keys    0
 };
 
-// Every NaN is made the same, since CPUs differ in which they give.
+// Every NaN is made the same, since CPUs and compilers differ in which they give.
 UNUSED static inline double real_canonical(double value) {
     return value == value ? value : __builtin_nan("");
 }

@@ -39,11 +39,12 @@ static const char *constant_of(const Writer *writer, const Variable *variable, i
     return name ? name : string_format("%" PRId64, value);
 }
 
-/* How the variable is stored: as part of the state's `identity`, as a `real` one, or `plain`. */
+/* The ending of its put_store macro. The runtime compares the bytes of all but scratch variables.
+ */
 static const char *storage_of(const Variable *variable) {
-    if (variable->role > ROLE_HIDDEN || !variable->observed)
-        return "plain";
-    return variable->real ? "real" : "identity";
+    if (variable->role <= ROLE_HIDDEN && variable->observed)
+        return variable->real ? "hashed_real" : "hashed";
+    return variable->real && variable->role != ROLE_SCRATCH ? "real" : "plain";
 }
 
 static void assignment_write(Writer *writer, const Stmt *stmt, const char *indent) {

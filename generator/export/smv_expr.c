@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { SHARED_SIZE = 4, DEEPEST = 30 };
+enum { SHARED_SIZE = 4, DEEPEST = 30, WIDEST_SHIFT = 30 };
 
 void smv_count_uses(SmvWriter *writer, const Expr *expr) {
     for (; expr && expr->size > SHARED_SIZE; expr = expr->c) {
@@ -81,12 +81,14 @@ static void logic_append(SmvWriter *writer, Text *text, Expr *expr, int depth) {
     }
 }
 
+/* NuSMV has no 2^31, and no operand is wide enough to tell it from 2^30. */
 static const char *power_text(const char *exponent, const Expr *range) {
+    int64_t highest = range->high < WIDEST_SHIFT ? range->high : WIDEST_SHIFT;
     Text text = {0};
-    for (int64_t shift = range->low; shift < range->high; shift++)
+    for (int64_t shift = range->low; shift < highest; shift++)
         text_print(&text, "%s = %" PRId64 " ? %" PRId64 " : ", exponent, shift,
                    (int64_t)1 << shift);
-    return string_format("(%s%" PRId64 ")", text_string(&text), (int64_t)1 << range->high);
+    return string_format("(%s%" PRId64 ")", text_string(&text), (int64_t)1 << highest);
 }
 
 /* Bit by bit, on operands that `half` has made positive. The top bit of each is then inverted. */

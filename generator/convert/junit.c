@@ -4,10 +4,6 @@
 #include "convert/markup.h"
 #include "convert/words.h"
 
-static bool finding_fails(const Run *run, const RunFinding *finding) {
-    return finding->error || run->strict;
-}
-
 static const char *finding_details(const Run *run, const RunFinding *finding) {
     Text text = {0};
     text_print(&text, "%s: %s[%s]: %s\n", words_place(finding->at), words_level(finding),

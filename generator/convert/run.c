@@ -285,6 +285,10 @@ Run *run_parse(const char *name, Text json) {
     return parser.run;
 }
 
+bool finding_fails(const Run *run, const RunFinding *finding) {
+    return finding->error || run->strict;
+}
+
 bool location_is_file(Location at) {
     bool takes_value;
     return at.source && !(string_starts(at.source->path, "--") &&

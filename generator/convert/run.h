@@ -54,6 +54,9 @@ typedef struct {
 /* `name` is for messages. Fails on what is no report, or one of a newer format. */
 Run *run_parse(const char *name, Text json);
 
+/* Whether it alone would make the exit status 1. */
+bool finding_fails(const Run *run, const RunFinding *finding);
+
 /* The place of a setting that was given as a flag is the flag's name, and no file. */
 bool location_is_file(Location at);
 

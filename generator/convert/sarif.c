@@ -85,10 +85,11 @@ static json_t *result_make(const Run *run, const RunFinding *finding, int rule_i
     EACH (remark, finding->remarks)
         text_print(&text, "\n%s", remark);
     return json_pack("{ss si ss so s[o] so* s{so}}", "ruleId", finding->rule, "ruleIndex",
-                     rule_index, "level", words_level(finding), "message",
-                     message_make(text_string(&text)), "locations", location_make(run, finding->at),
-                     "codeFlows", finding->steps.count ? flows_make(run, finding) : NULL,
-                     "properties", "trace", strings_make(finding->trace));
+                     rule_index, "level", finding_fails(run, finding) ? "error" : "warning",
+                     "message", message_make(text_string(&text)), "locations",
+                     location_make(run, finding->at), "codeFlows",
+                     finding->steps.count ? flows_make(run, finding) : NULL, "properties", "trace",
+                     strings_make(finding->trace));
 }
 
 static json_t *rule_make(const char *rule) {
@@ -122,13 +123,13 @@ static json_t *invocation_make(const Run *run) {
     if (run->interrupted)
         notice_add(notices, "error", "the search was interrupted");
     if (words_unmet(run))
-        notice_add(notices, "warning", words_unmet(run));
+        notice_add(notices, "error", words_unmet(run));
     remarks_add(notices, "guessed", run->model.guessed);
     remarks_add(notices, "skipped", run->model.skipped);
     remarks_add(notices, "cut", run->cut);
     EACH (assumption, run->model.assumptions)
         notice_add(notices, "note", string_format("assumed: %s", assumption));
-    return json_pack("{sb so}", "executionSuccessful", !run->interrupted,
+    return json_pack("{sb so}", "executionSuccessful", !run->interrupted && !words_unmet(run),
                      "toolExecutionNotifications", notices);
 }
 

@@ -4,6 +4,7 @@
 
 #include "convert/run.h"
 
+/* It has a result or a notification of level `error` exactly when the exit status was not 0. */
 Text sarif_write(const Run *run);
 
 #endif

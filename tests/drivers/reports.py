@@ -81,7 +81,7 @@ def test_check_and_report_agree(directory: Path) -> None:
     expect_equal(json.loads(piped.output)["format"], 1, "standard output")
 
 
-def test_junit_fails_when_the_run_does(directory: Path) -> None:
+def test_junit_and_sarif_fail_when_the_run_does(directory: Path) -> None:
     runs: list[tuple[list[str | Path], int, list[str]]] = [
         ([BRIDGE], 1, ["invariant"]),
         ([SINK], 0, []),
@@ -90,8 +90,15 @@ def test_junit_fails_when_the_run_does(directory: Path) -> None:
         ([SINK, "--mode", "walk", "--paths", "1", "--require", "complete"], 4, ["require"]),
     ]
     for arguments, status, problems in runs:
-        lurch("check", *arguments, "--junit", "run.xml", directory=directory).expect_status(status)
+        reports = ("--junit", "run.xml", "--sarif", "run.sarif")
+        lurch("check", *arguments, *reports, directory=directory).expect_status(status)
         expect_equal(junit_problems(directory), problems, f"the failures of {arguments}")
+        log = sarif_run(directory)
+        invocation = log["invocations"][0]
+        entries = log["results"] + invocation["toolExecutionNotifications"]
+        errors = [entry.get("ruleId", "require") for entry in entries if entry["level"] == "error"]
+        expect_equal(errors, problems, f"the SARIF errors of {arguments}")
+        expect_equal(invocation["executionSuccessful"], status != 4, f"the success of {arguments}")
 
 
 def test_sarif_has_the_trace_as_a_code_flow(directory: Path) -> None:

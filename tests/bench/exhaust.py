@@ -18,7 +18,7 @@ def section(page: Page, desk: Desk) -> None:
     with page.trying("pan"):
         pan = spin.build(desk, model.native(".pml"), spin.NATIVE)
         run = pan.run(cap=desk.options.build_cap, depth=2_000_000)
-        if spin.outcome_of(run, pan.setup) != Outcome.PROVED:
+        if spin.outcome_of(run, pan) != Outcome.PROVED:
             raise Broken("its search is not complete")
         stored, seconds = int(spin.figure(run, "# states, stored")), spin.search_seconds(run)
         rows.append(["pan", stored, seconds, run.megabytes])

@@ -33,6 +33,7 @@ class Pan:
     seconds: float  # to generate and compile
     megabytes: float
     ready: bool  # or else the time ran out
+    partial: bool  # it can miss a fault, and so proves nothing
 
     def run(self, *flags: str, cap: float, depth: int = 1_000_000) -> Run:
         """An interrupt at the cap makes pan print its counts."""
@@ -46,10 +47,11 @@ def build(desk: Desk, source: Path, setup: Setup) -> Pan:
     """The verifier looks for broken assertions and deadlocks, and leaves out any LTL claim."""
     spin, desk = program("spin"), desk.within("pan")
     text = source.read_text()
+    unprobed = setup == BREADTH_FIRST and "NO_PROBE" in text
     if setup == BREADTH_FIRST:  # it refuses variables that are kept out of the state
         text = re.sub(r"^hidden ", "", text, flags=re.MULTILINE)
     (desk.folder / "model.pml").write_text(text)
-    runs = [desk.run(spin, "-a", "model.pml")]
+    runs = [desk.run(spin, *["-DNO_PROBE"] * unprobed, "-a", "model.pml")]
     if not runs[0].timed_out:
         runs[0].checked("spin -a")
         runs.append(desk.run("cc", "-w", "-DSAFETY", "-DNOCLAIM", "-DVECTORSZ=16384",
@@ -58,7 +60,7 @@ def build(desk: Desk, source: Path, setup: Setup) -> Pan:
     if not runs[-1].timed_out:
         runs[-1].checked("compiling pan")
     return Pan(desk, setup, sum(run.seconds for run in runs), max(run.megabytes for run in runs),
-               ready=not runs[-1].timed_out)
+               ready=not runs[-1].timed_out, partial=setup.seeded or unprobed)
 
 
 def figure(run: Run, pattern: str) -> float:
@@ -73,7 +75,7 @@ def search_seconds(run: Run) -> float:
     return max(figure(run, "elapsed time # seconds") * run.share, 0.001)
 
 
-def outcome_of(run: Run, setup: Setup) -> Outcome:
+def outcome_of(run: Run, pan: Pan) -> Outcome:
     if re.search(FAULT, run.output, re.MULTILINE):
         return Outcome.FOUND
     if run.timed_out:
@@ -82,7 +84,7 @@ def outcome_of(run: Run, setup: Setup) -> Outcome:
         return Outcome.MEMORY
     if figure(run, "errors: #") > 0:
         raise Broken(f"pan: {run.output.splitlines()[0]}")
-    partial = setup.seeded or re.search("depth too small|Search not completed", run.output)
+    partial = pan.partial or re.search("depth too small|Search not completed", run.output)
     return Outcome.NOT_FOUND if partial else Outcome.PROVED
 
 
@@ -92,5 +94,5 @@ def hunt(pan: Pan, seed: int) -> Attempt:
     flags = [f"-RS{seed}", "-w30"] if pan.setup.seeded else []
     run = pan.run(*flags, cap=pan.desk.options.cap)
     fault = re.search(FAULT, run.output, re.MULTILINE)
-    return Attempt(outcome_of(run, pan.setup), pan.seconds, run.seconds,
+    return Attempt(outcome_of(run, pan), pan.seconds, run.seconds,
                    max(run.megabytes, pan.megabytes), int(fault[2]) + 1 if fault else None)

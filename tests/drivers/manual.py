@@ -18,7 +18,6 @@ NOT_RUN = {
     "NuSMV ": "no distribution packages it",
     "srun ": "it needs Slurm",
     "mpirun --hostfile ": "it needs other machines",
-    "make bench": "benchmarks take minutes",
     "python3 -m tests.drivers.random_charts ": "a long run takes minutes",
     "python3 -m tests.drivers.compare_exports ": "a long run takes minutes",
     "python3 -m tests.drivers.shrink ": "it needs a case that failed",

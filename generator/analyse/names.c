@@ -32,22 +32,6 @@ Names function_locals(const Node *function) {
 }
 
 typedef struct {
-    NodeKind kind;
-    bool found;
-} Search;
-
-static void kind_search(Node *node, void *context) {
-    Search *search = context;
-    search->found |= node->kind == search->kind;
-}
-
-bool node_contains(Node *node, NodeKind kind) {
-    Search search = {kind, false};
-    node_walk(node, kind_search, &search);
-    return search.found;
-}
-
-typedef struct {
     ChartNames names;
     bool at_start, in_guard;
 } Survey;
@@ -58,20 +42,36 @@ static void location_survey(Survey *survey, Node *location) {
         map_put(&survey->names.assigned, name, &location->at);
 }
 
-static void node_survey(Node *node, void *context) {
-    Survey *survey = context;
+/* The variables of the functions around a place, innermost first. */
+typedef struct Locals {
+    const struct Locals *outer;
+    Names names;
+} Locals;
+
+static bool is_local(const Locals *locals, const char *name) {
+    return locals && (names_contain(locals->names, name) || is_local(locals->outer, name));
+}
+
+/* Only a plain `=` makes a variable: `x += 1` and `x++` must read it first. */
+static void creation_survey(Survey *survey, Node *node, const Locals *locals) {
     ChartNames *names = &survey->names;
-    bool assigns = node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE;
-    if (assigns)
+    if (node->op != OPERATOR_NONE || node->a->kind != NODE_NAME || is_local(locals, node->a->name))
+        return;
+    if (!map_get(&names->set_by_script, node->a->name))
+        PUSH(names->implied, (Remark){node->at, node->a->name});
+    map_put(&names->set_by_script, node->a->name, &node->at);
+    if (survey->at_start)
+        map_put(&names->set_at_start, node->a->name, &node->at);
+}
+
+static void node_survey(Survey *survey, Node *node, const Locals *locals) {
+    ChartNames *names = &survey->names;
+    if (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE) {
         location_survey(survey, node->a);
+        creation_survey(survey, node, locals);
+    }
     if (node->kind == NODE_DECLARE)
         map_put(&names->assigned, node->name, &node->at);
-    if (assigns && node->a->kind == NODE_NAME && !map_get(&names->set_by_script, node->a->name)) {
-        map_put(&names->set_by_script, node->a->name, &node->at);
-        PUSH(names->implied, (Remark){node->at, node->a->name});
-    }
-    if (assigns && node->a->kind == NODE_NAME && survey->at_start)
-        map_put(&names->set_at_start, node->a->name, &node->at);
     if (survey->in_guard && location_root(node))
         map_put(&names->guarded, location_root(node), &node->at);
     if (node->kind == NODE_OPAQUE)
@@ -79,9 +79,22 @@ static void node_survey(Node *node, void *context) {
             map_put(&names->mentioned, name, &node->at);
 }
 
+static void code_survey(Survey *survey, Node *node, const Locals *locals) {
+    if (!node)
+        return;
+    Locals own = {locals, node->kind == NODE_FUNCTION ? function_locals(node) : (Names){0}};
+    locals = own.names.count ? &own : locals;
+    node_survey(survey, node, locals);
+    code_survey(survey, node->a, locals);
+    code_survey(survey, node->b, locals);
+    code_survey(survey, node->c, locals);
+    EACH (item, node->items)
+        code_survey(survey, item, locals);
+}
+
 static void guard_survey(Survey *survey, Node *condition) {
     survey->in_guard = true;
-    node_walk(condition, node_survey, survey);
+    code_survey(survey, condition, NULL);
     survey->in_guard = false;
 }
 
@@ -96,7 +109,7 @@ static void action_survey(Action *action, void *context) {
     location_survey(survey, action->index);
     location_survey(survey, action->send.id_location);
     if (action->kind != ACTION_CUSTOM && action->kind != ACTION_LOG)
-        node_walk(action->value, node_survey, survey);
+        code_survey(survey, action->value, NULL);
     EACH (branch, action->branches)
         guard_survey(survey, branch.condition);
     if (action->kind == ACTION_FOREACH) {
@@ -116,7 +129,7 @@ ChartNames names_survey(const Chart *chart) {
     EACH (state, chart->states) {
         state_walk(state, action_survey, &survey);
         EACH (data, state->data)
-            node_walk(data.value, node_survey, &survey);
+            code_survey(&survey, data.value, NULL);
         EACH (invoke, state->invokes)
             location_survey(&survey, invoke->id_location);
     }

@@ -9,8 +9,8 @@ typedef struct {
     Remarks declared; /* by `var` outside a function, or by <foreach> */
     Remarks implied;  /* by a plain assignment in a script */
     Map assigned, guarded;
-    Map set_at_start;       /* assigned by the chart's top-level script */
-    Map set_by_script;      /* assigned by any script or function */
+    Map set_at_start;       /* implied by the chart's top-level script */
+    Map set_by_script;      /* implied by any script or function */
     Map mentioned;          /* by code that is not understood */
     bool script_is_missing; /* so any name may be declared where lurch cannot see */
 } ChartNames;
@@ -21,6 +21,5 @@ ChartNames names_survey(const Chart *chart);
 const char *location_root(const Node *location);
 /* The variables that a function declares, its parameters first. */
 Names function_locals(const Node *function);
-bool node_contains(Node *node, NodeKind kind);
 
 #endif

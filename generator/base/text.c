@@ -71,6 +71,16 @@ bool string_starts(const char *string, const char *prefix) {
     return strncmp(string, prefix, strlen(prefix)) == 0;
 }
 
+bool string_among(const char *string, const char *words) {
+    if (!string || !*string || strchr(string, ' '))
+        return false;
+    size_t length = strlen(string);
+    for (const char *at = words; (at = strstr(at, string)); at++)
+        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
+            return true;
+    return false;
+}
+
 const char *string_squeeze(const char *string) {
     return names_join(string_words(string), " ");
 }

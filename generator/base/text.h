@@ -25,6 +25,8 @@ const char *string_slice(const char *bytes, size_t length);
 const char *string_copy(const char *string);     /* NULL for NULL */
 bool string_equal(const char *a, const char *b); /* NULL equals only NULL */
 bool string_starts(const char *string, const char *prefix);
+/* Whether it is one of the words, which have one space between them. NULL is none. */
+bool string_among(const char *string, const char *words);
 /* Trims the ends, and turns each run of white space into one space. */
 const char *string_squeeze(const char *string);
 /* The string as JSON writes it, with its quotes. */

@@ -21,13 +21,19 @@ Expr *array_length(Object *array) {
     return expr_within(slot_load(array->length, NULL).number, 0, array->elements->length);
 }
 
+static Value item_value(Type type) {
+    return type_is_single(type) ? value_make(NULL, NULL, type) : value_nothing();
+}
+
 Value array_element(Object *array, Expr *index) {
     index = expr_within(index, 0, array->elements->length - 1);
     if (array->varies || slot_is_unknown(array->elements))
         return slot_load(array->elements, index);
+    if (expr_is_constant(index) && index->low < array->items.count)
+        return item_value(array->items.items[index->low]);
     Values items = {0};
     EACH (type, array->items)
-        PUSH(items, type_is_single(type) ? value_make(NULL, NULL, type) : value_nothing());
+        PUSH(items, item_value(type));
     return value_by_key(index, NULL, items);
 }
 
@@ -52,7 +58,18 @@ static bool is_length(Value key) {
     return value_is_constant(key, &constant) && string_equal(constant.string, "length");
 }
 
+/* "1" is the same key as 1. */
+static Value key_normalise(Value key) {
+    Constant constant;
+    if (!value_is_constant(key, &constant) || !constant.string)
+        return key;
+    Constant number = constant_number(constant_to_number(constant));
+    bool is_index = number.number >= 0 && string_equal(constant_to_string(number), constant.string);
+    return is_index ? value_constant(number) : key;
+}
+
 Value array_load(Object *array, Value key) {
+    key = key_normalise(key);
     if (is_length(key))
         return value_number(array_length(array));
     if (!type_only(key.type, ATOM_NUMERIC | ATOM_NULLISH))
@@ -101,41 +118,6 @@ static void array_push(Scope *scope, Object *array, Value value, Location at) {
     length_store(scope, array, expr_plus(index, 1), at);
 }
 
-/* A store past the end leaves undefined elements. Only an array whose indices are bounded pays
- * for a tag to allow that. */
-static void array_extend(Scope *scope, Object *array, Expr *index, Location at) {
-    Expr *length = array_length(array);
-    bool bounded = index->high < MOST_ROOM && array->extensions < MOST_EXTENSIONS;
-    array->extensions +=
-        bounded && index->high >= array->elements->length && index->low != index->high;
-    room_make(array, bounded ? index->high + 1 : array->items.count + SPARE_ROOM);
-    room_check(scope, array, index, at);
-    Expr *leaves_gap = expr_binary(EXPR_LESS, length, index);
-    if (bounded && !expr_always(leaves_gap, 0))
-        pass_learn(&array->elements->unset);
-    if (!array->elements->unset)
-        cut_when(scope, leaves_gap, array, "gets a gap", at);
-    length_store(scope, array,
-                 expr_select(expr_binary(EXPR_LESS, index, length), length, expr_plus(index, 1)),
-                 at);
-}
-
-bool array_store(Scope *scope, Object *array, Value key, Value value, Location at) {
-    if (!type_only(key.type, ATOM_NUMERIC | ATOM_NULLISH) ||
-        !ids_contain(key.type.tags, TAG_NUMBER))
-        return false;
-    Index place = index_of(key);
-    cut_when(scope, expr_not(place.valid), array, "gets a key that is no index", at);
-    if (!expr_always(expr_binary(EXPR_LESS, place.index, array_length(array)), 1)) {
-        value = value_pin(scope->code, value);
-        place.index = index_pin(scope, place.index);
-        array_extend(scope, array, place.index, at);
-    }
-    scope_store(scope, array->elements, expr_within(place.index, 0, array->elements->length - 1),
-                value, at);
-    return true;
-}
-
 /* Runs `for (i = 0; i < length; i++)`, as far as the start of the body. */
 static Stmt *elements_loop(Code *code, Expr *length, Variable **counter) {
     Stmt *loop = stmt_open(STMT_LOOP);
@@ -151,10 +133,80 @@ static void elements_loop_close(Code *code, Stmt *loop, Variable *counter) {
     code_close(code, loop);
 }
 
+/* Makes room for an index. Only an array whose indices are bounded pays for a tag to allow the
+ * undefined elements of a gap. */
+static void room_extend(Scope *scope, Object *array, Expr *index, Expr *leaves_gap, Location at) {
+    bool bounded = index->high < MOST_ROOM && array->extensions < MOST_EXTENSIONS;
+    array->extensions +=
+        bounded && index->high >= array->elements->length && index->low != index->high;
+    room_make(array, bounded ? index->high + 1 : array->items.count + SPARE_ROOM);
+    room_check(scope, array, index, at);
+    if (bounded && !expr_always(leaves_gap, 0))
+        pass_learn(&array->elements->unset);
+    if (!array->elements->unset)
+        cut_when(scope, leaves_gap, array, "gets a gap", at);
+}
+
+static void array_extend(Scope *scope, Object *array, Expr *index, Location at) {
+    Expr *length = array_length(array);
+    room_extend(scope, array, index, expr_binary(EXPR_LESS, length, index), at);
+    length_store(scope, array,
+                 expr_select(expr_binary(EXPR_LESS, index, length), length, expr_plus(index, 1)),
+                 at);
+}
+
+/* What lies past the end is kept as the model starts, so that equal arrays look equal. */
+static void elements_clear_from(Code *code, Object *array, Expr *first) {
+    Variable *counter;
+    Code clear = {0};
+    Stmt *loop = elements_loop(code, array_length(array), &counter);
+    Expr *index = expr_within(expr_variable(counter), 0, array->elements->length - 1);
+    slot_reset(&clear, array->elements, index);
+    code_when(&loop->body, expr_binary(EXPR_LESS_EQUAL, first, index), clear);
+    elements_loop_close(code, loop, counter);
+}
+
+static bool array_resize(Scope *scope, Object *array, Value value, Location at) {
+    if (!type_only(value.type, ATOM_NUMBER) || value.number->real)
+        return type_is_empty(value.type);
+    fields_note_other_use(value, at);
+    Expr *wanted = index_pin(scope, value.number);
+    scope_throw_when(scope, expr_binary(EXPR_LESS, wanted, expr_integer(0)), at,
+                     "the length of an array cannot be negative");
+    wanted = expr_within(wanted, 0, 2 * INTEGER_LIMIT);
+    Expr *grows = expr_binary(EXPR_LESS, array_length(array), wanted);
+    if (!expr_always(grows, 0))
+        room_extend(scope, array, expr_plus(wanted, -1), grows, at);
+    elements_clear_from(scope->code, array, wanted);
+    length_store(scope, array, wanted, at);
+    return true;
+}
+
+bool array_store(Scope *scope, Object *array, Value key, Value value, Location at) {
+    key = key_normalise(key);
+    if (is_length(key))
+        return array_resize(scope, array, value, at);
+    if (!type_only(key.type, ATOM_NUMERIC | ATOM_NULLISH) ||
+        !ids_contain(key.type.tags, TAG_NUMBER))
+        return false;
+    Index place = index_of(key);
+    cut_when(scope, expr_not(place.valid), array, "gets a key that is no index", at);
+    if (!expr_always(expr_binary(EXPR_LESS, place.index, array_length(array)), 1)) {
+        value = value_pin(scope->code, value);
+        place.index = index_pin(scope, place.index);
+        array_extend(scope, array, place.index, at);
+    }
+    scope_store(scope, array->elements, expr_within(place.index, 0, array->elements->length - 1),
+                value, at);
+    return true;
+}
+
 static void elements_append(Scope *scope, Object *to, Object *from, Location at) {
     Variable *counter;
     if (expr_always(array_length(from), 0))
         return;
+    if (from->elements->unset)
+        pass_learn(&to->elements->unset);
     Stmt *loop = elements_loop(scope->code, array_length(from), &counter);
     Scope body = scope_loop(scope, loop);
     array_push(&body, to, array_element(from, expr_variable(counter)), at);
@@ -169,12 +221,10 @@ static void value_append(Scope *scope, Object *to, Value value, Location at) {
     Objects arrays = type_objects(value.type);
     Stmt *cases = stmt_switch(value.tag);
     EACH (array, arrays) {
-        Code code = {0};
-        Scope branch = scope_branch(scope, &code, expr_integer(1));
+        Scope branch = scope_case(scope, cases, array->tag);
         if (to->role != ROLE_DATA)
             room_make(to, array->elements->length);
         elements_append(&branch, to, array, at);
-        stmt_add_case(cases, array->tag, code);
     }
     code_close(scope->code, cases);
 }
@@ -243,6 +293,8 @@ static Value array_find(Object *array, Value wanted, bool only_whether, Location
         return value_unknown(); /* `includes` finds NaN */
     if (array->elements->unset && !only_whether && ids_contain(wanted.type.tags, TAG_UNDEFINED))
         return value_unknown(); /* `indexOf` passes over a gap */
+    if (length->high > MOST_ROOM)
+        return value_unknown();
     for (int64_t i = length->high - 1; i >= 0; i--) {
         Value element = array_element(array, expr_integer(i));
         Value same = operation_binary(LANGUAGE_ECMASCRIPT, OPERATOR_SAME, element, wanted);
@@ -283,14 +335,12 @@ bool array_call(Scope *scope, const Node *call, Value arrays, const char *method
     Stmt *cases = stmt_switch(arrays.tag);
     Values results = {0};
     EACH (tag, arrays.type.tags) {
-        Code code = {0};
-        Scope branch = scope_branch(scope, &code, expr_integer(1));
+        Scope branch = scope_case(scope, cases, tag);
         Value each = value_nothing();
         Object *array = atom_get(tag)->object;
         if (array && !method_call(&branch, array, method, arguments, &each, call->at))
             return false;
         PUSH(results, each);
-        stmt_add_case(cases, tag, code);
     }
     code_close(scope->code, cases);
     *result = value_by_key(arrays.tag, arrays.type.tags.items, results);

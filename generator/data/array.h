@@ -13,7 +13,7 @@ Expr *array_length(Object *array);
 /* The element at an index that is in bounds. */
 Value array_element(Object *array, Expr *index);
 Value array_load(Object *array, Value key);
-/* False if the key may be no index. */
+/* False if the key may be neither an index nor "length", or the length no integer. */
 bool array_store(Scope *scope, Object *array, Value key, Value value, Location at);
 
 /* A shallow copy of whichever array the value is, for this microstep. `site` names the copy. */

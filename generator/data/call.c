@@ -1,9 +1,11 @@
 #include "data/call.h"
 
+#include "base/limits.h"
 #include "data/array.h"
 #include "data/escape.h"
 #include "data/evaluate.h"
 #include "data/field.h"
+#include "data/guess.h"
 #include "data/member.h"
 #include "data/name.h"
 #include "data/number.h"
@@ -11,7 +13,7 @@
 #include "data/pass.h"
 #include "data/statement.h"
 
-enum { MOST_INLINED = 200 };
+enum { MOST_INLINED = 200, MOST_HEIGHT = 2 * LIMIT_SCRIPT_NESTING };
 
 static Values arguments_show(const Scope *scope, const Node *call) {
     Values arguments = {0};
@@ -20,14 +22,19 @@ static Values arguments_show(const Scope *scope, const Node *call) {
     return arguments;
 }
 
-static Value host_call(const Scope *scope, const Node *call, Value callee, Values arguments) {
-    escape_type(callee.type);
+static Value arguments_escape(Values arguments) {
     EACH (argument, arguments)
         escape_type(argument.type);
-    if (scope->use == USE_ACTION)
+    return value_unknown();
+}
+
+static Value host_call(const Scope *scope, const Node *call, Value callee, Values arguments) {
+    bool is_charts = type_kinds(callee.type) & ATOM_FUNCTION;
+    escape_type(callee.type);
+    if (scope->use == USE_ACTION || (scope->use == USE_SHOWN && is_charts))
         pass_skipped(call->at, call->text);
     scope_act_on_host(scope);
-    return value_unknown();
+    return arguments_escape(arguments);
 }
 
 static bool compute_function(const Constant *operands, int count, const void *name,
@@ -69,7 +76,19 @@ static Value function_compute(const char *name, Values arguments) {
             operation_unary(LANGUAGE_ECMASCRIPT, OPERATOR_NOT, arguments.items[0]));
     if (!all_constant(arguments) && number_function(name, arguments, &result))
         return result;
+    EACH (argument, arguments)
+        if (type_hides_sign_of_zero(argument.type) && string_among(name, "Math.atan2 Math.pow"))
+            return value_unknown();
     return value_tabulate(arguments, compute_function, name);
+}
+
+static Value eval_call(const Scope *scope, const Node *call, Values arguments) {
+    EACH (argument, arguments)
+        EACH (tag, argument.type.tags)
+            if (atom_get(tag)->kind == ATOM_STRING)
+                name_escape_mentions(scope, node_opaque(atom_get(tag)->constant.string, call->at),
+                                     true);
+    return host_call(scope, call, value_unknown(), arguments);
 }
 
 static Value standard_call(Scope *scope, const Node *call, const char *name) {
@@ -81,13 +100,14 @@ static Value standard_call(Scope *scope, const Node *call, const char *name) {
     bool pure = constant_function_exists(name) || string_equal(name, "Array.isArray");
     Values arguments = pure ? evaluate_all(scope, call->items) : arguments_show(scope, call);
     if (string_equal(name, "eval"))
-        return host_call(scope, call, value_unknown(), arguments);
-    if (!pure) {
-        EACH (argument, arguments)
-            if (!string_equal(name, "Object.keys"))
-                escape_type(argument.type);
-        return value_unknown();
-    }
+        return eval_call(scope, call, arguments);
+    if (string_equal(name, "Math.random") && scope->frame)
+        guesses_forget_indirect(scope->code);
+    if (!pure)
+        return string_equal(name, "Object.keys") ? value_unknown() : arguments_escape(arguments);
+    if (string_equal(name, "JSON.stringify") && arguments.count > 1 &&
+        type_kinds(arguments.items[1].type) & ATOM_FUNCTION)
+        return arguments_escape(arguments);
     Value result = function_compute(name, arguments);
     EACH (argument, arguments)
         if (!result.type.unknown && scope->use != USE_SHOWN) {
@@ -97,11 +117,17 @@ static Value standard_call(Scope *scope, const Node *call, const char *name) {
     return result;
 }
 
+static int frame_height(const Scope *scope, const Node *function) {
+    return function->height + (scope->frame ? scope->frame->height : 0);
+}
+
 static bool can_inline(const Scope *scope, const Atom *function) {
     for (const Frame *frame = scope->frame; frame; frame = frame->caller)
         if (frame->function == function->node)
             return false;
-    return function->heap == scope->heap && scope->attempt->inlined < MOST_INLINED;
+    return function->heap == scope->heap && scope->attempt->inlined < MOST_INLINED &&
+           frame_height(scope, function->node) <= MOST_HEIGHT &&
+           !node_contains_named(function->node, NODE_OPAQUE, "arguments");
 }
 
 static Slot *local_new(const Scope *scope, const char *name, Location at) {
@@ -116,6 +142,7 @@ static Frame *frame_find(const Scope *scope, const Node *call, const Node *funct
         return frame;
     *frame = (Frame){.caller = scope->frame,
                      .function = function,
+                     .height = frame_height(scope, function),
                      .result = local_new(scope, "result", function->at)};
     Names locals = function_locals(function);
     EACH (name, locals)
@@ -142,12 +169,8 @@ static void own_name_bind(Scope *inner, int tag, Location at) {
     const Node *function = inner->frame->function;
     if (!function->name || names_contain(function_locals(function), function->name))
         return;
-    Slot *outer = heap_find(inner->heap, function->name);
-    if (!map_get(&inner->frame->locals, function->name)) {
-        if (outer && (outer->type.unknown || ids_contain(outer->type.tags, tag)))
-            return;
+    if (!map_get(&inner->frame->locals, function->name))
         map_put(&inner->frame->locals, function->name, local_new(inner, function->name, at));
-    }
     scope_store(inner, scope_find(inner, function->name), NULL, value_atom(tag), at);
 }
 
@@ -160,7 +183,6 @@ static Value function_inline(Scope *scope, const Node *call, int tag, Values arg
     inner.frame = frame;
     inner.code = &frame->block->body;
     inner.break_to = inner.continue_to = NULL;
-    inner.use = scope->use == USE_SHOWN ? USE_ACTION : scope->use;
     inner.early |= scope->use == USE_GUARD;
     locals_bind(&inner, arguments, call->at);
     own_name_bind(&inner, tag, call->at);
@@ -177,6 +199,7 @@ static Value value_call(Scope *scope, const Node *call, Value callee) {
         fail_at(call->at, "a setting cannot call a function of the chart");
     if (callee.type.unknown || (functions.tags.count && !(function && can_inline(scope, function))))
         return host_call(scope, call, callee, arguments_show(scope, call));
+    scope = scope_in_earnest(scope);
     callee = scope->use == USE_SETTING ? callee : value_pin(scope->code, callee);
     Values arguments = evaluate_all(scope, call->items);
     scope_throw_when(scope, value_is_kind(callee, ~(unsigned)ATOM_FUNCTION), call->at,
@@ -185,13 +208,25 @@ static Value value_call(Scope *scope, const Node *call, Value callee) {
                     : value_nothing();
 }
 
+/* The kinds of primitive that have no such method. */
+static unsigned kinds_lacking(const char *method) {
+    return (constant_inherits(CONSTANT_STRING, method) ? 0 : ATOM_STRING) |
+           (constant_inherits(CONSTANT_NUMBER, method) ? 0 : ATOM_NUMBER) |
+           (constant_inherits(CONSTANT_BOOLEAN, method) ? 0 : ATOM_BOOLEAN);
+}
+
 static Value primitive_method_call(Scope *scope, const Node *call, Value self, const char *name) {
     Values operands = {0};
     if (scope->use != USE_SETTING)
         self = value_pin(scope->code, self);
     Values arguments = evaluate_all(scope, call->items);
+    unsigned lacking = type_kinds(self.type) & kinds_lacking(name);
+    if (lacking && !pass.settings->closed) /* the host may have added it */
+        return host_call(scope, call, self, arguments);
+    scope_throw_when(scope, value_is_kind(self, lacking), call->at,
+                     string_format("'%s' is not a function", call->a->text));
     PUSH(operands,
-         value_make(self.tag, self.number, type_restrict(self.type, ATOM_NUMERIC | ATOM_STRING)));
+         value_make(self.tag, self.number, type_restrict(self.type, ~(lacking | ATOM_NULLISH))));
     EACH (argument, arguments)
         PUSH(operands, argument);
     Value result = value_tabulate(operands, compute_method, name);
@@ -215,7 +250,7 @@ static Values arguments_after(Scope *scope, const Node *call, Value *self) {
     int ready = pass.clock;
     if (scope->use != USE_SETTING)
         *self = value_pin(scope->code, *self);
-    Values arguments = evaluate_all(scope, call->items);
+    Values arguments = evaluate_all(scope_in_earnest(scope), call->items);
     objects_review_operand(self->type, ready, ready, false);
     return arguments;
 }
@@ -229,7 +264,7 @@ static Value method_call(Scope *scope, Node *call) {
     if (self.type.unknown || value_from_payload(self) ||
         scope_language(scope) != LANGUAGE_ECMASCRIPT)
         return named && constant_method_exists(key.string) && !type_objects(self.type).count
-                   ? (arguments_show(scope, call), value_unknown())
+                   ? arguments_escape(arguments_show(scope, call))
                    : host_call(scope, call, self, arguments_show(scope, call));
     member_check_base(scope, self, member);
     if (named && type_only(self.type, ATOM_PRIMITIVE))
@@ -241,7 +276,8 @@ static Value method_call(Scope *scope, Node *call) {
                    ? result
                    : host_call(scope, call, self, arguments);
     }
-    if (string_equal(key.string, "hasOwnProperty") && call->items.count == 1) {
+    if (string_equal(key.string, "hasOwnProperty") && call->items.count == 1 &&
+        type_only(self.type, ATOM_REFERENCE | ATOM_NULLISH)) {
         Values arguments = arguments_after(scope, call, &self);
         return member_exists(scope, self, arguments.items[0], call);
     }
@@ -251,11 +287,26 @@ static Value method_call(Scope *scope, Node *call) {
     return value_call(scope, call, callee);
 }
 
-Value call_evaluate(Scope *scope, Node *call) {
+static Value call_dispatch(Scope *scope, Node *call) {
     const char *global = name_of_global(scope, call->a);
     if (global && name_is_standard(global) && scope_language(scope) == LANGUAGE_ECMASCRIPT)
         return standard_call(scope, call, global);
     if (call->a->kind == NODE_MEMBER && !name_slot(scope, call->a))
         return method_call(scope, call);
     return value_call(scope, call, evaluate(scope, call->a));
+}
+
+/* These change their object, even in a guard or a <log>, where a call is taken for a question. */
+static bool is_mutator(const Node *callee) {
+    return callee->kind == NODE_MEMBER &&
+           string_among(callee->b->constant.string,
+                        "add assign clear copyWithin defineProperties defineProperty delete fill "
+                        "pop push reverse set setPrototypeOf shift sort splice unshift");
+}
+
+Value call_evaluate(Scope *scope, Node *call) {
+    Value result = call_dispatch(scope, call);
+    if (result.type.unknown && is_mutator(call->a) && scope->use != USE_SETTING)
+        guesses_forget(scope->code);
+    return result;
 }

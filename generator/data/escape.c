@@ -6,32 +6,43 @@
 
 #include <string.h>
 
-static void object_escape(Object *object) {
-    if (object->opaque || object->of_event)
-        return;
-    pass_learn(&object->opaque);
+typedef LIST(const Atom *) Atoms;
+
+static void object_escape(const Object *object) {
     EACH (key, object->keys)
         escape_type(object_find(object, key)->type);
     if (object->elements)
         escape_type(object->elements->type);
 }
 
-static void function_escape(const Atom *function) {
-    bool *done = BUILT(bool, function, NULL, "escaped");
-    if (*done)
-        return;
-    *done = true;
-    escape_code(function->heap, NULL, function->node);
+/* Marks it as escaped, and says whether that is news. */
+static bool atom_escapes(const Atom *atom) {
+    if (atom->kind == ATOM_FUNCTION)
+        return (*BUILT(int, atom, NULL, "escaped"))++ == 0;
+    if (!atom->object || atom->object->opaque || atom->object->of_event)
+        return false;
+    pass_learn(&atom->object->opaque);
+    return true;
 }
 
+/* Only the outermost call follows what is found, since a chain of functions can be of any length.
+ */
 void escape_type(Type type) {
-    EACH (tag, type.tags) {
-        const Atom *atom = atom_get(tag);
-        if (atom->kind == ATOM_OBJECT)
+    if (!(type_kinds(type) & ATOM_REFERENCE))
+        return;
+    Atoms *pending = KEPT(Atoms, NULL, NULL, "escaping");
+    bool outermost = !pending->count;
+    EACH (tag, type.tags)
+        if (atom_escapes(atom_get(tag)))
+            PUSH(*pending, atom_get(tag));
+    if (!outermost)
+        return;
+    EACH (atom, *pending)
+        if (atom->object)
             object_escape(atom->object);
-        if (atom->kind == ATOM_FUNCTION)
-            function_escape(atom);
-    }
+        else
+            escape_code(atom->heap, NULL, atom->node);
+    pending->count = 0;
 }
 
 void escape_slot(Slot *slot, bool assigned) {
@@ -78,7 +89,7 @@ bool opaque_may_assign(const Node *node) {
     enum { WHOLE_TEXT = 180 }; /* longer texts are cut short */
     const char *text = node->text;
     if (strlen(text) > WHOLE_TEXT || strstr(text, "++") || strstr(text, "--") ||
-        strstr(text, "<<=") || strstr(text, ">>="))
+        strstr(text, "<<=") || strstr(text, ">>=") || strstr(text, "for (") || strstr(text, "for("))
         return true;
     for (const char *sign = text; (sign = strchr(sign, '=')); sign += strspn(sign, "="))
         if (sign[1] != '=' && (sign == text || !strchr("!<>~", sign[-1])))

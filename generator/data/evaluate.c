@@ -111,14 +111,37 @@ static void side_evaluate(const Scope *scope, Side *side, Expr *taken) {
         side->value = evaluate(&branch, side->node);
 }
 
-/* `test` is NULL where the truth of `condition` is unknown. */
-static Value sides_merge(Scope *scope, Node *condition, Expr *test, Side yes, Side no) {
+/* A condition that is only shown still counts where it decides an error or a side effect. */
+static bool *decides_effects(const Scope *scope, const Node *choice) {
+    return KEPT(bool, choice, scope->heap, "decides");
+}
+
+static Scope *deciding_scope(Scope *scope, const Node *choice) {
+    bool counts = scope->use == USE_SHOWN && *decides_effects(scope, choice);
+    return counts ? scope_in_earnest(scope) : scope;
+}
+
+/* The condition on which the choice takes its first side. */
+static Node *choice_condition(Node *choice) {
+    if (choice->op != OPERATOR_COALESCE)
+        return choice->a;
+    Node *test = NEW(Node);
+    *test = (Node){.kind = NODE_BINARY, .op = OPERATOR_EQUAL, .at = choice->at, .a = choice->a};
+    test->b = node_constant((Constant){.kind = CONSTANT_NULL}, choice->at);
+    test->text = string_format("%s == null", choice->a->text);
+    return test;
+}
+
+/* `test` is NULL where it is unknown. */
+static Value sides_merge(Scope *scope, Node *choice, Expr *test, Side yes, Side no) {
     side_evaluate(scope, &yes, test);
     side_evaluate(scope, &no, test ? expr_not(test) : NULL);
     bool effects = yes.code.first || no.code.first;
+    if (effects && scope->use == USE_SHOWN)
+        pass_learn(decides_effects(scope, choice));
     if (!test) {
         if (effects)
-            code_if(scope->code, guess_truth(scope, condition), yes.code, no.code);
+            code_if(scope->code, guess_truth(scope, choice_condition(choice)), yes.code, no.code);
         Type type = type_join(yes.value.type, no.value.type);
         type.unknown = true;
         return value_make(NULL, NULL, type);
@@ -129,25 +152,35 @@ static Value sides_merge(Scope *scope, Node *condition, Expr *test, Side yes, Si
     return value_select(test, yes.value, no.value);
 }
 
+/* NULL where it is unknown. */
+static Expr *absence_of(const Scope *scope, Value value, Location at) {
+    if (value.type.unknown)
+        return NULL;
+    if (scope->use != USE_SHOWN)
+        fields_note_comparison(value, value_undefined(), false, at);
+    return value_is_kind(value, ATOM_NULLISH);
+}
+
 static Value evaluate_logical(Scope *scope, Node *node) {
-    Value left = evaluate(scope, node->a);
+    Scope *deciding = deciding_scope(scope, node);
+    Value left = evaluate(deciding, node->a);
     Side kept = {.value = left}, other = {.node = node->b};
-    Expr *test = node->op != OPERATOR_COALESCE ? truth_of(scope, left, node->at)
-                 : left.type.unknown           ? NULL
-                                               : value_is_kind(left, ATOM_NULLISH);
-    Value result = node->op == OPERATOR_OR ? sides_merge(scope, node->a, test, kept, other)
-                                           : sides_merge(scope, node->a, test, other, kept);
+    Expr *test = node->op == OPERATOR_COALESCE ? absence_of(deciding, left, node->at)
+                                               : truth_of(deciding, left, node->at);
+    Value result = node->op == OPERATOR_OR ? sides_merge(scope, node, test, kept, other)
+                                           : sides_merge(scope, node, test, other, kept);
     bool agrees = scope_language(scope) == LANGUAGE_ECMASCRIPT || type_is_empty(result.type) ||
                   type_only(result.type, ATOM_BOOLEAN);
     return agrees ? result : value_unknown();
 }
 
 static Value evaluate_choice(Scope *scope, Node *node) {
-    Expr *test = truth_of(scope, evaluate(scope, node->a), node->at);
-    return sides_merge(scope, node->a, test, (Side){.node = node->b}, (Side){.node = node->c});
+    Scope *deciding = deciding_scope(scope, node);
+    Expr *test = truth_of(deciding, evaluate(deciding, node->a), node->at);
+    return sides_merge(scope, node, test, (Side){.node = node->b}, (Side){.node = node->c});
 }
 
-static Value binary_apply(const Scope *scope, Operator op, Value a, Value b, Location at) {
+Value evaluate_operator(const Scope *scope, Operator op, Value a, Value b, Location at) {
     Value result = identity_is_unsure(a.type, b.type)
                        ? value_unknown()
                        : operation_binary(scope_language(scope), op, a, b);
@@ -173,7 +206,7 @@ static Value evaluate_binary(Scope *scope, Node *node) {
     const Value *operands = evaluate_two(scope, node->a, node->b).items;
     if (node->op == OPERATOR_IN)
         return member_exists(scope, operands[1], operands[0], node);
-    return binary_apply(scope, node->op, operands[0], operands[1], node->at);
+    return evaluate_operator(scope, node->op, operands[0], operands[1], node->at);
 }
 
 static Value evaluate_unary(Scope *scope, Node *node) {
@@ -279,10 +312,13 @@ static void reference_store(Scope *scope, const Reference *reference, Value valu
 }
 
 void evaluate_store(Scope *scope, Node *location, Value value) {
-    if (node_contains(location, NODE_CALL) || node_contains(location, NODE_UPDATE) ||
-        node_contains(location, NODE_ASSIGN))
+    int ready = pass.clock;
+    if (node_may_act(location))
         value = value_pin(scope->code, value);
     Reference reference = reference_find(scope, location);
+    objects_review_operand(value.type, 0, ready, false);
+    if (scope->attempt->thrown_at > ready)
+        objects_review_lost(value.type, location);
     reference_store(scope, &reference, value);
 }
 
@@ -301,10 +337,8 @@ static Value evaluate_assignment(Scope *scope, Node *node) {
     if (node->kind == NODE_ASSIGN)
         value = evaluate(scope, node->b);
     objects_review_operand(reference.base.type, ready, ready, false);
-    if (node->op >= OPERATOR_AND)
-        value = value_unknown();
-    else if (node->op != OPERATOR_NONE)
-        value = binary_apply(scope, node->op, old, value, node->at);
+    if (node->op != OPERATOR_NONE)
+        value = evaluate_operator(scope, node->op, old, value, node->at);
     value = value_pin(scope->code, value);
     reference_store(scope, &reference, value);
     return node->postfix ? old : value;
@@ -340,7 +374,7 @@ static Value evaluate_node(Scope *scope, Node *node) {
     case NODE_BINARY: return evaluate_binary(scope, node);
     case NODE_CHOICE: return evaluate_choice(scope, node);
     case NODE_ASSIGN:
-    case NODE_UPDATE: return evaluate_assignment(scope, node);
+    case NODE_UPDATE: return evaluate_assignment(scope_in_earnest(scope), node);
     case NODE_INVALID: return evaluate_invalid(scope, node);
     default: REQUIRE(node->kind == NODE_OPAQUE); return evaluate_opaque(scope, node);
     }

@@ -12,6 +12,8 @@ Values evaluate_all(Scope *scope, Nodes nodes);
 Value evaluate_shown(const Scope *scope, Node *node);
 /* For a value that is only logged, of which just the errors and the side effects matter. */
 void evaluate_logged(const Scope *scope, Node *node);
+/* Applies a binary operator to values, and notes what that says of a payload. */
+Value evaluate_operator(const Scope *scope, Operator op, Value a, Value b, Location at);
 /* Its truth, with each unknown part guessed. */
 Expr *evaluate_condition(Scope *scope, Node *node);
 /* Stores a value at a location such as `a.b[c]`. */

@@ -2,6 +2,7 @@
 
 #include "data/pass.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { MOST_COMPARED = 64, MOST_AT_ONCE = 8 };
@@ -61,11 +62,13 @@ static void neighbours_add(Constants *samples, Constant constant, Constants comp
         constants_add(samples, constant_number(1));
     if (constant.kind != CONSTANT_NUMBER)
         return;
-    constants_add(samples, constant_number(constant.number - 1));
-    constants_add(samples, constant_number(constant.number + 1));
+    double number = constant.number, step = fmax(1, fabs(number) * DBL_EPSILON);
+    constants_add(samples, constant_number(number - step));
+    constants_add(samples, constant_number(number + step));
     EACH (other, compared)
-        if (other.kind == CONSTANT_NUMBER && fabs(other.number - constant.number) < 1)
-            constants_add(samples, constant_number((other.number + constant.number) / 2));
+        if (other.kind == CONSTANT_NUMBER && fabs(other.number - number) <= 1 &&
+            number != trunc(number))
+            constants_add(samples, constant_number((other.number + number) / 2));
 }
 
 Constants field_samples(const Field *field) {

@@ -172,7 +172,7 @@ static void memos_forget(Code *code, const Memos *some) {
         code_assign_element(code, memos(), expr_integer(some->items[i]), expr_integer(0));
 }
 
-void guesses_forget_about(Code *code, const Slot *slot) {
+void guesses_forget_indirect(Code *code) {
     enum { MOST_ONE_BY_ONE = 4 };
     const Remembered *all = remembered();
     Procedure **shared = BUILT(Procedure *, all, NULL, "forget indirect");
@@ -185,6 +185,10 @@ void guesses_forget_about(Code *code, const Slot *slot) {
         code_call(code, *shared);
     else
         memos_forget(code, &all->indirect);
+}
+
+void guesses_forget_about(Code *code, const Slot *slot) {
+    guesses_forget_indirect(code);
     if (!slot->owner)
-        memos_forget(code, map_get(&all->by_name, slot->key));
+        memos_forget(code, map_get(&remembered()->by_name, slot->key));
 }

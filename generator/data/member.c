@@ -20,12 +20,6 @@ static bool compute_member(const Constant *operands, int count, const void *unus
     return count == 2 && constant_member(operands[0], operands[1], result);
 }
 
-static bool is_inherited(const char *key) {
-    return string_equal(key, "toString") || string_equal(key, "valueOf") ||
-           string_equal(key, "constructor") || string_equal(key, "hasOwnProperty") ||
-           string_starts(key, "__");
-}
-
 Value field_read(Slot *field) {
     if (field->role == ROLE_STEP)
         pass_learn(&field->read);
@@ -37,7 +31,7 @@ static Value field_load(Object *object, const char *key) {
     if (slot)
         return field_read(slot);
     bool hosts = object->extended && !pass.settings->closed;
-    return hosts || is_inherited(key) ? value_unknown() : value_undefined();
+    return hosts || constant_objects_inherit(key) ? value_unknown() : value_undefined();
 }
 
 static Value object_load(Object *object, Value key) {
@@ -124,10 +118,8 @@ static bool fields_store(Scope *scope, Object *object, Value key, Value value, L
         return false;
     Stmt *cases = stmt_switch(which);
     EACH (each, keys) {
-        Code code = {0};
-        Scope branch = scope_branch(scope, &code, expr_integer(1));
+        Scope branch = scope_case(scope, cases, each_at);
         field_store(&branch, object, constant_to_string(each), value, at);
-        stmt_add_case(cases, each_at, code);
     }
     code_close(scope->code, cases);
     return true;
@@ -141,6 +133,7 @@ static void unknown_store(const Scope *scope, Value value, const Node *node) {
 
 static void object_store(Scope *scope, Object *object, Value key, Value value, const Node *node) {
     if (object->of_event && pass.settings->closed) {
+        objects_review_lost(value.type, node);
         scope_throw(scope, node->at, string_format("'%s' is read-only", node->text));
         return;
     }
@@ -175,13 +168,13 @@ void member_store(Scope *scope, Value base, Value key, Value value, const Node *
     }
     if (type_is_empty(key.type))
         return;
+    if (type_kinds(base.type) & ATOM_PRIMITIVE)
+        objects_review_lost(value.type, node);
     Objects objects = type_objects(base.type);
     Stmt *cases = stmt_switch(base.tag);
     EACH (object, objects) {
-        Code code = {0};
-        Scope branch = scope_branch(scope, &code, expr_integer(1));
+        Scope branch = scope_case(scope, cases, object->tag);
         object_store(&branch, object, key, value, node);
-        stmt_add_case(cases, object->tag, code);
     }
     code_close(scope->code, cases);
 }
@@ -190,7 +183,7 @@ static Value field_exists(Object *object, const char *key) {
     const Slot *slot = object_find(object, key);
     if (slot && slot->unset && !ids_contain(slot->type.tags, TAG_UNDEFINED) && !slot->type.unknown)
         return value_boolean(expr_not(value_has_tag(field_load(object, key), TAG_UNDEFINED)));
-    bool unsure = slot ? slot->unset : is_inherited(key) || object->extended;
+    bool unsure = slot ? slot->unset : constant_objects_inherit(key) || object->extended;
     return unsure ? value_unknown() : value_constant(constant_boolean(slot != NULL));
 }
 

@@ -38,8 +38,7 @@ Slot *name_slot(const Scope *scope, const Node *node) {
 }
 
 static bool is_system_name(const char *name) {
-    return string_equal(name, "_event") || string_equal(name, "_sessionid") ||
-           string_equal(name, "_name") || string_equal(name, "_ioprocessors");
+    return string_among(name, "_event _sessionid _name _ioprocessors");
 }
 
 const char *name_of_global(const Scope *scope, const Node *node) {
@@ -53,39 +52,30 @@ const char *name_of_global(const Scope *scope, const Node *node) {
 }
 
 bool name_is_standard(const char *global) {
-    static const char *const STANDARD[] = {"Array",
-                                           "Boolean",
-                                           "Date",
-                                           "Error",
-                                           "JSON",
-                                           "Map",
-                                           "Math",
-                                           "Number",
-                                           "Object",
-                                           "RegExp",
-                                           "Set",
-                                           "String",
-                                           "console",
-                                           "isFinite",
-                                           "isNaN",
-                                           "parseFloat",
-                                           "parseInt",
-                                           "encodeURIComponent",
-                                           "decodeURIComponent",
-                                           "eval"};
-    const char *root = string_slice(global, strcspn(global, "."));
-    for (int i = 0; i < COUNT_OF(STANDARD); i++)
-        if (string_equal(root, STANDARD[i]))
-            return true;
-    return false;
+    return string_among(string_slice(global, strcspn(global, ".")),
+                        "Array Boolean Date Error JSON Map Math Number Object RegExp Set String "
+                        "console decodeURIComponent encodeURIComponent eval isFinite isNaN "
+                        "parseFloat parseInt");
+}
+
+/* The rest of ECMAScript's globals, which lurch treats as the host's. */
+static bool is_rare_standard(const char *name) {
+    return string_among(name,
+                        "AggregateError ArrayBuffer Atomics BigInt BigInt64Array BigUint64Array "
+                        "DataView EvalError FinalizationRegistry Float32Array Float64Array "
+                        "Function Int16Array Int32Array Int8Array Intl Promise Proxy RangeError "
+                        "ReferenceError Reflect SharedArrayBuffer Symbol SyntaxError TypeError "
+                        "URIError Uint16Array Uint32Array Uint8Array Uint8ClampedArray WeakMap "
+                        "WeakRef WeakSet decodeURI encodeURI escape unescape");
 }
 
 /* Why the name is an error, or NULL if it belongs to the host. */
 static const char *undeclared_complaint(const Scope *scope, const char *name) {
     const Heap *heap = scope->heap;
-    if (name_is_standard(name) || heap_is_hosts(heap, name) || string_equal(name, "_data") ||
-        scope_language(scope) != LANGUAGE_ECMASCRIPT || heap->survey.script_is_missing ||
-        map_get(&heap->survey.mentioned, name) || map_get(&heap->survey.set_by_script, name))
+    if (name_is_standard(name) || is_rare_standard(name) || heap_is_hosts(heap, name) ||
+        string_equal(name, "_data") || scope_language(scope) != LANGUAGE_ECMASCRIPT ||
+        heap->survey.script_is_missing || map_get(&heap->survey.mentioned, name) ||
+        map_get(&heap->survey.set_by_script, name))
         return NULL;
     struct Verdict {
         bool known;

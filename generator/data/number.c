@@ -88,6 +88,14 @@ static Expr *to_signed_32(Expr *a) {
                      -TWO_TO_31);
 }
 
+/* The bits that are shifted out go first, since the model's ranges stop short of 2^62. */
+static Expr *shift_left(Expr *a, Expr *shift) {
+    int64_t kept = (TWO_TO_32 - 1) >> shift->low;
+    if (magnitude(a) > kept)
+        a = expr_binary(EXPR_BIT_AND, a, expr_integer(kept));
+    return to_signed_32(expr_binary(EXPR_SHIFT_LEFT, a, shift));
+}
+
 static Expr *bits_compute(Operator op, Expr *a, Expr *b) {
     if (op <= OPERATOR_BIT_XOR)
         return expr_binary((ExprKind)(EXPR_BIT_AND + (op - OPERATOR_BIT_AND)), to_signed_32(a),
@@ -96,7 +104,7 @@ static Expr *bits_compute(Operator op, Expr *a, Expr *b) {
     if (shift->high > 31)
         shift = expr_binary(EXPR_BIT_AND, shift, expr_integer(31));
     if (op == OPERATOR_SHIFT_LEFT)
-        return to_signed_32(expr_binary(EXPR_SHIFT_LEFT, to_signed_32(a), shift));
+        return shift_left(to_signed_32(a), shift);
     return expr_binary(EXPR_SHIFT_RIGHT,
                        op == OPERATOR_SHIFT_RIGHT ? to_signed_32(a) : to_unsigned_32(a), shift);
 }

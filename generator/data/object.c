@@ -37,12 +37,16 @@ Slot *object_field(Object *object, const char *key) {
         map_put(&object->fields, key, slot);
         PUSH(object->keys, key);
         pass.learned = true;
+        /* Conversions call such members unseen, and `__proto__` brings others. */
+        if (constant_objects_inherit(key) || string_equal(key, "toJSON"))
+            escape_type(type_of_tag(object->tag));
     }
     return slot;
 }
 
 void object_hold(Object *object, Slot *slot) {
     object->holders += slot->length ? 2 : 1;
+    object->holder = slot;
     if (!object->name && slot->role == ROLE_DATA && (!slot->owner || slot->owner->name))
         object->name = slot_name(slot);
 }
@@ -77,6 +81,21 @@ void objects_review_operand(Type type, int begun, int ready, bool may_fail) {
     EACH (object, objects)
         if (object->repeated && object->varies && object->made_at > begun &&
             (may_fail || object->seen_at > ready))
+            escape_type(type_of_tag(object->tag));
+}
+
+static bool is_held_only_at(const Object *object, const Node *location) {
+    for (; object && object->holders == 1; object = object->holder->owner, location = location->a)
+        if (location->kind != NODE_MEMBER || location->b->kind != NODE_CONSTANT)
+            return location->kind == NODE_NAME;
+    return !object;
+}
+
+void objects_review_lost(Type type, const Node *location) {
+    Objects objects = type_objects(type);
+    EACH (object, objects)
+        if (object->repeated && object->varies && object->holders &&
+            !is_held_only_at(object, location))
             escape_type(type_of_tag(object->tag));
 }
 

@@ -19,13 +19,15 @@ struct Object {
     Slot *elements, *length; /* only for an array */
     LIST(Type) items;        /* of an array's literal, one by one */
 
-    bool repeated;       /* its literal may run more than once */
-    bool varies;         /* what is in it is not known while generating */
-    bool opaque;         /* all that is in it is unknown */
-    bool of_event;       /* it belongs to _event: a copy, which the chart cannot change */
-    bool extended;       /* the host may give it fields that lurch does not know of */
-    struct Field *field; /* the inferred payload that it stands for, or NULL */
-    int holders, extensions;
+    bool repeated;        /* its literal may run more than once */
+    bool varies;          /* what is in it is not known while generating */
+    bool opaque;          /* all that is in it is unknown */
+    bool of_event;        /* it belongs to _event: a copy, which the chart cannot change */
+    bool extended;        /* the host may give it fields that lurch does not know of */
+    struct Field *field;  /* the inferred payload that it stands for, or NULL */
+    int holders;          /* the slots that may refer to it; an array's elements count twice */
+    const Slot *holder;   /* the last of them */
+    int extensions;       /* how often its indices have asked for more room */
     int made_at, seen_at; /* by pass.clock: when its literal last ran, and code last yielded it */
 };
 
@@ -46,6 +48,10 @@ void objects_note_seen(Type type);
  * whose literal has run after the time `begun`, if the operand has waited since the time `ready`
  * while other code used them, or while that code `may_fail` and so leave the old ones in place. */
 void objects_review_operand(Type type, int begun, int ready, bool may_fail);
+
+/* Makes opaque those of a value's objects whose literal may have run again for a store that did
+ * not take place, unless the old ones can be reached only through the location that failed. */
+void objects_review_lost(Type type, const Node *location);
 
 Objects type_objects(Type type);
 /* Whether any object of the type varies. */

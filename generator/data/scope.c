@@ -77,6 +77,24 @@ Scope scope_branch(const Scope *scope, Code *code, Expr *condition) {
     return branch;
 }
 
+Scope scope_case(const Scope *scope, Stmt *cases, int64_t key) {
+    const Case *before = cases->cases;
+    stmt_add_case(cases, key, (Code){0});
+    Scope branch = *scope;
+    branch.code =
+        cases->cases != before ? &cases->cases->body : arena_alloc(&code_arena, sizeof(Code));
+    return branch;
+}
+
+Scope *scope_in_earnest(Scope *scope) {
+    if (scope->use != USE_SHOWN)
+        return scope;
+    Scope *earnest = arena_alloc(&code_arena, sizeof *earnest);
+    *earnest = *scope;
+    earnest->use = USE_ACTION;
+    return earnest;
+}
+
 Scope scope_loop(const Scope *scope, Stmt *loop) {
     Scope body = *scope;
     body.code = &loop->body;

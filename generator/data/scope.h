@@ -59,6 +59,7 @@ struct Scope {
 typedef struct Frame {
     const struct Frame *caller;
     const Node *function;
+    int height; /* of its tree and all its callers' together */
     Map locals;
     Slot *result;
     Stmt *block;
@@ -67,6 +68,11 @@ typedef struct Frame {
 Language scope_language(const Scope *scope);
 /* A copy that writes to `code`, for a branch that is taken where `condition` holds. */
 Scope scope_branch(const Scope *scope, Code *code, Expr *condition);
+/* A copy that writes a new case of a switch. */
+Scope scope_case(const Scope *scope, Stmt *cases, int64_t key);
+/* The scope itself, or where its value is only shown, a copy for a part that has lasting effects.
+ */
+Scope *scope_in_earnest(Scope *scope);
 /* A copy for the body of a loop, which adds the loop's own limit to `loop`. */
 Scope scope_loop(const Scope *scope, Stmt *loop);
 /* Narrows what is read later by a transition's guard, where nothing can have changed it since. */

@@ -1,11 +1,8 @@
 #include "data/statement.h"
 
 #include "data/evaluate.h"
-#include "data/field.h"
 #include "data/guess.h"
 #include "data/name.h"
-#include "data/object.h"
-#include "data/operation.h"
 #include "data/pass.h"
 
 enum { MOST_LAPS = 100000 };
@@ -104,13 +101,10 @@ static void loop_lower(Scope *scope, Node *node) {
 
 static Expr *case_matches(Scope *scope, Value subject, Node *switched, Node *label) {
     Value value = evaluate(scope, label);
-    Value same = operation_binary(scope_language(scope), OPERATOR_SAME, subject, value);
-    fields_note_comparison(subject, value, false, label->at);
+    Value same = evaluate_operator(scope, OPERATOR_SAME, subject, value, label->at);
     Node test = {
         .kind = NODE_BINARY, .op = OPERATOR_SAME, .at = label->at, .a = switched, .b = label};
-    return same.type.unknown || identity_is_unsure(subject.type, value.type)
-               ? guess_truth(scope, &test)
-               : value_truth(same);
+    return same.type.unknown ? guess_truth(scope, &test) : value_truth(same);
 }
 
 /* Finds the case to start at, and then runs each case from there on. */

@@ -78,6 +78,11 @@ static bool numbers_list(NumberSet set, double number) {
     return false;
 }
 
+bool type_hides_sign_of_zero(Type type) {
+    NumberSet set = type.numbers;
+    return set.unsure_zero || (numbers_list(set, 0.0) && numbers_list(set, -0.0));
+}
+
 static void numbers_join_listed(NumberSet *set, NumberSet more) {
     if (!more.listed.count)
         set->listed.count = 0;

@@ -49,6 +49,8 @@ bool type_is_empty(Type type);
 /* Whether it is known, has values, and has only values of these kinds. */
 bool type_only(Type type, unsigned kinds);
 bool type_is_single(Type type);
+/* Whether it may be 0 or -0, and comparing its number cannot tell which. */
+bool type_hides_sign_of_zero(Type type);
 
 /* Whether the model can hold the number as an integer, with room to spare. */
 bool number_is_small_integer(double number);

@@ -81,7 +81,7 @@ bool value_is_constant(Value value, Constant *constant) {
         return false;
     *constant = atom_get(value.type.tags.items[0])->constant;
     constant->number = value.number->real ? value.number->number : (double)value.number->low;
-    return true;
+    return !value.type.numbers.unsure_zero || constant->number != 0;
 }
 
 Expr *value_has_tag(Value value, int tag) {
@@ -270,6 +270,7 @@ Value value_tabulate(Values operands, Computation *compute, const void *context)
     Constants *domains = NEW_ARRAY(Constants, operands.count);
     Expr *key = expr_integer(0);
     int combinations = 1;
+    bool unsure_zero = false;
     EACH (operand, operands) {
         Expr *which;
         if (!value_enumerate(operand, &domains[operand_at], &which))
@@ -278,6 +279,7 @@ Value value_tabulate(Values operands, Computation *compute, const void *context)
         if ((int64_t)combinations * count > MOST_COMBINATIONS)
             return value_unknown();
         combinations *= count;
+        unsure_zero |= type_hides_sign_of_zero(operand.type);
         key = expr_binary(EXPR_ADD, expr_binary(EXPR_MULTIPLY, key, expr_integer(count)), which);
     }
     Values results = {0};
@@ -287,5 +289,7 @@ Value value_tabulate(Values operands, Computation *compute, const void *context)
             return value_unknown();
         PUSH(results, value_constant(result));
     }
-    return value_by_key(key, NULL, results);
+    Value value = value_by_key(key, NULL, results);
+    value.type.numbers.unsure_zero = unsure_zero && ids_contain(value.type.tags, TAG_NUMBER);
+    return value;
 }

@@ -26,6 +26,7 @@ Value value_unknown(void);
 /* What code that never runs computes. */
 Value value_nothing(void);
 
+/* False for a 0 that may stand for -0. */
 bool value_is_constant(Value value, Constant *constant);
 Expr *value_has_tag(Value value, int tag);
 Expr *value_is_kind(Value value, unsigned kinds);
@@ -46,7 +47,8 @@ Value value_pin(Code *code, Value value);
 bool value_enumerate(Value value, Constants *constants, Expr **which);
 
 /* Works out a pure function while generating, for every combination of the operands' values. The
- * result is unknown where they cannot be enumerated, or where `compute` returns false. */
+ * result is unknown where they cannot be enumerated, or where `compute` returns false. It may be
+ * given 0 for -0, which must change no more than the sign of a zero that it returns. */
 typedef bool Computation(const Constant *operands, int count, const void *context,
                          Constant *result);
 Value value_tabulate(Values operands, Computation *compute, const void *context);

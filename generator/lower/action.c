@@ -61,8 +61,13 @@ static void assignment_give_up(Action *action, void *context) {
     const char *name = location_root(action->location);
     if (name)
         escape_slot(scope_find(scope, name), true);
-    if (action->kind == ACTION_SCRIPT || action->kind == ACTION_CUSTOM)
+    if (action->kind == ACTION_SCRIPT || node_may_act(action->value))
         name_escape_code(scope, action->value);
+    if (node_may_act(action->location))
+        name_escape_code(scope, action->location);
+    EACH (branch, action->branches)
+        if (node_may_act(branch.condition))
+            name_escape_code(scope, branch.condition);
 }
 
 void block_give_up(const Scope *scope, Block block) {

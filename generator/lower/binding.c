@@ -4,14 +4,19 @@
 #include "data/pass.h"
 #include "lower/action.h"
 
-bool *binding_is_given(const Instance *instance, const char *name) {
-    return KEPT(bool, instance, heap_find(instance->heap, name), "given");
+/* Whether the <invoke> gives this variable its value, in place of its <data>. */
+static bool is_given(const Instance *instance, const char *name) {
+    if (instance->invoked_by)
+        EACH (parameter, instance->invoked_by->invoke->payload.parameters)
+            if (string_equal(parameter.name, name))
+                return true;
+    return false;
 }
 
 /* An error leaves the variable undefined. */
 static void data_bind(Scope *scope, Data data) {
     Slot *slot = heap_find(scope->heap, data.name);
-    if (*binding_is_given(scope->site->instance, data.name))
+    if (is_given(scope->site->instance, data.name))
         return;
     Attempt attempt;
     Stmt *bound = stmt_open(STMT_BLOCK);

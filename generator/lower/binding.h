@@ -9,7 +9,5 @@
 Procedure *binding_at_start(Instance *instance);
 /* With late binding, a state's data, the first time that it is entered. */
 void binding_on_entry(Code *code, Instance *instance, const State *state);
-/* A flag for pass_learn: the <invoke> gives this variable its value, in place of its <data>. */
-bool *binding_is_given(const Instance *instance, const char *name);
 
 #endif

@@ -85,7 +85,6 @@ static void arguments_give(Scope *scope, const Starting *starting, Instance *chi
         Value value = starting->arguments.items[parameter_at];
         if (!slot)
             continue;
-        pass_learn(binding_is_given(child, parameter.name));
         bool shared = type_varies(value.type) || type_kinds(value.type) & ATOM_FUNCTION;
         scope_store(scope, slot, NULL, shared ? value_unknown() : value, parameter.value->at);
     }

@@ -84,9 +84,12 @@ static void value_pack(Packing *packing, Slot *slot, Value value, int depth) {
         return;
     }
     Object *copy = copy_in(packing, slot, object);
-    EACH (key, object->keys)
-        value_pack(packing, object_field(copy, key), field_read(object_find(object, key)),
-                   depth + 1);
+    EACH (key, object->keys) {
+        Slot *field = object_find(object, key);
+        if (field->unset)
+            pass_learn(&object_field(copy, key)->unset);
+        value_pack(packing, object_field(copy, key), field_read(field), depth + 1);
+    }
 }
 
 Values parcel_pack(Parcel *parcel, const Payload *payload, Values values) {

@@ -89,6 +89,9 @@ bool constant_method(Constant self, const char *name, const Constant *arguments,
 /* A pure standard function by its full name, such as "parseInt", "String" or "Math.floor". */
 bool constant_function(const char *name, const Constant *arguments, int count, Constant *result);
 
+/* Whether every value of the kind, or every object, has a member of this name. */
+bool constant_inherits(ConstantKind kind, const char *name);
+bool constant_objects_inherit(const char *name);
 /* Whether constant_method and constant_function know the name. */
 bool constant_method_exists(const char *name);
 bool constant_function_exists(const char *name);

@@ -9,14 +9,6 @@
 /* The most units that `repeat` and padding may make. */
 enum { LONGEST_RESULT = 1 << 16 };
 
-/* What a primitive inherits, beside the methods that are computed here. */
-static const char INHERITED[] =
-    "anchor at big blink bold codePointAt constructor fixed fontcolor fontsize hasOwnProperty "
-    "isPrototypeOf isWellFormed italics link localeCompare match matchAll normalize "
-    "propertyIsEnumerable replaceAll search small split strike sub sup toExponential "
-    "toLocaleLowerCase toLocaleString toLocaleUpperCase toPrecision toWellFormed trimEnd trimLeft "
-    "trimRight trimStart arg";
-
 static double call_integer(const ConstantCall *call, int index) {
     double number = call_number(call, index);
     return isnan(number) ? 0 : trunc(number);
@@ -272,10 +264,22 @@ bool constant_method(Constant self, const char *name, const Constant *arguments,
     return constant_is_sure(*result);
 }
 
-static bool is_inherited(const char *name) {
-    return method_find(name) || string_starts(name, "__") ||
-           (!strchr(name, ' ') &&
-            strstr(string_format(" %s ", INHERITED), string_format(" %s ", name)));
+bool constant_objects_inherit(const char *name) {
+    return string_among(name, "constructor hasOwnProperty isPrototypeOf propertyIsEnumerable "
+                              "toLocaleString toString valueOf __proto__ __defineGetter__ "
+                              "__defineSetter__ __lookupGetter__ __lookupSetter__");
+}
+
+bool constant_inherits(ConstantKind kind, const char *name) {
+    /* Beside the methods that are computed here. `arg` is Qt's. */
+    static const char OF_STRINGS[] =
+        "anchor arg at big blink bold codePointAt fixed fontcolor fontsize isWellFormed italics "
+        "link localeCompare match matchAll normalize replaceAll search small split strike sub sup "
+        "toLocaleLowerCase toLocaleUpperCase toWellFormed trimEnd trimLeft trimRight trimStart";
+    const Method *method = method_find(name);
+    return (method && method->owners & 1 << kind) || constant_objects_inherit(name) ||
+           (kind == CONSTANT_STRING && string_among(name, OF_STRINGS)) ||
+           (kind == CONSTANT_NUMBER && string_among(name, "toExponential toPrecision"));
 }
 
 bool constant_member(Constant value, Constant key, Constant *result) {
@@ -290,5 +294,5 @@ bool constant_member(Constant value, Constant key, Constant *result) {
                  string_equal(name, number_to_string(trunc(index))))
             *result = part_of(units, (int)index, (int)index + 1);
     }
-    return constant_is_sure(*result) && !is_inherited(name);
+    return constant_is_sure(*result) && !constant_inherits(value.kind, name);
 }

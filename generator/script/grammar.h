@@ -19,7 +19,7 @@ Node *parse_chain(Parser *parser);
 /* parse_function.c */
 bool at_function(const Parser *parser);
 bool at_arrow(const Parser *parser);
-/* Each is opaque if its parameters are not plain names, or if it is async or a generator. `name`
+/* Each is opaque if its parameters are patterns or a rest, or if it is async or a generator. `name`
  * gets the name in any case, or NULL. */
 Node *parse_function(Parser *parser, const char **name);
 Node *parse_arrow(Parser *parser);

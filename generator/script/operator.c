@@ -83,7 +83,9 @@ static const Syntax COMPOUNDS[] = {
     {"<<=", OPERATOR_SHIFT_LEFT, .languages = ECMA},
     {">>=", OPERATOR_SHIFT_RIGHT, .languages = ECMA},
     {">>>=", OPERATOR_SHIFT_UNSIGNED, .languages = ECMA},
-    {"&&= ||= ?\?=", OPERATOR_NONE, .languages = ECMA},
+    {"&&=", OPERATOR_AND, .languages = ECMA},
+    {"||=", OPERATOR_OR, .languages = ECMA},
+    {"?\?=", OPERATOR_COALESCE, .languages = ECMA},
 };
 
 static const Syntax *syntax_find(const Syntax *table, int count, const Token *token,

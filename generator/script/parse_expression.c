@@ -169,6 +169,16 @@ static Node *conditional(Parser *parser) {
     return parser_node(parser, first, choice);
 }
 
+/* The target is evaluated twice, so it must have no side effect. */
+static Node *logical_assignment(Parser *parser, const Token *first, Node assignment) {
+    if (node_may_act(assignment.a))
+        return parser_opaque(parser, first);
+    Node test = {.kind = NODE_BINARY, .op = assignment.op, .a = assignment.a};
+    assignment.op = OPERATOR_NONE;
+    test.b = parser_node(parser, first, assignment);
+    return parser_node(parser, first, test);
+}
+
 /* assignment = arrow | conditional (("=" | compound) value)? */
 Node *parse_assignment(Parser *parser) {
     if (at_arrow(parser))
@@ -178,11 +188,14 @@ Node *parse_assignment(Parser *parser) {
     const Syntax *compound = operator_compound(parser->next, parser->language);
     if (!compound && !token_is(parser->next, "="))
         return target;
-    bool understood = target_check(parser, target) && (!compound || compound->op != OPERATOR_NONE);
+    bool understood = target_check(parser, target);
     parser->next++;
     Node assignment = {.kind = NODE_ASSIGN, .a = target, .b = parse_value(parser)};
     assignment.op = compound ? compound->op : OPERATOR_NONE;
-    return understood ? parser_node(parser, first, assignment) : parser_opaque(parser, first);
+    if (!understood)
+        return parser_opaque(parser, first);
+    return assignment.op >= OPERATOR_AND ? logical_assignment(parser, first, assignment)
+                                         : parser_node(parser, first, assignment);
 }
 
 Node *parse_value(Parser *parser) {

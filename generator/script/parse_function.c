@@ -1,4 +1,5 @@
 /* The rules for functions and classes. */
+#include "base/map.h"
 #include "script/grammar.h"
 
 static bool is_async(const Token *token) {
@@ -20,18 +21,84 @@ bool at_arrow(const Parser *parser) {
                                         (is_async(parser->next) && starts_arrow(parser->next + 1)));
 }
 
-/* parameters = "(" (name ("," name)* ","?)? ")". False for any other form, which it skips. */
-static bool parameters(Parser *parser, Names *names) {
-    const Token *token = parser->next;
-    parser_skip_brackets(parser, "(");
-    const Token *closer = token->partner;
-    for (token++; token < closer; token += 2) {
-        if (!token_is_name(token) || token_is(token, "undefined") || token_is(token, "In") ||
-            !token_among(token + 1, ", )"))
-            return false;
-        PUSH(*names, token->spelling);
+/* `if (name === undefined) name = value`, after the "=" that follows the name. */
+static Node *default_value(Parser *parser, const Token *name) {
+    Node *value = parse_value(parser);
+    Node *variable = parser_node(parser, name, (Node){.kind = NODE_NAME, .name = name->spelling});
+    Node test = {.kind = NODE_BINARY, .op = OPERATOR_SAME, .a = variable};
+    Node store = {.kind = NODE_ASSIGN, .a = variable, .b = value};
+    variable->text = name->spelling;
+    test.b = node_constant((Constant){.kind = CONSTANT_UNDEFINED}, name->at);
+    Node choice = {.kind = NODE_IF, .a = parser_node(parser, name, test)};
+    choice.b = parser_node(parser, name, store);
+    return parser_node(parser, name, choice);
+}
+
+/* parameter = name ("=" value)?. False for any other form. */
+static bool parameter(Parser *parser, Node *function, Nodes *defaults) {
+    const Token *name = parser->next;
+    if (!token_is_name(name) || token_among(name, "undefined In"))
+        return false;
+    parser->next++;
+    PUSH(function->names, name->spelling);
+    if (parser_accept(parser, "=")) {
+        Node *node = default_value(parser, name);
+        PUSH(*defaults, node);
     }
-    return true;
+    return parser_accept(parser, ",") || token_is(parser->next, ")");
+}
+
+/* parameters = "(" (parameter ("," parameter)* ","?)? ")". False for any other form, which it
+ * skips. */
+static bool parameters(Parser *parser, Node *function, Nodes *defaults) {
+    const Token *opener = parser->next;
+    bool plain = true;
+    parser_skip_brackets(parser, "(");
+    for (parser->next = opener + 1; plain && parser->next < opener->partner;)
+        plain = parameter(parser, function, defaults);
+    parser->next = opener->partner + 1;
+    return plain;
+}
+
+/* The names that a default value cannot see, though it would from inside the body. */
+typedef struct {
+    Map names;
+    bool read;
+} Unseen;
+
+static void declaration_hide(Node *node, void *context) {
+    if (node->kind == NODE_DECLARE)
+        map_put(&((Unseen *)context)->names, node->name, node);
+}
+
+static void unseen_search(Node *node, void *context) {
+    Unseen *unseen = context;
+    unseen->read |= node->kind == NODE_OPAQUE || node->unquoted ||
+                    (node->kind == NODE_NAME && map_get(&unseen->names, node->name));
+}
+
+static bool defaults_fit_body(const Node *function, Nodes defaults) {
+    Unseen unseen = {0};
+    node_walk(function->a, declaration_hide, &unseen);
+    for (int i = function->names.count - 1, next = defaults.count - 1; next >= 0 && i >= 0; i--) {
+        const Node *store = defaults.items[next]->b;
+        map_put(&unseen.names, function->names.items[i], &unseen);
+        if (string_equal(store->a->name, function->names.items[i])) {
+            node_walk(store->b, unseen_search, &unseen);
+            next--;
+        }
+    }
+    return !unseen.read;
+}
+
+static Node *function_close(Parser *parser, const Token *first, Node function, Nodes defaults) {
+    if (!defaults.count)
+        return parser_node(parser, first, function);
+    if (!defaults_fit_body(&function, defaults))
+        return parser_opaque(parser, first);
+    PUSH(defaults, function.a);
+    function.a = parser_node(parser, first, (Node){.kind = NODE_BLOCK, .items = defaults});
+    return parser_node(parser, first, function);
 }
 
 static Node *returning(Parser *parser, const Token *first, Node *value) {
@@ -58,10 +125,11 @@ static Node *function_skip(Parser *parser, const Token *first) {
 /* method = parameters function_body */
 Node *parse_method(Parser *parser, const Token *first, const char *name) {
     Node function = {.kind = NODE_FUNCTION, .name = name};
-    if (!parameters(parser, &function.names))
+    Nodes defaults = {0};
+    if (!parameters(parser, &function, &defaults))
         return function_skip(parser, first);
     function.a = function_body(parser);
-    return parser_node(parser, first, function);
+    return function_close(parser, first, function, defaults);
 }
 
 /* function = "async"? "function" "*"? name? method */
@@ -83,8 +151,9 @@ Node *parse_arrow(Parser *parser) {
     bool plain = starts_arrow(first);
     parser->next += !plain;
     Node function = {.kind = NODE_FUNCTION};
+    Nodes defaults = {0};
     if (token_is(parser->next, "("))
-        plain &= parameters(parser, &function.names);
+        plain &= parameters(parser, &function, &defaults);
     else
         PUSH(function.names, parser->next++->spelling);
     if (parser->next->after_line)
@@ -97,7 +166,7 @@ Node *parse_arrow(Parser *parser) {
         function.a = function_body(parser);
     else
         return function_skip(parser, first);
-    return plain ? parser_node(parser, first, function) : parser_opaque(parser, first);
+    return plain ? function_close(parser, first, function, defaults) : parser_opaque(parser, first);
 }
 
 /* class = "class" name? ("extends" chain)? "{" ... "}" */

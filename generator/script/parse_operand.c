@@ -20,7 +20,7 @@ static const struct {
 
 /* Words that look like names, and are none. */
 static const char *const SPECIAL_WORDS[LANGUAGE_OTHER + 1] = {
-    [LANGUAGE_ECMASCRIPT] = "this super arguments",
+    [LANGUAGE_ECMASCRIPT] = "this super arguments globalThis",
     [LANGUAGE_LUA] = "",
     [LANGUAGE_PYTHON] = "",
     [LANGUAGE_CPLUSPLUS] = "this QStringLiteral QLatin1String QString sizeof NULL nullptr",

@@ -141,6 +141,8 @@ static Node *named_declaration(Parser *parser) {
     Node *value = is_class ? parse_class(parser, &name) : parse_function(parser, &name);
     if (!name || string_equal(name, "In"))
         parser_reject(parser, "a name");
+    value->name = NULL; /* inside it too, the name is the variable */
+    parser->body.functions += !is_class;
     Names *names = is_class ? &parser->body.lexicals : &parser->body.variables;
     PUSH(*names, name);
     return declaration(parser, first, name, value);
@@ -266,6 +268,7 @@ static Node *clause(Parser *parser) {
 /* "switch" condition "{" clause* "}" */
 static Node *switch_statement(Parser *parser, const Token *first) {
     int outer = parser->body.lexicals.count;
+    int functions = parser->body.functions;
     Node *subject = condition(parser);
     Node node = {.kind = NODE_SWITCH};
     parser_expect(parser, "{");
@@ -276,7 +279,9 @@ static Node *switch_statement(Parser *parser, const Token *first) {
     /* The subject lies outside the scope of the clauses. */
     Node *clauses = scope_close(parser, first, parser_node(parser, first, node), outer);
     node.a = subject;
-    Node *whole = clauses->kind == NODE_OPAQUE ? clauses : parser_node(parser, first, node);
+    /* A function that one clause declares is hoisted for them all. */
+    bool plain = clauses->kind != NODE_OPAQUE && parser->body.functions == functions;
+    Node *whole = plain ? parser_node(parser, first, node) : parser_opaque(parser, first);
     return jumps_land(parser, first, whole, JUMP_BREAK);
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     Names hidden_variables;
     Names lexicals; /* declared by `let` and `const` in the blocks that are open */
     Names labels;
+    int functions; /* declared so far */
 } Body;
 
 typedef struct {

@@ -56,6 +56,34 @@ void node_walk(Node *node, void (*visit)(Node *node, void *context), void *conte
         node_walk(item, visit, context);
 }
 
+typedef struct {
+    NodeKind kind;
+    const char *name;
+    bool found;
+} Search;
+
+static void node_search(Node *node, void *context) {
+    Search *search = context;
+    search->found |=
+        node->kind == search->kind && (!search->name || string_equal(node->name, search->name) ||
+                                       names_contain(node->names, search->name));
+}
+
+bool node_contains_named(Node *node, NodeKind kind, const char *name) {
+    Search search = {kind, name, false};
+    node_walk(node, node_search, &search);
+    return search.found;
+}
+
+bool node_contains(Node *node, NodeKind kind) {
+    return node_contains_named(node, kind, NULL);
+}
+
+bool node_may_act(Node *node) {
+    return node_contains(node, NODE_CALL) || node_contains(node, NODE_ASSIGN) ||
+           node_contains(node, NODE_UPDATE) || node_contains(node, NODE_OPAQUE);
+}
+
 static Node *with_semicolons(Parser *parser, Node *node) {
     while (token_is(parser->next, ";"))
         parser->next++;

@@ -52,7 +52,8 @@ typedef LIST(Node *) Nodes;
 /* A NODE_OPAQUE statement never jumps out of itself: where it might, the loop or the function body
  * around it is opaque instead: such a body is a block that returns one opaque value. `let` and
  * `const` become `var`, and in an inner block get a name such as `i#1`. An opaque node mentions
- * `this` as a name, and also the x of `this.x` and `_data.x`. */
+ * `this` as a name, and also the x of `this.x` and `_data.x`. `a ||= b` becomes `a || (a = b)`, and
+ * a default parameter an `if` at the start of the body. Only a function expression has a name. */
 struct Node {
     NodeKind kind;
     Location at;
@@ -87,5 +88,10 @@ Node *node_opaque(const char *text, Location at);
 
 /* Calls `visit` on the node and on everything below it, parents first. NULL is skipped. */
 void node_walk(Node *node, void (*visit)(Node *node, void *context), void *context);
+bool node_contains(Node *node, NodeKind kind);
+/* Whether a node of the kind has this for its `name`, or among its `names`. */
+bool node_contains_named(Node *node, NodeKind kind, const char *name);
+/* False only for an expression that certainly changes nothing. */
+bool node_may_act(Node *node);
 
 #endif

@@ -41,13 +41,7 @@ bool token_is(const Token *token, const char *spelling) {
 }
 
 bool token_among(const Token *token, const char *spellings) {
-    if (token->kind > TOKEN_SIGN)
-        return false;
-    size_t length = strlen(token->spelling);
-    for (const char *at = spellings; (at = strstr(at, token->spelling)); at++)
-        if ((at == spellings || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
-            return true;
-    return false;
+    return token->kind <= TOKEN_SIGN && string_among(token->spelling, spellings);
 }
 
 bool token_is_reserved(const Token *token) {

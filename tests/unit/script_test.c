@@ -109,9 +109,13 @@ static void test_opaque_parts_are_small(void) {
     expression("a + this.b.c", "(+ a <this b>)");
     expression("f([...a], g(...b), [c,,d])", "(call f <a> <g b> <c d>)");
     expression("[{get a() {}}, {[b]: 1}, {c: 1, c: 2}]", "(array <get a> <b> <c>)");
-    expression("[(a = 1) => a, async b => b]", "(array <a> <async b>)");
+    expression("[(...a) => a, async b => b]", "(array <a> <async b>)");
     expression("x, [a, b] = [b, a]", "(, x <a b>)");
-    expression("x, a ||= b", "(, x <a b>)");
+    expression("a.x ||= b", "(|| (. a \"x\") (set (. a \"x\") b))");
+    expression("x, a[i++] ||= b", "(, x <a i b>)");
+    expression("(a, b = a) => b",
+               "(function [a b] (block (if (=== b undefined) (set b a)) (block (return b))))");
+    expression("[(a = b, b) => a, (a = x) => { var x }]", "(array <a b> <a x>)");
 }
 
 static void test_only_certain_mistakes_are_invalid(void) {
@@ -151,7 +155,7 @@ static void test_departures_are_noted_once(void) {
 
 static void test_statements(void) {
     program("a(); function f() { g(); function g() {} }",
-            "(var f (function f (block (var g (function g (block))) (call g)))) (call a)");
+            "(var f (function (block (var g (function (block))) (call g)))) (call a)");
     program("var a = 1, b", "(block (var a 1) (var b))");
     program("if (a) if (b) c; else d", "(if a (if b c d))");
     program("for (i = 0; i < 2; i++) continue",

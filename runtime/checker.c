@@ -1,8 +1,7 @@
 /* What a checker does, from its command line to its exit status. */
-#include "replay.h"
-#include "report/explain.h"
+#include "core/clock.h"
 #include "report/report.h"
-#include "walk/ranks.h"
+#include "search/replay.h"
 
 static bool meets_requirement(const Search *search) {
     switch (search->options.require) {
@@ -13,12 +12,12 @@ static bool meets_requirement(const Search *search) {
     }
 }
 
-static int exit_status(const Search *search) {
+static int exit_status(const Report *report) {
+    const Search *search = report->search;
     if (lurch_interrupted())
         return EXIT_INTERRUPTED;
-    EACH (finding, search->findings.all)
-        if (finding->error || search->options.strict)
-            return EXIT_FOUND;
+    if (report->failed || (search->options.strict && report->entries.count > 0))
+        return EXIT_FOUND;
     if (meets_requirement(search))
         return EXIT_SUCCESS;
     fprintf(stderr, "lurch: the verdict, %s%s, is weaker than --require asks for\n",
@@ -28,9 +27,8 @@ static int exit_status(const Search *search) {
 }
 
 static int check(const LurchModel *model, Options options) {
-    Search *search = NEW(Search, 1);
     lurch_catch_signals();
-    lurch_search_init(search, model, options);
+    Search *search = lurch_search_new(model, options);
     if (options.engine == ENGINE_LANES && !lurch_search_has_lanes(search)) {
         fprintf(stderr, "lurch: error: this checker has no lanes: %s\n",
                 lurch_lanes_obstacle(model));
@@ -40,12 +38,12 @@ static int check(const LurchModel *model, Options options) {
         lurch_search(search);
     else if (!lurch_replay(search))
         return EXIT_USAGE;
-    lurch_explain(search);
+    Report report = lurch_report_make(search);
     if (!options.states && !(options.json && strcmp(options.json, "-") == 0))
-        lurch_report_text(search, stdout);
+        lurch_report_text(&report, stdout);
     fflush(stdout);
-    return options.json && !lurch_report_json(search, options.json) ? EXIT_BROKEN
-                                                                    : exit_status(search);
+    return options.json && !lurch_report_json(&report, options.json) ? EXIT_BROKEN
+                                                                     : exit_status(&report);
 }
 
 static int lead(const LurchModel *model, int argc, char **argv) {
@@ -69,9 +67,7 @@ static int assist(const LurchModel *model, int argc, char **argv) {
     Options options;
     if (!lurch_options_parse(&options, argc, argv))
         exit(EXIT_USAGE);
-    Search *search = NEW(Search, 1);
-    lurch_search_init(search, model, options);
-    lurch_search_assist(search);
+    lurch_crew_assist(model, options.jobs);
     return EXIT_SUCCESS;
 }
 
@@ -82,6 +78,7 @@ int lurch_main(const LurchModel *model, int argc, char **argv) {
     lurch_has_pdep = __builtin_cpu_supports("bmi2") && !__builtin_cpu_is("amdfam15h") &&
                      !__builtin_cpu_is("amdfam17h");
 #endif
+    model = lurch_chart_index(model);
     int status = lurch_ranks_join() ? lead(model, argc, argv) : assist(model, argc, argv);
     lurch_ranks_leave();
     lurch_release_all();

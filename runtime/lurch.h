@@ -126,8 +126,6 @@ typedef struct {
     uint32_t size;
 } LurchLayout;
 
-enum { LURCH_STEP_FAULTS = 16 };
-
 /* What one thread's steps read and write beside the state. */
 typedef struct LurchRun {
     uint64_t random;
@@ -139,8 +137,6 @@ typedef struct LurchRun {
     struct LurchLog *log;   /* records what a step does, for explaining it; usually none */
     int quick_microsteps;   /* a step takes this many before it calls lurch_settle */
     bool acted, self_sent;  /* set by the model, cleared by whoever asks */
-    int fault_count;        /* likewise */
-    int faults[LURCH_STEP_FAULTS];
     const struct LurchModel *model;
 } LurchRun;
 
@@ -193,6 +189,8 @@ typedef struct LurchModel {
     LURCH_TABLE(const char *) inputs;
     LURCH_TABLE(LurchRemark) guessed, skipped;
     LURCH_TABLE(const char *) assumptions;
+
+    const struct LurchIndex *index; /* only in the runtime's own copy; see core/chart.h */
 } LurchModel;
 
 /* Parses the search options, searches or replays, reports, and returns the exit status. */

@@ -1,7 +1,7 @@
 /* The LURCH loop, by David Owen, Tim Menzies, Mats Heimdahl, Jimin Gao and Bojan Cukic:
  *
- *     repeat max_paths times:                            search.c, on every thread
- *         put every machine in its initial state         walk/path.c
+ *     repeat max_paths times:                            search/crew.c, on every thread
+ *         put every machine in its initial state         walk/walker.c
  *         repeat max_depth times:                        here
  *             pick a move whose guard holds, at random
  *             execute its outputs

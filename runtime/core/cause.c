@@ -6,12 +6,6 @@ const char *lurch_rule_name(LurchRule rule) {
     return names[rule];
 }
 
-bool lurch_within(const LurchModel *model, int inner, int outer) {
-    while (inner > outer)
-        inner = model->states.items[inner].parent;
-    return inner == outer;
-}
-
 int lurch_ignore_find(const LurchModel *model, LurchRule rule, int own, const LurchState *state,
                       const char *event) {
     EACH (ignore, model->ignores) {
@@ -32,8 +26,6 @@ Cause lurch_cause_of_fault(const LurchModel *model, int fault, const LurchState 
         about = model->faults.items[fault];
     else if (fault > model->faults.count)
         about.state = model->transitions.items[fault - model->faults.count - 1].source;
-    /* A walk knows the state only for a fault that ends it. */
-    state = lurch_rule_ends_path(rule) ? state : NULL;
     /* Which event is the one too many is chance, so a chart's full queues are one cause. */
     bool fills = rule == LURCH_LIVELOCK && fault < model->faults.count && about.state >= 0;
     return (Cause){rule, fault, fills ? model->states.items[about.state].machine + 1 : 0,
@@ -46,15 +38,17 @@ Cause lurch_cause_of_claim(const LurchModel *model, int claim, const LurchState 
     return (Cause){rule, claim, .ignore = lurch_ignore_find(model, rule, -1, state, NULL)};
 }
 
-Cause lurch_cause_of_deadlock(const LurchModel *model, const LurchState *state) {
+Cause lurch_cause_of_deadlock(const LurchModel *model, const LurchState *state, Numbers *active) {
     Cause cause = {LURCH_SINK, -1, .ignore = -1};
-    EACH (transition, model->transitions)
-        if (*transition->target && !transition->handles_errors &&
-            lurch_active(model, state, transition->source))
-            cause.rule = LURCH_DEADLOCK;
-    for (int i = 0; i < model->states.count; i++)
-        if (lurch_active(model, state, i))
-            cause.states = lurch_mix(cause.states + i);
+    lurch_active_states(model, state, active);
+    EACH (chart_state, *active) {
+        cause.states = lurch_mix(cause.states + *chart_state);
+        EACH (number, model->index->exits[*chart_state]) {
+            const LurchTransition *transition = &model->transitions.items[*number];
+            if (*transition->target && !transition->handles_errors)
+                cause.rule = LURCH_DEADLOCK;
+        }
+    }
     cause.ignore = lurch_ignore_find(model, cause.rule, -1, state, NULL);
     return cause;
 }

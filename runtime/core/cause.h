@@ -13,9 +13,11 @@ typedef struct {
     bool guessed;    /* it needs a guess; this alone does not make it another cause */
 } Cause;
 
+/* `state` is where the step ended. It bears only on `ignore`, and may be NULL. */
 Cause lurch_cause_of_fault(const LurchModel *model, int fault, const LurchState *state);
 Cause lurch_cause_of_claim(const LurchModel *model, int claim, const LurchState *state);
-Cause lurch_cause_of_deadlock(const LurchModel *model, const LurchState *state);
+/* Also lists the active states. */
+Cause lurch_cause_of_deadlock(const LurchModel *model, const LurchState *state, Numbers *active);
 
 static inline bool lurch_cause_same(Cause a, Cause b) {
     bool same_subject = a.subject == b.subject || (a.rule == LURCH_LIVELOCK && a.states);
@@ -27,8 +29,6 @@ static inline bool lurch_cause_is_deadlock(Cause cause) {
 }
 
 const char *lurch_rule_name(LurchRule rule);
-/* Whether the chart's state `inner` is `outer` or lies within it. */
-bool lurch_within(const LurchModel *model, int inner, int outer);
 /* The first `ignore` that covers the rule in the chart's state `own`, or in one that is active in
  * `state`; or -1. Any of the last three may be absent. */
 int lurch_ignore_find(const LurchModel *model, LurchRule rule, int own, const LurchState *state,

@@ -15,7 +15,8 @@ bool lurch_claim_asked(const LurchModel *model, int claim, const LurchState *sta
 }
 
 void lurch_monitor_init(Monitor *monitor, const LurchModel *model) {
-    *monitor = (Monitor){.model = model, .actors = model->machines.count + 3};
+    *monitor = (Monitor){.model = model, .firing = model->index->clock + 1};
+    monitor->actors = monitor->firing + 1;
     for (int claim = 0; claim < model->claims.count; claim++)
         if (is_progress(model, claim) || model->claims.items[claim].kind == LURCH_CLAIM_LEADS_TO)
             PUSH(monitor->debts, (Debt){.claim = claim});
@@ -24,23 +25,15 @@ void lurch_monitor_init(Monitor *monitor, const LurchModel *model) {
     monitor->visits = NEW(Visit, monitor->debts.count ? VISITS : 0);
 }
 
-int lurch_actor(const LurchModel *model, int move) {
-    const LurchMove *about = &model->moves.items[move];
-    if (about->kind == LURCH_MOVE_TIMER || about->kind == LURCH_MOVE_WAIT ||
-        about->kind == LURCH_MOVE_PASS)
-        return model->machines.count + 1;
-    return about->machine < 0 ? model->machines.count : about->machine;
-}
-
 bool lurch_monitor_able(Monitor *monitor, const LurchState *state) {
     const LurchModel *model = monitor->model;
     memset(monitor->able, 0, monitor->actors * sizeof(bool));
-    monitor->able[monitor->actors - 1] = true;
-    bool any = monitor->able[model->machines.count + 1] =
+    monitor->able[monitor->firing] = true;
+    bool any = monitor->able[model->index->clock] =
         model->deadline(state) >= 0 && !model->finished(state);
     for (int move = -1; (move = lurch_next_move(model, state, move)) >= 0;)
         if (!model->moves.items[move].outside)
-            any = monitor->able[lurch_actor(model, move)] = true;
+            any = monitor->able[model->index->actors[move]] = true;
     return any;
 }
 
@@ -58,9 +51,9 @@ void lurch_monitor_see(Monitor *monitor, int move, const Runner *runner) {
     if (monitor->debts.count == 0)
         return;
     if (move != START)
-        monitor->served[lurch_actor(model, move)] = monitor->now;
+        monitor->served[model->index->actors[move]] = monitor->now;
     if (move != START && runner->run.transitions != monitor->transitions)
-        monitor->served[monitor->actors - 1] = monitor->now;
+        monitor->served[monitor->firing] = monitor->now;
     monitor->transitions = runner->run.transitions;
     monitor->now++;
     lurch_monitor_able(monitor, state);

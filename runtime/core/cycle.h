@@ -21,8 +21,8 @@ typedef struct {
 
 typedef struct {
     const LurchModel *model;
-    LIST(Debt) debts; /* one for each such setting */
-    int actors;
+    LIST(Debt) debts;     /* one for each such setting */
+    int actors, firing;   /* how many there are, and the last */
     bool *able;           /* for each actor, in the state seen last */
     int64_t *served;      /* for each actor, when it last was */
     int64_t now;          /* counts the states seen, and runs on from one run to the next */
@@ -38,8 +38,6 @@ bool lurch_monitor_starves(const Monitor *monitor, const Debt *debt, int64_t sta
 /* By hash table: the time since which the run seems to have done so and come round, or -1. */
 int64_t lurch_monitor_lap(Monitor *monitor, const Debt *debt, const LurchState *state);
 
-/* The actor that a move serves. */
-int lurch_actor(const LurchModel *model, int move);
 /* Fills monitor->able, and returns whether any actor but the last is. */
 bool lurch_monitor_able(Monitor *monitor, const LurchState *state);
 /* Whether a run that owes the claim something may simply end in this state. */

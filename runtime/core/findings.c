@@ -1,27 +1,49 @@
 #include "core/findings.h"
 
-enum { START_EFFORT = 20000 };
+enum { START_EFFORT = 20000, BUCKETS = 1 << 10 };
 
-void lurch_findings_init(Findings *findings, const LurchModel *model) {
-    *findings = (Findings){.model = model, .named = NEW(uint8_t, model->states.count)};
-    Trial *trial = &findings->trial;
+static Cause idle_start(Trial *trial) {
     Runner *runner = &trial->runner;
-    lurch_trial_init(trial, model);
+    const LurchModel *model = runner->model;
     lurch_runner_script(runner, (Path){0}, 0);
     lurch_runner_step(runner, START);
     /* Each machine of a system starts in a step of its own. */
-    EACH (take, runner->takes)
-        if (runner->ok && runner->takes.count > 1 && lurch_enabled(model, runner->state, *take))
+    EACH (take, model->index->takes)
+        if (runner->ok && model->index->takes.count > 1 &&
+            lurch_enabled(model, runner->state, *take))
             lurch_runner_step(runner, *take);
-    findings->idle_start = runner->ok &&
-                           lurch_deadlocked(&trial->stuck, runner->state, START_EFFORT) &&
-                           trial->stuck.fires;
+    if (runner->ok && lurch_deadlocked(&trial->stuck, runner->state, START_EFFORT) &&
+        trial->stuck.fires)
+        return lurch_cause_of_deadlock(model, runner->state, &trial->stuck.active);
+    return (Cause){.rule = LURCH_CUT};
 }
 
+void lurch_findings_init(Findings *findings, const LurchModel *model) {
+    *findings = (Findings){model, .buckets = NEW(Numbers, BUCKETS),
+                           .named = NEW(uint8_t, model->states.count)};
+    lurch_trial_init(&findings->trial, model);
+    findings->idle_start = idle_start(&findings->trial);
+    EACH (ignore, model->ignores)
+        findings->by_step |= strcmp(ignore->rule, lurch_rule_name(LURCH_UNHANDLED_ERROR)) == 0 ||
+                             strcmp(ignore->rule, lurch_rule_name(LURCH_STALE_TIMER)) == 0;
+}
+
+static Numbers *bucket_of(const Findings *findings, Cause cause) {
+    uint64_t key = cause.ignore >= 0 ? (uint64_t)cause.ignore
+                   : cause.states    ? cause.states
+                                     : (uint64_t)cause.subject;
+    return &findings->buckets[key % BUCKETS];
+}
+
+/* One finding is enough to show that an `ignore` is used. */
 static Finding *find(const Findings *findings, Cause cause) {
-    EACH (finding, findings->all)
-        if (lurch_cause_same(finding->cause, cause))
+    const Numbers *bucket = bucket_of(findings, cause);
+    EACH (place, *bucket) {
+        Finding *finding = &findings->all.items[*place];
+        if (cause.ignore >= 0 ? finding->cause.ignore == cause.ignore
+                              : lurch_cause_same(finding->cause, cause))
             return finding;
+    }
     return NULL;
 }
 
@@ -29,56 +51,62 @@ static unsigned kind_bit(Cause cause, bool guessed) {
     return 1U << (2 * (cause.rule == LURCH_SINK) + guessed);
 }
 
-void lurch_findings_name(Findings *findings, Cause cause, const LurchState *state) {
-    for (int i = 0; i < findings->model->states.count; i++)
-        if (lurch_active(findings->model, state, i))
-            findings->named[i] |= kind_bit(cause, cause.guessed) | kind_bit(cause, true);
+void lurch_deadlock_name(uint8_t *named, Cause cause, Numbers active) {
+    EACH (state, active)
+        named[*state] |= kind_bit(cause, cause.guessed) | kind_bit(cause, true);
 }
 
-bool lurch_findings_all_named(const Findings *findings, Cause cause, const LurchState *state) {
-    bool any = false;
-    for (int i = 0; i < findings->model->states.count; i++)
-        if (lurch_active(findings->model, state, i) &&
-            !(any = findings->named[i] & kind_bit(cause, cause.guessed)))
+bool lurch_deadlock_is_named(const uint8_t *named, Cause cause, Numbers active) {
+    EACH (state, active)
+        if (!(named[*state] & kind_bit(cause, cause.guessed)))
             return false;
-    return any;
+    return active.count > 0;
 }
 
-bool lurch_findings_want(const Findings *findings, Cause cause, const LurchState *state) {
+bool lurch_findings_want(const Findings *findings, Cause cause, const Numbers *active) {
     if (cause.rule == LURCH_CUT)
         return false;
-    EACH (finding, findings->all)
-        if (cause.ignore >= 0 ? finding->cause.ignore == cause.ignore
-                              : lurch_cause_same(finding->cause, cause) &&
-                                    finding->cause.guessed <= cause.guessed)
-            return false;
-    return !lurch_cause_is_deadlock(cause) || cause.ignore >= 0 ||
-           !lurch_findings_all_named(findings, cause, state);
+    const Finding *known = find(findings, cause);
+    if (cause.ignore >= 0)
+        return !known;
+    if (known && known->cause.guessed <= cause.guessed)
+        return false;
+    return !lurch_cause_is_deadlock(cause) ||
+           !lurch_deadlock_is_named(findings->named, cause, *active);
+}
+
+uint64_t lurch_finding_cost(const LurchModel *model, Cause cause, Path path) {
+    uint64_t cost = (uint64_t)cause.guessed << 63;
+    EACH (pick, path)
+        cost += pick->choice == PICK_MOVE ? lurch_move_cost(model, (int)pick->value) : 0;
+    return cost;
 }
 
 void lurch_findings_add(Findings *findings, Cause cause, Path path, bool shortest) {
-    Finding fresh = {cause, .traced = true, .shortest = shortest};
-    fresh.cost = (uint64_t)cause.guessed << 63 | lurch_path_cost(findings->model, path);
+    Finding fresh = {cause, .shortest = shortest, lurch_finding_cost(findings->model, cause, path)};
     Finding *known = find(findings, cause);
     if (known && known->cost + !known->shortest <= fresh.cost + !shortest)
         return;
     lurch_path_append(&fresh.path, path, 0, path.count);
+    findings->by_step |= cause.rule == LURCH_UNHANDLED_ERROR && cause.guessed;
     if (known) {
         lurch_release(known->path.items);
         *known = fresh;
     } else {
+        Numbers *bucket = bucket_of(findings, cause);
+        PUSH(*bucket, findings->all.count);
         PUSH(findings->all, fresh);
     }
 }
 
 bool lurch_findings_offer(Findings *findings, Cause cause, Path path, bool shortest) {
-    const Runner *runner = &findings->trial.runner;
-    if (!lurch_trial_shows(&findings->trial, path, &cause))
+    Trial *trial = &findings->trial;
+    if (!lurch_trial_shows(trial, path, &cause))
         return false;
-    if (lurch_findings_want(findings, cause, runner->state))
-        lurch_findings_add(findings, cause, runner->tape.made, shortest);
+    if (lurch_findings_want(findings, cause, &trial->stuck.active))
+        lurch_findings_add(findings, cause, trial->runner.tape.made, shortest);
     if (lurch_cause_is_deadlock(cause) && cause.ignore < 0)
-        lurch_findings_name(findings, cause, runner->state);
+        lurch_deadlock_name(findings->named, cause, trial->stuck.active);
     return true;
 }
 
@@ -89,7 +117,7 @@ const char *lurch_findings_excuse(const Findings *findings, Cause cause) {
         return "it needs a guess";
     if (findings->model->doubtful)
         return "the chart has control flow that was skipped, or is part of another";
-    bool idle = cause.rule == LURCH_DEADLOCK && findings->idle_start;
+    bool idle = cause.rule == LURCH_DEADLOCK && lurch_cause_same(cause, findings->idle_start);
     return idle ? "the chart starts like this, and transitions still fire" : NULL;
 }
 

@@ -1,9 +1,14 @@
 #include "core/runner.h"
 
-enum { MOST_MICROSTEPS = 100000, MOST_OUTCOMES = 1 << 20 };
+enum { MOST_OUTCOMES = 1 << 20 };
+
+void lurch_path_append(Path *path, Path from, int first, int end) {
+    for (int i = first; i < end; i++)
+        PUSH(*path, from.items[i]);
+}
 
 void lurch_runner_init(Runner *runner, const LurchModel *model) {
-    *runner = (Runner){.run.model = model, .model = model, .timer = -1, .pass = -1};
+    *runner = (Runner){.run.model = model, .model = model};
     runner->state = lurch_allocate(model->layout.size);
     runner->settling = lurch_allocate(model->layout.size);
     runner->coverage = (size_t)model->states.count + model->transitions.count +
@@ -13,30 +18,33 @@ void lurch_runner_init(Runner *runner, const LurchModel *model) {
     runner->run.reached = runner->run.fired + model->transitions.count;
     runner->met = runner->run.reached + model->claims.count;
     /* Guesses in a loop multiply a step's outcomes, so with them a repeat must be seen early. */
-    runner->run.quick_microsteps = QUICK_MICROSTEPS;
-    EACH (choice, model->choices)
-        runner->run.quick_microsteps *= choice->kind != LURCH_CHOICE_GUESS;
-    for (int move = 0; move < model->moves.count; move++) {
-        LurchMoveKind kind = model->moves.items[move].kind;
-        if (kind == LURCH_MOVE_TAKE)
-            PUSH(runner->takes, move);
-        runner->timer = kind == LURCH_MOVE_TIMER ? move : runner->timer;
-        runner->pass = kind == LURCH_MOVE_PASS ? move : runner->pass;
-    }
+    runner->run.quick_microsteps = model->index->guesses ? 0 : QUICK_MICROSTEPS;
+    runner->faults = lurch_set_new(model->faults.count + 1 + model->transitions.count);
+    runner->held = lurch_set_new(model->choices.count);
+    runner->held_values = NEW(int64_t, model->choices.count);
 }
 
 bool lurch_runner_step(Runner *runner, int move) {
     LurchRun *run = &runner->run;
-    run->fault_count = 0;
+    runner->faults.count = 0;
     run->acted = run->self_sent = false;
+    uint64_t transitions = run->transitions;
     if (move == START) {
         memset(runner->state, 0, runner->model->layout.size);
-        return runner->ok = runner->model->start(run, runner->state);
+        runner->ok = runner->model->start(run, runner->state);
+    } else {
+        if (run->tape)
+            PUSH(run->tape->made, (Pick){PICK_MOVE, move});
+        runner->steps++;
+        runner->ok = runner->model->step(run, runner->state, move);
     }
-    if (run->tape)
-        PUSH(run->tape->made, (Pick){PICK_MOVE, move});
-    runner->steps++;
-    return runner->ok = runner->model->step(run, runner->state, move);
+    runner->fired = run->transitions != transitions;
+    return runner->ok;
+}
+
+int lurch_runner_any_move(Runner *runner) {
+    return lurch_pick(lurch_moves(runner->model, runner->state),
+                      (runner->model->moves.count + 63) / 64, lurch_random(&runner->run.random));
 }
 
 int lurch_runner_script(Runner *runner, Path path, int first) {
@@ -114,110 +122,26 @@ static int64_t choose(LurchRun *run, int choice, const int *options, int64_t cou
 
 int64_t lurch_choose(LurchRun *run, int choice, int64_t count) {
     Runner *runner = (Runner *)run;
-    if (!runner->in_settle || !run->model->choices.items[choice].guessed)
+    bool guessed = run->model->choices.items[choice].guessed;
+    runner->guesses += guessed;
+    if (!runner->in_settle || !guessed)
         return choose(run, choice, NULL, count);
-    EACH (held, runner->held)
-        if (held->choice == choice)
-            return runner->steady ? held->value : (held->value = choose(run, choice, NULL, count));
-    int64_t value = choose(run, choice, NULL, count);
-    PUSH(runner->held, (Pick){choice, value});
-    return value;
+    if (lurch_set_add(&runner->held, choice) || !runner->steady)
+        runner->held_values[choice] = choose(run, choice, NULL, count);
+    return runner->held_values[choice];
 }
 
 int lurch_choose_among(LurchRun *run, int choice, const int *options, int count) {
     return (int)choose(run, choice, options, count);
 }
 
-/* When the list is full its last entry gives way, so a fault that ends the path is never lost. */
 void lurch_fault(LurchRun *run, int fault) {
+    Runner *runner = (Runner *)run;
     if (fault < run->model->faults.count)
-        ((Runner *)run)->met[fault] = 1;
-    for (int i = 0; i < run->fault_count; i++)
-        if (run->faults[i] == fault)
-            return;
-    run->fault_count += run->fault_count < LURCH_STEP_FAULTS;
-    run->faults[run->fault_count - 1] = fault;
+        runner->met[fault] = 1;
+    lurch_set_add(&runner->faults, fault);
 }
 
 void lurch_log_add(LurchRun *run, LurchNote note, int subject) {
     PUSH(run->log->notes, (Note){note, subject});
-}
-
-int lurch_runner_livelock(Runner *runner, int first) {
-    runner->lap.count = 0;
-    for (int i = first; i < runner->log.notes.count; i++)
-        if (runner->log.notes.items[i].note == LURCH_FIRED)
-            PUSH(runner->lap, runner->log.notes.items[i].subject);
-    lurch_numbers_tidy(&runner->lap);
-    return runner->model->faults.count + (runner->lap.count ? 1 + runner->lap.items[0] : 0);
-}
-
-/* Whether the step has been in this state before, going by the hashes of its first ones. */
-static bool settling_recurs(Runner *runner, const LurchState *state, int count) {
-    const LurchLayout *layout = &runner->model->layout;
-    uint64_t hash = state->hash, word;
-    if (count > QUICK_MICROSTEPS || runner->steady || runner->run.quick_microsteps)
-        return false;
-    for (size_t at = layout->step; at < layout->scratch; at += sizeof word) {
-        word = 0;
-        memcpy(&word, (const char *)state + at, MIN(sizeof word, layout->scratch - at));
-        hash = lurch_mix(hash + word);
-    }
-    runner->visited[count - 1] = hash;
-    for (int i = 0; i < count - 1; i++)
-        if (runner->visited[i] == hash)
-            return true;
-    return false;
-}
-
-/* Brent's method: compare each state with one that is kept, and keep another at each power of 2.
- * A lap that goes round only while the host keeps changing its mind is no livelock. So after one
- * repeat, from which nothing new can follow anyway, the guesses stay as they are. */
-bool lurch_settle(LurchRun *run, LurchState *state) {
-    Runner *runner = (Runner *)run;
-    const LurchModel *model = run->model;
-    const LurchLayout *layout = &model->layout;
-    struct LurchLog *callers_log = run->log;
-    run->log = &runner->log;
-    runner->held.count = 0;
-    runner->in_settle = true;
-    runner->steady = false;
-    bool ok = true;
-    for (int count = 1, lap_start = 0; ok && !model->stable(state); count++) {
-        if ((count & (count - 1)) == 0) {
-            memcpy(runner->settling, state, layout->scratch);
-            lap_start = runner->log.notes.count = callers_log ? runner->log.notes.count : 0;
-        }
-        ok = model->microstep(run, state);
-        bool repeats = lurch_identical(model, state, runner->settling) &&
-                       lurch_same(state, runner->settling, layout->step, layout->scratch);
-        if ((repeats || settling_recurs(runner, state, count)) && runner->held.count &&
-            !runner->steady) {
-            runner->steady = true;
-            count = 0;
-        } else if (ok && (repeats || count == MOST_MICROSTEPS) && !model->stable(state)) {
-            lurch_fault(run, lurch_runner_livelock(runner, lap_start));
-            ok = false;
-        }
-    }
-    run->log = callers_log;
-    runner->in_settle = false;
-    return ok;
-}
-
-double lurch_value(const LurchModel *model, const LurchState *state, int variable, int element) {
-    const void *at = (const char *)state + model->variables.items[variable].offset;
-    switch (model->variables.items[variable].type) {
-    case LURCH_U8: return ((const uint8_t *)at)[element];
-    case LURCH_I8: return ((const int8_t *)at)[element];
-    case LURCH_I16: return ((const int16_t *)at)[element];
-    case LURCH_I32: return ((const int32_t *)at)[element];
-    case LURCH_I64: return (double)((const int64_t *)at)[element];
-    default: return ((const double *)at)[element];
-    }
-}
-
-bool lurch_active(const LurchModel *model, const LurchState *state, int chart_state) {
-    const LurchChartState *about = &model->states.items[chart_state];
-    return about->variable >= 0 && lurch_value(model, state, about->variable, 0) == about->value;
 }

@@ -2,7 +2,7 @@
 #ifndef RUNTIME_RUNNER_H
 #define RUNTIME_RUNNER_H
 
-#include "core/support.h"
+#include "core/chart.h"
 
 /* The move of the first step. */
 enum { START = -1 };
@@ -41,26 +41,34 @@ struct LurchLog {
 typedef struct {
     LurchRun run; /* first, as the generated code hands it back */
     const LurchModel *model;
-    LurchState *state, *settling;
+    LurchState *state;
     struct LurchTape tape;
     struct LurchLog log;
-    uint8_t *met;           /* for each fault; it ends the block that starts at run.entered */
-    size_t coverage;        /* the size of that block */
-    Numbers takes;          /* the TAKE moves */
-    int timer, pass;        /* the moves of those kinds, or -1 */
-    Numbers lap;            /* the transitions of the last livelock */
-    Path held;              /* the last value of each guess in a step that is slow to settle */
-    bool in_settle, steady; /* it is in lurch_settle, and those guesses now keep their values */
-    uint64_t visited[QUICK_MICROSTEPS]; /* hashes of its first states */
-    uint64_t steps;
-    bool ok;      /* no fault ended the last step */
+    uint8_t *met;    /* for each fault; it ends the block that starts at run.entered */
+    size_t coverage; /* the size of that block */
+    uint64_t steps, guesses;
+    Set faults;   /* of the last step */
+    bool ok;      /* none of them ended it */
+    bool fired;   /* a transition, in it */
     bool guessed; /* since whoever asks cleared it */
     bool capped;  /* some move had too many outcomes to try */
+
+    /* For settle.c. */
+    LurchState *settling;
+    Numbers lap;            /* the transitions of the last livelock */
+    Set held;               /* the guesses of this step */
+    int64_t *held_values;   /* for each choice, its last one */
+    bool in_settle, steady; /* it is in lurch_settle, and those guesses now keep their values */
+    uint64_t visited[QUICK_MICROSTEPS]; /* hashes of the step's first states */
 } Runner;
 
+void lurch_path_append(Path *path, Path from, int first, int end);
+
 void lurch_runner_init(Runner *runner, const LurchModel *model);
-/* Steps runner->state, and leaves only this step's faults and flags in runner->run. */
+/* Steps runner->state, and leaves only this step's faults and flags. */
 bool lurch_runner_step(Runner *runner, int move);
+/* One that is enabled in runner->state, at random, or -1. */
+int lurch_runner_any_move(Runner *runner);
 /* Dictates the path's choices from `first` up to a move or a lap, and returns where they end. */
 int lurch_runner_script(Runner *runner, Path path, int first);
 /* Each call leaves another outcome of the move in runner->state, until there are no more. A caller
@@ -75,8 +83,10 @@ static inline LurchRule lurch_fault_rule(const LurchModel *model, int fault) {
     return fault < model->faults.count ? model->faults.items[fault].rule : LURCH_LIVELOCK;
 }
 
+/* The work done so far. Every budget is a count of this, so that no result depends on a clock.
+ * A guess is cheap, but one step can make hundreds. */
 static inline uint64_t lurch_runner_effort(const Runner *runner) {
-    return runner->steps + runner->run.transitions;
+    return runner->steps + runner->run.transitions + runner->guesses / 4;
 }
 
 static inline bool lurch_same(const LurchState *a, const LurchState *b, size_t from, size_t to) {
@@ -105,8 +115,5 @@ static inline int lurch_next_move(const LurchModel *model, const LurchState *sta
     }
     return -1;
 }
-
-double lurch_value(const LurchModel *model, const LurchState *state, int variable, int element);
-bool lurch_active(const LurchModel *model, const LurchState *state, int chart_state);
 
 #endif

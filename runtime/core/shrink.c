@@ -1,5 +1,7 @@
 #include "core/shrink.h"
 
+#include "core/clock.h"
+
 enum { ANY_PARTY = INT32_MAX };
 
 typedef struct {
@@ -26,7 +28,7 @@ static bool try_attempt(Shrinker *shrinker) {
     if (!lurch_trial_shows(shrinker->trial, shrinker->attempt, &cause))
         return false;
     Path made = shrinker->trial->runner.tape.made;
-    uint64_t cost = (uint64_t)cause.guessed << 63 | lurch_path_cost(shrinker->model, made);
+    uint64_t cost = lurch_finding_cost(shrinker->model, cause, made);
     if (cost >= finding->cost)
         return false;
     finding->cause = cause;
@@ -40,7 +42,6 @@ static bool try_attempt(Shrinker *shrinker) {
 static void drop_loops(Shrinker *shrinker) {
     Runner *runner = &shrinker->trial->runner;
     Path path = shrinker->finding->path;
-
     Store seen = {.model = shrinker->model};
     /* For each pick that follows a step, 1 more than the state's number; and for each of those. */
     int *after = NEW(int, path.count), *last_visit = NEW(int, path.count + 1);
@@ -72,8 +73,9 @@ static int leave_out(Shrinker *shrinker, int party, int first, int end) {
     shrinker->attempt.count = 0;
     EACH (pick, shrinker->finding->path) {
         if (pick->choice < 0) {
-            bool counts = pick->choice == PICK_MOVE &&
-                          (party == ANY_PARTY || shrinker->trial->parties[pick->value] == party);
+            bool counts =
+                pick->choice == PICK_MOVE &&
+                (party == ANY_PARTY || shrinker->model->index->parties[pick->value] == party);
             dropping = counts && steps >= first && steps < end;
             steps += counts;
         }
@@ -99,7 +101,7 @@ void lurch_shrink(Trial *trial, Finding *finding, uint64_t effort) {
     Numbers parties = {0};
     EACH (pick, finding->path)
         if (pick->choice == PICK_MOVE)
-            PUSH(parties, trial->parties[pick->value]);
+            PUSH(parties, shrinker.model->index->parties[pick->value]);
     lurch_numbers_tidy(&parties);
     for (int idle = 0; idle < 2; trial->stand_in = !trial->stand_in) {
         uint64_t cost = finding->cost;

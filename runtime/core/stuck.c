@@ -2,6 +2,7 @@
 
 enum { IDLE, ALWAYS_SENT, SOMETIMES_SENT };
 enum { PATIENCE = 64 }; /* steps in which no machine feeds itself */
+enum { EFFORT_A_MOVE = 4 };
 
 void lurch_stuck_init(Stuck *stuck, const LurchModel *model) {
     *stuck = (Stuck){.from = lurch_allocate(model->layout.size), .seen.model = model};
@@ -28,14 +29,16 @@ static bool only_idles(Stuck *stuck, const LurchState *state, uint64_t limit, bo
             *guessed |= runner->guessed;
             lurch_store_add(&stuck->seen, runner->state);
         }
-    return !model->finished(state);
+    return !runner->capped && !model->finished(state);
 }
 
 bool lurch_deadlocked(Stuck *stuck, const LurchState *state, uint64_t effort) {
     Runner *runner = &stuck->runner;
     if (lurch_may_rest(runner->model, state))
         return false;
+    effort = MAX(effort, EFFORT_A_MOVE * (uint64_t)runner->model->moves.count);
     uint64_t limit = lurch_runner_effort(runner) + effort, fired = runner->run.transitions;
+    runner->capped = false;
     bool guessed = false, dead = only_idles(stuck, state, limit, &guessed);
     for (int next = 0; dead && next < stuck->seen.count; next++) {
         lurch_store_load(&stuck->seen, next, stuck->from);
@@ -49,16 +52,16 @@ bool lurch_deadlocked(Stuck *stuck, const LurchState *state, uint64_t effort) {
 
 int lurch_drain_move(const Runner *runner, int last) {
     const LurchModel *model = runner->model;
-    int first = -1;
-    EACH (take, runner->takes)
+    int first = -1, timer = model->index->timer;
+    EACH (take, model->index->takes)
         if (lurch_enabled(model, runner->state, *take)) {
-            if (*take > last && last != runner->timer)
+            if (*take > last && last != timer)
                 return *take;
             first = first < 0 ? *take : first;
         }
-    bool due = first < 0 && lurch_enabled(model, runner->state, runner->timer) &&
+    bool due = first < 0 && lurch_enabled(model, runner->state, timer) &&
                model->deadline(runner->state) == 0;
-    return due ? runner->timer : first;
+    return due ? timer : first;
 }
 
 /* A machine feeds itself if it sent to itself in each of its steps, or if no other moved. */
@@ -106,4 +109,17 @@ int lurch_sends_for_ever(Stuck *stuck, const LurchState *state) {
     }
     runner->run.log = NULL;
     return fault;
+}
+
+bool lurch_stuck_test(Stuck *stuck, const LurchState *state, uint64_t effort, Cause *cause) {
+    const LurchModel *model = stuck->runner.model;
+    int fault = model->index->takes.count ? lurch_sends_for_ever(stuck, state) : -1;
+    if (fault >= 0)
+        *cause = lurch_cause_of_fault(model, fault, NULL);
+    else if (lurch_deadlocked(stuck, state, effort))
+        *cause = lurch_cause_of_deadlock(model, state, &stuck->active);
+    else
+        return false;
+    cause->guessed = stuck->runner.guessed;
+    return true;
 }

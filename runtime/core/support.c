@@ -1,11 +1,8 @@
 #include "core/support.h"
 
+#include <limits.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdarg.h>
-#include <stdatomic.h>
-#include <time.h>
-#include <unistd.h>
 
 enum { CACHE_LINE = 64 };
 
@@ -16,13 +13,15 @@ typedef struct Block {
 
 static Block blocks = {.previous = &blocks, .next = &blocks};
 static pthread_mutex_t blocks_lock = PTHREAD_MUTEX_INITIALIZER;
-static atomic_bool interrupted;
+
+_Noreturn void lurch_fail(const char *reason) {
+    fprintf(stderr, "lurch: error: %s\n", reason);
+    exit(EXIT_BROKEN);
+}
 
 static void *block_link(Block *block) {
-    if (!block) {
-        fputs("lurch: error: out of memory; try a lower --memory\n", stderr);
-        exit(EXIT_BROKEN);
-    }
+    if (!block)
+        lurch_fail("out of memory; try a lower --memory");
     pthread_mutex_lock(&blocks_lock);
     block->previous = &blocks;
     block->next = blocks.next;
@@ -47,6 +46,8 @@ void *lurch_allocate(size_t size) {
 }
 
 void *lurch_grow(void *items, int *capacity, size_t item_size) {
+    if (*capacity > INT_MAX / 2)
+        lurch_fail("a path is too long to keep; try a lower --depth");
     *capacity = *capacity ? *capacity * 2 : 8;
     return block_link(realloc(block_unlink(items), sizeof(Block) + *capacity * item_size));
 }
@@ -100,41 +101,4 @@ const char *lurch_join(Strings strings, int most) {
     for (int i = 0; i < MIN(strings.count, most); i++)
         text = lurch_format("%s%s%s", text, i ? ", " : "", strings.items[i]);
     return strings.count > most ? lurch_format("%s and %d more", text, strings.count - most) : text;
-}
-
-double lurch_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-static void on_signal(int number) {
-    (void)number;
-    interrupted = true;
-}
-
-void lurch_catch_signals(void) {
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-    interrupted = false;
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    signal(SIGPIPE, SIG_IGN);
-}
-
-bool lurch_interrupted(void) {
-    return interrupted;
-}
-
-bool lurch_must_stop(double deadline) {
-    return interrupted || (deadline > 0 && lurch_now() >= deadline);
-}
-
-void lurch_progress(const char *format, ...) {
-    if (!isatty(STDERR_FILENO))
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    fputs("\r\033[K", stderr);
-    vfprintf(stderr, format, arguments);
-    va_end(arguments);
 }

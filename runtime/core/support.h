@@ -1,4 +1,4 @@
-/* Memory, lists, strings and the clock. */
+/* Memory, lists and strings. */
 #ifndef RUNTIME_SUPPORT_H
 #define RUNTIME_SUPPORT_H
 
@@ -10,8 +10,11 @@
 
 enum { EXIT_FOUND = 1, EXIT_USAGE, EXIT_BROKEN, EXIT_UNMET, EXIT_INTERRUPTED = 130 };
 
+/* Gives the reason, and ends the process with EXIT_BROKEN. */
+_Noreturn void lurch_fail(const char *reason);
+
 /* Blocks are zeroed, share no cache line, and last until they are released, alone or all at once.
- * Running out of memory ends the process with EXIT_BROKEN. */
+ * Running out of memory calls lurch_fail. */
 void *lurch_allocate(size_t size);
 void lurch_release(void *block);
 void lurch_release_all(void);
@@ -50,16 +53,27 @@ void lurch_numbers_include(Numbers *numbers, int number);
 /* Sorts the numbers and drops repeats. */
 void lurch_numbers_tidy(Numbers *numbers);
 
+/* Numbers below a bound, in the order added. Setting `count` to 0 empties it. */
+typedef struct {
+    int *items, *places;
+    int count;
+} Set;
+
+static inline Set lurch_set_new(int bound) {
+    return (Set){NEW(int, bound), NEW(int, bound), 0};
+}
+
+/* False if the number is there already. */
+static inline bool lurch_set_add(Set *set, int number) {
+    if (set->places[number] < set->count && set->items[set->places[number]] == number)
+        return false;
+    set->places[number] = set->count;
+    set->items[set->count++] = number;
+    return true;
+}
+
 const char *lurch_format(const char *format, ...) __attribute__((format(printf, 1, 2), nonnull(1)));
 /* The first `most` strings, separated by commas, and how many more there are. */
 const char *lurch_join(Strings strings, int most);
-
-double lurch_now(void);
-void lurch_catch_signals(void);
-bool lurch_interrupted(void);
-/* Whether a signal has come, or the deadline has passed. A deadline of 0 is none. */
-bool lurch_must_stop(double deadline);
-/* Replaces the progress line, if standard error is a terminal. "" clears it. */
-void lurch_progress(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #endif

@@ -2,24 +2,11 @@
 
 enum { DEADLOCK_EFFORT = 200000 };
 
-uint64_t lurch_path_cost(const LurchModel *model, Path path) {
-    uint64_t cost = 0;
-    EACH (pick, path)
-        cost += pick->choice == PICK_MOVE ? lurch_move_cost(model, (int)pick->value) : 0;
-    return cost;
-}
-
-void lurch_path_append(Path *path, Path from, int first, int end) {
-    for (int i = first; i < end; i++)
-        PUSH(*path, from.items[i]);
-}
-
 void lurch_trial_init(Trial *trial, const LurchModel *model) {
-    *trial = (Trial){.lap_state = lurch_allocate(model->layout.size)};
+    *trial = (Trial){.patience = DEADLOCK_EFFORT, .lap_state = lurch_allocate(model->layout.size)};
     lurch_runner_init(&trial->runner, model);
     lurch_monitor_init(&trial->monitor, model);
     lurch_stuck_init(&trial->stuck, model);
-    trial->parties = lurch_parties(model);
 }
 
 static const Shown *find_shown(const Trial *trial, Cause cause) {
@@ -29,8 +16,8 @@ static const Shown *find_shown(const Trial *trial, Cause cause) {
     return NULL;
 }
 
-static void show(Trial *trial, Cause cause, bool guessed) {
-    cause.guessed = guessed || trial->runner.guessed;
+static void show(Trial *trial, Cause cause) {
+    cause.guessed |= trial->runner.guessed;
     if (cause.rule != LURCH_CUT && !find_shown(trial, cause))
         PUSH(trial->shown, (Shown){cause, trial->runner.tape.made.count});
 }
@@ -43,14 +30,13 @@ void lurch_trial_step(Trial *trial, int move) {
         runner->guessed = false;
     }
     lurch_runner_step(runner, move);
-    bool sound = true;
-    for (int i = 0; i < runner->run.fault_count; i++) {
-        Cause cause = lurch_cause_of_fault(runner->model, runner->run.faults[i], runner->state);
-        sound &= cause.rule == LURCH_INVARIANT || !lurch_rule_ends_path(cause.rule);
-        show(trial, cause, false);
+    trial->sound = true;
+    EACH (fault, runner->faults) {
+        Cause cause = lurch_cause_of_fault(runner->model, *fault, runner->state);
+        trial->sound &= cause.rule == LURCH_INVARIANT || !lurch_rule_ends_path(cause.rule);
+        show(trial, cause);
     }
-    trial->sound = sound;
-    if (sound)
+    if (trial->sound)
         lurch_monitor_see(&trial->monitor, move, runner);
 }
 
@@ -69,23 +55,21 @@ void lurch_trial_end(Trial *trial) {
     const LurchModel *model = trial->runner.model;
     const LurchState *state = trial->runner.state;
     Monitor *monitor = &trial->monitor;
-    int fault = lurch_sends_for_ever(&trial->stuck, state);
-    if (fault >= 0)
-        show(trial, lurch_cause_of_fault(model, fault, NULL), trial->stuck.runner.guessed);
-    else if (lurch_deadlocked(&trial->stuck, state, DEADLOCK_EFFORT))
-        show(trial, lurch_cause_of_deadlock(model, state), trial->stuck.runner.guessed);
+    Cause cause;
+    if (lurch_stuck_test(&trial->stuck, state, trial->patience, &cause))
+        show(trial, cause);
     EACH (debt, monitor->debts)
         if ((lurch_trial_lap_closed(trial) &&
              lurch_monitor_starves(monitor, debt, trial->lap_time)) ||
             (debt->pending && lurch_monitor_stops(monitor, debt->claim, state)))
-            show(trial, lurch_cause_of_claim(model, debt->claim, state), false);
+            show(trial, lurch_cause_of_claim(model, debt->claim, state));
 }
 
 static int stand_in(const Trial *trial, int wanted) {
     const LurchModel *model = trial->runner.model;
     const LurchState *state = trial->runner.state;
     int move = lurch_next_move(model, state, -1);
-    while (move >= 0 && trial->parties[move] != trial->parties[wanted])
+    while (move >= 0 && model->index->parties[move] != model->index->parties[wanted])
         move = lurch_next_move(model, state, move);
     return move;
 }
@@ -98,6 +82,7 @@ bool lurch_trial_shows(Trial *trial, Path path, Cause *cause) {
         Pick pick = path.items[next++];
         next = lurch_runner_script(runner, path, next);
         int move = (int)pick.value;
+        trial->shown.count = 0;
         if (pick.choice == PICK_LAP)
             lurch_trial_lap(trial);
         else if (lurch_enabled(runner->model, runner->state, move) ||

@@ -3,8 +3,7 @@
 #ifndef RUNTIME_TRIAL_H
 #define RUNTIME_TRIAL_H
 
-#include "core/cause.h"
-#include "core/parties.h"
+#include "core/cycle.h"
 
 typedef struct {
     Cause cause;
@@ -15,7 +14,7 @@ typedef struct {
     Runner runner; /* tape.made is the path as it really ran */
     Monitor monitor;
     Stuck stuck;
-    const int *parties;
+    uint64_t patience; /* the effort that the test for a deadlock may take */
     LurchState *lap_state;
     int64_t lap_time;  /* -1 before a lap */
     LIST(Shown) shown; /* the first sign of each cause */
@@ -33,14 +32,13 @@ bool lurch_trial_lap_closed(const Trial *trial);
 void lurch_trial_end(Trial *trial);
 
 /* Runs the path, leaving out moves that are not enabled, until it shows the cause. If it does,
- * cause->guessed says whether this path needs a guess. */
+ * cause->guessed says whether this path needs a guess. trial->shown is left with only what
+ * the last step and the last state show. */
 bool lurch_trial_shows(Trial *trial, Path path, Cause *cause);
 
 /* What makes one path shorter than another: outside events first, and then steps. */
 static inline uint64_t lurch_move_cost(const LurchModel *model, int move) {
     return move == START ? 0 : ((uint64_t)model->moves.items[move].outside << 32) + 1;
 }
-uint64_t lurch_path_cost(const LurchModel *model, Path path);
-void lurch_path_append(Path *path, Path from, int first, int end);
 
 #endif

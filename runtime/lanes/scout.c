@@ -1,10 +1,10 @@
 #include "lanes/scout.h"
 
+#include "core/clock.h"
 #include "lanes/batch.h"
 
 enum {
-    CLOCK_TICKS = 1024, /* between looks at the clock */
-    DEADLOCK_EFFORT = 2000,
+    CLOCK_TICKS = 1024,  /* between looks at the clock */
     SHALLOW = 500,       /* steps, below which every path's last state is tested */
     UNSETTLED_TRIES = 2, /* in a batch, as each runs it again */
     WORK_A_NANOSECOND = 7
@@ -38,14 +38,10 @@ static Path write_down(Scout *scout, int lane) {
     return diary.path;
 }
 
-static void sight(Scout *scout, int lane, Cause cause, bool guessed) {
-    Walker *walker = scout->walker;
-    cause.guessed =
-        guessed || lurch_has_lane(&scout->batch.core->planes[LURCH_PLANE_GUESSED], lane);
-    if (lurch_findings_want(walker->plan->known, cause, scout->state) &&
-        lurch_sightings_lack(walker->sightings, cause))
-        PUSH(walker->sightings,
-             (Sighting){walker->number, walker->sightings.count, cause, write_down(scout, lane)});
+static void sight(Scout *scout, int lane, Cause cause) {
+    cause.guessed |= lurch_has_lane(&scout->batch.core->planes[LURCH_PLANE_GUESSED], lane);
+    if (lurch_walker_wants(scout->walker, cause))
+        lurch_walker_sight(scout->walker, cause, write_down(scout, lane));
 }
 
 static const LurchState *extract(Scout *scout, int lane) {
@@ -62,7 +58,7 @@ static void see_faults(Scout *scout) {
         for (int lane = -1; (lane = lurch_next_lane(lanes, lane)) >= 0;) {
             const LurchState *state = model->ignores.count ? extract(scout, lane) : NULL;
             scout->walker->strider.runner.met[fault] = 1;
-            sight(scout, lane, lurch_cause_of_fault(model, fault, state), false);
+            sight(scout, lane, lurch_cause_of_fault(model, fault, state));
         }
     }
 }
@@ -72,21 +68,9 @@ static void see_unsettled(Scout *scout, int lane) {
     Path path = write_down(scout, lane);
     lurch_trial_shows(&scout->trial, path, &(Cause){.rule = LURCH_CUT, .subject = -1});
     lurch_release(path.items);
-    memcpy(scout->state, scout->trial.runner.state, scout->batch.model->layout.size);
     EACH (shown, scout->trial.shown)
         if (shown->cause.rule == LURCH_LIVELOCK)
-            sight(scout, lane, shown->cause, shown->cause.guessed);
-}
-
-static void see_last_state(Scout *scout, int lane) {
-    const LurchModel *model = scout->batch.model;
-    const LurchState *state = extract(scout, lane);
-    Stuck *stuck = &scout->walker->stuck;
-    int fault = stuck->runner.takes.count ? lurch_sends_for_ever(stuck, state) : -1;
-    if (fault >= 0)
-        sight(scout, lane, lurch_cause_of_fault(model, fault, NULL), stuck->runner.guessed);
-    else if (lurch_deadlocked(stuck, state, DEADLOCK_EFFORT))
-        sight(scout, lane, lurch_cause_of_deadlock(model, state), stuck->runner.guessed);
+            sight(scout, lane, shown->cause);
 }
 
 /* A long path that was still changing as it ended is not worth a test. */
@@ -94,15 +78,18 @@ static void see_ends(Scout *scout) {
     const Batch *batch = &scout->batch;
     const LurchPlane *planes = batch->core->planes;
     LurchPlane suspects = batch->ended;
-    bool has_queues = scout->walker->stuck.runner.takes.count > 0;
+    bool has_queues = batch->model->index->takes.count > 0;
     if (!has_queues && batch->voyage.depth >= SHALLOW)
         suspects &= batch->still | ~planes[LURCH_PLANE_ABLE];
     if (!has_queues && LURCH_ANY(suspects)) {
         batch->core->lanes->may_rest(batch->core);
         suspects &= ~planes[LURCH_PLANE_MASK];
     }
+    Cause cause;
     for (int lane = -1; (lane = lurch_next_lane(&suspects, lane)) >= 0;)
-        see_last_state(scout, lane);
+        if (lurch_stuck_test(&scout->walker->stuck, extract(scout, lane), LAST_STATE_EFFORT,
+                             &cause))
+            sight(scout, lane, cause);
 }
 
 static void see_tick(Scout *scout) {
@@ -139,13 +126,13 @@ void lurch_scout_batch(Walker *walker, const Plan *plan, uint64_t number) {
         see_tick(scout);
     lurch_batch_abandon(batch);
     EACH (witness, model->lanes->witnesses)
-        walker->strider.runner.run.entered[witness->place] |=
-            LURCH_ANY(batch->core->planes[witness->plane]);
+        walker->harvest.coverage[witness->place] |= LURCH_ANY(batch->core->planes[witness->plane]);
     testing = lurch_runner_effort(&walker->stuck.runner) - testing;
-    walker->tally.paths += batch->paths;
-    walker->tally.steps += batch->steps;
-    walker->tally.transitions += batch->core->transitions;
-    walker->tally.effort += batch->core->work / WORK_A_NANOSECOND +
-                            scout->extracted * (50 + 4 * (uint64_t)model->layout.step) +
-                            testing * (12 + (uint64_t)model->step_cost / 4);
+    Tally *tally = &walker->harvest.tally;
+    tally->paths += batch->paths;
+    tally->steps += batch->steps;
+    tally->transitions += batch->core->transitions;
+    tally->effort += batch->core->work / WORK_A_NANOSECOND +
+                     scout->extracted * (50 + 4 * (uint64_t)model->layout.step) +
+                     testing * (12 + (uint64_t)model->step_cost / 4);
 }

@@ -2,7 +2,7 @@
 #ifndef RUNTIME_SCOUT_H
 #define RUNTIME_SCOUT_H
 
-#include "walk/path.h"
+#include "walk/walker.h"
 
 enum { BATCH_PATHS = 1024 };
 

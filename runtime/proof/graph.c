@@ -114,7 +114,7 @@ void lurch_routes_spread(Route *routes, View view) {
         Entry entry = heap_pop(&heap);
         if (entry.cost > routes[entry.node].cost)
             continue;
-        EACH_EDGE(edge, graph, entry.node) {
+        EACH_EDGE (edge, graph, entry.node) {
             uint64_t cost = entry.cost + lurch_move_cost(graph->model, edge->move);
             if (lurch_view_has(view, edge) && cost < routes[edge->target].cost) {
                 routes[edge->target] = (Route){cost, entry.node, (int)(edge - graph->edges.items)};

@@ -65,6 +65,10 @@ typedef struct {
     int *first;
 } Components;
 
+#define EACH_MEMBER(node, components, number)                                                      \
+    for (const int *(node) = (components).members + (components).first[number];                    \
+         (node) < (components).members + (components).first[(number) + 1]; (node)++)
+
 Components lurch_graph_components(View view);
 void lurch_components_release(Components components);
 

@@ -1,5 +1,6 @@
 #include "proof/proof.h"
 
+#include "core/clock.h"
 #include "proof/survey.h"
 
 /* For each state: its slots in the store, its node, and the arrays of a survey. */
@@ -41,7 +42,7 @@ static bool within_limits(Prover *prover) {
     return prover->proof.end == PROOF_UNTRIED;
 }
 
-static void add_edge(Prover *prover, int move, bool fires) {
+static void add_edge(Prover *prover, int move) {
     Graph *graph = &prover->graph;
     const Runner *runner = prover->runner;
     const LurchLayout *layout = &graph->model->layout;
@@ -49,7 +50,7 @@ static void add_edge(Prover *prover, int move, bool fires) {
     bool changes = runner->run.acted ||
                    !lurch_same(prover->from, runner->state, layout->visible, layout->unobserved);
     unsigned flags = (changes ? EDGE_CHANGES : 0) | (runner->guessed ? EDGE_GUESSED : 0) |
-                     (take ? 0 : EDGE_NOT_TAKE) | (fires ? EDGE_FIRES : 0) |
+                     (take ? 0 : EDGE_NOT_TAKE) | (runner->fired ? EDGE_FIRES : 0) |
                      (take && runner->run.self_sent ? EDGE_SELF_SENT : 0);
     graph->any_flags |= flags;
     Edge edge = {lurch_store_add(&graph->store, runner->state), move, flags};
@@ -68,19 +69,17 @@ static void add_edge(Prover *prover, int move, bool fires) {
 static bool expand_move(Prover *prover, int node, int move) {
     Runner *runner = prover->runner;
     bool closed = true;
-    uint64_t fired = runner->run.transitions;
     prover->first_edge = prover->graph.edges.count;
     for (runner->tape.fanned = 0; lurch_runner_fan(runner, prover->from, move);) {
-        for (int i = 0; i < runner->run.fault_count; i++) {
-            Cause cause = lurch_cause_of_fault(runner->model, runner->run.faults[i], runner->state);
+        EACH (fault, runner->faults) {
+            Cause cause = lurch_cause_of_fault(runner->model, *fault, runner->state);
             cause.guessed = runner->guessed;
             if (cause.rule != LURCH_CUT)
                 PUSH(prover->graph.mishaps, (Mishap){node, move, cause});
             prover->proof.faulted |= cause.rule != LURCH_CUT && lurch_rule_ends_path(cause.rule);
         }
         if (runner->ok)
-            add_edge(prover, move, runner->run.transitions != fired);
-        fired = runner->run.transitions;
+            add_edge(prover, move);
         closed &= runner->ok;
         if (runner->tape.fanned % 256 == 0 && !within_limits(prover))
             return false;
@@ -108,8 +107,7 @@ static void expand_until(Prover *prover, int states) {
         PUSH(graph->nodes, (Node){graph->edges.count, true, false});
 }
 
-/* The graph is surveyed into findings of its own, which longer paths from walks cannot crowd out.
- */
+/* The survey has findings of its own, which longer paths from walks cannot crowd out. */
 static void survey_into(Findings *findings, const Prover *prover) {
     Findings own;
     lurch_findings_init(&own, findings->model);

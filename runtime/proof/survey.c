@@ -1,6 +1,11 @@
 #include "proof/survey.h"
 
-enum { MOST_TRIES = 4, ONWARD_STEPS = 1024 };
+enum { MOST_TRIES = 4 }; /* in one component, at what only real states can confirm */
+/* Random steps, in which unobserved data may come to rest. It is few once they have cost much. */
+enum { ONWARD_STEPS = 1024, FEW_ONWARD_STEPS = 16, ONWARD_EFFORT = 1 << 22 };
+
+/* A search of real states that keeps within a finished part of the graph needs no bound. */
+#define NO_BOUND (UINT64_MAX / 2)
 
 /* Something to follow up, cheapest first. */
 typedef struct {
@@ -38,24 +43,35 @@ static void take_outcome(Survey *survey) {
     runner->tape.fanned = 0;
 }
 
-void lurch_survey_go_on(Survey *survey) {
+/* Outcomes that lead to one state still differ in whether they guess, and in whether they fire. */
+void lurch_survey_go_on(Survey *survey, Edges edges) {
     Runner *runner = &survey->runner;
-    EACH (edge, survey->edges) {
+    EACH (edge, edges) {
         const LurchState *target = lurch_store_peek(&survey->graph->store, edge->target);
         while (lurch_runner_fan(runner, survey->state, edge->move))
             if (runner->ok && runner->guessed == !!(edge->flags & EDGE_GUESSED) &&
+                runner->fired == !!(edge->flags & EDGE_FIRES) &&
                 lurch_identical(survey->model, runner->state, target))
                 break;
         take_outcome(survey);
     }
-    survey->edges.count = 0;
+    lurch_release(edges.items);
 }
 
 void lurch_survey_go_to(Survey *survey, int node) {
+    Edges edges = {0};
     survey->path.count = 0;
     if (node >= 0)
-        lurch_routes_follow(lurch_survey_routes(survey), survey->graph, node, &survey->edges);
-    lurch_survey_go_on(survey);
+        lurch_routes_follow(lurch_survey_routes(survey), survey->graph, node, &edges);
+    lurch_survey_go_on(survey, edges);
+}
+
+void lurch_survey_offer(Survey *survey, Cause cause, bool shortest) {
+    if (!lurch_findings_offer(survey->findings, cause, survey->path, shortest) &&
+        survey->view.barred)
+        lurch_fail(lurch_format("a proof met a finding of the rule '%s', but cannot give its "
+                                "trace; this is a bug in lurch",
+                                lurch_rule_name(cause.rule)));
 }
 
 static void add_lead(Survey *survey, Leads *leads, int node, uint64_t extra, int index) {
@@ -65,15 +81,18 @@ static void add_lead(Survey *survey, Leads *leads, int node, uint64_t extra, int
 }
 
 /* The second pass can find only what needs a guess. */
-static bool wanted(const Survey *survey, Cause cause, const LurchState *state) {
+static bool wanted(const Survey *survey, Cause cause) {
     cause.guessed = !survey->view.barred;
-    return lurch_findings_want(survey->findings, cause, state);
+    return lurch_findings_want(survey->findings, cause, &survey->active);
+}
+
+static bool may_try(uint8_t *tries) {
+    return *tries < MOST_TRIES && ++*tries;
 }
 
 static bool meets(const Runner *runner, Cause cause) {
-    for (int i = 0; i < runner->run.fault_count; i++)
-        if (lurch_cause_same(
-                cause, lurch_cause_of_fault(runner->model, runner->run.faults[i], runner->state)))
+    EACH (fault, runner->faults)
+        if (lurch_cause_same(cause, lurch_cause_of_fault(runner->model, *fault, runner->state)))
             return runner->guessed == cause.guessed;
     return false;
 }
@@ -88,60 +107,72 @@ static void survey_faults(Survey *survey) {
     SORT(leads, compare_leads);
     EACH (lead, leads) {
         const Mishap *mishap = &mishaps[lead->index];
-        if (!wanted(survey, mishap->cause, NULL))
+        if (!wanted(survey, mishap->cause))
             continue;
         lurch_survey_go_to(survey, mishap->node);
         while (lurch_runner_fan(&survey->runner, survey->state, mishap->move))
             if (meets(&survey->runner, mishap->cause))
                 break;
         take_outcome(survey);
-        lurch_findings_offer(survey->findings, mishap->cause, survey->path, survey->complete);
+        lurch_survey_offer(survey, mishap->cause, survey->complete);
     }
     lurch_release(leads.items);
 }
 
-/* The graph cannot tell whether unobserved data still changes, so real states must. */
-static bool gets_stuck(Survey *survey, Cause cause) {
+/* Takes the path, and survey->state, some random steps further. */
+static void wander(Survey *survey) {
     Runner *runner = &survey->runner;
-    if (lurch_findings_offer(survey->findings, cause, survey->path, survey->complete))
-        return true;
     memcpy(runner->state, survey->state, survey->model->layout.size);
+    runner->run.tape = &runner->tape;
     runner->tape.mode = TAPE_RANDOM;
     runner->tape.made.count = 0;
-    for (int step = 0, words = (survey->model->moves.count + 63) / 64; step < ONWARD_STEPS;
-         step++) {
-        const uint64_t *moves = lurch_moves(survey->model, runner->state);
-        int move = lurch_pick(moves, words, lurch_random(&runner->run.random));
-        if (move < 0 || !lurch_runner_step(runner, move))
-            break;
-    }
+    int steps = lurch_runner_effort(runner) < ONWARD_EFFORT ? ONWARD_STEPS : FEW_ONWARD_STEPS;
+    for (int move; steps > 0 && (move = lurch_runner_any_move(runner)) >= 0; steps--)
+        lurch_runner_step(runner, move);
     take_outcome(survey);
-    return lurch_findings_offer(survey->findings, cause, survey->path, false);
+}
+
+static bool is_deadlocked(Survey *survey) {
+    Cause cause;
+    return lurch_stuck_test(&survey->findings->trial.stuck, survey->state, NO_BOUND, &cause) &&
+           lurch_cause_is_deadlock(cause);
+}
+
+/* The graph cannot tell whether unobserved data still changes, so real states must. */
+static bool comes_to_rest(Survey *survey, int node) {
+    if (survey->graph->nodes.items[node].rests)
+        return false;
+    lurch_survey_load(survey, node);
+    if (is_deadlocked(survey))
+        return true;
+    survey->path.count = 0;
+    wander(survey);
+    return is_deadlocked(survey);
 }
 
 static void survey_deadlocks(Survey *survey) {
-    const Graph *graph = survey->graph;
     Leads leads = {0};
-    LIST(uint64_t) tried = {0};
-    for (int node = 0; node < graph->store.count; node++)
-        if (!survey->lively[survey->components.of[node]] && !graph->nodes.items[node].rests)
+    for (int node = 0; node < survey->graph->store.count; node++)
+        if (survey->outlooks[survey->components.of[node]].settles)
             add_lead(survey, &leads, node, 0, node);
     SORT(leads, compare_leads);
+    uint8_t *tries = NEW(uint8_t, survey->components.count);
+    Trial *trial = &survey->findings->trial;
+    uint64_t patience = trial->patience;
+    trial->patience = NO_BOUND;
     EACH (lead, leads) {
-        Cause cause =
-            lurch_cause_of_deadlock(survey->model, lurch_survey_load(survey, lead->index));
-        if (!wanted(survey, cause, survey->state))
+        const LurchState *state = lurch_store_peek(&survey->graph->store, lead->index);
+        Cause cause = lurch_cause_of_deadlock(survey->model, state, &survey->active);
+        if (!wanted(survey, cause) || !may_try(&tries[survey->components.of[lead->index]]))
             continue;
-        uint64_t key = cause.states + survey->bottom[survey->components.of[lead->index]];
-        int tries = 0;
-        EACH (other, tried)
-            tries += *other == key;
-        if (tries == MOST_TRIES)
-            continue;
-        PUSH(tried, key);
         lurch_survey_go_to(survey, lead->index);
-        gets_stuck(survey, cause);
+        if (lurch_findings_offer(survey->findings, cause, survey->path, survey->complete))
+            continue;
+        wander(survey);
+        lurch_findings_offer(survey->findings, cause, survey->path, false);
     }
+    trial->patience = patience;
+    lurch_release(tries);
     lurch_release(leads.items);
 }
 
@@ -149,18 +180,17 @@ static void survey_sending(Survey *survey) {
     Components loops = lurch_graph_components((View){survey->graph, NULL, EDGE_NOT_TAKE});
     Leads leads = {0};
     for (int node = 0; node < survey->graph->store.count; node++)
-        EACH_EDGE(edge, survey->graph, node)
-    if (edge->flags & EDGE_SELF_SENT && loops.of[edge->target] == loops.of[node])
-        add_lead(survey, &leads, node, 0, node);
+        EACH_EDGE (edge, survey->graph, node)
+            if (edge->flags & EDGE_SELF_SENT && loops.of[edge->target] == loops.of[node])
+                add_lead(survey, &leads, node, 0, node);
     SORT(leads, compare_leads);
     uint8_t *tries = NEW(uint8_t, loops.count);
     EACH (lead, leads) {
-        if (tries[loops.of[lead->index]] == MOST_TRIES)
+        if (!may_try(&tries[loops.of[lead->index]]))
             continue;
-        tries[loops.of[lead->index]]++;
         const LurchState *state = lurch_survey_load(survey, lead->index);
         int fault = lurch_sends_for_ever(&survey->findings->trial.stuck, state);
-        if (fault < 0 || !wanted(survey, lurch_cause_of_fault(survey->model, fault, NULL), NULL))
+        if (fault < 0 || !wanted(survey, lurch_cause_of_fault(survey->model, fault, NULL)))
             continue;
         lurch_survey_go_to(survey, lead->index);
         lurch_findings_offer(survey->findings, lurch_cause_of_fault(survey->model, fault, NULL),
@@ -171,21 +201,26 @@ static void survey_sending(Survey *survey) {
     lurch_components_release(loops);
 }
 
-static void classify_components(Survey *survey) {
+/* It needs the outlooks of the components that this one leads to. */
+static Outlook outlook_of(Survey *survey, int component) {
     const Components *components = &survey->components;
-    survey->lively = NEW(bool, components->count);
-    survey->bottom = memset(NEW(bool, components->count), true, components->count);
-    for (int i = 0; i < survey->graph->store.count; i++) {
-        int node = components->members[i], own = components->of[node];
-        bool open = survey->graph->nodes.items[node].open;
-        survey->lively[own] |= open;
-        survey->bottom[own] &= !open;
-        EACH_EDGE(edge, survey->graph, node) {
-            int other = components->of[edge->target];
-            survey->lively[own] |= edge->flags & EDGE_CHANGES || survey->lively[other];
-            survey->bottom[own] &= other == own;
+    Outlook outlook = {.bottom = true, .settles = true};
+    EACH_MEMBER (node, *components, component) {
+        bool open = survey->graph->nodes.items[*node].open;
+        outlook.lively |= open;
+        outlook.bottom &= !open;
+        EACH_EDGE (edge, survey->graph, *node) {
+            outlook.lively |= edge->flags & EDGE_CHANGES;
+            if (components->of[edge->target] == component)
+                continue;
+            Outlook next = survey->outlooks[components->of[edge->target]];
+            outlook =
+                (Outlook){outlook.lively || next.lively, false, outlook.settles && next.settles};
         }
     }
+    int member = components->members[components->first[component]];
+    outlook.settles &= !outlook.lively && (!outlook.bottom || comes_to_rest(survey, member));
+    return outlook;
 }
 
 void lurch_survey(const Graph *graph, Findings *findings, bool complete) {
@@ -194,7 +229,9 @@ void lurch_survey(const Graph *graph, Findings *findings, bool complete) {
     survey.state = lurch_allocate(model->layout.size);
     lurch_runner_init(&survey.runner, model);
     survey.components = lurch_graph_components(survey.view);
-    classify_components(&survey);
+    survey.outlooks = NEW(Outlook, survey.components.count);
+    for (int component = 0; component < survey.components.count; component++)
+        survey.outlooks[component] = outlook_of(&survey, component);
     bool guesses = graph->any_flags & EDGE_GUESSED;
     EACH (mishap, graph->mishaps)
         guesses |= mishap->cause.guessed;
@@ -211,6 +248,5 @@ void lurch_survey(const Graph *graph, Findings *findings, bool complete) {
         survey.routes = NULL;
     }
     lurch_components_release(survey.components);
-    lurch_release(survey.lively);
-    lurch_release(survey.bottom);
+    lurch_release(survey.outlooks);
 }

@@ -1,11 +1,17 @@
 /* Reads findings off a proof's graph, each with its shortest path: faults, deadlocks, endless
- * sending, traps and fair cycles. All that it finds is real even in a graph that is not complete.
- */
+ * sending, traps and fair cycles. All that it finds is real, even in an unfinished graph. */
 #ifndef RUNTIME_SURVEY_H
 #define RUNTIME_SURVEY_H
 
 #include "core/findings.h"
 #include "proof/graph.h"
+
+/* What lies ahead of a component. */
+typedef struct {
+    bool lively;  /* something that shows may yet change */
+    bool bottom;  /* no step leaves it */
+    bool settles; /* every run from it comes to a deadlock */
+} Outlook;
 
 typedef struct {
     View view; /* first without guesses, and then with them */
@@ -14,12 +20,11 @@ typedef struct {
     Findings *findings;
     bool complete;
     Components components; /* of the whole graph */
-    bool *lively;          /* for each of them: something may yet change */
-    bool *bottom;          /* and: no step leaves it */
+    Outlook *outlooks;     /* for each of them */
     Route *routes;         /* from the start; see lurch_survey_routes */
     Runner runner;
     LurchState *state;
-    Edges edges;
+    Numbers active;
     Path path;
 } Survey;
 
@@ -32,8 +37,11 @@ const LurchState *lurch_survey_load(Survey *survey, int node);
 /* Empties survey->path, and takes it to the node by the shortest route. The path is real, and
  * survey->state is where it ends, with the unobserved data that it really has. */
 void lurch_survey_go_to(Survey *survey, int node);
-/* Takes the path on along survey->edges, and empties that. */
-void lurch_survey_go_on(Survey *survey);
+/* Takes the path on along the edges, and releases them. */
+void lurch_survey_go_on(Survey *survey, Edges edges);
+/* Offers the path for a cause that the graph shows beyond doubt. Rather than lose an error that a
+ * trial does not confirm, the checker fails. */
+void lurch_survey_offer(Survey *survey, Cause cause, bool shortest);
 
 void lurch_survey_traps(Survey *survey);
 void lurch_survey_cycles(Survey *survey);

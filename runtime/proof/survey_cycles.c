@@ -1,5 +1,4 @@
-/* A setting is broken by a fair component of the states that do not meet it, or by a stop in one.
- */
+/* A setting is broken by a fair component of the states that do not meet it, or a stop in one. */
 #include "proof/survey.h"
 
 typedef struct {
@@ -17,14 +16,13 @@ static void serve_at(Hunt *hunt, int node) {
 }
 
 static bool is_moved_by(const Hunt *hunt, int actor, const Edge *edge) {
-    return actor == hunt->monitor->actors - 1
-               ? edge->flags & EDGE_FIRES
-               : actor == lurch_actor(hunt->survey->model, edge->move);
+    return actor == hunt->monitor->firing ? edge->flags & EDGE_FIRES
+                                          : actor == hunt->survey->model->index->actors[edge->move];
 }
 
 static void serve_along(Hunt *hunt, const Edge *edge) {
-    hunt->served[lurch_actor(hunt->survey->model, edge->move)] = true;
-    hunt->served[hunt->monitor->actors - 1] |= (edge->flags & EDGE_FIRES) != 0;
+    hunt->served[hunt->survey->model->index->actors[edge->move]] = true;
+    hunt->served[hunt->monitor->firing] |= (edge->flags & EDGE_FIRES) != 0;
 }
 
 static bool stays(const Hunt *hunt, int node, const Edge *edge) {
@@ -34,13 +32,11 @@ static bool stays(const Hunt *hunt, int node, const Edge *edge) {
 
 static bool is_fair(Hunt *hunt, int component) {
     memset(hunt->served, false, hunt->monitor->actors);
-    for (int i = hunt->components.first[component]; i < hunt->components.first[component + 1];
-         i++) {
-        int node = hunt->components.members[i];
-        serve_at(hunt, node);
-        EACH_EDGE(edge, hunt->unmet.graph, node)
-        if (stays(hunt, node, edge))
-            serve_along(hunt, edge);
+    EACH_MEMBER (node, hunt->components, component) {
+        serve_at(hunt, *node);
+        EACH_EDGE (edge, hunt->unmet.graph, *node)
+            if (stays(hunt, *node, edge))
+                serve_along(hunt, edge);
     }
     return !memchr(hunt->served, false, hunt->monitor->actors);
 }
@@ -60,13 +56,11 @@ static int extend_lap(Hunt *hunt, Edges *lap, int at, int actor, int home) {
     routes[at].cost = 0;
     lurch_routes_spread(routes, hunt->unmet);
     int component = hunt->components.of[at], first = lap->count;
-    for (int i = hunt->components.first[component]; i < hunt->components.first[component + 1];
-         i++) {
-        int node = hunt->components.members[i];
-        EACH_EDGE(edge, graph, node) {
-            uint64_t cost = routes[node].cost + lurch_move_cost(graph->model, edge->move);
-            if (cost < best.cost && stays(hunt, node, edge) && serves(hunt, edge, actor, home))
-                best = (Route){cost, node, (int)(edge - graph->edges.items)};
+    EACH_MEMBER (node, hunt->components, component) {
+        EACH_EDGE (edge, graph, *node) {
+            uint64_t cost = routes[*node].cost + lurch_move_cost(graph->model, edge->move);
+            if (cost < best.cost && stays(hunt, *node, edge) && serves(hunt, edge, actor, home))
+                best = (Route){cost, *node, (int)(edge - graph->edges.items)};
         }
     }
     lurch_routes_follow(routes, graph, best.from, lap);
@@ -111,13 +105,11 @@ static void report_nearest(Hunt *hunt, int claim, const Route *owing, const bool
     Cause cause = lurch_cause_of_claim(survey->model, claim, survey->state);
     Edges onward = {0}, lap = stops ? onward : find_lap(hunt, best);
     lurch_survey_go_to(survey, lurch_routes_follow(owing, survey->graph, best, &onward));
-    survey->edges = onward;
-    lurch_survey_go_on(survey);
+    lurch_survey_go_on(survey, onward);
     if (!stops)
         PUSH(survey->path, (Pick){PICK_LAP, 0});
-    survey->edges = lap;
-    lurch_survey_go_on(survey);
-    lurch_findings_offer(survey->findings, cause, survey->path, survey->complete && stops);
+    lurch_survey_go_on(survey, lap);
+    lurch_survey_offer(survey, cause, survey->complete && stops);
 }
 
 static void hunt_claim(Survey *survey, Monitor *monitor, int claim) {
@@ -144,11 +136,11 @@ static void hunt_claim(Survey *survey, Monitor *monitor, int claim) {
     lurch_release(owing);
     lurch_release(unmet);
     lurch_release(fair);
+    lurch_release(hunt.served);
 }
 
 void lurch_survey_cycles(Survey *survey) {
-    Monitor monitor;
-    lurch_monitor_init(&monitor, survey->model);
-    EACH (debt, monitor.debts)
-        hunt_claim(survey, &monitor, debt->claim);
+    Monitor *monitor = &survey->findings->trial.monitor;
+    EACH (debt, monitor->debts)
+        hunt_claim(survey, monitor, debt->claim);
 }

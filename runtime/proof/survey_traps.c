@@ -1,115 +1,156 @@
 /* A trap shows in a component that no step leaves: the state is active all through it, and nothing
- * in the state moves, while something else does. */
+ * in the state moves, while something else does. Its trace ends at the point of no return. */
 #include "proof/survey.h"
 
-static bool *states_with_exits(const LurchModel *model) {
-    bool *exits = NEW(bool, model->states.count);
-    EACH (transition, model->transitions)
+/* For each component, the states that are active in it and are bound to end up trapped. */
+typedef struct {
+    Numbers states;
+    int *first; /* those of component c are from first[c] to first[c + 1] */
+} Doom;
+
+static bool has_way_out(const LurchModel *model, int state) {
+    EACH (number, model->index->exits[state]) {
+        const LurchTransition *transition = &model->transitions.items[*number];
         for (const int *target = transition->targets; target && *target >= 0; target++)
-            if (!transition->handles_errors)
-                exits[transition->source] |= !lurch_within(model, *target, transition->source);
-    return exits;
-}
-
-static void keep_active(const Survey *survey, Numbers *states, int node) {
-    int kept = 0;
-    EACH (state, *states)
-        if (lurch_active(survey->model, lurch_store_peek(&survey->graph->store, node), *state))
-            states->items[kept++] = *state;
-    states->count = kept;
-}
-
-/* Leaves in run.entered the states that are entered in the component, or that hold a move. */
-static void mark_moving(Survey *survey, const int *first, const int *end) {
-    const LurchModel *model = survey->model;
-    Runner *runner = &survey->runner;
-    uint8_t *moving = memset(runner->run.entered, 0, runner->coverage);
-    for (const int *node = first; node < end; node++) {
-        const LurchState *state = lurch_survey_load(survey, *node);
-        for (int move = -1; (move = lurch_next_move(model, state, move)) >= 0;)
-            while (lurch_runner_fan(runner, state, move))
-                continue;
+            if (!transition->handles_errors && !lurch_within(model, *target, state))
+                return true;
     }
-    for (int i = 0; i < model->transitions.count; i++)
-        moving[model->transitions.items[i].source] |= runner->run.fired[i];
-    for (int i = model->states.count - 1; i >= 0; i--)
-        if (model->states.items[i].parent >= 0)
-            moving[model->states.items[i].parent] |= moving[i];
+    return false;
 }
 
-/* Whether it runs on, which it may do by unobserved data alone. */
-static bool runs_on(Survey *survey, int component, int node) {
-    if (survey->lively[component] || survey->graph->nodes.items[node].rests)
-        return survey->lively[component];
-    Cause cause = lurch_cause_of_deadlock(survey->model, lurch_survey_load(survey, node));
-    cause.guessed = true;
-    return lurch_findings_want(survey->findings, cause, survey->state);
+static bool stays_active(const Survey *survey, int component, int state) {
+    EACH_MEMBER (node, survey->components, component)
+        if (!lurch_active(survey->model, lurch_store_peek(&survey->graph->store, *node), state))
+            return false;
+    return true;
 }
 
-/* The nearest node from which every way leads to a component where the state is trapped. */
-static int point_of_no_return(Survey *survey, int state, bool *doomed) {
-    const Components *components = &survey->components;
-    const Route *routes = lurch_survey_routes(survey);
-    int best = -1;
-    for (int c = 0; c < components->count; c++) {
-        doomed[c] |= !survey->bottom[c];
-        for (int i = components->first[c]; doomed[c] && i < components->first[c + 1]; i++) {
-            int node = components->members[i];
-            doomed[c] =
-                !survey->graph->nodes.items[node].open &&
-                lurch_active(survey->model, lurch_store_peek(&survey->graph->store, node), state);
-            EACH_EDGE(edge, survey->graph, node)
-            doomed[c] &= doomed[components->of[edge->target]];
+/* Marks as entered the source of each transition in the log, and its ancestors. */
+static void mark_sources(Runner *runner) {
+    const LurchModel *model = runner->model;
+    EACH (note, runner->log.notes)
+        if (note->note == LURCH_FIRED)
+            for (int state = model->transitions.items[note->subject].source; state >= 0;
+                 state = model->states.items[state].parent)
+                runner->run.entered[state] = 1;
+    runner->log.notes.count = 0;
+}
+
+/* Marks in run.entered the states that are entered in the component, or that hold a move. */
+static void mark_moving(Survey *survey, int component) {
+    Runner *runner = &survey->runner;
+    runner->run.log = &runner->log;
+    runner->log.notes.count = 0;
+    EACH_MEMBER (node, survey->components, component) {
+        const LurchState *state = lurch_survey_load(survey, *node);
+        for (int move = -1; (move = lurch_next_move(survey->model, state, move)) >= 0;)
+            while (lurch_runner_fan(runner, state, move))
+                mark_sources(runner);
+    }
+    runner->run.log = NULL;
+}
+
+static void add_trapped(Survey *survey, Doom *doom, int component, int node) {
+    const LurchModel *model = survey->model;
+    Numbers *held = &survey->active;
+    uint8_t *moving = survey->runner.run.entered;
+    lurch_active_states(model, lurch_store_peek(&survey->graph->store, node), held);
+    int count = 0;
+    EACH (state, *held)
+        if (has_way_out(model, *state) && stays_active(survey, component, *state)) {
+            held->items[count++] = *state;
+            moving[*state] = 0;
+        }
+    if (count > 0)
+        mark_moving(survey, component);
+    /* Innermost first, as a trapped child speaks for its ancestors. */
+    for (int inner = -1; count-- > 0;)
+        if (!moving[held->items[count]] && !lurch_within(model, inner, held->items[count]))
+            PUSH(doom->states, inner = held->items[count]);
+}
+
+static bool dooms(const Doom *doom, int component, int state) {
+    for (int i = doom->first[component]; i < doom->first[component + 1]; i++)
+        if (doom->states.items[i] == state)
+            return true;
+    return false;
+}
+
+static bool has_no_escape(const Survey *survey, const Doom *doom, int component, int state) {
+    EACH_MEMBER (node, survey->components, component) {
+        if (survey->graph->nodes.items[*node].open)
+            return false;
+        EACH_EDGE (edge, survey->graph, *node) {
+            int next = survey->components.of[edge->target];
+            if (next != component && !dooms(doom, next, state))
+                return false;
         }
     }
-    for (int node = 0; node < survey->graph->store.count; node++)
-        if (doomed[components->of[node]] &&
-            routes[node].cost < (best < 0 ? NO_ROUTE : routes[best].cost))
-            best = node;
-    return best;
+    return stays_active(survey, component, state);
 }
 
-static void report_trap(Survey *survey, int state, Numbers components) {
-    Cause cause = {LURCH_TRAP, state, .guessed = !survey->view.barred};
-    cause.ignore = lurch_ignore_find(survey->model, LURCH_TRAP, state, NULL, NULL);
-    if (!lurch_findings_want(survey->findings, cause, NULL))
+/* Only what dooms every component that this one leads to can doom it, so any one of them will do.
+ */
+static void add_inherited(const Survey *survey, Doom *doom, int component) {
+    int next = -1;
+    EACH_MEMBER (node, survey->components, component)
+        EACH_EDGE (edge, survey->graph, *node)
+            if (survey->components.of[edge->target] != component)
+                next = survey->components.of[edge->target];
+    if (next < 0)
         return;
-    bool *doomed = NEW(bool, survey->components.count);
-    EACH (component, components)
-        doomed[*component] = true;
-    int node = point_of_no_return(survey, state, doomed);
-    lurch_release(doomed);
-    if (node >= 0) {
-        lurch_survey_go_to(survey, node);
-        lurch_findings_add(survey->findings, cause, survey->path, true);
+    for (int i = doom->first[next]; i < doom->first[next + 1]; i++)
+        if (has_no_escape(survey, doom, component, doom->states.items[i]))
+            PUSH(doom->states, doom->states.items[i]);
+}
+
+/* A component that is not lively may run on by unobserved data alone. */
+static Doom doom_find(Survey *survey) {
+    const Components *components = &survey->components;
+    Doom doom = {.first = NEW(int, components->count + 1)};
+    for (int component = 0; component < components->count; component++) {
+        Outlook outlook = survey->outlooks[component];
+        int node = components->members[components->first[component]];
+        bool rests = outlook.settles || survey->graph->nodes.items[node].rests;
+        if (outlook.bottom && (outlook.lively || !rests))
+            add_trapped(survey, &doom, component, node);
+        else if (!outlook.bottom && doom.states.count > 0)
+            add_inherited(survey, &doom, component);
+        doom.first[component + 1] = doom.states.count;
     }
+    return doom;
+}
+
+/* For each state, the nearest node that dooms it, or -1. */
+static int *points_of_no_return(Survey *survey, const Doom *doom) {
+    int count = survey->model->states.count,
+        *nearest = memset(NEW(int, count), -1, count * sizeof(int));
+    for (int node = 0; node < survey->graph->store.count; node++) {
+        int component = survey->components.of[node];
+        for (int i = doom->first[component]; i < doom->first[component + 1]; i++) {
+            const Route *routes = lurch_survey_routes(survey);
+            int *best = &nearest[doom->states.items[i]];
+            if (routes[node].cost < (*best < 0 ? NO_ROUTE : routes[*best].cost))
+                *best = node;
+        }
+    }
+    return nearest;
 }
 
 void lurch_survey_traps(Survey *survey) {
-    const LurchModel *model = survey->model;
-    const Components *components = &survey->components;
-    const bool *exits = states_with_exits(model);
-    Numbers held = {0}, *traps = NEW(Numbers, model->states.count);
-    for (int c = 0; c < components->count; c++) {
-        const int *first = components->members + components->first[c];
-        const int *end = components->members + components->first[c + 1];
-        if (!survey->bottom[c] || !runs_on(survey, c, *first))
+    Doom doom = doom_find(survey);
+    int *nearest = points_of_no_return(survey, &doom);
+    for (int state = 0; state < survey->model->states.count; state++) {
+        if (nearest[state] < 0)
             continue;
-        held.count = 0;
-        for (int state = 0; state < model->states.count; state++)
-            if (exits[state])
-                PUSH(held, state);
-        for (const int *node = first; node < end && held.count > 0; node++)
-            keep_active(survey, &held, *node);
-        if (held.count > 0)
-            mark_moving(survey, first, end);
-        /* Innermost first, as a trapped child speaks for its ancestors. */
-        for (int i = held.count - 1, inner = -1; i >= 0; i--)
-            if (!survey->runner.run.entered[held.items[i]] &&
-                !lurch_within(model, inner, held.items[i]))
-                PUSH(traps[held.items[i]], (inner = held.items[i], c));
+        Cause cause = {LURCH_TRAP, state, .guessed = !survey->view.barred};
+        cause.ignore = lurch_ignore_find(survey->model, LURCH_TRAP, state, NULL, NULL);
+        if (!lurch_findings_want(survey->findings, cause, NULL))
+            continue;
+        lurch_survey_go_to(survey, nearest[state]);
+        lurch_findings_add(survey->findings, cause, survey->path, true);
     }
-    for (int state = 0; state < model->states.count; state++)
-        if (traps[state].count > 0)
-            report_trap(survey, state, traps[state]);
+    lurch_release(nearest);
+    lurch_release(doom.first);
+    lurch_release(doom.states.items);
 }

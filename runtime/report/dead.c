@@ -5,8 +5,6 @@ typedef struct {
     const LurchRun *coverage;
     bool *used_ignores;
     bool *explained;
-    Numbers *children; /* for each state */
-    Numbers *exits;    /* and its transitions */
 } Autopsy;
 
 static void fold(Autopsy *autopsy, Numbers *follows, int state) {
@@ -31,9 +29,9 @@ static void fold_targets(Autopsy *autopsy, Numbers *follows, int transition) {
 static void fold_onward(Autopsy *autopsy, Numbers *follows) {
     for (int i = 0; i < follows->count; i++) {
         int state = follows->items[i];
-        EACH (child, autopsy->children[state])
+        EACH (child, autopsy->model->index->children[state])
             fold(autopsy, follows, *child);
-        EACH (transition, autopsy->exits[state])
+        EACH (transition, autopsy->model->index->exits[state])
             fold_targets(autopsy, follows, *transition);
     }
 }
@@ -55,36 +53,35 @@ static const char *transition_hint(const Autopsy *autopsy, const LurchTransition
                : "the state is always left by another way first";
 }
 
-static Finding dead_transition(Autopsy *autopsy, int number) {
+static Entry dead_transition(Autopsy *autopsy, int number) {
     const LurchModel *model = autopsy->model;
     const LurchTransition *transition = &model->transitions.items[number];
-    Finding finding = {{LURCH_DEAD_TRANSITION, number, .ignore = -1}, .at = transition->at};
-    finding.cause.ignore = lurch_ignore_find(model, LURCH_DEAD_TRANSITION, transition->source, NULL,
-                                             transition->event);
-    finding.message = lurch_format(
+    Entry entry = {{LURCH_DEAD_TRANSITION, number, .ignore = -1}, .at = transition->at};
+    entry.cause.ignore = lurch_ignore_find(model, LURCH_DEAD_TRANSITION, transition->source, NULL,
+                                           transition->event);
+    entry.message = lurch_format(
         "the transition from '%s'%s%s never fires", lurch_state_name(model, transition->source),
         *transition->target ? lurch_format(" to '%s'", transition->target) : "",
         *transition->event ? lurch_format(" on '%s'", transition->event) : "");
-    finding.hint = transition_hint(autopsy, transition);
-    PUSH(finding.states, transition->source);
-    fold_targets(autopsy, &finding.follows, number);
-    fold_onward(autopsy, &finding.follows);
-    return finding;
+    entry.hint = transition_hint(autopsy, transition);
+    PUSH(entry.states, transition->source);
+    fold_targets(autopsy, &entry.follows, number);
+    fold_onward(autopsy, &entry.follows);
+    return entry;
 }
 
-static Finding dead_state(Autopsy *autopsy, int state, bool targeted) {
+static Entry dead_state(Autopsy *autopsy, int state, bool targeted) {
     const LurchModel *model = autopsy->model;
-    Finding finding = {{LURCH_DEAD_STATE, state, .ignore = -1},
-                       .at = model->states.items[state].at};
-    finding.cause.ignore = lurch_ignore_find(model, LURCH_DEAD_STATE, state, NULL, NULL);
-    finding.message = lurch_format("'%s' is never entered", lurch_state_name(model, state));
-    finding.hint = targeted ? "only transitions from states that are never entered lead to it"
-                            : "no transition leads to it";
-    PUSH(finding.states, state);
-    fold(autopsy, &finding.follows, state);
-    fold_onward(autopsy, &finding.follows);
-    finding.follows = (Numbers){finding.follows.items + 1, finding.follows.count - 1, 0};
-    return finding;
+    Entry entry = {{LURCH_DEAD_STATE, state, .ignore = -1}, .at = model->states.items[state].at};
+    entry.cause.ignore = lurch_ignore_find(model, LURCH_DEAD_STATE, state, NULL, NULL);
+    entry.message = lurch_format("'%s' is never entered", lurch_state_name(model, state));
+    entry.hint = targeted ? "only transitions from states that are never entered lead to it"
+                          : "no transition leads to it";
+    PUSH(entry.states, state);
+    fold(autopsy, &entry.follows, state);
+    fold_onward(autopsy, &entry.follows);
+    entry.follows = (Numbers){entry.follows.items + 1, entry.follows.count - 1, 0};
+    return entry;
 }
 
 /* A part of a chart that runs several times is alive if it is in any of them. */
@@ -107,36 +104,29 @@ static bool is_always_hidden(const LurchTransition *transition) {
 }
 
 /* A handler is there for what should not happen, and so is all that only it leads to. */
-static void add_dead_transitions(Autopsy *autopsy, Findings *findings, bool proved, bool handlers) {
+static void add_dead_transitions(Autopsy *autopsy, Entries *entries, bool proved, bool handlers) {
     for (int i = 0; i < autopsy->model->transitions.count; i++) {
         const LurchTransition *transition = &autopsy->model->transitions.items[i];
         if (autopsy->coverage->fired[i] || !autopsy->coverage->entered[transition->source] ||
             (transition->handles_errors || transition->catches_all) != handlers)
             continue;
-        Finding finding = dead_transition(autopsy, i);
+        Entry entry = dead_transition(autopsy, i);
         if (!handlers && ((proved && !autopsy->model->sampled) || is_always_hidden(transition)))
-            PUSH(findings->all, finding);
+            PUSH(*entries, entry);
     }
 }
 
-void lurch_dead_parts(Findings *findings, const LurchRun *run, bool proved, bool *used_ignores) {
-    const LurchModel *model = findings->model;
+void lurch_dead_parts(Entries *entries, const LurchRun *run, bool proved, bool *used_ignores) {
+    const LurchModel *model = run->model;
     const LurchRun merged = copies_merge(model, run), *coverage = &merged;
     int count = model->states.count;
-    Autopsy autopsy = {
-        model, coverage, used_ignores, NEW(bool, count), NEW(Numbers, count), NEW(Numbers, count)};
+    Autopsy autopsy = {model, coverage, used_ignores, NEW(bool, count)};
     bool *targeted = NEW(bool, count);
-    for (int i = 0; i < count; i++)
-        if (model->states.items[i].parent >= 0)
-            PUSH(autopsy.children[model->states.items[i].parent], i);
-    for (int i = 0; i < model->transitions.count; i++) {
-        const LurchTransition *transition = &model->transitions.items[i];
-        PUSH(autopsy.exits[transition->source], i);
+    EACH (transition, model->transitions)
         for (const int *target = transition->targets; target && *target >= 0; target++)
             targeted[*target] |= !lurch_within(model, transition->source, *target);
-    }
-    add_dead_transitions(&autopsy, findings, proved, false);
-    add_dead_transitions(&autopsy, findings, proved, true);
+    add_dead_transitions(&autopsy, entries, proved, false);
+    add_dead_transitions(&autopsy, entries, proved, true);
     for (int led_to = 0; proved && led_to <= 1; led_to++)
         for (int i = 0; i < count; i++) {
             int parent = model->states.items[i].parent;
@@ -144,6 +134,6 @@ void lurch_dead_parts(Findings *findings, const LurchRun *run, bool proved, bool
                 !model->states.items[i].copy_offset &&
                 !(model->sampled && (led_to || model->states.items[i].initial)) &&
                 (parent < 0 || coverage->entered[parent]))
-                PUSH(findings->all, dead_state(&autopsy, i, led_to));
+                PUSH(*entries, dead_state(&autopsy, i, led_to));
         }
 }

@@ -2,11 +2,10 @@
 #ifndef RUNTIME_DEAD_H
 #define RUNTIME_DEAD_H
 
-#include "core/findings.h"
+#include "report/entry.h"
 
 /* Unless the coverage is `proved` to be all there is, only a transition that another is certain to
  * beat is dead. Marks the ignores that name a folded part. */
-void lurch_dead_parts(Findings *findings, const LurchRun *coverage, bool proved,
-                      bool *used_ignores);
+void lurch_dead_parts(Entries *entries, const LurchRun *coverage, bool proved, bool *used_ignores);
 
 #endif

@@ -1,6 +1,6 @@
+#include "core/clock.h"
 #include "report/json.h"
 #include "report/report.h"
-#include "walk/ranks.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -67,17 +67,17 @@ static void write_story(Json *json, const LurchModel *model, const Story *story)
     lurch_json_close(json, ']');
 }
 
-static void write_finding(Json *json, const LurchModel *model, const Finding *finding) {
+static void write_entry(Json *json, const LurchModel *model, const Entry *entry) {
     lurch_json_open(json, NULL, '{');
-    lurch_json_string(json, "rule", lurch_rule_name(finding->cause.rule));
-    lurch_json_string(json, "level", finding->error ? "error" : "warning");
-    lurch_json_string(json, "message", finding->message);
-    write_place(json, finding->at);
-    write_states(json, "states", model, finding->states);
-    write_states(json, "follows", model, finding->follows);
-    lurch_json_string(json, "hint", finding->hint);
-    lurch_json_string(json, "downgraded", finding->excuse);
-    write_story(json, model, &finding->story);
+    lurch_json_string(json, "rule", lurch_rule_name(entry->cause.rule));
+    lurch_json_string(json, "level", entry->error ? "error" : "warning");
+    lurch_json_string(json, "message", entry->message);
+    write_place(json, entry->at);
+    write_states(json, "states", model, entry->states);
+    write_states(json, "follows", model, entry->follows);
+    lurch_json_string(json, "hint", entry->hint);
+    lurch_json_string(json, "downgraded", entry->excuse);
+    write_story(json, model, &entry->story);
     lurch_json_close(json, '}');
 }
 
@@ -94,29 +94,34 @@ static void write_curve(Json *json, const Search *search) {
     lurch_json_close(json, ']');
 }
 
-static void write_remark(Json *json, LurchPlace at, const char *text) {
-    lurch_json_open(json, NULL, '{');
-    write_place(json, at);
-    lurch_json_string(json, "text", text);
-    lurch_json_close(json, '}');
+static void write_remarks(Json *json, const char *key, const LurchRemark *remarks, int count) {
+    lurch_json_open(json, key, '[');
+    for (int i = 0; i < count; i++) {
+        lurch_json_open(json, NULL, '{');
+        write_place(json, remarks[i].at);
+        lurch_json_string(json, "text", remarks[i].text);
+        lurch_json_close(json, '}');
+    }
+    lurch_json_close(json, ']');
 }
 
-static void write_search(Json *json, const Search *search) {
+static void write_search(Json *json, const Report *report) {
+    const Search *search = report->search;
     static const char *const requirements[] = {[REQUIRE_SATURATED] = "saturated",
                                                [REQUIRE_COMPLETE] = "complete",
                                                [REQUIRE_EXACT] = "exact",
                                                [REQUIRE_NOTHING] = NULL};
-    Strings words = search->options.script ? (Strings){0} : lurch_verdict_words(search);
+    Strings words = search->options.script ? (Strings){0} : lurch_verdict_words(report);
     lurch_json_open(json, "search", '{');
     lurch_json_string(json, "verdict", lurch_verdict_name(search->verdict));
     lurch_json_bool(json, "exact", lurch_search_exact(search));
     lurch_json_number(json, "states", search->states);
     lurch_json_number(json, "new_state_chance", search->chance);
-    lurch_json_count(json, "paths", search->tally.paths);
-    lurch_json_count(json, "unguided_paths", search->tally.plain_paths);
+    lurch_json_count(json, "paths", search->total.tally.paths);
+    lurch_json_count(json, "unguided_paths", search->total.tally.plain_paths);
     lurch_json_count(json, "depth", search->plan.depth);
-    lurch_json_count(json, "steps", search->tally.steps);
-    lurch_json_count(json, "transitions", search->tally.transitions);
+    lurch_json_count(json, "steps", search->total.tally.steps);
+    lurch_json_count(json, "transitions", search->total.tally.transitions);
     lurch_json_number(json, "seconds", (double)(int64_t)(search->seconds * 1e6) / 1e6);
     lurch_json_string(json, "engine", search->batches ? "lanes" : "scalar");
     if (!search->batches)
@@ -131,11 +136,7 @@ static void write_search(Json *json, const Search *search) {
     lurch_json_strings(json, "summary", words.items, words.count);
     Strings growing = search->growing.count ? search->growing : search->varying;
     lurch_json_strings(json, "growing", growing.items, growing.count);
-    lurch_json_open(json, "cut", '[');
-    EACH (fault, search->model->faults)
-        if (fault->rule == LURCH_CUT && search->runner.met[fault - search->model->faults.items])
-            write_remark(json, fault->at, fault->message);
-    lurch_json_close(json, ']');
+    write_remarks(json, "cut", search->cuts.items, search->cuts.count);
     write_curve(json, search);
     lurch_json_close(json, '}');
 }
@@ -188,33 +189,28 @@ static void write_model(Json *json, const LurchModel *model) {
     lurch_json_string(json, "file", model->at.file);
     lurch_json_string(json, "semantics", model->semantics);
     lurch_json_strings(json, "inputs", model->inputs.items, model->inputs.count);
-    lurch_json_open(json, "guessed", '[');
-    EACH (remark, model->guessed)
-        write_remark(json, remark->at, remark->text);
-    lurch_json_close(json, ']');
-    lurch_json_open(json, "skipped", '[');
-    EACH (remark, model->skipped)
-        write_remark(json, remark->at, remark->text);
-    lurch_json_close(json, ']');
+    write_remarks(json, "guessed", model->guessed.items, model->guessed.count);
+    write_remarks(json, "skipped", model->skipped.items, model->skipped.count);
     lurch_json_strings(json, "assumptions", model->assumptions.items, model->assumptions.count);
     lurch_json_close(json, '}');
 }
 
-static bool write_report(const Search *search, FILE *out) {
+static bool write_report(const Report *report, FILE *out) {
+    const Search *search = report->search;
     Json json = {.out = out};
     lurch_json_open(&json, NULL, '{');
     lurch_json_count(&json, "format", 1);
     lurch_json_string(&json, "version", search->model->version);
     lurch_json_open(&json, "findings", '[');
-    EACH (finding, search->findings.all)
-        write_finding(&json, search->model, finding);
+    EACH (entry, report->entries)
+        write_entry(&json, search->model, entry);
     lurch_json_close(&json, ']');
     if (search->options.script) {
         lurch_json_open(&json, "replay", '{');
-        write_story(&json, search->model, &search->replayed);
+        write_story(&json, search->model, &report->replayed);
         lurch_json_close(&json, '}');
     }
-    write_search(&json, search);
+    write_search(&json, report);
     write_coverage(&json, search->model, &search->runner.run);
     write_model(&json, search->model);
     lurch_json_close(&json, '}');
@@ -222,16 +218,16 @@ static bool write_report(const Search *search, FILE *out) {
 }
 
 /* A device or a pipe is written in place. Anything else is replaced, behind any link to it. */
-bool lurch_report_json(const Search *search, const char *name) {
+bool lurch_report_json(const Report *report, const char *name) {
     if (strcmp(name, "-") == 0)
-        return write_report(search, stdout);
+        return write_report(report, stdout);
     struct stat status;
     bool in_place = stat(name, &status) == 0 && !S_ISREG(status.st_mode);
     char *real = realpath(name, NULL);
     const char *target = real ? real : name;
     const char *draft = in_place ? name : lurch_format("%s.%ld.tmp", target, (long)getpid());
     FILE *out = fopen(draft, in_place ? "w" : "wx");
-    bool ok = out && write_report(search, out);
+    bool ok = out && write_report(report, out);
     ok = out && fclose(out) == 0 && ok && (in_place || rename(draft, target) == 0);
     if (!ok)
         fprintf(stderr, "lurch: error: cannot write %s: %s\n", name, strerror(errno));

@@ -1,5 +1,7 @@
 #include "report/report.h"
 
+#include "core/clock.h"
+
 #include <unistd.h>
 
 enum { MOST_LISTED = 8, MOST_IN_A_STEP = 4, MOST_STEPS = 400, WIDEST_COLUMN = 44 };
@@ -96,26 +98,26 @@ static void print_story(FILE *out, const LurchModel *model, const Story *story) 
     }
 }
 
-static void print_finding(FILE *out, const Search *search, const Finding *finding) {
-    const char *title = lurch_format("%s[%s]", finding->error ? "error" : "warning",
-                                     lurch_rule_name(finding->cause.rule));
-    fprintf(out, "%s: %s: %s\n", painted(out, "1", place(finding->at)),
-            painted(out, finding->error ? "1;31" : "1;35", title), finding->message);
+static void print_entry(FILE *out, const Search *search, const Entry *entry) {
+    const char *title = lurch_format("%s[%s]", entry->error ? "error" : "warning",
+                                     lurch_rule_name(entry->cause.rule));
+    fprintf(out, "%s: %s: %s\n", painted(out, "1", place(entry->at)),
+            painted(out, entry->error ? "1;31" : "1;35", title), entry->message);
     if (!search->options.script)
-        print_story(out, search->model, &finding->story);
+        print_story(out, search->model, &entry->story);
     else
-        fprintf(out, "  at step %d\n", finding->story.scenes.count - 1);
+        fprintf(out, "  at step %d\n", entry->story.scenes.count - 1);
     Strings follows = {0};
-    EACH (state, finding->follows)
+    EACH (state, entry->follows)
         PUSH(follows, lurch_format("'%s'", lurch_state_name(search->model, *state)));
     if (follows.count > 0)
         fprintf(out, "  so never entered: %s\n", lurch_join(follows, MOST_LISTED));
-    if (finding->story.assumed.count > 0)
-        fprintf(out, "  this assumes: %s\n", lurch_join(finding->story.assumed, MOST_LISTED));
-    if (finding->excuse)
-        fprintf(out, "  only a warning, as %s\n", finding->excuse);
-    if (finding->hint && *finding->hint)
-        fprintf(out, "  %s\n", finding->hint);
+    if (entry->story.assumed.count > 0)
+        fprintf(out, "  this assumes: %s\n", lurch_join(entry->story.assumed, MOST_LISTED));
+    if (entry->excuse)
+        fprintf(out, "  only a warning, as %s\n", entry->excuse);
+    if (entry->hint && *entry->hint)
+        fprintf(out, "  %s\n", entry->hint);
     fputc('\n', out);
 }
 
@@ -126,9 +128,10 @@ static int count_marks(const uint8_t *marks, int count) {
     return marked;
 }
 
-static void print_verdict(FILE *out, const Search *search) {
+static void print_verdict(FILE *out, const Report *report) {
+    const Search *search = report->search;
     const LurchModel *model = search->model;
-    Strings words = lurch_verdict_words(search);
+    Strings words = lurch_verdict_words(report);
     const char *colour = search->verdict == VERDICT_OPEN ? "1;33" : "1;32";
     fprintf(out, "%s: %s\n", painted(out, colour, lurch_verdict_name(search->verdict)),
             words.items[0]);
@@ -139,32 +142,32 @@ static void print_verdict(FILE *out, const Search *search) {
             "%.3f s\n",
             count_marks(search->runner.run.entered, model->states.count), model->states.count,
             count_marks(search->runner.run.fired, model->transitions.count),
-            model->transitions.count, (uintmax_t)search->tally.paths,
-            (uintmax_t)search->tally.steps, search->seconds);
+            model->transitions.count, (uintmax_t)search->total.tally.paths,
+            (uintmax_t)search->total.tally.steps, search->seconds);
     if (search->batches)
         fprintf(out, "  engine: lanes, for %ju of the paths\n", (uintmax_t)search->in_lanes.paths);
     else if (search->verdict != VERDICT_COMPLETE)
         fprintf(out, "  engine: scalar; no lanes, as %s\n", lurch_why_not_lanes(search));
 }
 
-void lurch_report_text(const Search *search, FILE *out) {
+void lurch_report_text(const Report *report, FILE *out) {
+    const Search *search = report->search;
     const LurchModel *model = search->model;
     print_model(out, model);
     if (search->options.script) {
-        print_story(out, model, &search->replayed);
+        print_story(out, model, &report->replayed);
         fputc('\n', out);
     }
     int errors = 0;
-    EACH (finding, search->findings.all) {
-        print_finding(out, search, finding);
-        errors += finding->error;
+    EACH (entry, report->entries) {
+        print_entry(out, search, entry);
+        errors += entry->error;
     }
-    EACH (fault, model->faults)
-        if (fault->rule == LURCH_CUT && search->runner.met[fault - model->faults.items])
-            fprintf(out, "%s: note: a path was cut: %s\n", place(fault->at), fault->message);
+    EACH (cut, search->cuts)
+        fprintf(out, "%s: note: a path was cut: %s\n", place(cut->at), cut->text);
     if (!search->options.script)
-        print_verdict(out, search);
-    int warnings = search->findings.all.count - errors;
+        print_verdict(out, report);
+    int warnings = report->entries.count - errors;
     fprintf(out, "%s%d error%s, %d warning%s\n", lurch_interrupted() ? "interrupted: " : "", errors,
             errors == 1 ? "" : "s", warnings, warnings == 1 ? "" : "s");
 }

@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "core/clock.h"
 #include "lurch_lanes.h"
 
 enum { MOST_NAMED = 5 };
@@ -31,9 +32,9 @@ static void add_open_words(Strings *words, const Search *search) {
     if (search->chance < SATURATED_CHANCE)
         PUSH(*words,
              "ordinary paths find little that is new, but deeper or guided search still does");
-    else if (search->chance >= 1 && search->tally.paths > 0)
+    else if (search->chance >= 1 && search->total.tally.paths > 0)
         PUSH(*words, "the walks show no sign of running out of new states");
-    else if (search->tally.paths > 0)
+    else if (search->total.tally.paths > 0)
         PUSH(*words, lurch_format("the chance that one more path sees a new state is up to %.2g",
                                   search->chance));
     if (search->growing.count > 0)
@@ -47,7 +48,8 @@ static void add_open_words(Strings *words, const Search *search) {
                                   lurch_join(search->varying, MOST_NAMED)));
 }
 
-Strings lurch_verdict_words(const Search *search) {
+Strings lurch_verdict_words(const Report *report) {
+    const Search *search = report->search;
     Strings words = {0};
     if (search->verdict == VERDICT_COMPLETE) {
         PUSH(words,
@@ -67,11 +69,12 @@ Strings lurch_verdict_words(const Search *search) {
                                  search->chance));
     }
     /* The rule of three: no event in n trials bounds its chance by 3/n, with 95% confidence. */
-    if (search->tally.plain_paths > 3 && !lurch_findings_any_error(&search->findings))
+    if (search->total.tally.plain_paths > 3 && !report->failed)
         PUSH(words,
              lurch_format("the chance of an error on one unguided path of %ju steps is under %.2g "
                           "(95%% confidence)",
-                          (uintmax_t)search->plan.depth, 3 / (double)search->tally.plain_paths));
+                          (uintmax_t)search->plan.depth,
+                          3 / (double)search->total.tally.plain_paths));
     PUSH(words, proof_obstacle(search));
     return words;
 }

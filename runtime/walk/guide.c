@@ -2,9 +2,9 @@
 
 enum { MOST_CAMPS = 256, CAMP_BYTES = 1 << 18, MOST_TRIES = 32, VALUE_WORDS = 256 / 64 };
 
-int lurch_guide_burst(Runner *runner, const int *parties, int burst, int last, int move) {
+int lurch_guide_burst(Runner *runner, int burst, int last, int move) {
     const LurchModel *model = runner->model;
-
+    const int *parties = model->index->parties;
     if (last == START || lurch_random(&runner->run.random) % (1U << burst) == 0)
         return move;
     /* Outside any region there is no other party to keep away from, so repeat the event. */
@@ -50,11 +50,10 @@ static bool is_novel(Guide *guide, const LurchState *state) {
 /* With `sign` 1 the newest of the camps tried least, and with -1 the oldest of those tried most. */
 static Camp *extreme_camp(const Guide *guide, int sign) {
     Camp *best = guide->camps.items;
-    for (Camp *camp = best; camp < guide->camps.items + guide->pitched; camp++)
-        if (sign *
-                (camp->tries != best->tries ? best->tries - camp->tries : camp->leg - best->leg) >
-            0)
-            best = camp;
+    for (Camp *camp = best; camp < guide->camps.items + guide->pitched; camp++) {
+        int lead = camp->tries != best->tries ? best->tries - camp->tries : camp->leg - best->leg;
+        best = sign * lead > 0 ? camp : best;
+    }
     return best;
 }
 

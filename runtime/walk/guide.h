@@ -30,7 +30,7 @@ typedef struct {
 } Guide;
 
 /* An enabled move of the party that made `last`, or else `move`. */
-int lurch_guide_burst(Runner *runner, const int *parties, int burst, int last, int move);
+int lurch_guide_burst(Runner *runner, int burst, int last, int move);
 
 void lurch_guide_begin(Guide *guide);
 /* Looks at the state that `leg` has just reached. */

@@ -1,83 +1,66 @@
 #include "walk/harvest.h"
 
-void lurch_message_put(Message *message, const void *bytes, size_t size) {
-    while ((size_t)(message->capacity - message->count) < size)
-        message->items = lurch_grow(message->items, &message->capacity, 1);
-    if (size)
-        memcpy(message->items + message->count, bytes, size);
-    message->count += (int)size;
-}
+/* The most kinds of deadlock, or of sink, that one round takes up. */
+enum { ROUND_DEADLOCKS = 32 };
 
-void lurch_message_take(Message *message, void *bytes, size_t size) {
-    memcpy(bytes, message->items + message->count, size);
-    message->count += (int)size;
-}
-
-static void sample_put(Message *message, Sample *sample) {
-    int count = 0;
-    for (int slot = 0; count < sample->count; slot++) {
-        sample->owners[count] = sample->owners[slot];
-        sample->hashes[count] = sample->hashes[slot];
-        count += sample->hashes[slot] != 0;
+bool lurch_sightings_lack(Sightings sightings, Cause cause) {
+    int alike = 0;
+    EACH (sighting, sightings) {
+        if (lurch_cause_same(sighting->cause, cause) && sighting->cause.guessed == cause.guessed)
+            return false;
+        alike += sighting->cause.rule == cause.rule && sighting->cause.guessed == cause.guessed;
     }
-    PUT(message, &sample->halvings, 1);
-    PUT(message, &count, 1);
-    PUT(message, sample->hashes, count);
-    PUT(message, sample->owners, count);
-    memset(sample->hashes, 0, sizeof sample->hashes);
-    sample->count = sample->halvings = 0;
+    return !lurch_cause_is_deadlock(cause) || alike < ROUND_DEADLOCKS;
 }
 
-static void sample_take(Message *message, Sample *into) {
-    Sample *packed = NEW(Sample, 1);
-    TAKE(message, &packed->halvings, 1);
-    TAKE(message, &packed->count, 1);
-    TAKE(message, packed->hashes, packed->count);
-    TAKE(message, packed->owners, packed->count);
-    lurch_sample_merge(into, packed);
-    lurch_release(packed);
+static int compare_sightings(const void *a, const void *b) {
+    const Sighting *left = a, *right = b;
+    return left->number != right->number ? ORDER(left->number, right->number)
+                                         : left->order - right->order;
 }
 
-static void sightings_put(Message *message, Sightings *sightings) {
-    lurch_sightings_sift(sightings);
-    PUT(message, &sightings->count, 1);
+static void sightings_sift(Sightings *sightings) {
+    Sightings kept = {sightings->items, 0, sightings->capacity};
+    SORT(*sightings, compare_sightings);
     EACH (sighting, *sightings) {
-        PUT(message, sighting, 1);
-        PUT(message, sighting->path.items, sighting->path.count);
+        if (lurch_sightings_lack(kept, sighting->cause))
+            kept.items[kept.count++] = *sighting;
+        else
+            lurch_release(sighting->path.items);
+    }
+    *sightings = kept;
+}
+
+void lurch_tally_add(Tally *sum, Tally more) {
+    sum->paths += more.paths;
+    sum->plain_paths += more.plain_paths;
+    sum->steps += more.steps;
+    sum->transitions += more.transitions;
+    sum->effort += more.effort;
+}
+
+void lurch_harvest_init(Harvest *harvest, const Runner *runner) {
+    harvest->coverage = runner->run.entered;
+    harvest->coverage_size = runner->coverage;
+}
+
+void lurch_harvest_clear(Harvest *harvest) {
+    EACH (sighting, harvest->sightings)
         lurch_release(sighting->path.items);
-    }
-    sightings->count = 0;
+    harvest->sightings.count = 0;
+    harvest->tally = (Tally){0};
+    memset(harvest->coverage, 0, harvest->coverage_size);
+    lurch_sample_clear(&harvest->sample);
 }
 
-static void sightings_take(Message *message, Sightings *into) {
-    int count;
-    for (TAKE(message, &count, 1); count > 0; count--) {
-        Sighting sighting;
-        TAKE(message, &sighting, 1);
-        Path *path = &sighting.path;
-        *path = (Path){NEW(Pick, path->count), path->count, path->count};
-        TAKE(message, path->items, path->count);
-        PUSH(*into, sighting);
-    }
-}
-
-void lurch_harvest_put(Message *message, Walker *walker) {
-    Runner *runner = &walker->strider.runner;
-    PUT(message, &walker->tally, 1);
-    walker->tally = (Tally){0};
-    PUT(message, runner->run.entered, runner->coverage);
-    memset(runner->run.entered, 0, runner->coverage);
-    sample_put(message, &walker->sample);
-    sightings_put(message, &walker->sightings);
-}
-
-void lurch_harvest_take(Message *message, Walker *walker) {
-    Runner *runner = &walker->strider.runner;
-    Tally tally;
-    TAKE(message, &tally, 1);
-    lurch_tally_add(&walker->tally, tally);
-    for (size_t i = 0; i < runner->coverage; i++)
-        runner->run.entered[i] |= (uint8_t)message->items[message->count++];
-    sample_take(message, &walker->sample);
-    sightings_take(message, &walker->sightings);
+void lurch_harvest_merge(Harvest *into, Harvest *from) {
+    lurch_tally_add(&into->tally, from->tally);
+    for (size_t i = 0; i < into->coverage_size; i++)
+        into->coverage[i] |= from->coverage[i];
+    lurch_sample_merge(&into->sample, &from->sample);
+    EACH (sighting, from->sightings)
+        PUSH(into->sightings, *sighting);
+    sightings_sift(&into->sightings);
+    from->sightings.count = 0;
+    lurch_harvest_clear(from);
 }

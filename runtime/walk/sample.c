@@ -4,10 +4,16 @@
 
 enum { MOST_SAMPLED = SAMPLE_SLOTS / 4 * 3 };
 
-static void insert(Sample *sample, uint64_t hash, uint32_t owner) {
+/* Where the hash is, or would go. */
+static size_t slot_of(const Sample *sample, uint64_t hash) {
     size_t slot = hash % SAMPLE_SLOTS;
     while (sample->hashes[slot] && sample->hashes[slot] != hash)
         slot = (slot + 1) % SAMPLE_SLOTS;
+    return slot;
+}
+
+static void insert(Sample *sample, uint64_t hash, uint32_t owner) {
+    size_t slot = slot_of(sample, hash);
     uint32_t *known = &sample->owners[slot];
     if (!sample->hashes[slot]) {
         sample->hashes[slot] = hash;
@@ -41,19 +47,30 @@ void lurch_sample_add(Sample *sample, uint64_t hash, uint32_t owner) {
         halve(sample);
 }
 
-void lurch_sample_merge(Sample *into, Sample *from) {
+void lurch_sample_merge(Sample *into, const Sample *from) {
     while (into->halvings < from->halvings)
         halve(into);
     /* Adding in the order of the slots would pile the entries up in one long run. */
-    for (size_t i = 0; from->count > 0; i++) {
+    for (size_t i = 0, left = from->count; left > 0; i++) {
         size_t slot = i * 20251 % SAMPLE_SLOTS;
         if (from->hashes[slot]) {
             lurch_sample_add(into, from->hashes[slot], from->owners[slot]);
-            from->hashes[slot] = 0;
-            from->count--;
+            left--;
         }
     }
-    from->halvings = into->halvings;
+}
+
+bool lurch_sample_has_news(const Sample *known, const Sample *fresh) {
+    for (size_t slot = 0; slot < SAMPLE_SLOTS; slot++)
+        if (fresh->hashes[slot] && !known->hashes[slot_of(known, fresh->hashes[slot])])
+            return true;
+    return fresh->halvings > known->halvings;
+}
+
+void lurch_sample_clear(Sample *sample) {
+    if (sample->count > 0)
+        memset(sample->hashes, 0, sizeof sample->hashes);
+    sample->count = sample->halvings = 0;
 }
 
 double lurch_sample_states(const Sample *sample) {

@@ -22,9 +22,12 @@ static inline uint64_t lurch_sample_limit(const Sample *sample) {
 }
 
 void lurch_sample_add(Sample *sample, uint64_t hash, uint32_t owner);
-/* Empties `from`, whose entries may lie in any slots, and leaves it sampling at the rate of `into`.
+/* The entries of `from` may lie in any slots. */
+void lurch_sample_merge(Sample *into, const Sample *from);
+/* Whether `fresh`, which samples at the same rate or a lower one, saw a state that `known` has not.
  */
-void lurch_sample_merge(Sample *into, Sample *from);
+bool lurch_sample_has_news(const Sample *known, const Sample *fresh);
+void lurch_sample_clear(Sample *sample);
 
 double lurch_sample_states(const Sample *sample);
 /* A cautious estimate of the chance that one more plain path sees a new state. */

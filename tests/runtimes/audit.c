@@ -28,7 +28,7 @@ int lurch_choose_among(LurchRun *run, int choice, const int *options, int count)
 
 void lurch_fault(LurchRun *run, int fault) {
     (void)fault;
-    run->fault_count++;
+    ((Audit *)run)->faults++;
 }
 
 bool lurch_settle(LurchRun *run, LurchState *state) {
@@ -83,7 +83,6 @@ static void state_audit(Audit *audit, const LurchModel *model) {
 
 static void path_audit(Audit *audit, const LurchModel *model) {
     LurchWalk walk = {.state = audit->state, .depth = 1, .transition_limit = UINT64_MAX};
-    audit->run.fault_count = 0;
     if (!model->start(&audit->run, audit->state))
         walk.end = LURCH_WALK_FAULTED;
     for (int depth = 0; depth < DEPTH && walk.end == LURCH_WALK_SPENT; depth++) {
@@ -91,7 +90,6 @@ static void path_audit(Audit *audit, const LurchModel *model) {
         model->walk(&audit->run, &walk);
         audit->steps += walk.steps;
     }
-    audit->faults += (uint64_t)audit->run.fault_count;
 }
 
 int lurch_main(const LurchModel *model, int argc, char **argv) {

@@ -5,7 +5,6 @@
  * lanes.json, that of lanes with no scalar walk beside them. */
 #include "lanes/batch.h"
 #include "lanes/scout.h"
-#include "report/explain.h"
 #include "report/report.h"
 
 enum { AUDITED_PATHS = 400, AUDITED_DEPTH = 24, BATCHES = 12 };
@@ -111,31 +110,31 @@ static void batch_audit(const LurchModel *model) {
 }
 
 static void lanes_search(Search *search) {
-    Walker *walker = lurch_walker_new(search->model, search->findings.trial.parties);
+    Walker *walker = lurch_walker_new(search->model);
     Plan plan = search->plan;
     plan.batch_paths = BATCH_PATHS / 4;
     for (; search->batches < BATCHES; search->batches++) {
         lurch_scout_batch(walker, &plan, search->batches);
-        EACH (sighting, walker->sightings)
+        EACH (sighting, walker->harvest.sightings)
             REQUIRE(lurch_findings_offer(&search->findings, sighting->cause, sighting->path, true));
-        walker->sightings.count = 0;
+        walker->harvest.sightings.count = 0;
     }
-    memcpy(search->runner.run.entered, walker->strider.runner.run.entered, search->runner.coverage);
-    search->tally = walker->tally;
+    lurch_harvest_merge(&search->total, &walker->harvest);
+    lurch_search_list_cuts(search);
 }
 
 static void report(const LurchModel *model, Options options, void (*run)(Search *),
                    const char *path) {
-    Search *search = NEW(Search, 1);
-    lurch_search_init(search, model, options);
+    Search *search = lurch_search_new(model, options);
     run(search);
-    lurch_explain(search);
-    REQUIRE(lurch_report_json(search, path));
+    Report made = lurch_report_make(search);
+    REQUIRE(lurch_report_json(&made, path));
 }
 
 int lurch_main(const LurchModel *model, int argc, char **argv) {
     Options options;
     REQUIRE(lurch_options_parse(&options, argc, argv));
+    model = lurch_chart_index(model);
     batch_audit(model);
     report(model, options, lanes_search, "lanes.json");
     options.mode = MODE_EXHAUST;

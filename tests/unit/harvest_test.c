@@ -5,40 +5,41 @@
 #undef LIST
 #undef PUSH
 #undef EACH
-#include "walk/harvest.h"
+#include "search/message.h"
 
 enum { COVERAGE = 3 };
 
-static Walker *walker_covering(int place) {
-    Walker *walker = NEW(Walker, 1);
-    walker->strider.runner = (Runner){.run.entered = NEW(uint8_t, COVERAGE), .coverage = COVERAGE};
-    walker->strider.runner.run.entered[place] = 1;
-    return walker;
+static Harvest *harvest_covering(int place) {
+    Harvest *harvest = NEW(Harvest, 1);
+    lurch_harvest_init(harvest,
+                       &(Runner){.run.entered = NEW(uint8_t, COVERAGE), .coverage = COVERAGE});
+    harvest->coverage[place] = 1;
+    return harvest;
 }
 
-static void hand_over(Walker *from, Walker *to) {
+static void hand_over(Harvest *from, Harvest *to) {
     Message message = {0};
-    lurch_harvest_put(&message, from);
-    int size = message.count;
+    lurch_message_put_harvest(&message, from);
+    int size = message.capacity = message.count;
     message.count = 0;
-    lurch_harvest_take(&message, to);
+    lurch_message_take_harvest(&message, to);
     CU_ASSERT_EQUAL(message.count, size);
 }
 
 static void test_tally_and_coverage_move(void) {
-    Walker *from = walker_covering(0), *to = walker_covering(2);
+    Harvest *from = harvest_covering(0), *to = harvest_covering(2);
     from->tally = (Tally){1, 2, 3, 4, 5};
     to->tally = (Tally){10, 20, 30, 40, 50};
     hand_over(from, to);
     hand_over(from, to);
     CU_ASSERT_EQUAL(memcmp(&to->tally, &(Tally){11, 22, 33, 44, 55}, sizeof(Tally)), 0);
-    CU_ASSERT_EQUAL(memcmp(to->strider.runner.run.entered, "\1\0\1", COVERAGE), 0);
-    CU_ASSERT_EQUAL(from->strider.runner.run.entered[0], 0);
+    CU_ASSERT_EQUAL(memcmp(to->coverage, "\1\0\1", COVERAGE), 0);
+    CU_ASSERT_EQUAL(from->coverage[0], 0);
     lurch_release_all();
 }
 
 static void test_sample_is_as_if_one_walker_saw_all(void) {
-    Walker *from = walker_covering(0), *to = walker_covering(0);
+    Harvest *from = harvest_covering(0), *to = harvest_covering(0);
     Sample *whole = NEW(Sample, 1);
     for (uint32_t state = 0; state < 4 * SAMPLE_SLOTS; state++) {
         uint32_t owner = OWNER_FIRST + state;
@@ -53,15 +54,15 @@ static void test_sample_is_as_if_one_walker_saw_all(void) {
     lurch_release_all();
 }
 
-static void sighting_add(Walker *walker, uint64_t number, int subject, int steps) {
+static void sighting_add(Harvest *harvest, uint64_t number, int subject, int steps) {
     Sighting sighting = {number, .cause = {.rule = LURCH_INVARIANT, .subject = subject}};
     for (int step = 0; step < steps; step++)
         PUSH(sighting.path, (Pick){PICK_MOVE, step});
-    PUSH(walker->sightings, sighting);
+    PUSH(harvest->sightings, sighting);
 }
 
 static void test_only_the_first_path_to_a_cause_travels(void) {
-    Walker *from = walker_covering(0), *to = walker_covering(0);
+    Harvest *from = harvest_covering(0), *to = harvest_covering(0);
     sighting_add(from, 9, 1, 2);
     sighting_add(from, 7, 1, 30);
     sighting_add(from, 8, 2, 0);

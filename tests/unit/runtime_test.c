@@ -239,8 +239,10 @@ static void test_replay(void) {
     Toy moves = {RULES(RULE("@go", 0, 0, 1, .kind = MOVE), RULE("try", 0, 1, 0, GUESS))};
     CU_ASSERT_EQUAL(replay(&moves, "1 move 0\n2 move 1\n3 move 1\n4 choice 0 1\n", "--states"), 0);
     CU_ASSERT_STRING_EQUAL(printed, "a0 b0\na1 b0\na1 b0\na0 b0\na0 b0\n");
-    CU_ASSERT_EQUAL(replay(&moves, "1 move 0\n7 move 0\n", ""), 2);
-    ASSERT_CONTAINS(printed, "line 7 of the trace: '@go' cannot happen here");
+    CU_ASSERT_EQUAL(replay(&moves, "1 move 0\n7 move 0\n", "--trace-name mine"), 2);
+    ASSERT_CONTAINS(printed, "mine:7:1: error: '@go' cannot happen here\n  @go\n  ^\n");
+    CU_ASSERT_EQUAL(run(&moves, "--script /"), 2);
+    ASSERT_CONTAINS(printed, "cannot read /");
     CU_ASSERT_EQUAL(replay(&moves, "1 move 99\n", ""), 2);
     CU_ASSERT_EQUAL(replay(&stuck, "1 move 2\n", ""), 1);
 }

@@ -30,8 +30,4 @@ typedef struct {
 /* Leaves the runner at the end of the path. */
 Story lurch_story_tell(Runner *runner, Path path);
 
-/* `CHART.id` in a system, and otherwise the id. -1 is the chart itself. */
-const char *lurch_state_name(const LurchModel *model, int chart_state);
-Numbers lurch_active_atoms(const LurchModel *model, const LurchState *state);
-
 #endif

@@ -1,8 +1,9 @@
-#include "walk/path.h"
+#include "walk/walker.h"
+
+#include "core/clock.h"
 
 enum {
-    SLICE = 1 << 14,        /* steps between looks at the clock */
-    DEADLOCK_EFFORT = 2000, /* for the last state of each path */
+    SLICE = 1 << 14, /* steps between looks at the clock */
     EXPEDITION_DEPTHS = 64
 };
 
@@ -10,8 +11,7 @@ static int steer(LurchWalk *walk, int move) {
     Strider *strider = (Strider *)walk;
     Runner *runner = &strider->runner;
     if (strider->leg.burst)
-        move = lurch_guide_burst(runner, strider->parties, strider->leg.burst, strider->last_move,
-                                 move);
+        move = lurch_guide_burst(runner, strider->leg.burst, strider->last_move, move);
     if (runner->run.tape)
         PUSH(runner->tape.made, (Pick){PICK_MOVE, move});
     strider->steps++;
@@ -26,7 +26,7 @@ static bool stride(Strider *strider, Leg leg, double deadline) {
     strider->steps = 0;
     strider->last_move = START;
     runner->run.random = leg.seed;
-    runner->run.fault_count = 0;
+    runner->faults.count = 0;
     if (leg.parent < 0 && !lurch_runner_step(runner, START))
         return false;
     if (leg.parent < 0 && walk->sample_limit)
@@ -69,41 +69,28 @@ static Path write_down(Walker *walker, int64_t lap) {
     return path;
 }
 
-bool lurch_sightings_lack(Sightings sightings, Cause cause) {
-    int alike = 0;
-    EACH (sighting, sightings) {
-        if (lurch_cause_same(sighting->cause, cause) && sighting->cause.guessed == cause.guessed)
-            return false;
-        alike += sighting->cause.rule == cause.rule && sighting->cause.guessed == cause.guessed;
-    }
-    return !lurch_cause_is_deadlock(cause) || alike < ROUND_DEADLOCKS;
+bool lurch_walker_wants(const Walker *walker, Cause cause) {
+    return lurch_findings_want(walker->plan->known, cause, &walker->stuck.active) &&
+           lurch_sightings_lack(walker->harvest.sightings, cause);
 }
 
-static int compare_sightings(const void *a, const void *b) {
-    const Sighting *left = a, *right = b;
-    return left->number != right->number ? ORDER(left->number, right->number)
-                                         : left->order - right->order;
+void lurch_walker_sight(Walker *walker, Cause cause, Path path) {
+    Sightings *sightings = &walker->harvest.sightings;
+    PUSH(*sightings, (Sighting){walker->number, sightings->count, cause, path});
 }
 
-void lurch_sightings_sift(Sightings *sightings) {
-    Sightings kept = {sightings->items, 0, sightings->capacity};
-    SORT(*sightings, compare_sightings);
-    EACH (sighting, *sightings) {
-        if (lurch_sightings_lack(kept, sighting->cause))
-            kept.items[kept.count++] = *sighting;
-        else
-            lurch_release(sighting->path.items);
-    }
-    *sightings = kept;
+static void sight(Walker *walker, Cause cause, int64_t lap) {
+    cause.guessed |= walker->strider.runner.guessed;
+    if (lurch_walker_wants(walker, cause))
+        lurch_walker_sight(walker, cause, write_down(walker, lap));
 }
 
-static void sight(Walker *walker, Cause cause, bool guessed, int64_t lap) {
-    const Runner *runner = &walker->strider.runner;
-    cause.guessed = guessed || runner->guessed;
-    if (lurch_findings_want(walker->plan->known, cause, runner->state) &&
-        lurch_sightings_lack(walker->sightings, cause))
-        PUSH(walker->sightings,
-             (Sighting){walker->number, walker->sightings.count, cause, write_down(walker, lap)});
+/* The loop lets faults pile up in the runner, from one step to the next. */
+static void see_faults(Walker *walker) {
+    Runner *runner = &walker->strider.runner;
+    EACH (fault, runner->faults)
+        sight(walker, lurch_cause_of_fault(runner->model, *fault, runner->state), 0);
+    runner->faults.count = 0;
 }
 
 /* Looks at a state on the way, for an expedition's novelty or else for a cycle. */
@@ -120,44 +107,44 @@ static void observe(Walker *walker) {
         if (debt->pending && lurch_monitor_stops(monitor, debt->claim, runner->state))
             start = monitor->now;
         if (start >= 0)
-            sight(walker, lurch_cause_of_claim(runner->model, debt->claim, runner->state), false,
+            sight(walker, lurch_cause_of_claim(runner->model, debt->claim, runner->state),
                   monitor->now - start);
     }
 }
 
 static int observe_and_steer(LurchWalk *walk, int move) {
-    observe((Walker *)walk);
+    Walker *walker = (Walker *)walk;
+    if (walker->plan->known->by_step)
+        see_faults(walker);
+    observe(walker);
     return steer(walk, move);
 }
 
 void lurch_walk_sample(LurchWalk *walk, uint64_t mixed_hash) {
     Walker *walker = (Walker *)walk;
-    lurch_sample_add(&walker->sample, mixed_hash, walker->owner);
-    walk->sample_limit = lurch_sample_limit(&walker->sample);
+    lurch_sample_add(&walker->harvest.sample, mixed_hash, walker->owner);
+    walk->sample_limit = lurch_sample_limit(&walker->harvest.sample);
 }
 
 static void walk_leg(Walker *walker, Leg leg) {
     Strider *strider = &walker->strider;
     Runner *runner = &strider->runner;
     const LurchModel *model = runner->model;
-    bool observed = walker->exploring || walker->monitor.debts.count > 0;
+    bool observed =
+        walker->exploring || walker->monitor.debts.count > 0 || walker->plan->known->by_step;
     strider->walk.pilot = observed ? observe_and_steer : leg.burst ? steer : NULL;
-    strider->walk.sample_limit = lurch_sample_limit(&walker->sample);
+    strider->walk.sample_limit = lurch_sample_limit(&walker->harvest.sample);
     strider->walk.transition_limit =
         runner->run.transitions + leg.steps * (64 + (uint64_t)model->states.count);
     bool ok = stride(strider, leg, walker->plan->deadline);
-    for (int i = 0; i < runner->run.fault_count; i++)
-        sight(walker, lurch_cause_of_fault(model, runner->run.faults[i], runner->state), false, 0);
+    see_faults(walker);
     if (!ok)
         return;
     if (observed)
         observe(walker);
-    Stuck *stuck = &walker->stuck;
-    int fault = runner->takes.count ? lurch_sends_for_ever(stuck, runner->state) : -1;
-    if (fault >= 0)
-        sight(walker, lurch_cause_of_fault(model, fault, NULL), stuck->runner.guessed, 0);
-    else if (lurch_deadlocked(stuck, runner->state, DEADLOCK_EFFORT))
-        sight(walker, lurch_cause_of_deadlock(model, runner->state), stuck->runner.guessed, 0);
+    Cause cause;
+    if (lurch_stuck_test(&walker->stuck, runner->state, LAST_STATE_EFFORT, &cause))
+        sight(walker, cause, 0);
 }
 
 static uint64_t effort_of(const Walker *walker) {
@@ -173,7 +160,7 @@ static void explore(Walker *walker, uint64_t seed, uint64_t steps) {
     do {
         leg.steps = MIN(leg.steps, last_step - runner->steps);
         walk_leg(walker, leg);
-        walker->tally.effort += (uint64_t)walker->guide.pitched / 8;
+        walker->harvest.tally.effort += (uint64_t)walker->guide.pitched / 8;
     } while (runner->steps < last_step && effort_of(walker) < last_effort &&
              !lurch_must_stop(walker->plan->deadline) &&
              lurch_guide_set_out(&walker->guide, runner, lurch_random(&seed), &leg));
@@ -202,22 +189,22 @@ void lurch_walker_walk(Walker *walker, const Plan *plan, uint64_t number) {
         explore(walker, leg.seed, leg.steps);
     else
         walk_leg(walker, leg);
-    walker->tally.paths++;
-    walker->tally.plain_paths += plain;
-    walker->tally.steps += runner->steps - steps;
-    walker->tally.transitions += runner->run.transitions - fired;
-    walker->tally.effort +=
-        effort_of(walker) - effort + 8 + (uint64_t)runner->model->states.count / 2;
+    Tally *tally = &walker->harvest.tally;
+    tally->paths++;
+    tally->plain_paths += plain;
+    tally->steps += runner->steps - steps;
+    tally->transitions += runner->run.transitions - fired;
+    tally->effort += effort_of(walker) - effort + 8 + (uint64_t)runner->model->states.count / 2;
 }
 
-Walker *lurch_walker_new(const LurchModel *model, const int *parties) {
+Walker *lurch_walker_new(const LurchModel *model) {
     Walker *walker = NEW(Walker, 1);
     lurch_runner_init(&walker->strider.runner, model);
     lurch_runner_init(&walker->scribe.runner, model);
     lurch_stuck_init(&walker->stuck, model);
     lurch_monitor_init(&walker->monitor, model);
     walker->guide.model = model;
-    walker->strider.parties = walker->scribe.parties = parties;
+    lurch_harvest_init(&walker->harvest, &walker->strider.runner);
     walker->scribe.runner.run.tape = &walker->scribe.runner.tape;
     walker->scribe.walk = (LurchWalk){.transition_limit = UINT64_MAX, .pilot = steer};
     return walker;

@@ -1,7 +1,8 @@
-#include "walk/ranks.h"
+#include "search/ranks.h"
 
+#include "core/clock.h"
 #include "lurch_exchange.h"
-#include "walk/harvest.h"
+#include "search/message.h"
 
 #include <signal.h>
 
@@ -51,6 +52,7 @@ static void order_send(int child, Order order) {
     double now = lurch_now();
     PUT(&message, &order, 1);
     PUT(&message, &now, 1);
+    PUT(&message, &known->by_step, 1);
     PUT(&message, known->named, known->model->states.count);
     EACH (finding, known->all)
         PUT(&message, &finding->cause, 1);
@@ -63,11 +65,11 @@ Order lurch_ranks_take_order(Findings *known) {
     double sent;
     TAKE(&message, &order, 1);
     TAKE(&message, &sent, 1);
+    TAKE(&message, &known->by_step, 1);
     TAKE(&message, known->named, known->model->states.count);
-    for (known->all.count = 0; message.count < message.capacity;) {
-        Finding finding = {0};
-        TAKE(&message, &finding.cause, 1);
-        PUSH(known->all, finding);
+    for (Cause cause; message.count < message.capacity;) {
+        TAKE(&message, &cause, 1);
+        lurch_findings_add(known, cause, (Path){0}, false);
     }
     lurch_release(message.items);
     order.plan.known = known;
@@ -96,31 +98,25 @@ void lurch_ranks_delegate(Order *order, uint64_t threads) {
 }
 
 /* An interruption travels with the harvest too, so that a part cut short never passes for whole. */
-void lurch_ranks_collect(Walker *walker) {
+void lurch_ranks_collect(Harvest *harvest) {
     for (int child = 0; child < seat.children; child++) {
         Message message = message_receive(child);
         bool interrupted;
         TAKE(&message, &interrupted, 1);
         TAKE(&message, &threads_under[child], 1);
-        lurch_harvest_take(&message, walker);
+        lurch_message_take_harvest(&message, harvest);
         lurch_release(message.items);
         if (interrupted)
             raise(SIGTERM);
     }
 }
 
-void lurch_ranks_report(Walker **walkers, uint64_t threads) {
+void lurch_ranks_report(Harvest *harvest, uint64_t threads) {
     Message message = {0};
-    for (uint64_t thread = 1; thread < threads && walkers[thread]; thread++) {
-        lurch_harvest_put(&message, walkers[thread]);
-        message.count = 0;
-        lurch_harvest_take(&message, walkers[0]);
-        message.count = 0;
-    }
     bool interrupted = lurch_interrupted();
     uint64_t all = with_threads_under(threads);
     PUT(&message, &interrupted, 1);
     PUT(&message, &all, 1);
-    lurch_harvest_put(&message, walkers[0]);
+    lurch_message_put_harvest(&message, harvest);
     message_send(LURCH_PARENT, &message);
 }

@@ -1,9 +1,14 @@
-#include "replay.h"
+#include "search/replay.h"
+
+#include "core/clock.h"
 
 #include <errno.h>
 #include <inttypes.h>
 
 enum { PICK_WAIT = PICK_USED - 1, MOST_TIMERS = 1000000 };
+
+/* A proof may have looked much further than a walk before it called the last state a deadlock. */
+enum { DEADLOCK_EFFORT = 1 << 23 };
 
 typedef struct {
     Search *search;
@@ -34,25 +39,29 @@ static bool parse_line(const LurchModel *model, const char *text, int *line, Pic
     return true;
 }
 
-static bool read_script(Replay *replay, const char *name) {
-    FILE *file = strcmp(name, "-") == 0 ? stdin : fopen(name, "r");
-    if (!file) {
-        fprintf(stderr, "lurch: error: cannot read %s: %s\n", name, strerror(errno));
-        return false;
-    }
+static bool read_lines(Replay *replay, FILE *file) {
     char text[128];
-    bool ok = true;
-    for (int line = 0; ok && fgets(text, sizeof text, file);) {
-        Pick pick = {0};
-        ok = parse_line(replay->search->model, text, &line, &pick);
+    for (int line = 0; fgets(text, sizeof text, file);) {
+        Pick pick;
+        if (!parse_line(replay->search->model, text, &line, &pick))
+            return false;
         PUSH(replay->script, pick);
         PUSH(replay->lines, line);
     }
-    if (!ok)
-        fprintf(stderr, "%s:%d: error: not a line of a replay script\n", name, replay->lines.count);
-    if (file != stdin)
+    return true;
+}
+
+static bool read_script(Replay *replay, const char *name) {
+    FILE *file = strcmp(name, "-") == 0 ? stdin : fopen(name, "r");
+    bool parsed = file && read_lines(replay, file), read = file && !ferror(file);
+    if (!read)
+        fprintf(stderr, "lurch: error: cannot read %s: %s\n", name, strerror(errno));
+    else if (!parsed)
+        fprintf(stderr, "%s:%d: error: not a line of a replay script\n", name,
+                replay->lines.count + 1);
+    if (file && file != stdin)
         fclose(file);
-    return ok;
+    return read && parsed;
 }
 
 static void step(Replay *replay, int move) {
@@ -68,7 +77,7 @@ static bool is_spelt_out(const Replay *replay) {
         if (pick.choice == PICK_WAIT)
             return false;
         if (pick.choice == PICK_MOVE)
-            return pick.value == replay->runner->timer ||
+            return pick.value == replay->search->model->index->timer ||
                    replay->search->model->moves.items[pick.value].kind == LURCH_MOVE_TAKE;
     }
     return lurch_trial_lap_closed(replay->trial);
@@ -97,16 +106,16 @@ static void pass_time(Replay *replay, int64_t left) {
     const LurchModel *model = runner->model;
     for (int timers = 0; left > 0 && !replay->halted; timers++) {
         int64_t deadline = model->deadline(runner->state);
-        if (deadline > left && runner->pass >= 0) {
+        if (deadline > left && model->index->pass >= 0) {
             for (int choice = 0; choice < model->choices.count; choice++)
                 if (model->choices.items[choice].kind == LURCH_CHOICE_TIME)
                     PUSH(runner->tape.script, (Pick){choice, left});
-            step(replay, runner->pass);
+            step(replay, model->index->pass);
         }
-        if (deadline > left || !lurch_enabled(model, runner->state, runner->timer))
+        if (deadline > left || !lurch_enabled(model, runner->state, model->index->timer))
             return;
         left -= deadline;
-        step(replay, runner->timer);
+        step(replay, model->index->timer);
         if (left > 0)
             drain(replay);
         replay->halted |= timers == MOST_TIMERS || lurch_interrupted();
@@ -150,8 +159,9 @@ static bool run_line(Replay *replay, Pick pick, int line) {
                lurch_enabled(model, replay->runner->state, move)) {
         step(replay, move);
     } else {
-        fprintf(stderr, "lurch: error: line %d of the trace: '%s' cannot happen here\n", line,
-                model->moves.items[move].line);
+        const char *text = model->moves.items[move].line;
+        fprintf(stderr, "%s:%d:1: error: '%s' cannot happen here\n  %s\n  ^\n",
+                replay->search->options.trace_name, line, text, text);
         return false;
     }
     if (!is_spelt_out(replay))
@@ -161,11 +171,28 @@ static bool run_line(Replay *replay, Pick pick, int line) {
     return true;
 }
 
+static void keep_results(const Replay *replay) {
+    Search *search = replay->search;
+    const Runner *runner = replay->runner;
+    Path path = {0};
+    lurch_path_append(&path, runner->tape.made, 0, runner->tape.made.count);
+    EACH (shown, replay->trial->shown) {
+        path.count = shown->length;
+        lurch_findings_add(&search->findings, shown->cause, path, false);
+    }
+    memcpy(search->runner.run.entered, runner->run.entered, runner->coverage);
+    search->total.tally = (Tally){1, 0, runner->steps, runner->run.transitions, 0};
+    path.count = replay->told;
+    search->replayed = path;
+    lurch_search_list_cuts(search);
+}
+
 bool lurch_replay(Search *search) {
     Trial *trial = &search->findings.trial;
     Replay replay = {search, trial, .runner = &trial->runner};
     Runner *runner = replay.runner;
     memset(runner->run.entered, 0, runner->coverage);
+    trial->patience = DEADLOCK_EFFORT;
     runner->steps = runner->run.transitions = 0;
     if (!read_script(&replay, search->options.script) ||
         !run_line(&replay, (Pick){PICK_MOVE, START}, -1))
@@ -178,18 +205,8 @@ bool lurch_replay(Search *search) {
     if (!replay.halted)
         lurch_trial_end(trial);
     else if (replay.next < replay.script.count || trial->sound)
-        fprintf(stderr, "lurch: the replay cannot go on after line %d of the trace\n",
-                replay.next ? replay.lines.items[replay.next - 1] : 0);
-    Path path = {0};
-    lurch_path_append(&path, runner->tape.made, 0, runner->tape.made.count);
-    EACH (shown, trial->shown) {
-        path.count = shown->length;
-        lurch_findings_add(&search->findings, shown->cause, path, false);
-    }
-    memcpy(search->runner.run.entered, runner->run.entered, runner->coverage);
-    search->tally = (Tally){1, 0, runner->steps, runner->run.transitions, 0};
-    path.count = replay.told;
-    if (!search->options.states || search->options.json)
-        search->replayed = lurch_story_tell(runner, path);
+        fprintf(stderr, "%s:%d: note: the replay cannot go on after this line\n",
+                search->options.trace_name, replay.next ? replay.lines.items[replay.next - 1] : 0);
+    keep_results(&replay);
     return true;
 }

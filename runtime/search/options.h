@@ -15,7 +15,7 @@ typedef struct {
     uint64_t seed, jobs, megabytes;
     double seconds; /* likewise */
     bool first, strict, states, help;
-    const char *json, *script;
+    const char *json, *script, *trace_name;
 } Options;
 
 /* False after explaining a mistake on standard error. */

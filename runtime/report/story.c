@@ -1,21 +1,8 @@
-#include "core/story.h"
+#include "report/story.h"
 
 #include <math.h>
 
 enum { MOST_NOTES = 16 }; /* in one scene, as a livelock has no end of them */
-
-const char *lurch_state_name(const LurchModel *model, int chart_state) {
-    const LurchChartState *about = &model->states.items[chart_state];
-    return about->chart ? lurch_format("%s.%s", about->chart, about->id) : about->id;
-}
-
-Numbers lurch_active_atoms(const LurchModel *model, const LurchState *state) {
-    Numbers active = {0};
-    for (int i = 0; i < model->states.count; i++)
-        if (model->states.items[i].atomic && lurch_active(model, state, i))
-            PUSH(active, i);
-    return active;
-}
 
 static void add_once(Strings *strings, const char *text) {
     EACH (known, *strings)

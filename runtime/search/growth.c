@@ -1,4 +1,4 @@
-#include "walk/growth.h"
+#include "search/growth.h"
 
 #include <math.h>
 
@@ -29,10 +29,7 @@ static Span *measure(Runner *runner, int depth) {
         bool ok = lurch_runner_step(runner, move);
         if (ok && step % LOOK_EVERY == 0)
             widen(spans, runner);
-        move = ok && step % depth != depth - 1
-                   ? lurch_pick(lurch_moves(model, runner->state), (model->moves.count + 63) / 64,
-                                lurch_random(&runner->run.random))
-                   : START;
+        move = ok && step % depth != depth - 1 ? lurch_runner_any_move(runner) : START;
     }
     return spans;
 }

@@ -1,5 +1,5 @@
 #define _GNU_SOURCE /* NOLINT: for sched_getaffinity */
-#include "options.h"
+#include "search/options.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -35,6 +35,7 @@ static const Option table[] = {
     {"--require", "saturated|complete|exact", WORD, AT(require), 0, 0, "fail on a weaker verdict"},
     {"--json", "FILE", FILE_NAME, AT(json), 0, 0, "write the report; - is standard output"},
     {"--script", "FILE", FILE_NAME, AT(script), 0, 0, "run a trace that lurch replay prepared"},
+    {"--trace-name", "FILE", FILE_NAME, AT(trace_name), 0, 0, "with --script, the trace's name"},
     {"--states", "", FLAG, AT(states), 0, 0, "with --script, print only the active states"},
     {"--help", "", FLAG, AT(help), 0, 0, "print this"},
     {0}};
@@ -92,6 +93,7 @@ static bool refuse(const char *message) {
 
 bool lurch_options_parse(Options *options, int argc, char **argv) {
     *options = (Options){.require = REQUIRE_NOTHING, .seed = 1, .jobs = usable_cpus()};
+    options->trace_name = "trace";
     options->megabytes = usable_megabytes();
     for (int i = 1; i < argc; i++) {
         const char *word = argv[i];

@@ -1,13 +1,12 @@
 /* The search as a whole: rounds of walks, attempts at a proof, and the verdict.
  *
- * A round is a range of path numbers. Ranks and threads share it out, and what they gather is
- * merged in a way that does not depend on who walked what. Everything is decided between rounds. */
+ * Everything is decided between rounds, so it does not matter how many threads or ranks walk. */
 #ifndef RUNTIME_SEARCH_H
 #define RUNTIME_SEARCH_H
 
-#include "options.h"
 #include "proof/proof.h"
-#include "walk/path.h"
+#include "search/crew.h"
+#include "search/options.h"
 
 #define SATURATED_CHANCE 0.001
 
@@ -22,33 +21,32 @@ typedef struct {
     const LurchModel *model;
     Options options;
     Findings findings;
-    Runner runner; /* holds the coverage of the whole search */
+    Runner runner; /* for proofs; it holds the coverage of the whole search */
+    Crew crew;
     Plan plan;
     uint64_t budget; /* of effort, for the walks */
-    Tally tally;
+    Harvest total;
     Tally in_lanes; /* their part of it */
-    uint64_t batches;
-    Sample *sample;
-    Walker **walkers;
-    uint64_t probe_depth, probes;
+    uint64_t batches, probe_depth, probes;
+    double began;
 
     Verdict verdict;
     Proof proof;
     double states, chance, seconds;
     LIST(CurvePoint) curve;
     Strings growing, varying; /* for an open verdict; see growth.h */
-    Story replayed;
+    LIST(LurchRemark) cuts;   /* why paths ended short, where no finding says so */
+    Path replayed;
 } Search;
 
-void lurch_search_init(Search *search, const LurchModel *model, Options options);
+Search *lurch_search_new(const LurchModel *model, Options options);
 /* Searches, and then shortens the paths found. */
 void lurch_search(Search *search);
-/* On any rank but 0, walks parts of that one's rounds until it has no more. */
-void lurch_search_assist(Search *search);
+/* Fills in search->cuts, once the findings are in. */
+void lurch_search_list_cuts(Search *search);
 
 /* Whether the options and the model call for lanes. */
 bool lurch_search_has_lanes(const Search *search);
-bool lurch_search_was_cut(const Search *search);
 bool lurch_search_exact(const Search *search);
 
 #endif

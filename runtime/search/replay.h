@@ -6,7 +6,7 @@
 #ifndef RUNTIME_REPLAY_H
 #define RUNTIME_REPLAY_H
 
-#include "search.h"
+#include "search/search.h"
 
 /* Fills in the findings, the coverage and search->replayed. False after explaining bad input. */
 bool lurch_replay(Search *search);

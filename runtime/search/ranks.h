@@ -1,12 +1,12 @@
 /* A round, shared among ranks. Rank 0 runs the search, and the others only walk for it.
  *
  * An order goes down the tree of ranks, and each keeps a part of its numbers. What the walks gather
- * comes back up, merged at each level, and ends in rank 0's first walker as if that had walked it
- * all. With one rank, none of this does anything. */
+ * comes back up, merged at each level, and ends in rank 0 as if that had walked it all.
+ * With one rank, none of this does anything. */
 #ifndef RUNTIME_RANKS_H
 #define RUNTIME_RANKS_H
 
-#include "walk/path.h"
+#include "walk/walker.h"
 
 typedef struct {
     Plan plan;
@@ -22,14 +22,14 @@ int lurch_ranks_count(void);
 
 /* Passes on the children's parts of the order, and leaves in it the part for these threads. */
 void lurch_ranks_delegate(Order *order, uint64_t threads);
-/* Waits for the children, and adds what they gathered to the walker's. */
-void lurch_ranks_collect(Walker *walker);
+/* Waits for the children, and adds what they gathered to the harvest. */
+void lurch_ranks_collect(Harvest *harvest);
 
 /* The rest is for the other ranks. This waits for an order, and is false if none will come. */
 bool lurch_ranks_wanted(void);
 /* Also brings `known` up to date, as far as lurch_findings_want needs. */
 Order lurch_ranks_take_order(Findings *known);
-/* Sends the parent what the walkers hold, and empties them. Those not yet made are NULL. */
-void lurch_ranks_report(Walker **walkers, uint64_t threads);
+/* Sends the parent the harvest, and empties it. */
+void lurch_ranks_report(Harvest *harvest, uint64_t threads);
 
 #endif

@@ -7,6 +7,7 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -72,6 +73,7 @@ static const char *trouble_find(const char *errors) {
                     {"out of memory", "ran out of memory"},
                     {"memory exhausted", "ran out of memory"},
                     {"Cannot allocate memory", "ran out of memory"},
+                    {"failed to map segment", "ran out of memory"},
                     {"Killed", "was killed, perhaps for want of memory"}};
     for (int at = 0; at < COUNT_OF(troubles); at++)
         if (strstr(errors, troubles[at].sign))
@@ -85,12 +87,22 @@ static bool disk_has_room(void) {
     return file_store(workspace_path("room"), block, sizeof block, 0600);
 }
 
+/* A tool that is short of memory may crash, or blame something else. */
+static const char *memory_limit_hint(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return "";
+    return string_format(", under a memory limit of %llu MB",
+                         (unsigned long long)limit.rlim_cur >> 20);
+}
+
 void outcome_require(Outcome outcome, const char *what, const char *program, const char *remedy) {
     if (outcome.start_error)
         fail_tool("cannot run %s '%s': %s; %s", what, program, strerror(outcome.start_error),
                   remedy);
     if (outcome.signal)
-        fail_tool("%s '%s' was killed by signal %d", what, program, outcome.signal);
+        fail_tool("%s '%s' was killed by signal %d%s", what, program, outcome.signal,
+                  memory_limit_hint());
     if (!outcome.status)
         return;
     const char *trouble = trouble_find(outcome.errors);
@@ -100,6 +112,6 @@ void outcome_require(Outcome outcome, const char *what, const char *program, con
     if (debug && *debug)
         fail_tool("%s '%s' failed with status %d:\n%s", what, program, outcome.status,
                   outcome.errors);
-    fail_tool("%s '%s' failed with status %d; set LURCH_DEBUG=1 to see what it said", what, program,
-              outcome.status);
+    fail_tool("%s '%s' failed with status %d%s; set LURCH_DEBUG=1 to see what it said", what,
+              program, outcome.status, memory_limit_hint());
 }

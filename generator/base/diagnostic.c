@@ -45,6 +45,22 @@ static void excerpt_print(const char *line, int column) {
     (void)fprintf(stderr, "\n  %*s\n", column - hidden, "^");
 }
 
+static void message_print(Location at, const char *level, const char *message) {
+    int column = at.column ? at.column : 1;
+    (void)fputs(at.source ? at.source->path : "lurch", stderr);
+    if (at.line)
+        (void)fprintf(stderr, ":%d:%d", at.line, column);
+    (void)fprintf(stderr, ": %s: %s\n", level, message);
+    const char *line = at.source && at.line ? line_find(at.source->text, at.line) : NULL;
+    if (line)
+        excerpt_print(line, column);
+}
+
+void warn_at(Location at, const char *message) {
+    if (!current_trap)
+        message_print(at, "warning", message);
+}
+
 _Noreturn void fail_at(Location at, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -55,13 +71,6 @@ _Noreturn void fail_at(Location at, const char *format, ...) {
         current_trap->message = message;
         longjmp(current_trap->jump, 1);
     }
-    int column = at.column ? at.column : 1;
-    (void)fputs(at.source ? at.source->path : "lurch", stderr);
-    if (at.line)
-        (void)fprintf(stderr, ":%d:%d", at.line, column);
-    (void)fprintf(stderr, ": error: %s\n", message);
-    const char *line = at.source && at.line ? line_find(at.source->text, at.line) : NULL;
-    if (line)
-        excerpt_print(line, column);
+    message_print(at, "error", message);
     exit(STATUS_BAD_INPUT);
 }

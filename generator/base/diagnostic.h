@@ -26,8 +26,10 @@ typedef LIST(Remark) Remarks;
 
 /* The user's mistake: prints `file:line:column: error:`, the line and a caret, and exits 2. */
 _Noreturn void fail_at(Location at, const char *format, ...) PRINTF_LIKE(2);
+/* What may be the user's mistake, in the same form. */
+void warn_at(Location at, const char *message);
 
-/* While a trap is set, fail_at jumps to it with the message, and neither prints nor exits. */
+/* While a trap is set, nothing is printed, and fail_at jumps to it with the message. */
 typedef struct {
     jmp_buf jump;
     Location at;

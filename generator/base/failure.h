@@ -1,4 +1,4 @@
-/* Ending a command for a reason that is not the user's mistake. None of this allocates. */
+/* Trouble that is not the user's mistake. None of this allocates. */
 #ifndef BASE_FAILURE_H
 #define BASE_FAILURE_H
 
@@ -8,9 +8,14 @@ enum { STATUS_BAD_INPUT = 2, STATUS_TOOL_FAILED = 3, STATUS_SIGNALLED = 128 };
 
 /* The machine's trouble, such as a missing compiler or a full disk: exits 3. */
 _Noreturn void fail_tool(const char *format, ...) PRINTF_LIKE(1);
+/* Exits with 128 + the number, and runs no exit handler. A signal handler may call it. */
+_Noreturn void fail_signalled(int number);
 /* A bug in lurch: exits 3. */
 _Noreturn void fail_internal(const char *file, int line, const char *condition);
 
 #define REQUIRE(condition) ((condition) ? (void)0 : fail_internal(__FILE__, __LINE__, #condition))
+
+/* The machine's trouble, where the command can go on. */
+void warn_tool(const char *format, ...) PRINTF_LIKE(1);
 
 #endif

@@ -36,6 +36,12 @@ bool file_store(const char *path, const char *bytes, size_t length, mode_t mode)
     return descriptor_finish(descriptor, length == 0);
 }
 
+void standard_streams_hold(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            (void)open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 bool file_is_same(const char *a, const char *b) {
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&

@@ -13,8 +13,11 @@ enum {
     LIMIT_INCLUDE_NESTING = 32,
     LIMIT_ENTITY_BYTES = 1 << 20, /* the text that the entities of one file expand to */
     LIMIT_SCRIPT_NESTING = 500,   /* the deepest tree, so that every stage may recurse on one */
+    LIMIT_ARRAY_LENGTH = 100000,  /* of a literal, or in a trace's payload */
     LIMIT_QUEUE = 4096,           /* the `queue` setting */
     LIMIT_PAYLOAD_NESTING = 64    /* of the JSON in a trace */
 };
+
+#define LIMIT_WHOLE_NUMBER 9007199254740991.0 /* in a setting, and a wait in a trace */
 
 #endif

@@ -18,10 +18,22 @@ struct Chunk {
 
 Arena command_arena;
 
-static char *chunk_add(Arena *arena, size_t size) {
-    struct Chunk *chunk = calloc(1, sizeof *chunk + size);
-    if (!chunk)
+static void *block_require(void *block) {
+    if (!block)
         fail_tool("out of memory");
+    return block;
+}
+
+void *heap_alloc(size_t size) {
+    return heap_resize(NULL, size);
+}
+
+void *heap_resize(void *block, size_t size) {
+    return block_require(realloc(block, size ? size : 1));
+}
+
+static char *chunk_add(Arena *arena, size_t size) {
+    struct Chunk *chunk = block_require(calloc(1, sizeof *chunk + size));
     chunk->previous = arena->chunks;
     arena->chunks = chunk;
     return chunk->bytes;

@@ -13,6 +13,11 @@ typedef struct {
 /* Holds whatever lives until the command ends. */
 extern Arena command_arena;
 
+/* malloc and realloc for libraries, which may take a failure for a mistake in their input, or carry
+ * on with a part of it. Each ends the command with status 3 in place of failing. */
+void *heap_alloc(size_t size);
+void *heap_resize(void *block, size_t size);
+
 /* Returns zeroed memory. Ends the command with status 3 when there is none. */
 void *arena_alloc(Arena *arena, size_t size);
 void arena_release(Arena *arena);

@@ -17,14 +17,14 @@ static volatile sig_atomic_t in_use, caught_signal, child_group;
 
 static void signal_handle(int number) {
     if (!in_use)
-        _exit(STATUS_SIGNALLED + number);
+        fail_signalled(number);
     caught_signal = number;
     if (child_group)
         kill(-child_group, SIGKILL);
 }
 
 void workspace_catch_signals(void) {
-    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
+    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU};
     struct sigaction action = {.sa_handler = signal_handle, .sa_flags = SA_RESTART}, old;
     for (int at = 0; at < COUNT_OF(fatal); at++)
         if (sigaction(fatal[at], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
@@ -57,7 +57,7 @@ void workspace_clear(void) {
     adopted.count = 0;
     in_use = false;
     if (caught_signal)
-        _exit(STATUS_SIGNALLED + caught_signal);
+        fail_signalled(caught_signal);
 }
 
 static void workspace_enter(void) {

@@ -5,6 +5,7 @@
 #include "drive/output.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,16 +40,33 @@ static bool is_private(const struct stat *status) {
     return status->st_uid == geteuid() && !(status->st_mode & (S_IWGRP | S_IWOTH));
 }
 
-const char *cache_open(void) {
-    const char *folder = folder_choose();
-    if (!folder)
-        return NULL;
+/* A command may compile twice, and says this once. */
+static void unusable_warn(const char *folder, const char *why) {
+    static bool warned;
+    if (!warned)
+        warn_tool("cannot use the cache '%s': %s; set LURCH_CACHE to a folder of your own", folder,
+                  why);
+    warned = true;
+}
+
+/* Why the folder cannot be made or trusted, or NULL. */
+static const char *folder_make(const char *folder) {
     for (const char *slash = folder; (slash = strchr(slash + 1, '/'));)
         mkdir(string_slice(folder, (size_t)(slash - folder)), 0700);
-    mkdir(folder, 0700);
     struct stat status;
-    bool usable = stat(folder, &status) == 0 && S_ISDIR(status.st_mode) && is_private(&status);
-    return usable ? folder : NULL;
+    if ((mkdir(folder, 0700) != 0 && errno != EEXIST) || stat(folder, &status) != 0)
+        return strerror(errno);
+    if (!S_ISDIR(status.st_mode))
+        return "it is not a folder";
+    return is_private(&status) ? NULL : "another user may write to it";
+}
+
+const char *cache_open(void) {
+    const char *folder = folder_choose();
+    const char *why_not = folder ? folder_make(folder) : NULL;
+    if (why_not)
+        unusable_warn(folder, why_not);
+    return why_not ? NULL : folder;
 }
 
 static const char *entry_path(const char *folder, const char *key) {
@@ -78,7 +96,10 @@ int cache_get(const char *folder, const char *key) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     if (descriptor < 0)
         return -1;
-    if (access(path, X_OK) != 0 || !entry_is_sound(descriptor, key)) {
+    bool sound = entry_is_sound(descriptor, key);
+    if (!sound)
+        warn_tool("'%s' in the cache is damaged, and is not used", path);
+    if (!sound || access(path, X_OK) != 0) {
         close(descriptor);
         return -1;
     }
@@ -136,6 +157,7 @@ void cache_put(const char *folder, const char *key, const Text *executable) {
     Text content = {0};
     text_append(&content, executable->bytes, executable->length);
     text_print(&content, "%s", checksum(key, executable->bytes, executable->length));
-    (void)output_replace(entry_path(folder, key), &content, 0700);
+    if (!output_replace(entry_path(folder, key), &content, 0700))
+        unusable_warn(folder, strerror(errno));
     cache_trim(folder);
 }

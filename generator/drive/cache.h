@@ -9,7 +9,8 @@
 
 enum { CACHE_ENTRIES = 1000, CACHE_BYTES = 256 << 20 };
 
-/* Makes the folder if need be. NULL if there is none that is safe to use. */
+/* Makes the folder if need be. NULL if there is none that is safe to use. Trouble with the
+ * cache, here and below, is a warning. */
 const char *cache_open(void);
 
 /* An open descriptor of the entry, or -1 if it is absent or damaged. */

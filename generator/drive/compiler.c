@@ -67,10 +67,7 @@ static const char *processor_flags(Purpose purpose) {
 #endif
 }
 
-/* Each level takes about twice as long as the one before, and from -Og on gains only a tenth. The
- * user waits for the compiler on each check of a new chart, but builds a checker to run it long. */
-/* Nor do these change the walks in the lanes. Without them, the lanes choose as the checker starts.
- */
+/* Nor do these change the walks. Without them, the lanes choose as the checker starts. */
 static const char *vector_flags(const CSource *source, Purpose purpose) {
 #if defined(__x86_64__)
     if (source->has_lanes && purpose == PURPOSE_SEARCH_HERE && __builtin_cpu_supports("avx2"))
@@ -81,6 +78,8 @@ static const char *vector_flags(const CSource *source, Purpose purpose) {
     return "";
 }
 
+/* Each level takes about twice as long as the one before, and from -Og on gains only a tenth. The
+ * user waits for the compiler on each check of a new chart, but builds a checker to run it long. */
 static const char *optimisation_flags(const CSource *source, Purpose purpose) {
     if (purpose == PURPOSE_REPLAY)
         return "-O0 -DSMALL_CODE";

@@ -13,7 +13,7 @@ typedef enum {
 } Purpose;
 
 /* Returns an open descriptor of the executable, and leaves no temporary file. Exits 3 on failure.
- * `home` is from home_find. */
+ * `home` is the folder that home_find gives. */
 int checker_compile(const CSource *source, Purpose purpose, const char *home);
 
 #endif

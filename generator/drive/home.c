@@ -10,7 +10,7 @@ static bool is_home(const char *folder) {
     return access(string_format("%s/liblurch.a", folder), F_OK) == 0;
 }
 
-const char *home_find(const char *program) {
+Home home_find(const char *program) {
     const char *executable = path_resolve("/proc/self/exe");
     if (!executable)
         executable = program_find(program);
@@ -21,5 +21,6 @@ const char *home_find(const char *program) {
     if (!is_home(beside) && !is_home(installed))
         fail_tool("liblurch.a, which is part of lurch, is in neither '%s' nor '%s'", beside,
                   installed);
-    return is_home(beside) ? beside : installed;
+    const char *folder = is_home(beside) ? beside : installed;
+    return (Home){folder, string_format("%s/templates", folder)};
 }

@@ -3,7 +3,11 @@
 #ifndef DRIVE_HOME_H
 #define DRIVE_HOME_H
 
+typedef struct {
+    const char *folder, *templates;
+} Home;
+
 /* `program` is argv[0]. Exits 3 if the files are in neither place. */
-const char *home_find(const char *program);
+Home home_find(const char *program);
 
 #endif

@@ -59,6 +59,8 @@ static Names paths_read(const Inputs *inputs) {
 
 void inputs_protect(const Inputs *inputs, const Request *request) {
     Names paths = paths_read(inputs);
+    if (names_contain(inputs->paths, "-"))
+        PUSH(paths, "-");
     output_require_apart(request->output, paths);
     output_require_apart(request->depfile, paths);
     EACH (report, request->reports)

@@ -15,8 +15,7 @@ typedef struct {
 /* Reads the charts, the settings and any trace. Fails on a mistake in them. */
 Inputs *inputs_read(const Request *request);
 
-/* Fails if an output of the request is one of the inputs, or another file that the model is from.
- */
+/* Fails if an output of the request is a file that the model is made from. */
 void inputs_protect(const Inputs *inputs, const Request *request);
 
 /* NAME.lurch beside NAME.scxml. */

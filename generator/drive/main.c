@@ -1,4 +1,5 @@
 /* The lurch command: the passes, in order. */
+#include "base/file.h"
 #include "base/workspace.h"
 #include "drive/compiler.h"
 #include "drive/export.h"
@@ -10,11 +11,17 @@
 #include "drive/replay.h"
 #include "drive/reports.h"
 #include "drive/starter.h"
+#include "drive/supervise.h"
 #include "lanes/lanes_emit.h"
+#include "lurch_kinds.h"
 #include "model/dump.h"
 #include "model/observe.h"
 #include "model/prune.h"
 #include "model/split.h"
+
+#include <jansson.h>
+#include <math.h>
+#include <stdlib.h>
 
 static Model *model_make(const Request *request, const Inputs *inputs) {
     Model *model = lower(inputs->charts, &inputs->settings, request->trace ? &inputs->trace : NULL);
@@ -31,14 +38,6 @@ static void command_init(const Request *request) {
     starter_write(lower(inputs->charts, &inputs->settings, NULL), path);
 }
 
-/* A checker writes JSON itself, and can then simply take this process over. */
-static void command_check(int checker, const Request *request, const char *templates) {
-    EACH (report, request->reports)
-        if (!string_equal(report.format, "json"))
-            reports_check(checker, request, templates);
-    checker_launch(checker, request->checker_arguments);
-}
-
 static LanesWish lanes_wish(const Request *request) {
     if (string_equal(request->engine, "lanes"))
         return WISH_ALWAYS;
@@ -48,14 +47,88 @@ static LanesWish lanes_wish(const Request *request) {
     return request->command == COMMAND_BUILD ? WISH_IF_CHEAP : WISH_IF_FASTER;
 }
 
-static CSource source_with(const CSource *scalar, Engine engine, const char *templates) {
-    CSource source = {.weight = scalar->weight};
-    text_append(&source.text, scalar->text.bytes, scalar->text.length);
-    lanes_emit(&source, &engine, templates);
+/* The C for a model: its scalar engine, and the lanes that may be added to that. */
+typedef struct {
+    Engine engine;
+    CSource scalar;
+} Checker;
+
+static Checker checker_plan(Model *model, const Request *request, Home home) {
+    model_split(model);
+    Engine engine = engine_choose(model, lanes_wish(request));
+    return (Checker){engine, c_checker_emit(model, home.templates)};
+}
+
+static CSource checker_source(Checker checker, Home home) {
+    CSource source = {.weight = checker.scalar.weight};
+    text_append(&source.text, checker.scalar.text.bytes, checker.scalar.text.length);
+    lanes_emit(&source, &checker.engine, home.templates);
     return source;
 }
 
-static void command_run(const Request *request, const char *home) {
+static int checker_make(Checker checker, Purpose purpose, Home home) {
+    CSource source = checker_source(checker, home);
+    return checker_compile(&source, purpose, home.folder);
+}
+
+/* Returns only if the checker gives way to one with lanes, and then how long it ran. */
+static double search_and_report(int checker, Names arguments, const Request *request, Home home) {
+    bool silent = false;
+    EACH (report, request->reports)
+        silent |= string_equal(report.path, "-");
+    Ending ending = checker_supervise(checker, arguments, silent);
+    if (ending.status == LURCH_EXIT_FOR_LANES)
+        return ending.seconds;
+    reports_write(request, ending.json, home.templates);
+    exit(ending.status);
+}
+
+/* Searches without the lanes, in case that is enough. Returns the arguments for going on,
+ * with the time that is left, or at least enough to find again what this search found. */
+static Names head_start(Checker checker, const Request *request, Home home) {
+    Names arguments = request->checker_arguments;
+    checker.engine = engine_deferred(&checker.engine);
+    double spent = search_and_report(checker_make(checker, PURPOSE_HEAD_START, home), arguments,
+                                     request, home);
+    if (request->time) {
+        PUSH(arguments, "--time");
+        PUSH(arguments, string_format("%.3f", fmax(strtod(request->time, NULL) - spent, spent)));
+    }
+    return arguments;
+}
+
+static void command_check(Checker checker, const Request *request, Home home) {
+    bool lanes_can_wait = lanes_wish(request) == WISH_IF_FASTER && checker.engine.sweep.masker;
+    Names arguments =
+        lanes_can_wait ? head_start(checker, request, home) : request->checker_arguments;
+    int program = checker_make(checker, PURPOSE_SEARCH_HERE, home);
+    /* A checker writes JSON itself, and can then simply take this process over. */
+    EACH (report, request->reports)
+        if (!string_equal(report.format, "json"))
+            (void)search_and_report(program, arguments, request, home);
+    checker_launch(program, arguments);
+}
+
+static void command_replay(Model *model, Trace trace, const Request *request, Home home) {
+    Text script = replay_script(model, trace);
+    int program = checker_make(checker_plan(model, request, home), PURPOSE_REPLAY, home);
+    checker_launch_script(program, request->checker_arguments, &script);
+}
+
+static void command_write(Model *model, const Request *request, Home home) {
+    if (request->command == COMMAND_BUILD) {
+        Purpose purpose = request->mpi ? PURPOSE_SEARCH_RANKS : PURPOSE_SEARCH_ANYWHERE;
+        checker_save(checker_make(checker_plan(model, request, home), purpose, home),
+                     request->output);
+        return;
+    }
+    Text text = request->command == COMMAND_EXPORT
+                    ? export_text(model, request->format, home.templates)
+                    : checker_source(checker_plan(model, request, home), home).text;
+    output_write(request->output, &text, 0666);
+}
+
+static void command_run(const Request *request, Home home) {
     const Inputs *inputs = inputs_read(request);
     Model *model = model_make(request, inputs);
     if (request->dump) {
@@ -65,47 +138,25 @@ static void command_run(const Request *request, const char *home) {
     inputs_protect(inputs, request);
     if (request->depfile)
         inputs_write_depfile(inputs, request);
-    const char *templates = string_format("%s/templates", home);
-    if (request->command == COMMAND_EXPORT) {
-        Text text = export_text(model, request->format, templates);
-        output_write(request->output, &text, 0666);
-        return;
-    }
-    Text script = replay_script(model, inputs->trace);
-    model_split(model);
-    LanesWish wish = lanes_wish(request);
-    Engine engine = engine_choose(model, wish);
-    CSource scalar = c_checker_emit(model, templates);
-    if (request->command == COMMAND_CHECK && wish == WISH_IF_FASTER && engine.sweep.masker) {
-        CSource first = source_with(&scalar, engine_deferred(&engine), templates);
-        reports_check(checker_compile(&first, PURPOSE_HEAD_START, home), request, templates);
-    }
-    CSource source = source_with(&scalar, engine, templates);
-
-    switch (request->command) {
-    case COMMAND_GEN: output_write(request->output, &source.text, 0666); break;
-    case COMMAND_BUILD:
-        checker_save(checker_compile(&source,
-                                     request->mpi ? PURPOSE_SEARCH_RANKS : PURPOSE_SEARCH_ANYWHERE,
-                                     home),
-                     request->output);
-        break;
-    case COMMAND_REPLAY:
-        checker_launch_script(checker_compile(&source, PURPOSE_REPLAY, home),
-                              request->checker_arguments, &script);
-    default: command_check(checker_compile(&source, PURPOSE_SEARCH_HERE, home), request, templates);
-    }
+    if (request->command == COMMAND_CHECK)
+        command_check(checker_plan(model, request, home), request, home);
+    else if (request->command == COMMAND_REPLAY)
+        command_replay(model, inputs->trace, request, home);
+    else
+        command_write(model, request, home);
 }
 
 int main(int argc, char **argv) {
+    standard_streams_hold();
     workspace_catch_signals();
+    json_set_alloc_funcs(heap_alloc, free);
     Request request = request_parse(argc, argv);
     if (request.help)
         output_print(help_text(request.command));
     else if (request.version)
         output_print("lurch " LURCH_VERSION "\n");
     else if (request.command == COMMAND_REPORT)
-        reports_convert(&request, string_format("%s/templates", home_find(argv[0])));
+        reports_convert(&request, home_find(argv[0]).templates);
     else if (request.command == COMMAND_INIT && !request.dump)
         command_init(&request);
     else

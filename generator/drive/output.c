@@ -14,7 +14,8 @@
 
 void output_require_apart(const char *path, Names inputs) {
     EACH (input, inputs)
-        if (path && file_is_same(path, input))
+        if (path && !string_equal(path, "-") &&
+            file_is_same(path, string_equal(input, "-") ? "/dev/stdin" : input))
             fail_at((Location){0}, "writing '%s' would overwrite the input '%s'", path, input);
 }
 

@@ -6,7 +6,8 @@
 
 #include <sys/types.h>
 
-/* Fails if writing `path`, which may be NULL, would overwrite one of the inputs. */
+/* Fails if writing `path`, which may be NULL, would overwrite one of the inputs. "-" is
+ * standard output as the one, and standard input among the others. */
 void output_require_apart(const char *path, Names inputs);
 
 /* Makes the regular file appear whole or not at all. False, with errno, if it does not. */

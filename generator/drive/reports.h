@@ -7,8 +7,7 @@
 /* `lurch report`. */
 void reports_convert(const Request *request, const char *templates);
 
-/* Runs the checker, writes each of the request's reports, and exits with the checker's status.
- * It returns only if the checker gives way to one with lanes. */
-void reports_check(int checker, const Request *request, const char *templates);
+/* Writes each of the reports that a check was asked for. */
+void reports_write(const Request *request, Text json, const char *templates);
 
 #endif

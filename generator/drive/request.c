@@ -99,38 +99,53 @@ static void report_add(Request *request, const char *option, const char *value) 
     PUSH(request->reports, added);
 }
 
-static void option_apply(Request *request, Option option, const char *value) {
-    const char *name = option.name;
-    if (option.reader == FOR_SETTINGS)
-        PUSH(request->settings, (SettingFlag){name + 2, value});
-    if (option.reader == FOR_CHECKER)
-        PUSH(request->checker_arguments, name);
-    if (option.reader == FOR_CHECKER && value)
-        PUSH(request->checker_arguments, value);
-    request->help |= string_equal(name, "--help") || string_equal(name, "-h");
+static bool is_among(const char *word, const char *words) {
+    return names_contain(string_words(words), word);
+}
+
+static void switch_note(Request *request, const char *name) {
+    request->help |= is_among(name, "--help -h");
     request->version |= string_equal(name, "--version");
     request->dump |= string_equal(name, "--dump");
     request->mpi |= string_equal(name, "--mpi");
+}
+
+static void value_note(Request *request, const char *name, const char *value) {
+    if (string_equal(name, "--engine") && !is_among(value, "auto scalar lanes"))
+        FAIL_USAGE("--engine takes auto|scalar|lanes, not '%s'", value);
     if (string_equal(name, "--allow"))
         PUSH(request->allowed_folders, value);
-    if (string_equal(name, "--settings"))
+    else if (string_equal(name, "--settings"))
         path_set(&request->settings_file, name, value);
-    if (string_equal(name, "-o") || string_equal(name, "--output"))
+    else if (is_among(name, "-o --output"))
         path_set(&request->output, name, value);
-    if (string_equal(name, "--to"))
-        request->format = value;
-    if (string_equal(name, "--engine") && !names_contain(string_words("auto scalar lanes"), value))
-        FAIL_USAGE("--engine takes auto|scalar|lanes, not '%s'", value);
-    if (string_equal(name, "--engine"))
-        request->engine = value;
-    if (string_equal(name, "--mode"))
-        request->mode = value;
-    if (string_equal(name, "--trace"))
+    else if (string_equal(name, "--trace"))
         path_set(&request->trace, name, value);
-    if (string_equal(name, "--depfile"))
+    else if (string_equal(name, "--depfile"))
         path_set(&request->depfile, name, value);
-    if (names_contain(string_words("--json --junit --sarif --html"), name))
+    else if (is_among(name, "--json --junit --sarif --html"))
         report_add(request, name, value);
+    else if (string_equal(name, "--to"))
+        request->format = value;
+    else if (string_equal(name, "--engine"))
+        request->engine = value;
+    else if (string_equal(name, "--mode"))
+        request->mode = value;
+    else if (string_equal(name, "--time"))
+        request->time = value;
+}
+
+static void option_apply(Request *request, Option option, const char *value) {
+    if (option.reader == FOR_SETTINGS)
+        PUSH(request->settings, (SettingFlag){option.name + 2, value});
+    if (option.reader == FOR_CHECKER)
+        PUSH(request->checker_arguments, option.name);
+    if (option.reader == FOR_CHECKER && value)
+        PUSH(request->checker_arguments, value);
+    if (value)
+        value_note(request, option.name, value);
+    else
+        switch_note(request, option.name);
 }
 
 /* Reads the option at the start of `arguments`, and returns how many of them it took. */
@@ -159,7 +174,7 @@ static Command command_find(const char *name) {
 static void report_require_complete(const Request *request) {
     if (request->charts.count != 1)
         FAIL_USAGE("'lurch report' needs one JSON report; see 'lurch report --help'");
-    if (!request->format || !names_contain(string_words("junit sarif html"), request->format))
+    if (!is_among(request->format, "junit sarif html"))
         FAIL_USAGE("'lurch report' needs --to junit, --to sarif or --to html");
     if (!request->output)
         FAIL_USAGE("'lurch report' needs -o FILE");
@@ -174,8 +189,10 @@ static void request_require_complete(const Request *request) {
     if (1 << request->command & WRITERS && !request->output && !request->dump)
         FAIL_USAGE("'lurch %s' needs -o FILE", command);
     if (request->command == COMMAND_EXPORT && !request->dump &&
-        !(request->format && names_contain(string_words("promela smv dot"), request->format)))
+        !is_among(request->format, "promela smv dot"))
         FAIL_USAGE("'lurch export' needs --to promela, --to smv or --to dot");
+    if (request->depfile && string_equal(request->depfile, request->output))
+        FAIL_USAGE("-o and --depfile cannot both write '%s'", request->output);
     if (request->command == COMMAND_REPLAY && !request->trace)
         FAIL_USAGE("'lurch replay' needs --trace FILE");
 }
@@ -185,7 +202,7 @@ Request request_parse(int argc, char **argv) {
         FAIL_USAGE("no command; try 'lurch check CHART', or see 'lurch --help'");
     if (string_equal(argv[1], "--version"))
         return (Request){.command = COMMAND_NONE, .version = true};
-    if (names_contain(string_words("--help -h help"), argv[1]))
+    if (is_among(argv[1], "--help -h help"))
         return (Request){.command = argc > 2 ? command_find(argv[2]) : COMMAND_NONE, .help = true};
     Request request = {.command = command_find(argv[1])};
     bool options_ended = false;

@@ -1,6 +1,8 @@
 #include "read/line.h"
 
+#include "base/limits.h"
 #include "read/source.h"
+#include "script/unicode.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,11 +28,35 @@ bool line_accept(Line *line, const char *text) {
     return true;
 }
 
+/* What a word processor or a web page puts in the place of a space or a quote; else NULL. */
+static const char *lookalike_name(uint32_t character) {
+    if (character >= 0x2018 && character <= 0x201f)
+        return "a curly quote";
+    if (character > '~' && (unicode_is_space(character) || character == 0x200b))
+        return "not a plain space";
+    return NULL;
+}
+
+/* A name may hold any character, so this cannot be an error. Once for a file is enough. */
+static void lookalikes_warn(const char *word, Location at) {
+    static const Source *warned;
+    for (; *word && warned != at.source; at.column++) {
+        uint32_t character = unicode_next(&word);
+        const char *name = lookalike_name(character);
+        if (name) {
+            warn_at(at, string_format("U+%04X is %s, and is read as a part of the word",
+                                      (unsigned)character, name));
+            warned = at.source;
+        }
+    }
+}
+
 const char *line_until(Line *line, const char *stops, const char *what) {
     size_t length = strcspn(line->next, stops);
     if (!length)
         line_fail(line, what);
     const char *taken = string_slice(line->next, length);
+    lookalikes_warn(taken, line->at);
     line_move(line, line->next + length);
     return taken;
 }
@@ -65,8 +91,8 @@ int64_t line_integer(Line *line, const char *what) {
     long long number = strtoll(line->next, &end, 10);
     if (end == line->next || !(strchr(SPACE, *end) || string_starts(end, "..")))
         line_fail(line, what);
-    if ((double)number > LINE_LARGEST_INTEGER || (double)number < -LINE_LARGEST_INTEGER)
-        fail_at(line->at, "the number is past the limit of %.0f", LINE_LARGEST_INTEGER);
+    if ((double)number > LIMIT_WHOLE_NUMBER || (double)number < -LIMIT_WHOLE_NUMBER)
+        fail_at(line->at, "the number is past the limit of %.0f", LIMIT_WHOLE_NUMBER);
     line_move(line, end);
     return number;
 }

@@ -6,9 +6,6 @@
 
 #include <stdint.h>
 
-/* The largest whole number that ECMAScript holds exactly. */
-#define LINE_LARGEST_INTEGER 9007199254740991.0
-
 typedef struct {
     const char *next;
     Location at; /* of `next` */

@@ -1,5 +1,6 @@
 #include "read/reference.h"
 
+#include "base/map.h"
 #include "base/path.h"
 
 #include <ctype.h>
@@ -13,6 +14,7 @@
 /* Real paths, each ending in a slash. */
 static Names allowed_folders;
 static Names files_found, files_absent;
+static Map files_listed;
 
 static const char *folder_real(const char *path) {
     const char *real = path_resolve(string_format("%s%s.", path, *path ? "/" : ""));
@@ -41,6 +43,7 @@ const char *reference_allow_tree(const char *chart_path) {
 
 void reference_forget_folders(void) {
     allowed_folders = files_found = files_absent = (Names){0};
+    files_listed = (Map){0};
 }
 
 Names reference_files_found(void) {
@@ -92,6 +95,12 @@ static const char *name_last(const char *name) {
     return last;
 }
 
+static void file_list(Names *files, const char *path) {
+    if (!map_get(&files_listed, path))
+        PUSH(*files, path);
+    map_put(&files_listed, path, files);
+}
+
 static Reference reference_check(Reference reference, const char *path, Location at) {
     struct stat status;
     const char *identity = path_resolve(path);
@@ -109,7 +118,7 @@ static Reference reference_check(Reference reference, const char *path, Location
     reference.path = reference.why_not ? NULL : path;
     reference.identity = identity;
     if (reference.path || !identity)
-        names_add(reference.path ? &files_found : &files_absent, path);
+        file_list(reference.path ? &files_found : &files_absent, path);
     return reference;
 }
 

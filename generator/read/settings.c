@@ -218,9 +218,10 @@ static void tick_read(Settings *settings, Line *line) {
     Location at = line->at;
     const char *word = line_word(line, "a whole number of milliseconds");
     double tick;
-    if (!duration_parse(word, &tick) || tick < 1 || tick > LINE_LARGEST_INTEGER ||
-        tick != (double)(int64_t)tick)
+    if (!duration_parse(word, &tick) || tick < 1 || tick != floor(tick))
         fail_at(at, "expected a whole number of milliseconds, 1 or more, but found '%s'", word);
+    if (tick > LIMIT_WHOLE_NUMBER)
+        fail_at(at, "the tick is past the limit of %.0f ms", LIMIT_WHOLE_NUMBER);
     settings->tick = (int64_t)tick;
 }
 

@@ -7,17 +7,25 @@
 #include <stdio.h>
 #include <string.h>
 
+static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
+
 static Source *source_new(const char *path) {
     Source *source = NEW(Source);
     source->path = string_equal(path, "-") ? "<stdin>" : path;
     return source;
 }
 
+static _Noreturn void fail_unreadable(Location at, int error) {
+    if (error == ENOMEM || error == EMFILE || error == ENFILE || error == EIO)
+        fail_tool("cannot read '%s': %s", at.source->path, strerror(error));
+    fail_at(at, "cannot read the file: %s", strerror(error));
+}
+
 Text source_bytes(const char *path) {
     Location at = {.source = source_new(path)};
     FILE *file = string_equal(path, "-") ? stdin : fopen(path, "rb");
     if (!file)
-        fail_at(at, "cannot read the file: %s", strerror(errno));
+        fail_unreadable(at, errno);
     Text bytes = {0};
     char buffer[BUFSIZ];
     while (bytes.length <= LIMIT_FILE_BYTES && !feof(file) && !ferror(file))
@@ -26,7 +34,7 @@ Text source_bytes(const char *path) {
     if (file != stdin)
         (void)fclose(file);
     if (error)
-        fail_at(at, "cannot read the file: %s", strerror(error));
+        fail_unreadable(at, error);
     if (bytes.length > LIMIT_FILE_BYTES)
         fail_at(at, "the file is larger than the limit of %d MB", LIMIT_FILE_MEGABYTES);
     return bytes;
@@ -42,13 +50,16 @@ static const char *encoding_marked(Text bytes) {
         return "UTF-16";
     if (bytes.length >= 2 && !start[0] != !start[1])
         return start[0] ? "UTF-16LE" : "UTF-16BE";
-    return string_starts(start, "\xef\xbb\xbf") ? "UTF-8" : NULL;
+    return string_starts(start, BYTE_ORDER_MARK) ? "UTF-8" : NULL;
 }
 
 /* On failure, `text` holds what came before the first bad byte. */
 static bool bytes_convert(Text bytes, const char *encoding, Text *text, Location at) {
     iconv_t converter = iconv_open("UTF-8", encoding);
-    if (converter == (iconv_t)-1) /* NOLINT(performance-no-int-to-ptr): iconv's error value */
+    bool opened = converter != (iconv_t)-1; /* NOLINT(performance-no-int-to-ptr): its error value */
+    if (!opened && errno != EINVAL)
+        fail_unreadable(at, errno);
+    if (!opened)
         fail_at(at, "the encoding '%s' is not known; save the file as UTF-8", encoding);
     *text = (Text){0};
     text_append(text, "", 0);
@@ -65,13 +76,13 @@ static bool bytes_convert(Text bytes, const char *encoding, Text *text, Location
     return valid;
 }
 
+/* Files that were joined have a byte-order mark where each begins. */
 static const char *newlines_unify(char *text) {
     char *kept = text;
-    const char *next = text;
-    while (string_starts(next, "\xef\xbb\xbf"))
-        next += 3;
-    for (; *next; next++) {
-        if (*next != '\r')
+    for (const char *next = text; *next; next++) {
+        if ((kept == text || kept[-1] == '\n') && string_starts(next, BYTE_ORDER_MARK))
+            next += strlen(BYTE_ORDER_MARK) - 1;
+        else if (*next != '\r')
             *kept++ = *next;
         else if (next[1] != '\n')
             *kept++ = '\n';

@@ -117,7 +117,12 @@ static void history_check(const State *history) {
     const State *next = history;
     for (int length = 0; state_is_history(next) && next->parent == history->parent; length++) {
         next = next->initial->targets.items[0];
-        if (next == history || length > LIMIT_NESTING)
+        if (length > LIMIT_NESTING)
+            fail_at(history->initial->at,
+                    "the default of the history '%s' leads into a cycle of histories, or through "
+                    "more than the limit of %d",
+                    history->id, LIMIT_NESTING);
+        if (next == history)
             fail_at(history->initial->at,
                     "the default of the history '%s' leads into a cycle of histories", history->id);
     }

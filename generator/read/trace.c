@@ -65,22 +65,29 @@ static Node *payload_parse_beyond_json(const Line *line) {
     return literal_fold(node, 1) ? node : NULL;
 }
 
+static void length_check(Node *node, void *context) {
+    (void)context;
+    if (node->kind == NODE_ARRAY && node->items.count > LIMIT_ARRAY_LENGTH)
+        fail_at(node->at, "the array has more elements than the limit of %d", LIMIT_ARRAY_LENGTH);
+}
+
 static Node *payload_parse(const Line *line) {
     json_error_t error;
     json_t *json = json_loads(line->next, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &error);
     Node *beyond = json ? NULL : payload_parse_beyond_json(line);
     if (beyond)
         return beyond;
-    if (!json) {
+    if (!json && json_error_code(&error) != json_error_stack_overflow) {
         Location at = line->at;
         at.column += error.column > 0 ? error.column - 1 : 0;
         fail_at(at, "the payload is not JSON: %s", error.text);
     }
-    Node *node = json_node(json, line->next, line->at, 1);
+    Node *node = json ? json_node(json, line->next, line->at, 1) : NULL;
     json_decref(json);
     if (!node)
         fail_at(line->at, "the payload is nested deeper than the limit of %d",
                 LIMIT_PAYLOAD_NESTING);
+    node_walk(node, length_check, NULL);
     return node;
 }
 
@@ -98,8 +105,8 @@ static void wait_read(TraceLine *step, const Line *line) {
     double duration;
     if (!duration_parse(line->next, &duration))
         fail_at(line->at, "expected a number of milliseconds after '+', such as +500");
-    if (duration > LINE_LARGEST_INTEGER)
-        fail_at(line->at, "the wait is past the limit of %.0f ms", LINE_LARGEST_INTEGER);
+    if (duration > LIMIT_WHOLE_NUMBER)
+        fail_at(line->at, "the wait is past the limit of %.0f ms", LIMIT_WHOLE_NUMBER);
     step->duration = duration;
 }
 

@@ -6,6 +6,7 @@
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 #include <libxml/parserInternals.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -79,6 +80,12 @@ static const char *error_advice(int code) {
     }
 }
 
+/* These have the same codes as other errors. */
+static bool is_about_length(const char *message) {
+    return strstr(message, "too big") || strstr(message, "too long") ||
+           strstr(message, "huge text") || strstr(message, "Huge input");
+}
+
 static void error_take(void *context, ErrorPointer error) {
     Parse *parse = ((xmlParserCtxt *)context)->_private;
     if (!parse || parse->problem.text)
@@ -91,9 +98,23 @@ static void error_take(void *context, ErrorPointer error) {
     const char *message = string_squeeze(error->message ? error->message : "");
     if (error->code == XML_ERR_ENTITY_LOOP || strstr(message, "amplification"))
         problem_set(parse, at, "the entities refer to themselves, or pass the limit on expansion");
+    else if (error->code == XML_ERR_NAME_TOO_LONG)
+        problem_set(parse, at,
+                    string_format("a name is longer than libxml2's limit of %d bytes",
+                                  XML_MAX_NAME_LENGTH));
+    else if (is_about_length(message))
+        problem_set(
+            parse, at,
+            string_format("a text, comment or attribute is longer than libxml2's limit of %d bytes",
+                          XML_MAX_TEXT_LENGTH));
     else
         problem_set(parse, at,
                     string_format("malformed XML: %s%s", message, error_advice(error->code)));
+}
+
+static char *heap_copy(const char *string) {
+    size_t size = strlen(string) + 1;
+    return memcpy(heap_alloc(size), string, size);
 }
 
 static xmlParserInput *loader_refuse(const char *url, const char *id, xmlParserCtxt *context) {
@@ -127,13 +148,26 @@ static const char *nesting_message(void) {
     return string_format("elements are nested deeper than the limit of %d", LIMIT_NESTING);
 }
 
+static void expansion_charge(Parse *parse, size_t length, Location at) {
+    parse->entity_bytes += length + 1;
+    if (parse->entity_bytes > LIMIT_ENTITY_BYTES)
+        problem_set(
+            parse, at,
+            string_format("entity expansion passes the limit of %d bytes", LIMIT_ENTITY_BYTES));
+}
+
+/* The attributes that the file's own DTD supplies count as written, and expand as entities do. */
 static void tag_start(void *pointer, const xmlChar *name, const xmlChar *prefix,
                       const xmlChar *space, int space_count, const xmlChar **spaces,
                       int attribute_count, int default_count, const xmlChar **attributes) {
     xmlParserCtxt *context = pointer;
     Parse *parse = context->_private;
+    for (int at = attribute_count - default_count; parse && at < attribute_count; at++)
+        expansion_charge(parse, (size_t)(attributes[5 * at + 4] - attributes[5 * at + 3]),
+                         parse->cursor_at);
+    bool overspent = parse && parse->problem.text;
     xmlSAX2StartElementNs(context, name, prefix, space, space_count, spaces, attribute_count,
-                          default_count, attributes);
+                          overspent ? default_count : 0, attributes);
     if (!parse || context != parse->context || context->inputNr != 1 || !context->node)
         return;
     const char *tag = parse->source->text + xmlByteConsumed(context);
@@ -203,11 +237,7 @@ static void entity_copy(Parse *parse, const xmlNode *use, Element *into, Text *t
                                   (const char *)use->name));
         return;
     }
-    parse->entity_bytes += (size_t)entity->length + 1;
-    if (parse->entity_bytes > LIMIT_ENTITY_BYTES)
-        problem_set(
-            parse, into->at,
-            string_format("entity expansion passes the limit of %d bytes", LIMIT_ENTITY_BYTES));
+    expansion_charge(parse, (size_t)entity->length, into->at);
     nodes_copy(parse, entity->children, into, text, depth + 1);
 }
 
@@ -269,24 +299,21 @@ Element *xml_parse(const Source *source, Remarks *notes) {
     if (!text[strspn(text, SPACE)])
         fail_at((Location){.source = source}, "the file is empty");
     attributes_count(source);
+    (void)xmlMemSetup(free, heap_alloc, heap_resize, heap_copy);
     xmlSetExternalEntityLoader(loader_refuse);
     parse.context = xmlCreateMemoryParserCtxt(text, (int)strlen(text));
-    if (!parse.context)
-        fail_tool("out of memory");
+    REQUIRE(parse.context);
     (void)xmlCtxtUseOptions(parse.context, XML_PARSE_NONET | XML_PARSE_IGNORE_ENC);
     parse.context->_private = &parse;
     parse.context->sax->startElementNs = tag_start;
     parse.context->sax->serror = error_take;
     (void)xmlParseDocument(parse.context);
-    bool exhausted = parse.context->errNo == XML_ERR_NO_MEMORY && !parse.problem.text;
     const xmlNode *top = xmlDocGetRootElement(parse.context->myDoc);
     if (!top || !parse.context->wellFormed)
         problem_set(&parse, parse.cursor_at, "malformed XML");
     Element *root = parse.problem.text ? NULL : element_copy(&parse, top, parse.cursor_at, 1);
     xmlFreeDoc(parse.context->myDoc);
     xmlFreeParserCtxt(parse.context);
-    if (exhausted)
-        fail_tool("out of memory");
     if (parse.problem.text)
         fail_at(parse.problem.at, "%s", parse.problem.text);
     return root;

@@ -1,4 +1,5 @@
 /* The rules for what stands between operators. */
+#include "base/limits.h"
 #include "base/map.h"
 #include "script/grammar.h"
 #include "script/literal.h"
@@ -98,8 +99,10 @@ static bool values(Parser *parser, const char *closer, Nodes *items) {
 static Node *array(Parser *parser) {
     const Token *first = parser->next++;
     Node node = {.kind = NODE_ARRAY};
-    return values(parser, "]", &node.items) ? parser_node(parser, first, node)
-                                            : parser_opaque(parser, first);
+    bool plain = values(parser, "]", &node.items);
+    if (node.items.count > LIMIT_ARRAY_LENGTH)
+        fail_at(first->at, "the array has more elements than the limit of %d", LIMIT_ARRAY_LENGTH);
+    return plain ? parser_node(parser, first, node) : parser_opaque(parser, first);
 }
 
 static bool at_unusual_property(const Parser *parser) {

@@ -11,7 +11,7 @@ UNIT_LIBRARIES = $(shell pkg-config --libs $(PACKAGES) cunit) -lm -pthread
 DRIVER = LURCH=$(abspath $(BUILD))/lurch LURCH_CACHE=$(abspath $(BUILD))/tests/cache \
     LURCH_TEST_FILES=$(abspath $(BUILD))/tests/files $(PYTHON) -B -m
 
-.PHONY: unit test test-ranks test-races test-slow test-exports test-manual conformance conformance-qt
+.PHONY: unit test test-limits test-ranks test-races test-slow test-exports test-manual conformance conformance-qt
 
 unit: $(UNIT)
 	$(UNIT) $(ONLY)
@@ -21,6 +21,9 @@ test: all $(UNIT)
 
 test-slow: all
 	$(DRIVER) tests.drivers.slow
+
+test-limits: all
+	$(DRIVER) tests.drivers.limits
 
 test-ranks: all
 	$(DRIVER) tests.drivers.ranks

@@ -1,6 +1,5 @@
 """Tests of the command line: each command, the exit statuses, and the report's fields."""
 
-import codecs
 import json
 import shutil
 from pathlib import Path
@@ -115,13 +114,6 @@ def test_a_built_checker_stands_alone(directory: Path) -> None:
     run(checker, "--frobnicate", directory=directory).expect_status(2)
 
 
-def test_an_input_is_never_overwritten(directory: Path) -> None:
-    shutil.copy(SOUND, directory / "mine.scxml")
-    for command, flag in (("gen", "-o"), ("build", "-o"), ("check", "--json")):
-        lurch(command, "mine.scxml", flag, "./mine.scxml", directory=directory).expect_status(2)
-        expect((directory / "mine.scxml").read_bytes() == SOUND.read_bytes(), "the chart is lost")
-
-
 def test_replay_reads_comments_waits_and_any_event(directory: Path) -> None:
     trace = ["# boil twice", "unheard.of", "switch.on", "+2999", "+1", "# again", "+3000"]
     result = replay(SOUND, "--states", trace=trace, directory=directory).expect_status(0)
@@ -141,36 +133,6 @@ def test_a_bad_trace_is_refused_with_its_line(directory: Path) -> None:
         (directory / "bad.trace").write_text(f"switch.on\n{line}\n")
         result = lurch("replay", SOUND, "--trace", "bad.trace", directory=directory)
         result.expect_status(2).expect_text("bad.trace:2:")
-
-
-def test_a_missing_tool_is_status_3(directory: Path) -> None:
-    for variable in ("LURCH_CC", "M4"):
-        variables = {variable: "no-such-tool", "LURCH_CACHE": str(directory / "cache")}
-        result = lurch("check", SOUND, directory=directory, **variables)
-        result.expect_status(3).expect_text("no-such-tool")
-
-
-def test_an_unwritable_report_is_not_success(directory: Path) -> None:
-    result = lurch("check", SOUND, "--json", "absent/report.json", directory=directory)
-    result.expect_status(2, 3).expect_text("absent/report.json")
-
-
-def test_the_cache_notices_an_edit(directory: Path) -> None:
-    for source, status in ((SOUND, 0), (FAULTY, 1), (SOUND, 0)):
-        shutil.copy(source, directory / "kettle.scxml")
-        lurch("check", "kettle.scxml", directory=directory).expect_status(status)
-
-
-def test_files_as_people_save_them(directory: Path) -> None:
-    text, chart = CAR_PARK.read_text(), directory / "mon café.xml"
-    (directory / "other.lurch").write_bytes(codecs.BOM_UTF8 + b"# full\r\n\tinvariant cars <= 2 ")
-    declared = f'\n\n<?xml version="1.0"?>{text}'
-    crlf = text.replace("\n", "\r\n")
-    for saved in (text.encode("utf-8-sig"), crlf.encode("utf-16"), declared.encode()):
-        chart.write_bytes(saved)
-        result, report = check(chart.name, "--settings", "other.lurch", directory=directory)
-        result.expect_status(1)
-        expect_equal(traces(report), [("invariant", ["arrive"] * 3)], "findings")
 
 
 def cases() -> list[Case]:

@@ -6,8 +6,8 @@ usage: python3 -m tests.drivers.everything UNIT_PROGRAM
 import re
 import sys
 
-from tests.drivers import builds, charts, commands, exports, families, lanes
-from tests.drivers import random_charts, reports, troubles
+from tests.drivers import builds, charts, commands, exports, families, guards, lanes
+from tests.drivers import random_charts, reports, saved, troubles
 from tests.drivers.harness import run_and_finish
 from tests.drivers.product import PROJECT, run
 
@@ -22,6 +22,7 @@ def unit_tally(program: str) -> tuple[int, int]:
 
 
 if __name__ == "__main__":
-    drivers = (random_charts, commands, troubles, reports, builds, charts, families, exports, lanes)
+    drivers = (random_charts, commands, troubles, reports, builds, charts, families, exports, lanes,
+               guards, saved)
     cases = [case for driver in drivers for case in driver.cases()]
     run_and_finish(cases, *unit_tally(sys.argv[1]))

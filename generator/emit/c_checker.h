@@ -13,7 +13,4 @@ typedef struct {
 /* The model has been pruned, observed and split. `templates` is their folder. */
 CSource c_checker_emit(const Model *model, const char *templates);
 
-/* The user's text stands in string literals and in `//` comments, and this is safe in both. */
-void c_byte_spell(Text *output, unsigned char byte);
-
 #endif

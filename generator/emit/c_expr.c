@@ -1,5 +1,6 @@
 #include "emit/c_expr.h"
 
+#include "emit/c_literal.h"
 #include "emit/m4.h"
 #include "model/dump.h"
 #include "model/total.h"
@@ -42,15 +43,6 @@ CExpressions *c_expressions_new(const Model *model, const Identifiers *names) {
 
 bool c_expression_is_shared(const CExpressions *expressions, const Expr *expr) {
     return pointer_map_get(&expressions->uses, expr) > 1;
-}
-
-const char *c_real(double value) {
-    if (isnan(value))
-        return "__builtin_nan(\"\")";
-    if (isinf(value))
-        return value < 0 ? "-__builtin_inf()" : "__builtin_inf()";
-    const char *digits = string_format("%.17g", value);
-    return strpbrk(digits, ".e") ? digits : string_format("%s.0", digits);
 }
 
 static void node_print(Printer *printer, Expr *expr);
@@ -113,10 +105,6 @@ static void variable_print(Printer *printer, Expr *expr) {
     }
 }
 
-static bool is_comparison(const Expr *expr) {
-    return expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_LESS_EQUAL;
-}
-
 static bool is_eager(const Printer *printer, Expr *logic) {
     return printer->eager && logic->b->size <= EAGER_SIZE && condition_is_total(logic->b);
 }
@@ -125,7 +113,7 @@ static bool logic_operand_is_bare(const Printer *printer, Expr *operand, ExprKin
                                   bool eager) {
     if (operand->kind == kind)
         return is_eager(printer, operand) == eager;
-    return !eager && (is_comparison(operand) || operand->kind == EXPR_NOT);
+    return !eager && (expr_compares(operand) || operand->kind == EXPR_NOT);
 }
 
 static void logic_print(Printer *printer, Expr *expr) {
@@ -140,16 +128,13 @@ static bool fits_int(const Expr *expr) {
 }
 
 static void binary_print(Printer *printer, Expr *expr) {
-    bool compares = is_comparison(expr);
+    bool compares = expr_compares(expr);
     if (!compares && !(fits_int(expr) && fits_int(expr->a)))
         print(printer, "(int64_t)");
     operand_print(printer, expr->a, false);
     text_print(&printer->text, " %s ", expr_operator(expr->kind));
-    const char *state = NULL;
-    if (compares && expr->a->variable && expr->b->kind == EXPR_INTEGER)
-        state = identifier_of_value(printer->all->names, expr->a->variable, expr->b->low);
-    if (state)
-        print(printer, state);
+    if (compares && expr->b->kind == EXPR_INTEGER && expr->b->low >= 0)
+        print(printer, value_spell(printer->all->names, expr->a->variable, expr->b->low));
     else
         operand_print(printer, expr->b, false);
 }
@@ -185,7 +170,7 @@ static void node_print(Printer *printer, Expr *expr) {
     case EXPR_AND:
     case EXPR_OR: logic_print(printer, expr); break;
     case EXPR_SELECT:
-        operand_print(printer, expr->a, is_comparison(expr->a));
+        operand_print(printer, expr->a, expr_compares(expr->a));
         print(printer, " ? ");
         operand_print(printer, expr->b, false);
         print(printer, " : ");

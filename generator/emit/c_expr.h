@@ -21,6 +21,4 @@ const char *c_guard(CExpressions *expressions, Expr *expr);
 
 bool c_expression_is_shared(const CExpressions *expressions, const Expr *expr);
 
-const char *c_real(double value);
-
 #endif

@@ -1,9 +1,10 @@
 #include "emit/c_guards.h"
 
 #include "base/map.h"
+#include "emit/c_literal.h"
+#include "emit/layout.h"
 #include "emit/m4.h"
 #include "emit/refresh.h"
-#include "emit/statements.h"
 #include "model/total.h"
 
 #include <inttypes.h>
@@ -162,7 +163,6 @@ const char *c_guards_write(CExpressions *expressions, const Model *model, Number
         if (table.entries)
             table_write(&word, &table);
     EACH (rest, word.rests)
-        m4_call(&word.lines, "put_guard_rest", "cc", rest->code,
-                string_format("0x%" PRIx64 "u", rest->bits));
+        m4_call(&word.lines, "put_guard_rest", "cc", rest->code, c_bits(rest->bits));
     return text_string(&word.lines);
 }

@@ -1,6 +1,6 @@
 #include "emit/c_state.h"
 
-#include "emit/c_expr.h"
+#include "emit/c_literal.h"
 #include "emit/m4.h"
 
 #include <inttypes.h>
@@ -49,10 +49,6 @@ static Region region_of(const Variable *variable) {
     }
 }
 
-static int element_count(const Variable *variable) {
-    return variable->length ? variable->length : 1;
-}
-
 /* The nth output of SplitMix64, made odd so that no change of one value can leave the hash. */
 static uint64_t key_make(int number) {
     uint64_t key = (uint64_t)(number + 1) * 0x9e3779b97f4a7c15;
@@ -63,7 +59,7 @@ static uint64_t key_make(int number) {
 
 static void keys_add(Layout *layout, const Variable *variable, const char *name) {
     m4_call(&layout->key_names, "put_key_name", "cd", name, layout->key_count);
-    for (int left = element_count(variable); left > 0;) {
+    for (int left = variable_elements(variable); left > 0;) {
         Text line = {0};
         for (int at = 0; at < ITEMS_IN_A_LINE / 2 && left > 0; at++, left--)
             text_print(&line, " 0x%016" PRIx64 ",", key_make(layout->key_count++));
@@ -84,7 +80,7 @@ static void field_add(Layout *layout, const Variable *variable) {
     if (region < STEP) {
         layout->places[variable->number] = layout->table_count++;
         m4_call(&layout->table, "put_variable", "tcdcll", variable->name, name,
-                element_count(variable), type->runtime_name, variable->low, variable->high);
+                variable_elements(variable), type->runtime_name, variable->low, variable->high);
     }
 }
 
@@ -139,8 +135,8 @@ static void constants_define(Text *input, const Model *model, const Identifiers 
             table_add(&tables, variable, names->variables[variable_at]);
     EACH (state, model->states)
         m4_call(&values, "put_state_value", "cd", names->states[state_at], state.value);
-    m4_define(input, "constant_tables", text_string(&tables));
-    m4_define(input, "state_values", text_string(&values));
+    m4_define_calls(input, "constant_tables", &tables);
+    m4_define_calls(input, "state_values", &values);
 }
 
 const int *c_state_define(Text *input, const Model *model, const Identifiers *names) {
@@ -155,13 +151,12 @@ const int *c_state_define(Text *input, const Model *model, const Identifiers *na
         first = firsts[region] ? firsts[region] : first;
         m4_define(input, string_format("first_%s", REGION_NAMES[region]), first);
     }
-    m4_define(input, "fields", text_string(&layout.fields));
-    m4_define(input, "initial_values", text_string(&layout.initial));
-    m4_define(input, "key_names", text_string(&layout.key_names));
-    m4_define(input, "keys", text_string(&layout.keys));
-    m4_define(input, "hash_runs", text_string(&layout.hash));
-    m4_define(input, "variables", text_string(&layout.table));
-    m4_define(input, "variables_count", string_format("%d", layout.table_count));
+    m4_define_calls(input, "fields", &layout.fields);
+    m4_define_calls(input, "initial_values", &layout.initial);
+    m4_define_calls(input, "key_names", &layout.key_names);
+    m4_define_calls(input, "keys", &layout.keys);
+    m4_define_calls(input, "hash_runs", &layout.hash);
+    m4_define_table(input, "variables", &layout.table, layout.table_count);
     constants_define(input, model, names);
     return layout.places;
 }

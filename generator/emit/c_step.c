@@ -1,36 +1,28 @@
 #include "emit/c_step.h"
 
 #include "emit/c_guards.h"
+#include "emit/c_literal.h"
+#include "emit/c_statements.h"
+#include "emit/layout.h"
 #include "emit/m4.h"
-#include "emit/refresh.h"
-#include "emit/statements.h"
-
-#include <inttypes.h>
 
 enum {
     MOVES_IN_A_FUNCTION = 64,
     MOVES_IN_THE_LOOP = 128,
     LOOP_WEIGHT = 6000,        /* of the moves that are compiled into the loop */
     INLINE_GROUP_WEIGHT = 160, /* of all the copies of a group */
-    INLINE_PROCEDURE_WEIGHT = 100,
-    INLINE_MASKS = 3
+    INLINE_PROCEDURE_WEIGHT = 100
 };
 
 typedef struct {
     const Model *model;
-    Writer writer;
+    CWriter writer;
     CExpressions *expressions;
     const RefreshPlan *plan;
-    bool marks_stale; /* the code in hand does */
-    bool in_loop;     /* the moves are compiled into the loop */
-    Text touches;     /* functions that set the stale bits of widely read variables */
-    int touch_count;
+    StaleWriter stale;
+    bool in_loop; /* the moves are compiled into the loop */
     int64_t weight;
 } Emitter;
-
-static const char *hex(uint64_t bits) {
-    return string_format("0x%" PRIx64 "u", bits);
-}
 
 static int words_for(int bits) {
     return bits ? (bits + WORD_BITS - 1) / WORD_BITS : 1;
@@ -40,53 +32,9 @@ static uint64_t bit_of(int number) {
     return (uint64_t)1 << number % WORD_BITS;
 }
 
-static const char *expression_write(const Writer *writer, Expr *expr) {
-    const Emitter *emitter = writer->target;
-    return c_expression(emitter->expressions, expr);
-}
-
-static void masks_write(Text *calls, const char *indent, Masks masks) {
-    EACH (mask, masks)
-        m4_call(calls, "put_stale", "cdc", indent, mask.word, hex(mask.bits));
-}
-
-static void touch_write(Emitter *emitter, const char *indent, Channel *channel) {
-    if (!channel->label) {
-        Text body = {0};
-        channel->label = ++emitter->touch_count;
-        masks_write(&body, indentation(1), channel->groups);
-        m4_call(&emitter->touches, "put_touch_function", "dcc", channel->label,
-                emitter->writer.names->variables[channel->variable->number], body.bytes);
-    }
-    m4_call(emitter->writer.calls, "put_touch", "cd", indent, channel->label);
-}
-
-/* One line sets the stale bits for all the assignments of a sequence. */
-static void sequence_begin(const Writer *writer, const char *indent, Code code) {
-    Emitter *emitter = writer->target;
-    Masks masks = {0};
-    for (const Stmt *stmt = code.first; stmt && emitter->marks_stale; stmt = stmt->next) {
-        Access written;
-        Channel *channels[2];
-        int count =
-            stmt_writes(stmt, &written) ? refresh_channels(emitter->plan, written, channels) : 0;
-        for (int at = 0; at < count; at++)
-            if (channels[at]->groups.count > INLINE_MASKS)
-                touch_write(emitter, indent, channels[at]);
-            else
-                EACH (mask, channels[at]->groups)
-                    masks_add(&masks, mask);
-    }
-    masks_write(writer->calls, indent, masks);
-}
-
-static const char *body_write(Emitter *emitter, Code body, int depth, bool marks_stale) {
-    Text calls = {0};
-    emitter->marks_stale = marks_stale && emitter->plan->tracked;
-    emitter->writer.calls = &calls;
-    statements_write(&emitter->writer, body, depth);
-    emitter->writer.calls = NULL;
-    return text_string(&calls);
+static const char *body_write(Emitter *emitter, Code body, int depth, bool sets_stale) {
+    return c_statements_write(&emitter->writer, body, depth,
+                              sets_stale && emitter->plan->tracked ? &emitter->stale : NULL);
 }
 
 static Effects effects_of(const Emitter *emitter, Code code) {
@@ -104,7 +52,7 @@ static void procedures_define(Emitter *emitter, Text *input) {
                 effects->weight <= INLINE_PROCEDURE_WEIGHT,
                 body_write(emitter, procedure->body, 1, emitter->plan->procedures[procedure_at]));
     }
-    m4_define(input, "procedures", text_string(&calls));
+    m4_define_calls(input, "procedures", &calls);
     m4_define(input, "start", body_write(emitter, model->start, 1, false));
     m4_define(input, "microstep", body_write(emitter, model->microstep, 1, true));
     emitter->weight += effects_of(emitter, model->start).weight;
@@ -121,7 +69,7 @@ static void guards_write(Emitter *emitter, Text *calls, int number) {
     EACH (move, group->moves)
         bits |= bit_of(move);
     m4_call(calls, "put_guard_group", "dbdcc", number, group_is_inlined(emitter, group),
-            group->moves.items[0] / WORD_BITS, hex(bits),
+            group->moves.items[0] / WORD_BITS, c_bits(bits),
             c_guards_write(emitter->expressions, emitter->model, group->moves));
 }
 
@@ -137,7 +85,7 @@ static void claim_write(Emitter *emitter, Text *calls, int number) {
 static const char *words_write(const uint64_t *words, int count) {
     Text calls = {0};
     for (int word = 0; word < count; word++)
-        m4_call(&calls, "put_word", "c", hex(words[word]));
+        m4_call(&calls, "put_word", "c", c_bits(words[word]));
     return text_string(&calls);
 }
 
@@ -151,7 +99,7 @@ static void groups_define(Emitter *emitter, Text *input) {
         if (group.claim != NONE) {
             claim_write(emitter, &functions, group_at);
             m4_call(&claim_list, "put_listed_claim", "ddc", group.claim, group_at / WORD_BITS,
-                    hex(bit_of(group_at)));
+                    c_bits(bit_of(group_at)));
             continue;
         }
         guards_write(emitter, &functions, group_at);
@@ -159,13 +107,13 @@ static void groups_define(Emitter *emitter, Text *input) {
         guards[group_at / WORD_BITS] |= bit_of(group_at);
         gated[group_at / WORD_BITS] |= group.gated ? bit_of(group_at) : 0;
     }
-    m4_define(input, "groups", text_string(&functions));
-    m4_define(input, "guard_list", text_string(&guard_list));
-    m4_define(input, "claim_list", text_string(&claim_list));
-    m4_define(input, "stale_words", string_format("%d", stale_words));
+    m4_define_calls(input, "groups", &functions);
+    m4_define_calls(input, "guard_list", &guard_list);
+    m4_define_calls(input, "claim_list", &claim_list);
+    m4_define_number(input, "stale_words", stale_words);
     m4_define(input, "guard_groups", words_write(guards, stale_words));
     m4_define(input, "gated_groups", words_write(gated, stale_words));
-    m4_define(input, "tracking", plan->tracked && guard_list.length ? "true" : "false");
+    m4_define_flag(input, "tracking", plan->tracked && guard_list.length);
 }
 
 static void gate_define(const Model *model, Text *input) {
@@ -173,9 +121,9 @@ static void gate_define(const Model *model, Text *input) {
     uint64_t *gated = NEW_ARRAY(uint64_t, words);
     EACH (move, model->moves)
         gated[move_at / WORD_BITS] |= move_is_gated(model, &move) ? bit_of(move_at) : 0;
-    m4_define(input, "move_words", string_format("%d", words));
+    m4_define_number(input, "move_words", words);
     m4_define(input, "gated_moves", words_write(gated, words));
-    m4_define(input, "gating", expr_always(model->quiet, 1) ? "false" : "true");
+    m4_define_flag(input, "gating", !expr_always(model->quiet, 1));
 }
 
 static const char *direct_ending_write(const Emitter *emitter, Numbers groups) {
@@ -211,11 +159,11 @@ static void moves_define(Emitter *emitter, Text *input) {
                 cases_write(emitter, first, first + MOVES_IN_A_FUNCTION));
         m4_call(&part_list, "put_listed_part", "d", first / MOVES_IN_A_FUNCTION);
     }
-    m4_define(input, "parts", text_string(&parts));
-    m4_define(input, "part_list", text_string(&part_list));
-    m4_define(input, "part_size", string_format("%d", MOVES_IN_A_FUNCTION));
+    m4_define_calls(input, "parts", &parts);
+    m4_define_calls(input, "part_list", &part_list);
+    m4_define_number(input, "part_size", MOVES_IN_A_FUNCTION);
     m4_define(input, "cases", emitter->in_loop ? cases_write(emitter, 0, count) : "");
-    m4_define(input, "inlining", emitter->in_loop ? "true" : "false");
+    m4_define_flag(input, "inlining", emitter->in_loop);
 }
 
 static void conditions_define(Emitter *emitter, Text *input) {
@@ -225,7 +173,7 @@ static void conditions_define(Emitter *emitter, Text *input) {
     EACH (claim, model->claims)
         m4_call(&claims, "put_holds", "dcc", claim_at, c_expression(expressions, claim.condition),
                 claim.response ? c_expression(expressions, claim.response) : "");
-    m4_define(input, "holds", text_string(&claims));
+    m4_define_calls(input, "holds", &claims);
     m4_define(input, "stable", c_expression(expressions, model->stable));
     m4_define(input, "quiet", c_guard(expressions, model->quiet));
     m4_define(input, "finished", c_expression(expressions, model->finished));
@@ -258,20 +206,17 @@ int64_t c_step_define(Text *input, const Model *model, const Identifiers *names)
     Emitter emitter = {.model = model,
                        .expressions = c_expressions_new(model, names),
                        .plan = refresh_plan(model, effects)};
-    emitter.writer = (Writer){.model = model,
-                              .names = names,
-                              .effects = effects,
-                              .target = &emitter,
-                              .expression = expression_write,
-                              .sequence_begin = sequence_begin};
-    m4_define(input, "step_cost", string_format("%" PRId64, moves_weigh(&emitter)));
+    emitter.writer = (CWriter){
+        .model = model, .names = names, .effects = effects, .expressions = emitter.expressions};
+    emitter.stale = (StaleWriter){.plan = emitter.plan, .names = names};
+    m4_define_number(input, "step_cost", moves_weigh(&emitter));
     procedures_define(&emitter, input);
     groups_define(&emitter, input);
     gate_define(model, input);
     moves_define(&emitter, input);
     conditions_define(&emitter, input);
-    m4_define(input, "touches", text_string(&emitter.touches));
-    m4_define(input, "shared", text_string(&emitter.expressions->definitions));
-    m4_define(input, "math", emitter.expressions->needs_math ? "true" : "false");
+    m4_define_calls(input, "touches", &emitter.stale.touches);
+    m4_define_calls(input, "shared", &emitter.expressions->definitions);
+    m4_define_flag(input, "math", emitter.expressions->needs_math);
     return emitter.weight;
 }

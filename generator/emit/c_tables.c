@@ -1,15 +1,7 @@
 #include "emit/c_tables.h"
 
-#include "emit/c_expr.h"
+#include "emit/c_literal.h"
 #include "emit/m4.h"
-
-static const char *literal(const char *user_text) {
-    return user_text ? string_format("\"%s\"", m4_encode(user_text)) : "NULL";
-}
-
-static const char *place(Location at) {
-    return string_format("{%s, %d}", literal(at.source ? at.source->path : NULL), at.line);
-}
 
 /* Each is followed by a comma. */
 static const char *numbers_list(Numbers numbers) {
@@ -23,23 +15,18 @@ static int variable_place(const Variable *variable, const int *places) {
     return variable ? places[variable->number] : NONE;
 }
 
-static void table_define(Text *input, const char *name, const Text *rows, int count) {
-    m4_define(input, name, text_string(rows));
-    m4_define(input, string_format("%s_count", name), string_format("%d", count));
-}
-
 static void strings_define(Text *input, const char *name, Names strings) {
     Text rows = {0};
     EACH (string, strings)
-        m4_call(&rows, "put_string", "c", literal(string));
-    table_define(input, name, &rows, strings.count);
+        m4_call(&rows, "put_string", "c", c_string(string));
+    m4_define_table(input, name, &rows, strings.count);
 }
 
 static void remarks_define(Text *input, const char *name, Remarks remarks) {
     Text rows = {0};
     EACH (remark, remarks)
-        m4_call(&rows, "put_remark", "cc", place(remark.at), literal(remark.text));
-    table_define(input, name, &rows, remarks.count);
+        m4_call(&rows, "put_remark", "cc", c_place(remark.at), c_string(remark.text));
+    m4_define_table(input, name, &rows, remarks.count);
 }
 
 static void moves_define(Text *input, const Model *model) {
@@ -51,8 +38,8 @@ static void moves_define(Text *input, const Model *model) {
     Names machines = {0};
     EACH (move, model->moves)
         m4_call(&rows, "put_move_row", "cbbddcc", kinds[move.kind], move.outside, move.replay_only,
-                move.machine, move.event, literal(move.line), literal(move.payload_end));
-    table_define(input, "moves", &rows, model->moves.count);
+                move.machine, move.event, c_string(move.line), c_string(move.payload_end));
+    m4_define_table(input, "moves", &rows, model->moves.count);
     EACH (machine, model->machines)
         PUSH(machines, machine.name);
     strings_define(input, "machines", machines);
@@ -67,12 +54,12 @@ static void choices_define(Text *input, const Model *model) {
     EACH (choice, model->choices) {
         Text labels = {0};
         EACH (label, choice.labels)
-            text_print(&labels, "%s, ", literal(label));
+            text_print(&labels, "%s, ", c_string(label));
         m4_call(&rows, "put_choice", "cbccccld", kinds[choice.kind], choice.guessed,
-                literal(choice.name), literal(choice.text), place(choice.at), text_string(&labels),
-                choice.offset, choice.usual);
+                c_string(choice.name), c_string(choice.text), c_place(choice.at),
+                text_string(&labels), choice.offset, choice.usual);
     }
-    table_define(input, "choices", &rows, model->choices.count);
+    m4_define_table(input, "choices", &rows, model->choices.count);
 }
 
 static const char *rule_constant(LurchRule rule) {
@@ -89,20 +76,20 @@ static void faults_define(Text *input, const Model *model) {
     EACH (fault, model->evident)
         evident[fault] = true;
     EACH (fault, model->faults)
-        m4_call(&rows, "put_fault_row", "ccccdcb", rule_constant(fault.rule), place(fault.at),
-                literal(fault.message), literal(fault.hint), fault.state, literal(fault.event),
+        m4_call(&rows, "put_fault_row", "ccccdcb", rule_constant(fault.rule), c_place(fault.at),
+                c_string(fault.message), c_string(fault.hint), fault.state, c_string(fault.event),
                 evident[fault_at]);
-    table_define(input, "faults", &rows, model->faults.count);
+    m4_define_table(input, "faults", &rows, model->faults.count);
 }
 
 static void states_define(Text *input, const Model *model, const int *places) {
     Text rows = {0};
     EACH (state, model->states)
-        m4_call(&rows, "put_state", "cccddbbbbddd", literal(state.id), literal(state.chart),
-                place(state.at), state.parent, state.machine, state.atomic, state.final,
+        m4_call(&rows, "put_state", "cccddbbbbddd", c_string(state.id), c_string(state.chart),
+                c_place(state.at), state.parent, state.machine, state.atomic, state.final,
                 state.parallel, state.initial, variable_place(state.active, places), state.value,
                 state.copy_offset);
-    table_define(input, "states", &rows, model->states.count);
+    m4_define_table(input, "states", &rows, model->states.count);
 }
 
 static void transitions_define(Text *input, const Model *model) {
@@ -111,28 +98,29 @@ static void transitions_define(Text *input, const Model *model) {
         Text rivals = {0};
         EACH (rival, transition.rivals)
             m4_call(&rivals, "put_rival", "dbb", rival.transition, rival.preempts, rival.certain);
-        m4_call(&rows, "put_transition", "cdccccbbcd", place(transition.at), transition.source,
-                numbers_list(transition.targets), literal(transition.target),
-                literal(transition.event), literal(transition.condition), transition.handles_errors,
-                transition.catches_all, text_string(&rivals), transition.copy_offset);
+        m4_call(&rows, "put_transition", "cdccccbbcd", c_place(transition.at), transition.source,
+                numbers_list(transition.targets), c_string(transition.target),
+                c_string(transition.event), c_string(transition.condition),
+                transition.handles_errors, transition.catches_all, text_string(&rivals),
+                transition.copy_offset);
     }
-    table_define(input, "transitions", &rows, model->transitions.count);
+    m4_define_table(input, "transitions", &rows, model->transitions.count);
 }
 
 static void events_define(Text *input, const Model *model) {
     Text rows = {0};
     EACH (event, model->events)
-        m4_call(&rows, "put_event", "ccd", literal(event.name), place(event.at), event.state);
-    table_define(input, "events", &rows, model->events.count);
+        m4_call(&rows, "put_event", "ccd", c_string(event.name), c_place(event.at), event.state);
+    m4_define_table(input, "events", &rows, model->events.count);
 }
 
 static void watches_define(Text *input, const Model *model, const int *places) {
     Text rows = {0};
     EACH (watch, model->watches)
-        m4_call(&rows, "put_watch", "cddddc", literal(watch.name), watch.length,
+        m4_call(&rows, "put_watch", "cddddc", c_string(watch.name), watch.length,
                 variable_place(watch.tag, places), watch.fixed_tag,
                 variable_place(watch.number, places), c_real(watch.fixed_number));
-    table_define(input, "watches", &rows, model->watches.count);
+    m4_define_table(input, "watches", &rows, model->watches.count);
 }
 
 static void claims_define(Text *input, const Model *model) {
@@ -143,26 +131,27 @@ static void claims_define(Text *input, const Model *model) {
                                         [LURCH_CLAIM_END] = "END"};
     Text rows = {0};
     EACH (claim, model->claims)
-        m4_call(&rows, "put_claim", "ccc", kinds[claim.kind], place(claim.at), literal(claim.text));
-    table_define(input, "claims", &rows, model->claims.count);
+        m4_call(&rows, "put_claim", "ccc", kinds[claim.kind], c_place(claim.at),
+                c_string(claim.text));
+    m4_define_table(input, "claims", &rows, model->claims.count);
 }
 
 static void ignores_define(Text *input, const Model *model) {
     Text rows = {0};
     EACH (ignore, model->ignores)
-        m4_call(&rows, "put_ignore", "ccccc", place(ignore.at), literal(ignore.rule),
-                literal(ignore.state_name), numbers_list(ignore.states), literal(ignore.event));
-    table_define(input, "ignores", &rows, model->ignores.count);
+        m4_call(&rows, "put_ignore", "ccccc", c_place(ignore.at), c_string(ignore.rule),
+                c_string(ignore.state_name), numbers_list(ignore.states), c_string(ignore.event));
+    m4_define_table(input, "ignores", &rows, model->ignores.count);
 }
 
 void c_tables_define(Text *input, const Model *model, const int *places) {
     m4_define(input, "name", m4_encode(model->name));
     m4_define(input, "semantics", m4_encode(model->semantics));
     m4_define(input, "version", LURCH_VERSION);
-    m4_define(input, "place", place(model->at));
-    m4_define(input, "time_scale", string_format("%d", model->time_scale));
-    m4_define(input, "doubtful", model->doubtful ? "true" : "false");
-    m4_define(input, "sampled", model->sampled ? "true" : "false");
+    m4_define(input, "place", c_place(model->at));
+    m4_define_number(input, "time_scale", model->time_scale);
+    m4_define_flag(input, "doubtful", model->doubtful);
+    m4_define_flag(input, "sampled", model->sampled);
     moves_define(input, model);
     choices_define(input, model);
     faults_define(input, model);

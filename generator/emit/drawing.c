@@ -1,7 +1,7 @@
 #include "emit/drawing.h"
 
+#include "emit/layout.h"
 #include "emit/m4.h"
-#include "emit/statements.h"
 
 #include <string.h>
 
@@ -139,7 +139,7 @@ Text drawing_emit(const Drawing *drawing, const char *templates) {
     }
     Text input = {0};
     m4_define(&input, "name", m4_encode(label_fit(drawing->name)));
-    m4_define(&input, "states", text_string(&painter.states));
-    m4_define(&input, "edges", text_string(&painter.edges));
+    m4_define_calls(&input, "states", &painter.states);
+    m4_define_calls(&input, "edges", &painter.edges);
     return m4_run(&input, templates, string_words("dot"), byte_spell);
 }

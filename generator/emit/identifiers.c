@@ -2,6 +2,8 @@
 
 #include "base/map.h"
 
+#include <inttypes.h>
+
 enum { LONGEST_STEM = 40 };
 
 static bool is_alphanumeric(char byte) {
@@ -59,8 +61,10 @@ Identifiers identifiers_make(const Model *model) {
     return names;
 }
 
-const char *identifier_of_value(const Identifiers *names, const Variable *variable, int64_t value) {
-    Numbers states = names->states_by_value[variable->number];
+const char *value_spell(const Identifiers *names, const Variable *variable, int64_t value) {
+    Numbers states = {0};
+    if (variable && variable->role == ROLE_CONTROL)
+        states = names->states_by_value[variable->number];
     bool named = value >= 0 && value < states.count && states.items[value] != NONE;
-    return named ? names->states[states.items[value]] : NULL;
+    return named ? names->states[states.items[value]] : string_format("%" PRId64, value);
 }

@@ -13,7 +13,8 @@ typedef struct {
 
 Identifiers identifiers_make(const Model *model);
 
-/* The name of a state that is active when the variable has this value, or NULL. */
-const char *identifier_of_value(const Identifiers *names, const Variable *variable, int64_t value);
+/* The name of a state that is active when the variable has this value, or else the value's digits.
+ * The variable may be NULL. */
+const char *value_spell(const Identifiers *names, const Variable *variable, int64_t value);
 
 #endif

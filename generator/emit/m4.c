@@ -64,6 +64,23 @@ void m4_define(Text *input, const char *name, const char *body) {
     text_add(input, "')m4_dnl\n");
 }
 
+void m4_define_calls(Text *input, const char *name, const Text *calls) {
+    m4_define(input, name, text_string(calls));
+}
+
+void m4_define_number(Text *input, const char *name, int64_t number) {
+    m4_define(input, name, string_format("%" PRId64, number));
+}
+
+void m4_define_flag(Text *input, const char *name, bool flag) {
+    m4_define(input, name, flag ? "true" : "false");
+}
+
+void m4_define_table(Text *input, const char *name, const Text *rows, int count) {
+    m4_define_calls(input, name, rows);
+    m4_define_number(input, string_format("%s_count", name), count);
+}
+
 static Text output_decode(const char *encoded, ByteSpeller *spell) {
     Text output = {0};
     for (;;) {

@@ -8,6 +8,8 @@
 
 #include "base/text.h"
 
+#include <stdint.h>
+
 /* The one escaper. It leaves letters, digits, space and .-/:<>=+ and makes each other byte @XX. */
 const char *m4_encode(const char *user_text);
 
@@ -16,6 +18,12 @@ const char *m4_encode(const char *user_text);
 void m4_call(Text *calls, const char *macro, const char *types, ...);
 /* Appends the definition of `the_NAME`, whose body is calls or code. */
 void m4_define(Text *input, const char *name, const char *body);
+void m4_define_calls(Text *input, const char *name, const Text *calls);
+void m4_define_number(Text *input, const char *name, int64_t number);
+/* For put_when. */
+void m4_define_flag(Text *input, const char *name, bool flag);
+/* Defines `the_NAME_count` as well. */
+void m4_define_table(Text *input, const char *name, const Text *rows, int count);
 
 /* Appends an encoded byte to the output as the target language spells it. */
 typedef void ByteSpeller(Text *output, unsigned char byte);

@@ -32,7 +32,6 @@ typedef struct {
     const Variable *variable;
     Masks groups;
     int writers; /* statements */
-    int label;   /* for the back end's use; starts at 0 */
 } Channel;
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "export/checks.h"
 
-#include "emit/statements.h"
+#include "emit/layout.h"
 
 typedef LIST(Expr *) Terms;
 

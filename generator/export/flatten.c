@@ -16,8 +16,8 @@ static void variable_narrow(Flattener *flattener, Variable *variable) {
     if (variable->low >= -INT32_MAX && variable->high <= INT32_MAX)
         return;
     if (variable->table || variable->initial < -NARROW_LIMIT || variable->initial > NARROW_LIMIT)
-        subject_refuse_range(flattener->subject, expr_variable(variable), variable->at,
-                             "an integer of more than 32 bits");
+        range_refuse(flattener->subject->target, expr_variable(variable), variable->at,
+                     "an integer of more than 32 bits");
     variable->low = variable->low < -NARROW_LIMIT ? -NARROW_LIMIT : variable->low;
     variable->high = variable->high > NARROW_LIMIT ? NARROW_LIMIT : variable->high;
     const char *message = string_format("'%s' outgrows this export", variable->name);
@@ -59,8 +59,8 @@ Expr *flatten_expr(Flattener *flattener, Expr *expr) {
     Expr *flat = expr_rebuild(expr, read_narrow, flattener);
     size_add(flattener, flat ? flat->size : 0);
     if (!fits_int(flat))
-        subject_refuse_range(flattener->subject, flat, flattener->at,
-                             "arithmetic that may pass 32 bits");
+        range_refuse(flattener->subject->target, flat, flattener->at,
+                     "arithmetic that may pass 32 bits");
     return flat;
 }
 

@@ -31,10 +31,6 @@ static Variable *store_add(Probe *probe, const char *name, int64_t high, int len
     return store;
 }
 
-static int width_of(const Variable *variable) {
-    return variable->length ? variable->length : 1;
-}
-
 static void variables_add(Probe *probe) {
     /* The export's own variables start with this one, and no move writes them. */
     for (int at = 0; at < probe->flattener->ended->number; at++) {
@@ -44,7 +40,7 @@ static void variables_add(Probe *probe) {
         bool hidden = variable->role == ROLE_HIDDEN;
         Pairs *pairs = hidden ? &probe->hidden : &probe->visible;
         Variable *copy = store_add(probe, variable->name, variable->high,
-                                   width_of(variable) * (hidden ? MOST_PLACES + 1 : 1));
+                                   variable_elements(variable) * (hidden ? MOST_PLACES + 1 : 1));
         copy->low = variable->low;
         PUSH(*pairs, (Pair){variable, copy});
     }
@@ -75,7 +71,7 @@ static Expr *is_below(Expr *value, Expr *limit) {
 static void pair_handle(const Probe *probe, Code *code, Pair pair, Expr *row, Chore chore) {
     Variable *counter = probe->flattener->element;
     Expr *element = pair.original->length ? expr_variable(counter) : NULL;
-    Expr *at = expr_binary(EXPR_MULTIPLY, row, expr_integer(width_of(pair.original)));
+    Expr *at = expr_binary(EXPR_MULTIPLY, row, expr_integer(variable_elements(pair.original)));
     at = element ? expr_binary(EXPR_ADD, at, element) : at;
     Expr *now = expr_element(pair.original, element), *kept = expr_element(pair.copy, at);
     Code each = {0};

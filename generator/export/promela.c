@@ -1,259 +1,14 @@
 #include "export/promela.h"
 
+#include "emit/layout.h"
 #include "emit/m4.h"
-#include "emit/statements.h"
-#include "export/probe.h"
+#include "export/heading.h"
 #include "export/promela_code.h"
+#include "export/promela_program.h"
 
 #include <inttypes.h>
 
-/* Outside a d_step each microstep takes room on pan's stack, so the limit is lower there. */
-enum { MOST_MICROSTEPS = 100000, MOST_STACKED_MICROSTEPS = 10000 };
-/* Invariants up to this size are tested in each move, which saves SPIN a transition. */
-enum { SMALL_INVARIANTS = 40 };
-/* Guesses can branch without end, so a step that makes them is stored after this many microsteps.
- */
-enum { MICROSTEPS_TO_PAUSE = 4 };
 enum { STEP_DEPTH = 2, VECTOR_MARGIN = 64 };
-
-/* All its code is flat, but for `settle` and `invariants`. */
-typedef struct {
-    Model *model;
-    Subject *subject;
-    Flattener *flattener;
-    Code settle, invariants;
-    bool shares_ending;
-    Expr *settled;   /* false where a step has paused */
-    Variable *mover; /* the actor that moves, from 1 */
-    Variable *turn, *lapped;
-    Variable *judging; /* stays set if an invariant ends the path, in a state that is still whole */
-    Code start, *moves, ending, monitor, clearing, stuck, probe;
-    Expr *probe_guard;
-    int first_probe_variable;
-} Program;
-
-typedef struct {
-    Role first_role;
-    PointerMap seen;
-    Code resets;
-} Sweep;
-
-static void write_sweep(Stmt *stmt, void *context) {
-    Sweep *sweep = context;
-    Variable *variable = stmt->variable;
-    if (variable && variable->role >= sweep->first_role && variable->observed &&
-        !(*pointer_map_slot(&sweep->seen, variable))++)
-        code_reset(&sweep->resets, variable);
-}
-
-/* Resets what the code wrote from this role on, so that it cannot tell stored states apart.  */
-static void temporaries_clear(Program *program, Code *flat, Role first_role) {
-    Sweep sweep = {.first_role = first_role};
-
-    code_walk(*flat, write_sweep, &sweep);
-    Code resets = {0};
-    flatten_code(program->flattener, &resets, sweep.resets);
-    sweep = (Sweep){.first_role = ROLE_SCRATCH};
-    code_walk(resets, write_sweep, &sweep);
-    code_append(flat, resets);
-    if (pointer_map_get(&sweep.seen, program->flattener->element))
-        code_reset(flat, program->flattener->element);
-}
-
-static Code whole_flatten(Program *program, Code first, Code second) {
-    Code flat = {0};
-    Stmt *whole = program->flattener->whole = stmt_open(STMT_BLOCK);
-    flatten_code(program->flattener, &whole->body, first);
-    flatten_code(program->flattener, &whole->body, second);
-    code_close(&flat, whole);
-    return flat;
-}
-
-static Expr *is_running(const Program *program) {
-    return expr_and(expr_not(expr_variable(program->flattener->ended)), program->settled);
-}
-
-static void guess_note(Stmt *stmt, void *context) {
-    Program *program = context;
-    if (stmt->kind == STMT_CHOOSE && program->model->choices.items[stmt->number].guessed)
-        program->settled = program->model->stable;
-}
-
-static void fault_unless_ignored(const Model *model, Code *code, Expr *broken, int fault, int cut) {
-    Code reported = {0}, accepted = {0}, either = {0};
-    code_fault(&reported, fault);
-    code_fault(&accepted, cut);
-    code_if(&either, fault_is_ignored(model, &model->faults.items[fault]), accepted, reported);
-    code_when(code, broken, either);
-}
-
-static void invariants_build(Program *program, int cut) {
-    Model *model = program->model;
-    int size = 0;
-    bool has[LURCH_CLAIM_END + 1] = {0};
-    EACH (claim, model->claims)
-        has[claim.kind] = true;
-    program->judging = model_add_variable(model, "judging", ROLE_HIDDEN, 0,
-                                          has[LURCH_CLAIM_INVARIANT] && has[LURCH_CLAIM_REACHABLE]);
-    code_set(&program->invariants, program->judging, 1);
-    EACH (claim, model->claims)
-        if (claim.kind == LURCH_CLAIM_INVARIANT) {
-            fault_unless_ignored(model, &program->invariants, expr_not(claim.condition),
-                                 claim.fault, cut);
-            size += size <= SMALL_INVARIANTS ? claim.condition->size : 0;
-        }
-    code_set(&program->invariants, program->judging, 0);
-    program->shares_ending = size > SMALL_INVARIANTS || !expr_always(model->stable, 1);
-}
-
-static void settle_build(Program *program, int cut) {
-    Model *model = program->model;
-    Code flat = whole_flatten(program, model->microstep, (Code){0}), checks = {0};
-    code_walk(flat, guess_note, program);
-    code_when(&checks, program->settled, program->invariants);
-    program->invariants = checks;
-    int most = promela_fits_d_step(flat) ? MOST_MICROSTEPS : MOST_STACKED_MICROSTEPS;
-    Variable *count = model_add_variable(model, "microsteps", ROLE_SCRATCH, 0, most);
-    Stmt *loop = stmt_open(STMT_LOOP);
-    code_set(&program->settle, count, 0);
-    code_leave_when(&loop->body, model->stable, loop);
-    if (!expr_always(program->settled, 1)) {
-        Variable *guessed = model_add_variable(model, "guessed", ROLE_SCRATCH, 0, 1);
-        Expr *due =
-            expr_binary(EXPR_LESS_EQUAL, expr_integer(MICROSTEPS_TO_PAUSE), expr_variable(count));
-        code_set(&program->settle, program->flattener->guessed = guessed, 0);
-        code_leave_when(&loop->body, expr_and(expr_variable(guessed), due), loop);
-    }
-    fault_unless_ignored(model, &loop->body, expr_is(expr_variable(count), most),
-                         fault_add(model, LURCH_LIVELOCK, model->at, "the step does not end"), cut);
-    code_assign(&loop->body, count, expr_plus(expr_variable(count), 1));
-    code_call(&loop->body,
-              model_add_procedure(model, "microstep", (Location){0}, model->microstep));
-    code_close(&program->settle, loop);
-}
-
-static int *actors_by_move(const Program *program) {
-    int *actors = NEW_ARRAY(int, program->model->moves.count);
-    EACH (actor, program->subject->checks.actors)
-        EACH (move, actor.moves)
-            actors[move] = actor_at + 1;
-    return actors;
-}
-
-/* Returns the code that keeps, for each chart, whether its last step sent to itself. */
-static Code draining_build(Program *program, Variable *mover) {
-    Model *model = program->model;
-    Variable *self_sent = program->subject->flags.self_sent;
-    const int *actors = actors_by_move(program);
-    Code code = {0};
-    EACH (move, model->moves) {
-        if (!self_sent || move.kind != LURCH_MOVE_TAKE)
-            continue;
-        const char *name = string_format("%s fed itself", model->machines.items[move.machine].name);
-        Variable *fed = model_add_variable(model, name, ROLE_HIDDEN, 0, model->machines.count > 1);
-        Code note = {0};
-        code_assign(&note, fed, expr_variable(self_sent));
-        code_when(&code, expr_is(expr_variable(mover), actors[move_at]), note);
-        checks_add_draining(&program->subject->checks, model, move_at, expr_variable(fed));
-    }
-    return code;
-}
-
-/* The turn passes each actor once it moves or cannot, and laps when a transition then fires. */
-static void monitor_build(Program *program) {
-    Model *model = program->model;
-    const Checks *checks = &program->subject->checks;
-    if (!checks->duties.count && !program->subject->flags.self_sent)
-        return;
-    int count = checks->actors.count;
-
-    program->mover = model_add_variable(model, "mover", ROLE_STEP, 0, count);
-    program->turn = model_add_variable(model, "turn", ROLE_HIDDEN, 0, count);
-    program->lapped = model_add_variable(model, "lapped", ROLE_HIDDEN, 0, 1);
-    Expr *turn = expr_variable(program->turn), *mover = expr_variable(program->mover);
-    Code code = draining_build(program, program->mover);
-    EACH (actor, checks->actors) {
-        Code pass = {0};
-        code_set(&pass, program->turn, actor_at + 1);
-        Expr *served = expr_or(expr_is(mover, actor_at + 1), expr_not(actor.able));
-        code_when(&code, expr_and(expr_is(turn, actor_at), served), pass);
-    }
-    const Flags *flags = &program->subject->flags;
-    Expr *fired = flags->fired ? expr_variable(flags->fired) : expr_integer(!flags->cycles_matter);
-    code_assign(&code, program->lapped, expr_and(expr_is(turn, count), fired));
-    code_assign(&code, program->turn,
-                expr_select(expr_variable(program->lapped), expr_integer(0), turn));
-    code_set(&program->monitor, program->lapped, 0);
-    code_when(&program->monitor, is_running(program), whole_flatten(program, code, (Code){0}));
-    program->shares_ending = true;
-}
-
-static Code step_flatten(Program *program, Code body, Location at) {
-    bool shared = program->shares_ending;
-    program->flattener->at = at;
-    Code flat = whole_flatten(program, body, shared ? (Code){0} : program->invariants);
-    temporaries_clear(program, &flat, shared ? ROLE_SCRATCH : ROLE_STEP);
-    return flat;
-}
-
-static void steps_build(Program *program) {
-    Model *model = program->model;
-    const int *actors = actors_by_move(program);
-    if (!program->subject->started)
-        program->start = step_flatten(program, model->start, model->at);
-    program->moves = NEW_ARRAY(Code, model->moves.count);
-    EACH (move, model->moves) {
-        program->moves[move_at] = step_flatten(program, move.body, move.at);
-        if (program->mover)
-            code_set(&program->moves[move_at], program->mover, actors[move_at]);
-    }
-    if (!program->shares_ending)
-        return;
-    Code resets = {0}, ending = whole_flatten(program, program->settle, program->invariants);
-    code_when(&program->ending, expr_not(expr_variable(program->flattener->ended)), ending);
-    temporaries_clear(program, &program->ending, ROLE_SCRATCH);
-    EACH (variable, model->variables)
-        if (variable->role == ROLE_STEP)
-            code_reset(&resets, variable);
-    Code clearing = whole_flatten(program, resets, (Code){0});
-    temporaries_clear(program, &clearing, ROLE_SCRATCH);
-    code_when(&program->clearing, program->settled, clearing);
-    if (!program->mover) {
-        code_append(&program->ending, program->clearing);
-        program->clearing = (Code){0};
-    }
-}
-
-static void deadlock_build(Program *program) {
-    Model *model = program->model;
-    const Subject *subject = program->subject;
-    Flattener *flattener = program->flattener;
-    Expr *must_move = flatten_expr(flattener, subject->checks.must_move);
-    code_fault_when(&program->stuck, expr_and(is_running(program), must_move),
-                    fault_add(model, LURCH_DEADLOCK, (Location){0}, "no move is left"));
-    program->first_probe_variable = model->variables.count;
-    if (!subject->may_idle)
-        return;
-    LIST(Expr *) lively = {0}, idle = {0};
-    EACH (move, model->moves)
-        if (subject->changes[move_at])
-            PUSH(lively, move.guard);
-        else
-            PUSH(idle, move.guard);
-    Expr *only_idle = expr_and(expr_not(expr_join(EXPR_OR, lively.items, lively.count)),
-                               expr_join(EXPR_OR, idle.items, idle.count));
-    program->probe_guard =
-        expr_and(is_running(program), expr_and(flatten_expr(flattener, only_idle), must_move));
-    Stmt *whole = flattener->whole = stmt_open(STMT_BLOCK);
-    probe_flatten(flattener, &whole->body, program->settle,
-                  fault_add(model, LURCH_DEADLOCK, (Location){0}, "no move changes anything"));
-    code_close(&program->probe, whole);
-    if (!program->shares_ending) {
-        Code check = whole_flatten(program, program->invariants, (Code){0});
-        code_when(&program->probe, is_running(program), check);
-    }
-    temporaries_clear(program, &program->probe, program->shares_ending ? ROLE_SCRATCH : ROLE_STEP);
-}
 
 static int variable_bytes(const Variable *variable) {
     if (variable->low >= 0 && variable->high <= UINT8_MAX)
@@ -276,8 +31,9 @@ static const char *element_text(int64_t value) {
 }
 
 static const char *initial_value(const Program *program, const PromelaWriter *writer,
-                                 const Variable *variable, int known_count) {
-    if (variable->number >= known_count) /* until a start of its own, no path runs */
+                                 const Variable *variable) {
+    if (variable->number >=
+        program->first_own_variable) /* until a start of its own, no path runs */
         return variable == program->flattener->ended && !program->subject->started ? "1" : "0";
     const Subject *subject = program->subject;
     const int64_t *values = subject->initial + subject->run->first_cell[variable->number];
@@ -287,12 +43,11 @@ static const char *initial_value(const Program *program, const PromelaWriter *wr
         PUSH(elements, element_text(values[at]));
         uniform &= values[at] == values[0];
     }
-    return uniform ? promela_constant(writer, variable, values[0])
+    return uniform ? value_spell(&writer->names, variable, values[0])
                    : string_format("{ %s }", names_join(elements, ", "));
 }
 
-static void variables_define(const Program *program, const PromelaWriter *writer, Text *input,
-                             int known_count) {
+static void variables_define(const Program *program, const PromelaWriter *writer, Text *input) {
     Text states = {0}, variables = {0}, probe_variables = {0};
     EACH (state, program->model->states)
         if (state.active)
@@ -303,14 +58,14 @@ static void variables_define(const Program *program, const PromelaWriter *writer
         m4_call(variable_at < program->first_probe_variable ? &variables : &probe_variables,
                 "put_variable", "bccdc", stored, variable_type(variable),
                 writer->names.variables[variable_at], variable->length,
-                initial_value(program, writer, variable, known_count));
+                initial_value(program, writer, variable));
         if (stored)
-            bytes += (int64_t)variable_bytes(variable) * (variable->length ? variable->length : 1);
+            bytes += (int64_t)variable_bytes(variable) * variable_elements(variable);
     }
-    m4_define(input, "states", text_string(&states));
-    m4_define(input, "variables", text_string(&variables));
-    m4_define(input, "probe_variables", text_string(&probe_variables));
-    m4_define(input, "vector_size", string_format("%" PRId64, (bytes / 1024 + 1) * 1024));
+    m4_define_calls(input, "states", &states);
+    m4_define_calls(input, "variables", &variables);
+    m4_define_calls(input, "probe_variables", &probe_variables);
+    m4_define_number(input, "vector_size", (bytes / 1024 + 1) * 1024);
 }
 
 static const char *settled_text(const Program *program, const PromelaWriter *writer, Expr *expr) {
@@ -339,9 +94,9 @@ static void claims_define(const Program *program, const PromelaWriter *writer, T
             m4_call(&claims, "put_goal", "ctc", name, comment,
                     settled_text(program, writer, expr_and(is_whole, claim.condition)));
         }
-    m4_define(input, "claims", text_string(&claims));
-    m4_define(input, "claim_list", text_string(&listed));
-    m4_define(input, "claiming", claims.length ? "true" : "false");
+    m4_define_calls(input, "claims", &claims);
+    m4_define_calls(input, "claim_list", &listed);
+    m4_define_flag(input, "claiming", claims.length);
 }
 
 static void moves_define(const Program *program, PromelaWriter *writer, Text *input) {
@@ -352,7 +107,8 @@ static void moves_define(const Program *program, PromelaWriter *writer, Text *in
         if (grouped && move_at % PROMELA_MOST_OPTIONS == 0)
             m4_call(&moves, "put_group", "c", indentation(STEP_DEPTH));
         program->flattener->at = move.at;
-        Expr *guard = flatten_expr(program->flattener, expr_and(is_running(program), move.guard));
+        Expr *guard =
+            flatten_expr(program->flattener, expr_and(program_is_running(program), move.guard));
         text_print(&moves, "%s",
                    promela_option(writer, comment_make(move.at, move.line), guard,
                                   program->moves[move_at], STEP_DEPTH));
@@ -360,7 +116,7 @@ static void moves_define(const Program *program, PromelaWriter *writer, Text *in
             ((move_at + 1) % PROMELA_MOST_OPTIONS == 0 || move_at + 1 == model->moves.count))
             m4_call(&moves, "put_fi", "c", indentation(STEP_DEPTH));
     }
-    m4_define(input, "moves", text_string(&moves));
+    m4_define_calls(input, "moves", &moves);
 }
 
 static void steps_define(const Program *program, PromelaWriter *writer, Text *input) {
@@ -374,39 +130,19 @@ static void steps_define(const Program *program, PromelaWriter *writer, Text *in
                   ? promela_option(writer, "whether every move from here is idle",
                                    program->probe_guard, program->probe, STEP_DEPTH)
                   : "");
-    m4_define(input, "probing", program->probe_guard ? "true" : "false");
-    m4_define(input, "monitoring", program->mover ? "true" : "false");
-    m4_define(input, "started", program->subject->started ? "true" : "false");
-    m4_define(input, "unmerged", writer->overflowed ? "true" : "false");
+    m4_define_flag(input, "probing", program->probe_guard);
+    m4_define_flag(input, "monitoring", program->mover);
+    m4_define_flag(input, "started", program->subject->started);
+    m4_define_flag(input, "unmerged", writer->overflowed);
     m4_define(input, "ended", writer->names.variables[program->flattener->ended->number]);
 }
 
-/* The monitor reads these when the step has ended. */
-static void flags_prolong(const Flags *flags) {
-    if (flags->self_sent)
-        flags->self_sent->role = ROLE_STEP;
-    if (flags->fired)
-        flags->fired->role = ROLE_STEP;
-}
-
 Text promela_emit(Model *model, const char *templates) {
-    Program program = {
-        .model = model, .subject = subject_make(model, "Promela"), .settled = expr_integer(1)};
-    int known_count = model->variables.count;
-    program.flattener = flattener_new(program.subject);
-    int cut = fault_add(model, LURCH_CUT, (Location){0}, "`ignore` accepts this fault");
-    flags_prolong(&program.subject->flags);
-    invariants_build(&program, cut);
-    if (!expr_always(model->stable, 1))
-        settle_build(&program, cut);
-    monitor_build(&program);
-    steps_build(&program);
-    deadlock_build(&program);
-
+    Program program = program_make(model);
     PromelaWriter writer = {.model = model, .names = identifiers_make(model)};
     Text input = {0};
-    subject_define(program.subject, &input);
-    variables_define(&program, &writer, &input, known_count);
+    heading_define(&input, model);
+    variables_define(&program, &writer, &input);
     moves_define(&program, &writer, &input);
     steps_define(&program, &writer, &input);
     claims_define(&program, &writer, &input);

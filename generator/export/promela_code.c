@@ -1,7 +1,7 @@
 #include "export/promela_code.h"
 
+#include "emit/layout.h"
 #include "emit/m4.h"
-#include "emit/statements.h"
 #include "export/checks.h"
 #include "model/dump.h"
 
@@ -12,11 +12,6 @@
 enum { D_STEP_SIZE = 1200, MOST_D_STEPS = 800, D_STEP_DEPTH = 50 };
 enum { SMALLEST_D_STEP = 6, LONGEST_LISTED_CHOICE = 16 };
 
-const char *promela_constant(const PromelaWriter *writer, const Variable *variable, int64_t value) {
-    const char *name = variable ? identifier_of_value(&writer->names, variable, value) : NULL;
-    return name ? name : string_format("%" PRId64, value);
-}
-
 static void expr_print(const PromelaWriter *writer, Text *text, const Expr *expr);
 
 static bool needs_parentheses(const Expr *operand, ExprKind parent) {
@@ -24,9 +19,9 @@ static bool needs_parentheses(const Expr *operand, ExprKind parent) {
         return operand->low < 0;
     if (operand->kind == EXPR_VARIABLE || operand->kind == EXPR_SELECT)
         return false;
-    bool compares = operand->kind >= EXPR_EQUAL && operand->kind <= EXPR_LESS_EQUAL;
     bool in_logic = parent == EXPR_AND || parent == EXPR_OR;
-    return !in_logic || !(compares || operand->kind == parent || operand->kind == EXPR_NOT);
+    return !in_logic ||
+           !(expr_compares(operand) || operand->kind == parent || operand->kind == EXPR_NOT);
 }
 
 static void operand_print(const PromelaWriter *writer, Text *text, const Expr *operand,
@@ -38,11 +33,10 @@ static void operand_print(const PromelaWriter *writer, Text *text, const Expr *o
 }
 
 static void binary_print(const PromelaWriter *writer, Text *text, const Expr *expr) {
-    bool compares = expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_LESS_EQUAL;
     operand_print(writer, text, expr->a, expr->kind);
     text_print(text, " %s ", expr_operator(expr->kind));
-    if (compares && expr_is_constant(expr->b))
-        text_print(text, "%s", promela_constant(writer, expr->a->variable, expr->b->low));
+    if (expr_compares(expr) && expr_is_constant(expr->b))
+        text_print(text, "%s", value_spell(&writer->names, expr->a->variable, expr->b->low));
     else
         operand_print(writer, text, expr->b, expr->kind);
 }
@@ -198,7 +192,7 @@ static void stmt_write(PromelaWriter *writer, Text *calls, const Stmt *stmt, int
                 writer->names.variables[stmt->variable->number],
                 promela_expression(writer, stmt->index),
                 expr_is_constant(stmt->value)
-                    ? promela_constant(writer, stmt->variable, stmt->value->low)
+                    ? value_spell(&writer->names, stmt->variable, stmt->value->low)
                     : promela_expression(writer, stmt->value));
         break;
     case STMT_IF:

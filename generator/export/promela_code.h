@@ -18,8 +18,6 @@ typedef struct {
 } PromelaWriter;
 
 const char *promela_expression(const PromelaWriter *writer, const Expr *expr);
-/* A value of a control variable is the name of its state. */
-const char *promela_constant(const PromelaWriter *writer, const Variable *variable, int64_t value);
 
 /* Whatever makes no choice, jumps nowhere else and is small enough goes in a d_step. */
 const char *promela_sequence(PromelaWriter *writer, Code code, int depth);

@@ -7,7 +7,7 @@
 /* What stands for `read`. Its index, if it has one, is already rebuilt. */
 typedef Expr *ReadMapper(Expr *read, Expr *index, void *context);
 
-/* A part that does not change is shared with the original.  */
+/* A part that does not change is shared with the original. */
 Expr *expr_rebuild(Expr *expr, ReadMapper *map, void *context);
 
 /* elements[index], by a binary search. */

@@ -1,8 +1,8 @@
 #include "export/relation.h"
 
 #include "base/map.h"
+#include "base/pointer_map.h"
 #include "export/rebuild.h"
-#include "model/walk.h"
 
 enum { FUEL = 20000000 };
 
@@ -10,8 +10,8 @@ typedef struct {
     const Subject *subject;
     Relation relation;
     Variable *acted;
-    Map inputs; /* by the choice, and by how often the branch has made it before */
-    int *times;
+    Map inputs;       /* by the choice, and by how often the branch has made it before */
+    PointerMap times; /* for each Choice, in the branch in hand */
     bool *listed;
     Numbers step_cells;
 } Builder;
@@ -19,10 +19,11 @@ typedef struct {
 static Expr *input_find(void *context, const Stmt *stmt) {
     Builder *builder = context;
     Model *model = builder->subject->model;
-    const char *key = string_format("%d %d", stmt->number, builder->times[stmt->number]++);
+    const Choice *choice = &model->choices.items[stmt->number];
+    const char *key =
+        string_format("%d %d", stmt->number, (*pointer_map_slot(&builder->times, choice))++);
     Variable *input = map_get(&builder->inputs, key);
     if (!input) {
-        const Choice *choice = &model->choices.items[stmt->number];
         const char *name = string_format("choice %s", choice->text ? choice->text : "");
         input = model_add_variable(model, name, ROLE_SCRATCH, 0, stmt->value->high - 1);
         input->at = choice->at;
@@ -34,28 +35,18 @@ static Expr *input_find(void *context, const Stmt *stmt) {
     return expr_variable(input);
 }
 
-static void write_note(Stmt *stmt, void *context) {
-    bool *written = context;
-    if (stmt->variable)
-        written[stmt->variable->number] = true;
-}
-
 /* Between microsteps these are part of the state. In a stable state they are as they began. */
 static void step_cells_find(Builder *builder, int count) {
     Symbolic *run = builder->subject->run;
-    const Model *model = run->model;
-    bool *written = NEW_ARRAY(bool, model->variables.count);
-    if (!expr_always(model->stable, 1))
-        model_walk_statements(model, write_note, written);
+    const bool *written = variables_written(run->model, true);
+    bool settles = !expr_always(run->model->stable, 1);
     for (int cell = 0; cell < count; cell++) {
         Variable *variable = run->owners[cell];
-        int element = cell - run->first_cell[variable->number];
-        Expr *read = expr_element(variable, variable->length ? expr_integer(element) : NULL);
-        bool is_step = variable->role == ROLE_STEP && written[variable->number];
+        bool is_step = settles && variable->role == ROLE_STEP && written[variable->number];
         if (is_step)
             PUSH(builder->step_cells, cell);
         builder->relation.reads[cell] =
-            is_step || variable == builder->acted ? read : run->cells[cell];
+            is_step || variable == builder->acted ? cell_as_read(run, cell) : run->cells[cell];
     }
 }
 
@@ -71,8 +62,8 @@ static void step_cells_settle(const Builder *builder) {
 static int branch_add(Builder *builder, const char *name, Location at, Code code) {
     Model *model = builder->subject->model;
     Symbolic *run = builder->subject->run;
-    Branch branch = {.taken = model_add_variable(model, name, ROLE_SCRATCH, 0, 1), .at = at};
-    builder->times = NEW_ARRAY(int, model->choices.count);
+    Branch branch = {.taken = model_add_variable(model, name, ROLE_SCRATCH, 0, 1)};
+    builder->times = (PointerMap){0};
     symbolic_run(run, code);
     if (run->gave_up)
         fail_at(at.line ? at : model->at, "SMV has no loops, and unrolled this model is too large; "

@@ -7,7 +7,6 @@
 
 typedef struct {
     Variable *taken; /* a condition that the back end defines; no two hold at once */
-    Location at;
     Changes changes;
     Expr *fires; /* Flags.fired */
     LIST(Mishap) mishaps;

@@ -1,7 +1,8 @@
 #include "export/smv.h"
 
+#include "emit/layout.h"
 #include "emit/m4.h"
-#include "emit/statements.h"
+#include "export/heading.h"
 #include "export/relation.h"
 #include "export/smv_expr.h"
 
@@ -38,9 +39,9 @@ static void model_require_plain(const Model *model) {
 static void variable_require_narrow(const Module *module, Variable *variable) {
     if (variable->high - variable->low >= SMV_MOST_VALUES || variable->low < -INT32_MAX / 2 ||
         variable->high > INT32_MAX / 2)
-        subject_refuse_range(module->subject, expr_variable(variable), variable->at,
-                             string_format("'%s', which may take more than %d values",
-                                           variable->name, SMV_MOST_VALUES));
+        range_refuse(module->subject->target, expr_variable(variable), variable->at,
+                     string_format("'%s', which may take more than %d values", variable->name,
+                                   SMV_MOST_VALUES));
 }
 
 static const char *condition_text(Module *module, Expr *condition) {
@@ -126,10 +127,10 @@ static void variables_define(Module *module) {
                 smv_arms(writer, variable, nexts[cell], name));
     }
     writer->at = (Location){0};
-    m4_define(&module->input, "states", text_string(&states));
-    m4_define(&module->input, "inputs", text_string(&inputs));
-    m4_define(&module->input, "variables", text_string(&variables));
-    m4_define(&module->input, "assignments", text_string(&assignments));
+    m4_define_calls(&module->input, "states", &states);
+    m4_define_calls(&module->input, "inputs", &inputs);
+    m4_define_calls(&module->input, "variables", &variables);
+    m4_define_calls(&module->input, "assignments", &assignments);
 }
 
 /* A branch is named after its move, and is read as the test that the move is taken. */
@@ -156,8 +157,8 @@ static void moves_define(Module *module) {
                 condition_text(module, move.guard), comment_make(move.at, move.line));
     }
     module->writer.at = (Location){0};
-    m4_define(&module->input, "moves", text_string(&values));
-    m4_define(&module->input, "guards", text_string(&guards));
+    m4_define_calls(&module->input, "moves", &values);
+    m4_define_calls(&module->input, "guards", &guards);
 }
 
 /* One transition shows only its first fault, and one that lets the path go on has a flag. */
@@ -192,11 +193,11 @@ static void faults_define(Module *module) {
         if (by_rule[rule].count && rule != LURCH_CUT)
             m4_call(&module->specs, "put_fault_spec", "cc", rule_identifier((LurchRule)rule),
                     names_join(by_rule[rule], ", "));
-    m4_define(&module->input, "faults", text_string(&values));
-    m4_define(&module->input, "fault_arms", text_string(&arms));
-    m4_define(&module->input, "faulting", values.length ? "true" : "false");
+    m4_define_calls(&module->input, "faults", &values);
+    m4_define_calls(&module->input, "fault_arms", &arms);
+    m4_define_flag(&module->input, "faulting", values.length);
     m4_define(&module->input, "unhandled_arms", unhandled.count ? unhandled_arms.bytes : "");
-    m4_define(&module->input, "unhandling", unhandled.count ? "true" : "false");
+    m4_define_flag(&module->input, "unhandling", unhandled.count);
 }
 
 static void claims_define(Module *module) {
@@ -223,7 +224,6 @@ static void claims_define(Module *module) {
 static void duties_define(Module *module) {
     const Checks *checks = &module->subject->checks;
     Text fairness = {0};
-
     EACH (actor, checks->actors) {
         Names moves = {0};
         EACH (move, actor.moves)
@@ -239,7 +239,7 @@ static void duties_define(Module *module) {
                       ? expr_join(EXPR_OR, firings.items, firings.count)
                       : expr_integer(1);
     m4_define(&module->input, "fires", smv_atom(&module->writer, fires));
-    m4_define(&module->input, "fairness", text_string(&fairness));
+    m4_define_calls(&module->input, "fairness", &fairness);
     EACH (duty, checks->duties)
         m4_call(&module->specs, "put_duty", "ctcccc", duty.name, duty.comment,
                 atom_text(module, duty.asked), atom_text(module, duty.met),
@@ -261,8 +261,8 @@ static void changes_define(Module *module) {
             for (int64_t bit = 1; bit <= variable->high - variable->low; bit *= 2)
                 m4_call(&changes, "put_may_flip_bit", "cll", name, -variable->low, bit);
     }
-    m4_define(&module->input, "changes", text_string(&changes));
-    m4_define(&module->input, "may_idle", subject->may_idle ? "true" : "false");
+    m4_define_calls(&module->input, "changes", &changes);
+    m4_define_flag(&module->input, "may_idle", subject->may_idle);
 }
 
 static void conditions_define(Module *module) {
@@ -273,10 +273,10 @@ static void conditions_define(Module *module) {
     bool may_stick = !expr_always(checks->must_move, 0);
     m4_define(input, "can_move", may_stick ? condition_text(module, checks->can_move) : "");
     m4_define(input, "must_move", condition_text(module, checks->must_move));
-    m4_define(input, "may_stick", may_stick ? "true" : "false");
+    m4_define_flag(input, "may_stick", may_stick);
     m4_define(input, "livelock_ignored", atom_text(module, rule_is_ignored(model, LURCH_LIVELOCK)));
-    m4_define(input, "started", module->subject->started ? "true" : "false");
-    m4_define(input, "settles", module->relation.microstep == NONE ? "false" : "true");
+    m4_define_flag(input, "started", module->subject->started);
+    m4_define_flag(input, "settles", module->relation.microstep != NONE);
 }
 
 Text smv_emit(Model *model, const char *templates) {
@@ -288,7 +288,7 @@ Text smv_emit(Model *model, const char *templates) {
     module.relation = relation_make(module.subject, module.subject->may_idle);
     module.writer = (SmvWriter){.subject = module.subject, .names = identifiers_make(model)};
     moves_name(&module);
-    subject_define(module.subject, &module.input);
+    heading_define(&module.input, model);
     variables_define(&module);
     moves_define(&module);
     claims_define(&module);
@@ -296,7 +296,7 @@ Text smv_emit(Model *model, const char *templates) {
     duties_define(&module);
     changes_define(&module);
     conditions_define(&module);
-    m4_define(&module.input, "specs", text_string(&module.specs));
-    m4_define(&module.input, "definitions", text_string(&module.writer.definitions));
+    m4_define_calls(&module.input, "specs", &module.specs);
+    m4_define_calls(&module.input, "definitions", &module.writer.definitions);
     return m4_run(&module.input, templates, string_words("smv"), comment_byte_spell);
 }

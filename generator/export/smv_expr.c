@@ -31,8 +31,7 @@ static bool is_shared(const SmvWriter *writer, const Expr *expr) {
 const char *smv_constant(const SmvWriter *writer, const Variable *variable, int64_t value) {
     if (variable && smv_is_boolean(variable))
         return value ? "TRUE" : "FALSE";
-    const char *name = variable ? identifier_of_value(&writer->names, variable, value) : NULL;
-    return name ? name : string_format(value < 0 ? "(%" PRId64 ")" : "%" PRId64, value);
+    return string_format(value < 0 ? "(%s)" : "%s", value_spell(&writer->names, variable, value));
 }
 
 static const char *node_text(SmvWriter *writer, Expr *expr, int depth);
@@ -109,7 +108,7 @@ static const char *bits_text(const Expr *expr, const char *a, const char *b) {
 static void range_require(const SmvWriter *writer, Expr *expr) {
     if (expr->high - expr->low >= SMV_MOST_VALUES || expr->low < -INT32_MAX / 2 ||
         expr->high > INT32_MAX / 2)
-        subject_refuse_range(writer->subject, expr, writer->at, "arithmetic over so wide a range");
+        range_refuse(writer->subject->target, expr, writer->at, "arithmetic over so wide a range");
 }
 
 static const char *binary_text(SmvWriter *writer, Expr *expr, int depth) {

@@ -1,80 +1,8 @@
 #include "export/subject.h"
 
-#include "emit/m4.h"
-#include "emit/statements.h"
 #include "model/walk.h"
 
 enum { START_FUEL = 5000000, MOVE_FUEL = 20000, START_MICROSTEPS = 10000 };
-
-static void widest_note(Expr *read, void *context) {
-    const Variable **widest = context, *variable = read->variable;
-    if (variable->role != ROLE_DATA || (*widest && (*widest)->real))
-        return;
-    if (!*widest || variable->real ||
-        variable->high - variable->low > (*widest)->high - (*widest)->low)
-        *widest = variable;
-}
-
-void subject_refuse_range(const Subject *subject, Expr *expr, Location at, const char *trouble) {
-    const Variable *widest = NULL;
-    expr_walk_new_reads(expr, &(PointerMap){0}, widest_note, &widest);
-    at = at.line ? at : widest && widest->at.line ? widest->at : subject->model->at;
-    if (!widest || (!widest->real && widest->high - widest->low <= UINT8_MAX))
-        fail_at(at, "%s cannot express %s; a narrower `range` for the data behind it may mend this",
-                subject->target, trouble);
-    fail_at(at,
-            "%s cannot express %s; if '%s' keeps to whole numbers in a small range, add: range %s "
-            "LO..HI",
-            subject->target, trouble, widest->name, widest->name);
-}
-
-typedef struct {
-    const Subject *subject;
-    Location at;
-    PointerMap seen;
-} Inspection;
-
-static void expr_require_whole(Expr *expr, void *context) {
-    Inspection *inspection = context;
-    if (!expr || (expr->a && (*pointer_map_slot(&inspection->seen, expr))++))
-        return;
-    if (expr->real)
-        subject_refuse_range(inspection->subject, expr, inspection->at,
-                             "a number that may be a fraction, NaN or very large");
-    expr_require_whole(expr->a, context);
-    expr_require_whole(expr->b, context);
-    expr_require_whole(expr->c, context);
-}
-
-static void stmt_require_whole(Stmt *stmt, void *context) {
-    Inspection *inspection = context;
-    inspection->at = stmt->at.line ? stmt->at : inspection->at;
-    stmt_walk_expressions(stmt, expr_require_whole, context);
-}
-
-static void model_require_whole(const Subject *subject) {
-    const Model *model = subject->model;
-    Inspection inspection = {.subject = subject};
-    EACH (variable, model->variables)
-        if (variable->real && variable->role == ROLE_DATA)
-            expr_require_whole(expr_variable(variable), &inspection);
-    EACH (procedure, model->procedures) {
-        inspection.at = procedure->at;
-        code_walk(procedure->body, stmt_require_whole, &inspection);
-    }
-    EACH (claim, model->claims) {
-        inspection.at = claim.at;
-        expr_require_whole(claim.condition, &inspection);
-        expr_require_whole(claim.response, &inspection);
-    }
-    EACH (move, model->moves) {
-        inspection.at = move.at;
-        expr_require_whole(move.guard, &inspection);
-        code_walk(move.body, stmt_require_whole, &inspection);
-    }
-    inspection.at = (Location){0};
-    model_walk_entries(model, stmt_require_whole, &inspection);
-}
 
 static bool start_is_plain(Symbolic *run) {
     const Model *model = run->model;
@@ -102,12 +30,12 @@ static void write_note(Stmt *stmt, void *context) {
         written[stmt->variable->number] = true;
 }
 
-static bool *variables_written(const Model *model, bool started) {
+bool *variables_written(const Model *model, bool counting_start) {
     bool *written = NEW_ARRAY(bool, model->variables.count);
     bool *called = NEW_ARRAY(bool, model->procedures.count);
     LIST(Code) entries = {0};
     PUSH(entries, model->microstep);
-    if (!started)
+    if (counting_start)
         PUSH(entries, model->start);
     EACH (move, model->moves)
         PUSH(entries, move.body);
@@ -126,7 +54,7 @@ static void cells_begin(Subject *subject) {
     const Model *model = subject->model;
     Symbolic *first = symbolic_new(model), *run = subject->run = symbolic_new(model);
     subject->started = start_is_plain(first);
-    const bool *written = variables_written(model, subject->started);
+    const bool *written = variables_written(model, !subject->started);
     int count = run->first_cell[model->variables.count];
     subject->initial = NEW_ARRAY(int64_t, count);
     for (int cell = 0; cell < count; cell++) {
@@ -134,10 +62,8 @@ static void cells_begin(Subject *subject) {
         if (subject->started && variable->role <= ROLE_HIDDEN)
             run->cells[cell] = first->cells[cell];
         subject->initial[cell] = run->cells[cell]->low;
-        int element = cell - run->first_cell[variable->number];
         if (written[variable->number] && variable->role <= ROLE_HIDDEN)
-            run->cells[cell] =
-                expr_element(variable, variable->length ? expr_integer(element) : NULL);
+            run->cells[cell] = cell_as_read(run, cell);
     }
 }
 
@@ -183,10 +109,10 @@ static bool move_changes(const Subject *subject, const Move *move) {
     return settled && shows;
 }
 
-Subject *subject_make(Model *model, const char *target) {
+Subject *subject_make(Model *model, const char *language) {
     Subject *subject = NEW(Subject);
-    *subject = (Subject){.model = model, .target = target, .flags = model_slice(model)};
-    model_require_whole(subject);
+    *subject = (Subject){.model = model, .target = {model, language}, .flags = model_slice(model)};
+    fractions_refuse(subject->target);
     subject->checks = checks_make(model);
     cells_begin(subject);
     subject->changes = NEW_ARRAY(bool, model->moves.count);
@@ -196,28 +122,4 @@ Subject *subject_make(Model *model, const char *target) {
     }
     subject->may_idle &= !expr_always(subject->checks.must_move, 0);
     return subject;
-}
-
-void subject_define(const Subject *subject, Text *input) {
-    const Model *model = subject->model;
-    Text notes = {0};
-    EACH (remark, model->guessed)
-        m4_call(&notes, "put_note", "ct", "Guessed", comment_make(remark.at, remark.text));
-    EACH (remark, model->skipped)
-        m4_call(&notes, "put_note", "ct", "Skipped", comment_make(remark.at, remark.text));
-    EACH (assumption, model->assumptions)
-        m4_call(&notes, "put_note", "ct", "Assumed", assumption);
-    m4_define(input, "name", m4_encode(comment_make((Location){0}, model->name)));
-    m4_define(input, "semantics", model->semantics);
-    m4_define(input, "notes", text_string(&notes));
-}
-
-/* A backslash could join the next line to the comment, and so could its trigraph. */
-void comment_byte_spell(Text *output, unsigned char byte) {
-    bool starts_trigraph =
-        byte == '?' && output->length && output->bytes[output->length - 1] == '?';
-    if (byte < ' ' || byte > '~' || byte == '\\' || starts_trigraph)
-        text_print(output, "<%02x>", byte);
-    else
-        text_print(output, "%c", byte);
 }

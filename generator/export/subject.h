@@ -3,12 +3,13 @@
 #define EXPORT_SUBJECT_H
 
 #include "export/checks.h"
+#include "export/refusal.h"
 #include "export/slice.h"
 #include "export/symbolic.h"
 
 typedef struct {
     Model *model;
-    const char *target; /* the language, for messages */
+    Target target;
     Flags flags;
     Checks checks;
 
@@ -23,15 +24,9 @@ typedef struct {
 } Subject;
 
 /* Slices the model. Refuses one that needs a number that is not an integer. */
-Subject *subject_make(Model *model, const char *target);
+Subject *subject_make(Model *model, const char *language);
 
-/* Exits 2, at a variable that `expr` reads or else at `at`, and suggests `range` for it. */
-_Noreturn void subject_refuse_range(const Subject *subject, Expr *expr, Location at,
-                                    const char *trouble);
-
-/* Defines `the_name`, `the_semantics` and `the_notes`, which are calls of `put_note`. */
-void subject_define(const Subject *subject, Text *input);
-/* For the user's text, which stands only in comments that end with their line. */
-void comment_byte_spell(Text *output, unsigned char byte);
+/* For each variable, whether the code of some step may assign to it. */
+bool *variables_written(const Model *model, bool counting_start);
 
 #endif

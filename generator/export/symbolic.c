@@ -25,7 +25,7 @@ Symbolic *symbolic_new(const Model *model) {
     *run = (Symbolic){.model = model, .path = expr_integer(1)};
     int *first = run->first_cell = NEW_ARRAY(int, model->variables.count + 1);
     EACH (variable, model->variables)
-        first[variable_at + 1] = first[variable_at] + (variable->length ? variable->length : 1);
+        first[variable_at + 1] = first[variable_at] + variable_elements(variable);
     int count = first[model->variables.count];
     run->cells = NEW_ARRAY(Expr *, count);
     run->owners = NEW_ARRAY(Variable *, count);
@@ -39,6 +39,12 @@ Symbolic *symbolic_new(const Model *model) {
             run->owners[cell] = variable;
         }
     return run;
+}
+
+Expr *cell_as_read(const Symbolic *run, int cell) {
+    Variable *variable = run->owners[cell];
+    int element = cell - run->first_cell[variable->number];
+    return expr_element(variable, variable->length ? expr_integer(element) : NULL);
 }
 
 void symbolic_set(Symbolic *run, int cell, Expr *value) {

@@ -41,6 +41,8 @@ struct Symbolic {
 
 /* Each cell holds its Variable.initial, or its entry in a table. */
 Symbolic *symbolic_new(const Model *model);
+/* A read of the scalar or element itself. */
+Expr *cell_as_read(const Symbolic *run, int cell);
 void symbolic_set(Symbolic *run, int cell, Expr *value);
 /* Goes back to when the trail had this length, and forgets the mishaps. */
 void symbolic_rewind(Symbolic *run, int length);

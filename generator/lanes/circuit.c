@@ -1,7 +1,5 @@
 #include "lanes/circuit.h"
 
-#include "lanes/print.h"
-
 #include <string.h>
 
 enum { FIRST_TABLE = 1 << 10, IMPLICATION_DEPTH = 4 };
@@ -210,7 +208,7 @@ void circuit_pause(Circuit *circuit) {
     circuit_line(circuit, "put_lanes_pause", NO_LANES, "");
 }
 
-static void circuit_flush(Circuit *circuit) {
+void circuit_flush(Circuit *circuit) {
     planes_release(circuit);
     shots_count(circuit);
 }
@@ -270,10 +268,4 @@ void function_begin(Circuit *circuit) {
     circuit->era++;
     scope_open(circuit);
     cell_add(circuit, (Cell){.kind = CELL_CONSTANT});
-}
-
-void function_end(Circuit *circuit, const char *name, const char *comment) {
-    circuit_flush(circuit);
-    function_print(circuit, name, comment);
-    circuit->cells.count = 0;
 }

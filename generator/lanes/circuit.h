@@ -77,6 +77,8 @@ void plane_drop(Circuit *circuit, int plane);
 
 /* Calls the template's `macro` with the indentation, the wire, and the `arguments`. */
 void circuit_line(Circuit *circuit, const char *macro, Wire wire, const char *arguments);
+/* Puts the planes back in memory, and counts the shots. */
+void circuit_flush(Circuit *circuit);
 /* A line that may leave the scope, or run code that uses any plane. */
 void circuit_jump(Circuit *circuit, const char *macro, Wire wire, const char *arguments);
 /* Puts the planes back in memory, which frees registers and keeps the compiler's work linear. */
@@ -95,8 +97,7 @@ ShotMark shots_mark(const Circuit *circuit);
 /* No lane is in both a shot from `first` to `second` and a later one, so they can share wires. */
 void shots_overlay(Circuit *circuit, ShotMark first, ShotMark second);
 
+/* lanes/print.h ends it. */
 void function_begin(Circuit *circuit);
-/* `comment` is the user's text. */
-void function_end(Circuit *circuit, const char *name, const char *comment);
 
 #endif

@@ -46,8 +46,8 @@ static Breadth breadth_measure(const Model *model) {
     }
     EACH (variable, model->variables)
         if (variable->role == ROLE_DATA && variable->observed && !variable->real)
-            whole.bits += log2((double)(variable->high - variable->low + 1)) *
-                          (variable->length ? variable->length : 1);
+            whole.bits +=
+                log2((double)(variable->high - variable->low + 1)) * variable_elements(variable);
     return whole;
 }
 

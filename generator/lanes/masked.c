@@ -1,15 +1,15 @@
 #include "lanes/masked.h"
 
-#include "emit/statements.h"
+#include "emit/layout.h"
+#include "lanes/estimate.h"
 #include "lanes/pick.h"
+#include "lanes/print.h"
 #include "model/walk.h"
 
 enum {
     SKIP_WEIGHT = 160, /* a test for an empty mask is hard to predict, and parts the registers */
     INLINE_WEIGHT = 160,
     PAUSE_CELLS = 40,
-    MOST_WEIGHT = 1 << 20,
-    DEEPEST_ESTIMATE = 6,
     NO_ESCAPE = INT32_MAX
 };
 
@@ -19,59 +19,6 @@ typedef struct Exit {
     int plane; /* the lanes that have left */
     struct Exit *outer;
 } Exit;
-
-static int capped(int64_t weight) {
-    return weight < MOST_WEIGHT ? (int)weight : MOST_WEIGHT;
-}
-
-static int access_operations(const Variable *variable, const Expr *index) {
-    int width = variable_shape(variable).width;
-    return index && !expr_is_constant(index) ? capped((int64_t)variable->length * (2 * width + 1))
-                                             : width;
-}
-
-static int operations_within(const Expr *expr, int depth) {
-    if (!expr || expr_is_constant(expr))
-        return 0;
-    if (depth == DEEPEST_ESTIMATE)
-        return capped(expr->size);
-    int own = expr->variable ? access_operations(expr->variable, expr->a)
-                             : shape_of_range(expr->low, expr->high).width;
-    return capped(own + operations_within(expr->a, depth + 1) +
-                  operations_within(expr->b, depth + 1) + operations_within(expr->c, depth + 1));
-}
-
-int expr_operations(const Expr *expr) {
-    return operations_within(expr, 0);
-}
-
-typedef struct {
-    const Masker *masker;
-    int weight;
-} Scales;
-
-static void expr_weigh(Expr *expr, void *context) {
-    Scales *scales = context;
-    scales->weight = capped(scales->weight + expr_operations(expr));
-}
-
-static void stmt_weigh(Stmt *stmt, void *context) {
-    Scales *scales = context;
-    int64_t own = 1;
-    stmt_walk_expressions(stmt, expr_weigh, scales);
-    if (stmt->variable)
-        own += (int64_t)access_operations(stmt->variable, stmt->index) *
-               (stmt->kind == STMT_FILL ? stmt->variable->length : 1);
-    if (stmt->kind == STMT_CALL)
-        own = scales->masker->weights[stmt->procedure->number];
-    scales->weight = capped(scales->weight + own);
-}
-
-static int code_weight(const Masker *masker, Code code) {
-    Scales scales = {masker, 0};
-    code_walk(code, stmt_weigh, &scales);
-    return scales.weight;
-}
 
 static void escape_note(Masker *masker, int depth) {
     masker->escape = depth < masker->escape ? depth : masker->escape;
@@ -107,7 +54,8 @@ static void fork_end(Masker *masker, const Fork *fork) {
 void masked_branch(Masker *masker, Code code) {
     Circuit *circuit = masker->circuit;
     bool only_calls = code.first && !code.first->next && code.first->kind == STMT_CALL;
-    if (masker->mask == NO_LANES || only_calls || code_weight(masker, code) < SKIP_WEIGHT) {
+    if (masker->mask == NO_LANES || only_calls ||
+        code_operations(code, masker->weights) < SKIP_WEIGHT) {
         masked_run(masker, code);
         return;
     }
@@ -367,7 +315,7 @@ Masker *masker_new(Slicer *slicer) {
                  .defined = procedures_searched(model),
                  .first_fault = planes_add(&slicer->circuit, model->faults.count, "FAULTS", false)};
     EACH (procedure, model->procedures) {
-        masker->weights[procedure_at] = code_weight(masker, procedure->body);
+        masker->weights[procedure_at] = code_operations(procedure->body, masker->weights);
         masker->defined[procedure_at] &= masker->weights[procedure_at] >= INLINE_WEIGHT;
         if (!masker->defined[procedure_at] || slicer_is_stopped(slicer))
             continue;

@@ -2,7 +2,7 @@
 #ifndef LANES_MASKED_H
 #define LANES_MASKED_H
 
-#include "lanes/slice.h"
+#include "lanes/slicer.h"
 #include "model/effects.h"
 
 /* The plane gathers lanes that did the thing at this place in the runtime's block of coverage. */
@@ -40,7 +40,5 @@ void masked_cover(Masker *masker, Wire lanes, int place);
 /* A function that takes a mask, and a call of one. */
 void masked_function_begin(Masker *masker);
 void masked_call(Masker *masker, const char *name);
-
-int expr_operations(const Expr *expr);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef LANES_PICK_H
 #define LANES_PICK_H
 
-#include "lanes/slice.h"
+#include "lanes/slicer.h"
 
 /* Narrows the options, which are the values of `conditions`, so that each of `lanes` keeps one if
  * it had any, and no other lane does. Returns all the lanes that had any. */

@@ -1,7 +1,7 @@
 #include "lanes/print.h"
 
+#include "emit/layout.h"
 #include "emit/m4.h"
-#include "emit/statements.h"
 
 enum { DEEPEST_NESTING = 3 };
 
@@ -77,9 +77,10 @@ static void work_print(Circuit *circuit, Text *calls, int depth, int *work) {
     *work = 0;
 }
 
-void function_print(Circuit *circuit, const char *name, const char *comment) {
+void function_end(Circuit *circuit, const char *name, const char *comment) {
     Text calls = {0};
     int work = 0, depth = 1;
+    circuit_flush(circuit);
     uses_count(circuit->cells.items, circuit->cells.count);
     EACH (cell, circuit->cells) {
         if (cell.kind == CELL_CONSTANT || (!cell.uses && cell.kind != CELL_LINE))
@@ -92,4 +93,5 @@ void function_print(Circuit *circuit, const char *name, const char *comment) {
     }
     work_print(circuit, &calls, 1, &work);
     m4_call(&circuit->functions, "put_lanes_function", "ctc", name, comment, text_string(&calls));
+    circuit->cells.count = 0;
 }

@@ -4,7 +4,7 @@
 
 #include "lanes/circuit.h"
 
-/* Appends to Circuit.functions, and adds to Circuit.size. */
-void function_print(Circuit *circuit, const char *name, const char *comment);
+/* Appends it to Circuit.functions, and adds to Circuit.size. `comment` is the user's text. */
+void function_end(Circuit *circuit, const char *name, const char *comment);
 
 #endif

@@ -1,9 +1,11 @@
 #include "lanes/sweep.h"
 
+#include "emit/layout.h"
 #include "emit/m4.h"
 #include "emit/refresh.h"
-#include "emit/statements.h"
+#include "lanes/estimate.h"
 #include "lanes/pick.h"
+#include "lanes/print.h"
 
 enum { PART_CELLS = 1200, INLINE_CLAIM = 80 };
 

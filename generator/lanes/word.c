@@ -33,7 +33,8 @@ static Word word_shifted(const Word *word, int left, Shape shape) {
     return result;
 }
 
-Word word_fit(const Word *word, Shape shape) {
+/* The same value, wherever that fits the shape. */
+static Word word_fit(const Word *word, Shape shape) {
     return word_shifted(word, 0, shape);
 }
 

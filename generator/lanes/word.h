@@ -23,8 +23,6 @@ Word word_constant(int64_t value);
 Word word_of_wire(Wire wire);
 /* Past the width, it is the sign. */
 Wire word_bit(const Word *word, int place);
-/* The same value, wherever that fits the shape. */
-Word word_fit(const Word *word, Shape shape);
 Word word_select(Circuit *circuit, Wire condition, const Word *yes, const Word *no, Shape shape);
 
 Wire word_equal(Circuit *circuit, const Word *a, const Word *b);

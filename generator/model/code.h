@@ -161,6 +161,14 @@ Expr *expr_within(Expr *a, int64_t low, int64_t high);
 /* A balanced tree of EXPR_AND or EXPR_OR. */
 Expr *expr_join(ExprKind kind, Expr **terms, int count);
 
+static inline int variable_elements(const Variable *variable) {
+    return variable->length ? variable->length : 1;
+}
+
+static inline bool expr_compares(const Expr *expr) {
+    return expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_LESS_EQUAL;
+}
+
 static inline bool expr_is_constant(const Expr *expr) {
     return expr->kind == EXPR_INTEGER || expr->kind == EXPR_REAL;
 }

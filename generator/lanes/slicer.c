@@ -1,4 +1,4 @@
-#include "lanes/slice.h"
+#include "lanes/slicer.h"
 
 #include "base/pointer_map.h"
 #include "lurch_kinds.h"
@@ -54,10 +54,6 @@ Shape variable_shape(const Variable *variable) {
     return shape_of_range(variable->low, variable->high);
 }
 
-static int element_count(const Variable *variable) {
-    return variable->length ? variable->length : 1;
-}
-
 int variable_plane(Slicer *slicer, const Variable *variable) {
     int *first = &slicer->first_planes[variable->number], width = variable_shape(variable).width;
     bool scratch = variable->role == ROLE_SCRATCH;
@@ -71,12 +67,13 @@ int variable_plane(Slicer *slicer, const Variable *variable) {
                     string_format("'%s' may need more than %d bits%s", variable->name,
                                   WIDEST_VARIABLE,
                                   variable->role == ROLE_DATA ? "; a `range` would bound it" : ""));
-    else if ((int64_t)width * element_count(variable) > slicer->size_limit)
+    else if ((int64_t)width * variable_elements(variable) > slicer->size_limit)
         slicer_stop_for_size(slicer, variable->at);
     if (slicer->obstacle.cause)
         return 0;
     const char *name = string_format("AT_%s", slicer->names.variables[variable->number]);
-    return *first = planes_add(&slicer->circuit, width * element_count(variable), name, scratch);
+    return *first =
+               planes_add(&slicer->circuit, width * variable_elements(variable), name, scratch);
 }
 
 static Word element_read(Slicer *slicer, const Variable *variable, int element) {
@@ -94,7 +91,7 @@ typedef struct {
 } Span;
 
 static Span index_span(const Variable *variable, const Expr *index) {
-    Span span = {0, element_count(variable) - 1};
+    Span span = {0, variable_elements(variable) - 1};
     if (index && index->high < span.last)
         span.last = index->high < 0 ? -1 : (int)index->high;
     if (index && index->low > 0)

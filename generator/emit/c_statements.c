@@ -1,11 +1,7 @@
-#include "emit/statements.h"
+#include "emit/c_statements.h"
 
+#include "emit/layout.h"
 #include "emit/m4.h"
-
-#include <inttypes.h>
-#include <string.h>
-
-enum { LONGEST_COMMENT = 70, INDENT_WIDTH = 4 };
 
 /* A block or loop that is being written. */
 typedef struct Scope {
@@ -14,29 +10,10 @@ typedef struct Scope {
     struct Scope *outer;
 } Scope;
 
-const char *indentation(int depth) {
-    static const char spaces[] = "                                                                ";
-    int width = depth * INDENT_WIDTH, widest = (int)sizeof spaces - 1;
-    return spaces + (width < widest ? widest - width : 0);
-}
+static void code_write(CWriter *writer, Code code, int depth, Scope *scope);
 
-const char *comment_make(Location at, const char *text) {
-    if (strnlen(text, LONGEST_COMMENT + 1) > LONGEST_COMMENT)
-        text = string_format("%s...", string_slice(text, LONGEST_COMMENT));
-    text = string_squeeze(text);
-    return at.line ? string_format("line %d%s%s", at.line, *text ? ": " : "", text) : text;
-}
-
-static void code_write(Writer *writer, Code code, int depth, Scope *scope);
-
-static const char *expression(const Writer *writer, Expr *expr) {
-    return expr ? writer->expression(writer, expr) : "";
-}
-
-/* A value of a control variable is written as the name of its state. */
-static const char *constant_of(const Writer *writer, const Variable *variable, int64_t value) {
-    const char *name = variable ? identifier_of_value(writer->names, variable, value) : NULL;
-    return name ? name : string_format("%" PRId64, value);
+static const char *expression(const CWriter *writer, Expr *expr) {
+    return expr ? c_expression(writer->expressions, expr) : "";
 }
 
 /* The ending of its put_store macro. The runtime compares the bytes of all but scratch variables.
@@ -47,17 +24,17 @@ static const char *storage_of(const Variable *variable) {
     return variable->real && variable->role != ROLE_SCRATCH ? "real" : "plain";
 }
 
-static void assignment_write(Writer *writer, const Stmt *stmt, const char *indent) {
+static void assignment_write(CWriter *writer, const Stmt *stmt, const char *indent) {
     const Variable *variable = stmt->variable;
     const char *name = writer->names->variables[variable->number];
     const char *value = stmt->value->kind == EXPR_INTEGER
-                            ? constant_of(writer, variable, stmt->value->low)
+                            ? value_spell(writer->names, variable, stmt->value->low)
                             : expression(writer, stmt->value);
     if (stmt->kind == STMT_FILL)
-        m4_call(writer->calls, "put_fill", "cccdc", indent, storage_of(variable), name,
+        m4_call(&writer->calls, "put_fill", "cccdc", indent, storage_of(variable), name,
                 variable->length, value);
     else
-        m4_call(writer->calls, "put_assign", "ccccc", indent, storage_of(variable), name,
+        m4_call(&writer->calls, "put_assign", "ccccc", indent, storage_of(variable), name,
                 expression(writer, stmt->index), value);
 }
 
@@ -65,86 +42,86 @@ static bool is_lone_if(Code code) {
     return code.first && !code.first->next && code.first->kind == STMT_IF;
 }
 
-static void if_write(Writer *writer, const Stmt *stmt, int depth, Scope *scope) {
+static void if_write(CWriter *writer, const Stmt *stmt, int depth, Scope *scope) {
     const char *indent = indentation(depth);
     for (const char *macro = "put_if";; macro = "put_else_if", stmt = stmt->otherwise.first) {
-        m4_call(writer->calls, macro, "cc", indent, expression(writer, stmt->value));
+        m4_call(&writer->calls, macro, "cc", indent, expression(writer, stmt->value));
         code_write(writer, stmt->body, depth + 1, scope);
         if (!is_lone_if(stmt->otherwise))
             break;
     }
     if (stmt->otherwise.first) {
-        m4_call(writer->calls, "put_else", "c", indent);
+        m4_call(&writer->calls, "put_else", "c", indent);
         code_write(writer, stmt->otherwise, depth + 1, scope);
     }
-    m4_call(writer->calls, "put_end", "c", indent);
+    m4_call(&writer->calls, "put_end", "c", indent);
 }
 
-static void switch_write(Writer *writer, const Stmt *stmt, int depth, Scope *scope) {
+static void switch_write(CWriter *writer, const Stmt *stmt, int depth, Scope *scope) {
     const char *indent = indentation(depth);
-    m4_call(writer->calls, "put_switch", "cc", indent, expression(writer, stmt->value));
+    m4_call(&writer->calls, "put_switch", "cc", indent, expression(writer, stmt->value));
     for (const Case *each = stmt->cases; each; each = each->next) {
-        m4_call(writer->calls, "put_case", "cc", indent,
-                constant_of(writer, stmt->value->variable, each->value));
+        m4_call(&writer->calls, "put_case", "cc", indent,
+                value_spell(writer->names, stmt->value->variable, each->value));
         code_write(writer, each->body, depth + 1, scope);
         if (!each->body.last || each->body.last->kind != STMT_LEAVE)
-            m4_call(writer->calls, "put_case_end", "c", indent);
+            m4_call(&writer->calls, "put_case_end", "c", indent);
     }
     if (stmt->otherwise.first) {
-        m4_call(writer->calls, "put_default", "c", indent);
+        m4_call(&writer->calls, "put_default", "c", indent);
         code_write(writer, stmt->otherwise, depth + 1, scope);
     }
-    m4_call(writer->calls, "put_end", "c", indent);
+    m4_call(&writer->calls, "put_end", "c", indent);
 }
 
-static void block_write(Writer *writer, const Stmt *stmt, int depth, Scope *outer) {
+static void block_write(CWriter *writer, const Stmt *stmt, int depth, Scope *outer) {
     Scope scope = {.stmt = stmt, .outer = outer};
     bool loops = stmt->kind == STMT_LOOP;
     if (stmt->procedure)
-        m4_call(writer->calls, "put_comment", "ct", indentation(depth),
+        m4_call(&writer->calls, "put_comment", "ct", indentation(depth),
                 comment_make(stmt->procedure->at, stmt->procedure->name));
     if (loops)
-        m4_call(writer->calls, "put_loop", "c", indentation(depth));
+        m4_call(&writer->calls, "put_loop", "c", indentation(depth));
     code_write(writer, stmt->body, depth + loops, &scope);
     if (loops)
-        m4_call(writer->calls, "put_end", "c", indentation(depth));
+        m4_call(&writer->calls, "put_end", "c", indentation(depth));
     if (scope.label)
-        m4_call(writer->calls, "put_label", "cd", indentation(depth - 1), scope.label);
+        m4_call(&writer->calls, "put_label", "cd", indentation(depth - 1), scope.label);
 }
 
-static void leave_write(Writer *writer, const Stmt *stmt, const char *indent, Scope *scope) {
+static void leave_write(CWriter *writer, const Stmt *stmt, const char *indent, Scope *scope) {
     while (scope && scope->stmt != stmt->target)
         scope = scope->outer;
     REQUIRE(scope);
     if (!scope->label)
         scope->label = ++writer->labels;
-    m4_call(writer->calls, "put_leave", "cd", indent, scope->label);
+    m4_call(&writer->calls, "put_leave", "cd", indent, scope->label);
 }
 
-static void choose_write(Writer *writer, const Stmt *stmt, const char *indent) {
+static void choose_write(CWriter *writer, const Stmt *stmt, const char *indent) {
     const char *storage = storage_of(stmt->variable);
     const char *name = writer->names->variables[stmt->variable->number];
     const char *count = expression(writer, stmt->value);
     if (!stmt->options) {
-        m4_call(writer->calls, "put_choose", "cccdc", indent, storage, name, stmt->number, count);
+        m4_call(&writer->calls, "put_choose", "cccdc", indent, storage, name, stmt->number, count);
         return;
     }
-    m4_call(writer->calls, "put_options", "cc", indent, count);
+    m4_call(&writer->calls, "put_options", "cc", indent, count);
     for (int option = 0; option < stmt->value->low; option++)
         if (!expr_always(stmt->options[option], 0))
-            m4_call(writer->calls, "put_option", "cdc", indent, option,
+            m4_call(&writer->calls, "put_option", "cdc", indent, option,
                     expression(writer, stmt->options[option]));
-    m4_call(writer->calls, "put_choose_option", "cccdc", indent, storage, name, stmt->number,
+    m4_call(&writer->calls, "put_choose_option", "cccdc", indent, storage, name, stmt->number,
             count);
 }
 
-static void fault_write(Writer *writer, const Stmt *stmt, const char *indent) {
+static void fault_write(CWriter *writer, const Stmt *stmt, const char *indent) {
     const Fault *fault = &writer->model->faults.items[stmt->number];
-    m4_call(writer->calls, "put_fault", "cdbt", indent, stmt->number,
+    m4_call(&writer->calls, "put_fault", "cdbt", indent, stmt->number,
             lurch_rule_ends_path(fault->rule), comment_make(fault->at, fault->message));
 }
 
-static void mark_write(Writer *writer, const Stmt *stmt, const char *indent) {
+static void mark_write(CWriter *writer, const Stmt *stmt, const char *indent) {
     static const char *const macros[] = {[MARK_HOST] = "put_host",
                                          [MARK_SELF_SEND] = "put_self_send",
                                          [MARK_TOOK] = "put_took",
@@ -152,16 +129,16 @@ static void mark_write(Writer *writer, const Stmt *stmt, const char *indent) {
                                          [MARK_COMPETED] = "put_competed"};
     const Model *model = writer->model;
     if (stmt->mark == MARK_ENTERED)
-        m4_call(writer->calls, "put_entered", "cdt", indent, stmt->number,
+        m4_call(&writer->calls, "put_entered", "cdt", indent, stmt->number,
                 comment_make((Location){0}, model->states.items[stmt->number].id));
     else if (stmt->mark == MARK_FIRED)
-        m4_call(writer->calls, "put_fired", "cdd", indent, stmt->number,
+        m4_call(&writer->calls, "put_fired", "cdd", indent, stmt->number,
                 model->transitions.items[stmt->number].at.line);
     else
-        m4_call(writer->calls, macros[stmt->mark], "cc", indent, expression(writer, stmt->value));
+        m4_call(&writer->calls, macros[stmt->mark], "cc", indent, expression(writer, stmt->value));
 }
 
-static void stmt_write(Writer *writer, const Stmt *stmt, int depth, Scope *scope) {
+static void stmt_write(CWriter *writer, const Stmt *stmt, int depth, Scope *scope) {
     const char *indent = indentation(depth);
     switch (stmt->kind) {
     case STMT_ASSIGN:
@@ -172,7 +149,7 @@ static void stmt_write(Writer *writer, const Stmt *stmt, int depth, Scope *scope
     case STMT_LOOP: block_write(writer, stmt, depth, scope); break;
     case STMT_LEAVE: leave_write(writer, stmt, indent, scope); break;
     case STMT_CALL:
-        m4_call(writer->calls, "put_call", "ccb", indent,
+        m4_call(&writer->calls, "put_call", "ccb", indent,
                 writer->names->procedures[stmt->procedure->number],
                 writer->effects[stmt->procedure->number].ends_path);
         break;
@@ -182,13 +159,16 @@ static void stmt_write(Writer *writer, const Stmt *stmt, int depth, Scope *scope
     }
 }
 
-static void code_write(Writer *writer, Code code, int depth, Scope *scope) {
-    if (writer->sequence_begin)
-        writer->sequence_begin(writer, indentation(depth), code);
+static void code_write(CWriter *writer, Code code, int depth, Scope *scope) {
+    if (writer->stale)
+        stale_write(writer->stale, &writer->calls, indentation(depth), code);
     for (const Stmt *stmt = code.first; stmt; stmt = stmt->next)
         stmt_write(writer, stmt, depth, scope);
 }
 
-void statements_write(Writer *writer, Code code, int depth) {
+const char *c_statements_write(CWriter *writer, Code code, int depth, StaleWriter *stale) {
+    writer->calls = (Text){0};
+    writer->stale = stale;
     code_write(writer, code, depth, NULL);
+    return text_string(&writer->calls);
 }

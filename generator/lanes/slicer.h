@@ -1,6 +1,6 @@
 /* A model's variables as planes, and its expressions as words. */
-#ifndef LANES_SLICE_H
-#define LANES_SLICE_H
+#ifndef LANES_SLICER_H
+#define LANES_SLICER_H
 
 #include "emit/identifiers.h"
 #include "lanes/word.h"

@@ -1,11 +1,12 @@
 """Compares `lurch check` with the oracle's exhaustive search, and its modes with each other."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 
-from tests.drivers.product import Json, check, expect, expect_equal, expect_traces_to_replay
-from tests.drivers.product import outside_events
+from tests.drivers.product import Json, Run, check, expect, expect_equal
+from tests.drivers.product import expect_traces_to_replay, outside_events
 from tests.drivers.sample_files import SETTINGS, bare, chart_names, documents_read, sample_write
 from tests.generate.samples import Sample
 from tests.oracle.appendix_d import Undefined
@@ -20,6 +21,12 @@ WALK = ("--mode", "walk", "--paths", "300", "--depth", "60")
 
 
 def expected(directory: Path) -> tuple[Facts, Facts]:
+    names = [SETTINGS, *chart_names(directory)]
+    return expected_of(directory, *((directory / name).read_text() for name in names))
+
+
+@lru_cache(maxsize=1)
+def expected_of(directory: Path, *_contents: str) -> tuple[Facts, Facts]:
     settings = settings_read(directory / SETTINGS)
     return verdict(semantics_for(documents_read(directory), settings), MOST_STATES)
 
@@ -63,8 +70,7 @@ def expect_shortest(directory: Path, report: Json, must: Facts) -> None:
             expect_equal(min(lengths), cost[machines], f"shortest {name.split()[0]}")
 
 
-def compare_exhaust(directory: Path, must: Facts, may: Facts) -> Json:
-    result, report = check(*chart_names(directory), "--mode", "exhaust", directory=directory)
+def expect_proof(directory: Path, result: Run, report: Json, must: Facts, may: Facts) -> None:
     result.expect_status(0, 1)
     expect_equal(report["model"]["guessed"] + report["model"]["skipped"], [], "guesses")
     expect_equal(report["search"]["verdict"], "complete", "verdict")
@@ -75,7 +81,6 @@ def compare_exhaust(directory: Path, must: Facts, may: Facts) -> Json:
     expect(states <= may.states, f"too many states: {states}, for at most {may.states}")
     expect_shortest(directory, report, must)
     result.expect_status(int(any(finding["level"] == "error" for finding in report["findings"])))
-    return report
 
 
 def compare_walks(directory: Path, may: Facts) -> Json:
@@ -93,5 +98,7 @@ def compare_walks(directory: Path, may: Facts) -> Json:
 
 def compare(directory: Path) -> None:
     must, may = expected(directory)
-    for report in (compare_exhaust(directory, must, may), compare_walks(directory, may)):
+    result, proof = check(*chart_names(directory), "--mode", "exhaust", directory=directory)
+    expect_proof(directory, result, proof, must, may)
+    for report in (proof, compare_walks(directory, may)):
         expect_traces_to_replay(report, *chart_names(directory), directory=directory)

@@ -1,75 +1,20 @@
-"""The lanes engine, against the scalar code and the exhaustive search."""
+"""The lanes engine, on charts written for it. compare_engines.py tries it on random ones."""
 
-import json
 import math
-import os
-from functools import partial
 from pathlib import Path
-from random import Random
 
-from tests.drivers.compare_search import coverage_of, findings_by_name
+from tests.drivers.compare_engines import checker_build, checker_run, expect_lanes_to_agree
+from tests.drivers.compare_engines import flags_with
 from tests.drivers.families import family_write
 from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
-from tests.drivers.product import PROJECT, Failure, Json, check, expect, expect_equal
+from tests.drivers.product import Json, check, expect, expect_equal
 from tests.drivers.product import expect_traces_to_replay, lurch, run
-from tests.drivers.random_charts import FAMILIES, prepare_defined
-from tests.drivers.sample_files import SETTINGS, chart_names
 
-SEARCHES = [name for name in FAMILIES if name.startswith("search")]
-# Lanes leave these to the scalar walks beside them, and to a proof.
-NOT_IN_LANES = ("no-progress", "leads-to", "unreached")
 WALK = ("--mode", "walk")
 
 
-def flags_with(more: str) -> str:
-    return f"{os.environ.get('LURCH_CFLAGS', '')} {more}"
-
-
-def audit(directory: Path, *arguments: str) -> tuple[Json, Json]:
-    """The reports of lanes alone, and of a proof."""
-    (directory / "project").symlink_to(PROJECT)
-    flags = flags_with("-O0 -DLURCH_PLAIN_LANES -Dlurch_main=audit_main -Iproject/runtime")
-    lurch(
-        *("check", "--depth", "100", *arguments, "--engine", "lanes"),
-        directory=directory,
-        LURCH_CFLAGS=f"{flags} project/tests/runtimes/lanes_audit.c",
-        LURCH_CACHE=str(directory / "cache"),
-    ).expect_status(0)
-    lanes, proof = ((directory / f"{name}.json").read_text() for name in ("lanes", "exhaust"))
-    return json.loads(lanes), json.loads(proof)
-
-
-def faults_of(report: Json) -> set[str]:
-    return {name for name in findings_by_name(report) if not name.startswith(NOT_IN_LANES)}
-
-
-def expect_agreement(directory: Path, *arguments: str) -> Json:
-    lanes, proof = audit(directory, *arguments)
-    expect_equal(proof["search"]["verdict"], "complete", "verdict")
-    expect_equal(faults_of(lanes), faults_of(proof), "the faults that lanes find")
-    expect_equal(coverage_of(lanes), coverage_of(proof), "the coverage of lanes")
-    expect_traces_to_replay(lanes, *arguments, directory=directory)
-    return lanes
-
-
-def prepare_bounded(family: str, random: Random, directory: Path) -> None:
-    """Draws samples until lurch can bound the data of one, with a range for `fuel`."""
-    for _ in range(50):
-        prepare_defined(FAMILIES[family], random, directory)
-        charts = chart_names(directory)
-        with (directory / SETTINGS).open("a") as settings:
-            for name in charts:
-                prefix = name.removesuffix("scxml") if len(charts) > 1 else ""
-                print(f"range {prefix}fuel 0..2", file=settings)
-        result = lurch("gen", *charts, "--engine", "lanes", "-o", "-", directory=directory)
-        if "cannot run in lanes" not in result.errors:
-            return
-    raise Failure(f"no sample runs in lanes: {result}")
-
-
-def seed_run(family: str, seed: int, directory: Path) -> None:
-    prepare_bounded(family, Random(f"lanes {family} {seed}"), directory)
-    expect_agreement(directory, *chart_names(directory))
+def rules_of(report: Json) -> list[str]:
+    return [finding["rule"] for finding in report["findings"]]
 
 
 def chart_write(directory: Path, body: str) -> str:
@@ -79,8 +24,11 @@ def chart_write(directory: Path, body: str) -> str:
 
 
 def test_arrays_and_a_broken_invariant(directory: Path) -> None:
-    lanes = expect_agreement(directory, family_write("queens 5", directory))
-    expect_equal([finding["rule"] for finding in lanes["findings"]], ["invariant"], "findings")
+    chart = family_write("queens 5", directory)
+    checker_build(directory, chart).expect_status(0)
+    lanes = expect_lanes_to_agree(directory, checker_run(directory, "--mode", "exhaust")[1])
+    expect_equal(rules_of(lanes), ["invariant"], "findings")
+    expect_traces_to_replay(lanes, chart, directory=directory)
 
 
 def test_a_deadlock_with_only_self_loops_at_the_usual_depth(directory: Path) -> None:
@@ -90,8 +38,9 @@ def test_a_deadlock_with_only_self_loops_at_the_usual_depth(directory: Path) -> 
         <state id="b"><transition event="back" target="a"/><transition event="on" target="c"/>
         </state><state id="c"><transition event="again" target="c"/></state>""",
     )
-    lanes, _ = audit(directory, chart, "--depth", "1000")
-    expect_equal(faults_of(lanes), {"deadlock"}, "findings")
+    checker_build(directory, chart).expect_status(0)
+    _, lanes = checker_run(directory, "--audit", "--depth", "1000", "--paths", "3072")
+    expect_equal(rules_of(lanes), ["deadlock"], "findings")
 
 
 def test_a_fault_of_known_chance_takes_the_steps_that_it_should(directory: Path) -> None:
@@ -117,9 +66,7 @@ def test_a_fault_of_known_chance_takes_the_steps_that_it_should(directory: Path)
 
 
 def checker_report(directory: Path, *options: str) -> Json:
-    result = run("./checker", *WALK, *options, "--json", "-", directory=directory)
-    report: Json = json.loads(result.expect_status(0, 1).output)
-    return report
+    return checker_run(directory, *WALK, *options)[1]
 
 
 def timeless(report: Json) -> Json:
@@ -162,7 +109,7 @@ def test_auto_gives_lanes_only_to_broad_models(directory: Path) -> None:
 
 def test_check_compiles_lanes_only_for_a_search_that_lasts(directory: Path) -> None:
     _, report = check(family_write("philosophers 24", directory), "--first", directory=directory)
-    expect_equal([finding["rule"] for finding in report["findings"]], ["deadlock"], "findings")
+    expect_equal(rules_of(report), ["deadlock"], "findings")
     expect("too short" in report["search"]["why_not_lanes"], f"no reason: {report['search']}")
     chart = family_write("philosophers-safe 24", directory)
     result, report = check(chart, *WALK, "--paths", "100000", directory=directory)
@@ -170,13 +117,9 @@ def test_check_compiles_lanes_only_for_a_search_that_lasts(directory: Path) -> N
     expect_equal((report["search"]["paths"], result.output.count("0 errors")), (100000, 1), "run")
 
 
-def cases(seeds: range = range(1, 2)) -> list[Case]:
-    return cases_in(__name__, "lanes") + [
-        Case(f"lanes-{name}-seed-{seed}", partial(seed_run, name, seed))
-        for seed in seeds
-        for name in SEARCHES
-    ]
+def cases() -> list[Case]:
+    return cases_in(__name__, "lanes")
 
 
 if __name__ == "__main__":
-    run_and_finish(chosen(cases, count=1))
+    run_and_finish(chosen(cases))

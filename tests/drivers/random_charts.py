@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from tests.drivers import compare_replay, compare_search
+from tests.drivers import compare_engines, compare_replay, compare_search
 from tests.drivers.harness import Case, chosen, run_and_finish
 from tests.generate import samples
 from tests.oracle.appendix_d import Undefined
@@ -13,19 +13,29 @@ from tests.oracle.session import Livelock
 
 Prepare = Callable[[Random, Path], None]
 
+SEARCHES = {
+    "closed": samples.search_closed,
+    "open": samples.search_open,
+    "crowded": samples.search_crowded,
+    "invokes": samples.search_invokes,
+    "system": samples.search_system,
+    "sync": samples.machines("sync"),
+    "interleave": samples.machines("interleave"),
+}
 FAMILIES: dict[str, Prepare] = {
     "replay-structure": partial(compare_replay.prepare, samples.replay_structure),
     "replay-history": partial(compare_replay.prepare, samples.replay_history),
     "replay-mixed": partial(compare_replay.prepare, samples.replay_mixed),
     "replay-invokes": partial(compare_replay.prepare, samples.replay_invokes),
     "replay-expressions": compare_replay.prepare_expressions,
-    "search-closed": partial(compare_search.prepare, samples.search_closed),
-    "search-open": partial(compare_search.prepare, samples.search_open),
-    "search-crowded": partial(compare_search.prepare, samples.search_crowded),
-    "search-invokes": partial(compare_search.prepare, samples.search_invokes),
-    "search-system": partial(compare_search.prepare, samples.search_system),
-    "search-sync": partial(compare_search.prepare, samples.machines("sync")),
-    "search-interleave": partial(compare_search.prepare, samples.machines("interleave")),
+}
+for name, generate in SEARCHES.items():
+    FAMILIES[f"search-{name}"] = partial(compare_search.prepare, generate)
+    FAMILIES[f"engines-{name}"] = partial(compare_engines.prepare, samples.bounded(generate))
+COMPARISONS = {
+    "replay": compare_replay.compare,
+    "search": compare_search.compare,
+    "engines": compare_engines.compare,
 }
 SEEDS = 4
 
@@ -41,14 +51,19 @@ def prepare_defined(prepare: Prepare, random: Random, directory: Path) -> None:
 
 def seed_run(family: str, seed: int, directory: Path) -> None:
     prepare_defined(FAMILIES[family], Random(f"{family} {seed}"), directory)
-    (compare_replay if family.startswith("replay") else compare_search).compare(directory)
+    COMPARISONS[family.partition("-")[0]](directory)
 
 
-def cases(seeds: range = range(1, 1 + SEEDS)) -> list[Case]:
+def usual_seeds(family: str) -> range:
+    """Lanes are slow to compile."""
+    return range(1, 2 if family.startswith("engines") else 1 + SEEDS)
+
+
+def cases(seeds: range | None = None) -> list[Case]:
     return [
         Case(f"{family}-seed-{seed}", partial(seed_run, family, seed))
-        for seed in seeds
         for family in FAMILIES
+        for seed in seeds or usual_seeds(family)
     ]
 
 

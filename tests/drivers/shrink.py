@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TypeVar
 from xml.etree.ElementTree import Element
 
-from tests.drivers import compare_replay, compare_search
+from tests.drivers.compare_engines import checker_build
 from tests.drivers.product import Failure
+from tests.drivers.random_charts import COMPARISONS
 from tests.drivers.sample_files import SETTINGS, TRACE, chart_names, lines_write
 from tests.generate.shape import chart_text
 from tests.oracle.appendix_d import Undefined
@@ -26,8 +27,11 @@ ESSENTIAL_SETTINGS = ("semantics", "closed", "tick", "internal", "reachable (")
 
 
 def failure_in(directory: Path) -> str:
+    kind = directory.name.partition("-")[0]
     try:
-        (compare_replay if (directory / TRACE).exists() else compare_search).compare(directory)
+        if kind == "engines":
+            checker_build(directory, *chart_names(directory)).expect_status(0)
+        COMPARISONS[kind](directory)
     except Failure as failure:
         return str(failure)
     except (Undefined, Livelock, ScriptError, LookupError):

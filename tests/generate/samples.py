@@ -111,6 +111,19 @@ def search_system(random: Random) -> Sample:
     return sample_to_search(random, plans)
 
 
+def bounded(generate: Callable[[Random], Sample]) -> Callable[[Random], Sample]:
+    """Lanes need a least value for `fuel`, which two transitions at once could take below 0."""
+
+    def sample(random: Random) -> Sample:
+        drawn = generate(random)
+        for chart in drawn.charts:
+            for assign in chart.iterfind(".//assign[@expr='fuel - 1']"):
+                assign.set("expr", "fuel > 0 ? fuel - 1 : 0")
+        return drawn
+
+    return sample
+
+
 def machines(semantics: str) -> Callable[[Random], Sample]:
     def sample(random: Random) -> Sample:
         charts = [MachinesBuilder(random).build()]

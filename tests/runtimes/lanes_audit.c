@@ -1,13 +1,15 @@
-/* A stand-in for lurch_main, which audits a checker's lanes.
+/* A stand-in for lurch_main, which audits a checker's lanes if its first option is --audit.
  *
  * It writes down every path of a batch, takes each again with the scalar code, and requires the
- * same states, faults, counts and coverage. Then it writes exhaust.json, the report of a proof, and
- * lanes.json, that of lanes with no scalar walk beside them. */
+ * same states, faults, counts and coverage. Then it reports on lanes with no scalar walk beside
+ * them. Compile the checker with -Dlurch_main=audit_main. */
+#undef lurch_main
+
 #include "lanes/batch.h"
 #include "lanes/scout.h"
 #include "report/report.h"
 
-enum { AUDITED_PATHS = 400, AUDITED_DEPTH = 24, BATCHES = 12 };
+enum { AUDITED_PATHS = 400, AUDITED_DEPTH = 24 };
 
 #define REQUIRE(condition)                                                                         \
     ((condition) ? (void)0 : (fprintf(stderr, "audit: not %s\n", #condition), exit(EXIT_BROKEN)))
@@ -113,7 +115,7 @@ static void lanes_search(Search *search) {
     Walker *walker = lurch_walker_new(search->model);
     Plan plan = search->plan;
     plan.batch_paths = BATCH_PATHS / 4;
-    for (; search->batches < BATCHES; search->batches++) {
+    for (; search->batches * plan.batch_paths < search->options.paths; search->batches++) {
         lurch_scout_batch(walker, &plan, search->batches);
         EACH (sighting, walker->harvest.sightings)
             REQUIRE(lurch_findings_offer(&search->findings, sighting->cause, sighting->path, true));
@@ -123,22 +125,17 @@ static void lanes_search(Search *search) {
     lurch_search_list_cuts(search);
 }
 
-static void report(const LurchModel *model, Options options, void (*run)(Search *),
-                   const char *path) {
-    Search *search = lurch_search_new(model, options);
-    run(search);
-    Report made = lurch_report_make(search);
-    REQUIRE(lurch_report_json(&made, path));
-}
-
-int lurch_main(const LurchModel *model, int argc, char **argv) {
+int audit_main(const LurchModel *model, int argc, char **argv) {
+    if (argc < 2 || strcmp(argv[1], "--audit") != 0)
+        return lurch_main(model, argc, argv);
     Options options;
-    REQUIRE(lurch_options_parse(&options, argc, argv));
+    REQUIRE(lurch_options_parse(&options, argc - 1, argv + 1));
     model = lurch_chart_index(model);
     batch_audit(model);
-    report(model, options, lanes_search, "lanes.json");
-    options.mode = MODE_EXHAUST;
-    report(model, options, lurch_search, "exhaust.json");
+    Search *search = lurch_search_new(model, options);
+    lanes_search(search);
+    Report report = lurch_report_make(search);
+    REQUIRE(lurch_report_json(&report, options.json));
     lurch_release_all();
     return EXIT_SUCCESS;
 }

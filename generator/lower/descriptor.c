@@ -81,8 +81,17 @@ Transitions descriptor_transitions(const Descriptor *descriptor) {
     return *known;
 }
 
-Transitions transitions_awaiting(const Chart *chart, const char *name) {
-    return descriptor_transitions(descriptor_find(chart, name));
+Transitions transitions_eventless(const Chart *chart) {
+    struct Eventless {
+        bool known;
+        Transitions list;
+    } *eventless = KEPT(struct Eventless, chart, NULL, "eventless");
+    if (!eventless->known)
+        EACH (transition, chart->transitions)
+            if (!transition->events.count)
+                PUSH(eventless->list, transition);
+    eventless->known = true;
+    return eventless->list;
 }
 
 bool chart_awaits(const Chart *chart, const char *name) {

@@ -16,7 +16,7 @@ const Descriptor *descriptor_find(const Chart *chart, const char *name);
 
 /* These give each transition once, in document order. */
 Transitions descriptor_transitions(const Descriptor *descriptor);
-Transitions transitions_awaiting(const Chart *chart, const char *name);
+Transitions transitions_eventless(const Chart *chart);
 /* Those of descriptor_transitions whose sources can be active along with the state. */
 Transitions descriptor_transitions_beside(const Descriptor *descriptor, const State *state);
 Transitions transitions_in_order(Transitions transitions);

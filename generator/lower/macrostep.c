@@ -5,6 +5,7 @@
 #include "lower/binding.h"
 #include "lower/configuration.h"
 #include "lower/delivery.h"
+#include "lower/descriptor.h"
 #include "lower/dispatch.h"
 #include "lower/done.h"
 #include "lower/entry.h"
@@ -15,22 +16,9 @@
 #include "lower/timer.h"
 #include "lower/transition.h"
 
-static Transitions eventless_of(const Instance *instance) {
-    struct Eventless {
-        bool known;
-        Transitions list;
-    } *eventless = KEPT(struct Eventless, instance->chart, NULL, "eventless");
-    if (!eventless->known)
-        EACH (transition, instance->chart->transitions)
-            if (!transition->events.count)
-                PUSH(eventless->list, transition);
-    eventless->known = true;
-    return eventless->list;
-}
-
 /* Whether a step of the chart can be more than one microstep. */
 static bool settles(Instance *instance) {
-    return eventless_of(instance).count || queue_internal(instance)->events.count ||
+    return transitions_eventless(instance->chart).count || queue_internal(instance)->events.count ||
            instance->invocations.count ||
            !expr_always(state_is_done(instance, instance->chart->root), 0);
 }
@@ -154,7 +142,7 @@ void macrostep_continue(Code *code, Instance *instance) {
     Code running = {0}, no_eventless = {0}, no_event = {0}, stable = {0};
     if (!settles(instance))
         return;
-    Transitions eventless = eventless_of(instance);
+    Transitions eventless = transitions_eventless(instance->chart);
     Expr *drained = queue_is_empty(queue_internal(instance));
     invocations_start(&no_event, instance);
     code_set(&stable, unsettled(), 0);
@@ -171,7 +159,7 @@ void macrostep_continue(Code *code, Instance *instance) {
 }
 
 Expr *instance_is_restless(Instance *instance) {
-    Transitions eventless = eventless_of(instance);
+    Transitions eventless = transitions_eventless(instance->chart);
     LIST(Expr *) sources = {0};
     EACH (transition, eventless) {
         const Guard *guard = transition_guard(instance, transition);

@@ -52,7 +52,8 @@ static Event *event_make(const Scope *scope, const Sending *sending, const char 
     return event_find(event, delayed || sending->id || internal ? sending->action : NULL);
 }
 
-static void dispatch(Scope *scope, const Sending *sending, const char *name, Instance *recipient) {
+static void event_post(Scope *scope, const Sending *sending, const char *name,
+                       Instance *recipient) {
     Instance *sender = scope->site->instance;
     Expr *at_once = expr_is(sending->delay, 0);
     Code now = {0}, later = {0};
@@ -98,7 +99,7 @@ static void chart_send(Scope *scope, const Sending *sending, const char *name) {
             code_leave_when(&code, expr_is(expr_variable(sender->phase), PHASE_CANCELLED), sent);
         if (recipient == sender && is_for_listeners(sender, name))
             code_mark(&code, MARK_HOST, 0);
-        dispatch(&branch, sending, name, recipient);
+        event_post(&branch, sending, name, recipient);
         if (expr_always(reachable, 1) && !sent->left) {
             code_append(scope->code, code);
             return;
@@ -124,7 +125,7 @@ static void name_case(Scope *scope, const char *name, void *context) {
     else if (!name)
         scope_act_on_host(scope);
     else if (sending->route.kind == ROUTE_INTERNAL)
-        dispatch(scope, sending, name, scope->site->instance);
+        event_post(scope, sending, name, scope->site->instance);
     else
         chart_send(scope, sending, name);
 }

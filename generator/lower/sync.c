@@ -5,7 +5,9 @@
 #include "lower/arrival.h"
 #include "lower/configuration.h"
 #include "lower/descriptor.h"
+#include "lower/dispatch.h"
 #include "lower/entangle.h"
+#include "lower/readiness.h"
 #include "lower/regions.h"
 #include "lower/transition.h"
 
@@ -150,17 +152,6 @@ static Code offers_fix(Input *only) {
     return code;
 }
 
-static Expr *any_may_fire(const Step *step, const Input *input) {
-    LIST(Expr *) terms = {0};
-    Transitions awaiting = input ? transitions_awaiting(step->instance->chart, input->event->name)
-                                 : step->instance->chart->transitions;
-    EACH (transition, awaiting)
-        if (input || !transition->events.count)
-            PUSH(terms, transition_may_fire(step->instance, transition));
-    return expr_and(expr_join(EXPR_OR, terms.items, terms.count),
-                    input ? arrival_is_possible(input) : expr_integer(1));
-}
-
 /* Offers any subset of the inputs that some machine could take. Returns whether there is one. */
 static Expr *offers_choose(const Step *step, Code *code) {
     static const char *answers[] = {"no", "yes"};
@@ -172,7 +163,8 @@ static Expr *offers_choose(const Step *step, Code *code) {
         code_set(code, flag, 0);
         if (input->line)
             continue;
-        PUSH(wanted, any_may_fire(step, input));
+        PUSH(wanted, expr_and(dispatch_may_fire(step->instance, input->event->name),
+                              arrival_is_possible(input)));
         code_choose(
             &choose, flag,
             detail_add(string_format("offer %s", input->event->name), (Names){answers, 2, 2}),
@@ -206,7 +198,8 @@ void sync_lower(Instance *instance) {
     regions_fill(&step);
     Procedure *procedure = step_build(&step);
     Code offers = {0};
-    step_move_add("@step", false, any_may_fire(&step, NULL), offers_fix(NULL), procedure);
+    Expr *unprompted = transitions_may_fire(instance, transitions_eventless(instance->chart));
+    step_move_add("@step", false, unprompted, offers_fix(NULL), procedure);
     Expr *any_wanted = offers_choose(&step, &offers);
     step_move_add("@step with inputs", true, any_wanted, offers, procedure);
     Inputs inputs = inputs_all();

@@ -16,8 +16,14 @@ m4_define(`put_fill', `$1for (int each = 0; each < $4; each++)
 $1    put_store(`$2', `$3', `each', `$5')
 ')
 
+INDENT, NAME.
+m4_define(`put_clear', `$1__builtin_memset(state->$2, 0, sizeof state->$2);
+')
+
 m4_define(`put_comment', `$1// $2
 ')
+
+m4_define(`put_remark_if_any', `m4_ifelse(`$1', `', `', ` // $1')')
 
 m4_define(`put_if', `$1if ($2) {
 ')
@@ -35,6 +41,16 @@ m4_define(`put_case', `$1case $2:
 m4_define(`put_case_end', `$1    break;
 ')
 m4_define(`put_default', `$1default:
+')
+
+INDENT, the count of COLUMNS, ROWS, the VALUE that picks one, and its LOWEST. put_end closes it.
+m4_define(`put_rows', `$1{
+$1    static const int rows[][$2] = {
+$3$1    };
+$1    const int *row = rows[($4) - $5];
+')
+INDENT, VALUE, the LOWEST value, CELLS, COMMENT.
+m4_define(`put_row', `$1        [$2 - $3] = {$4},put_remark_if_any(`$5')
 ')
 
 m4_define(`put_loop', `$1for (;;) {
@@ -67,9 +83,9 @@ m4_define(`put_fault', `$1lurch_fault(run, $2); // $4
 put_when(`$3', `$1return false;
 ')')
 
-m4_define(`put_entered', `$1run->entered[$2] = 1; // $3
+m4_define(`put_entered', `$1run->entered[$2] = 1;put_remark_if_any(`$3')
 ')
-m4_define(`put_fired', `$1lurch_fired(run, $2); // line $3
+m4_define(`put_fired', `$1lurch_fired(run, $2);put_remark_if_any(`$3')
 ')
 m4_define(`put_host', `$1run->acted = true;
 ')

@@ -24,10 +24,12 @@ m4_define(`put_fault_row', `    {LURCH_$1, $2, $3, $4, $5, $6, $7},
 ')
 m4_define(`put_state', `    {$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12},
 ')
-m4_define(`put_numbers', `(const int[]){$1-1}')
+m4_define(`put_numbers', `    $1-1,
+')
 m4_define(`put_rival', `{$1, $2, $3}, ')
-m4_define(`put_transition', `    {$1, $2, put_numbers(`$3'), $4, $5, $6, $7, $8,
-     (const LurchRival[]){$9{-1, false, false}}, $10},
+m4_define(`put_rivals', `    $1{-1, false, false},
+')
+m4_define(`put_transition', `    {$1, $2, model_numbers + $3, $4, $5, $6, $7, $8, model_rivals + $9, $10},
 ')
 m4_define(`put_event', `    {$1, $2, $3},
 ')
@@ -35,12 +37,14 @@ m4_define(`put_watch', `    {$1, $2, $3, $4, $5, $6},
 ')
 m4_define(`put_claim', `    {LURCH_CLAIM_$1, $2, $3},
 ')
-m4_define(`put_ignore', `    {$1, $2, $3, put_numbers(`$4'), $5},
+m4_define(`put_ignore', `    {$1, $2, $3, model_numbers + $4, $5},
 ')
 
 m4_divert(0)m4_dnl
 
 // ---- The chart, for reports.
+put_table(`const int', `numbers')m4_dnl
+put_table(`const LurchRival', `rivals')m4_dnl
 put_table(`const LurchVariable', `variables')m4_dnl
 put_table(`const char *const', `machines')m4_dnl
 put_table(`const LurchMove', `moves')m4_dnl

@@ -53,6 +53,6 @@ $(UNIT): $(UNIT_OBJECTS) $(UNIT_SUBJECTS)
 
 $(BUILD)/tests/unit/%.o: tests/unit/%.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	$(CC) $(GENERATOR_FLAGS) $(WARNINGS) $(CFLAGS) -MMD -c $< -o $@
+	$(CC) $(GENERATOR_FLAGS) $(WARNINGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 -include $(UNIT_OBJECTS:.o=.d)

@@ -10,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SHARED_SIZE = 24, EAGER_SIZE = 40, DEEPEST = 40, FUNCTION_SIZE = 500 };
+enum { EAGER_SIZE = 40, DEEPEST = 40, FUNCTION_SIZE = 500 };
 
 typedef struct {
     CExpressions *all;
@@ -22,7 +22,7 @@ typedef struct {
 
 static void uses_count(Expr *expr, void *context) {
     PointerMap *uses = context;
-    if (!expr || expr->size <= SHARED_SIZE || (*pointer_map_slot(uses, expr))++)
+    if (!expr || expr->size <= C_SHARED_SIZE || (*pointer_map_slot(uses, expr))++)
         return;
     uses_count(expr->a, uses);
     uses_count(expr->b, uses);
@@ -52,7 +52,7 @@ static void print(Printer *printer, const char *code) {
 }
 
 static bool needs_function(const Printer *printer, const Expr *expr) {
-    if (expr->size <= SHARED_SIZE)
+    if (expr->size <= C_SHARED_SIZE)
         return false;
     bool large_part = printer->depth > 0 && printer->size > 4 * FUNCTION_SIZE &&
                       expr->size > FUNCTION_SIZE && expr->size <= printer->size / 4;
@@ -96,8 +96,10 @@ static void operand_print(Printer *printer, Expr *expr, bool bare) {
 }
 
 static void variable_print(Printer *printer, Expr *expr) {
-    print(printer, expr->variable->table ? "" : "state->");
-    print(printer, printer->all->names->variables[expr->variable->number]);
+    const Variable *variable = expr->variable;
+    bool is_local = variable->number == NONE; /* see c_rows.h */
+    print(printer, variable->table || is_local ? "" : "state->");
+    print(printer, is_local ? variable->name : printer->all->names->variables[variable->number]);
     if (expr->a) {
         print(printer, "[");
         expr_print(printer, expr->a);

@@ -5,6 +5,9 @@
 #include "base/pointer_map.h"
 #include "emit/identifiers.h"
 
+/* No expression of up to this size becomes a function. */
+enum { C_SHARED_SIZE = 24 };
+
 /* A large part that is used twice, or one that nests deeply, is written once as a function. */
 typedef struct {
     const Identifiers *names;

@@ -23,8 +23,8 @@ static int touch_function(StaleWriter *writer, const Channel *channel) {
     return *number;
 }
 
-void stale_write(StaleWriter *writer, Text *calls, const char *indent, Code code) {
-    Masks masks = {0};
+static void masks_gather(StaleWriter *writer, Text *calls, const char *indent, Code code,
+                         Masks *masks) {
     for (const Stmt *stmt = code.first; stmt; stmt = stmt->next) {
         Access written;
         Channel *channels[2];
@@ -35,7 +35,14 @@ void stale_write(StaleWriter *writer, Text *calls, const char *indent, Code code
                 m4_call(calls, "put_touch", "cd", indent, touch_function(writer, channels[at]));
             else
                 EACH (mask, channels[at]->groups)
-                    masks_add(&masks, mask);
+                    masks_add(masks, mask);
+        if (stmt_is_plain_block(stmt))
+            masks_gather(writer, calls, indent, stmt->body, masks);
     }
+}
+
+void stale_write(StaleWriter *writer, Text *calls, const char *indent, Code code) {
+    Masks masks = {0};
+    masks_gather(writer, calls, indent, code, &masks);
     masks_write(calls, indent, masks);
 }

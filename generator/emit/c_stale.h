@@ -13,7 +13,12 @@ typedef struct {
     PointerMap touched; /* for such a channel, the number of its function */
 } StaleWriter;
 
-/* Appends the calls that set the bits for all the assignments of one sequence of statements. */
+static inline bool stmt_is_plain_block(const Stmt *stmt) {
+    return stmt->kind == STMT_BLOCK && !stmt->left;
+}
+
+/* Appends the calls that set the bits for all the assignments of one sequence of statements, and of
+ * the plain blocks in it. */
 void stale_write(StaleWriter *writer, Text *calls, const char *indent, Code code);
 
 #endif

@@ -1,5 +1,6 @@
 #include "emit/c_statements.h"
 
+#include "emit/c_rows.h"
 #include "emit/layout.h"
 #include "emit/m4.h"
 
@@ -10,16 +11,21 @@ typedef struct Scope {
     struct Scope *outer;
 } Scope;
 
+static void statements_write(CWriter *writer, Code code, int depth, Scope *scope);
 static void code_write(CWriter *writer, Code code, int depth, Scope *scope);
 
 static const char *expression(const CWriter *writer, Expr *expr) {
     return expr ? c_expression(writer->expressions, expr) : "";
 }
 
+static bool is_hashed(const Variable *variable) {
+    return variable->role <= ROLE_HIDDEN && variable->observed;
+}
+
 /* The ending of its put_store macro. The runtime compares the bytes of all but scratch variables.
  */
 static const char *storage_of(const Variable *variable) {
-    if (variable->role <= ROLE_HIDDEN && variable->observed)
+    if (is_hashed(variable))
         return variable->real ? "hashed_real" : "hashed";
     return variable->real && variable->role != ROLE_SCRATCH ? "real" : "plain";
 }
@@ -30,7 +36,9 @@ static void assignment_write(CWriter *writer, const Stmt *stmt, const char *inde
     const char *value = stmt->value->kind == EXPR_INTEGER
                             ? value_spell(writer->names, variable, stmt->value->low)
                             : expression(writer, stmt->value);
-    if (stmt->kind == STMT_FILL)
+    if (stmt->kind == STMT_FILL && !is_hashed(variable) && expr_always(stmt->value, 0))
+        m4_call(&writer->calls, "put_clear", "cc", indent, name);
+    else if (stmt->kind == STMT_FILL)
         m4_call(&writer->calls, "put_fill", "cccdc", indent, storage_of(variable), name,
                 variable->length, value);
     else
@@ -57,16 +65,43 @@ static void if_write(CWriter *writer, const Stmt *stmt, int depth, Scope *scope)
     m4_call(&writer->calls, "put_end", "c", indent);
 }
 
+static void rows_write(CWriter *writer, const CaseGroup *group, Expr *value, const char *indent) {
+    Text rows = {0};
+    EACH (row, group->rows) {
+        Names cells = {0};
+        EACH (cell, row.cells)
+            PUSH(cells, value_spell(writer->names, cell.variable, cell.value));
+        m4_call(&rows, "put_row", "cclct", indent,
+                value_spell(writer->names, value->variable, row.value), group->lowest,
+                names_join(cells, ", "),
+                row.origin ? comment_make(row.origin->at, row.origin->name) : "");
+    }
+    m4_call(&writer->calls, "put_rows", "cdccl", indent, group->rows.items[0].cells.count,
+            rows.bytes, expression(writer, value), group->lowest);
+}
+
+static void group_write(CWriter *writer, const CaseGroup *group, Expr *value, int depth,
+                        Scope *scope) {
+    const char *indent = indentation(depth);
+    bool has_table = group->rows.items[0].cells.count > 0;
+    EACH (row, group->rows)
+        m4_call(&writer->calls, "put_case", "cc", indent,
+                value_spell(writer->names, value->variable, row.value));
+    if (has_table)
+        rows_write(writer, group, value, indent);
+    code_write(writer, group->body, depth + 1, scope);
+    if (!group->body.last || group->body.last->kind != STMT_LEAVE)
+        m4_call(&writer->calls, "put_case_end", "c", indent);
+    if (has_table)
+        m4_call(&writer->calls, "put_end", "c", indent);
+}
+
 static void switch_write(CWriter *writer, const Stmt *stmt, int depth, Scope *scope) {
     const char *indent = indentation(depth);
+    CaseGroups groups = cases_group(stmt->cases, writer->shares_cases);
     m4_call(&writer->calls, "put_switch", "cc", indent, expression(writer, stmt->value));
-    for (const Case *each = stmt->cases; each; each = each->next) {
-        m4_call(&writer->calls, "put_case", "cc", indent,
-                value_spell(writer->names, stmt->value->variable, each->value));
-        code_write(writer, each->body, depth + 1, scope);
-        if (!each->body.last || each->body.last->kind != STMT_LEAVE)
-            m4_call(&writer->calls, "put_case_end", "c", indent);
-    }
+    EACH (group, groups)
+        group_write(writer, &group, stmt->value, depth, scope);
     if (stmt->otherwise.first) {
         m4_call(&writer->calls, "put_default", "c", indent);
         code_write(writer, stmt->otherwise, depth + 1, scope);
@@ -82,7 +117,10 @@ static void block_write(CWriter *writer, const Stmt *stmt, int depth, Scope *out
                 comment_make(stmt->procedure->at, stmt->procedure->name));
     if (loops)
         m4_call(&writer->calls, "put_loop", "c", indentation(depth));
-    code_write(writer, stmt->body, depth + loops, &scope);
+    if (stmt_is_plain_block(stmt))
+        statements_write(writer, stmt->body, depth, &scope);
+    else
+        code_write(writer, stmt->body, depth + loops, &scope);
     if (loops)
         m4_call(&writer->calls, "put_end", "c", indentation(depth));
     if (scope.label)
@@ -122,20 +160,20 @@ static void fault_write(CWriter *writer, const Stmt *stmt, const char *indent) {
 }
 
 static void mark_write(CWriter *writer, const Stmt *stmt, const char *indent) {
-    static const char *const macros[] = {[MARK_HOST] = "put_host",
-                                         [MARK_SELF_SEND] = "put_self_send",
-                                         [MARK_TOOK] = "put_took",
-                                         [MARK_DROPPED] = "put_dropped",
-                                         [MARK_COMPETED] = "put_competed"};
+    static const char *const macros[] = {
+        [MARK_ENTERED] = "put_entered",  [MARK_FIRED] = "put_fired",
+        [MARK_HOST] = "put_host",        [MARK_SELF_SEND] = "put_self_send",
+        [MARK_TOOK] = "put_took",        [MARK_DROPPED] = "put_dropped",
+        [MARK_COMPETED] = "put_competed"};
     const Model *model = writer->model;
-    if (stmt->mark == MARK_ENTERED)
-        m4_call(&writer->calls, "put_entered", "cdt", indent, stmt->number,
-                comment_make((Location){0}, model->states.items[stmt->number].id));
-    else if (stmt->mark == MARK_FIRED)
-        m4_call(&writer->calls, "put_fired", "cdd", indent, stmt->number,
-                model->transitions.items[stmt->number].at.line);
-    else
-        m4_call(&writer->calls, macros[stmt->mark], "cc", indent, expression(writer, stmt->value));
+    Expr *subject = stmt->value ? stmt->value : expr_integer(stmt->number);
+    const char *comment = "";
+    if (stmt->mark == MARK_ENTERED && expr_is_constant(subject))
+        comment = comment_make((Location){0}, model->states.items[stmt->number].id);
+    if (stmt->mark == MARK_FIRED && expr_is_constant(subject))
+        comment = comment_make(model->transitions.items[stmt->number].at, "");
+    m4_call(&writer->calls, macros[stmt->mark], "cct", indent, expression(writer, subject),
+            comment);
 }
 
 static void stmt_write(CWriter *writer, const Stmt *stmt, int depth, Scope *scope) {
@@ -159,11 +197,15 @@ static void stmt_write(CWriter *writer, const Stmt *stmt, int depth, Scope *scop
     }
 }
 
+static void statements_write(CWriter *writer, Code code, int depth, Scope *scope) {
+    for (const Stmt *stmt = code.first; stmt; stmt = stmt->next)
+        stmt_write(writer, stmt, depth, scope);
+}
+
 static void code_write(CWriter *writer, Code code, int depth, Scope *scope) {
     if (writer->stale)
         stale_write(writer->stale, &writer->calls, indentation(depth), code);
-    for (const Stmt *stmt = code.first; stmt; stmt = stmt->next)
-        stmt_write(writer, stmt, depth, scope);
+    statements_write(writer, code, depth, scope);
 }
 
 const char *c_statements_write(CWriter *writer, Code code, int depth, StaleWriter *stale) {

@@ -10,7 +10,8 @@ typedef struct {
     const Identifiers *names;
     const Effects *effects; /* of each procedure */
     CExpressions *expressions;
-    int labels; /* made so far */
+    bool shares_cases; /* as in c_rows.h */
+    int labels;        /* made so far */
 
     /* For the code in hand. */
     Text calls;

@@ -10,6 +10,7 @@ enum {
     MOVES_IN_A_FUNCTION = 64,
     MOVES_IN_THE_LOOP = 128,
     LOOP_WEIGHT = 6000,        /* of the moves that are compiled into the loop */
+    LARGE_WEIGHT = 5000,       /* of a model whose code is worth sharing */
     INLINE_GROUP_WEIGHT = 160, /* of all the copies of a group */
     INLINE_PROCEDURE_WEIGHT = 100
 };
@@ -46,7 +47,6 @@ static void procedures_define(Emitter *emitter, Text *input) {
     Text calls = {0};
     EACH (procedure, model->procedures) {
         const Effects *effects = &emitter->writer.effects[procedure_at];
-        emitter->weight += effects->weight;
         m4_call(&calls, "put_procedure", "ctbbc", emitter->writer.names->procedures[procedure_at],
                 comment_make(procedure->at, procedure->name), effects->ends_path,
                 effects->weight <= INLINE_PROCEDURE_WEIGHT,
@@ -55,8 +55,6 @@ static void procedures_define(Emitter *emitter, Text *input) {
     m4_define_calls(input, "procedures", &calls);
     m4_define(input, "start", body_write(emitter, model->start, 1, false));
     m4_define(input, "microstep", body_write(emitter, model->microstep, 1, true));
-    emitter->weight += effects_of(emitter, model->start).weight;
-    emitter->weight += effects_of(emitter, model->microstep).weight;
 }
 
 static bool group_is_inlined(const Emitter *emitter, const Group *group) {
@@ -201,6 +199,14 @@ static int64_t moves_weigh(Emitter *emitter) {
     return 1 + cost / (model->moves.count ? model->moves.count : 1);
 }
 
+static void procedures_weigh(Emitter *emitter) {
+    const Model *model = emitter->model;
+    for (int at = 0; at < model->procedures.count; at++)
+        emitter->weight += emitter->writer.effects[at].weight;
+    emitter->weight += effects_of(emitter, model->start).weight;
+    emitter->weight += effects_of(emitter, model->microstep).weight;
+}
+
 int64_t c_step_define(Text *input, const Model *model, const Identifiers *names) {
     const Effects *effects = procedures_effects(model);
     Emitter emitter = {.model = model,
@@ -210,6 +216,8 @@ int64_t c_step_define(Text *input, const Model *model, const Identifiers *names)
         .model = model, .names = names, .effects = effects, .expressions = emitter.expressions};
     emitter.stale = (StaleWriter){.plan = emitter.plan, .names = names};
     m4_define_number(input, "step_cost", moves_weigh(&emitter));
+    procedures_weigh(&emitter);
+    emitter.writer.shares_cases = emitter.weight > LARGE_WEIGHT;
     procedures_define(&emitter, input);
     groups_define(&emitter, input);
     gate_define(model, input);

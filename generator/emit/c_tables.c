@@ -3,12 +3,34 @@
 #include "emit/c_literal.h"
 #include "emit/m4.h"
 
-/* Each is followed by a comma. */
-static const char *numbers_list(Numbers numbers) {
-    Text text = {0};
+/* Short lists share one array, since each object of its own costs the compiler time. */
+typedef struct {
+    Text rows;
+    int count;
+} Pool;
+
+/* Returns the place where the list starts. */
+static int numbers_pool(Pool *pool, Numbers numbers) {
+    Text items = {0};
     EACH (number, numbers)
-        text_print(&text, "%d, ", number);
-    return text_string(&text);
+        text_print(&items, "%d, ", number);
+    m4_call(&pool->rows, "put_numbers", "c", text_string(&items));
+    int start = pool->count;
+    pool->count += numbers.count + 1;
+    return start;
+}
+
+/* Likewise. */
+static int rivals_pool(Pool *pool, const ModelTransition *transition) {
+    if (pool->count && !transition->rivals.count)
+        return pool->count - 1; /* the end of the last list is an empty one */
+    Text items = {0};
+    EACH (rival, transition->rivals)
+        m4_call(&items, "put_rival", "dbb", rival.transition, rival.preempts, rival.certain);
+    m4_call(&pool->rows, "put_rivals", "c", text_string(&items));
+    int start = pool->count;
+    pool->count += transition->rivals.count + 1;
+    return start;
 }
 
 static int variable_place(const Variable *variable, const int *places) {
@@ -92,18 +114,16 @@ static void states_define(Text *input, const Model *model, const int *places) {
     m4_define_table(input, "states", &rows, model->states.count);
 }
 
-static void transitions_define(Text *input, const Model *model) {
+static void transitions_define(Text *input, const Model *model, Pool *numbers) {
     Text rows = {0};
-    EACH (transition, model->transitions) {
-        Text rivals = {0};
-        EACH (rival, transition.rivals)
-            m4_call(&rivals, "put_rival", "dbb", rival.transition, rival.preempts, rival.certain);
-        m4_call(&rows, "put_transition", "cdccccbbcd", c_place(transition.at), transition.source,
-                numbers_list(transition.targets), c_string(transition.target),
+    Pool rivals = {0};
+    EACH (transition, model->transitions)
+        m4_call(&rows, "put_transition", "cddcccbbdd", c_place(transition.at), transition.source,
+                numbers_pool(numbers, transition.targets), c_string(transition.target),
                 c_string(transition.event), c_string(transition.condition),
-                transition.handles_errors, transition.catches_all, text_string(&rivals),
-                transition.copy_offset);
-    }
+                transition.handles_errors, transition.catches_all,
+                rivals_pool(&rivals, &transition), transition.copy_offset);
+    m4_define_table(input, "rivals", &rivals.rows, rivals.count);
     m4_define_table(input, "transitions", &rows, model->transitions.count);
 }
 
@@ -136,15 +156,17 @@ static void claims_define(Text *input, const Model *model) {
     m4_define_table(input, "claims", &rows, model->claims.count);
 }
 
-static void ignores_define(Text *input, const Model *model) {
+static void ignores_define(Text *input, const Model *model, Pool *numbers) {
     Text rows = {0};
     EACH (ignore, model->ignores)
-        m4_call(&rows, "put_ignore", "ccccc", c_place(ignore.at), c_string(ignore.rule),
-                c_string(ignore.state_name), numbers_list(ignore.states), c_string(ignore.event));
+        m4_call(&rows, "put_ignore", "cccdc", c_place(ignore.at), c_string(ignore.rule),
+                c_string(ignore.state_name), numbers_pool(numbers, ignore.states),
+                c_string(ignore.event));
     m4_define_table(input, "ignores", &rows, model->ignores.count);
 }
 
 void c_tables_define(Text *input, const Model *model, const int *places) {
+    Pool numbers = {0};
     m4_define(input, "name", m4_encode(model->name));
     m4_define(input, "semantics", m4_encode(model->semantics));
     m4_define(input, "version", LURCH_VERSION);
@@ -156,11 +178,12 @@ void c_tables_define(Text *input, const Model *model, const int *places) {
     choices_define(input, model);
     faults_define(input, model);
     states_define(input, model, places);
-    transitions_define(input, model);
+    transitions_define(input, model, &numbers);
     events_define(input, model);
     watches_define(input, model, places);
     claims_define(input, model);
-    ignores_define(input, model);
+    ignores_define(input, model, &numbers);
+    m4_define_table(input, "numbers", &numbers.rows, numbers.count);
     strings_define(input, "atoms", model->atoms);
     strings_define(input, "inputs", model->inputs);
     strings_define(input, "assumptions", model->assumptions);

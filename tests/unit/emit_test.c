@@ -163,6 +163,45 @@ static void test_splitting_changes_no_behaviour(void) {
     ASSERT_CONTAINS(audit(split), expected);
 }
 
+/* Cases of three shapes that differ in their constants. One that is `walled` leaves a block of its
+ * own, and so cannot share a body. */
+static Model *ladder_make(bool walled) {
+    enum { RUNGS = 300 };
+    Model *model = model_blank("ladder");
+    Variable *at = data_add(model, "at", RUNGS - 1), *load = data_add(model, "load", 6);
+    Stmt *whole = stmt_open(STMT_BLOCK), *cases = stmt_switch(expr_plus(expr_variable(at), -9));
+    move_add(model, LURCH_MOVE_TRANSITION, expr_integer(1), assignment(at, successor(at)));
+    move_add(model, LURCH_MOVE_TRANSITION, equals(load, 2), assignment(load, successor(load)));
+    for (int rung = 0; rung < RUNGS; rung++) {
+        Stmt *wall = stmt_open(STMT_BLOCK);
+        Code climb = assignment(at, expr_integer((rung * 7 + 1) % RUNGS)), body = {0};
+        code_assign(&climb, load, rung % 5 ? expr_integer(rung % 7) : successor(load));
+        code_mark(&climb, MARK_FIRED, rung % 2);
+        if (rung % 11)
+            code_leave(&climb, whole);
+        code_if(&wall->body, expr_not(equals(load, rung % 6)), climb,
+                assignment(at, successor(at)));
+        if (walled)
+            code_leave(&wall->body, wall);
+        code_close(&body, wall);
+        stmt_add_case(cases, rung - 9, body);
+    }
+    code_close(&whole->body, cases);
+    code_assign(&whole->body, load, successor(load));
+    Code body = {0};
+    code_close(&body, whole);
+    move_add(model, LURCH_MOVE_TRANSITION, expr_integer(1), body);
+    return model;
+}
+
+static void test_cases_that_share_a_body_do_the_same(void) {
+    ASSERT_CONTAINS(source_of(ladder_make(false)), "lurch_fired(run, row[");
+    CU_ASSERT_PTR_NULL(strstr(source_of(ladder_make(true)), "row["));
+    const char *expected = audit(ladder_make(true));
+    ASSERT_CONTAINS(expected, "steps 10000");
+    ASSERT_CONTAINS(audit(ladder_make(false)), expected);
+}
+
 static void test_reals_wide_integers_and_shared_parts(void) {
     Model *model = model_blank("numbers");
     Variable *real = data_add(model, "real", 0), *small = data_add(model, "small", 50000);
@@ -205,5 +244,6 @@ static void test_an_empty_model_compiles(void) {
 SUITE(emit, TEST(test_direct_and_tracked_moves_keep_guards_fresh),
       TEST(test_a_broken_invariant_ends_the_path),
       TEST(test_microsteps_and_queues_keep_guards_fresh), TEST(test_tables_give_the_same_guards),
-      TEST(test_splitting_changes_no_behaviour), TEST(test_reals_wide_integers_and_shared_parts),
-      TEST(test_hostile_names_stay_text), TEST(test_an_empty_model_compiles))
+      TEST(test_splitting_changes_no_behaviour), TEST(test_cases_that_share_a_body_do_the_same),
+      TEST(test_reals_wide_integers_and_shared_parts), TEST(test_hostile_names_stay_text),
+      TEST(test_an_empty_model_compiles))

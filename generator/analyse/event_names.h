@@ -2,7 +2,7 @@
 #ifndef ANALYSE_EVENT_NAMES_H
 #define ANALYSE_EVENT_NAMES_H
 
-#include "analyse/typos.h"
+#include "read/chart.h"
 
 typedef struct {
     const char *name;

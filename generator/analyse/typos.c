@@ -148,6 +148,10 @@ static const char *message_of(const EventName *suspect, const EventName *meant) 
         return string_format("'%s' is %s here, but '%s' elsewhere%s; if they are one event, "
                              "spell them alike",
                              suspect->name, suspect->sent ? "sent" : "awaited", meant->name, place);
+    if (is_lone(meant))
+        return string_format("'%s' is %s, and '%s'%s the reverse; if they are one event, spell "
+                             "them alike",
+                             suspect->name, fault, meant->name, place);
     return string_format("'%s' is %s; '%s'%s is probably meant", suspect->name, fault, meant->name,
                          place);
 }

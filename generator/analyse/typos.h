@@ -4,8 +4,6 @@
 
 #include "read/chart.h"
 
-typedef LIST(Chart *) Charts;
-
 typedef struct {
     Location at;
     const Chart *chart;

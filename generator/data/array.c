@@ -1,7 +1,6 @@
 #include "data/array.h"
 
 #include "data/field.h"
-#include "data/operation.h"
 #include "data/pass.h"
 
 /* An array that grows gets this much room beyond its literal, unless its indices ask for more. */
@@ -109,7 +108,7 @@ static Expr *index_pin(const Scope *scope, Expr *index) {
     return value_pin(scope->code, value_number(index)).number;
 }
 
-static void array_push(Scope *scope, Object *array, Value value, Location at) {
+void array_push(Scope *scope, Object *array, Value value, Location at) {
     room_make(array, array->items.count + SPARE_ROOM);
     room_check(scope, array, array_length(array), at);
     Expr *index =
@@ -249,7 +248,7 @@ Object *array_snapshot(Scope *scope, const Node *site, Value arrays) {
     return copy;
 }
 
-static bool concat(Scope *scope, const Node *call, Value self, Values arguments, Value *result) {
+bool array_concat(Scope *scope, const Node *call, Value self, Values arguments, Value *result) {
     EACH (argument, arguments)
         if (!type_is_empty(argument.type) && !type_only(argument.type, ATOM_PRIMITIVE) &&
             !(type_only(argument.type, ATOM_OBJECT) && type_has_only_known_arrays(argument.type)))
@@ -265,7 +264,7 @@ static bool concat(Scope *scope, const Node *call, Value self, Values arguments,
     return true;
 }
 
-static Value array_take(Scope *scope, Object *array, bool first, Location at) {
+Value array_take(Scope *scope, Object *array, bool first, Location at) {
     pass_learn(&array->varies);
     Expr *length = array_length(array), *any = expr_binary(EXPR_LESS, expr_integer(0), length);
     Expr *last = expr_plus(expr_within(length, 1, length->high), -1);
@@ -285,64 +284,4 @@ static Value array_take(Scope *scope, Object *array, bool first, Location at) {
     length_store(&branch, array, last, at);
     code_when(scope->code, any, code);
     return taken;
-}
-
-static Value array_find(Object *array, Value wanted, bool only_whether, Location at) {
-    Expr *length = array_length(array), *found = expr_integer(-1);
-    if (wanted.type.numbers.real && only_whether)
-        return value_unknown(); /* `includes` finds NaN */
-    if (array->elements->unset && !only_whether && ids_contain(wanted.type.tags, TAG_UNDEFINED))
-        return value_unknown(); /* `indexOf` passes over a gap */
-    if (length->high > MOST_ROOM)
-        return value_unknown();
-    for (int64_t i = length->high - 1; i >= 0; i--) {
-        Value element = array_element(array, expr_integer(i));
-        Value same = operation_binary(LANGUAGE_ECMASCRIPT, OPERATOR_SAME, element, wanted);
-        fields_note_comparison(wanted, element, false, at);
-        if (same.type.unknown || type_kinds(wanted.type) & ATOM_REFERENCE)
-            return value_unknown();
-        found = expr_select(expr_and(expr_binary(EXPR_LESS, expr_integer(i), length), same.number),
-                            expr_integer(i), found);
-    }
-    return only_whether ? value_boolean(expr_not(expr_is(found, -1))) : value_number(found);
-}
-
-static bool method_call(Scope *scope, Object *array, const char *method, Values arguments,
-                        Value *result, Location at) {
-    if (string_equal(method, "push")) {
-        EACH (argument, arguments)
-            array_push(scope, array, argument, at);
-        *result = value_number(array_length(array));
-    } else if (string_equal(method, "pop") || string_equal(method, "shift")) {
-        *result = array_take(scope, array, string_equal(method, "shift"), at);
-    } else if (arguments.count == 1 &&
-               (string_equal(method, "indexOf") || string_equal(method, "includes"))) {
-        *result = array_find(array, arguments.items[0], string_equal(method, "includes"), at);
-    } else {
-        *result = value_unknown();
-        return string_equal(method, "join") || string_equal(method, "toString");
-    }
-    return true;
-}
-
-bool array_call(Scope *scope, const Node *call, Value arrays, const char *method, Values arguments,
-                Value *result) {
-    if (scope->use != USE_SETTING)
-        EACH (argument, arguments)
-            arguments.items[argument_at] = value_pin(scope->code, argument);
-    if (string_equal(method, "concat") || (string_equal(method, "slice") && !arguments.count))
-        return concat(scope, call, arrays, arguments, result);
-    Stmt *cases = stmt_switch(arrays.tag);
-    Values results = {0};
-    EACH (tag, arrays.type.tags) {
-        Scope branch = scope_case(scope, cases, tag);
-        Value each = value_nothing();
-        Object *array = atom_get(tag)->object;
-        if (array && !method_call(&branch, array, method, arguments, &each, call->at))
-            return false;
-        PUSH(results, each);
-    }
-    code_close(scope->code, cases);
-    *result = value_by_key(arrays.tag, arrays.type.tags.items, results);
-    return true;
 }

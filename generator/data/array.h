@@ -19,8 +19,10 @@ bool array_store(Scope *scope, Object *array, Value key, Value value, Location a
 /* A shallow copy of whichever array the value is, for this microstep. `site` names the copy. */
 Object *array_snapshot(Scope *scope, const Node *site, Value arrays);
 
-/* Calls a method of `arrays`, which is pinned. False if it is none that lurch follows. */
-bool array_call(Scope *scope, const Node *call, Value arrays, const char *method, Values arguments,
-                Value *result);
+void array_push(Scope *scope, Object *array, Value value, Location at);
+/* Removes its first or its last element. */
+Value array_take(Scope *scope, Object *array, bool first, Location at);
+/* Makes the new array of `call`. False if an argument may be any other object than an array. */
+bool array_concat(Scope *scope, const Node *call, Value self, Values arguments, Value *result);
 
 #endif

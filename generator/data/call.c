@@ -1,45 +1,25 @@
 #include "data/call.h"
 
-#include "base/limits.h"
 #include "data/array.h"
+#include "data/array_method.h"
 #include "data/escape.h"
 #include "data/evaluate.h"
 #include "data/field.h"
-#include "data/guess.h"
+#include "data/function.h"
 #include "data/member.h"
+#include "data/memo.h"
 #include "data/name.h"
-#include "data/number.h"
-#include "data/operation.h"
 #include "data/pass.h"
-#include "data/statement.h"
-
-enum { MOST_INLINED = 200, MOST_HEIGHT = 2 * LIMIT_SCRIPT_NESTING };
-
-static Values arguments_show(const Scope *scope, const Node *call) {
-    Values arguments = {0};
-    EACH (item, call->items)
-        PUSH(arguments, evaluate_shown(scope, item));
-    return arguments;
-}
-
-static Value arguments_escape(Values arguments) {
-    EACH (argument, arguments)
-        escape_type(argument.type);
-    return value_unknown();
-}
+#include "data/standard.h"
 
 static Value host_call(const Scope *scope, const Node *call, Value callee, Values arguments) {
     bool is_charts = type_kinds(callee.type) & ATOM_FUNCTION;
     escape_type(callee.type);
     if (scope->use == USE_ACTION || (scope->use == USE_SHOWN && is_charts))
         pass_skipped(call->at, call->text);
+    escape_values(arguments);
     scope_act_on_host(scope);
-    return arguments_escape(arguments);
-}
-
-static bool compute_function(const Constant *operands, int count, const void *name,
-                             Constant *result) {
-    return constant_function(name, operands, count, result);
+    return value_unknown();
 }
 
 static bool compute_method(const Constant *operands, int count, const void *name,
@@ -47,42 +27,8 @@ static bool compute_method(const Constant *operands, int count, const void *name
     return constant_method(operands[0], name, operands + 1, count - 1, result);
 }
 
-static bool all_constant(Values values) {
-    Constant constant;
-    EACH (value, values)
-        if (!value_is_constant(value, &constant))
-            return false;
-    return true;
-}
-
-static Value is_array(Value value) {
-    Values answers = {0};
-    EACH (tag, value.type.tags) {
-        const Object *object = atom_get(tag)->object;
-        PUSH(answers, value_constant(constant_boolean(object && object->elements)));
-    }
-    return value.type.unknown || value_from_payload(value)
-               ? value_unknown()
-               : value_by_key(value.tag, value.type.tags.items, answers);
-}
-
-static Value function_compute(const char *name, Values arguments) {
-    Value result;
-    if (arguments.count == 1 && string_equal(name, "Array.isArray"))
-        return is_array(arguments.items[0]);
-    if (arguments.count == 1 && string_equal(name, "Boolean"))
-        return operation_unary(
-            LANGUAGE_ECMASCRIPT, OPERATOR_NOT,
-            operation_unary(LANGUAGE_ECMASCRIPT, OPERATOR_NOT, arguments.items[0]));
-    if (!all_constant(arguments) && number_function(name, arguments, &result))
-        return result;
-    EACH (argument, arguments)
-        if (type_hides_sign_of_zero(argument.type) && string_among(name, "Math.atan2 Math.pow"))
-            return value_unknown();
-    return value_tabulate(arguments, compute_function, name);
-}
-
-static Value eval_call(const Scope *scope, const Node *call, Values arguments) {
+static Value eval_call(const Scope *scope, const Node *call) {
+    Values arguments = evaluate_all_shown(scope, call->items);
     EACH (argument, arguments)
         EACH (tag, argument.type.tags)
             if (atom_get(tag)->kind == ATOM_STRING)
@@ -91,114 +37,14 @@ static Value eval_call(const Scope *scope, const Node *call, Values arguments) {
     return host_call(scope, call, value_unknown(), arguments);
 }
 
-static Value standard_call(Scope *scope, const Node *call, const char *name) {
-    if (string_starts(name, "console.")) {
-        EACH (item, call->items)
-            evaluate_logged(scope, item);
-        return value_undefined();
-    }
-    bool pure = constant_function_exists(name) || string_equal(name, "Array.isArray");
-    Values arguments = pure ? evaluate_all(scope, call->items) : arguments_show(scope, call);
-    if (string_equal(name, "eval"))
-        return eval_call(scope, call, arguments);
-    if (string_equal(name, "Math.random") && scope->frame)
-        guesses_forget_indirect(scope->code);
-    if (!pure)
-        return string_equal(name, "Object.keys") ? value_unknown() : arguments_escape(arguments);
-    if (string_equal(name, "JSON.stringify") && arguments.count > 1 &&
-        type_kinds(arguments.items[1].type) & ATOM_FUNCTION)
-        return arguments_escape(arguments);
-    Value result = function_compute(name, arguments);
-    EACH (argument, arguments)
-        if (!result.type.unknown && scope->use != USE_SHOWN) {
-            fields_note_other_use(argument, call->at);
-            result.type.origins = ids_join(result.type.origins, argument.type.origins);
-        }
-    return result;
-}
-
-static int frame_height(const Scope *scope, const Node *function) {
-    return function->height + (scope->frame ? scope->frame->height : 0);
-}
-
-static bool can_inline(const Scope *scope, const Atom *function) {
-    for (const Frame *frame = scope->frame; frame; frame = frame->caller)
-        if (frame->function == function->node)
-            return false;
-    return function->heap == scope->heap && scope->attempt->inlined < MOST_INLINED &&
-           frame_height(scope, function->node) <= MOST_HEIGHT &&
-           !node_contains_named(function->node, NODE_OPAQUE, "arguments");
-}
-
-static Slot *local_new(const Scope *scope, const char *name, Location at) {
-    return slot_new((Slot){.key = name, .at = at, .role = ROLE_SCRATCH, .heap = scope->heap});
-}
-
-/* Each chain of calls has locals of its own, so one caller's types do not spoil another's. */
-static Frame *frame_find(const Scope *scope, const Node *call, const Node *function) {
-    Frame *frame = KEPT(Frame, call, scope->frame ? (const void *)scope->frame : scope->heap,
-                        string_format("frame %p", (const void *)function));
-    if (frame->function)
-        return frame;
-    *frame = (Frame){.caller = scope->frame,
-                     .function = function,
-                     .height = frame_height(scope, function),
-                     .result = local_new(scope, "result", function->at)};
-    Names locals = function_locals(function);
-    EACH (name, locals)
-        map_put(&frame->locals, name, local_new(scope, name, function->at));
-    return frame;
-}
-
-static void locals_bind(Scope *inner, Values arguments, Location at) {
-    const Node *function = inner->frame->function;
-    Names locals = function_locals(function);
-    EACH (name, locals) {
-        Slot *slot = scope_find(inner, name);
-        if (name_at < function->names.count)
-            scope_store(inner, slot, NULL,
-                        name_at < arguments.count ? arguments.items[name_at] : value_undefined(),
-                        at);
-        else if (slot->unset)
-            slot_reset(inner->code, slot, NULL);
-    }
-}
-
-/* Inside `function name() {}` as an expression, the name is the function and hides a variable. */
-static void own_name_bind(Scope *inner, int tag, Location at) {
-    const Node *function = inner->frame->function;
-    if (!function->name || names_contain(function_locals(function), function->name))
-        return;
-    if (!map_get(&inner->frame->locals, function->name))
-        map_put(&inner->frame->locals, function->name, local_new(inner, function->name, at));
-    scope_store(inner, scope_find(inner, function->name), NULL, value_atom(tag), at);
-}
-
-static Value function_inline(Scope *scope, const Node *call, int tag, Values arguments) {
-    const Atom *function = atom_get(tag);
-    scope->attempt->inlined++;
-    Frame *frame = frame_find(scope, call, function->node);
-    frame->block = stmt_open(STMT_BLOCK);
-    Scope inner = *scope;
-    inner.frame = frame;
-    inner.code = &frame->block->body;
-    inner.break_to = inner.continue_to = NULL;
-    inner.early |= scope->use == USE_GUARD;
-    locals_bind(&inner, arguments, call->at);
-    own_name_bind(&inner, tag, call->at);
-    if (statement_lower(&inner, function->node->a))
-        slot_store(inner.code, frame->result, NULL, value_undefined());
-    code_close(scope->code, frame->block);
-    return slot_load(frame->result, NULL);
-}
-
 static Value value_call(Scope *scope, const Node *call, Value callee) {
     Type functions = type_restrict(callee.type, ATOM_FUNCTION);
     const Atom *function = functions.tags.count == 1 ? atom_get(functions.tags.items[0]) : NULL;
     if (scope->use == USE_SETTING && functions.tags.count)
         fail_at(call->at, "a setting cannot call a function of the chart");
-    if (callee.type.unknown || (functions.tags.count && !(function && can_inline(scope, function))))
-        return host_call(scope, call, callee, arguments_show(scope, call));
+    if (callee.type.unknown ||
+        (functions.tags.count && !(function && function_can_inline(scope, function))))
+        return host_call(scope, call, callee, evaluate_all_shown(scope, call->items));
     scope = scope_in_earnest(scope);
     callee = scope->use == USE_SETTING ? callee : value_pin(scope->code, callee);
     Values arguments = evaluate_all(scope, call->items);
@@ -238,7 +84,7 @@ static Value primitive_method_call(Scope *scope, const Node *call, Value self, c
     return result;
 }
 
-static bool uses_this(Value callee) {
+static bool may_use_this(Value callee) {
     EACH (tag, callee.type.tags)
         if (atom_get(tag)->kind == ATOM_FUNCTION && node_contains(atom_get(tag)->node, NODE_OPAQUE))
             return true;
@@ -255,17 +101,25 @@ static Values arguments_after(Scope *scope, const Node *call, Value *self) {
     return arguments;
 }
 
+/* A method that strings have is taken to leave an unknown value as it is. */
+static Value unknown_method_call(const Scope *scope, const Node *call, Value self,
+                                 const char *name) {
+    Values arguments = evaluate_all_shown(scope, call->items);
+    if (!constant_method_exists(name) || type_objects(self.type).count)
+        return host_call(scope, call, self, arguments);
+    escape_values(arguments);
+    return value_unknown();
+}
+
 static Value method_call(Scope *scope, Node *call) {
     Node *member = call->a;
-    const Value *parts = evaluate_all(scope, (Nodes){(Node *[]){member->a, member->b}, 2, 2}).items;
+    const Value *parts = evaluate_two(scope, member->a, member->b).items;
     Value self = parts[0], result;
     Constant key = {0};
     bool named = value_is_constant(parts[1], &key) && key.string;
     if (self.type.unknown || value_from_payload(self) ||
         scope_language(scope) != LANGUAGE_ECMASCRIPT)
-        return named && constant_method_exists(key.string) && !type_objects(self.type).count
-                   ? arguments_escape(arguments_show(scope, call))
-                   : host_call(scope, call, self, arguments_show(scope, call));
+        return unknown_method_call(scope, call, self, key.string);
     member_check_base(scope, self, member);
     if (named && type_only(self.type, ATOM_PRIMITIVE))
         return primitive_method_call(scope, call, self, key.string);
@@ -282,7 +136,7 @@ static Value method_call(Scope *scope, Node *call) {
         return member_exists(scope, self, arguments.items[0], call);
     }
     Value callee = member_load(scope, self, parts[1], member);
-    if (callee.type.unknown || uses_this(callee))
+    if (callee.type.unknown || may_use_this(callee))
         escape_type(self.type);
     return value_call(scope, call, callee);
 }
@@ -290,7 +144,8 @@ static Value method_call(Scope *scope, Node *call) {
 static Value call_dispatch(Scope *scope, Node *call) {
     const char *global = name_of_global(scope, call->a);
     if (global && name_is_standard(global) && scope_language(scope) == LANGUAGE_ECMASCRIPT)
-        return standard_call(scope, call, global);
+        return string_equal(global, "eval") ? eval_call(scope, call)
+                                            : standard_call(scope, call, global);
     if (call->a->kind == NODE_MEMBER && !name_slot(scope, call->a))
         return method_call(scope, call);
     return value_call(scope, call, evaluate(scope, call->a));

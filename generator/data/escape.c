@@ -45,6 +45,11 @@ void escape_type(Type type) {
     pending->count = 0;
 }
 
+void escape_values(Values values) {
+    EACH (value, values)
+        escape_type(value.type);
+}
+
 void escape_slot(Slot *slot, bool assigned) {
     if (!slot)
         return;
@@ -67,22 +72,42 @@ static void name_escape(const Escape *escape, const char *name, bool assigned) {
     escape_slot(slot ? slot : heap_find(escape->heap, name), assigned);
 }
 
+static void location_escape(const Escape *escape, const Node *location, bool assigned) {
+    const char *name = location_root(location);
+    while (location->kind == NODE_MEMBER)
+        location = location->a;
+    bool is_global = string_equal(location->name, "_data");
+    name_escape(is_global ? &(Escape){.heap = escape->heap} : escape, name, assigned);
+}
+
 static void node_escape(Node *node, void *context) {
     const Escape *escape = context;
     if (node->kind == NODE_NAME || node->kind == NODE_MEMBER)
-        name_escape(escape, location_root(node), false);
+        location_escape(escape, node, false);
     if (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE)
-        name_escape(escape, location_root(node->a), true);
+        location_escape(escape, node->a, true);
     if (node->kind == NODE_DECLARE)
         name_escape(escape, node->name, true);
-    if (node->kind == NODE_OPAQUE)
-        EACH (name, node->names)
-            name_escape(escape, name, true);
+    if (node->kind != NODE_OPAQUE)
+        return;
+    bool passes_locals = opaque_reaches_globals(node);
+    EACH (name, node->names) {
+        name_escape(escape, name, true);
+        if (passes_locals)
+            escape_slot(heap_find(escape->heap, name), true);
+    }
 }
 
 void escape_code(const Heap *heap, const Map *outer, Node *code) {
     Escape escape = {heap, outer, code->kind == NODE_FUNCTION ? function_locals(code) : (Names){0}};
     node_walk(code, node_escape, &escape);
+}
+
+bool opaque_reaches_globals(const Node *node) {
+    EACH (name, node->names)
+        if (string_among(name, "this _data globalThis"))
+            return true;
+    return false;
 }
 
 bool opaque_may_assign(const Node *node) {

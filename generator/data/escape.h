@@ -7,11 +7,14 @@
 
 /* Its objects become opaque, and whatever its functions assign becomes unknown. */
 void escape_type(Type type);
+void escape_values(Values values);
 /* The same for all the code in a tree, as if it could run at any time. Its names are
  * the slots in `outer`, which may be NULL, or else the heap's. */
 void escape_code(const Heap *heap, const Map *outer, Node *code);
 /* The same for all that the slot ever holds. NULL is skipped. */
 void escape_slot(Slot *slot, bool assigned);
+/* Whether it can name a variable of the chart that a local hides, as `this.x` does. */
+bool opaque_reaches_globals(const Node *node);
 /* Whether an opaque expression might assign to the names that it mentions. */
 bool opaque_may_assign(const Node *node);
 

@@ -8,15 +8,13 @@
 Value evaluate(Scope *scope, Node *node);
 /* In order, so that no later one disturbs an earlier. */
 Values evaluate_all(Scope *scope, Nodes nodes);
+Values evaluate_two(Scope *scope, Node *first, Node *second);
 /* For a value that is only logged, or handed to the host. */
 Value evaluate_shown(const Scope *scope, Node *node);
+Values evaluate_all_shown(const Scope *scope, Nodes nodes);
 /* For a value that is only logged, of which just the errors and the side effects matter. */
 void evaluate_logged(const Scope *scope, Node *node);
 /* Applies a binary operator to values, and notes what that says of a payload. */
 Value evaluate_operator(const Scope *scope, Operator op, Value a, Value b, Location at);
-/* Its truth, with each unknown part guessed. */
-Expr *evaluate_condition(Scope *scope, Node *node);
-/* Stores a value at a location such as `a.b[c]`. */
-void evaluate_store(Scope *scope, Node *location, Value value);
 
 #endif

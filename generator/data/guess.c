@@ -1,27 +1,7 @@
 #include "data/guess.h"
 
+#include "data/memo.h"
 #include "data/pass.h"
-
-typedef LIST(int) Memos;
-
-typedef struct {
-    int count;
-    Map by_name;    /* Memos that mention each variable */
-    Memos indirect; /* those that read through an object or a function of the chart */
-} Remembered;
-
-static Remembered *remembered(void) {
-    return KEPT(Remembered, NULL, NULL, "guesses");
-}
-
-/* Each element is 0 until it is guessed, and then 1 for false or 2 for true. */
-static Variable *memos(void) {
-    Variable **array = BUILT(Variable *, NULL, NULL, "guessed");
-    if (!*array)
-        *array = pass_variable("guessed", ROLE_STEP, 0, 2);
-    (*array)->length = remembered()->count;
-    return *array;
-}
 
 typedef struct {
     const Scope *scope;
@@ -35,12 +15,8 @@ static void name_read(Reading *reading, const char *name) {
         return;
     reading->fresh |= slot->role != ROLE_DATA;
     reading->indirect |= (type_kinds(slot->type) & ATOM_REFERENCE) != 0;
-    if (reading->memo == NONE)
-        return;
-    Memos *memos = map_get(&remembered()->by_name, name);
-    if (!memos)
-        map_put(&remembered()->by_name, name, memos = NEW(Memos));
-    PUSH(*memos, reading->memo);
+    if (reading->memo != NONE)
+        memo_depend_on_name(reading->memo, name);
 }
 
 static void node_read(Node *node, void *context) {
@@ -63,21 +39,21 @@ static int memo_find(const Scope *scope, Node *condition, const char *text) {
     struct Memo {
         int number;
         bool known, indirect;
-    } *memo = KEPT(struct Memo, scope->heap, &pass, text);
+    } *memo = KEPT(struct Memo, scope->heap, NULL, string_format("memo %s", text));
     if (!memo->known) {
         pass_learn(&memo->known);
-        reading.memo = memo->number = remembered()->count++;
+        reading.memo = memo->number = memo_add();
         node_walk(condition, node_read, &reading);
     }
     if (reading.indirect && !memo->indirect) {
         pass_learn(&memo->indirect);
-        PUSH(remembered()->indirect, memo->number);
+        memo_depend_on_all(memo->number);
     }
     return memo->number;
 }
 
 static int choice_find(const Scope *scope, Location at, const char *text, Names labels) {
-    int *choice = BUILT(int, scope->heap, remembered(), text);
+    int *choice = BUILT(int, scope->heap, NULL, string_format("guess %s", text));
     if (!*choice) {
         const char *chart = scope->heap->qualifier;
         *choice =
@@ -113,7 +89,7 @@ static Expr *equals_another(const Scope *scope, const Node *condition, int memo)
         return expr_integer(0);
     Constant constant = condition->b->constant;
     Comparisons *all =
-        KEPT(Comparisons, scope->heap, remembered(), string_format("is %s", condition->a->text));
+        KEPT(Comparisons, scope->heap, NULL, string_format("compared %s", condition->a->text));
     LIST(Expr *) others = {0};
     bool known = false;
     EACH (other, *all) {
@@ -121,7 +97,7 @@ static Expr *equals_another(const Scope *scope, const Node *condition, int memo)
                      constant_to_number(other.constant) == constant_to_number(constant);
         known |= other.memo == memo;
         if (!alike)
-            PUSH(others, expr_is(expr_element(memos(), expr_integer(other.memo)), 2));
+            PUSH(others, memo_holds(other.memo));
     }
     if (!known)
         PUSH(*all, (Comparison){memo, constant});
@@ -136,13 +112,11 @@ static Expr *guess_remembered(const Scope *scope, Node *condition, const char *t
         return guess_among(scope, condition->at, text, labels);
     Code first_time = {0};
     Scope choosing = scope_branch(scope, &first_time, expr_integer(1));
-    Expr *index = expr_integer(memo), *known = expr_element(memos(), index);
-    Expr *chosen = guess_among(&choosing, condition->at, text, labels);
-    code_assign_element(&first_time, memos(), index, expr_plus(chosen, 1));
+    memo_store(&first_time, memo, guess_among(&choosing, condition->at, text, labels));
     code_when(scope->code,
-              expr_and(expr_is(known, 0), expr_not(equals_another(scope, condition, memo))),
+              expr_and(memo_is_empty(memo), expr_not(equals_another(scope, condition, memo))),
               first_time);
-    return value_pin(scope->code, value_boolean(expr_is(known, 2))).number;
+    return value_pin(scope->code, value_boolean(memo_holds(memo))).number;
 }
 
 Expr *guess_truth(const Scope *scope, Node *condition) {
@@ -160,35 +134,4 @@ Expr *guess_truth(const Scope *scope, Node *condition) {
     Expr *equal = guess_remembered(
         scope, condition, string_format("%s %s %s", condition->a->text, sign, condition->b->text));
     return op == OPERATOR_NOT_EQUAL || op == OPERATOR_NOT_SAME ? expr_not(equal) : equal;
-}
-
-void guesses_forget(Code *code) {
-    if (remembered()->count)
-        code_reset(code, memos());
-}
-
-static void memos_forget(Code *code, const Memos *some) {
-    for (int i = 0; some && i < some->count; i++)
-        code_assign_element(code, memos(), expr_integer(some->items[i]), expr_integer(0));
-}
-
-void guesses_forget_indirect(Code *code) {
-    enum { MOST_ONE_BY_ONE = 4 };
-    const Remembered *all = remembered();
-    Procedure **shared = BUILT(Procedure *, all, NULL, "forget indirect");
-    Code indirect = {0};
-    if (all->indirect.count > MOST_ONE_BY_ONE && !*shared) {
-        memos_forget(&indirect, &all->indirect);
-        *shared = model_add_procedure(pass.model, "forget guesses", (Location){0}, indirect);
-    }
-    if (*shared)
-        code_call(code, *shared);
-    else
-        memos_forget(code, &all->indirect);
-}
-
-void guesses_forget_about(Code *code, const Slot *slot) {
-    guesses_forget_indirect(code);
-    if (!slot->owner)
-        memos_forget(code, map_get(&remembered()->by_name, slot->key));
 }

@@ -1,9 +1,6 @@
 #include "data/heap.h"
 
-#include "data/object.h"
 #include "data/pass.h"
-
-#include <string.h>
 
 Slot *heap_find(const Heap *heap, const char *name) {
     return map_get(&heap->slots, name);
@@ -60,74 +57,9 @@ void heap_fill(Heap *heap) {
             heap_declare(heap, implied.text, implied.at);
 }
 
-static bool is_data(Slot *slot) {
-    return slot->role == ROLE_DATA && (slot_visit(slot)->tag || slot->number);
-}
-
 void heap_reset(Code *code, const Heap *heap) {
     Slots all = slots_all();
     EACH (slot, all)
-        if (slot->heap == heap && is_data(slot))
+        if (slot->heap == heap && slot_is_in_state(slot))
             slot_reset(code, slot, NULL);
-}
-
-static const RangeSetting *range_find(const Map *ranges, const Slot *slot) {
-    const char *name = slot_name(slot), *qualifier = slot->heap->qualifier;
-    const RangeSetting *range = map_get(ranges, name);
-    if (!range && qualifier && string_starts(name, string_format("%s.", qualifier)))
-        range = map_get(ranges, name + strlen(qualifier) + 1);
-    return range;
-}
-
-void ranges_bind(void) {
-    const Settings *settings = pass.settings;
-    if (!settings->ranges.count)
-        return;
-    Map ranges = {0}, bound = {0};
-    EACH (range, settings->ranges)
-        map_put(&ranges, range.name, &settings->ranges.items[range_at]);
-    Slots all = slots_all();
-    EACH (slot, all) {
-        const RangeSetting *range =
-            slot->role == ROLE_DATA && slot->heap ? range_find(&ranges, slot) : NULL;
-        if (!range)
-            continue;
-        map_put(&bound, range->name, slot);
-        pass.learned |= slot->range != range;
-        slot->range = range;
-        if (slot_is_unknown(slot))
-            pass_complain(range->at, string_format("'%s' has no range to check, because its value "
-                                                   "is unknown to lurch",
-                                                   range->name));
-    }
-    EACH (range, settings->ranges)
-        if (!map_get(&bound, range.name))
-            pass_complain(range.at, string_format("no variable is named '%s'", range.name));
-}
-
-static void slot_watch(Slot *slot) {
-    Value value = slot_load(slot, slot->length ? expr_integer(0) : NULL);
-    Expr *number = value.number;
-    PUSH(pass.model->watches,
-         (Watch){.name = slot_name(slot),
-                 .length = slot->length,
-                 .tag = slot->tag,
-                 .fixed_tag = (int)value.tag->low,
-                 .number = slot->number,
-                 .fixed_number = number->real ? number->number : (double)number->low});
-}
-
-void data_describe(void) {
-    Slots all = slots_all();
-    EACH (slot, all) {
-        bool holds_opaque = false;
-        EACH (tag, slot->type.tags)
-            holds_opaque |= atom_get(tag)->object && atom_get(tag)->object->opaque;
-        if (slot->role != ROLE_DATA || (slot->owner && slot->owner->opaque))
-            continue;
-        if (slot->type.unknown || holds_opaque)
-            pass_guessed(slot->at, string_format("the value of %s", slot_name(slot)));
-        else if (is_data(slot))
-            slot_watch(slot);
-    }
 }

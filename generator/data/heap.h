@@ -22,9 +22,4 @@ Slot *heap_find(const Heap *heap, const char *name);
 void heap_reset(Code *code, const Heap *heap);
 bool heap_is_hosts(const Heap *heap, const char *name);
 
-/* Ties each `range` setting to its slot, or complains. */
-void ranges_bind(void);
-/* Adds the data to the model's watches, and lists the data that is not tracked. */
-void data_describe(void);
-
 #endif

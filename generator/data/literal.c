@@ -67,8 +67,7 @@ static void elements_fill(Scope *scope, Object *array, const Node *node, Values 
 static Value container_evaluate(Scope *scope, Node *node) {
     Values values = evaluate_all(scope, node->items);
     if (scope_language(scope) != LANGUAGE_ECMASCRIPT) {
-        EACH (value, values)
-            escape_type(value.type);
+        escape_values(values);
         return value_unknown();
     }
     Object *object = literal_object(scope, node);

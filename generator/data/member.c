@@ -3,6 +3,7 @@
 #include "data/array.h"
 #include "data/escape.h"
 #include "data/field.h"
+#include "data/name.h"
 #include "data/pass.h"
 
 enum { MOST_FIELDS = 256 };
@@ -125,27 +126,33 @@ static bool fields_store(Scope *scope, Object *object, Value key, Value value, L
     return true;
 }
 
-static void unknown_store(const Scope *scope, Value value, const Node *node) {
+void member_store_unknown(const Scope *scope, Value value, const Node *node) {
     escape_type(value.type);
     pass_skipped(node->at, string_format("assignment to %s", node->text));
     scope_act_on_host(scope);
 }
 
-static void object_store(Scope *scope, Object *object, Value key, Value value, const Node *node) {
-    if (object->of_event && pass.settings->closed) {
+/* What came with an event is never changed in place: what the store may reach becomes unknown. */
+static void event_store(Scope *scope, Object *object, Value key, Value value, const Node *node) {
+    Constant constant;
+    if (pass.settings->closed && name_is_system(location_root(node))) {
         objects_review_lost(value.type, node);
         scope_throw(scope, node->at, string_format("'%s' is read-only", node->text));
         return;
     }
+    const char *name = value_is_constant(key, &constant) ? constant_to_string(constant) : NULL;
+    if (name && !object_find(object, name))
+        pass_learn(&object_field(object, name)->unset);
+    EACH (each, object->keys)
+        if (!name || string_equal(each, name))
+            slot_give_up(object_find(object, each));
+    pass_learn(&object->extended);
+    member_store_unknown(scope, value, node);
+}
+
+static void object_store(Scope *scope, Object *object, Value key, Value value, const Node *node) {
     if (object->of_event) {
-        Constant constant;
-        Slot *slot = value_is_constant(key, &constant)
-                         ? object_find(object, constant_to_string(constant))
-                         : NULL;
-        if (slot)
-            slot_give_up(slot);
-        pass_learn(&object->extended);
-        unknown_store(scope, value, node);
+        event_store(scope, object, key, value, node);
         return;
     }
     pass_learn(&object->varies);
@@ -154,7 +161,7 @@ static void object_store(Scope *scope, Object *object, Value key, Value value, c
                                              : fields_store(scope, object, key, value, node->at));
     if (!done) {
         escape_type(type_of_tag(object->tag));
-        unknown_store(scope, value, node);
+        member_store_unknown(scope, value, node);
     }
 }
 
@@ -163,7 +170,7 @@ void member_store(Scope *scope, Value base, Value key, Value value, const Node *
     fields_note_other_use(key, node->at);
     if (base.type.unknown || type_kinds(base.type) & (ATOM_FUNCTION | ATOM_DOCUMENT)) {
         escape_type(base.type);
-        unknown_store(scope, value, node);
+        member_store_unknown(scope, value, node);
         return;
     }
     if (type_is_empty(key.type))

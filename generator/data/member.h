@@ -4,9 +4,12 @@
 
 #include "data/scope.h"
 
+/* Loads a field of an object, and notes that an event must carry it. */
 Value field_read(Slot *field);
 Value member_load(Scope *scope, Value base, Value key, const Node *node);
 void member_store(Scope *scope, Value base, Value key, Value value, const Node *node);
+/* A store to a place that lurch does not follow. */
+void member_store_unknown(const Scope *scope, Value value, const Node *node);
 Value member_exists(Scope *scope, Value base, Value key, const Node *node);
 
 /* Raises an error where the base is null or undefined. */

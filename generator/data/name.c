@@ -32,12 +32,12 @@ Slot *name_slot(const Scope *scope, const Node *node) {
     if (!outer)
         return NULL;
     if (string_equal(outer, "_data") && !scope_find(scope, outer))
-        return variable_find(scope, key, node->at);
+        return scope->frame ? heap_find(scope->heap, key) : variable_find(scope, key, node->at);
     const Heap *heap = scope->use == USE_SETTING ? scope->surroundings->heap_named(outer) : NULL;
     return heap ? heap_find(heap, key) : NULL;
 }
 
-static bool is_system_name(const char *name) {
+bool name_is_system(const char *name) {
     return string_among(name, "_event _sessionid _name _ioprocessors");
 }
 
@@ -46,7 +46,7 @@ const char *name_of_global(const Scope *scope, const Node *node) {
     for (; member_key(root); root = root->a)
         if (name_slot(scope, root))
             return NULL;
-    if (root->kind != NODE_NAME || is_system_name(root->name) || name_slot(scope, root))
+    if (root->kind != NODE_NAME || name_is_system(root->name) || name_slot(scope, root))
         return NULL;
     return dotted_name(node);
 }
@@ -117,7 +117,7 @@ Value name_load_undeclared(const Scope *scope, const Node *name, bool may_be_mis
 }
 
 void name_store_undeclared(const Scope *scope, const Node *name) {
-    const char *complaint = is_system_name(name->name)
+    const char *complaint = name_is_system(name->name)
                                 ? string_format("'%s' is read-only", name->name)
                                 : undeclared_complaint(scope, name->name);
     if (complaint) {
@@ -129,8 +129,12 @@ void name_store_undeclared(const Scope *scope, const Node *name) {
 }
 
 void name_escape_mentions(const Scope *scope, const Node *opaque, bool assigned) {
-    EACH (name, opaque->names)
+    bool passes_locals = opaque_reaches_globals(opaque);
+    EACH (name, opaque->names) {
         escape_slot(scope_find(scope, name), assigned);
+        if (passes_locals)
+            escape_slot(heap_find(scope->heap, name), assigned);
+    }
 }
 
 void name_escape_code(const Scope *scope, Node *code) {

@@ -8,6 +8,7 @@
 Slot *name_slot(const Scope *scope, const Node *node);
 /* The text of `Math.floor` or `a.b.c`, where the first name is none of the chart's. Else NULL. */
 const char *name_of_global(const Scope *scope, const Node *node);
+bool name_is_system(const char *name);
 /* Whether a global's name starts with one of ECMAScript's own, such as Math or JSON. */
 bool name_is_standard(const char *global);
 

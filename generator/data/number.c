@@ -139,7 +139,8 @@ static bool loses_negative_zero(Operator op, const Expr *a, const Expr *b) {
 
 /* Keeps the list of a result's values, so that it can still be turned into a string. */
 static void list_results(Value *result, Operator op, Value left, Value right) {
-    if (!type_only(left.type, ATOM_NUMBER) || !type_only(right.type, ATOM_NUMBER))
+    if (op == OPERATOR_POWER || !type_only(left.type, ATOM_NUMBER) ||
+        !type_only(right.type, ATOM_NUMBER))
         return;
     if (left.type.numbers.listed.count != 1 && right.type.numbers.listed.count != 1)
         return;
@@ -151,10 +152,21 @@ static void list_results(Value *result, Operator op, Value left, Value right) {
                 each.number += 0.0; /* -0 is held as 0 */
             all = type_join(all, type_of_constant(each));
         }
-    if (op == OPERATOR_POWER)
-        return;
     result->type.numbers.listed = all.numbers.listed;
     *result = value_make(result->tag, result->number, result->type);
+}
+
+static bool compute_power(const Constant *operands, int count, const void *unused,
+                          Constant *result) {
+    (void)unused;
+    REQUIRE(count == 2);
+    *result = constant_binary(OPERATOR_POWER, operands[0], operands[1]);
+    return number_is_small_integer(result->number);
+}
+
+/* A table keeps `2 ** n` an integer. It is unknown where the powers are many, or not all whole. */
+static Value whole_power(Value base, Value exponent) {
+    return value_tabulate((Values){(Value[]){base, exponent}, 2, 2}, compute_power, NULL);
 }
 
 Value number_compute(Operator op, Value left, Value right) {
@@ -164,6 +176,9 @@ Value number_compute(Operator op, Value left, Value right) {
                         (op == OPERATOR_POWER && x.unsure_zero && (b->real || b->low < 0));
     if (sign_matters)
         return value_unknown();
+    Value whole = op == OPERATOR_POWER ? whole_power(left, right) : value_unknown();
+    if (!whole.type.unknown)
+        return whole;
     Expr *number = arithmetic(op, a, b);
     bool unsure = op <= OPERATOR_POWER && (x.unsure_zero || y.unsure_zero ||
                                            (!number->real && loses_negative_zero(op, a, b)));

@@ -1,68 +1,8 @@
 #include "data/scope.h"
 
 #include "data/field.h"
-#include "data/guess.h"
+#include "data/memo.h"
 #include "data/pass.h"
-
-/* Something known at this point of the code: that a slot has been stored in, or a variable's range
- * until its next store. Ranges are what keep `n < 3` and `n = n + 1` from making `n` unbounded. */
-typedef struct Fact {
-    const struct Fact *next;
-    Slot *stored;
-    const Variable *variable;
-    int64_t low, high;
-    int time;
-    bool from_guard;
-    bool is_loop; /* ranges found before it do not hold on later laps */
-} Fact;
-
-/* Older facts are not looked at, which keeps a long script from costing its square. */
-enum { MOST_FACTS = 256 };
-
-static void fact_add(Scope *scope, Fact fact) {
-    Fact *added = arena_alloc(&code_arena, sizeof *added);
-    *added = fact;
-    added->next = scope->facts;
-    added->time = pass.clock;
-    scope->facts = added;
-}
-
-static void bound_assume(Scope *scope, const Expr *read, int64_t low, int64_t high, bool guard) {
-    if (read->kind == EXPR_VARIABLE && !read->a)
-        fact_add(scope,
-                 (Fact){.variable = read->variable, .low = low, .high = high, .from_guard = guard});
-}
-
-static void order_assume(Scope *scope, const Expr *small, const Expr *large, int gap, bool guard) {
-    bound_assume(scope, small, small->low, large->high - gap, guard);
-    bound_assume(scope, large, small->low + gap, large->high, guard);
-}
-
-static void equality_assume(Scope *scope, const Expr *a, const Expr *b, bool equal, bool guard) {
-    if (equal) {
-        order_assume(scope, a, b, 0, guard);
-        order_assume(scope, b, a, 0, guard);
-    } else if (expr_is_constant(b)) {
-        bound_assume(scope, a, a->low + (a->low == b->low), a->high - (a->high == b->low), guard);
-    }
-}
-
-static void assume(Scope *scope, const Expr *condition, bool truth, bool guard) {
-    const Expr *a = condition->a, *b = condition->b;
-    ExprKind kind = condition->kind;
-    if (kind == EXPR_NOT) {
-        assume(scope, a, !truth, guard);
-    } else if (kind == (truth ? EXPR_AND : EXPR_OR)) {
-        assume(scope, a, truth, guard);
-        assume(scope, b, truth, guard);
-    } else if (kind == EXPR_VARIABLE) {
-        bound_assume(scope, condition, truth, truth, guard);
-    } else if ((kind == EXPR_LESS || kind == EXPR_LESS_EQUAL) && !a->real) {
-        order_assume(scope, truth ? a : b, truth ? b : a, truth == (kind == EXPR_LESS), guard);
-    } else if ((kind == EXPR_EQUAL || kind == EXPR_NOT_EQUAL) && !a->real) {
-        equality_assume(scope, a, b, truth == (kind == EXPR_EQUAL), guard);
-    }
-}
 
 Language scope_language(const Scope *scope) {
     return scope->use >= USE_DATA ? LANGUAGE_ECMASCRIPT : scope->heap->chart->language;
@@ -73,7 +13,7 @@ Scope scope_branch(const Scope *scope, Code *code, Expr *condition) {
     branch.code = code;
     if (scope->reached)
         branch.reached = expr_and(scope->reached, condition);
-    assume(&branch, condition, true, false);
+    facts_assume(&branch.facts, condition, false);
     return branch;
 }
 
@@ -100,12 +40,12 @@ Scope scope_loop(const Scope *scope, Stmt *loop) {
     body.code = &loop->body;
     body.in_loop = true;
     body.once = false;
-    fact_add(&body, (Fact){.is_loop = true});
+    facts_enter_loop(&body.facts);
     return body;
 }
 
 void scope_assume_guard(Scope *scope, Expr *guard) {
-    assume(scope, guard, true, true);
+    facts_assume(&scope->facts, guard, true);
 }
 
 Scope scope_attempt(const Scope *scope, Attempt *attempt) {
@@ -162,17 +102,7 @@ Slot *scope_find(const Scope *scope, const char *name) {
 }
 
 void scope_mark_ready(const Scope *scope) {
-    for (const Fact *fact = scope->facts; fact; fact = fact->next)
-        if (fact->stored && fact->stored->role == ROLE_DATA)
-            slot_visit(fact->stored)->ready = true;
-}
-
-static bool scope_has_stored(const Scope *scope, const Slot *slot) {
-    const Fact *fact = scope->facts;
-    for (int i = 0; fact && i < MOST_FACTS; i++, fact = fact->next)
-        if (fact->stored == slot)
-            return true;
-    return false;
+    facts_mark_ready(scope->facts);
 }
 
 /* Whether nothing can store in the slot between this transition's guard and its actions. */
@@ -180,17 +110,8 @@ static bool guard_lasts(const Scope *scope, const Slot *slot) {
     return !slot->contested && (!slot->region || slot->region == scope->region);
 }
 
-static Value facts_apply(const Scope *scope, const Slot *slot, Value value) {
-    const Fact *fact = scope->facts;
-    for (int i = 0; fact && !fact->is_loop && i < MOST_FACTS; i++, fact = fact->next)
-        if (fact->variable == slot->number && fact->time >= slot->stored_at &&
-            (!fact->from_guard || guard_lasts(scope, slot)))
-            value.type = type_clamp(value.type, fact->low, fact->high);
-    return value_make(value.tag, value.number, value.type);
-}
-
 Value scope_load(const Scope *scope, Slot *slot) {
-    bool set = slot_visit(slot)->ready || scope_has_stored(scope, slot);
+    bool set = slot_visit(slot)->ready || facts_have_store(scope->facts, slot);
     if (!set)
         pass_learn(&slot->unset);
     Value value = slot_load(slot, NULL);
@@ -198,8 +119,9 @@ Value scope_load(const Scope *scope, Slot *slot) {
         return value;
     if (set)
         value = value_make(value.tag, value.number, slot->type);
-    return slot->number && type_only(value.type, ATOM_NUMBER) ? facts_apply(scope, slot, value)
-                                                              : value;
+    if (!slot->number || !type_only(value.type, ATOM_NUMBER))
+        return value;
+    return facts_narrow(scope->facts, slot, value, guard_lasts(scope, slot));
 }
 
 static Value range_check(const Scope *scope, const Slot *slot, Value value, Location at) {
@@ -231,7 +153,7 @@ void scope_store(Scope *scope, Slot *slot, Expr *index, Value value, Location at
     slot->repeats |= !scope->once;
     slot_store(scope->code, slot, index, range_check(scope, slot, value, at));
     if (!slot->owner && !slot_visit(slot)->ready)
-        fact_add(scope, (Fact){.stored = slot});
+        facts_add_store(&scope->facts, slot);
     if (slot->role != ROLE_DATA)
         return;
     writer_note(scope, slot);

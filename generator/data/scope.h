@@ -2,6 +2,7 @@
 #ifndef DATA_SCOPE_H
 #define DATA_SCOPE_H
 
+#include "data/fact.h"
 #include "data/heap.h"
 
 typedef struct Scope Scope;
@@ -52,7 +53,7 @@ struct Scope {
     struct Frame *frame;
     Stmt *break_to, *continue_to;
     bool in_loop;
-    const struct Fact *facts;
+    Facts facts;
 };
 
 /* A call of one of the chart's functions, lowered in place. */

@@ -41,6 +41,10 @@ bool slot_is_unknown(const Slot *slot) {
     return slot->type.unknown || (slot->owner && slot->owner->opaque);
 }
 
+bool slot_is_in_state(Slot *slot) {
+    return slot->role == ROLE_DATA && (slot_visit(slot)->tag || slot->number);
+}
+
 void slot_give_up(Slot *slot) {
     if (slot->type.unknown)
         return;

@@ -50,6 +50,8 @@ void slot_learn(Slot *slot, Type type);
 /* From now on it is unknown, and so is all that can be reached through it. */
 void slot_give_up(Slot *slot);
 bool slot_is_unknown(const Slot *slot);
+/* Whether it is data of a chart for which this pass has needed a variable. */
+bool slot_is_in_state(Slot *slot);
 /* After a pass that learned nothing: takes back the widening that proved needless. */
 bool slots_narrow(void);
 

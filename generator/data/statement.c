@@ -1,5 +1,6 @@
 #include "data/statement.h"
 
+#include "data/condition.h"
 #include "data/evaluate.h"
 #include "data/guess.h"
 #include "data/name.h"
@@ -26,7 +27,7 @@ static bool branch_lower(Scope *branch, Expr *taken, Node *body) {
 
 /* Where only one branch reaches its end, what is known there holds after the `if` too. */
 static bool if_lower(Scope *scope, Node *node) {
-    Expr *condition = evaluate_condition(scope, node->a);
+    Expr *condition = condition_evaluate(scope, node->a);
     Code yes = {0}, no = {0};
     Scope taken = scope_branch(scope, &yes, condition);
     Scope passed = scope_branch(scope, &no, expr_not(condition));
@@ -47,7 +48,7 @@ static Scope loop_test(Scope *scope, Node *node, Stmt *loop) {
     Code *outer = scope->code, test = {0};
     bool guessed = false;
     scope->code = &test;
-    Expr *goes_on = node->a ? evaluate_condition(scope, node->a) : expr_integer(1);
+    Expr *goes_on = node->a ? condition_evaluate(scope, node->a) : expr_integer(1);
     scope->code = outer;
     code_walk(test, choice_search, &guessed);
     if (guessed)

@@ -1,6 +1,8 @@
 #include "lower/action.h"
 
 #include "data/array.h"
+#include "data/assignment.h"
+#include "data/condition.h"
 #include "data/escape.h"
 #include "data/evaluate.h"
 #include "data/field.h"
@@ -20,8 +22,8 @@ static void raise_lower(const Scope *scope, const Action *raise) {
 }
 
 static void assign_lower(Scope *scope, const Action *assign) {
-    evaluate_store(scope, assign->location,
-                   assign->value ? evaluate(scope, assign->value) : value_undefined());
+    assignment_store(scope, assign->location,
+                     assign->value ? evaluate(scope, assign->value) : value_undefined());
 }
 
 /* An error in the condition of an <if> makes it false, and does not end the block. */
@@ -29,7 +31,7 @@ static Expr *branch_condition(const Scope *scope, Node *condition) {
     Attempt attempt;
     Scope inner = scope_attempt(scope, &attempt);
     inner.use = USE_GUARD;
-    Expr *truth = evaluate_condition(&inner, condition);
+    Expr *truth = condition_evaluate(&inner, condition);
     scope->attempt->reads_event |= attempt.reads_event;
     return scope_conclude_condition(scope, &attempt, truth);
 }
@@ -50,9 +52,9 @@ static void branches_lower(const Scope *scope, const Branch *branches, int count
 }
 
 static void lap_lower(Scope *scope, const Action *loop, Value item, Value index) {
-    evaluate_store(scope, loop->location, item);
+    assignment_store(scope, loop->location, item);
     if (loop->index)
-        evaluate_store(scope, loop->index, index);
+        assignment_store(scope, loop->index, index);
     actions_lower(scope, loop->body);
 }
 

@@ -3,6 +3,7 @@
 #include "analyse/rivals.h"
 #include "analyse/typos.h"
 #include "data/pass.h"
+#include "data/watch.h"
 #include "lower/configuration.h"
 #include "lower/input.h"
 #include "lower/regions.h"

@@ -1,6 +1,6 @@
 #include "lower/interleave.h"
 
-#include "data/guess.h"
+#include "data/memo.h"
 #include "data/pass.h"
 #include "lower/configuration.h"
 #include "lower/regions.h"

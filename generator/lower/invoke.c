@@ -1,7 +1,7 @@
 #include "lower/invoke.h"
 
+#include "data/assignment.h"
 #include "data/escape.h"
-#include "data/evaluate.h"
 #include "data/object.h"
 #include "data/pass.h"
 #include "lower/action.h"
@@ -184,7 +184,7 @@ static void invocation_start(Code *code, Invocation *invocation) {
     Starting starting = {.invocation = invocation};
     code_set(code, invocation->status, INVOCATION_NONE);
     if (invoke->id_location)
-        evaluate_store(&scope, invoke->id_location, value_string(invocation->id));
+        assignment_store(&scope, invoke->id_location, value_string(invocation->id));
     starting.type = attribute_evaluate(&scope, invoke->type);
     starting.source = attribute_evaluate(&scope, invoke->source);
     starting.content = attribute_evaluate(&scope, invoke->payload.content);

@@ -1,6 +1,7 @@
 #include "lower/lower.h"
 
 #include "data/pass.h"
+#include "data/range.h"
 #include "lower/binding.h"
 #include "lower/describe.h"
 #include "lower/infer.h"

@@ -2,8 +2,8 @@
 #ifndef LOWER_LOWER_H
 #define LOWER_LOWER_H
 
-#include "analyse/typos.h"
 #include "model/model.h"
+#include "read/chart.h"
 #include "read/settings.h"
 #include "read/trace.h"
 

@@ -1,6 +1,6 @@
 #include "lower/macrostep.h"
 
-#include "data/guess.h"
+#include "data/memo.h"
 #include "data/pass.h"
 #include "lower/binding.h"
 #include "lower/configuration.h"

@@ -1,5 +1,6 @@
 #include "lower/send.h"
 
+#include "data/assignment.h"
 #include "data/evaluate.h"
 #include "data/pass.h"
 #include "lower/cases.h"
@@ -216,7 +217,7 @@ void send_lower(Scope *scope, const Action *send) {
     if (send->send.id_location) {
         sending.id = string_format("%s.send.%d.%d", scope->site->instance->name, send->at.line,
                                    send->at.column);
-        evaluate_store(scope, send->send.id_location, value_string(sending.id));
+        assignment_store(scope, send->send.id_location, value_string(sending.id));
     }
     scope->attempt->send_id = sending.id;
     attributes_evaluate(scope, &sending);

@@ -1,7 +1,7 @@
 #include "lower/site.h"
 
 #include "analyse/typos.h"
-#include "data/evaluate.h"
+#include "data/condition.h"
 #include "data/pass.h"
 #include "lower/configuration.h"
 #include "lower/delivery.h"
@@ -141,7 +141,7 @@ Expr *setting_condition(Node *condition) {
     scope.use = USE_SETTING;
     scope.attempt = &attempt;
     scope.reached = expr_integer(1);
-    Expr *truth = evaluate_condition(&scope, condition);
+    Expr *truth = condition_evaluate(&scope, condition);
     if (effects.first)
         pass_complain(condition->at, "a setting may only read the chart's data, and this one would "
                                      "change it or make a new array or object");

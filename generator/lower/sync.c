@@ -1,6 +1,6 @@
 #include "lower/sync.h"
 
-#include "data/guess.h"
+#include "data/memo.h"
 #include "data/pass.h"
 #include "lower/arrival.h"
 #include "lower/configuration.h"

@@ -1,6 +1,6 @@
 #include "lower/transition.h"
 
-#include "data/evaluate.h"
+#include "data/condition.h"
 #include "data/pass.h"
 #include "lower/action.h"
 #include "lower/configuration.h"
@@ -47,7 +47,7 @@ const Guard *transition_guard(Instance *instance, const Transition *transition) 
     Code code = {0};
     Attempt attempt;
     Scope outer = site_scope(&site, &code), inner = scope_attempt(&outer, &attempt);
-    Expr *truth = evaluate_condition(&inner, transition->condition);
+    Expr *truth = condition_evaluate(&inner, transition->condition);
     guard->truth = scope_conclude_condition(&outer, &attempt, truth);
     guard->work = procedure_add("guard", instance, transition, code);
     guard->may_fail = attempt.block->left;

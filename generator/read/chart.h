@@ -80,6 +80,7 @@ typedef struct {
 } Transition;
 
 typedef LIST(Transition *) Transitions;
+typedef LIST(Chart *) Charts;
 
 typedef struct {
     Location at;

@@ -136,12 +136,22 @@ void draft_rewrite_elements(Reader *reader, Element *root) {
 
 typedef struct {
     Reader *reader;
-    Map declared, sent;
+    Map declared, locals, sent;
 } Survey;
 
-static void declaration_see(Node *node, void *context) {
+static void declared_add(Node *node, void *locals) {
     if (node->kind == NODE_DECLARE)
-        map_put(&((Survey *)context)->declared, node->name, node);
+        map_put(locals, node->name, node);
+}
+
+static void declaration_see(Node *node, void *context) {
+    Survey *survey = context;
+    declared_add(node, &survey->declared);
+    if (node->kind != NODE_FUNCTION)
+        return;
+    EACH (parameter, node->names)
+        map_put(&survey->locals, parameter, node);
+    node_walk(node->a, declared_add, &survey->locals);
 }
 
 static bool is_undeclared(const Survey *survey, const Node *node, const char *name) {
@@ -154,7 +164,8 @@ static void name_rewrite(Node *node, void *context) {
     if (node->kind == NODE_MEMBER && is_undeclared(survey, node->a, "_data") &&
         node->b->kind == NODE_CONSTANT && node->b->constant.kind == CONSTANT_STRING) {
         reader_note(survey->reader, node->at, "'_data.NAME' is read as the variable NAME");
-        *node = (Node){NODE_NAME, node->at, node->text, .name = node->b->constant.string};
+        if (!map_get(&survey->locals, node->b->constant.string)) /* which would hide it */
+            *node = (Node){NODE_NAME, node->at, node->text, .name = node->b->constant.string};
     } else if (is_undeclared(survey, node, "_eventdata")) {
         reader_note(survey->reader, node->at, "'_eventdata' is read as '_event.data'");
         Node *event = NEW(Node);

@@ -80,8 +80,8 @@ static void test_finding_names_both_places(void) {
     CU_ASSERT_EQUAL_FATAL(typos.count, 1);
     CU_ASSERT(typos.items[0].chart == charts.items[1] && typos.items[0].at.line == 2);
     CU_ASSERT_STRING_EQUAL(typos.items[0].state->id, "s");
-    ASSERT_CONTAINS(typos.items[0].message, "'opne' is sent but never awaited; 'open' (");
-    ASSERT_CONTAINS(typos.items[0].message, ".scxml:3) is probably meant");
+    ASSERT_CONTAINS(typos.items[0].message, "'opne' is sent but never awaited, and 'open' (");
+    ASSERT_CONTAINS(typos.items[0].message, ".scxml:3) the reverse");
 }
 
 static void test_one_among_many(void) {

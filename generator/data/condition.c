@@ -1,0 +1,124 @@
+#include "data/condition.h"
+
+#include "data/evaluate.h"
+#include "data/field.h"
+#include "data/guess.h"
+#include "data/operation.h"
+#include "data/pass.h"
+
+/* NULL where it is unknown. */
+static Expr *truth_of(const Scope *scope, Value value, Location at) {
+    if (value.type.unknown)
+        return NULL;
+    if (scope->use != USE_SHOWN)
+        fields_note_truth(value, at);
+    bool agrees = type_is_empty(value.type) || truth_agrees(scope_language(scope), value.type);
+    return agrees ? value_truth(value) : NULL;
+}
+
+static Expr *logical_condition(Scope *scope, Node *node) {
+    bool both = node->op == OPERATOR_AND;
+    Expr *left = condition_evaluate(scope, node->a);
+    Expr *goes_on = both ? left : expr_not(left);
+    Code effects = {0};
+    Scope rest = scope_branch(scope, &effects, goes_on);
+    Expr *right = condition_evaluate(&rest, node->b);
+    if (!effects.first || expr_always(goes_on, 0))
+        return both ? expr_and(left, right) : expr_or(left, right);
+    Variable *truth = pass_variable("truth", ROLE_SCRATCH, 0, 1);
+    code_assign(scope->code, truth, left);
+    code_assign(&effects, truth, right);
+    code_when(scope->code, expr_is(expr_variable(truth), both), effects);
+    return expr_variable(truth);
+}
+
+Expr *condition_evaluate(Scope *scope, Node *node) {
+    if (node->kind == NODE_UNARY && node->op == OPERATOR_NOT)
+        return expr_not(condition_evaluate(scope, node->a));
+    if (node->kind == NODE_BINARY && (node->op == OPERATOR_AND || node->op == OPERATOR_OR))
+        return logical_condition(scope, node);
+    Expr *truth = truth_of(scope, evaluate(scope, node), node->at);
+    return truth ? truth : guess_truth(scope, node);
+}
+
+/* One side of `?:`, `&&`, `||` or `??`: an expression, or else a value that is at hand. */
+typedef struct {
+    Node *node;
+    Value value;
+    Code code;
+} Side;
+
+static void side_evaluate(const Scope *scope, Side *side, Expr *taken) {
+    Scope branch = scope_branch(scope, &side->code, taken ? taken : expr_integer(1));
+    if (side->node)
+        side->value = evaluate(&branch, side->node);
+}
+
+/* A condition that is only shown still counts where it decides an error or a side effect. */
+static bool *decides_effects(const Scope *scope, const Node *choice) {
+    return KEPT(bool, choice, scope->heap, "decides");
+}
+
+static Scope *deciding_scope(Scope *scope, const Node *choice) {
+    bool counts = scope->use == USE_SHOWN && *decides_effects(scope, choice);
+    return counts ? scope_in_earnest(scope) : scope;
+}
+
+/* The condition on which the choice takes its first side. */
+static Node *choice_condition(Node *choice) {
+    if (choice->op != OPERATOR_COALESCE)
+        return choice->a;
+    Node *test = NEW(Node);
+    *test = (Node){.kind = NODE_BINARY, .op = OPERATOR_EQUAL, .at = choice->at, .a = choice->a};
+    test->b = node_constant((Constant){.kind = CONSTANT_NULL}, choice->at);
+    test->text = string_format("%s == null", choice->a->text);
+    return test;
+}
+
+/* `test` is NULL where it is unknown. */
+static Value sides_merge(Scope *scope, Node *choice, Expr *test, Side yes, Side no) {
+    side_evaluate(scope, &yes, test);
+    side_evaluate(scope, &no, test ? expr_not(test) : NULL);
+    bool effects = yes.code.first || no.code.first;
+    if (effects && scope->use == USE_SHOWN)
+        pass_learn(decides_effects(scope, choice));
+    if (!test) {
+        if (effects)
+            code_if(scope->code, guess_truth(scope, choice_condition(choice)), yes.code, no.code);
+        Type type = type_join(yes.value.type, no.value.type);
+        type.unknown = true;
+        return value_make(NULL, NULL, type);
+    }
+    if (effects && !expr_is_constant(test))
+        test = value_pin(scope->code, value_boolean(test)).number;
+    code_if(scope->code, test, yes.code, no.code);
+    return value_select(test, yes.value, no.value);
+}
+
+/* NULL where it is unknown. */
+static Expr *absence_of(const Scope *scope, Value value, Location at) {
+    if (value.type.unknown)
+        return NULL;
+    if (scope->use != USE_SHOWN)
+        fields_note_comparison(value, value_undefined(), false, at);
+    return value_is_kind(value, ATOM_NULLISH);
+}
+
+Value condition_combine(Scope *scope, Node *node) {
+    Scope *deciding = deciding_scope(scope, node);
+    Value left = evaluate(deciding, node->a);
+    Side kept = {.value = left}, other = {.node = node->b};
+    Expr *test = node->op == OPERATOR_COALESCE ? absence_of(deciding, left, node->at)
+                                               : truth_of(deciding, left, node->at);
+    Value result = node->op == OPERATOR_OR ? sides_merge(scope, node, test, kept, other)
+                                           : sides_merge(scope, node, test, other, kept);
+    bool agrees = scope_language(scope) == LANGUAGE_ECMASCRIPT || type_is_empty(result.type) ||
+                  type_only(result.type, ATOM_BOOLEAN);
+    return agrees ? result : value_unknown();
+}
+
+Value condition_choose(Scope *scope, Node *node) {
+    Scope *deciding = deciding_scope(scope, node);
+    Expr *test = truth_of(deciding, evaluate(deciding, node->a), node->at);
+    return sides_merge(scope, node, test, (Side){.node = node->b}, (Side){.node = node->c});
+}

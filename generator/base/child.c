@@ -27,14 +27,14 @@ static Names child_environment(void) {
 
 /* The child leads a process group, so that its own children can be killed with it. */
 static int child_start(pid_t *child, Names command, const char *output, const char *errors) {
-    const int create = O_WRONLY | O_CREAT | O_TRUNC;
     posix_spawn_file_actions_t files;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, errors, create, 0600);
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, errors, O_WRONLY | O_CREAT, 0600);
     if (output)
-        posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output, create, 0600);
+        posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output,
+                                         O_WRONLY | O_CREAT | O_TRUNC, 0600);
     else
         posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
     posix_spawnattr_init(&attributes);
@@ -48,8 +48,15 @@ static int child_start(pid_t *child, Names command, const char *output, const ch
     return error;
 }
 
+/* Fills a small file with zeros, and says whether that fitted on the disk. */
+static bool room_reserve(const char *path) {
+    static const char block[1 << 12];
+    return file_store(path, block, sizeof block, 0600);
+}
+
 Outcome child_run(Names command, const char *output) {
     const char *errors = workspace_path("errors");
+    (void)room_reserve(errors); /* so that a child which fills the disk can still say so */
     pid_t child;
     Outcome outcome = {.start_error = child_start(&child, command, output, errors), .errors = ""};
     if (outcome.start_error)
@@ -81,12 +88,6 @@ static const char *trouble_find(const char *errors) {
     return NULL;
 }
 
-/* Whether a small file still fits, since a full disk also loses the child's complaint. */
-static bool disk_has_room(void) {
-    static const char block[1 << 14];
-    return file_store(workspace_path("room"), block, sizeof block, 0600);
-}
-
 /* A tool that is short of memory may crash, or blame something else. */
 static const char *memory_limit_hint(void) {
     struct rlimit limit;
@@ -106,7 +107,7 @@ void outcome_require(Outcome outcome, const char *what, const char *program, con
     if (!outcome.status)
         return;
     const char *trouble = trouble_find(outcome.errors);
-    if (trouble || !disk_has_room())
+    if (trouble || !room_reserve(workspace_path("room")))
         fail_tool("%s '%s' %s", what, program, trouble ? trouble : "found the disk full");
     const char *debug = getenv("LURCH_DEBUG");
     if (debug && *debug)

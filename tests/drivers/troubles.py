@@ -216,6 +216,21 @@ def test_a_full_disk_is_no_pass(directory: Path) -> None:
     expect_tidy(directory)
 
 
+def test_a_tool_that_fills_the_disk_is_explained(directory: Path) -> None:
+    """The disk is a tiny one that only this command sees, where the system allows that."""
+    private = ("unshare", "--map-root-user", "--mount", "sh", "-c")
+    disk = temporary(directory)
+    if run(*private, "mount -t tmpfs none tmp", directory=directory).status != 0:
+        print("Skipped: a real full disk, as this user cannot mount one.")
+        return
+    for kilobytes in (8, 32, 128):
+        steps = f'mount -t tmpfs -o size={kilobytes}k none tmp && "$@"; echo "$? [$(ls -A tmp)]"'
+        result = run(*private, steps, "sh", *caps(), LURCH, "check", SOUND, directory=directory,
+                     TMPDIR=disk, LURCH_CACHE="cache")
+        expect_equal(result.output, "3 []\n", "the status and what is left")
+        expect("disk full" in result.errors or "No space left" in result.errors, str(result))
+
+
 def test_a_failed_write_keeps_the_old_output(directory: Path) -> None:
     """A limit on a file's size stops a write part of the way, as a disk that fills up does."""
     (directory / "out").write_text("old")

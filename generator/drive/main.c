@@ -18,6 +18,7 @@
 #include "model/observe.h"
 #include "model/prune.h"
 #include "model/split.h"
+#include "read/source.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -112,7 +113,9 @@ static void command_check(Checker checker, const Request *request, Home home) {
 static void command_replay(Model *model, Trace trace, const Request *request, Home home) {
     Text script = replay_script(model, trace);
     int program = checker_make(checker_plan(model, request, home), PURPOSE_REPLAY, home);
-    checker_launch_script(program, request->checker_arguments, &script);
+    Names arguments = request->checker_arguments;
+    PUSH(arguments, string_format("--trace-name=%s", source_name(request->trace)));
+    checker_launch_script(program, arguments, &script);
 }
 
 static void command_write(Model *model, const Request *request, Home home) {

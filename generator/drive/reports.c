@@ -5,6 +5,7 @@
 #include "convert/junit.h"
 #include "convert/sarif.h"
 #include "drive/output.h"
+#include "read/source.h"
 
 #include <errno.h>
 #include <string.h>
@@ -21,7 +22,7 @@ static void report_write(const Run *run, const char *format, const char *path,
 void reports_convert(const Request *request, const char *templates) {
     const char *path = request->charts.items[0];
     bool piped = string_equal(path, "-");
-    Source source = {.path = piped ? "<stdin>" : path};
+    Source source = {.path = source_name(path)};
     Text json = {0};
     if (!(piped ? descriptor_load(STDIN_FILENO, &json) : file_load(path, &json)))
         fail_at((Location){.source = &source}, "cannot read the file: %s", strerror(errno));

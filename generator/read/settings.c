@@ -1,6 +1,7 @@
 #include "read/settings.h"
 
 #include "base/limits.h"
+#include "lurch_kinds.h"
 #include "read/duration.h"
 #include "read/line.h"
 #include "read/source.h"
@@ -9,13 +10,8 @@
 #include <math.h>
 #include <string.h>
 
-static const char RULES[] = "invariant range no-progress leads-to unreached deadlock livelock "
-                            "unhandled-error queue-overflow sink stale-timer trap dead-state "
-                            "dead-transition event-typo";
-
-/* Takes a word that must be one of the space-separated `choices`, and returns its place there. */
-static int choice_take(Line *line, const char *what, const char *choices) {
-    Names names = string_words(choices);
+/* Takes a word that must be one of the `names`, and returns its place there. */
+static int choice_take(Line *line, const char *what, Names names) {
     Location at = line->at;
     const char *word = line_word(line, string_format("a %s: %s", what, names_join(names, ", ")));
     EACH (name, names)
@@ -27,7 +23,8 @@ static int choice_take(Line *line, const char *what, const char *choices) {
 }
 
 static void semantics_read(Settings *settings, Line *line) {
-    settings->semantics = (Semantics)choice_take(line, "semantics", "scxml sync interleave");
+    settings->semantics =
+        (Semantics)choice_take(line, "semantics", string_words("scxml sync interleave"));
 }
 
 static Node *expression_take(Line *line, const char *end) {
@@ -226,8 +223,9 @@ static void tick_read(Settings *settings, Line *line) {
 }
 
 static void ignore_read(Settings *settings, Line *line) {
+    const char *rules[] = {LURCH_RULE_NAMES};
     IgnoreSetting ignore = {.at = line->at};
-    ignore.rule = string_words(RULES).items[choice_take(line, "rule", RULES)];
+    ignore.rule = rules[choice_take(line, "rule", (Names){rules, COUNT_OF(rules), 0})];
     ignore.state = line_word(line, "the id of a state");
     if (*line->next && *line->next != '#')
         ignore.event = line_word(line, "an event");

@@ -9,9 +9,13 @@
 
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
+const char *source_name(const char *path) {
+    return string_equal(path, "-") ? "<stdin>" : path;
+}
+
 static Source *source_new(const char *path) {
     Source *source = NEW(Source);
-    source->path = string_equal(path, "-") ? "<stdin>" : path;
+    source->path = source_name(path);
     return source;
 }
 

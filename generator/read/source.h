@@ -4,6 +4,9 @@
 
 #include "base/diagnostic.h"
 
+/* The path as messages show it. */
+const char *source_name(const char *path);
+
 /* The bytes of a file; "-" is standard input. Fails if it cannot be read or is too large. */
 Text source_bytes(const char *path);
 

@@ -1,6 +1,7 @@
 #include "read/xml.h"
 
 #include "base/limits.h"
+#include "read/declaration.h"
 #include "read/source.h"
 
 #include <libxml/SAX2.h>
@@ -8,15 +9,12 @@
 #include <libxml/parserInternals.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #if LIBXML_VERSION >= 21200
 typedef const xmlError *ErrorPointer;
 #else
 typedef xmlError *ErrorPointer;
 #endif
-
-static const char SPACE[] = " \t\n";
 
 /* The first problem is kept, and raised only once libxml2's memory is freed. */
 typedef struct {
@@ -28,33 +26,9 @@ typedef struct {
     Remark problem;
 } Parse;
 
-/* The XML declaration, even after blank lines or comments; NULL if there is none. */
-static const char *declaration_find(const char *text) {
-    while (text && string_starts(text += strspn(text, SPACE), "<!--")) {
-        text = strstr(text, "-->");
-        text = text ? text + strlen("-->") : NULL;
-    }
-    bool found = text && string_starts(text, "<?xml") && text[5] && strchr(" \t\r\n", text[5]);
-    return found && strstr(text, "?>") ? text : NULL;
-}
-
-/* NULL for Unicode, whose form the bytes show better than a declaration does, and for ASCII. */
-static const char *encoding_declared(const char *bytes) {
-    const char *start = declaration_find(bytes + strspn(bytes, " \t\r\n"));
-    const char *word = start ? strstr(start, "encoding") : NULL;
-    if (!word || word > strstr(start, "?>"))
-        return NULL;
-    word += strlen("encoding");
-    word += strspn(word, " \t\r\n=\"'");
-    const char *name = string_slice(word, strcspn(word, "\"'?/"));
-    bool plain = !*name || !strncasecmp(name, "utf", 3) || !strcasecmp(name, "unicode") ||
-                 !strcasecmp(name, "us-ascii") || !strcasecmp(name, "ascii");
-    return plain ? NULL : name;
-}
-
 const Source *xml_load(const char *path, Remarks *notes) {
     Text bytes = source_bytes(path);
-    return source_decode(path, bytes, encoding_declared(text_string(&bytes)), notes);
+    return source_decode(path, bytes, declaration_encoding(text_string(&bytes)), notes);
 }
 
 static void problem_set(Parse *parse, Location at, const char *text) {
@@ -277,26 +251,10 @@ static void attributes_count(const Source *source) {
     }
 }
 
-/* The text is UTF-8 by now, whatever its declaration says. Blanking that keeps every place. */
-static const char *declaration_blank(const Source *source, Remarks *notes) {
-    const char *start = declaration_find(source->text);
-    if (!start)
-        return source->text;
-    if (start > source->text)
-        PUSH(*notes, (Remark){location_after((Location){source, 1, 1}, source->text, start),
-                              "the XML declaration is not at the very start of the file"});
-    size_t length = strlen(source->text);
-    char *text = memcpy(NEW_ARRAY(char, length + 1), source->text, length + 1);
-    const char *end = strstr(start, "?>") + strlen("?>");
-    for (const char *byte = start; byte < end; byte++)
-        text[byte - source->text] = *byte == '\n' ? '\n' : ' ';
-    return text;
-}
-
 Element *xml_parse(const Source *source, Remarks *notes) {
     Parse parse = {.source = source, .cursor = source->text, .cursor_at = {source, 1, 1}};
     const char *text = declaration_blank(source, notes);
-    if (!text[strspn(text, SPACE)])
+    if (!text[strspn(text, " \t\n")])
         fail_at((Location){.source = source}, "the file is empty");
     attributes_count(source);
     (void)xmlMemSetup(free, heap_alloc, heap_resize, heap_copy);

@@ -133,6 +133,8 @@ def test_a_bad_trace_is_refused_with_its_line(directory: Path) -> None:
         (directory / "bad.trace").write_text(f"switch.on\n{line}\n")
         result = lurch("replay", SOUND, "--trace", "bad.trace", directory=directory)
         result.expect_status(2).expect_text("bad.trace:2:")
+    result = replay(SOUND, trace=["# nothing is pending", "@timer"], directory=directory)
+    result.expect_status(2).expect_text("<stdin>:2:1: error: ").expect_text("  @timer\n  ^\n")
 
 
 def cases() -> list[Case]:

@@ -1,4 +1,5 @@
-/* What a fuzz target needs. A target is one file, NAME_fuzz.c, with seeds in seeds/NAME. */
+/* What a fuzz target needs. A target is one file, NAME_fuzz.c, with seeds in seeds/NAME or in
+ * the folders that fuzz.mk names. */
 #ifndef TESTS_FUZZ_H
 #define TESTS_FUZZ_H
 

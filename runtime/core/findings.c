@@ -1,8 +1,9 @@
 #include "core/findings.h"
 
-enum { START_EFFORT = 20000, BUCKETS = 1 << 10 };
+enum { BUCKETS = 1 << 10 };
 
-static Cause idle_start(Trial *trial) {
+static void start_find(Findings *findings) {
+    Trial *trial = &findings->trial;
     Runner *runner = &trial->runner;
     const LurchModel *model = runner->model;
     lurch_runner_script(runner, (Path){0}, 0);
@@ -12,17 +13,22 @@ static Cause idle_start(Trial *trial) {
         if (runner->ok && model->index->takes.count > 1 &&
             lurch_enabled(model, runner->state, *take))
             lurch_runner_step(runner, *take);
-    if (runner->ok && lurch_deadlocked(&trial->stuck, runner->state, START_EFFORT) &&
-        trial->stuck.fires)
-        return lurch_cause_of_deadlock(model, runner->state, &trial->stuck.active);
-    return (Cause){.rule = LURCH_CUT};
+    findings->start = memcpy(lurch_allocate(model->layout.size), runner->state, model->layout.size);
+    findings->start_cause =
+        runner->ok ? lurch_cause_of_deadlock(model, runner->state, &trial->stuck.active)
+                   : (Cause){.rule = LURCH_CUT};
+}
+
+static bool start_is_idle(Findings *findings) {
+    Stuck *stuck = &findings->trial.stuck;
+    return lurch_deadlocked(stuck, findings->start, THOROUGH_EFFORT) && stuck->fires;
 }
 
 void lurch_findings_init(Findings *findings, const LurchModel *model) {
     *findings = (Findings){model, .buckets = NEW(Numbers, BUCKETS),
                            .named = NEW(uint8_t, model->states.count)};
     lurch_trial_init(&findings->trial, model);
-    findings->idle_start = idle_start(&findings->trial);
+    start_find(findings);
     EACH (ignore, model->ignores)
         findings->by_step |= strcmp(ignore->rule, lurch_rule_name(LURCH_UNHANDLED_ERROR)) == 0 ||
                              strcmp(ignore->rule, lurch_rule_name(LURCH_STALE_TIMER)) == 0;
@@ -89,6 +95,8 @@ void lurch_findings_add(Findings *findings, Cause cause, Path path, bool shortes
         return;
     lurch_path_append(&fresh.path, path, 0, path.count);
     findings->by_step |= cause.rule == LURCH_UNHANDLED_ERROR && cause.guessed;
+    if (!known && lurch_cause_same(cause, findings->start_cause))
+        findings->idle_start = start_is_idle(findings);
     if (known) {
         lurch_release(known->path.items);
         *known = fresh;
@@ -117,7 +125,8 @@ const char *lurch_findings_excuse(const Findings *findings, Cause cause) {
         return "it needs a guess";
     if (findings->model->doubtful)
         return "the chart has control flow that was skipped, or is part of another";
-    bool idle = cause.rule == LURCH_DEADLOCK && lurch_cause_same(cause, findings->idle_start);
+    bool idle = cause.rule == LURCH_DEADLOCK && findings->idle_start &&
+                lurch_cause_same(cause, findings->start_cause);
     return idle ? "the chart starts like this, and transitions still fire" : NULL;
 }
 

@@ -16,8 +16,10 @@ typedef struct {
     LIST(Finding) all;
     Numbers *buckets; /* of places in that list, by the hash of the cause */
     Trial trial;
-    uint8_t *named;   /* for each of the chart's states, the kinds of deadlock that name it */
-    Cause idle_start; /* the first stable state, if it is a deadlock in which transitions fire */
+    uint8_t *named;    /* for each of the chart's states, the kinds of deadlock that name it */
+    LurchState *start; /* the first stable state */
+    Cause start_cause; /* what a deadlock there would be */
+    bool idle_start;   /* it is one, and transitions fire in it */
     /* It matters at which step a walk meets a fault that it goes on from: an `ignore` may depend on
      * the state there, or the step may come before the walk's first guess. */
     bool by_step;

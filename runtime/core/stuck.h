@@ -7,6 +7,8 @@
 
 /* The most effort that draining the queues may take before it counts as endless. */
 enum { DRAIN_EFFORT = 200000 };
+/* For a test for a deadlock that is made only once, and should agree with a proof. */
+enum { THOROUGH_EFFORT = 1 << 23 };
 
 typedef struct {
     Runner runner; /* after a test, `guessed` and `lap` are about it */

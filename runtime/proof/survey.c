@@ -82,7 +82,7 @@ static void add_lead(Survey *survey, Leads *leads, int node, uint64_t extra, int
 
 /* The second pass can find only what needs a guess. */
 static bool wanted(const Survey *survey, Cause cause) {
-    cause.guessed = !survey->view.barred;
+    cause.guessed |= !survey->view.barred;
     return lurch_findings_want(survey->findings, cause, &survey->active);
 }
 
@@ -163,7 +163,9 @@ static void survey_deadlocks(Survey *survey) {
     EACH (lead, leads) {
         const LurchState *state = lurch_store_peek(&survey->graph->store, lead->index);
         Cause cause = lurch_cause_of_deadlock(survey->model, state, &survey->active);
-        if (!wanted(survey, cause) || !may_try(&tries[survey->components.of[lead->index]]))
+        int component = survey->components.of[lead->index];
+        cause.guessed = survey->outlooks[component].guesses;
+        if (!wanted(survey, cause) || !may_try(&tries[component]))
             continue;
         lurch_survey_go_to(survey, lead->index);
         if (lurch_findings_offer(survey->findings, cause, survey->path, survey->complete))
@@ -211,11 +213,14 @@ static Outlook outlook_of(Survey *survey, int component) {
         outlook.bottom &= !open;
         EACH_EDGE (edge, survey->graph, *node) {
             outlook.lively |= edge->flags & EDGE_CHANGES;
+            outlook.guesses |= edge->flags & EDGE_GUESSED;
             if (components->of[edge->target] == component)
                 continue;
             Outlook next = survey->outlooks[components->of[edge->target]];
-            outlook =
-                (Outlook){outlook.lively || next.lively, false, outlook.settles && next.settles};
+            outlook.bottom = false;
+            outlook.lively |= next.lively;
+            outlook.settles &= next.settles;
+            outlook.guesses |= next.guesses;
         }
     }
     int member = components->members[components->first[component]];

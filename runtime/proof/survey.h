@@ -11,6 +11,7 @@ typedef struct {
     bool lively;  /* something that shows may yet change */
     bool bottom;  /* no step leaves it */
     bool settles; /* every run from it comes to a deadlock */
+    bool guesses; /* some step from here on does */
 } Outlook;
 
 typedef struct {

@@ -7,9 +7,6 @@
 
 enum { PICK_WAIT = PICK_USED - 1, MOST_TIMERS = 1000000 };
 
-/* A proof may have looked much further than a walk before it called the last state a deadlock. */
-enum { DEADLOCK_EFFORT = 1 << 23 };
-
 typedef struct {
     Search *search;
     Trial *trial;
@@ -192,7 +189,7 @@ bool lurch_replay(Search *search) {
     Replay replay = {search, trial, .runner = &trial->runner};
     Runner *runner = replay.runner;
     memset(runner->run.entered, 0, runner->coverage);
-    trial->patience = DEADLOCK_EFFORT;
+    trial->patience = THOROUGH_EFFORT;
     runner->steps = runner->run.transitions = 0;
     if (!read_script(&replay, search->options.script) ||
         !run_line(&replay, (Pick){PICK_MOVE, START}, -1))

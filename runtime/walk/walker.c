@@ -4,7 +4,8 @@
 
 enum {
     SLICE = 1 << 14, /* steps between looks at the clock */
-    EXPEDITION_DEPTHS = 64
+    EXPEDITION_DEPTHS = 64,
+    LEG_NEWS = 16 /* new errors, and new warnings, that a leg is written down for */
 };
 
 static int steer(LurchWalk *walk, int move) {
@@ -85,11 +86,18 @@ static void sight(Walker *walker, Cause cause, int64_t lap) {
         lurch_walker_sight(walker, cause, write_down(walker, lap));
 }
 
-/* The loop lets faults pile up in the runner, from one step to the next. */
+/* The loop lets faults pile up in the runner, from one step to the next. A leg can meet thousands,
+ * so those past the first few that are new wait for a later round. */
 static void see_faults(Walker *walker) {
     Runner *runner = &walker->strider.runner;
-    EACH (fault, runner->faults)
-        sight(walker, lurch_cause_of_fault(runner->model, *fault, runner->state), 0);
+    EACH (fault, runner->faults) {
+        Cause cause = lurch_cause_of_fault(runner->model, *fault, runner->state);
+        cause.guessed = runner->guessed;
+        int *news = cause.rule == LURCH_STALE_TIMER ? &walker->new_warnings : &walker->new_errors;
+        if (lurch_rule_ends_path(cause.rule) ||
+            (lurch_findings_want(walker->plan->known, cause, NULL) && ++*news <= LEG_NEWS))
+            sight(walker, cause, 0);
+    }
     runner->faults.count = 0;
 }
 
@@ -136,6 +144,7 @@ static void walk_leg(Walker *walker, Leg leg) {
     strider->walk.sample_limit = lurch_sample_limit(&walker->harvest.sample);
     strider->walk.transition_limit =
         runner->run.transitions + leg.steps * (64 + (uint64_t)model->states.count);
+    walker->new_warnings = walker->new_errors = 0;
     bool ok = stride(strider, leg, walker->plan->deadline);
     see_faults(walker);
     if (!ok)

@@ -36,6 +36,7 @@ typedef struct {
     const Plan *plan;
     uint64_t number;
     uint32_t owner;
+    int new_warnings, new_errors; /* that this leg has gone on from */
     bool exploring;
     Harvest harvest; /* its coverage is that of strider.runner */
 } Walker;

@@ -35,7 +35,7 @@ TEMPLATES = $(addprefix $(BUILD)/,$(wildcard templates/*))
 # Under -j too, nothing is compiled until `make deps` has finished.
 AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: all objects deps demo lint lint-format lint-tidy lint-scripts clean
+.PHONY: all objects deps demo lint lint-format lint-includes lint-tidy lint-scripts clean
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/lurch
@@ -84,7 +84,10 @@ SHELL_FILES = $(shell grep -rlE '^\#!.*(/| )(ba)?sh$$' .ci tools tests packaging
     packaging/completion.bash
 PYTHON_FILES = $(shell find tests -name '*.py')
 
-lint: lint-format lint-scripts lint-tidy
+lint: lint-format lint-includes lint-scripts lint-tidy
+
+lint-includes:
+	tools/check-includes
 
 lint-format:
 	clang-format --dry-run --Werror $(C_FILES)

@@ -1,5 +1,7 @@
 #include "analyse/rivals.h"
 
+#include "analyse/domain.h"
+
 #include "analyse/event_names.h"
 
 enum {
@@ -30,24 +32,6 @@ typedef bool Judge(const Search *search, Rival *candidate);
 static bool is_unguarded(const Transition *transition) {
     const Node *condition = transition->condition;
     return !condition || (condition->kind == NODE_CONSTANT && constant_truth(condition->constant));
-}
-
-static bool holds_targets(const State *state, const Transition *transition) {
-    EACH (target, transition->targets)
-        if (!state_inside(target, state))
-            return false;
-    return state->kind == STATE_COMPOUND;
-}
-
-static const State *domain_of(const Transition *transition) {
-    if (!transition->targets.count)
-        return NULL;
-    const State *state = transition->source;
-    if (!transition->internal && state->parent)
-        state = state->parent;
-    while (state->parent && !holds_targets(state, transition))
-        state = state->parent;
-    return state;
 }
 
 static bool leaves(const Search *search, const Transition *transition, const State *state) {
@@ -89,7 +73,7 @@ static void state_index(Search *search, const State *state) {
     if (parent)
         *region = parent->kind == STATE_PARALLEL ? state : search->regions[parent->number];
     EACH (transition, state->transitions) {
-        search->domains[transition->number] = domain_of(transition);
+        search->domains[transition->number] = transition_domain(transition);
         index_add(&search->all, transition);
         if (is_unguarded(transition))
             index_add(&search->unguarded, transition);

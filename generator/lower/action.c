@@ -12,6 +12,7 @@
 #include "data/statement.h"
 #include "lower/delivery.h"
 #include "lower/send.h"
+#include "lower/surroundings.h"
 
 static void raise_lower(const Scope *scope, const Action *raise) {
     if (pass.settings->semantics != SEMANTICS_SCXML)

@@ -2,6 +2,7 @@
 
 #include "data/evaluate.h"
 #include "data/pass.h"
+#include "lower/surroundings.h"
 
 typedef struct {
     Code *code;

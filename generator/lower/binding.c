@@ -3,6 +3,7 @@
 #include "data/evaluate.h"
 #include "data/pass.h"
 #include "lower/action.h"
+#include "lower/surroundings.h"
 
 /* Whether the <invoke> gives this variable its value, in place of its <data>. */
 static bool is_given(const Instance *instance, const char *name) {

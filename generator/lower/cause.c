@@ -1,9 +1,9 @@
 #include "lower/cause.h"
 
+#include "analyse/domain.h"
 #include "base/pointer_map.h"
 #include "data/pass.h"
 #include "lower/configuration.h"
-#include "lower/transition.h"
 
 /* By State.number, the transitions that enter or leave nothing above or beside that state. */
 typedef struct {

@@ -3,6 +3,7 @@
 #include "data/pass.h"
 #include "lower/configuration.h"
 #include "lower/delivery.h"
+#include "lower/surroundings.h"
 
 static void done_deliver(const Scope *scope, Event like, Values row) {
     Event *event = event_find(like, NULL);

@@ -6,6 +6,7 @@
 #include "lower/configuration.h"
 #include "lower/done.h"
 #include "lower/shared.h"
+#include "lower/surroundings.h"
 
 static void handlers_build(Code *code, Instance *instance, const State *state) {
     Site site = {.instance = instance, .occasion = OCCASION_ENTRY, .state = state};

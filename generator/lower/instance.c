@@ -87,6 +87,10 @@ void instance_prepare(Instance *instance) {
                                                ROLE_HIDDEN, INVOCATION_HOSTED);
 }
 
+bool *invocation_is_hosted(const Invocation *invocation) {
+    return KEPT(bool, invocation, NULL, "hosted");
+}
+
 int state_index(const Instance *instance, const State *state) {
     if (state && state_is_history(state))
         state = state->parent;

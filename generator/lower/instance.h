@@ -55,6 +55,9 @@ Variable *instance_variable(Instance *instance, const char *name, Role role, int
 /* The name, with the chart's before it in a system. */
 const char *instance_qualify(const Instance *instance, const char *name);
 
+/* A flag for pass_learn: what it starts may be a service of the host, and no chart. */
+bool *invocation_is_hosted(const Invocation *invocation);
+
 /* Indices in the model. A history stands for its parent, and the root is NONE. */
 int state_index(const Instance *instance, const State *state);
 int transition_index(const Instance *instance, const Transition *transition);

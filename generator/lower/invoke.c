@@ -13,20 +13,13 @@
 #include "lower/input.h"
 #include "lower/queue.h"
 #include "lower/shared.h"
+#include "lower/surroundings.h"
 #include "lower/timer.h"
 #include "read/load.h"
 
 #include <string.h>
 
 enum { MOST_INSTANCES = 256 };
-
-static bool *is_hosted(const Invocation *invocation) {
-    return KEPT(bool, invocation, NULL, "hosted");
-}
-
-bool invocation_is_hosted(const Invocation *invocation) {
-    return *is_hosted(invocation);
-}
 
 /* An <invoke> whose attributes have been evaluated. */
 typedef struct {
@@ -40,7 +33,7 @@ typedef struct {
 static void service_start(Scope *scope, const Starting *starting, const char *what) {
     Invocation *invocation = starting->invocation;
     const Invoke *invoke = invocation->invoke;
-    pass_learn(is_hosted(invocation));
+    pass_learn(invocation_is_hosted(invocation));
     pass_skipped(invoke->at, string_format("<invoke> of %s, which may finish or fail", what));
     if (invoke->finalize.count)
         pass_skipped(invoke->finalize.items[0]->at, "<finalize> of a service of the host");
@@ -247,7 +240,7 @@ static void child_cancel(Code *code, Instance *child) {
 }
 
 void invocation_cancel(Code *code, Invocation *invocation) {
-    if (invocation_is_hosted(invocation)) {
+    if (*invocation_is_hosted(invocation)) {
         Code cancel = {0};
         code_mark(&cancel, MARK_HOST, 0);
         code_when(code, expr_is(expr_variable(invocation->status), INVOCATION_HOSTED), cancel);

@@ -7,7 +7,6 @@
 /* Starts those whose states were entered in this macrostep and are still active. */
 void invocations_start(Code *code, Instance *instance);
 void invocation_cancel(Code *code, Invocation *invocation);
-bool invocation_is_hosted(const Invocation *invocation);
 
 /* What the chart's invocations do with an external event before the chart does: <finalize> and
  * autoforward. */

@@ -9,6 +9,7 @@
 #include "lower/invoke.h"
 #include "lower/regions.h"
 #include "lower/scxml.h"
+#include "lower/surroundings.h"
 #include "lower/sync.h"
 #include "lower/transition.h"
 

@@ -1,8 +1,6 @@
 #include "lower/route.h"
 
 #include "data/pass.h"
-#include "lower/invoke.h"
-#include "lower/system_variable.h"
 
 #include <string.h>
 
@@ -33,7 +31,7 @@ static bool invocations_route(const Instance *sender, const char *id, Route *rou
         if (!string_equal(invocation->id, id))
             continue;
         found = true;
-        route->or_host |= invocation_is_hosted(invocation);
+        route->or_host |= *invocation_is_hosted(invocation);
         EACH (child, invocation->children)
             PUSH(route->recipients, child);
     }

@@ -4,6 +4,8 @@
 
 #include "lower/instance.h"
 
+#define SCXML_PROCESSOR "http://www.w3.org/TR/scxml/#SCXMLEventProcessor"
+
 typedef enum {
     ROUTE_INTERNAL,
     ROUTE_CHART, /* to whichever of `recipients` is alive */

@@ -1,5 +1,6 @@
 #include "lower/scxml.h"
 
+#include "analyse/domain.h"
 #include "data/pass.h"
 #include "lower/arrival.h"
 #include "lower/configuration.h"
@@ -10,7 +11,6 @@
 #include "lower/macrostep.h"
 #include "lower/queue.h"
 #include "lower/timer.h"
-#include "lower/transition.h"
 
 /* Up to this many charts start in every order, where the order can show. */
 enum { MOST_ORDERED = 5 };

@@ -4,6 +4,7 @@
  * actions and the entries run seat by seat. */
 #include "lower/select.h"
 
+#include "analyse/domain.h"
 #include "data/pass.h"
 #include "lower/configuration.h"
 #include "lower/transition.h"

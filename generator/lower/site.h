@@ -1,4 +1,4 @@
-/* A place in a running chart, and the scope that its expressions are lowered in. */
+/* A place in a running chart, where there is something to evaluate. */
 #ifndef LOWER_SITE_H
 #define LOWER_SITE_H
 
@@ -22,12 +22,5 @@ typedef struct Site {
     const Transition *transition; /* for a guard, or a transition's own actions */
     const Invocation *invocation; /* for <finalize> */
 } Site;
-
-/* The site must outlive the scope. Nothing that can fail may be lowered in it without an attempt.
- */
-Scope site_scope(const Site *site, Code *code);
-
-/* A setting's condition, which is false where it would raise an error. */
-Expr *setting_condition(Node *condition);
 
 #endif

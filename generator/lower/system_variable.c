@@ -4,6 +4,7 @@
 #include "data/pass.h"
 #include "lower/cause.h"
 #include "lower/input.h"
+#include "lower/route.h"
 
 static Object *record_new(Location at, const char *name) {
     Object *object = object_new(at, ROLE_STEP, NULL);

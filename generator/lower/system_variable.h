@@ -4,8 +4,6 @@
 
 #include "data/scope.h"
 
-#define SCXML_PROCESSOR "http://www.w3.org/TR/scxml/#SCXMLEventProcessor"
-
 /* False if the name is none of them. */
 bool system_variable_load(const Scope *scope, const char *name, Value *value);
 

@@ -1,11 +1,13 @@
 #include "lower/transition.h"
 
+#include "analyse/domain.h"
 #include "data/condition.h"
 #include "data/pass.h"
 #include "lower/action.h"
 #include "lower/configuration.h"
 #include "lower/entry.h"
 #include "lower/exit.h"
+#include "lower/surroundings.h"
 
 const char *transition_targets(const Transition *transition) {
     Names ids = {0};
@@ -65,65 +67,6 @@ Expr *transition_may_fire(Instance *instance, const Transition *transition) {
                     transition_may_hold(instance, transition));
 }
 
-static bool all_inside(States states, const State *ancestor, const State *except) {
-    EACH (state, states)
-        if (state != except && !state_inside(state, ancestor))
-            return false;
-    return true;
-}
-
-/* The first state, from the source up, that could be the domain. */
-static const State *lowest_domain(const Transition *transition) {
-    const State *source = transition->source;
-    return transition->internal && source->kind == STATE_COMPOUND ? source : source->parent;
-}
-
-const State *transition_domain(const Transition *transition) {
-    const State *domain = lowest_domain(transition);
-    if (!transition->targets.count)
-        return NULL;
-    while (domain->kind != STATE_COMPOUND || !all_inside(transition->targets, domain, NULL))
-        domain = domain->parent;
-    return domain;
-}
-
-/* It may be either of them. */
-static const State *common_ancestor(const State *a, const State *b) {
-    while (a != b && !state_inside(b, a))
-        a = a->parent;
-    return a;
-}
-
-bool transition_may_exit(const Transition *transition, const State *state) {
-    const State *domain = transition_domain(transition);
-    if (!domain || !state_inside(state, domain))
-        return false;
-    const State *common = common_ancestor(transition->source, state);
-    return common == state || common == transition->source || common->kind == STATE_PARALLEL;
-}
-
-static bool may_lead_to(const State *target, const State *state) {
-    if (state_is_history(target))
-        return state_inside(state, target->parent) || may_lead_to(target->parent, state);
-    const State *common = common_ancestor(target, state);
-    if (common == state || common->kind == STATE_PARALLEL)
-        return true;
-    return common == target && transition_may_enter(target->initial, state);
-}
-
-bool transition_may_enter(const Transition *transition, const State *state) {
-    if (!transition)
-        return false;
-    const State *domain =
-        transition->number < 0 ? transition->source : transition_domain(transition);
-    if (!domain || !state_inside(state, domain))
-        return false;
-    EACH (target, transition->targets)
-        if (may_lead_to(target, state))
-            return true;
-    return false;
-}
-
 /* Whether all that the history stands for lies inside `state`, which is inside its parent. */
 static Expr *history_lies_inside(Instance *instance, const State *history, const State *state) {
     const State *parent = history->parent;
@@ -137,7 +80,7 @@ static Expr *history_lies_inside(Instance *instance, const State *history, const
             : expr_integer(0);
     return expr_select(
         expr_is(expr_variable(history_memory(instance, history, history->parent)), 0),
-        expr_integer(all_inside(history->initial->targets, state, NULL)), recorded);
+        expr_integer(states_inside(history->initial->targets, state, NULL)), recorded);
 }
 
 Variants transition_variants(Instance *instance, const Transition *transition) {
@@ -145,8 +88,8 @@ Variants transition_variants(Instance *instance, const Transition *transition) {
     const State *widest = transition_domain(transition);
     const State *history = transition->targets.count == 1 ? transition->targets.items[0] : NULL;
     if (history && state_is_history(history))
-        for (const State *inner = lowest_domain(transition); state_inside(inner, history->parent);
-             inner = inner->parent) {
+        for (const State *inner = transition_lowest_domain(transition);
+             state_inside(inner, history->parent); inner = inner->parent) {
             Expr *applies = history_lies_inside(instance, history, inner);
             if (!expr_always(applies, 0))
                 PUSH(variants, (Variant){transition, inner, applies});
@@ -206,7 +149,7 @@ static const State *restarted_region(const Transition *transition) {
     const State *top = child_toward(domain, source);
     const State *region =
         top->kind == STATE_PARALLEL && top != source ? child_toward(top, source) : NULL;
-    return region && all_inside(transition->targets, region, region) ? region : NULL;
+    return region && states_inside(transition->targets, region, region) ? region : NULL;
 }
 
 static void variants_fire(Code *code, Instance *instance, const Variant *variants, int count) {

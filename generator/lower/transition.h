@@ -1,4 +1,4 @@
-/* One transition: its guard, its domain, and what firing it does. */
+/* One transition: its guard, and what firing it does. */
 #ifndef LOWER_TRANSITION_H
 #define LOWER_TRANSITION_H
 
@@ -36,11 +36,6 @@ void variant_enter(Code *code, Instance *instance, Variant variant);
 /* All of them, for a transition that fires alone. */
 void transition_fire(Code *code, Instance *instance, const Transition *transition);
 
-/* The widest domain that it can have, or NULL. */
-const State *transition_domain(const Transition *transition);
-/* Cautious estimates. The first also takes an <initial>'s transition. */
-bool transition_may_enter(const Transition *transition, const State *state);
-bool transition_may_exit(const Transition *transition, const State *state);
 /* Such as "idle -> busy". */
 const char *transition_describe(const Transition *transition);
 const char *transition_targets(const Transition *transition);

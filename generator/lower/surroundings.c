@@ -1,12 +1,12 @@
-#include "lower/site.h"
+#include "lower/surroundings.h"
 
+#include "analyse/domain.h"
 #include "analyse/typos.h"
 #include "data/condition.h"
 #include "data/pass.h"
 #include "lower/configuration.h"
 #include "lower/delivery.h"
 #include "lower/system_variable.h"
-#include "lower/transition.h"
 
 #include <string.h>
 

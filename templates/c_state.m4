@@ -12,7 +12,10 @@ m4_define(`put_initial', `    .$1 = m4_ifelse(`$2', `0', `$3', `{[0 ... $2 - 1] 
 ')
 m4_define(`put_state_value', `    $1 = $2,
 ')
-m4_define(`put_key_name', `    KEY_$1 = $2,
+A scalar has its key as a literal, since gcc folds a read of a table by a search from its start.
+m4_define(`put_scalar_key', `#define KEY_$1 $2
+')
+m4_define(`put_array_keys', `#define KEYS_$1 (keys + $2)
 ')
 m4_define(`put_items', `   $1
 ')
@@ -21,8 +24,8 @@ m4_define(`put_constant_table', `
 static const $1 $2[] UNUSED = {
 $3};
 ')
-TYPE, FIRST FIELD, COUNT OF VALUES.
-m4_define(`put_hash_run', `    HASH_RUN($1, $2, $3, m4_ifelse(`$1', `double', `real_code', `(uint64_t)'));
+TYPE, FIRST FIELD, COUNT OF VALUES, the place of their FIRST KEY.
+m4_define(`put_hash_run', `    HASH_RUN($1, $2, $3, $4, m4_ifelse(`$1', `double', `real_code', `(uint64_t)'));
 ')
 
 m4_divert(0)m4_dnl
@@ -75,10 +78,7 @@ the_state_values};
 ')m4_dnl
 the_constant_tables
 // The hash is the sum of each value times a key of its own, so an assignment can update it.
-enum {
-the_key_names    KEY_END
-};
-
+the_key_names
 static const uint64_t keys[] UNUSED = {
 the_keys    0
 };
@@ -98,11 +98,11 @@ UNUSED static inline uint64_t real_code(double value) {
 #define STORE(type, code, place, key, value) \
     do { \
         type stored = (value); \
-        state->head.hash += (code(stored) - code(place)) * keys[key]; \
+        state->head.hash += (code(stored) - code(place)) * (key); \
         (place) = stored; \
     } while (0)
 #ifdef SMALL_CODE // A call is slower to run, but takes a third off the time to compile.
-UNUSED OUTLINE void store(STATE, size_t offset, int size, int key, int64_t value) {
+UNUSED OUTLINE void store(STATE, size_t offset, int size, uint64_t key, int64_t value) {
     void *place = (char *)state + offset;
     switch (size) {
     case 0: STORE(int64_t, (uint64_t), *(uint8_t *)place, key, value); break;
@@ -117,18 +117,18 @@ UNUSED OUTLINE void store(STATE, size_t offset, int size, int key, int64_t value
 #else
 #define SET(name, value) STORE(int64_t, (uint64_t), state->name, KEY_##name, value)
 #endif
-#define SET_AT(name, at, value) STORE(int64_t, (uint64_t), state->name[at], KEY_##name + (at), value)
+#define SET_AT(name, at, value) STORE(int64_t, (uint64_t), state->name[at], KEYS_##name[at], value)
 #define SET_REAL(name, value) \
     STORE(double, real_code, state->name, KEY_##name, real_canonical(value))
 #define SET_REAL_AT(name, at, value) \
-    STORE(double, real_code, state->name[at], KEY_##name + (at), real_canonical(value))
+    STORE(double, real_code, state->name[at], KEYS_##name[at], real_canonical(value))
 
-#define HASH_RUN(type, first, count, code) \
+#define HASH_RUN(type, first, count, first_key, code) \
     for (size_t at = 0; at < (count); at++) { \
         type value; \
         const char *values = (const char *)state + offsetof(State, first); \
         __builtin_memcpy(&value, values + at * sizeof value, sizeof value); \
-        hash += code(value) * keys[KEY_##first + at]; \
+        hash += code(value) * keys[(first_key) + at]; \
     }
 
 static uint64_t state_hash(const STATE) {

@@ -58,7 +58,11 @@ static uint64_t key_make(int number) {
 }
 
 static void keys_add(Layout *layout, const Variable *variable, const char *name) {
-    m4_call(&layout->key_names, "put_key_name", "cd", name, layout->key_count);
+    if (variable->length)
+        m4_call(&layout->key_names, "put_array_keys", "cd", name, layout->key_count);
+    else
+        m4_call(&layout->key_names, "put_scalar_key", "cc", name,
+                c_bits(key_make(layout->key_count)));
     for (int left = variable_elements(variable); left > 0;) {
         Text line = {0};
         for (int at = 0; at < ITEMS_IN_A_LINE / 2 && left > 0; at++, left--)
@@ -90,8 +94,9 @@ static void run_add(Layout *layout, Variables run, Region region, int type) {
     EACH (variable, run)
         field_add(layout, variable);
     if (region < UNOBSERVED)
-        m4_call(&layout->hash, "put_hash_run", "ccd", TYPES[type].name,
-                layout->names->variables[run.items[0]->number], layout->key_count - first_key);
+        m4_call(&layout->hash, "put_hash_run", "ccdd", TYPES[type].name,
+                layout->names->variables[run.items[0]->number], layout->key_count - first_key,
+                first_key);
 }
 
 /* Returns the name of its first field, or NULL. The widest come first, to need no padding. */

@@ -95,28 +95,28 @@ static void pairs_handle(const Probe *probe, Code *code, Pairs pairs, Expr *row,
         pair_handle(probe, code, pair, row, chore);
 }
 
+/* Sets `found` to the first value on offer from `least` on, or else to the count of values. It uses
+ * no `if`, since SPIN's time grows with the square of the statements. */
+static void offer_find(Code *code, Variable *found, const Stmt *choice, Expr *least) {
+    code_assign(code, found, choice->options ? choice->value : least);
+    for (int64_t option = choice->options ? choice->value->low - 1 : -1; option >= 0; option--) {
+        Expr *fits = expr_and(choice->options[option], is_below(least, expr_integer(option + 1)));
+        code_assign(code, found, expr_select(fits, expr_integer(option), expr_variable(found)));
+    }
+}
+
 /* Takes the first value from the wheel's position on, and notes the next as its notch, or 0. */
 static void choice_turn(void *context, Code *code, const Stmt *choice) {
     const Probe *probe = context;
     Expr *depth = expr_variable(probe->depth), *wheel = expr_element(probe->wheels, depth);
     Expr *picked = expr_variable(probe->picked), *following = expr_variable(probe->following);
-    Code too_deep = {0};
-    code_set(&too_deep, probe->acted, 1);
-    code_increase(&too_deep, probe->depth, -1);
-    code_when(code, expr_is(depth, MOST_CHOICES), too_deep);
-    Expr *is_set =
-        expr_and(is_below(depth, expr_variable(probe->set)), expr_not(expr_variable(probe->acted)));
+    Expr *acted = expr_variable(probe->acted), *too_deep = expr_is(depth, MOST_CHOICES);
+    code_assign(code, probe->acted, expr_or(acted, too_deep));
+    code_assign(code, probe->depth, expr_binary(EXPR_SUBTRACT, depth, too_deep));
+    Expr *is_set = expr_and(is_below(depth, expr_variable(probe->set)), expr_not(acted));
     code_assign_element(code, probe->wheels, depth, expr_select(is_set, wheel, expr_integer(0)));
-    code_assign(code, probe->picked, choice->options ? choice->value : wheel);
-    code_assign(code, probe->following, expr_plus(picked, 1));
-    for (int64_t option = choice->options ? choice->value->low - 1 : -1; option >= 0; option--) {
-        Code take = {0};
-        code_assign(&take, probe->following, picked);
-        code_set(&take, probe->picked, option);
-        code_when(code,
-                  expr_and(choice->options[option], is_below(wheel, expr_integer(option + 1))),
-                  take);
-    }
+    offer_find(code, probe->picked, choice, wheel);
+    offer_find(code, probe->following, choice, expr_plus(picked, 1));
     code_assign_element(
         code, probe->notches, depth,
         expr_select(is_below(following, choice->value), following, expr_integer(0)));

@@ -111,7 +111,9 @@ static bool move_changes(const Subject *subject, const Move *move) {
 
 Subject *subject_make(Model *model, const char *language) {
     Subject *subject = NEW(Subject);
-    *subject = (Subject){.model = model, .target = {model, language}, .flags = model_slice(model)};
+    subject->model = model;
+    subject->target = (Target){model, language};
+    subject->flags = model_slice(model);
     fractions_refuse(subject->target);
     subject->checks = checks_make(model);
     cells_begin(subject);

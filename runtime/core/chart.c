@@ -40,14 +40,14 @@ static int *parties_find(const LurchModel *model, const int *actors) {
 
 static void moves_index(Index *index, const LurchModel *model) {
     index->timer = index->pass = -1;
-    index->system = model->machines.count;
-    index->clock = model->machines.count + 1;
+    int system = model->machines.count;
+    index->clock = system + 1;
     index->actors = NEW(int, model->moves.count);
     for (int move = 0; move < model->moves.count; move++) {
         int machine = model->moves.items[move].machine;
         LurchMoveKind kind = model->moves.items[move].kind;
         bool waits = kind == LURCH_MOVE_TIMER || kind == LURCH_MOVE_WAIT || kind == LURCH_MOVE_PASS;
-        index->actors[move] = waits ? index->clock : machine < 0 ? index->system : machine;
+        index->actors[move] = waits ? index->clock : machine < 0 ? system : machine;
         index->timer = kind == LURCH_MOVE_TIMER ? move : index->timer;
         index->pass = kind == LURCH_MOVE_PASS ? move : index->pass;
         if (kind == LURCH_MOVE_TAKE)

@@ -8,14 +8,15 @@ typedef LIST(Numbers) StatesByValue;
 
 /* What the model's tables imply. It is worked out once, so that no question needs a pass over them.
  *
- * An actor is a machine, or one of the two below. A party is a hint for guiding and shrinking: the
- * parallel region that awaits a move's outside event, or else the move's actor. */
+ * The actors are the machines, then the system as a whole for a move that has none, then the clock.
+ * A party is a hint for guiding and shrinking: the parallel region that awaits a move's outside
+ * event, or else the move's actor. */
 typedef struct LurchIndex {
     Numbers *children, *exits; /* for each of the chart's states; its exits are transitions */
     StatesByValue *held;       /* for each variable, the states that each value makes active */
     Numbers takes;             /* the TAKE moves */
     int timer, pass;           /* the moves of those kinds, or -1 */
-    int system, clock;         /* the actors of a move that has no machine, and of passing time */
+    int clock;                 /* the actor of passing time */
     int *actors, *parties;     /* for each move; a region's party is -1 less its number */
     bool guesses;              /* some choice is one */
 } Index;

@@ -1,8 +1,8 @@
 /* Follows one run, to tell whether a cycle or a stop in it breaks `progress` or `leads-to`.
  *
- * Fairness is owed to each actor: a machine, the system as a whole for a move that belongs to no
- * machine, and the clock. An actor is served when it moves, or cannot. The last actor is served
- * only when a transition fires, so that a lap of dropped inputs is no cycle. */
+ * Fairness is owed to each actor of core/chart.h, which is served when it moves, or cannot. One
+ * more actor is served only when a transition fires, so that a lap of dropped inputs is no cycle.
+ */
 #ifndef RUNTIME_CYCLE_H
 #define RUNTIME_CYCLE_H
 

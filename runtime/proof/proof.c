@@ -4,7 +4,7 @@
 #include "proof/survey.h"
 
 /* For each state: its slots in the store, its node, and the arrays of a survey. */
-enum { STATE_OVERHEAD = 96, MOST_ITEMS = 1 << 29, FIRST_SURVEY = 1 << 10, CLOCK_EFFORT = 1 << 16 };
+enum { STATE_OVERHEAD = 96, MOST_ITEMS = 1 << 29, FIRST_SURVEY = 1 << 10, CLOCK_EFFORT = 1 << 12 };
 
 enum { RECENT_EDGES = 32 };
 
@@ -35,7 +35,7 @@ static bool within_limits(Prover *prover) {
     else if (effort >= prover->next_look && lurch_must_stop(prover->limits.deadline))
         prover->proof.end = PROOF_STOPPED;
     if (effort >= prover->next_look) {
-        if (prover->next_look / CLOCK_EFFORT % 64 == 63)
+        if (prover->next_look / CLOCK_EFFORT % 1024 == 1023)
             lurch_progress("proving: %d states", graph->store.count);
         prover->next_look += CLOCK_EFFORT;
     }

@@ -1,7 +1,7 @@
 #include "proof/survey.h"
 
 enum { MOST_TRIES = 4 }; /* in one component, at what only real states can confirm */
-/* Random steps, in which unobserved data may come to rest. It is few once they have cost much. */
+/* Random steps in which unobserved data may come to rest, and fewer once they have cost much. */
 enum { ONWARD_STEPS = 1024, FEW_ONWARD_STEPS = 16, ONWARD_EFFORT = 1 << 22 };
 
 /* A search of real states that keeps within a finished part of the graph needs no bound. */
@@ -67,9 +67,10 @@ void lurch_survey_go_to(Survey *survey, int node) {
 }
 
 void lurch_survey_offer(Survey *survey, Cause cause, bool shortest) {
+    cause.guessed |= !survey->view.barred;
     if (!lurch_findings_offer(survey->findings, cause, survey->path, shortest) &&
-        survey->view.barred)
-        lurch_fail(lurch_format("a proof met a finding of the rule '%s', but cannot give its "
+        lurch_findings_is_error(survey->findings, cause))
+        lurch_fail(lurch_format("a proof met an error of the rule '%s', but cannot give its "
                                 "trace; this is a bug in lurch",
                                 lurch_rule_name(cause.rule)));
 }
@@ -192,11 +193,13 @@ static void survey_sending(Survey *survey) {
             continue;
         const LurchState *state = lurch_survey_load(survey, lead->index);
         int fault = lurch_sends_for_ever(&survey->findings->trial.stuck, state);
-        if (fault < 0 || !wanted(survey, lurch_cause_of_fault(survey->model, fault, NULL)))
+        if (fault < 0)
+            continue;
+        Cause cause = lurch_cause_of_fault(survey->model, fault, NULL);
+        if (!wanted(survey, cause))
             continue;
         lurch_survey_go_to(survey, lead->index);
-        lurch_findings_offer(survey->findings, lurch_cause_of_fault(survey->model, fault, NULL),
-                             survey->path, false);
+        lurch_findings_offer(survey->findings, cause, survey->path, false);
     }
     lurch_release(tries);
     lurch_release(leads.items);

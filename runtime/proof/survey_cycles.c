@@ -7,6 +7,8 @@ typedef struct {
     View unmet;
     Components components;
     bool *served; /* for each actor */
+    bool *fair;   /* for each component */
+    bool *stops;  /* for each node: a run may end there */
 } Hunt;
 
 static void serve_at(Hunt *hunt, int node) {
@@ -30,14 +32,17 @@ static bool stays(const Hunt *hunt, int node, const Edge *edge) {
            hunt->components.of[edge->target] == hunt->components.of[node];
 }
 
+/* Loading a state is dear, and most components have no step at all, so the edges come first. */
 static bool is_fair(Hunt *hunt, int component) {
     memset(hunt->served, false, hunt->monitor->actors);
-    EACH_MEMBER (node, hunt->components, component) {
-        serve_at(hunt, *node);
+    EACH_MEMBER (node, hunt->components, component)
         EACH_EDGE (edge, hunt->unmet.graph, *node)
             if (stays(hunt, *node, edge))
                 serve_along(hunt, edge);
-    }
+    if (!hunt->served[hunt->monitor->firing])
+        return false;
+    EACH_MEMBER (node, hunt->components, component)
+        serve_at(hunt, *node);
     return !memchr(hunt->served, false, hunt->monitor->actors);
 }
 
@@ -87,22 +92,21 @@ static Edges find_lap(Hunt *hunt, int home) {
 }
 
 /* `owing` holds the routes on from each state that runs up a debt, without paying it. */
-static void report_nearest(Hunt *hunt, int claim, const Route *owing, const bool *fair,
-                           bool ignored) {
+static void report_nearest(Hunt *hunt, int claim, const Route *owing, bool ignored) {
     Survey *survey = hunt->survey;
     int best = -1;
     for (int node = 0; node < survey->graph->store.count; node++) {
-        if (owing[node].cost >= (best < 0 ? NO_ROUTE : owing[best].cost))
+        if (owing[node].cost >= (best < 0 ? NO_ROUTE : owing[best].cost) ||
+            !(hunt->stops[node] || hunt->fair[hunt->components.of[node]]))
             continue;
         const LurchState *state = lurch_survey_load(survey, node);
-        if ((fair[hunt->components.of[node]] || lurch_monitor_stops(hunt->monitor, claim, state)) &&
-            (lurch_cause_of_claim(survey->model, claim, state).ignore >= 0) == ignored)
+        if ((lurch_cause_of_claim(survey->model, claim, state).ignore >= 0) == ignored)
             best = node;
     }
     if (best < 0)
         return;
-    bool stops = lurch_monitor_stops(hunt->monitor, claim, lurch_survey_load(survey, best));
-    Cause cause = lurch_cause_of_claim(survey->model, claim, survey->state);
+    bool stops = hunt->stops[best];
+    Cause cause = lurch_cause_of_claim(survey->model, claim, lurch_survey_load(survey, best));
     Edges onward = {0}, lap = stops ? onward : find_lap(hunt, best);
     lurch_survey_go_to(survey, lurch_routes_follow(owing, survey->graph, best, &onward));
     lurch_survey_go_on(survey, onward);
@@ -114,28 +118,33 @@ static void report_nearest(Hunt *hunt, int claim, const Route *owing, const bool
 
 static void hunt_claim(Survey *survey, Monitor *monitor, int claim) {
     int count = survey->graph->store.count;
-    bool *unmet = NEW(bool, count), *fair = NEW(bool, count);
-    Route *owing = lurch_routes_new(survey->graph);
-    for (int node = 0; node < count; node++) {
-        unmet[node] = !lurch_claim_met(survey->model, claim, lurch_survey_load(survey, node));
-        if (unmet[node] && lurch_claim_asked(survey->model, claim, survey->state))
-            owing[node].cost = lurch_survey_routes(survey)[node].cost;
-    }
+    bool *unmet = NEW(bool, count);
     Hunt hunt = {survey,
                  monitor,
                  {survey->graph, unmet, survey->view.barred},
                  .served = NEW(bool, monitor->actors)};
+    hunt.fair = NEW(bool, count);
+    hunt.stops = NEW(bool, count);
+    Route *owing = lurch_routes_new(survey->graph);
+    for (int node = 0; node < count; node++) {
+        const LurchState *state = lurch_survey_load(survey, node);
+        unmet[node] = !lurch_claim_met(survey->model, claim, state);
+        hunt.stops[node] = unmet[node] && lurch_monitor_stops(monitor, claim, state);
+        if (unmet[node] && lurch_claim_asked(survey->model, claim, state))
+            owing[node].cost = lurch_survey_routes(survey)[node].cost;
+    }
     lurch_routes_spread(owing, hunt.unmet);
     hunt.components = lurch_graph_components(hunt.unmet);
     for (int component = 0; component < hunt.components.count; component++)
-        fair[component] = is_fair(&hunt, component);
-    report_nearest(&hunt, claim, owing, fair, false);
+        hunt.fair[component] = is_fair(&hunt, component);
+    report_nearest(&hunt, claim, owing, false);
     if (survey->model->ignores.count > 0)
-        report_nearest(&hunt, claim, owing, fair, true);
+        report_nearest(&hunt, claim, owing, true);
     lurch_components_release(hunt.components);
     lurch_release(owing);
     lurch_release(unmet);
-    lurch_release(fair);
+    lurch_release(hunt.fair);
+    lurch_release(hunt.stops);
     lurch_release(hunt.served);
 }
 

@@ -123,12 +123,12 @@ static Doom doom_find(Survey *survey) {
 
 /* For each state, the nearest node that dooms it, or -1. */
 static int *points_of_no_return(Survey *survey, const Doom *doom) {
+    const Route *routes = lurch_survey_routes(survey);
     int count = survey->model->states.count,
         *nearest = memset(NEW(int, count), -1, count * sizeof(int));
     for (int node = 0; node < survey->graph->store.count; node++) {
         int component = survey->components.of[node];
         for (int i = doom->first[component]; i < doom->first[component + 1]; i++) {
-            const Route *routes = lurch_survey_routes(survey);
             int *best = &nearest[doom->states.items[i]];
             if (routes[node].cost < (*best < 0 ? NO_ROUTE : routes[*best].cost))
                 *best = node;
@@ -137,9 +137,8 @@ static int *points_of_no_return(Survey *survey, const Doom *doom) {
     return nearest;
 }
 
-void lurch_survey_traps(Survey *survey) {
-    Doom doom = doom_find(survey);
-    int *nearest = points_of_no_return(survey, &doom);
+static void report_traps(Survey *survey, const Doom *doom) {
+    int *nearest = points_of_no_return(survey, doom);
     for (int state = 0; state < survey->model->states.count; state++) {
         if (nearest[state] < 0)
             continue;
@@ -151,6 +150,12 @@ void lurch_survey_traps(Survey *survey) {
         lurch_findings_add(survey->findings, cause, survey->path, true);
     }
     lurch_release(nearest);
+}
+
+void lurch_survey_traps(Survey *survey) {
+    Doom doom = doom_find(survey);
+    if (doom.states.count > 0)
+        report_traps(survey, &doom);
     lurch_release(doom.first);
     lurch_release(doom.states.items);
 }

@@ -216,6 +216,15 @@ def test_nesting_far_past_a_limit_overflows_no_stack(directory: Path) -> None:
         result.expect_status(2).expect_text("limit")
 
 
+def test_deep_calls_of_deep_functions_overflow_no_stack(directory: Path) -> None:
+    functions = "".join(f"function f{at}(x) {{ return f{at + 1}(x){'+x' * 480}; }}\n"
+                        for at in range(199))
+    body = f"""<script>var n = 0; {functions} function f199(x) {{ return x; }}</script>
+        <state><transition event="e" cond="f0(n) == 0"><script>n = 1 - n</script></transition>
+        </state>"""
+    capped("gen", chart_write(directory, body), "-o", "out.c", directory=directory).expect_status(0)
+
+
 def test_an_endless_file_is_given_up(directory: Path) -> None:
     chart = chart_write(directory, STATE)
     for command in (["check"], ["check", chart, "--settings"], ["replay", chart, "--trace"]):

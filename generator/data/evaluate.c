@@ -42,18 +42,15 @@ Values evaluate_two(Scope *scope, Node *first, Node *second) {
     return evaluate_all(scope, (Nodes){(Node *[]){first, second}, 2, 2});
 }
 
-Value evaluate_shown(const Scope *scope, Node *node) {
+Values evaluate_all_shown(const Scope *scope, Nodes nodes) {
     Scope shown = *scope;
     if (shown.use != USE_SETTING)
         shown.use = USE_SHOWN;
-    return evaluate(&shown, node);
+    return evaluate_all(&shown, nodes);
 }
 
-Values evaluate_all_shown(const Scope *scope, Nodes nodes) {
-    Values values = {0};
-    EACH (node, nodes)
-        PUSH(values, evaluate_shown(scope, node));
-    return values;
+static Value evaluate_shown(const Scope *scope, Node *node) {
+    return evaluate_all_shown(scope, (Nodes){&node, 1, 1}).items[0];
 }
 
 void evaluate_logged(const Scope *scope, Node *node) {

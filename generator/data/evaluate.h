@@ -9,8 +9,7 @@ Value evaluate(Scope *scope, Node *node);
 /* In order, so that no later one disturbs an earlier. */
 Values evaluate_all(Scope *scope, Nodes nodes);
 Values evaluate_two(Scope *scope, Node *first, Node *second);
-/* For a value that is only logged, or handed to the host. */
-Value evaluate_shown(const Scope *scope, Node *node);
+/* For values that are only logged, or handed to the host. */
 Values evaluate_all_shown(const Scope *scope, Nodes nodes);
 /* For a value that is only logged, of which just the errors and the side effects matter. */
 void evaluate_logged(const Scope *scope, Node *node);

@@ -70,6 +70,10 @@ Value standard_call(Scope *scope, const Node *call, const char *name) {
     if (constant_function_exists(name) || string_equal(name, "Array.isArray"))
         return pure_call(scope, call, name);
     Values arguments = evaluate_all_shown(scope, call->items);
+    if (string_among(name, "Object.assign Object.entries Object.keys Object.values") &&
+        arguments.count && !arguments.items[0].type.unknown)
+        scope_throw_when(scope, value_is_kind(arguments.items[0], ATOM_NULLISH), call->at,
+                         string_format("'%s' needs an object", call->text));
     if (!string_equal(name, "Object.keys"))
         escape_values(arguments);
     if (string_equal(name, "Math.random") && scope->frame)

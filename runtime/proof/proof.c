@@ -4,7 +4,7 @@
 #include "proof/survey.h"
 
 /* For each state: its slots in the store, its node, and the arrays of a survey. */
-enum { STATE_OVERHEAD = 96, MOST_ITEMS = 1 << 29, FIRST_SURVEY = 1 << 10, CLOCK_EFFORT = 1 << 12 };
+enum { STATE_OVERHEAD = 96, MOST_ITEMS = 1 << 29, FIRST_SURVEY = 1 << 10, NEWS_EFFORT = 1 << 22 };
 
 enum { RECENT_EDGES = 32 };
 
@@ -13,7 +13,7 @@ typedef struct {
     Runner *runner;
     LurchState *from;
     ProofLimits limits;
-    uint64_t next_look; /* at the limits, as an effort */
+    uint64_t next_news; /* the effort at which to show progress */
     int expanded;
     int first_edge; /* of the move being expanded */
     Proof proof;
@@ -32,12 +32,11 @@ static bool within_limits(Prover *prover) {
         prover->proof.end = PROOF_OUT_OF_MEMORY;
     else if (effort > prover->limits.effort)
         prover->proof.end = PROOF_OUT_OF_EFFORT;
-    else if (effort >= prover->next_look && lurch_must_stop(prover->limits.deadline))
+    else if (lurch_must_stop(prover->limits.deadline))
         prover->proof.end = PROOF_STOPPED;
-    if (effort >= prover->next_look) {
-        if (prover->next_look / CLOCK_EFFORT % 1024 == 1023)
-            lurch_progress("proving: %d states", graph->store.count);
-        prover->next_look += CLOCK_EFFORT;
+    if (effort >= prover->next_news) {
+        lurch_progress("proving: %d states", graph->store.count);
+        prover->next_news += NEWS_EFFORT;
     }
     return prover->proof.end == PROOF_UNTRIED;
 }
@@ -122,8 +121,9 @@ Proof lurch_prove(Runner *runner, Findings *findings, ProofLimits limits) {
                      runner,
                      lurch_allocate(model->layout.size),
                      .limits = limits};
-    prover.next_look = lurch_runner_effort(runner);
-    prover.limits.effort += MIN(prover.next_look, UINT64_MAX - limits.effort);
+    uint64_t spent = lurch_runner_effort(runner);
+    prover.next_news = spent + NEWS_EFFORT;
+    prover.limits.effort += MIN(spent, UINT64_MAX - limits.effort);
     runner->capped = false;
     expand_move(&prover, -1, START);
     int64_t states = limits.first ? FIRST_SURVEY : INT32_MAX;

@@ -5,6 +5,9 @@
 
 enum { MOST_NAMED = 5 };
 
+/* Anything less would be rounded to a chance that saturates. */
+#define LEAST_OPEN_CHANCE (1.1 * SATURATED_CHANCE)
+
 const char *lurch_verdict_name(Verdict verdict) {
     static const char *const names[] = {"open", "saturated", "complete"};
     return names[verdict];
@@ -36,7 +39,7 @@ static void add_open_words(Strings *words, const Search *search) {
         PUSH(*words, "the walks show no sign of running out of new states");
     else if (search->total.tally.paths > 0)
         PUSH(*words, lurch_format("the chance that one more path sees a new state is up to %.2g",
-                                  search->chance));
+                                  MAX(search->chance, LEAST_OPEN_CHANCE)));
     if (search->growing.count > 0)
         PUSH(*words,
              lurch_format(

@@ -1,5 +1,7 @@
 #include "search/growth.h"
 
+#include "core/clock.h"
+
 #include <math.h>
 
 enum { SHORT_WALK = 256, EFFORT = 1 << 15, LOOK_EVERY = 7 };
@@ -19,13 +21,14 @@ static void widen(Span *spans, const Runner *runner) {
     }
 }
 
-static Span *measure(Runner *runner, int depth) {
+static Span *measure(Runner *runner, int depth, double deadline) {
     const LurchModel *model = runner->model;
     Span *spans = NEW(Span, model->variables.count);
     for (int i = 0; i < model->variables.count; i++)
         spans[i] = (Span){i, INFINITY, -INFINITY};
     uint64_t limit = lurch_runner_effort(runner) + EFFORT;
-    for (int step = 0, move = START; lurch_runner_effort(runner) + step < limit; step++) {
+    for (int step = 0, move = START;
+         lurch_runner_effort(runner) + step < limit && !lurch_must_stop(deadline); step++) {
         bool ok = lurch_runner_step(runner, move);
         if (ok && step % LOOK_EVERY == 0)
             widen(spans, runner);
@@ -40,10 +43,11 @@ static int compare_spans(const void *a, const void *b) {
     return order ? order : left->variable - right->variable;
 }
 
-void lurch_growth_find(const LurchModel *model, Strings *growing, Strings *varying) {
+void lurch_growth_find(const LurchModel *model, double deadline, Strings *growing,
+                       Strings *varying) {
     Runner runner;
     lurch_runner_init(&runner, model);
-    Span *near = measure(&runner, SHORT_WALK), *far = measure(&runner, EFFORT);
+    Span *near = measure(&runner, SHORT_WALK, deadline), *far = measure(&runner, EFFORT, deadline);
     qsort(far, model->variables.count, sizeof(Span), compare_spans);
     for (const Span *span = far; span < far + model->variables.count; span++) {
         const LurchVariable *variable = &model->variables.items[span->variable];

@@ -13,6 +13,7 @@ enum {
     LANES_SHARE = 15,      /* of the effort, for each part that scalar walks get, if asked for */
     FAR_TO_GO = 4,         /* times as far as the search has come */
     QUICK_BYTES = 4 << 20, /* for the first try at a proof */
+    GROWTH_SECONDS = 1,    /* past --time, to say why the verdict is open */
     CLUMP_REVISITS = 16    /* steps for each state seen, at which a proof looks worth trying */
 };
 
@@ -233,7 +234,9 @@ void lurch_search(Search *search) {
     if (search->proof.end != PROOF_UNTRIED)
         add_curve_point(search);
     if (search->verdict == VERDICT_OPEN)
-        lurch_growth_find(search->model, &search->growing, &search->varying);
+        lurch_growth_find(search->model,
+                          search->options.seconds > 0 ? lurch_now() + GROWTH_SECONDS : 0,
+                          &search->growing, &search->varying);
     EACH (finding, search->findings.all)
         if (!finding->shortest && finding->cause.ignore < 0)
             lurch_shrink(&search->findings.trial, finding,

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <jansson.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define MOVE LURCH_MOVE_TRANSITION
@@ -260,10 +261,22 @@ static void test_bad_usage(void) {
     ASSERT_CONTAINS(printed, "--require saturated|complete|exact");
 }
 
+static void test_a_limit_on_file_size_is_a_failure(void) {
+    struct rlimit usual;
+    fflush(NULL);
+    getrlimit(RLIMIT_FSIZE, &usual);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){2000, usual.rlim_max});
+    int status = run(&ring, "--mode walk --paths 1");
+    setrlimit(RLIMIT_FSIZE, &usual);
+    CU_ASSERT_EQUAL(status, 3);
+    ASSERT_CONTAINS(printed, "cannot write");
+    CU_ASSERT_PTR_NULL(report);
+}
+
 SUITE(runtime, TEST(test_deadlock_has_the_shortest_trace),
       TEST(test_outside_events_count_before_steps), TEST(test_unobserved_data_decides_a_deadlock),
       TEST(test_livelocks), TEST(test_a_guess_makes_an_error_a_warning),
       TEST(test_only_fair_cycles_count), TEST(test_the_world_owes_nothing),
       TEST(test_traps_and_ignores), TEST(test_a_cut_proves_less), TEST(test_verdicts),
       TEST(test_guidance_opens_a_lock), TEST(test_threads_change_nothing), TEST(test_replay),
-      TEST(test_bad_usage))
+      TEST(test_bad_usage), TEST(test_a_limit_on_file_size_is_a_failure))

@@ -153,7 +153,7 @@ typedef struct LurchModel {
     LurchPlace at;
     LurchLayout layout;
     int time_scale;
-    bool doubtful, sampled;
+    bool doubtful, sampled, fickle;
     int step_cost; /* a rough count of the statements that an average step runs */
 
     /* A whole step, from nothing or by one move: it settles, refreshes the guards that may have

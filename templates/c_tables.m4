@@ -81,6 +81,7 @@ static const LurchModel model = {
     .time_scale = the_time_scale,
     .doubtful = the_doubtful,
     .sampled = the_sampled,
+    .fickle = the_fickle,
     .step_cost = the_step_cost,
     .start = runtime_start,
     .step = runtime_step,

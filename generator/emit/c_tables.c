@@ -174,6 +174,7 @@ void c_tables_define(Text *input, const Model *model, const int *places) {
     m4_define_number(input, "time_scale", model->time_scale);
     m4_define_flag(input, "doubtful", model->doubtful);
     m4_define_flag(input, "sampled", model->sampled);
+    m4_define_flag(input, "fickle", model->fickle);
     moves_define(input, model);
     choices_define(input, model);
     faults_define(input, model);

@@ -147,6 +147,7 @@ typedef struct {
     Names assumptions;
     bool doubtful; /* control flow was skipped, or the chart is a fragment */
     bool sampled;  /* some inputs are only samples, so a part that they miss is not proved dead */
+    bool fickle;   /* whether a step changes unobserved data may depend on such data */
 } Model;
 
 Variable *model_add_variable(Model *model, const char *name, Role role, int64_t low, int64_t high);

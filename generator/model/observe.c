@@ -23,6 +23,7 @@ typedef struct {
     Subject certain; /* whatever matters in itself */
     LIST(Subject *) pending;
     PointerMap seen;
+    bool reads_unobserved; /* of the subjects reached since it was cleared */
 } Flow;
 
 static void input_add(Expr *expr, void *context) {
@@ -94,7 +95,27 @@ static void subject_reach(Flow *flow, Subject *subject) {
 
 static void read_reach(Expr *read, void *context) {
     Flow *flow = context;
+    flow->reads_unobserved |= !read->variable->observed;
     subject_reach(flow, &flow->variables[read->variable->number]);
+}
+
+/* Whether `n = n + step` changes n depends on the step alone. */
+static Expr *without_own_count(const Flow *flow, const Subject *subject, Expr *input) {
+    bool counts = (input->kind == EXPR_ADD || input->kind == EXPR_SUBTRACT) && !input->real &&
+                  input->a->kind == EXPR_VARIABLE && !input->a->a &&
+                  subject == &flow->variables[input->a->variable->number];
+    return counts ? input->b : input;
+}
+
+static void flow_spread(Flow *flow) {
+    EACH (subject, flow->pending) {
+        EACH (cause, subject->causes)
+            subject_reach(flow, cause);
+        EACH (input, subject->inputs)
+            expr_walk_new_reads(without_own_count(flow, subject, input), &flow->seen, read_reach,
+                                flow);
+    }
+    flow->pending.count = 0;
 }
 
 void model_observe(Model *model) {
@@ -103,12 +124,13 @@ void model_observe(Model *model) {
                  .procedures = NEW_ARRAY(Subject, model->procedures.count)};
     model_connect(&flow, model);
     subject_reach(&flow, &flow.certain);
-    EACH (subject, flow.pending) {
-        EACH (cause, subject->causes)
-            subject_reach(&flow, cause);
-        EACH (input, subject->inputs)
-            expr_walk_new_reads(input, &flow.seen, read_reach, &flow);
-    }
-    EACH (variable, model->variables)
+    flow_spread(&flow);
+    EACH (variable, model->variables) {
         variable->observed = variable->role != ROLE_DATA || flow.variables[variable_at].matters;
+        if (!variable->observed)
+            subject_reach(&flow, &flow.variables[variable_at]);
+    }
+    flow.reads_unobserved = false;
+    flow_spread(&flow);
+    model->fickle = flow.reads_unobserved;
 }

@@ -3,9 +3,10 @@
 
 #include "model/model.h"
 
-/* Sets Variable.observed. Data is observed if it can flow, by assignment or by control, into a
- * guard, a claim or another of the model's conditions, a control or hidden variable, a choice, a
- * mark, or a fault other than a cut. Two states that differ only in other data have one future. */
+/* Sets Variable.observed and Model.fickle. Data is observed if it can flow, by assignment or by
+ * control, into a guard, a claim or another of the model's conditions, a control or hidden
+ * variable, a choice, a mark, or a fault other than a cut. Two states that differ only in other
+ * data have one future. */
 void model_observe(Model *model);
 
 #endif

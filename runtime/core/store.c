@@ -19,6 +19,8 @@ int lurch_store_add(Store *store, const LurchState *state) {
     if (store->count >= (1L << store->slot_bits) / 2)
         store_rehash(store);
     uint64_t hash = lurch_mix(state->hash);
+    for (uint32_t at = store->unhashed; at && at < store->model->layout.unobserved; at++)
+        hash = lurch_mix(hash + ((const uint8_t *)state)[at]);
     size_t mask = ((size_t)1 << store->slot_bits) - 1, slot = hash >> (64 - store->slot_bits);
     for (; store->slots[slot]; slot = (slot + 1) & mask) {
         int number = (int)(store->slots[slot] & UINT32_MAX) - 1;

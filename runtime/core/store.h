@@ -11,6 +11,7 @@ typedef struct {
     int count, capacity;
     uint64_t *slots; /* the top half of a hash, and a state's number plus 1 */
     int slot_bits;
+    uint32_t unhashed; /* if not 0, where a part of the identity begins that the hash leaves out */
 } Store;
 
 /* Returns the state's number. Start from a Store that has only its model. */

@@ -6,7 +6,7 @@
 /* For each state: its slots in the store, its node, and the arrays of a survey. */
 enum { STATE_OVERHEAD = 96, MOST_ITEMS = 1 << 29, FIRST_SURVEY = 1 << 10, NEWS_EFFORT = 1 << 22 };
 
-enum { RECENT_EDGES = 32 };
+enum { RECENT_EDGES = 32, SECOND_LOOK_EFFORT = 1 << 17 };
 
 typedef struct {
     Graph graph;
@@ -107,20 +107,18 @@ static void expand_until(Prover *prover, int states) {
 }
 
 /* The survey has findings of its own, which longer paths from walks cannot crowd out. */
-static void survey_into(Findings *findings, const Prover *prover) {
+static void survey_into(Findings *findings, Prover *prover) {
     Findings own;
     lurch_findings_init(&own, findings->model);
-    lurch_survey(&prover->graph, &own, prover->proof.end == PROOF_COMPLETE);
+    prover->proof.unsure = lurch_survey(&prover->graph, &own, prover->proof.end == PROOF_COMPLETE);
     EACH (finding, own.all)
         lurch_findings_add(findings, finding->cause, finding->path, finding->shortest);
 }
 
-Proof lurch_prove(Runner *runner, Findings *findings, ProofLimits limits) {
-    const LurchModel *model = runner->model;
-    Prover prover = {{model, .store.model = model},
-                     runner,
-                     lurch_allocate(model->layout.size),
-                     .limits = limits};
+/* The store's model says what a state's identity is. */
+static Proof explore(Store store, Runner *runner, Findings *findings, ProofLimits limits) {
+    const LurchModel *model = store.model;
+    Prover prover = {{model, .store = store}, runner, lurch_allocate(model->layout.size), .limits = limits};
     uint64_t spent = lurch_runner_effort(runner);
     prover.next_news = spent + NEWS_EFFORT;
     prover.limits.effort += MIN(spent, UINT64_MAX - limits.effort);
@@ -140,4 +138,22 @@ Proof lurch_prove(Runner *runner, Findings *findings, ProofLimits limits) {
     lurch_release(prover.graph.edges.items);
     lurch_release(prover.graph.mishaps.items);
     return prover.proof;
+}
+
+/* Where only unobserved data rules out a deadlock, its other values may not. So a second proof
+ * tells those apart. It cannot finish if there is a counter, but mere counting is the same from
+ * any value. */
+Proof lurch_prove(Runner *runner, Findings *findings, ProofLimits limits) {
+    const LurchModel *model = runner->model;
+    uint64_t before = lurch_runner_effort(runner);
+    Proof proof = explore((Store){.model = model}, runner, findings, limits);
+    proof.unsure &= proof.end == PROOF_COMPLETE && model->layout.unobserved < model->layout.step;
+    if (!proof.unsure)
+        return proof;
+    LurchModel whole = *model;
+    whole.layout.unobserved = model->layout.step;
+    limits.effort = SECOND_LOOK_EFFORT + 2 * (lurch_runner_effort(runner) - before);
+    Store store = {.model = &whole, .unhashed = model->layout.unobserved};
+    proof.unsure = explore(store, runner, findings, limits).end != PROOF_COMPLETE && model->fickle;
+    return proof;
 }

@@ -23,6 +23,7 @@ typedef struct {
     ProofEnd end;
     int states;
     bool faulted; /* an error ended some path, which hides what lies beyond it */
+    bool unsure;  /* a deadlock may hang on values of unobserved data that it did not follow */
 } Proof;
 
 /* The runner gathers the coverage, and counts the steps. */

@@ -148,7 +148,9 @@ static bool comes_to_rest(Survey *survey, int node) {
         return true;
     survey->path.count = 0;
     wander(survey);
-    return is_deadlocked(survey);
+    bool rests = is_deadlocked(survey);
+    survey->restless |= !rests;
+    return rests;
 }
 
 static void survey_deadlocks(Survey *survey) {
@@ -231,7 +233,7 @@ static Outlook outlook_of(Survey *survey, int component) {
     return outlook;
 }
 
-void lurch_survey(const Graph *graph, Findings *findings, bool complete) {
+bool lurch_survey(const Graph *graph, Findings *findings, bool complete) {
     const LurchModel *model = graph->model;
     Survey survey = {{graph, NULL, 0}, graph, model, findings, .complete = complete};
     survey.state = lurch_allocate(model->layout.size);
@@ -257,4 +259,5 @@ void lurch_survey(const Graph *graph, Findings *findings, bool complete) {
     }
     lurch_components_release(survey.components);
     lurch_release(survey.outlooks);
+    return survey.restless;
 }

@@ -19,7 +19,7 @@ typedef struct {
     const Graph *graph;
     const LurchModel *model;
     Findings *findings;
-    bool complete;
+    bool complete, restless;
     Components components; /* of the whole graph */
     Outlook *outlooks;     /* for each of them */
     Route *routes;         /* from the start; see lurch_survey_routes */
@@ -29,7 +29,8 @@ typedef struct {
     Path path;
 } Survey;
 
-void lurch_survey(const Graph *graph, Findings *findings, bool complete);
+/* Returns whether some part of the graph seems to run on by unobserved data alone. */
+bool lurch_survey(const Graph *graph, Findings *findings, bool complete);
 
 /* For the parts of a survey that have files of their own. */
 

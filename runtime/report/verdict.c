@@ -55,10 +55,14 @@ Strings lurch_verdict_words(const Report *report) {
     const Search *search = report->search;
     Strings words = {0};
     if (search->verdict == VERDICT_COMPLETE) {
+        const char *proviso =
+            lurch_search_is_whole(search) ? "" : ", given what was guessed, skipped or cut";
         PUSH(words,
-             lurch_format("every reachable state was visited (%.0f)%s", search->states,
-                          lurch_search_exact(search) ? ""
-                                                     : ", given what was guessed, skipped or cut"));
+             lurch_format("every reachable state was visited (%.0f)%s", search->states, proviso));
+        if (search->proof.unsure)
+            PUSH(words, "somewhere only data that nothing depends on keeps changing, and not all "
+                        "of its values were followed, so a deadlock there is not ruled out; "
+                        "give that data a `range`");
         return words;
     }
     if (search->verdict == VERDICT_OPEN) {

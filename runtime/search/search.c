@@ -270,8 +270,12 @@ void lurch_search_list_cuts(Search *search) {
     }
 }
 
-bool lurch_search_exact(const Search *search) {
+bool lurch_search_is_whole(const Search *search) {
     const LurchModel *model = search->model;
-    return search->verdict == VERDICT_COMPLETE && !search->cuts.count && !model->guessed.count &&
-           !model->skipped.count && !model->sampled;
+    return !search->cuts.count && !model->guessed.count && !model->skipped.count && !model->sampled;
+}
+
+bool lurch_search_exact(const Search *search) {
+    return search->verdict == VERDICT_COMPLETE && lurch_search_is_whole(search) &&
+           !search->proof.unsure;
 }

@@ -47,6 +47,8 @@ void lurch_search_list_cuts(Search *search);
 
 /* Whether the options and the model call for lanes. */
 bool lurch_search_has_lanes(const Search *search);
+/* Nothing was guessed, skipped or cut. */
+bool lurch_search_is_whole(const Search *search);
 bool lurch_search_exact(const Search *search);
 
 #endif

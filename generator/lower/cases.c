@@ -10,11 +10,9 @@ bool cases_lower(Scope *scope, Value value, CaseLowering *lower_case, void *cont
         return false;
     Stmt *cases = stmt_switch(which);
     EACH (constant, constants) {
-        Code code = {0};
-        Scope branch = scope_branch(scope, &code, expr_integer(1));
+        Scope branch = scope_case(scope, cases, constant_at);
         lower_case(&branch, constant.kind <= CONSTANT_NULL ? NULL : constant_to_string(constant),
                    context);
-        stmt_add_case(cases, constant_at, code);
     }
     code_close(scope->code, cases);
     return true;

@@ -101,7 +101,7 @@ static void chart_start(Scope *scope, const Starting *starting, const Chart *cha
     Instance *child = child_find(starting->invocation, chart);
     if (!child) {
         pass.model->doubtful = true;
-        service_start(scope, starting, "a chart nested too deeply to follow");
+        service_start(scope, starting, "a chart that is one too many to follow");
         return;
     }
     leftovers_check(scope, starting->invocation);
@@ -139,13 +139,11 @@ static void content_start(Scope *scope, const Starting *starting) {
     }
     EACH (tag, content.type.tags) {
         const Atom *atom = atom_get(tag);
-        Code code = {0};
-        Scope branch = scope_branch(scope, &code, expr_integer(1));
+        Scope branch = scope_case(scope, by_tag, tag);
         if (atom->kind == ATOM_DOCUMENT && atom->node->chart)
             chart_start(&branch, starting, atom->node->chart);
         else
             chart_missing(&branch, starting, "content that is no chart", starting->typed_as_chart);
-        stmt_add_case(by_tag, tag, code);
     }
     code_close(scope->code, by_tag);
 }

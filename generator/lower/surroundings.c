@@ -7,12 +7,27 @@
 #include "lower/configuration.h"
 #include "lower/delivery.h"
 #include "lower/system_variable.h"
+#include "read/spelling.h"
 
 #include <string.h>
 
 static const State *state_find(const Instance *instance, const char *id) {
     const State *state = map_get(&instance->chart->state_by_id, id);
     return state && state->parent ? state : NULL;
+}
+
+static void ids_gather(Names *ids, const Chart *chart) {
+    EACH (state, chart->states)
+        if (state->parent)
+            PUSH(*ids, state->id);
+}
+
+static Expr *missing_state(const char *id, Location at) {
+    Names ids = {0};
+    EACH (instance, charts.instances)
+        ids_gather(&ids, instance->chart);
+    pass_complain(at, string_format("no state is named '%s'%s", id, spelling_hint(id, ids)));
+    return expr_integer(0);
 }
 
 /* The state that a setting names, in whichever chart has it. */
@@ -35,15 +50,12 @@ static Expr *setting_in_state(const char *id, Location at) {
                                             id, instance->name, id));
         found = state ? state_is_active(instance, state) : found;
     }
-    if (!found)
-        pass_complain(at, string_format("no state is named '%s'", id));
-    return found ? found : expr_integer(0);
+    return found ? found : missing_state(id, at);
 }
 
 static bool state_is_misspelt(const Chart *chart, const char *id) {
     Names ids = {0};
-    EACH (state, chart->states)
-        PUSH(ids, state->id);
+    ids_gather(&ids, chart);
     return typo_of(id, ids) != NULL;
 }
 

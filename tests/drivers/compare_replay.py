@@ -7,6 +7,7 @@ from random import Random
 from tests.drivers.product import expect, expect_equal, lurch
 from tests.drivers.sample_files import TRACE, bare, chart_names, documents_read, lines_write
 from tests.drivers.sample_files import sample_write
+from tests.generate.crowd import crowd
 from tests.generate.expressions import COUNT, ExpressionChart
 from tests.generate.samples import Sample
 from tests.oracle import replay
@@ -50,11 +51,16 @@ def trace_pick(
     return trace
 
 
-def prepare(generate: Callable[[Random], Sample], random: Random, directory: Path) -> None:
+def prepare(
+    generate: Callable[[Random], Sample], random: Random, directory: Path, crowded: bool = False
+) -> None:
     sample = generate(random)
     sample_write(sample, directory)
     worlds = replay.started(documents_read(directory))
     lines_write(directory / TRACE, trace_pick(random, worlds, sample.alphabet))
+    if crowded:
+        crowd(random, sample.charts[0])
+        sample_write(sample, directory)
 
 
 def prepare_expressions(random: Random, directory: Path) -> None:

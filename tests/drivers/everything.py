@@ -6,7 +6,7 @@ usage: python3 -m tests.drivers.everything UNIT_PROGRAM
 import re
 import sys
 
-from tests.drivers import builds, charts, commands, exports, families, guards, lanes
+from tests.drivers import builds, charts, commands, exports, families, growth, guards, lanes
 from tests.drivers import random_charts, reports, saved, troubles
 from tests.drivers.harness import run_and_finish
 from tests.drivers.product import PROJECT, run
@@ -23,6 +23,6 @@ def unit_tally(program: str) -> tuple[int, int]:
 
 if __name__ == "__main__":
     drivers = (random_charts, commands, troubles, reports, builds, charts, families, exports, lanes,
-               guards, saved)
+               guards, saved, growth)
     cases = [case for driver in drivers for case in driver.cases()]
     run_and_finish(cases, *unit_tally(sys.argv[1]))

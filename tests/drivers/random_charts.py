@@ -27,6 +27,7 @@ FAMILIES: dict[str, Prepare] = {
     "replay-history": partial(compare_replay.prepare, samples.replay_history),
     "replay-mixed": partial(compare_replay.prepare, samples.replay_mixed),
     "replay-invokes": partial(compare_replay.prepare, samples.replay_invokes),
+    "replay-crowded": partial(compare_replay.prepare, samples.replay_forked, crowded=True),
     "replay-expressions": compare_replay.prepare_expressions,
 }
 for name, generate in SEARCHES.items():

@@ -98,7 +98,7 @@ class ChartBuilder(Shape):
         pool += SENT * 2 * bool(self.has("timers") or self.has("sends") or self.peers)
         pool += ["done.invoke", "error.communication"] * self.has("invokes")
         pool += [f"done.invoke.{each.attrib['id']}" for each in state.findall("invoke")] * 4
-        wild = self.chance(0.2 if self.has("wild") else 0.03) and not self.has("system")
+        wild = self.chance(0.3 if self.has("wild") else 0.03) and not self.has("system")
         return "*" if wild else self.random.choice(pool)
 
     def transition(self, state: Element) -> None:
@@ -159,6 +159,9 @@ class ChartBuilder(Shape):
 
     def term(self) -> str:
         number = self.random.randrange(1, self.plan.prime)
+        if self.has("names") and self.chance(0.2):
+            name = self.random.choice(self.plan.inputs + RAISED * self.has("raise"))
+            return f"(_event && _event.name == '{name}' ? {number} : 0)"
         return f"({self.state_test()} ? {number} : 0)" if self.chance(0.25) else str(number)
 
     def stamp(self, block: Element, term: str) -> None:

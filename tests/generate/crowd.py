@@ -7,7 +7,7 @@ its code, guards are looked up by state, and the ways into a wide <parallel> sha
 from random import Random
 from xml.etree.ElementTree import Element
 
-from tests.generate.shape import children, descendants, ids
+from tests.generate.shape import children, ids
 
 BYSTANDERS, REGIONS = 66, 18
 
@@ -21,12 +21,15 @@ def bystander(random: Random, name: str, events: str) -> Element:
     return outer
 
 
-def crowd(random: Random, root: Element, events: str) -> None:
-    """Adds states that await the events but are never entered, and regions that do nothing."""
-    parallels = [state for state in descendants(root) if state.tag == "parallel"]
+def crowd(random: Random, root: Element) -> None:
+    """Adds states that await events but are never entered, which changes no run."""
+    events = random.choice(["*", "*", "go up done.state", "* go stop"])
     root.set("initial", root.get("initial", ids(children(root)[:1])))
     for number in range(BYSTANDERS):
         root.insert(random.randint(1, len(root)), bystander(random, f"idle{number}", events))
-    for parallel in random.sample(parallels, min(1, len(parallels))):
-        for number in range(REGIONS):
-            parallel.insert(random.randint(0, len(parallel)), Element("state", id=f"bare{number}"))
+
+
+def widen(random: Random, parallel: Element) -> None:
+    """Adds regions that do nothing."""
+    for number in range(REGIONS):
+        parallel.insert(random.randint(0, len(parallel)), Element("state", id=f"bare{number}"))

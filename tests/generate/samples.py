@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from tests.generate.chart import FEATURES, RAISED, SENT, ChartBuilder, Plan
 from tests.generate.claims import ClaimWriter
-from tests.generate.crowd import crowd
+from tests.generate.crowd import crowd, widen
 from tests.generate.machines import EVENTS, MachinesBuilder
 from tests.generate.shape import descendants, ids
 
@@ -63,7 +63,7 @@ def sample_to_search(random: Random, plans: list[Plan]) -> Sample:
 
 
 def replay_structure(random: Random) -> Sample:
-    features = {"history", "raise", "eventless"} - {random.choice(FEATURES)}
+    features = {"history", "raise", "eventless", "names"} - {random.choice(FEATURES)}
     return sample_to_replay(random, [single_plan(random, features, random.randint(6, 18), 101)])
 
 
@@ -83,16 +83,31 @@ def replay_invokes(random: Random) -> Sample:
     return sample_to_replay(random, [plan])
 
 
+def forks(sample: Sample) -> list[Element]:
+    """The <parallel>s in which several regions have states of their own."""
+    return [p for p in sample.charts[0].iter("parallel") if len(p.findall("state[state]")) > 1]
+
+
+def replay_forked(random: Random) -> Sample:
+    plan = single_plan(random, {"history", "wild"}, random.randint(10, 16), 101)
+    sample = sample_to_replay(random, [plan])
+    deep = sample.charts[0].find(".//history[@type='deep']")
+    return sample if forks(sample) and deep is not None else replay_forked(random)
+
+
 def search_crowded(random: Random) -> Sample:
-    features = features_pick(random, 0.3) | {"history", "wild"}
-    sample = sample_to_search(random, [single_plan(random, features, random.randint(4, 10), 5)])
-    crowd(random, sample.charts[0], random.choice(["*", "go up done.state", "* go stop"]))
+    features = features_pick(random, 0.15) | {"history", "wild"}
+    sample = sample_to_search(random, [single_plan(random, features, random.randint(6, 10), 5)])
+    if not forks(sample):
+        return search_crowded(random)
+    widen(random, random.choice(forks(sample)))
+    crowd(random, sample.charts[0])
     return sample
 
 
 def search_closed(random: Random) -> Sample:
-    plan = single_plan(random, features_pick(random, 0.4), random.randint(3, 10), 5)
-    return sample_to_search(random, [plan])
+    features = features_pick(random, 0.4) | ({"names"} if random.random() < 0.4 else set())
+    return sample_to_search(random, [single_plan(random, features, random.randint(3, 10), 5)])
 
 
 def search_open(random: Random) -> Sample:

@@ -1,0 +1,75 @@
+"""The model must grow in step with the chart, whatever its shape. Sizes are counted, not timed.
+
+usage: python3 -m tests.drivers.growth [PART_OF_A_NAME]...
+"""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from tests.drivers.caps import capped, chart_write
+from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
+from tests.drivers.product import expect, expect_equal
+
+SMALL, LARGE, MOST_GROWTH = 100, 1000, 15
+
+
+def ring(size: int, content: str) -> str:
+    """In `content`, {0} is a state's number and {1} the id of the next."""
+    states = (f'<state id="s{at}">{content.format(at, f"s{(at + 1) % size}")}</state>'
+              for at in range(size))
+    return '<datamodel><data id="x" expr="0"/></datamodel>' + "\n".join(states)
+
+
+def ways_into_a_parallel(size: int) -> str:
+    ways = "".join(f'<transition event="e{at}" target="b{at}"/>' for at in range(size))
+    regions = "".join(f'<state><state id="a{at}"/><state id="b{at}"/></state>' for at in range(size))
+    return f"<state>{ways}</state><parallel>{regions}</parallel>"
+
+
+RINGS = {
+    "wildcards": '<transition event="e{0}" target="{1}"/><transition event="*" target="s0"/>',
+    "timeouts": '<onentry><send id="t" event="late" delay="1s"/></onentry>'
+                '<onexit><cancel sendid="t"/></onexit><transition event="late" target="{1}"/>',
+    "errors": '<transition event="go"><assign location="x" expr="x.a.b"/></transition>'
+              '<transition event="error" target="{1}"/>',
+    "payloads": '<onentry><assign location="x" expr="_event.data.k"/></onentry>'
+                '<transition event="e{0}" target="{1}"/>',
+    "services": '<invoke id="i{0}" type="x"/><transition event="done.invoke.i{0}" target="{1}"/>',
+}
+SHAPES: dict[str, Callable[[int], str]] = {
+    "ways_into_a_parallel": ways_into_a_parallel,
+    **{name: partial(ring, content=content) for name, content in RINGS.items()},
+}
+
+
+def model_of(directory: Path, body: str) -> list[str]:
+    result = capped("check", chart_write(directory, body), "--dump", directory=directory)
+    return result.expect_status(0).output.splitlines()
+
+
+def shape_test(shape: Callable[[int], str], directory: Path) -> None:
+    small, large = (len(model_of(directory, shape(size))) for size in (SMALL, LARGE))
+    expect(large <= MOST_GROWTH * small, f"the model grows from {small} lines to {large}")
+
+
+def test_exclusive_states_share_a_variable(directory: Path) -> None:
+    model = model_of(directory, ring(LARGE, '<state/><transition event="go" target="{1}"/>'))
+    expect_equal(sum(line.startswith("control ") for line in model), 2, "variables")
+
+
+def test_too_many_invoked_charts_are_skipped(directory: Path) -> None:
+    invoke = "<invoke><content><scxml><final/></scxml></content></invoke>"
+    for count, skipped in ((255, False), (256, True)):
+        chart = chart_write(directory, ring(count, invoke))
+        source = capped("gen", chart, "-o", "-", directory=directory).expect_status(0).output
+        expect_equal("one too many" in source, skipped, f"skipping, with {count}")
+
+
+def cases() -> list[Case]:
+    shapes = [Case(f"growth-{name}", partial(shape_test, shape)) for name, shape in SHAPES.items()]
+    return cases_in(__name__, "growth") + shapes
+
+
+if __name__ == "__main__":
+    run_and_finish(chosen(cases))

@@ -23,7 +23,7 @@ def ring(size: int, content: str) -> str:
 
 def ways_into_a_parallel(size: int) -> str:
     ways = "".join(f'<transition event="e{at}" target="b{at}"/>' for at in range(size))
-    regions = "".join(f'<state><state id="a{at}"/><state id="b{at}"/></state>' for at in range(size))
+    regions = "".join(f'<state><state/><state id="b{at}"/></state>' for at in range(size))
     return f"<state>{ways}</state><parallel>{regions}</parallel>"
 
 

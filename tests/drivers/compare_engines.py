@@ -6,8 +6,10 @@ One checker serves them all. It is linked with tests/runtimes/lanes_audit.c, whi
 import json
 import os
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
 from tests.drivers import compare_search
 from tests.drivers.compare_search import coverage_of, expect_between, findings_by_name
@@ -28,15 +30,23 @@ def flags_with(more: str) -> str:
     return f"{os.environ.get('LURCH_CFLAGS', '')} {more}"
 
 
+@cache
+def audit_compiled() -> bytes:
+    """Once for each process, as it would be a fifth of the cost of each chart."""
+    compiler = os.environ.get("LURCH_CC", "cc").split()
+    flags = flags_with(f"-std=c11 {QUICKLY} -Iruntime -c tests/runtimes/lanes_audit.c").split()
+    with TemporaryDirectory() as folder:
+        output = Path(folder) / "audit.o"
+        run(*compiler, *flags, "-o", output, directory=PROJECT).expect_status(0)
+        return output.read_bytes()
+
+
 def checker_build(directory: Path, *arguments: str) -> Run:
-    """The link keeps a space in the project's path out of the flags."""
-    if not (directory / "project").exists():
-        (directory / "project").symlink_to(PROJECT)
-    flags = flags_with(f"{QUICKLY} -Dlurch_main=audit_main -Iproject/runtime")
+    (directory / "audit.o").write_bytes(audit_compiled())
     return lurch(
         *("build", *arguments, "--engine", "lanes", "-o", "checker"),
         directory=directory,
-        LURCH_CFLAGS=f"{flags} project/tests/runtimes/lanes_audit.c",
+        LURCH_CFLAGS=flags_with(f"{QUICKLY} -Dlurch_main=audit_main audit.o"),
         LURCH_CACHE=str(directory / "cache"),
     )
 

@@ -127,7 +127,8 @@ class ChartBuilder(Shape):
             SubElement(transition, "assign", location="fuel", expr="2")
         if self.has("errors") and self.chance(0.05) and event in self.plan.inputs:
             return ["missing.field"]
-        carries = event == "pay" or event in SENT or event.startswith("done")
+        is_done = all(name.startswith("done") for name in event.split())
+        carries = event == "pay" or event in SENT or is_done
         if not (self.has("payloads") and carries and self.chance(0.6)):
             return []
         if self.has("open") and event != "pay":

@@ -3,8 +3,6 @@
  * It writes down every path of a batch, takes each again with the scalar code, and requires the
  * same states, faults, counts and coverage. Then it reports on lanes with no scalar walk beside
  * them. Compile the checker with -Dlurch_main=audit_main. */
-#undef lurch_main
-
 #include "lanes/batch.h"
 #include "lanes/scout.h"
 #include "report/report.h"

@@ -79,9 +79,15 @@ def expect_lanes_to_agree(directory: Path, proof: Json) -> Json:
     return report
 
 
+def sample_build(directory: Path) -> Run:
+    """Queues with no room to spare test that limit, and make the lanes far shorter."""
+    queue = max(1, compare_search.expected(directory)[1].waiting)
+    return checker_build(directory, *chart_names(directory), "--queue", str(queue))
+
+
 def prepare(generate: Callable[[Random], Sample], random: Random, directory: Path) -> None:
     compare_search.prepare(generate, random, directory)
-    result = checker_build(directory, *chart_names(directory))
+    result = sample_build(directory)
     if "cannot run in lanes" in result.errors:
         raise Undefined("the chart's data is not all whole numbers")
     result.expect_status(0)

@@ -14,6 +14,7 @@ from tests.oracle.session import Livelock
 Prepare = Callable[[Random, Path], None]
 
 SEARCHES = {
+    "structure": samples.search_structure,
     "closed": samples.search_closed,
     "open": samples.search_open,
     "crowded": samples.search_crowded,

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 from xml.etree.ElementTree import Element
 
-from tests.drivers.compare_engines import checker_build
+from tests.drivers.compare_engines import sample_build
 from tests.drivers.product import Failure
 from tests.drivers.random_charts import COMPARISONS
 from tests.drivers.sample_files import SETTINGS, TRACE, chart_names, lines_write
@@ -30,7 +30,7 @@ def failure_in(directory: Path) -> str:
     kind = directory.name.partition("-")[0]
     try:
         if kind == "engines":
-            checker_build(directory, *chart_names(directory)).expect_status(0)
+            sample_build(directory).expect_status(0)
         COMPARISONS[kind](directory)
     except Failure as failure:
         return str(failure)

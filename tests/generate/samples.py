@@ -105,6 +105,11 @@ def search_crowded(random: Random) -> Sample:
     return sample
 
 
+def search_structure(random: Random) -> Sample:
+    features = features_pick(random, 0.4) & {"history", "eventless", "raise"}
+    return sample_to_search(random, [single_plan(random, features, random.randint(3, 10), 5)])
+
+
 def search_closed(random: Random) -> Sample:
     features = features_pick(random, 0.4) | ({"names"} if random.random() < 0.4 else set())
     return sample_to_search(random, [single_plan(random, features, random.randint(3, 10), 5)])

@@ -64,6 +64,8 @@ def send(session: "Session", element: Element) -> None:
     delay = milliseconds(attribute(session, element, "delay", "0ms"))
     special = {"": session.name, "#_parent": session.parent}
     receiver = special.get(target, target.removeprefix("#_").removeprefix("scxml_"))
+    if receiver == session.name and not session.awaits(name):
+        session.world.record.unheeded = True
     if target == "#_internal":
         session.raise_event(event)
     elif delay:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
 
 from tests.oracle import content, script
-from tests.oracle.appendix_d import Algorithm, Undefined, in_document_order
+from tests.oracle.appendix_d import Algorithm, Undefined, in_document_order, name_match
 from tests.oracle.content import Event
 from tests.oracle.document import Document, State, Transition
 from tests.oracle.values import UNDEFINED, ScriptError, Value, clone, to_boolean
@@ -65,11 +65,16 @@ class Session(Algorithm):
             raise ScriptError(f"{name} is not declared")
         return self.data[name]
 
+    def awaits(self, name: str) -> bool:
+        lists = (t.descriptors for state in self.document.states for t in state.transitions)
+        return any("*" not in each and name_match(each, name) for each in lists)
+
     def is_in(self, state_id: str) -> bool:
         return self.document.by_id[state_id] in self.configuration
 
     def raise_event(self, event: Event) -> None:
         self.internal_queue.append(event)
+        self.world.note_waiting(len(self.internal_queue))
         self.overfilled |= len(self.internal_queue) > QUEUE
 
     def holds(self, condition: str) -> bool:

@@ -10,7 +10,7 @@ from tests.oracle import cycles
 from tests.oracle.appendix_d import Undefined, name_match
 from tests.oracle.graph import Cost, Edge, Node, closure, cost_after, cyclic_components
 from tests.oracle.graph import distances, explore, reversed_neighbours, successors
-from tests.oracle.settings import Claim, holds
+from tests.oracle.settings import Claim, Settings, holds
 from tests.oracle.steps import Scxml
 
 RULES = {"reachable": "unreached", "progress": "no-progress", "leads-to": "leads-to"}
@@ -23,6 +23,7 @@ class Facts:
     findings: dict[str, Cost | None] = field(default_factory=dict)
     coverage: set[str] = field(default_factory=set)
     states: int = 0
+    waiting: int = 0  # the most events in one queue, outside a livelock
 
     def add(self, finding: str, cost: Cost) -> None:
         self.findings[finding] = min(cost, self.findings.get(finding) or cost)
@@ -33,20 +34,22 @@ class Facts:
             if not lenient:
                 return
         record = edge.step.world.record
+        self.waiting = max(self.waiting, 0 if edge.step.livelocked else record.waiting)
         self.coverage |= {f"entered {name}" for name in record.entered}
         self.coverage |= {f"fired {source}:{line}" for source, line in record.fired}
         for rule in record.rules:
             self.add(rule, cost)
 
 
-def frozen_nodes(nodes: list[Node]) -> set[Node]:
-    """Those from which no run changes the active states or the data."""
+def frozen_nodes(nodes: list[Node], hosted: bool) -> set[Node]:
+    """Those from which no run changes the active states or the data, or acts on the host."""
     visible = {node: node.world.visible() for node in nodes}
-    lively = [
-        node
-        for node in nodes
-        if any(not edge.target or visible[edge.target] != visible[node] for edge in node.edges)
-    ]
+
+    def shows(node: Node, edge: Edge) -> bool:
+        heard = hosted and edge.step.world.record.unheeded
+        return heard or not edge.target or visible[edge.target] != visible[node]
+
+    lively = [node for node in nodes if any(shows(node, edge) for edge in node.edges)]
     return set(nodes) - closure(lively, reversed_neighbours(nodes, successors), set(nodes))
 
 
@@ -60,11 +63,11 @@ def deadlock_rule(node: Node) -> str:
     return "sink" if all(handlers) else "deadlock"
 
 
-def deadlocks_find(nodes: list[Node], claims: list[Claim]) -> set[Node]:
-    ends = [claim.condition for claim in claims if claim.kind == "end"]
+def deadlocks_find(nodes: list[Node], settings: Settings) -> set[Node]:
+    ends = [claim.condition for claim in settings.claims if claim.kind == "end"]
     return {
         node
-        for node in frozen_nodes(nodes)
+        for node in frozen_nodes(nodes, hosted=not settings.closed)
         if not (node.broken or node.world.finished or any(holds(end, node.world) for end in ends))
     }
 
@@ -118,7 +121,7 @@ def verdict(semantics: Scxml, limit: int) -> tuple[Facts, Facts]:
     starts, nodes = explore(semantics, limit)
     refuse_endless_chatter(nodes)
     claims = semantics.settings.claims
-    deadlocks = deadlocks_find(nodes, claims)
+    deadlocks = deadlocks_find(nodes, semantics.settings)
     return (
         facts_gather(starts, deadlocks, claims, lenient=False),
         facts_gather(starts, deadlocks, claims, lenient=True),

@@ -17,6 +17,8 @@ class Record:
     entered: set[str] = field(default_factory=set)
     fired: set[tuple[str, int]] = field(default_factory=set)
     rules: set[str] = field(default_factory=set)
+    waiting: int = 0  # the most events that one queue or the timer list held
+    unheeded: bool = False  # a chart sent itself what it does not await, which a host may hear
     disputed: bool = False  # Qt differs: transitions competed, or several timers were cancelled
 
 
@@ -76,9 +78,13 @@ class World:
         if not session or not session.running:
             return False
         session.external_queue.append(event)
+        self.note_waiting(len(session.external_queue))
         if len(session.external_queue) > QUEUE // 2:
             raise Undefined("a queue is close to full")
         return True
+
+    def note_waiting(self, count: int) -> None:
+        self.record.waiting = max(self.record.waiting, count)
 
     def adopt(self, child: Session) -> None:
         if child.name in self.sessions:
@@ -101,6 +107,7 @@ class World:
         if any(pending.send is timer.send for pending in self.timers):
             self.record.rules.add("stale-timer")
         self.timers = sorted([*self.timers, timer], key=lambda each: each.remaining)
+        self.note_waiting(len(self.timers))
         if len(self.timers) > QUEUE // 2:
             raise Undefined("the timer list is close to full")
 

@@ -176,12 +176,13 @@ static Expr *offers_choose(const Step *step, Code *code) {
     return expr_join(EXPR_OR, wanted.items, wanted.count);
 }
 
+/* Each step moves every region that can move, so for fairness they are all one machine. */
 static void step_move_add(const char *line, bool outside, Expr *guard, Code body, Procedure *step) {
     code_call(&body, step);
     if (!expr_always(guard, 0))
         PUSH(pass.model->moves, (Move){.kind = LURCH_MOVE_TRANSITION,
                                        .outside = outside,
-                                       .machine = outside ? NONE : 0,
+                                       .machine = 0,
                                        .event = NONE,
                                        .line = line,
                                        .payload_end = "",

@@ -74,7 +74,7 @@ class Session(Algorithm):
 
     def raise_event(self, event: Event) -> None:
         self.internal_queue.append(event)
-        self.world.note_waiting(len(self.internal_queue))
+        self.world.record.raised = max(self.world.record.raised, len(self.internal_queue))
         self.overfilled |= len(self.internal_queue) > QUEUE
 
     def holds(self, condition: str) -> bool:

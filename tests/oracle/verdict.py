@@ -23,18 +23,18 @@ class Facts:
     findings: dict[str, Cost | None] = field(default_factory=dict)
     coverage: set[str] = field(default_factory=set)
     states: int = 0
-    waiting: int = 0  # the most events in one queue, outside a livelock
+    waiting: int = 0  # the most events in one queue, unless a livelock raised them
 
     def add(self, finding: str, cost: Cost) -> None:
         self.findings[finding] = min(cost, self.findings.get(finding) or cost)
 
     def add_edge(self, edge: Edge, cost: Cost, lenient: bool) -> None:
+        record = edge.step.world.record
+        self.waiting = max(self.waiting, record.waiting, record.raised * (not edge.step.livelocked))
         if edge.step.livelocked:
             self.add("livelock", cost)
             if not lenient:
                 return
-        record = edge.step.world.record
-        self.waiting = max(self.waiting, 0 if edge.step.livelocked else record.waiting)
         self.coverage |= {f"entered {name}" for name in record.entered}
         self.coverage |= {f"fired {source}:{line}" for source, line in record.fired}
         for rule in record.rules:

@@ -17,7 +17,8 @@ class Record:
     entered: set[str] = field(default_factory=set)
     fired: set[tuple[str, int]] = field(default_factory=set)
     rules: set[str] = field(default_factory=set)
-    waiting: int = 0  # the most events that one queue or the timer list held
+    waiting: int = 0  # the most events that an external queue or the timer list held
+    raised: int = 0  # and that an internal queue did
     unheeded: bool = False  # a chart sent itself what it does not await, which a host may hear
     disputed: bool = False  # Qt differs: transitions competed, or several timers were cancelled
 

@@ -3,6 +3,8 @@ PYTHON ?= python3
 SUITES ?= ../shared
 # The unit suites that `make unit` runs; all of them by default.
 ONLY ?=
+# A regular expression for the names of cases that `make test` leaves out.
+WITHOUT ?=
 
 UNIT = $(BUILD)/tests/unit/unit
 UNIT_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
@@ -17,7 +19,7 @@ unit: $(UNIT)
 	$(UNIT) $(ONLY)
 
 test: all $(UNIT)
-	$(DRIVER) tests.drivers.everything $(UNIT)
+	$(DRIVER) tests.drivers.everything $(UNIT) $(if $(WITHOUT),'$(WITHOUT)')
 
 test-slow: all
 	$(DRIVER) tests.drivers.slow

@@ -118,7 +118,8 @@ static void survey_into(Findings *findings, Prover *prover) {
 /* The store's model says what a state's identity is. */
 static Proof explore(Store store, Runner *runner, Findings *findings, ProofLimits limits) {
     const LurchModel *model = store.model;
-    Prover prover = {{model, .store = store}, runner, lurch_allocate(model->layout.size), .limits = limits};
+    Prover prover = {
+        {model, .store = store}, runner, lurch_allocate(model->layout.size), .limits = limits};
     uint64_t spent = lurch_runner_effort(runner);
     prover.next_news = spent + NEWS_EFFORT;
     prover.limits.effort += MIN(spent, UINT64_MAX - limits.effort);

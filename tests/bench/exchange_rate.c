@@ -1,7 +1,8 @@
 /* Times what one level of the tree of ranks adds to a round: rank 1 sends a sample of each size,
  * and rank 0 merges it into its own. It prints the best of many tries. */
+#include "core/clock.h"
 #include "lurch_exchange.h"
-#include "walk/harvest.h"
+#include "search/message.h"
 
 enum { TRIES = 200 };
 
@@ -11,23 +12,23 @@ static void fill(Sample *sample, int states, uint64_t seed) {
         lurch_sample_add(sample, lurch_random(&seed), OWNER_MANY);
 }
 
-static void answer(Walker *walker, int states) {
+static void answer(Harvest *harvest, int states) {
     for (int try = 0; try < TRIES; try++) {
         Message message = {0};
-        fill(&walker->sample, states, 1);
+        fill(&harvest->sample, states, 1);
         lurch_exchange_send(LURCH_PARENT, NULL, 0);
         lurch_exchange_receive(LURCH_PARENT, NULL, 0);
-        lurch_harvest_put(&message, walker);
+        lurch_message_put_harvest(&message, harvest);
         lurch_exchange_send(LURCH_PARENT, message.items, message.count);
         lurch_release(message.items);
     }
 }
 
-static void ask(Walker *walker, int states) {
+static void ask(Harvest *harvest, int states) {
     double fetching = 1, merging = 1;
     int size = 0;
     for (int try = 0; try < TRIES; try++) {
-        fill(&walker->sample, states, 2);
+        fill(&harvest->sample, states, 2);
         lurch_exchange_receive(0, NULL, 0);
         double asked = lurch_now();
         lurch_exchange_send(0, NULL, 0);
@@ -35,7 +36,7 @@ static void ask(Walker *walker, int states) {
         Message message = {lurch_allocate((size_t)size), .capacity = size};
         lurch_exchange_receive(0, message.items, size);
         double received = lurch_now();
-        lurch_harvest_take(&message, walker);
+        lurch_message_take_harvest(&message, harvest);
         double merged = lurch_now();
         fetching = MIN(fetching, received - asked);
         merging = MIN(merging, merged - received);
@@ -48,11 +49,11 @@ static void ask(Walker *walker, int states) {
 int main(void) {
     LurchSeat seat = lurch_exchange_open(lurch_interrupted);
     uint8_t coverage = 0;
-    Walker *walker = NEW(Walker, 1);
-    walker->strider.runner = (Runner){.run.entered = &coverage, .coverage = 1};
+    Harvest *harvest = NEW(Harvest, 1);
+    lurch_harvest_init(harvest, &(Runner){.run.entered = &coverage, .coverage = 1});
     const int sizes[] = {0, 1000, SAMPLE_SLOTS / 4 * 3};
     for (size_t at = 0; seat.ranks == 2 && at < sizeof sizes / sizeof *sizes; at++)
-        (seat.rank ? answer : ask)(walker, sizes[at]);
+        (seat.rank ? answer : ask)(harvest, sizes[at]);
     lurch_exchange_close();
     return seat.ranks == 2 ? EXIT_SUCCESS : EXIT_USAGE;
 }

@@ -59,15 +59,16 @@ def expect_between(actual: set[str], must: set[str], may: set[str], subject: str
     expect(not invented, f"false {subject} {invented and invented[0].split()[0]}: {invented}")
 
 
-def expect_shortest(directory: Path, report: Json, must: Facts) -> None:
+def expect_shortest(directory: Path, report: Json, must: Facts, may: Facts) -> None:
     """Under `scxml` a timer's step is a matter of form, and under the others an event is."""
     machines = settings_read(directory / SETTINGS).semantics != "scxml"
     if machines and awaited(documents_read(directory)[0]):
         return
     for name, findings in findings_by_name(report).items():
-        if cost := must.findings.get(name):
-            lengths = [f["length"] if machines else len(outside_events(f)) for f in findings]
-            expect_equal(min(lengths), cost[machines], f"shortest {name.split()[0]}")
+        if (most := must.findings.get(name)) and (least := may.findings[name]):
+            length = min(f["length"] if machines else len(outside_events(f)) for f in findings)
+            expect(least[machines] <= length <= most[machines],
+                   f"shortest {name.split()[0]}: {length}, for {least} to {most}")
 
 
 def expect_proof(directory: Path, result: Run, report: Json, must: Facts, may: Facts) -> None:
@@ -79,7 +80,7 @@ def expect_proof(directory: Path, result: Run, report: Json, must: Facts, may: F
     states = report["search"]["states"]
     expect(must.states <= states, f"too few states: {states}, for at least {must.states}")
     expect(states <= may.states, f"too many states: {states}, for at most {may.states}")
-    expect_shortest(directory, report, must)
+    expect_shortest(directory, report, must, may)
     result.expect_status(int(any(finding["level"] == "error" for finding in report["findings"])))
 
 

@@ -22,14 +22,9 @@ typedef struct {
 
 static void model_require_plain(const Model *model) {
     EACH (move, model->moves)
-        if (move.kind == LURCH_MOVE_TIMER) {
-            Location at = model->at;
-            EACH (fault, model->faults)
-                if (fault.rule == LURCH_STALE_TIMER ||
-                    (fault.rule == LURCH_CUT && fault.at.line && strstr(fault.message, "timers")))
-                    at = fault.at;
-            fail_at(at, "SMV cannot express a timer; use --to promela");
-        }
+        if (move.kind == LURCH_MOVE_TIMER)
+            fail_at(model->timer_at.line ? model->timer_at : model->at,
+                    "SMV cannot express a timer; use --to promela");
     EACH (state, model->states)
         if (state.chart && state.machine > 0)
             fail_at(state.at, "SMV cannot express a second chart, '%s'; use --to promela",

@@ -22,11 +22,10 @@ static int *regions_find(const Model *model) {
 /* A number below the count of states and machines, plus 1. */
 static int team_key(const Model *model, const int *regions, const Move *move) {
     Accesses reads = expr_reads(move->guard);
-    bool is_sync = string_equal(model->semantics, "sync");
     EACH (read, reads)
-        if (!is_sync && regions[read.variable->number] != NONE)
+        if (!model->lockstep && regions[read.variable->number] != NONE)
             return regions[read.variable->number];
-    return model->states.count + (is_sync ? 0 : move->machine + 1);
+    return model->states.count + (model->lockstep ? 0 : move->machine + 1);
 }
 
 Teams teams_find(const Model *model) {

@@ -165,6 +165,7 @@ void model_describe(void) {
     model->name = charts.instances.items[0]->name;
     model->at = charts.instances.items[0]->chart->at;
     model->semantics = SEMANTICS[pass.settings->semantics];
+    model->lockstep = pass.settings->semantics == SEMANTICS_SYNC;
     EACH (instance, charts.instances) {
         states_describe(instance);
         transitions_describe(instance);

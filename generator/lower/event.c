@@ -32,6 +32,7 @@ Variable *event_variable(void) {
     Variable **variable = BUILT(Variable *, NULL, NULL, "_event");
     if (!*variable)
         *variable = pass_variable("event", ROLE_STEP, 0, 0);
+    (*variable)->holds_events = true;
     (*variable)->high = events_all().count;
     return *variable;
 }

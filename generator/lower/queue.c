@@ -35,6 +35,7 @@ static Queue *queue_fit(Queue *queue, int capacity) {
     if (!queue->length) {
         queue->length = pass_variable(string_format("%s length", queue->name), queue->role, 0, 0);
         queue->entries = pass_variable(queue->name, queue->role, 0, 0);
+        queue->entries->holds_events = true;
     }
     queue->length->high = queue->entries->length = capacity;
     queue->entries->high = events_all().count;

@@ -160,6 +160,7 @@ static void stale_check(const Scope *scope, const Action *send, const Event *eve
 }
 
 void timer_arm(const Scope *scope, const Action *send, Event *event, Values row, Expr *delay) {
+    pass.model->timer_at = send->at;
     queue_admit(queue_of_timers(), event);
     group_add(group_find(event->sender, send, event->name), event);
     group_add(group_find(event->sender, &charts, NULL), event);

@@ -27,8 +27,9 @@ typedef struct {
     int64_t initial;   /* of each element, before Model.start */
     int length;        /* 0 for a scalar */
     const double *table;
-    int number;    /* its place in Model.variables */
-    bool observed; /* false for data that no guard, setting or fault depends on */
+    bool holds_events; /* each value is an index into Model.events */
+    int number;        /* its place in Model.variables */
+    bool observed;     /* false for data that no guard, setting or fault depends on */
 } Variable;
 
 typedef enum {

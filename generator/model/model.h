@@ -118,7 +118,9 @@ typedef struct {
 typedef struct {
     const char *name;      /* of the first chart */
     const char *semantics; /* as the setting spells it */
+    bool lockstep;         /* each move is a step of all the machines together */
     Location at;
+    Location timer_at; /* of a <send> that arms a timer; empty if there is none */
 
     LIST(Variable *) variables;
     LIST(Procedure *) procedures; /* a procedure comes after those that it calls */

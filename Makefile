@@ -20,7 +20,7 @@ GENERATOR_FLAGS = $(STANDARD) -Igenerator -Iruntime -DLURCH_VERSION='"$(VERSION)
 GENERATOR_LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm
 RUNTIME_LIBS = -pthread -lm
 
-GENERATOR_SOURCES = $(wildcard generator/*/*.c)
+GENERATOR_SOURCES = $(wildcard generator/*/*.c generator/*/*/*.c)
 # `lurch build --mpi` compiles the MPI part itself, so nothing here needs MPI.
 RUNTIME_SOURCES = $(filter-out runtime/mpi/%,$(wildcard runtime/*.c runtime/*/*.c))
 GENERATOR_OBJECTS = $(GENERATOR_SOURCES:%.c=$(BUILD)/%.o)

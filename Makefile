@@ -2,14 +2,19 @@
 # make deps      installs what is missing    make lint   checks the style
 # make demo      checks a faulty example     make clean
 # make install   into PREFIX; see also uninstall, dist and deb
+#
+# A build prints one line for each file. V=1 shows the commands instead.
 
 VERSION = 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 WARNINGS ?= -Wall -Wextra
+# A new kind of node must not compile until every switch over the kinds handles it.
+override WARNINGS += -Werror=switch
 
 # Debian's names for what `make deps` installs.
-DEPENDENCIES = gcc libc6-dev m4 pkg-config libxml2-dev libjansson-dev libcunit1-dev python3
+DEPENDENCIES = gcc libc6-dev m4 pkg-config libxml2-dev libjansson-dev libcunit1-dev \
+    python3 duktape
 
 # These run pkg-config only inside a recipe, and so after `make deps`.
 PACKAGES = libxml-2.0 jansson
@@ -35,6 +40,24 @@ TEMPLATES = $(addprefix $(BUILD)/,$(wildcard templates/*))
 # Under -j too, nothing is compiled until `make deps` has finished.
 AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
 
+# Put before a command, $(call SHOW,WORD) prints the word and the target in place of the command.
+SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
+SHOW = $(if $(SILENT)$(filter 1,$(V)),,@printf '  %-5s%s\n' $1 $@;)
+
+# One goal, with or without deps, is made on all cores, unless the user gives a -j. Several goals,
+# as in `make test install`, are made in order. A sub-make takes its jobs from its parent.
+SECOND_GOAL = $(word 2,$(filter-out deps,$(MAKECMDGOALS)))
+# Make itself prefers a -j on the command line to this one, but not a -j in the environment.
+INHERITED_JOBS = $(filter -j% --jobs%,$(shell echo " $$MAKEFLAGS"))
+ifeq ($(MAKELEVEL)$(SECOND_GOAL)$(INHERITED_JOBS),0)
+MAKEFLAGS += -j$(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN || echo 1)
+endif
+
+# Under -j too, `make clean all` cleans first.
+ifneq ($(filter clean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
 .PHONY: all objects deps demo lint lint-format lint-includes lint-tidy lint-scripts clean
 .DELETE_ON_ERROR:
 
@@ -43,32 +66,33 @@ all: $(BUILD)/lurch
 objects: $(GENERATOR_OBJECTS) $(RUNTIME_OBJECTS)
 
 $(BUILD)/lurch: $(GENERATOR_OBJECTS) $(BUILD)/liblurch.a $(HEADERS) $(MPI_SOURCE) $(TEMPLATES)
-	$(CC) $(CFLAGS) $(LDFLAGS) $(GENERATOR_OBJECTS) $(GENERATOR_LIBS) -o $@
+	$(call SHOW,LINK) $(CC) $(CFLAGS) $(LDFLAGS) $(GENERATOR_OBJECTS) $(GENERATOR_LIBS) -o $@
 
 $(BUILD)/liblurch.a: $(RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
-	rm -f $@
-	$(AR) rcs $@ $^
+	@rm -f $@
+	$(call SHOW,AR) $(AR) rcs $@ $^
 
 $(BUILD)/generator/%.o: generator/%.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	$(CC) $(GENERATOR_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(call SHOW,CC) $(CC) $(GENERATOR_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/runtime/%.o: runtime/%.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	$(CC) $(RUNTIME_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -fPIC -MMD -MP -c $< -o $@
+	$(call SHOW,CC) $(CC) $(RUNTIME_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -fPIC \
+	    -MMD -MP -c $< -o $@
 
 $(BUILD)/include/%.h: runtime/%.h
 	@mkdir -p $(@D)
-	cp $< $@
+	$(call SHOW,COPY) cp $< $@
 
 $(BUILD)/mpi/%: runtime/mpi/%
 	@mkdir -p $(@D)
-	cp $< $@
+	$(call SHOW,COPY) cp $< $@
 
 $(BUILD)/templates/%: templates/%
 	@mkdir -p $(@D)
-	cp $< $@
+	$(call SHOW,COPY) cp $< $@
 
 deps:
 	@tools/install-packages $(DEPENDENCIES)
@@ -90,7 +114,7 @@ lint-includes:
 	tools/check-includes
 
 lint-format:
-	clang-format --dry-run --Werror $(C_FILES)
+	$(call SHOW,LINT) clang-format --dry-run --Werror $(C_FILES)
 
 lint-scripts:
 	shellcheck $(SHELL_FILES)
@@ -104,9 +128,10 @@ lint-tidy: $(TIDY_STAMPS)
 
 $(BUILD)/tidy/runtime/mpi/%.ok: PACKAGES += mpi-c
 
-$(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
+$(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	clang-tidy --quiet $< -- $(GENERATOR_FLAGS) -Itests -Itests/unit $(WARNINGS) $(ANALYZER_FLAGS)
+	$(call SHOW,TIDY) clang-tidy --quiet $< -- \
+	    $(GENERATOR_FLAGS) -Itests -Itests/unit $(WARNINGS) $(ANALYZER_FLAGS)
 	@touch $@
 
 clean:

@@ -19,42 +19,44 @@ unit: $(UNIT)
 	$(UNIT) $(ONLY)
 
 test: all $(UNIT)
-	$(DRIVER) tests.drivers.everything $(UNIT) $(if $(WITHOUT),'$(WITHOUT)')
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.everything $(UNIT) $(if $(WITHOUT),'$(WITHOUT)')
 
 test-slow: all
-	$(DRIVER) tests.drivers.slow
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.slow
 
 test-limits: all
-	$(DRIVER) tests.drivers.limits
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.limits
 
 test-ranks: all
-	$(DRIVER) tests.drivers.ranks
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.ranks
 
 test-races: all
-	$(MAKE) BUILD=$(BUILD)/races CFLAGS='-O1 -g -fsanitize=thread' $(BUILD)/races/liblurch.a
-	$(DRIVER) tests.drivers.races $(BUILD)/races/liblurch.a
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/races CFLAGS='-O1 -g -fsanitize=thread' \
+	    $(BUILD)/races/liblurch.a
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.races $(BUILD)/races/liblurch.a
 
 test-exports: all
-	$(DRIVER) tests.drivers.compare_exports
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.compare_exports
 
 test-manual: all
-	$(DRIVER) tests.drivers.manual
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.manual
 
 conformance: all
-	$(DRIVER) tests.drivers.conformance $(SUITES)
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.conformance $(SUITES)
 
 conformance-qt: all $(BUILD)/tests/qt_replay
-	$(DRIVER) tests.drivers.qt
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.qt
 
 $(BUILD)/tests/qt_replay: $(SUITES)/oracle/qt_replay.cpp
 	@mkdir -p $(@D)
-	$(CXX) -std=c++17 -fPIC $< -o $@ $$(pkg-config --cflags --libs Qt6Core) -lQt6Scxml
+	$(call SHOW,CXX) $(CXX) -std=c++17 -fPIC $< -o $@ \
+	    $$(pkg-config --cflags --libs Qt6Core) -lQt6Scxml
 
 $(UNIT): $(UNIT_OBJECTS) $(UNIT_SUBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(UNIT_LIBRARIES) -o $@
+	$(call SHOW,LINK) $(CC) $(CFLAGS) $(LDFLAGS) $^ $(UNIT_LIBRARIES) -o $@
 
 $(BUILD)/tests/unit/%.o: tests/unit/%.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	$(CC) $(GENERATOR_FLAGS) $(WARNINGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(call SHOW,CC) $(CC) $(GENERATOR_FLAGS) $(WARNINGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 -include $(UNIT_OBJECTS:.o=.d)

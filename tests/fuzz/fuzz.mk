@@ -11,8 +11,9 @@ FUZZ_TARGETS = $(addprefix fuzz-,$(FUZZ_NAMES))
 FUZZ_FLAGS = -O0 -g -DARENA_CHUNK_SIZE=0 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 FUZZ_BUDGET = $(if $(FUZZ_SECONDS),-max_total_time=$(FUZZ_SECONDS),-runs=$(or $(FUZZ_RUNS_$*),5000))
 FUZZ_RUNS_model = 1500
+FUZZ_STAGES = base script read analyse model data lower
 FUZZ_SUBJECTS = $(patsubst %.c,$(FUZZ)/%.o,tests/fuzz/fuzz.c \
-    $(wildcard $(patsubst %,generator/%/*.c,base script read analyse model data lower)))
+    $(filter $(foreach stage,$(FUZZ_STAGES),generator/$(stage)/%),$(GENERATOR_SOURCES)))
 FUZZ_MAINS = $(FUZZ_NAMES:%=$(FUZZ)/tests/fuzz/%_fuzz.o)
 FUZZ_SEEDS_chart = tests/charts
 FUZZ_SEEDS_model = tests/charts tests/fuzz/seeds/chart
@@ -28,10 +29,10 @@ $(FUZZ_TARGETS): fuzz-%: $(FUZZ)/%_fuzz
 	    corpus $(abspath $(wildcard tests/fuzz/seeds/$*) $(FUZZ_SEEDS_$*))
 
 $(FUZZ_NAMES:%=$(FUZZ)/%_fuzz): $(FUZZ)/%: $(FUZZ)/tests/fuzz/%.o $(FUZZ_SUBJECTS)
-	$(FUZZ_CC) $(FUZZ_FLAGS) $^ $(GENERATOR_LIBS) -o $@
+	$(call SHOW,LINK) $(FUZZ_CC) $(FUZZ_FLAGS) $^ $(GENERATOR_LIBS) -o $@
 
-$(FUZZ_SUBJECTS) $(FUZZ_MAINS): $(FUZZ)/%.o: %.c
+$(FUZZ_SUBJECTS) $(FUZZ_MAINS): $(FUZZ)/%.o: %.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	$(FUZZ_CC) $(GENERATOR_FLAGS) $(WARNINGS) $(FUZZ_FLAGS) -MMD -MP -c $< -o $@
+	$(call SHOW,CC) $(FUZZ_CC) $(GENERATOR_FLAGS) $(WARNINGS) $(FUZZ_FLAGS) -MMD -MP -c $< -o $@
 
 -include $(FUZZ_SUBJECTS:.o=.d) $(FUZZ_MAINS:.o=.d)

@@ -61,13 +61,13 @@ m4_define(`put_cut', `$1// the path is cut: $3
 ')
 
 NAME, COMMENT.
-m4_define(`put_listed_duty', `//   ./pan -a -m1000000 -N $1    $2
+m4_define(`put_listed_obligation', `//   ./pan -a -m1000000 -N $1    $2
 ')
 m4_define(`put_listed_goal', `//   ./pan -m1000000 -N $1    an error shows the way to $2
 ')
 
 NAME, COMMENT, whether it is asked, met, stopped, not ignored, and whether the turn has lapped.
-m4_define(`put_duty', `
+m4_define(`put_obligation', `
 // $2
 #define UNMET (!the_ended && !($4))
 never $1 {

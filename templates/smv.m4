@@ -36,7 +36,7 @@ Whether it is able, MOVES, NAME.
 m4_define(`put_actor', `
      & G F (running & (!$1`'m4_ifelse(`$2', `', `', ` | move in {$2}'))) -- $3`'')
 NAME, COMMENT, whether it is asked, met, stopped, not ignored.
-m4_define(`put_duty', `-- $2
+m4_define(`put_obligation', `-- $2
 LTLSPEC NAME $1 :=
     G (running & $3 -> !(!(running & $4) U (running & !$4 & $5 & $6)))
     & (G F (running & $6) & G F (move != idle) & G F the_fires`'the_fairness

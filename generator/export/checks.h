@@ -13,7 +13,7 @@ typedef struct {
     const char *name;
     Expr *able; /* without an outside event */
     Numbers moves;
-} Actor;
+} ActorCheck;
 
 /* It is broken if `met` never holds at or after `asked`, on a run that comes to where `stops`
  * holds, or on a fair run in which transitions fire without end. */
@@ -22,19 +22,19 @@ typedef struct {
     const char *comment;
     Expr *asked, *met, *stops;
     Expr *counts; /* at the stop, or somewhere in the cycle: no `ignore` applies */
-} Duty;
+} ObligationCheck;
 
 typedef struct {
     Expr *can_move;
-    Expr *must_move;    /* to be stuck here is a deadlock, and no end, sink or ignored finding */
-    LIST(Actor) actors; /* those that can be able */
-    LIST(Duty) duties;
+    Expr *must_move; /* to be stuck here is a deadlock, and no end, sink or ignored finding */
+    LIST(ActorCheck) actors; /* those that can be able */
+    LIST(ObligationCheck) obligations;
 } Checks;
 
-/* The model is sliced. The duties are its `progress` and `leads-to` settings. */
+/* The model is sliced. The obligations are its `progress` and `leads-to` settings. */
 Checks checks_make(const Model *model);
-/* Adds the duty of a chart to stop feeding itself. `fed` says that its last step did so, and is
- * needed only where other charts take events too. */
+/* Adds the obligation of a chart to stop feeding itself. `fed` says that its last step did so, and
+ * is needed only where other charts take events too. */
 void checks_add_draining(Checks *checks, const Model *model, int take, Expr *fed);
 
 /* An identifier such as `leads_to_2`, for the second setting of its kind. */

@@ -78,12 +78,13 @@ static void claims_define(const Program *program, const PromelaWriter *writer, T
     Expr *is_whole = expr_or(expr_not(expr_variable(program->flattener->ended)),
                              expr_variable(program->judging));
     Text claims = {0}, listed = {0};
-    EACH (duty, program->subject->checks.duties) {
-        m4_call(&listed, "put_listed_duty", "ct", duty.name, duty.comment);
-        m4_call(&claims, "put_duty", "ctccccc", duty.name, duty.comment,
-                settled_text(program, writer, duty.asked), settled_text(program, writer, duty.met),
-                settled_text(program, writer, expr_and(duty.stops, duty.counts)),
-                settled_text(program, writer, duty.counts),
+    EACH (obligation, program->subject->checks.obligations) {
+        m4_call(&listed, "put_listed_obligation", "ct", obligation.name, obligation.comment);
+        m4_call(&claims, "put_obligation", "ctccccc", obligation.name, obligation.comment,
+                settled_text(program, writer, obligation.asked),
+                settled_text(program, writer, obligation.met),
+                settled_text(program, writer, expr_and(obligation.stops, obligation.counts)),
+                settled_text(program, writer, obligation.counts),
                 writer->names.variables[program->lapped->number]);
     }
     EACH (claim, model->claims)

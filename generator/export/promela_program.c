@@ -141,7 +141,7 @@ static Code draining_build(Program *program, Variable *mover) {
 static void monitor_build(Program *program) {
     Model *model = program->model;
     const Checks *checks = &program->subject->checks;
-    if (!checks->duties.count && !program->subject->flags.self_sent)
+    if (!checks->obligations.count && !program->subject->flags.self_sent)
         return;
     int count = checks->actors.count;
     program->mover = model_add_variable(model, "mover", ROLE_STEP, 0, count);

@@ -1,6 +1,7 @@
 #include "export/slice.h"
 
 #include "export/checks.h"
+#include "model/liveness.h"
 #include "model/prune.h"
 #include "model/walk.h"
 
@@ -141,9 +142,7 @@ static void moves_select(Model *model) {
 Flags model_slice(Model *model) {
     Slicer slicer = {.model = model};
     slicer.accepted = fault_add(model, LURCH_CUT, (Location){0}, "`ignore` accepts this fault");
-    EACH (claim, model->claims)
-        slicer.flags.cycles_matter |=
-            claim.kind == LURCH_CLAIM_PROGRESS || claim.kind == LURCH_CLAIM_LEADS_TO;
+    slicer.flags.cycles_matter = model_liveness(model).obligations.count > 0;
     moves_select(model);
     idleness_find(&slicer, model);
     EACH (procedure, model->procedures)

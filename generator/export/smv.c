@@ -216,14 +216,14 @@ static void claims_define(Module *module) {
               condition_text(module, expr_join(EXPR_AND, invariants.items, invariants.count)));
 }
 
-static void duties_define(Module *module) {
+static void obligations_define(Module *module) {
     const Checks *checks = &module->subject->checks;
     Text fairness = {0};
     EACH (actor, checks->actors) {
         Names moves = {0};
         EACH (move, actor.moves)
             PUSH(moves, module->moves.items[move]);
-        if (checks->duties.count)
+        if (checks->obligations.count)
             m4_call(&fairness, "put_actor", "cct", atom_text(module, actor.able),
                     names_join(moves, ", "), comment_make((Location){0}, actor.name));
     }
@@ -235,10 +235,10 @@ static void duties_define(Module *module) {
                       : expr_integer(1);
     m4_define(&module->input, "fires", smv_atom(&module->writer, fires));
     m4_define_calls(&module->input, "fairness", &fairness);
-    EACH (duty, checks->duties)
-        m4_call(&module->specs, "put_duty", "ctcccc", duty.name, duty.comment,
-                atom_text(module, duty.asked), atom_text(module, duty.met),
-                atom_text(module, duty.stops), atom_text(module, duty.counts));
+    EACH (obligation, checks->obligations)
+        m4_call(&module->specs, "put_obligation", "ctcccc", obligation.name, obligation.comment,
+                atom_text(module, obligation.asked), atom_text(module, obligation.met),
+                atom_text(module, obligation.stops), atom_text(module, obligation.counts));
 }
 
 /* A cell can change if one of the bits of its value can. */
@@ -288,7 +288,7 @@ Text smv_emit(Model *model, const char *templates) {
     moves_define(&module);
     claims_define(&module);
     faults_define(&module);
-    duties_define(&module);
+    obligations_define(&module);
     changes_define(&module);
     conditions_define(&module);
     m4_define_calls(&module.input, "specs", &module.specs);

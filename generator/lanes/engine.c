@@ -1,5 +1,7 @@
 #include "lanes/engine.h"
 
+#include "model/liveness.h"
+
 #include <math.h>
 
 enum {
@@ -53,10 +55,10 @@ static Breadth breadth_measure(const Model *model) {
 
 /* What shows, without building them, that lanes would not pay. */
 static Obstacle prospects_judge(const Model *model, Breadth breadth) {
-    EACH (claim, model->claims)
-        if (claim.kind == LURCH_CLAIM_PROGRESS || claim.kind == LURCH_CLAIM_LEADS_TO)
-            return (Obstacle){"only scalar walks look for the cycles that break this setting",
-                              claim.at};
+    Liveness liveness = model_liveness(model);
+    if (liveness.obligations.count)
+        return (Obstacle){"only scalar walks look for the cycles that break this setting",
+                          model->claims.items[liveness.obligations.items[0].claim].at};
     if (breadth.regions < FEWEST_REGIONS)
         return (Obstacle){"few regions run side by side", {0}};
     if (breadth.bits < PROVABLE_BITS)

@@ -6,6 +6,7 @@
 #include "lanes/estimate.h"
 #include "lanes/pick.h"
 #include "lanes/print.h"
+#include "model/liveness.h"
 
 enum { PART_CELLS = 1200, INLINE_CLAIM = 80 };
 
@@ -217,10 +218,7 @@ static void start_define(Masker *masker) {
 static void rest_define(Slicer *slicer) {
     Circuit *circuit = &slicer->circuit;
     function_begin(circuit);
-    Wire rests = slice_condition(slicer, slicer->model->finished);
-    EACH (claim, slicer->model->claims)
-        if (claim.kind == LURCH_CLAIM_END)
-            rests = wire_or(circuit, rests, slice_condition(slicer, claim.condition));
+    Wire rests = slice_condition(slicer, model_liveness(slicer->model).may_rest);
     plane_set(circuit, LURCH_PLANE_MASK, rests);
     function_end(circuit, "lanes_may_rest", "where stopping is no deadlock");
 }

@@ -75,6 +75,8 @@ struct Expr {
     Expr *a, *b, *c;
 };
 
+typedef LIST(Expr *) Exprs;
+
 typedef struct Stmt Stmt;
 
 /* A sequence of statements. All zeros is the empty one. */
@@ -161,6 +163,10 @@ Expr *expr_math(const char *function, Expr *a, Expr *b);
 Expr *expr_within(Expr *a, int64_t low, int64_t high);
 /* A balanced tree of EXPR_AND or EXPR_OR. */
 Expr *expr_join(ExprKind kind, Expr **terms, int count);
+
+static inline Expr *expr_any(Exprs terms) {
+    return expr_join(EXPR_OR, terms.items, terms.count);
+}
 
 static inline int variable_elements(const Variable *variable) {
     return variable->length ? variable->length : 1;

@@ -23,3 +23,8 @@ Procedure *model_add_procedure(Model *model, const char *name, Location at, Code
     PUSH(model->procedures, procedure);
     return procedure;
 }
+
+Expr *model_state_is_active(const Model *model, int number) {
+    const ModelState *state = &model->states.items[number];
+    return state->active ? expr_is(expr_variable(state->active), state->value) : expr_integer(0);
+}

@@ -156,4 +156,6 @@ Variable *model_add_variable(Model *model, const char *name, Role role, int64_t 
 /* NULL for an empty body, which code_call accepts. */
 Procedure *model_add_procedure(Model *model, const char *name, Location at, Code body);
 
+Expr *model_state_is_active(const Model *model, int number);
+
 #endif

@@ -142,6 +142,16 @@ typedef struct LurchRun {
 
 typedef struct LurchWalk LurchWalk;
 
+/* Whether a checker has the second engine, and whether to use it. */
+typedef struct {
+    const struct LurchLanes *code; /* see lurch_lanes.h; NULL in a checker without lanes */
+    const char *obstacle;          /* why `--engine auto` does not use lanes, or NULL */
+    LurchPlace at;                 /* of that obstacle */
+    /* If set, the model suits lanes but they are not compiled. A search that outlasts this much of
+     * an effort, and has far to go, ends with LURCH_EXIT_FOR_LANES. */
+    int head_start_ms;
+} LurchLanePlan;
+
 #define LURCH_TABLE(type)                                                                          \
     struct {                                                                                       \
         type const *items;                                                                         \
@@ -172,7 +182,7 @@ typedef struct LurchModel {
     bool (*holds)(const LurchState *state, int claim, bool response);
     /* The LURCH loop of lurch_loop.h, compiled with this model's step inside it. */
     void (*walk)(LurchRun *run, LurchWalk *walk);
-    const struct LurchLanes *lanes; /* see lurch_lanes.h; may be NULL */
+    const LurchLanePlan *lanes; /* may be NULL */
 
     LURCH_TABLE(LurchVariable) variables;
     LURCH_TABLE(const char *) machines;

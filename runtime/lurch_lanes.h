@@ -42,14 +42,8 @@ typedef struct {
 
 /* The moves are divided among teams. A sweep offers each team a turn, in order. */
 typedef struct LurchLanes {
-    const char *obstacle; /* why `--engine auto` does not use lanes, or NULL */
-    LurchPlace at;
-    /* If set, the model suits lanes but they are not compiled. A search that outlasts this much of
-     * an effort, and has far to go, ends with LURCH_EXIT_FOR_LANES. */
-    int head_start_ms;
-
     /* The first step, and one microstep, in the lanes of LURCH_PLANE_MASK. A microstep leaves there
-     * those that are still not stable. All four are NULL in a checker without lanes. */
+     * those that are still not stable. */
     void (*start)(LurchBatch *batch);
     void (*microstep)(LurchBatch *batch);
     /* A live lane in a team's plane takes a whole step by one of its moves, if it can. The plane is

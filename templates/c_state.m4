@@ -32,7 +32,7 @@ m4_divert(0)m4_dnl
 // A LURCH checker for "the_name", under the_semantics semantics.
 // Written by lurch the_version. Edit the chart, not this file.
 
-#include "lurch_lanes.h"
+#include "lurch.h"
 put_when(the_math, `
 #include <math.h>
 ')

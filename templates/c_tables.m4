@@ -62,7 +62,7 @@ put_table(`const LurchRemark', `guessed')m4_dnl
 put_table(`const LurchRemark', `skipped')m4_dnl
 put_table(`const char *const', `assumptions')m4_dnl
 
-static const LurchLanes model_lanes;
+static const LurchLanePlan model_lanes;
 
 static const LurchModel model = {
     .name = "the_name",

@@ -67,6 +67,8 @@ m4_divert(0)m4_dnl
 put_when(the_presence, `
 // ---- Lanes: the same model, with one bit of each of many walks in a vector.
 
+#include "lurch_lanes.h"
+
 #define PLANE(number) batch->planes[number]
 #define PAUSE __asm__ volatile("" ::: "memory") // so that no plane lingers in a register
 #define NOTE(lanes, ...) \
@@ -83,12 +85,8 @@ static void lanes_sweep(LurchBatch *batch) {
 the_parts}
 put_lanes_table(`int', `moves')m4_dnl
 put_lanes_table(`LurchLaneVariable', `variables')m4_dnl
-put_lanes_table(`LurchWitness', `witnesses')')
-static const LurchLanes model_lanes = {
-    .obstacle = the_obstacle,
-    .at = the_place,
-    .head_start_ms = the_head_start,
-put_when(the_presence, `m4_dnl
+put_lanes_table(`LurchWitness', `witnesses')
+static const LurchLanes lanes_code = {
     .start = lanes_start,
     .microstep = lanes_microstep,
     .sweep = lanes_sweep,
@@ -100,5 +98,8 @@ put_when(the_presence, `m4_dnl
     .first_fault = FAULTS,
 put_lanes_table_field(`moves')m4_dnl
 put_lanes_table_field(`variables')m4_dnl
-put_lanes_table_field(`witnesses')')m4_dnl
+put_lanes_table_field(`witnesses')m4_dnl
 };
+')
+static const LurchLanePlan model_lanes = {
+    put_when(the_presence, `&lanes_code', `NULL'), the_obstacle, the_place, the_head_start};

@@ -14,7 +14,7 @@ typedef enum {
 typedef struct {
     Sweep sweep;       /* its masker is NULL if there are no lanes */
     Obstacle obstacle; /* why there are none, or why `--engine auto` leaves them idle */
-    int head_start_ms; /* as in runtime/lurch_lanes.h */
+    int head_start_ms; /* as in runtime/lurch.h */
 } Engine;
 
 /* The model has been pruned, observed and split. */

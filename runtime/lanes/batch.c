@@ -16,7 +16,7 @@ static void *planes_new(size_t count) {
 }
 
 void lurch_batch_init(Batch *batch, const LurchModel *model) {
-    const LurchLanes *lanes = model->lanes;
+    const LurchLanes *lanes = model->lanes->code;
     *batch = (Batch){.model = model};
     batch->core = planes_new(sizeof(LurchBatch) / sizeof(LurchPlane) + (size_t)lanes->planes);
     batch->odometer = planes_new(WIDEST_ODOMETER);
@@ -24,7 +24,7 @@ void lurch_batch_init(Batch *batch, const LurchModel *model) {
 }
 
 void lurch_batch_begin(Batch *batch, Voyage voyage, struct LurchDiary *diary) {
-    const LurchLanes *lanes = batch->model->lanes;
+    const LurchLanes *lanes = batch->model->lanes->code;
     LurchBatch *core = batch->core;
     *core = (LurchBatch){.lanes = lanes, .diary = diary};
     memset(core->planes, 0, sizeof(LurchPlane) * (size_t)lanes->planes);

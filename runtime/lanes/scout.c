@@ -54,7 +54,8 @@ static const LurchState *extract(Scout *scout, int lane) {
 static void see_faults(Scout *scout) {
     const LurchModel *model = scout->batch.model;
     for (int fault = 0; fault < model->faults.count; fault++) {
-        const LurchPlane *lanes = &scout->batch.core->planes[model->lanes->first_fault + fault];
+        const LurchPlane *lanes =
+            &scout->batch.core->planes[model->lanes->code->first_fault + fault];
         for (int lane = -1; (lane = lurch_next_lane(lanes, lane)) >= 0;) {
             const LurchState *state = model->ignores.count ? extract(scout, lane) : NULL;
             scout->walker->strider.runner.met[fault] = 1;
@@ -125,7 +126,7 @@ void lurch_scout_batch(Walker *walker, const Plan *plan, uint64_t number) {
            lurch_batch_tick(batch))
         see_tick(scout);
     lurch_batch_abandon(batch);
-    EACH (witness, model->lanes->witnesses)
+    EACH (witness, model->lanes->code->witnesses)
         walker->harvest.coverage[witness->place] |= LURCH_ANY(batch->core->planes[witness->plane]);
     testing = lurch_runner_effort(&walker->stuck.runner) - testing;
     Tally *tally = &walker->harvest.tally;

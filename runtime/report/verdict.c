@@ -1,7 +1,6 @@
 #include "report/report.h"
 
 #include "core/clock.h"
-#include "lurch_lanes.h"
 
 enum { MOST_NAMED = 5 };
 
@@ -87,7 +86,7 @@ Strings lurch_verdict_words(const Report *report) {
 }
 
 const char *lurch_lanes_obstacle(const LurchModel *model) {
-    const LurchLanes *lanes = model->lanes;
+    const LurchLanePlan *lanes = model->lanes;
     if (!lanes || !lanes->obstacle)
         return "the checker was made without them";
     if (!lanes->at.file || lanes->at.line <= 0)

@@ -174,7 +174,7 @@ static bool is_over(const Search *search) {
 /* Whether `lurch check` should now compile the lanes that it left out, and start again. */
 static bool outlasts_head_start(const Search *search) {
     const Options *options = &search->options;
-    const LurchLanes *lanes = search->model->lanes;
+    const LurchLanePlan *lanes = search->model->lanes;
     double seconds = lanes ? lanes->head_start_ms / 1000.0 : 0;
     double spent = MAX(seconds, lurch_now() - search->began);
     return seconds > 0 &&
@@ -246,9 +246,9 @@ void lurch_search(Search *search) {
 }
 
 bool lurch_search_has_lanes(const Search *search) {
-    const LurchLanes *lanes = search->model->lanes;
+    const LurchLanePlan *lanes = search->model->lanes;
     int engine = search->options.engine;
-    return lanes && lanes->sweep &&
+    return lanes && lanes->code &&
            (engine == ENGINE_AUTO ? !lanes->obstacle : engine == ENGINE_LANES);
 }
 

@@ -75,7 +75,7 @@ static void lane_audit(Audit *audit, Voyage voyage) {
         bool stopped = lurch_has_lane(&audit->batch.ended, audit->diary.lane) ||
                        lane_is_in(audit, LURCH_PLANE_UNSETTLED);
         for (int fault = 0; fault < model->faults.count; fault++)
-            if (lane_is_in(audit, model->lanes->first_fault + fault)) {
+            if (lane_is_in(audit, model->lanes->code->first_fault + fault)) {
                 audit->met[fault] = 1;
                 stopped |= lurch_rule_ends_path(lurch_fault_rule(model, fault));
             }
@@ -102,7 +102,7 @@ static void batch_audit(const LurchModel *model) {
     REQUIRE(audit->paths == AUDITED_PATHS && batch->paths == AUDITED_PATHS);
     REQUIRE(audit->runner.steps == batch->steps);
     uint8_t *covered = NEW(uint8_t, audit->runner.coverage);
-    EACH (witness, model->lanes->witnesses)
+    EACH (witness, model->lanes->code->witnesses)
         covered[witness->place] |= LURCH_ANY(batch->core->planes[witness->plane]);
     size_t size = (size_t)(audit->runner.met - audit->runner.run.entered);
     REQUIRE(audit->unsettled || audit->runner.run.transitions == batch->core->transitions);

@@ -1,6 +1,6 @@
 #include "emit/c_checker.h"
 
-#include "emit/c_literal.h"
+#include "emit/c_expr.h"
 #include "emit/c_state.h"
 #include "emit/c_step.h"
 #include "emit/c_tables.h"

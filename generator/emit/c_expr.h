@@ -1,9 +1,19 @@
-/* Expressions as C, over `state`. */
+/* Constants and expressions as C spells them, ready to be arguments of m4 macros. */
 #ifndef EMIT_C_EXPR_H
 #define EMIT_C_EXPR_H
 
 #include "base/pointer_map.h"
 #include "emit/identifiers.h"
+
+const char *c_real(double value);
+const char *c_bits(uint64_t bits);
+/* NULL gives NULL. */
+const char *c_string(const char *user_text);
+/* The initialiser of a LurchPlace. */
+const char *c_place(Location at);
+
+/* The user's text stands in string literals and in `//` comments, and this is safe in both. */
+void c_byte_spell(Text *output, unsigned char byte);
 
 /* No expression of up to this size becomes a function. */
 enum { C_SHARED_SIZE = 24 };

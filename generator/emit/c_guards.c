@@ -1,8 +1,7 @@
 #include "emit/c_guards.h"
 
 #include "base/map.h"
-#include "emit/c_literal.h"
-#include "emit/layout.h"
+#include "emit/c_expr.h"
 #include "emit/m4.h"
 #include "emit/refresh.h"
 #include "model/total.h"

@@ -1,7 +1,6 @@
 #include "emit/c_stale.h"
 
-#include "emit/c_literal.h"
-#include "emit/layout.h"
+#include "emit/c_expr.h"
 #include "emit/m4.h"
 
 enum { INLINE_MASKS = 3 };

@@ -1,6 +1,6 @@
 #include "emit/c_state.h"
 
-#include "emit/c_literal.h"
+#include "emit/c_expr.h"
 #include "emit/m4.h"
 
 #include <inttypes.h>

@@ -1,7 +1,6 @@
 #include "emit/c_statements.h"
 
 #include "emit/c_rows.h"
-#include "emit/layout.h"
 #include "emit/m4.h"
 
 /* A block or loop that is being written. */

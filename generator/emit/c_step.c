@@ -1,9 +1,8 @@
 #include "emit/c_step.h"
 
+#include "emit/c_expr.h"
 #include "emit/c_guards.h"
-#include "emit/c_literal.h"
 #include "emit/c_statements.h"
-#include "emit/layout.h"
 #include "emit/m4.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "emit/c_tables.h"
 
-#include "emit/c_literal.h"
+#include "emit/c_expr.h"
 #include "emit/m4.h"
 
 /* Short lists share one array, since each object of its own costs the compiler time. */

@@ -1,6 +1,5 @@
 #include "emit/drawing.h"
 
-#include "emit/layout.h"
 #include "emit/m4.h"
 
 #include <string.h>

@@ -1,7 +1,6 @@
 #include "emit/m4.h"
 
 #include "base/child.h"
-#include "base/diagnostic.h"
 #include "base/file.h"
 #include "base/workspace.h"
 
@@ -10,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+enum { LONGEST_COMMENT = 70, INDENT_WIDTH = 4 };
 
 static const char PLAIN_BYTES[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 .-/:<>=+";
@@ -79,6 +80,19 @@ void m4_define_flag(Text *input, const char *name, bool flag) {
 void m4_define_table(Text *input, const char *name, const Text *rows, int count) {
     m4_define_calls(input, name, rows);
     m4_define_number(input, string_format("%s_count", name), count);
+}
+
+const char *indentation(int depth) {
+    static const char spaces[] = "                                                                ";
+    int width = depth * INDENT_WIDTH, widest = (int)sizeof spaces - 1;
+    return spaces + (width < widest ? widest - width : 0);
+}
+
+const char *comment_make(Location at, const char *text) {
+    if (strnlen(text, LONGEST_COMMENT + 1) > LONGEST_COMMENT)
+        text = string_format("%s...", string_slice(text, LONGEST_COMMENT));
+    text = string_squeeze(text);
+    return at.line ? string_format("line %d%s%s", at.line, *text ? ": " : "", text) : text;
 }
 
 static Text output_decode(const char *encoded, ByteSpeller *spell) {

@@ -6,7 +6,7 @@
 #ifndef EMIT_M4_H
 #define EMIT_M4_H
 
-#include "base/text.h"
+#include "base/diagnostic.h"
 
 #include <stdint.h>
 
@@ -24,6 +24,11 @@ void m4_define_number(Text *input, const char *name, int64_t number);
 void m4_define_flag(Text *input, const char *name, bool flag);
 /* Defines `the_NAME_count` as well. */
 void m4_define_table(Text *input, const char *name, const Text *rows, int count);
+
+/* Arguments that the templates of every target language take. The first is the white space for a
+ * depth of nesting. The second is "line 12: TEXT", cut to fit, and is not yet encoded. */
+const char *indentation(int depth);
+const char *comment_make(Location at, const char *text);
 
 /* Appends an encoded byte to the output as the target language spells it. */
 typedef void ByteSpeller(Text *output, unsigned char byte);

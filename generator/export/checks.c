@@ -1,6 +1,6 @@
 #include "export/checks.h"
 
-#include "emit/layout.h"
+#include "emit/m4.h"
 #include "model/liveness.h"
 
 static const char *const RULE_NAMES[] = {LURCH_RULE_NAMES, [LURCH_CUT] = "cut", "export-bound"};

@@ -1,6 +1,5 @@
 #include "export/heading.h"
 
-#include "emit/layout.h"
 #include "emit/m4.h"
 
 void heading_define(Text *input, const Model *model) {

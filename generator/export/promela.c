@@ -1,6 +1,5 @@
 #include "export/promela.h"
 
-#include "emit/layout.h"
 #include "emit/m4.h"
 #include "export/heading.h"
 #include "export/promela_code.h"

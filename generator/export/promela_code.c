@@ -1,6 +1,5 @@
 #include "export/promela_code.h"
 
-#include "emit/layout.h"
 #include "emit/m4.h"
 #include "export/checks.h"
 #include "model/dump.h"

@@ -1,6 +1,5 @@
 #include "export/smv.h"
 
-#include "emit/layout.h"
 #include "emit/m4.h"
 #include "export/heading.h"
 #include "export/relation.h"

@@ -1,6 +1,6 @@
 #include "lanes/lanes_emit.h"
 
-#include "emit/c_literal.h"
+#include "emit/c_expr.h"
 #include "emit/m4.h"
 
 static void variables_define(Text *input, const Sweep *sweep) {

@@ -1,6 +1,6 @@
 #include "lanes/masked.h"
 
-#include "emit/layout.h"
+#include "emit/m4.h"
 #include "lanes/estimate.h"
 #include "lanes/pick.h"
 #include "lanes/print.h"

@@ -1,6 +1,5 @@
 #include "lanes/print.h"
 
-#include "emit/layout.h"
 #include "emit/m4.h"
 
 enum { DEEPEST_NESTING = 3 };

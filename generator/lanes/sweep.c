@@ -1,6 +1,5 @@
 #include "lanes/sweep.h"
 
-#include "emit/layout.h"
 #include "emit/m4.h"
 #include "emit/refresh.h"
 #include "lanes/estimate.h"

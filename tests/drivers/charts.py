@@ -1,26 +1,51 @@
-"""Runs the charts in tests/charts, whose first comment says what to expect of them."""
+"""Runs the charts in tests/charts, whose first comment says what to expect of them.
+
+An expectation is either checked or fails the test: one that stands where it would never be read,
+or that could not fail, is a mistake in the chart.
+"""
 
 import re
 from functools import partial
 from pathlib import Path
 
-from tests.drivers.harness import Case, chosen, run_and_finish
+from tests.drivers.caps import chart_text
+from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
 from tests.drivers.product import PROJECT, Failure, Json, Run, check, expect, expect_equal
-from tests.drivers.product import expect_traces_to_replay, outside_events, replay
+from tests.drivers.product import expect_traces_to_replay, outside_events, replay, with_report
 
 CHARTS = PROJECT / "tests/charts"
 MARK = "<!-- here -->"
 FINDING = re.compile(r"(\S+ \S+)(?: in (\S+))?(?: (at here))?(?: (assumed))?(?: after ?(.*))?")
 
+# The keys that each kind of run takes.
+INPUT_KEYS = {"flag", "with", "option", "trace"}
+REFUSAL_KEYS = INPUT_KEYS | {"refuses", "says"}
+REPORT_KEYS = {"flag", "with", "status", "says", "finding", "inputs", "guessed", "skipped",
+               "assumptions"}
+REPLAY_KEYS = REPORT_KEYS | {"trace", "shows"}
+SEARCH_KEYS = REPORT_KEYS | {"option", "verdict", "exact", "states"}
+KEYS = REFUSAL_KEYS | REPLAY_KEYS | SEARCH_KEYS
+# For the other keys, an empty value would match anything.
+MAY_BE_EMPTY = {"trace", "shows", "inputs"}
+KEYED_LINE = re.compile(rf"^\s*(?:<!--)?\s*({'|'.join(KEYS)}):", re.MULTILINE)
+
 Paragraph = list[tuple[str, str]]
+
+
+def expect_no_keys(text: str, where: str) -> None:
+    keys = KEYED_LINE.findall(text)
+    expect(not keys, f"{keys} would never be checked {where}")
 
 
 def paragraphs_read(chart: Path) -> list[Paragraph]:
     """The first paragraph is prose, and each of the others is one run."""
-    comment = chart.read_text("utf-8").partition("<!--")[2].partition("-->")[0]
+    comment, _, rest = chart.read_text("utf-8").partition("<!--")[2].partition("-->")
+    prose, *runs = re.split(r"\n\s*\n", comment.strip())
+    expect_no_keys(prose, "in the paragraph of prose")
+    expect_no_keys("\n".join(re.findall(r"<!--.*?-->", rest, re.DOTALL)), "in a later comment")
     return [
         [(line.strip().partition(":")[0], line.partition(":")[2].strip()) for line in lines]
-        for lines in (text.splitlines() for text in comment.strip().split("\n\n")[1:])
+        for lines in (text.splitlines() for text in runs)
     ]
 
 
@@ -41,7 +66,9 @@ def arguments_for(chart: Path, paragraph: Paragraph) -> list[str]:
 
 def marked_line(chart: Path) -> int:
     lines = chart.read_text("utf-8").splitlines()
-    return next(number for number, line in enumerate(lines, 1) if MARK in line)
+    marked = [number for number, line in enumerate(lines, 1) if MARK in line]
+    expect_equal(len(marked), 1, f"the number of lines marked {MARK}")
+    return marked[0]
 
 
 def finding_matches(chart: Path, finding: Json, description: str) -> bool:
@@ -67,14 +94,21 @@ def expect_findings(chart: Path, report: Json, descriptions: list[str], result: 
     expect(not unexpected, f"unexpected {[each['rule'] for each in unexpected]}: {result}")
 
 
+def expect_words(chart: Path, result: Run, text: str) -> None:
+    """The words must be lurch's own: not the chart's path, nor a source line above a caret."""
+    output = (result.output + result.errors).replace(str(chart), "").replace(str(chart.parent), "")
+    own = re.sub(r"^.*\n *\^$", "", output, flags=re.MULTILINE)
+    expect(text in own, f"expected the text {text!r}: {result}")
+
+
 def expect_line(chart: Path, key: str, value: str, result: Run, report: Json) -> None:
     match key:
         case "status":
             result.expect_status(int(value))
         case "says":
-            result.expect_text(value)
+            expect_words(chart, result, value)
         case "refuses":
-            result.expect_status(2).expect_text(value)
+            expect_words(chart, result.expect_status(2), value)
             if MARK in chart.read_text("utf-8"):
                 result.expect_text(f"{chart.name}:{marked_line(chart)}:").expect_text("^")
         case "shows":
@@ -84,24 +118,36 @@ def expect_line(chart: Path, key: str, value: str, result: Run, report: Json) ->
         case "inputs":
             expect_equal(sorted(report["model"]["inputs"]), sorted(value.split()), key)
         case "guessed" | "skipped" | "assumptions":
-            listed = report["model"][key]
-            expect(value in str(listed), f"{key} lacks {value!r}: {listed}")
+            items = report["model"][key]
+            listed = items if key == "assumptions" else [item["text"] for item in items]
+            expect(any(value in text for text in listed), f"{key} lacks {value!r}: {listed}")
         case _:
-            expect(key in ("flag", "option", "with", "trace", "finding"), f"unknown key {key!r}")
+            expect(key in INPUT_KEYS or key == "finding", f"nothing checks `{key}:`")
+
+
+def expect_checkable(paragraph: Paragraph) -> None:
+    keys = {key for key, _ in paragraph}
+    expect(keys & {"status", "refuses"}, "no status is expected")
+    usable = REPLAY_KEYS if "trace" in keys else SEARCH_KEYS
+    if "refuses" in keys:
+        usable = usable & REFUSAL_KEYS | {"refuses"}
+    expect(keys <= usable, f"{sorted(keys - usable)} cannot be checked in this kind of run")
+    for key, value in paragraph:
+        expect(value or key in MAY_BE_EMPTY, f"`{key}:` has no value")
 
 
 def paragraph_run(chart: Path, paragraph: Paragraph, directory: Path) -> None:
-    expect(values(paragraph, "status") or values(paragraph, "refuses"), "no status is expected")
+    expect_checkable(paragraph)
     arguments = arguments_for(chart, paragraph)
-    report: Json = {}
-    if traces := values(paragraph, "trace"):
+    traces = values(paragraph, "trace")
+    if traces:
         trace = [line for each in traces for line in bars_split(each) if line]
         states = ["--states"] if values(paragraph, "shows") else []
-        result = replay(*arguments, *states, trace=trace, directory=directory)
+        result, report = with_report(partial(replay, *arguments, *states, trace=trace), directory)
     else:
         options = [word for text in values(paragraph, "option") for word in f"--{text}".split()]
         result, report = check(*arguments, *options, directory=directory)
-        expect(report or values(paragraph, "refuses"), f"no report: {result}")
+    expect(report or values(paragraph, "refuses"), f"no report: {result}")
     for key, value in paragraph:
         expect_line(chart, key, value, result, report)
     if report:
@@ -110,18 +156,69 @@ def paragraph_run(chart: Path, paragraph: Paragraph, directory: Path) -> None:
     expect(not (directory / "injected").exists(), "the chart ran a command")
 
 
+def uses_mark(key: str, value: str) -> bool:
+    return key == "refuses" or (key == "finding" and " at here" in value)
+
+
 def chart_run(chart: Path, directory: Path) -> None:
     paragraphs = paragraphs_read(chart)
     expect(paragraphs, "the first comment expects nothing")
+    if MARK in chart.read_text("utf-8"):
+        used = any(uses_mark(*line) for paragraph in paragraphs for line in paragraph)
+        expect(used, f"nothing is expected at {MARK}")
     for paragraph in paragraphs:
         paragraph_run(chart, paragraph, directory)
 
 
+def charts_find() -> list[Path]:
+    return sorted(CHARTS.glob("*/*.scxml"))
+
+
+def test_other_files_expect_nothing(directory: Path) -> None:
+    for path in set(CHARTS.rglob("*")) - set(charts_find()):
+        if path.is_file():
+            expect_no_keys(path.read_text("utf-8"), f"in {path}, which is not run")
+
+
+def test_no_expectation_goes_unchecked(directory: Path) -> None:
+    chart = directory / "unusual_name.scxml"
+    states = '<state id="a"><transition event="go" target="b"/></state><final id="b"/>'
+    lost = '<state initial="nowhere"><state/></state>'
+
+    def run_with(lines: str, more: str = "") -> None:
+        comment = "<!-- Prose.\n" + lines.replace("; ", "\n") + "\n-->\n"
+        chart.write_text(chart_text(states + more, comment))
+        chart_run(chart, directory)
+
+    broken = "; flag: invariant In('a'); trace: go; status: 1"
+    run_with(f"{broken}; finding: error invariant after go")
+    for complaint, *written in (
+        ("no finding is", f"{broken}; finding: error deadlock"),
+        ("unexpected ['invariant']", broken),
+        ("['option'] cannot", "; trace: go; option: depth 1; status: 0"),
+        ("['verdict'] cannot", "; trace: go; verdict: complete; status: 0"),
+        ("['finding'] cannot", "; flag: queue 0; refuses: a queue; finding: error trap"),
+        ("['fniding'] cannot", "; status: 0; fniding: error trap"),
+        ("paragraph of prose", "status: 1; ; status: 0"),
+        ("later comment", "; status: 0", "<!-- status: 1 -->"),
+        ("has no value", "; status: 0; says:"),
+        ("nothing is expected at", "; status: 0", MARK),
+        ("lines marked", "; refuses: no state", f"{lost}{MARK}\n{MARK}"),
+        ("expected the text", "; refuses: unusual_name", lost),
+        ("expected the text", "; refuses: initial=", lost),
+    ):
+        try:
+            run_with(*written)
+        except Failure as failure:
+            expect(complaint in str(failure), f"{written} fails for another reason: {failure}")
+        else:
+            raise Failure(f"{written} passes")
+
+
 def cases() -> list[Case]:
-    return [
-        Case(f"{chart.parent.name}-{chart.stem}", partial(chart_run, chart))
-        for chart in sorted(CHARTS.glob("*/*.scxml"))
-    ]
+    charts = [Case(f"{chart.parent.name}-{chart.stem}", partial(chart_run, chart))
+              for chart in charts_find()]
+    return charts + cases_in(__name__, "charts")
 
 
 if __name__ == "__main__":

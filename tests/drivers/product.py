@@ -6,7 +6,9 @@ import shlex
 import shutil
 import signal
 import subprocess
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -78,12 +80,16 @@ def lurch(*arguments: str | Path, directory: Path, given: str = "", **variables:
     return run(LURCH, *arguments, directory=directory, given=given, **variables)
 
 
-def check(*arguments: str | Path, directory: Path) -> tuple[Run, Json]:
-    """The report is empty where lurch wrote none."""
+def with_report(command: Callable[..., Run], directory: Path) -> tuple[Run, Json]:
+    """Runs the command with `--json`. The report is empty where lurch wrote none."""
     path = directory / "report.json"
     path.unlink(missing_ok=True)
-    result = lurch("check", *arguments, "--json", path.name, directory=directory)
+    result = command("--json", path.name, directory=directory)
     return result, json.loads(path.read_text("utf-8")) if path.exists() else {}
+
+
+def check(*arguments: str | Path, directory: Path) -> tuple[Run, Json]:
+    return with_report(partial(lurch, "check", *arguments), directory)
 
 
 def replay(*arguments: str | Path, trace: list[str], directory: Path) -> Run:

@@ -30,11 +30,6 @@ Expr *rule_is_ignored(const Model *model, LurchRule rule) {
     return fault_is_ignored(model, &(Fault){.rule = rule, .state = NONE});
 }
 
-int fault_add(Model *model, LurchRule rule, Location at, const char *message) {
-    PUSH(model->faults, (Fault){.rule = rule, .at = at, .message = message, .state = NONE});
-    return model->faults.count - 1;
-}
-
 const char *rule_identifier(LurchRule rule) {
     Text name = {0};
     for (const char *byte = RULE_NAMES[rule]; *byte; byte++)

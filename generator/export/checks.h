@@ -44,6 +44,5 @@ const char *rule_identifier(LurchRule rule);
 
 Expr *rule_is_ignored(const Model *model, LurchRule rule);
 Expr *fault_is_ignored(const Model *model, const Fault *fault);
-int fault_add(Model *model, LurchRule rule, Location at, const char *message);
 
 #endif

@@ -1,6 +1,6 @@
 #include "export/flatten.h"
 
-#include "export/rebuild.h"
+#include "model/walk.h"
 
 /* The sum of two narrowed values still fits. */
 enum { NARROW_LIMIT = INT32_MAX / 2, MOST_SIZE = 20000000, LONGEST_PLAIN_FILL = 4 };
@@ -22,7 +22,7 @@ static void variable_narrow(Flattener *flattener, Variable *variable) {
     variable->high = variable->high > NARROW_LIMIT ? NARROW_LIMIT : variable->high;
     const char *message = string_format("'%s' outgrows this export", variable->name);
     *pointer_map_slot(&flattener->bounded, variable) =
-        1 + fault_add(flattener->subject->model, RULE_EXPORT_BOUND, variable->at, message);
+        1 + model_add_fault(flattener->subject->model, RULE_EXPORT_BOUND, variable->at, message);
 }
 
 Flattener *flattener_new(const Subject *subject) {
@@ -56,7 +56,7 @@ static bool fits_int(const Expr *expr) {
 }
 
 Expr *flatten_expr(Flattener *flattener, Expr *expr) {
-    Expr *flat = expr_rebuild(expr, read_narrow, flattener);
+    Expr *flat = expr_substitute(expr, read_narrow, flattener);
     size_add(flattener, flat ? flat->size : 0);
     if (!fits_int(flat))
         range_refuse(flattener->subject->target, flat, flattener->at,

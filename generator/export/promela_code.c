@@ -2,7 +2,6 @@
 
 #include "emit/m4.h"
 #include "export/checks.h"
-#include "model/dump.h"
 
 #include <inttypes.h>
 

@@ -2,6 +2,7 @@
 
 #include "export/probe.h"
 #include "export/promela_code.h"
+#include "model/effects.h"
 
 /* Outside a d_step each microstep takes room on pan's stack, so the limit is lower there. */
 enum { MOST_MICROSTEPS = 100000, MOST_STACKED_MICROSTEPS = 10000 };
@@ -11,31 +12,21 @@ enum { SMALL_INVARIANTS = 40 };
  */
 enum { MICROSTEPS_TO_PAUSE = 4 };
 
-typedef struct {
-    Role first_role;
-    PointerMap seen;
-    Code code;
-} Resets;
-
-static void reset_add(Stmt *stmt, void *context) {
-    Resets *found = context;
-    Variable *variable = stmt->variable;
-    if (variable && variable->role >= found->first_role && variable->observed &&
-        !(*pointer_map_slot(&found->seen, variable))++)
-        code_reset(&found->code, variable);
-}
-
-/* Resets what the code wrote from this role on, so that it cannot tell stored states apart. */
+/* Appends resets of the variables that the code wrote, from this role on. Their leftover values
+ * would make SPIN store one state many times. */
 static void temporaries_clear(Program *program, Code *flat, Role first_role) {
-    Resets found = {.first_role = first_role};
-    code_walk(*flat, reset_add, &found);
-    Code resets = {0};
-    flatten_code(program->flattener, &resets, found.code);
-    found = (Resets){.first_role = ROLE_SCRATCH};
-    code_walk(resets, reset_add, &found);
-    code_append(flat, resets);
-    if (pointer_map_get(&found.seen, program->flattener->element))
-        code_reset(flat, program->flattener->element);
+    Code resets = {0}, flat_resets = {0};
+    VariableList written = code_written(*flat);
+    EACH (variable, written)
+        if (variable->role >= first_role && variable->observed)
+            code_reset(&resets, variable);
+    flatten_code(program->flattener, &flat_resets, resets);
+    /* Resetting a long array takes a loop, whose counter must be reset in its turn. */
+    VariableList reset = code_written(flat_resets);
+    code_append(flat, flat_resets);
+    EACH (variable, reset)
+        if (variable == program->flattener->element)
+            code_reset(flat, variable);
 }
 
 static Code whole_flatten(Program *program, Code first, Code second) {
@@ -103,7 +94,8 @@ static void settle_build(Program *program, int cut) {
         code_leave_when(&loop->body, expr_and(expr_variable(guessed), due), loop);
     }
     fault_unless_ignored(model, &loop->body, expr_is(expr_variable(count), most),
-                         fault_add(model, LURCH_LIVELOCK, model->at, "the step does not end"), cut);
+                         model_add_fault(model, LURCH_LIVELOCK, model->at, "the step does not end"),
+                         cut);
     code_assign(&loop->body, count, expr_plus(expr_variable(count), 1));
     code_call(&loop->body,
               model_add_procedure(model, "microstep", (Location){0}, model->microstep));
@@ -208,7 +200,7 @@ static void deadlock_build(Program *program) {
     Flattener *flattener = program->flattener;
     Expr *must_move = flatten_expr(flattener, subject->checks.must_move);
     code_fault_when(&program->stuck, expr_and(program_is_running(program), must_move),
-                    fault_add(model, LURCH_DEADLOCK, (Location){0}, "no move is left"));
+                    model_add_fault(model, LURCH_DEADLOCK, (Location){0}, "no move is left"));
     program->first_probe_variable = model->variables.count;
     if (!subject->may_idle)
         return;
@@ -223,8 +215,9 @@ static void deadlock_build(Program *program) {
     program->probe_guard = expr_and(program_is_running(program),
                                     expr_and(flatten_expr(flattener, only_idle), must_move));
     Stmt *whole = flattener->whole = stmt_open(STMT_BLOCK);
-    probe_flatten(flattener, &whole->body, program->settle,
-                  fault_add(model, LURCH_DEADLOCK, (Location){0}, "no move changes anything"));
+    probe_flatten(
+        flattener, &whole->body, program->settle,
+        model_add_fault(model, LURCH_DEADLOCK, (Location){0}, "no move changes anything"));
     code_close(&program->probe, whole);
     if (!program->shares_ending) {
         Code check = whole_flatten(program, program->invariants, (Code){0});
@@ -246,7 +239,7 @@ Program program_make(Model *model) {
         .model = model, .subject = subject_make(model, "Promela"), .settled = expr_integer(1)};
     program.first_own_variable = model->variables.count;
     program.flattener = flattener_new(program.subject);
-    int cut = fault_add(model, LURCH_CUT, (Location){0}, "`ignore` accepts this fault");
+    int cut = model_add_fault(model, LURCH_CUT, (Location){0}, "`ignore` accepts this fault");
     flags_prolong(&program.subject->flags);
     invariants_build(&program, cut);
     if (!expr_always(model->stable, 1))

@@ -69,5 +69,5 @@ void fractions_refuse(Target target) {
         code_walk(move.body, stmt_require_whole, &inspection);
     }
     inspection.at = (Location){0};
-    model_walk_entries(model, stmt_require_whole, &inspection);
+    model_walk_entries(model, ENTRY_POINTS_ALL, stmt_require_whole, &inspection);
 }

@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 #include "base/pointer_map.h"
-#include "export/rebuild.h"
+#include "model/effects.h"
 
 enum { FUEL = 20000000 };
 
@@ -38,7 +38,7 @@ static Expr *input_find(void *context, const Stmt *stmt) {
 /* Between microsteps these are part of the state. In a stable state they are as they began. */
 static void step_cells_find(Builder *builder, int count) {
     Symbolic *run = builder->subject->run;
-    const bool *written = variables_written(run->model, true);
+    const bool *written = model_written(run->model, ENTRY_POINTS_ALL);
     bool settles = !expr_always(run->model->stable, 1);
     for (int cell = 0; cell < count; cell++) {
         Variable *variable = run->owners[cell];

@@ -131,7 +131,7 @@ static Code code_slice(Slicer *slicer, Code code) {
 static void moves_select(Model *model) {
     int kept = 0;
     EACH (move, model->moves) {
-        if (move.kind != LURCH_MOVE_TAKE && move.kind != LURCH_MOVE_TRANSITION)
+        if (move_needs_quiet(&move))
             move.guard = expr_and(model->quiet, move.guard);
         if (!move.replay_only && !expr_always(move.guard, 0))
             model->moves.items[kept++] = move;
@@ -141,7 +141,8 @@ static void moves_select(Model *model) {
 
 Flags model_slice(Model *model) {
     Slicer slicer = {.model = model};
-    slicer.accepted = fault_add(model, LURCH_CUT, (Location){0}, "`ignore` accepts this fault");
+    slicer.accepted =
+        model_add_fault(model, LURCH_CUT, (Location){0}, "`ignore` accepts this fault");
     slicer.flags.cycles_matter = model_liveness(model).obligations.count > 0;
     moves_select(model);
     idleness_find(&slicer, model);

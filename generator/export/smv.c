@@ -159,7 +159,7 @@ static void moves_define(Module *module) {
 static void faults_define(Module *module) {
     Model *model = module->model;
     int unrolled =
-        fault_add(model, RULE_EXPORT_BOUND, (Location){0}, "a loop outlasts its unrolling");
+        model_add_fault(model, RULE_EXPORT_BOUND, (Location){0}, "a loop outlasts its unrolling");
     bool *listed = NEW_ARRAY(bool, model->faults.count);
     Names by_rule[RULE_EXPORT_BOUND + 1] = {0}, unhandled = {0};
     Text values = {0}, arms = {0}, unhandled_arms = {0};

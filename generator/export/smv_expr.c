@@ -1,7 +1,6 @@
 #include "export/smv_expr.h"
 
 #include "emit/m4.h"
-#include "model/dump.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "export/subject.h"
 
-#include "model/walk.h"
+#include "model/effects.h"
 
 enum { START_FUEL = 5000000, MOVE_FUEL = 20000, START_MICROSTEPS = 10000 };
 
@@ -24,37 +24,12 @@ static bool start_is_plain(Symbolic *run) {
     return !run->gave_up && !run->mishaps.count;
 }
 
-static void write_note(Stmt *stmt, void *context) {
-    bool *written = context;
-    if (stmt->variable)
-        written[stmt->variable->number] = true;
-}
-
-bool *variables_written(const Model *model, bool counting_start) {
-    bool *written = NEW_ARRAY(bool, model->variables.count);
-    bool *called = NEW_ARRAY(bool, model->procedures.count);
-    LIST(Code) entries = {0};
-    PUSH(entries, model->microstep);
-    if (counting_start)
-        PUSH(entries, model->start);
-    EACH (move, model->moves)
-        PUSH(entries, move.body);
-    EACH (entry, entries) {
-        code_mark_calls(entry, called);
-        code_walk(entry, write_note, written);
-    }
-    model_close_calls(model, called);
-    EACH (procedure, model->procedures)
-        if (called[procedure_at])
-            code_walk(procedure->body, write_note, written);
-    return written;
-}
-
 static void cells_begin(Subject *subject) {
     const Model *model = subject->model;
     Symbolic *first = symbolic_new(model), *run = subject->run = symbolic_new(model);
     subject->started = start_is_plain(first);
-    const bool *written = variables_written(model, !subject->started);
+    const bool *written =
+        model_written(model, subject->started ? ENTRY_POINTS_AFTER_START : ENTRY_POINTS_ALL);
     int count = run->first_cell[model->variables.count];
     subject->initial = NEW_ARRAY(int64_t, count);
     for (int cell = 0; cell < count; cell++) {

@@ -26,7 +26,4 @@ typedef struct {
 /* Slices the model. Refuses one that needs a number that is not an integer. */
 Subject *subject_make(Model *model, const char *language);
 
-/* For each variable, whether the code of some step may assign to it. */
-bool *variables_written(const Model *model, bool counting_start);
-
 #endif

@@ -1,6 +1,6 @@
 #include "export/symbolic.h"
 
-#include "export/rebuild.h"
+#include "model/walk.h"
 
 /* Laps that may or may not be the last. Those that certainly are not cost only fuel. */
 enum { MOST_UNROLLED = 64 };
@@ -82,14 +82,31 @@ Changes symbolic_changes(Symbolic *run, int length) {
     return changes;
 }
 
+static Expr *select_between(Expr *index, Expr **elements, int64_t first, int64_t last) {
+    if (first >= last)
+        return elements[last];
+    int64_t middle = (first + last) / 2;
+    return expr_merge(expr_binary(EXPR_LESS_EQUAL, index, expr_integer(middle)),
+                      select_between(index, elements, first, middle),
+                      select_between(index, elements, middle + 1, last));
+}
+
+/* elements[index], as a binary search on the index. */
+static Expr *element_select(Expr *index, Expr **elements, int count) {
+    if (index->high < 0)
+        return elements[0];
+    return select_between(index, elements, index->low < 0 ? 0 : index->low,
+                          index->high < count ? index->high : count - 1);
+}
+
 static Expr *cell_read(Expr *read, Expr *index, void *context) {
     const Symbolic *run = context;
     Expr **cells = run->cells + run->first_cell[read->variable->number];
-    return index ? expr_pick(index, cells, read->variable->length) : *cells;
+    return index ? element_select(index, cells, read->variable->length) : *cells;
 }
 
 Expr *symbolic_value(Symbolic *run, Expr *expr) {
-    return expr_rebuild(expr, cell_read, run);
+    return expr_substitute(expr, cell_read, run);
 }
 
 /* The path in hand, from the start of `target`, or of the whole run for NULL. */

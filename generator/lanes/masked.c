@@ -293,17 +293,6 @@ static void body_run(Masker *masker, Code body) {
     }
 }
 
-static bool *procedures_searched(const Model *model) {
-    bool *called = NEW_ARRAY(bool, model->procedures.count);
-    code_mark_calls(model->start, called);
-    code_mark_calls(model->microstep, called);
-    EACH (move, model->moves)
-        if (!move.replay_only)
-            code_mark_calls(move.body, called);
-    model_close_calls(model, called);
-    return called;
-}
-
 Masker *masker_new(Slicer *slicer) {
     const Model *model = slicer->model;
     Masker *masker = NEW(Masker);
@@ -312,7 +301,7 @@ Masker *masker_new(Slicer *slicer) {
                  .circuit = &slicer->circuit,
                  .effects = procedures_effects(model),
                  .weights = NEW_ARRAY(int, model->procedures.count),
-                 .defined = procedures_searched(model),
+                 .defined = model_called(model, ENTRY_POINTS_SEARCHED),
                  .first_fault = planes_add(&slicer->circuit, model->faults.count, "FAULTS", false)};
     EACH (procedure, model->procedures) {
         masker->weights[procedure_at] = code_operations(procedure->body, masker->weights);

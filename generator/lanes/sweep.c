@@ -1,7 +1,6 @@
 #include "lanes/sweep.h"
 
 #include "emit/m4.h"
-#include "emit/refresh.h"
 #include "lanes/estimate.h"
 #include "lanes/pick.h"
 #include "lanes/print.h"
@@ -82,16 +81,6 @@ static void step_finish(Masker *masker, Wire moved, const bool *due) {
     }
 }
 
-static bool set_meets(const AccessSet *writes, Accesses reads) {
-    EACH (written, writes->members)
-        EACH (read, reads)
-            if (read.variable == written.variable &&
-                (read.element == written.element || read.element == NONE ||
-                 written.element == NONE))
-                return true;
-    return writes->everything;
-}
-
 static const bool *claims_due(const Sweep *sweep, Numbers team) {
     const Model *model = sweep->masker->slicer->model;
     bool *due = NEW_ARRAY(bool, model->claims.count + 1);
@@ -99,8 +88,9 @@ static const bool *claims_due(const Sweep *sweep, Numbers team) {
         Effects effects =
             code_effects(model, sweep->masker->effects, model->moves.items[move].body);
         for (int claim = 0; claim < model->claims.count; claim++)
-            due[claim] = due[claim] || set_meets(&effects.writes, sweep->claim_reads[claim]) ||
-                         set_meets(&sweep->settling.writes, sweep->claim_reads[claim]);
+            due[claim] = due[claim] ||
+                         access_set_overlaps(&effects.writes, sweep->claim_reads[claim]) ||
+                         access_set_overlaps(&sweep->settling.writes, sweep->claim_reads[claim]);
     }
     return due;
 }
@@ -133,7 +123,7 @@ static void team_pick(Sweep *sweep, Numbers team, int turn, int masks) {
         const Move *move = &model->moves.items[number];
         move_locate(slicer, move);
         guards[number_at] =
-            move_is_gated(model, move) ? expr_and(move->guard, model->quiet) : move->guard;
+            move_needs_quiet(move) ? expr_and(move->guard, model->quiet) : move->guard;
         plane_set(circuit, masks + number_at, slice_condition(slicer, guards[number_at]));
         part_end_if_full(sweep);
     }

@@ -1,4 +1,5 @@
-/* Statement constructors. */
+/* The constructors of statements. They drop what cannot run or cannot change anything, such as the
+ * untaken branch of a constant condition, so that their callers need not test for that. */
 #include "model/code.h"
 
 Stmt *stmt_open(StmtKind kind) {
@@ -109,7 +110,7 @@ Stmt *stmt_switch(Expr *value) {
     return stmt;
 }
 
-/* Cases gather in reverse, and code_close turns them round. */
+/* Each case goes to the front of the list, and switch_close puts them back in order. */
 void stmt_add_case(Stmt *stmt, int64_t value, Code body) {
     if (value < stmt->value->low || value > stmt->value->high)
         return;
@@ -150,12 +151,19 @@ static void switch_close(Code *code, Stmt *stmt) {
 }
 
 void code_close(Code *code, Stmt *stmt) {
-    if (stmt->kind == STMT_SWITCH)
-        switch_close(code, stmt);
-    else if (stmt->kind == STMT_BLOCK && !stmt->left)
-        code_append(code, stmt->body);
-    else
-        code_append(code, (Code){stmt, stmt});
+    switch (stmt->kind) {
+    case STMT_SWITCH: switch_close(code, stmt); break;
+    case STMT_BLOCK: code_append(code, stmt->left ? (Code){stmt, stmt} : stmt->body); break;
+    case STMT_LOOP: code_append(code, (Code){stmt, stmt}); break;
+    case STMT_ASSIGN:
+    case STMT_FILL:
+    case STMT_IF:
+    case STMT_LEAVE:
+    case STMT_CALL:
+    case STMT_CHOOSE:
+    case STMT_FAULT:
+    case STMT_MARK: UNEXPECTED_KIND();
+    }
 }
 
 void code_walk(Code code, void (*visit)(Stmt *stmt, void *context), void *context) {

@@ -1,4 +1,7 @@
-/* The model's small language: typed variables, pure expressions and structured statements. */
+/* The model's small language: typed variables, pure expressions and structured statements.
+ *
+ * A switch over the kinds of expressions, statements or marks names every kind and has no
+ * `default`. So the compiler points at each place that must learn of a new kind. */
 #ifndef MODEL_CODE_H
 #define MODEL_CODE_H
 
@@ -9,6 +12,7 @@
 /* The integers that a double holds exactly. A range that reaches this far is unbounded. */
 #define INTEGER_LIMIT ((int64_t)1 << 53)
 
+/* From the longest-lived to the shortest. The first three make up a stable state. */
 typedef enum {
     ROLE_CONTROL, /* which states are active */
     ROLE_DATA,    /* the chart's data */
@@ -22,7 +26,7 @@ typedef struct {
     const char *name; /* in the chart's words: any bytes, and not unique */
     Location at;
     Role role;
-    bool real;         /* a double, and then low, high and initial do not apply: it starts at 0 */
+    bool real;         /* it is a double that starts at 0; low, high and initial do not apply */
     int64_t low, high; /* every value that it ever holds */
     int64_t initial;   /* of each element, before Model.start */
     int length;        /* 0 for a scalar */
@@ -32,10 +36,13 @@ typedef struct {
     bool observed;     /* false for data that no guard, setting or fault depends on */
 } Variable;
 
+typedef LIST(Variable *) VariableList;
+
+/* Each comment says which fields of an Expr the kind uses, and how. */
 typedef enum {
     EXPR_INTEGER,  /* low */
     EXPR_REAL,     /* number */
-    EXPR_VARIABLE, /* variable, or variable[a] with a certainly in bounds if it is evaluated */
+    EXPR_VARIABLE, /* variable, or variable[a], where a is in bounds whenever it is evaluated */
     EXPR_NOT,      /* !a. Conditions are 0 or 1. */
     EXPR_AND,      /* a && b */
     EXPR_OR,       /* a || b */
@@ -61,8 +68,27 @@ typedef enum {
     EXPR_MATH        /* the <math.h> function `function` of the real a, or of a and b */
 } ExprKind;
 
-/* Expressions are immutable, and one may be shared by many parents. A range holds only where the
- * expression is evaluated, so an operand that AND, OR or SELECT guards may be unsafe elsewhere. */
+/* Families of kinds, to be used as labels: `case ANY_COMPARISON:`. */
+// clang-format off
+#define ANY_LOGIC EXPR_NOT: case EXPR_AND: case EXPR_OR
+#define ANY_COMPARISON EXPR_EQUAL: case EXPR_NOT_EQUAL: case EXPR_LESS: case EXPR_LESS_EQUAL
+#define ANY_ARITHMETIC \
+    EXPR_ADD: case EXPR_SUBTRACT: case EXPR_MULTIPLY: case EXPR_DIVIDE: case EXPR_REMAINDER
+#define ANY_BIT_OPERATION EXPR_BIT_AND: case EXPR_BIT_OR: case EXPR_BIT_XOR: \
+    case EXPR_SHIFT_LEFT: case EXPR_SHIFT_RIGHT
+/* Those that a model of integers never has. */
+#define ANY_REAL_KIND EXPR_REAL: case EXPR_TO_REAL: case EXPR_TO_INTEGER: case EXPR_MATH
+/* Those that expr_binary does not take. */
+#define ANY_NON_BINARY \
+    EXPR_INTEGER: case EXPR_VARIABLE: case EXPR_SELECT: case ANY_LOGIC: case ANY_REAL_KIND
+// clang-format on
+
+/* For the kinds that cannot reach a switch. */
+#define UNEXPECTED_KIND() fail_internal(__FILE__, __LINE__, "an unexpected kind")
+
+/* Expressions are immutable, and one may be shared by many parents. AND, OR and SELECT evaluate an
+ * operand only if they need it, as in C, and an operand's range holds only then. In `i < 4 && a[i]`
+ * the index may be out of bounds whenever the left side is false. */
 typedef struct Expr Expr;
 struct Expr {
     ExprKind kind;
@@ -109,6 +135,7 @@ typedef enum {
     MARK_COMPETED   /* one microstep selected more than one transition */
 } Mark;
 
+/* Each comment says which fields of a Stmt the kind uses, and how. */
 typedef enum {
     STMT_ASSIGN, /* variable[index] = value, which is in range; index is NULL for a scalar */
     STMT_FILL,   /* every element of variable = value, a constant */
@@ -153,6 +180,9 @@ Expr *expr_not(Expr *a);
 Expr *expr_and(Expr *a, Expr *b);
 Expr *expr_or(Expr *a, Expr *b);
 Expr *expr_select(Expr *condition, Expr *yes, Expr *no);
+/* As expr_select, and it also folds two separate constants that are equal. */
+Expr *expr_merge(Expr *condition, Expr *yes, Expr *no);
+/* A comparison, arithmetic, or an operation on bits. */
 Expr *expr_binary(ExprKind kind, Expr *a, Expr *b);
 Expr *expr_is(Expr *a, int64_t value);
 Expr *expr_plus(Expr *a, int64_t value);
@@ -172,9 +202,9 @@ static inline int variable_elements(const Variable *variable) {
     return variable->length ? variable->length : 1;
 }
 
-static inline bool expr_compares(const Expr *expr) {
-    return expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_LESS_EQUAL;
-}
+bool expr_compares(const Expr *expr);
+/* The infix operator of a kind as C spells it, or NULL if it has none. */
+const char *expr_operator(ExprKind kind);
 
 static inline bool expr_is_constant(const Expr *expr) {
     return expr->kind == EXPR_INTEGER || expr->kind == EXPR_REAL;

@@ -13,17 +13,7 @@ typedef struct {
     PointerMap names;
 } Dump;
 
-const char *expr_operator(ExprKind kind) {
-    static const char *const operators[EXPR_MATH + 1] = {
-        [EXPR_AND] = "&&",        [EXPR_OR] = "||",       [EXPR_EQUAL] = "==",
-        [EXPR_NOT_EQUAL] = "!=",  [EXPR_LESS] = "<",      [EXPR_LESS_EQUAL] = "<=",
-        [EXPR_ADD] = "+",         [EXPR_SUBTRACT] = "-",  [EXPR_MULTIPLY] = "*",
-        [EXPR_DIVIDE] = "/",      [EXPR_REMAINDER] = "%", [EXPR_BIT_AND] = "&",
-        [EXPR_BIT_OR] = "|",      [EXPR_BIT_XOR] = "^",   [EXPR_SHIFT_LEFT] = "<<",
-        [EXPR_SHIFT_RIGHT] = ">>"};
-    return operators[kind];
-}
-
+/* "$N" for a large expression or a block, numbered in the order in which they are first met. */
 static const char *name_of(Dump *dump, const void *part, bool *is_new) {
     int *number = pointer_map_slot(&dump->names, part);
     *is_new = !*number;
@@ -56,7 +46,11 @@ static void node_dump(Dump *dump, const Expr *expr) {
         expr_dump(dump, string_format("%s(", expr->function), expr->a, expr->b ? "" : ")");
         expr_dump(dump, ", ", expr->b, ")");
         break;
-    default:
+    case EXPR_AND:
+    case EXPR_OR:
+    case ANY_COMPARISON:
+    case ANY_ARITHMETIC:
+    case ANY_BIT_OPERATION:
         expr_dump(dump, "(", expr->a, " ");
         text_print(&dump->text, "%s", expr_operator(expr->kind));
         expr_dump(dump, " ", expr->b, ")");
@@ -79,13 +73,20 @@ static void expr_dump(Dump *dump, const char *before, const Expr *expr, const ch
 }
 
 static void mark_dump(Dump *dump, const Stmt *stmt) {
-    static const char *const marks[] = {"entered", "fired",   "host",    "self-send",
-                                        "took",    "dropped", "competed"};
-    text_print(&dump->text, "mark %s", marks[stmt->mark]);
-    if (stmt->mark == MARK_ENTERED)
-        text_print(&dump->text, " %s", dump->model->states.items[stmt->number].id);
-    if (stmt->mark == MARK_FIRED)
-        text_print(&dump->text, " line %d", dump->model->transitions.items[stmt->number].at.line);
+    const Model *model = dump->model;
+    Text *text = &dump->text;
+    text_print(text, "mark ");
+    switch (stmt->mark) {
+    case MARK_ENTERED: text_print(text, "entered %s", model->states.items[stmt->number].id); break;
+    case MARK_FIRED:
+        text_print(text, "fired line %d", model->transitions.items[stmt->number].at.line);
+        break;
+    case MARK_HOST: text_print(text, "host"); break;
+    case MARK_SELF_SEND: text_print(text, "self-send"); break;
+    case MARK_TOOK: text_print(text, "took"); break;
+    case MARK_DROPPED: text_print(text, "dropped"); break;
+    case MARK_COMPETED: text_print(text, "competed"); break;
+    }
     expr_dump(dump, " ", stmt->value, "");
 }
 

@@ -6,7 +6,4 @@
 /* The model as text for people to read. A variable is NAME#NUMBER, and a procedure likewise. */
 const char *model_dump(const Model *model);
 
-/* The operator of a binary expression as C spells it, or NULL for another kind. */
-const char *expr_operator(ExprKind kind);
-
 #endif

@@ -1,8 +1,13 @@
+/* The effects of each procedure are summed up once. Procedures are in order of calling, so a call
+ * only has to add the summary of its callee. */
 #include "model/effects.h"
 
-#include "model/walk.h"
-
-enum { SET_LIMIT = 48, COST_LIMIT = 1 << 20, EXPR_WEIGHT_LIMIT = 64, LOOP_TURNS = 4 };
+enum {
+    SET_LIMIT = 48,
+    COST_LIMIT = 1 << 20,
+    EXPR_WEIGHT_LIMIT = 64,
+    LOOP_TURNS = 4 /* that a loop is taken to make */
+};
 
 static bool variable_is_tracked(const Variable *variable) {
     return variable->role != ROLE_TABLE && variable->role != ROLE_SCRATCH;
@@ -61,40 +66,64 @@ static void set_merge(AccessSet *set, const AccessSet *other) {
         set_add(set, member);
 }
 
+bool access_set_overlaps(const AccessSet *set, Accesses accesses) {
+    EACH (member, set->members)
+        EACH (access, accesses)
+            if (access.variable == member.variable &&
+                (access.element == member.element || access.element == NONE ||
+                 member.element == NONE))
+                return true;
+    return set->everything;
+}
+
 typedef struct {
     const Model *model;
     const Effects *procedures;
     Effects effects;
     PointerMap seen;
-} Survey;
+} Summary;
 
-static void read_survey(Expr *read, void *context) {
-    Survey *survey = context;
+static void read_summarise(Expr *read, void *context) {
+    Summary *summary = context;
     if (variable_is_tracked(read->variable))
-        set_add(&survey->effects.reads, access_of(read->variable, read->a));
+        set_add(&summary->effects.reads, access_of(read->variable, read->a));
 }
 
-static void expr_survey(Expr *expr, void *context) {
-    Survey *survey = context;
-    if (!survey->effects.reads.everything)
-        expr_walk_new_reads(expr, &survey->seen, read_survey, survey);
+static void expr_summarise(Expr *expr, void *context) {
+    Summary *summary = context;
+    if (!summary->effects.reads.everything)
+        expr_walk_new_reads(expr, &summary->seen, read_summarise, summary);
 }
 
-static void stmt_survey(Stmt *stmt, void *context) {
-    Survey *survey = context;
-    Effects *effects = &survey->effects;
+static void stmt_summarise(Stmt *stmt, void *context) {
+    Summary *summary = context;
+    Effects *effects = &summary->effects;
     Access written;
     effects->weight += stmt_weight(stmt);
-    stmt_walk_expressions(stmt, expr_survey, survey);
-    if (stmt_writes(stmt, &written))
-        set_add(&effects->writes, written);
-    if (stmt->kind == STMT_FAULT)
-        effects->ends_path |= lurch_rule_ends_path(survey->model->faults.items[stmt->number].rule);
-    if (stmt->kind == STMT_CALL) {
-        const Effects *called = &survey->procedures[stmt->procedure->number];
+    stmt_walk_expressions(stmt, expr_summarise, summary);
+    switch (stmt->kind) {
+    case STMT_ASSIGN:
+    case STMT_FILL:
+    case STMT_CHOOSE:
+        if (stmt_writes(stmt, &written))
+            set_add(&effects->writes, written);
+        break;
+    case STMT_FAULT:
+        effects->ends_path |= lurch_rule_ends_path(summary->model->faults.items[stmt->number].rule);
+        break;
+    case STMT_CALL: {
+        const Effects *called = &summary->procedures[stmt->procedure->number];
         set_merge(&effects->reads, &called->reads);
         set_merge(&effects->writes, &called->writes);
         effects->ends_path |= called->ends_path;
+        break;
+    }
+    case STMT_IF:
+    case STMT_SWITCH:
+    case STMT_BLOCK:
+    case STMT_LOOP:
+    case STMT_LEAVE:
+    case STMT_MARK: break;
     }
 }
 
@@ -111,8 +140,15 @@ static int64_t stmt_cost(const Stmt *stmt, const Effects *procedures) {
     case STMT_FILL: return 1 + stmt->variable->length;
     case STMT_LOOP: return LOOP_TURNS * inner;
     case STMT_CHOOSE: return 4 + (stmt->options ? stmt->value->low : 0);
-    default: return 1 + inner / branches;
+    case STMT_IF:
+    case STMT_SWITCH:
+    case STMT_BLOCK: return 1 + inner / branches;
+    case STMT_ASSIGN:
+    case STMT_LEAVE:
+    case STMT_FAULT:
+    case STMT_MARK: break;
     }
+    return 1;
 }
 
 static int64_t code_cost(Code code, const Effects *procedures) {
@@ -123,10 +159,10 @@ static int64_t code_cost(Code code, const Effects *procedures) {
 }
 
 Effects code_effects(const Model *model, const Effects *procedures, Code code) {
-    Survey survey = {.model = model, .procedures = procedures};
-    code_walk(code, stmt_survey, &survey);
-    survey.effects.cost = (int)code_cost(code, procedures);
-    return survey.effects;
+    Summary summary = {.model = model, .procedures = procedures};
+    code_walk(code, stmt_summarise, &summary);
+    summary.effects.cost = (int)code_cost(code, procedures);
+    return summary.effects;
 }
 
 Effects *procedures_effects(const Model *model) {
@@ -134,4 +170,34 @@ Effects *procedures_effects(const Model *model) {
     EACH (procedure, model->procedures)
         effects[procedure_at] = code_effects(model, effects, procedure->body);
     return effects;
+}
+
+typedef struct {
+    VariableList variables;
+    PointerMap listed;
+} Writes;
+
+static void write_collect(Stmt *stmt, void *context) {
+    Writes *writes = context;
+    if (stmt->variable && !(*pointer_map_slot(&writes->listed, stmt->variable))++)
+        PUSH(writes->variables, stmt->variable);
+}
+
+VariableList code_written(Code code) {
+    Writes writes = {0};
+    code_walk(code, write_collect, &writes);
+    return writes.variables;
+}
+
+bool *model_written(const Model *model, EntryPoints which) {
+    Writes writes = {0};
+    const bool *called = model_called(model, which);
+    model_walk_entries(model, which, write_collect, &writes);
+    EACH (procedure, model->procedures)
+        if (called[procedure_at])
+            code_walk(procedure->body, write_collect, &writes);
+    bool *written = NEW_ARRAY(bool, model->variables.count);
+    EACH (variable, writes.variables)
+        written[variable->number] = true;
+    return written;
 }

@@ -1,4 +1,6 @@
-/* Expression constructors: constant folding and interval arithmetic. */
+/* The constructors of expressions. Each works out the range of its result from the ranges of its
+ * operands, by interval arithmetic, and simplifies as it goes. An integer whose range has one value
+ * becomes that constant, so most constant folding needs no code of its own. */
 #include "model/code.h"
 
 #include <math.h>
@@ -82,13 +84,13 @@ static bool is_condition(const Expr *a) {
 }
 
 Expr *expr_not(Expr *a) {
-    switch (a->kind) {
-    case EXPR_INTEGER: return expr_integer(!a->low);
-    case EXPR_NOT: return a->a;
-    case EXPR_EQUAL: return condition_new(EXPR_NOT_EQUAL, a->a, a->b);
-    case EXPR_NOT_EQUAL: return condition_new(EXPR_EQUAL, a->a, a->b);
-    default: return condition_new(EXPR_NOT, a, NULL);
-    }
+    if (a->kind == EXPR_INTEGER)
+        return expr_integer(!a->low);
+    if (a->kind == EXPR_NOT)
+        return a->a;
+    if (a->kind == EXPR_EQUAL || a->kind == EXPR_NOT_EQUAL)
+        return condition_new(a->kind == EXPR_EQUAL ? EXPR_NOT_EQUAL : EXPR_EQUAL, a->a, a->b);
+    return condition_new(EXPR_NOT, a, NULL);
 }
 
 Expr *expr_and(Expr *a, Expr *b) {
@@ -124,8 +126,23 @@ Expr *expr_select(Expr *condition, Expr *yes, Expr *no) {
                            .c = no});
 }
 
+Expr *expr_merge(Expr *condition, Expr *yes, Expr *no) {
+    bool same = yes->kind == EXPR_INTEGER && expr_always(no, yes->low);
+    return same ? yes : expr_select(condition, yes, no);
+}
+
 static bool is_comparison(ExprKind kind) {
-    return kind >= EXPR_EQUAL && kind <= EXPR_LESS_EQUAL;
+    switch (kind) {
+    case ANY_COMPARISON: return true;
+    case ANY_ARITHMETIC:
+    case ANY_BIT_OPERATION:
+    case ANY_NON_BINARY: break;
+    }
+    return false;
+}
+
+bool expr_compares(const Expr *expr) {
+    return is_comparison(expr->kind);
 }
 
 static Expr *real_binary(ExprKind kind, Expr *a, Expr *b) {
@@ -141,8 +158,11 @@ static Expr *real_binary(ExprKind kind, Expr *a, Expr *b) {
     case EXPR_SUBTRACT: return expr_real(a->number - b->number);
     case EXPR_MULTIPLY: return expr_real(a->number * b->number);
     case EXPR_DIVIDE: return expr_real(a->number / b->number);
-    default: REQUIRE(kind == EXPR_REMAINDER); return expr_real(fmod(a->number, b->number));
+    case EXPR_REMAINDER: return expr_real(fmod(a->number, b->number));
+    case ANY_BIT_OPERATION:
+    case ANY_NON_BINARY: break;
     }
+    UNEXPECTED_KIND();
 }
 
 static bool chooses_a_constant(const Expr *a) {
@@ -172,6 +192,7 @@ static Expr *integers_compare(ExprKind kind, Expr *a, Expr *b) {
         return integers_equal(a, b);
     if (kind == EXPR_NOT_EQUAL)
         return expr_not(integers_equal(a, b));
+    REQUIRE(kind == EXPR_LESS || kind == EXPR_LESS_EQUAL);
     int slack = kind == EXPR_LESS_EQUAL;
     if (same_scalar(a, b))
         return expr_integer(slack);
@@ -198,6 +219,7 @@ static void range_of_remainder(Expr *result, const Expr *a, const Expr *b) {
     result->high = least(most(a->high, 0), largest);
 }
 
+/* The result needs no more bits than the wider operand. */
 static void range_of_bits(Expr *result, const Expr *a, const Expr *b) {
     int64_t span = 1;
     while (span <= most(a->high, b->high) || -span > least(a->low, b->low))
@@ -210,21 +232,9 @@ static void range_of_bits(Expr *result, const Expr *a, const Expr *b) {
     }
 }
 
-static int64_t integers_fold(ExprKind kind, int64_t a, int64_t b) {
-    switch (kind) {
-    case EXPR_DIVIDE: return b ? a / b : 0;
-    case EXPR_REMAINDER: return b ? a % b : 0;
-    case EXPR_BIT_AND: return a & b;
-    case EXPR_BIT_OR: return a | b;
-    default: return a ^ b;
-    }
-}
-
 static Expr *integers_compute(ExprKind kind, Expr *a, Expr *b) {
     Expr result = {.kind = kind, .a = a, .b = b};
-    bool foldable = kind >= EXPR_DIVIDE && kind <= EXPR_BIT_XOR;
-    if (foldable && expr_is_constant(a) && expr_is_constant(b))
-        return expr_integer(integers_fold(kind, a->low, b->low));
+    bool constant = expr_is_constant(a) && expr_is_constant(b);
     switch (kind) {
     case EXPR_ADD:
         result.low = saturate(a->low + b->low);
@@ -235,8 +245,25 @@ static Expr *integers_compute(ExprKind kind, Expr *a, Expr *b) {
         result.high = saturate(a->high - b->low);
         break;
     case EXPR_MULTIPLY: range_of_product(&result, a, b->low, b->high); break;
-    case EXPR_DIVIDE: range_of_quotient(&result, a, b); break;
-    case EXPR_REMAINDER: range_of_remainder(&result, a, b); break;
+    case EXPR_DIVIDE:
+        if (constant)
+            return expr_integer(b->low ? a->low / b->low : 0);
+        range_of_quotient(&result, a, b);
+        break;
+    case EXPR_REMAINDER:
+        if (constant)
+            return expr_integer(b->low ? a->low % b->low : 0);
+        range_of_remainder(&result, a, b);
+        break;
+    case EXPR_BIT_AND:
+    case EXPR_BIT_OR:
+    case EXPR_BIT_XOR:
+        if (constant)
+            return expr_integer(kind == EXPR_BIT_AND  ? a->low & b->low
+                                : kind == EXPR_BIT_OR ? a->low | b->low
+                                                      : a->low ^ b->low);
+        range_of_bits(&result, a, b);
+        break;
     case EXPR_SHIFT_LEFT:
         range_of_product(&result, a, (int64_t)1 << b->low, (int64_t)1 << b->high);
         break;
@@ -244,15 +271,29 @@ static Expr *integers_compute(ExprKind kind, Expr *a, Expr *b) {
         result.low = least(a->low >> b->low, a->low >> b->high);
         result.high = most(a->high >> b->low, a->high >> b->high);
         break;
-    default: range_of_bits(&result, a, b);
+    case ANY_COMPARISON:
+    case ANY_NON_BINARY: UNEXPECTED_KIND();
     }
     return expr_new(result);
 }
 
-static bool leaves_unchanged(ExprKind kind, const Expr *b) {
-    if (kind == EXPR_MULTIPLY || kind == EXPR_DIVIDE)
-        return expr_always(b, 1);
-    return kind != EXPR_REMAINDER && kind != EXPR_BIT_AND && expr_always(b, 0);
+/* Whether the operator, with `b` on its right, gives its left operand. */
+static bool is_identity(ExprKind kind, const Expr *b) {
+    switch (kind) {
+    case EXPR_MULTIPLY:
+    case EXPR_DIVIDE: return expr_always(b, 1);
+    case EXPR_ADD:
+    case EXPR_SUBTRACT:
+    case EXPR_BIT_OR:
+    case EXPR_BIT_XOR:
+    case EXPR_SHIFT_LEFT:
+    case EXPR_SHIFT_RIGHT: return expr_always(b, 0);
+    case EXPR_REMAINDER:
+    case EXPR_BIT_AND:
+    case ANY_COMPARISON:
+    case ANY_NON_BINARY: break;
+    }
+    return false;
 }
 
 Expr *expr_binary(ExprKind kind, Expr *a, Expr *b) {
@@ -262,7 +303,7 @@ Expr *expr_binary(ExprKind kind, Expr *a, Expr *b) {
         return integers_compare(kind, a, b);
     if (kind == EXPR_ADD && expr_always(a, 0))
         return b;
-    return leaves_unchanged(kind, b) ? a : integers_compute(kind, a, b);
+    return is_identity(kind, b) ? a : integers_compute(kind, a, b);
 }
 
 Expr *expr_is(Expr *a, int64_t value) {
@@ -320,6 +361,33 @@ Expr *expr_join(ExprKind kind, Expr **terms, int count) {
     int half = (count + 1) / 2;
     Expr *left = expr_join(kind, terms, half), *right = expr_join(kind, terms + half, count - half);
     return kind == EXPR_AND ? expr_and(left, right) : expr_or(left, right);
+}
+
+const char *expr_operator(ExprKind kind) {
+    switch (kind) {
+    case EXPR_AND: return "&&";
+    case EXPR_OR: return "||";
+    case EXPR_EQUAL: return "==";
+    case EXPR_NOT_EQUAL: return "!=";
+    case EXPR_LESS: return "<";
+    case EXPR_LESS_EQUAL: return "<=";
+    case EXPR_ADD: return "+";
+    case EXPR_SUBTRACT: return "-";
+    case EXPR_MULTIPLY: return "*";
+    case EXPR_DIVIDE: return "/";
+    case EXPR_REMAINDER: return "%";
+    case EXPR_BIT_AND: return "&";
+    case EXPR_BIT_OR: return "|";
+    case EXPR_BIT_XOR: return "^";
+    case EXPR_SHIFT_LEFT: return "<<";
+    case EXPR_SHIFT_RIGHT: return ">>";
+    case EXPR_INTEGER:
+    case EXPR_VARIABLE:
+    case EXPR_NOT:
+    case EXPR_SELECT:
+    case ANY_REAL_KIND: break;
+    }
+    return NULL;
 }
 
 void expr_walk_reads(Expr *expr, void (*visit)(Expr *read, void *context), void *context) {

@@ -1,3 +1,5 @@
+/* The rows are sorted by key, and neighbours with the same result are joined into runs. A binary
+ * search then selects among the runs, and a dense stretch of constant results becomes a table. */
 #include "model/lookup.h"
 
 #include <math.h>

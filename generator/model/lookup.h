@@ -11,7 +11,8 @@ typedef struct {
 
 typedef LIST(LookupRow) Lookup;
 
-/* The result of the row that has `key`, which one row must. No rows give 0. */
+/* The result of the row whose key equals `key`. The caller knows that there always is such a row.
+ * With no rows at all, the result is 0. */
 Expr *lookup_expr(Model *model, Expr *key, Lookup rows);
 
 #endif

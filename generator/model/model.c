@@ -24,7 +24,24 @@ Procedure *model_add_procedure(Model *model, const char *name, Location at, Code
     return procedure;
 }
 
+int model_add_fault(Model *model, LurchRule rule, Location at, const char *message) {
+    PUSH(model->faults, (Fault){.rule = rule, .at = at, .message = message, .state = NONE});
+    return model->faults.count - 1;
+}
+
 Expr *model_state_is_active(const Model *model, int number) {
     const ModelState *state = &model->states.items[number];
     return state->active ? expr_is(expr_variable(state->active), state->value) : expr_integer(0);
+}
+
+bool move_needs_quiet(const Move *move) {
+    switch (move->kind) {
+    case LURCH_MOVE_INPUT:
+    case LURCH_MOVE_TIMER:
+    case LURCH_MOVE_WAIT:
+    case LURCH_MOVE_PASS: return true;
+    case LURCH_MOVE_TAKE:
+    case LURCH_MOVE_TRANSITION: break;
+    }
+    return false;
 }

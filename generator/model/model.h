@@ -20,17 +20,18 @@ typedef struct {
 
 typedef struct {
     LurchMoveKind kind;
-    bool outside;            /* it needs an outside event, which the world never owes */
+    bool outside;            /* it needs an outside event, which need never come */
     bool replay_only;        /* no search takes it; its guard is false */
     int machine;             /* the one that moves, or NONE */
     int event;               /* the outside event that it brings, or NONE */
     const char *line;        /* its line in a trace, unique in the model, without the payload */
     const char *payload_end; /* the JSON that follows its LURCH_CHOICE_FIELD values, or "" */
     Location at;
-    Expr *guard; /* a move of any kind but TAKE and TRANSITION also needs Model.quiet */
-    Code body;   /* an INPUT's body is sound even where its guard is false */
+    Expr *guard; /* see also move_needs_quiet */
+    Code body;   /* that of an INPUT may be run even where its guard is false */
 } Move;
 
+/* What a STMT_CHOOSE stands for, and how traces write its value. */
 typedef struct {
     LurchChoiceKind kind;
     bool guessed;     /* a path through it relies on a guess */
@@ -42,11 +43,12 @@ typedef struct {
     int usual; /* what a replay takes where the trace is silent */
 } Choice;
 
+/* What a STMT_FAULT, or a broken invariant, reports. */
 typedef struct {
     LurchRule rule;
     Location at;
     const char *message;
-    const char *hint;  /* at the repair, or NULL */
+    const char *hint;  /* a suggested repair, or NULL */
     int state;         /* where it happens, or NONE */
     const char *event; /* that `ignore` may name, or NULL */
 } Fault;
@@ -57,12 +59,13 @@ typedef struct {
     Location at;
     int parent, machine; /* the parent is NONE at the top of a chart */
     bool atomic, final, parallel;
-    int copy_offset;  /* how far back the same state of the chart's first instance is */
+    int copy_offset;  /* its index, less that of the same state in the chart's first instance */
     bool initial;     /* its parent's default entry leads here */
     Variable *active; /* it is active when this scalar equals `value` */
     int value;
 } ModelState;
 
+/* Another transition that may be taken in place of this one. */
 typedef struct {
     int transition;
     bool preempts, certain; /* as in analyse/rivals.h */
@@ -98,15 +101,17 @@ typedef struct {
     double fixed_number;
 } Watch;
 
+/* A setting that states a condition, such as `invariant` or `leads-to`. */
 typedef struct {
     LurchClaimKind kind;
     Location at;
     const char *text;
     Expr *condition;
     Expr *response; /* for leads-to */
-    int fault;      /* that a broken invariant is */
+    int fault;      /* for an invariant: the fault to report where it is false */
 } ModelClaim;
 
+/* An `ignore` setting. */
 typedef struct {
     Location at;
     const char *rule;
@@ -122,7 +127,7 @@ typedef struct {
     Location at;
     Location timer_at; /* of a <send> that arms a timer; empty if there is none */
 
-    LIST(Variable *) variables;
+    VariableList variables;
     LIST(Procedure *) procedures; /* a procedure comes after those that it calls */
     LIST(Machine) machines;
     LIST(Move) moves;
@@ -149,13 +154,17 @@ typedef struct {
     Names assumptions;
     bool doubtful; /* control flow was skipped, or the chart is a fragment */
     bool sampled;  /* some inputs are only samples, so a part that they miss is not proved dead */
-    bool fickle;   /* whether a step changes unobserved data may depend on such data */
+    bool fickle;   /* unobserved data may decide whether a step changes unobserved data */
 } Model;
 
 Variable *model_add_variable(Model *model, const char *name, Role role, int64_t low, int64_t high);
 /* NULL for an empty body, which code_call accepts. */
 Procedure *model_add_procedure(Model *model, const char *name, Location at, Code body);
+/* Returns the index of a fault that belongs to no chart state. */
+int model_add_fault(Model *model, LurchRule rule, Location at, const char *message);
 
 Expr *model_state_is_active(const Model *model, int number);
+/* Whether the move is enabled only where Model.quiet holds, as well as its guard. */
+bool move_needs_quiet(const Move *move);
 
 #endif

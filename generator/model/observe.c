@@ -1,136 +1,148 @@
-/* Builds a graph of what depends on what, and spreads "this matters" backwards through it. */
+/* Finds the cone of influence: the data that can bear on what a search does or reports.
+ *
+ * It builds a dependence graph. A variable depends on the operands of each assignment to it, and on
+ * the statements around that assignment, which decide whether it runs. A procedure depends likewise
+ * on its calls, and a block on the statements that leave it. One root stands for everything that
+ * matters in itself, and data is observed if a search from the root reaches it. */
 #include "model/observe.h"
 
 #include "model/walk.h"
 
 /* A variable, a procedure, or a statement that holds others. */
-typedef struct Subject Subject;
-struct Subject {
-    bool matters;
-    LIST(Subject *) causes; /* these matter if it does */
-    LIST(Expr *) inputs;    /* and so do the variables that these read */
+typedef struct Node Node;
+struct Node {
+    bool reached;
+    LIST(Node *) needs;  /* the nodes that it depends on */
+    LIST(Expr *) inputs; /* it also depends on the variables that these read */
 };
 
+/* The statements around the one in hand, from the innermost. */
 typedef struct Scope {
     const Stmt *stmt; /* NULL for a whole body */
-    Subject *subject;
+    Node *node;
     const struct Scope *outer;
 } Scope;
 
 typedef struct {
     const Model *model;
-    Subject *variables, *procedures;
-    Subject certain; /* whatever matters in itself */
-    LIST(Subject *) pending;
+    Node *variables, *procedures;
+    Node root;
+    LIST(Node *) pending;
     PointerMap seen;
-    bool reads_unobserved; /* of the subjects reached since it was cleared */
-} Flow;
+    bool reads_unobserved; /* some node that the search reached reads unobserved data */
+} Graph;
 
 static void input_add(Expr *expr, void *context) {
-    Subject *subject = context;
+    Node *node = context;
     if (!expr_is_constant(expr))
-        PUSH(subject->inputs, expr);
+        PUSH(node->inputs, expr);
 }
 
-/* `subject` depends on the statement's operands, and on whether it runs. */
-static void subject_depend(Subject *subject, const Stmt *stmt, const Scope *scope) {
-    PUSH(subject->causes, scope->subject);
-    stmt_walk_expressions(stmt, input_add, subject);
+/* `node` depends on the statement's operands, and on whether it runs. */
+static void node_depend(Node *node, const Stmt *stmt, const Scope *scope) {
+    PUSH(node->needs, scope->node);
+    stmt_walk_expressions(stmt, input_add, node);
 }
 
-static Subject *target_find(const Stmt *leave, const Scope *scope) {
+static Node *target_find(const Stmt *leave, const Scope *scope) {
     while (scope && scope->stmt != leave->target)
         scope = scope->outer;
     REQUIRE(scope);
-    return scope->subject;
+    return scope->node;
 }
 
-/* What the statement changes, or NULL for nothing that could matter. */
-static Subject *stmt_subject(Flow *flow, const Stmt *stmt, const Scope *scope) {
+/* The node that depends on the statement, or NULL if the statement can never matter. */
+static Node *stmt_node(Graph *graph, const Stmt *stmt, const Scope *scope) {
     switch (stmt->kind) {
     case STMT_ASSIGN:
-    case STMT_FILL: return &flow->variables[stmt->variable->number];
-    case STMT_CALL: return &flow->procedures[stmt->procedure->number];
+    case STMT_FILL: return &graph->variables[stmt->variable->number];
+    case STMT_CALL: return &graph->procedures[stmt->procedure->number];
     case STMT_LEAVE: return target_find(stmt, scope);
     case STMT_CHOOSE:
-    case STMT_MARK: return &flow->certain;
+    case STMT_MARK: return &graph->root;
     case STMT_FAULT:
-        return flow->model->faults.items[stmt->number].rule == LURCH_CUT ? NULL : &flow->certain;
-    default: return NEW(Subject);
+        return graph->model->faults.items[stmt->number].rule == LURCH_CUT ? NULL : &graph->root;
+    case STMT_IF:
+    case STMT_SWITCH:
+    case STMT_BLOCK:
+    case STMT_LOOP: break;
     }
+    return NEW(Node);
 }
 
-static void code_connect(Flow *flow, Code code, const Scope *scope) {
+static void code_connect(Graph *graph, Code code, const Scope *scope) {
     for (const Stmt *stmt = code.first; stmt; stmt = stmt->next) {
-        Scope inner = {stmt, stmt_subject(flow, stmt, scope), scope};
-        if (!inner.subject)
+        Scope inner = {stmt, stmt_node(graph, stmt, scope), scope};
+        if (!inner.node)
             continue;
-        subject_depend(inner.subject, stmt, scope);
-        code_connect(flow, stmt->body, &inner);
+        node_depend(inner.node, stmt, scope);
+        code_connect(graph, stmt->body, &inner);
         for (const Case *each = stmt->cases; each; each = each->next)
-            code_connect(flow, each->body, &inner);
-        code_connect(flow, stmt->otherwise, &inner);
+            code_connect(graph, each->body, &inner);
+        code_connect(graph, stmt->otherwise, &inner);
     }
 }
 
-static void model_connect(Flow *flow, const Model *model) {
-    Scope entry = {.subject = &flow->certain};
-    code_connect(flow, model->start, &entry);
-    code_connect(flow, model->microstep, &entry);
+static void model_connect(Graph *graph, const Model *model) {
+    Scope entry = {.node = &graph->root};
+    code_connect(graph, model->start, &entry);
+    code_connect(graph, model->microstep, &entry);
     EACH (move, model->moves)
-        code_connect(flow, move.body, &entry);
+        code_connect(graph, move.body, &entry);
     EACH (procedure, model->procedures)
-        code_connect(flow, procedure->body, &(Scope){.subject = &flow->procedures[procedure_at]});
-    model_walk_conditions(model, input_add, &flow->certain);
+        code_connect(graph, procedure->body, &(Scope){.node = &graph->procedures[procedure_at]});
+    model_walk_conditions(model, input_add, &graph->root);
     EACH (variable, model->variables)
         if (variable->role == ROLE_CONTROL || variable->role == ROLE_HIDDEN)
-            PUSH(flow->certain.causes, &flow->variables[variable_at]);
+            PUSH(graph->root.needs, &graph->variables[variable_at]);
 }
 
-static void subject_reach(Flow *flow, Subject *subject) {
-    if (!subject->matters)
-        PUSH(flow->pending, subject);
-    subject->matters = true;
+static void node_reach(Graph *graph, Node *node) {
+    if (!node->reached)
+        PUSH(graph->pending, node);
+    node->reached = true;
 }
 
 static void read_reach(Expr *read, void *context) {
-    Flow *flow = context;
-    flow->reads_unobserved |= !read->variable->observed;
-    subject_reach(flow, &flow->variables[read->variable->number]);
+    Graph *graph = context;
+    graph->reads_unobserved |= !read->variable->observed;
+    node_reach(graph, &graph->variables[read->variable->number]);
 }
 
-/* Whether `n = n + step` changes n depends on the step alone. */
-static Expr *without_own_count(const Flow *flow, const Subject *subject, Expr *input) {
+/* In `n = n + step`, only the step decides whether n changes. Leaving out the read of n keeps a
+ * plain counter from making the model fickle. */
+static Expr *without_own_count(const Graph *graph, const Node *node, Expr *input) {
     bool counts = (input->kind == EXPR_ADD || input->kind == EXPR_SUBTRACT) && !input->real &&
                   input->a->kind == EXPR_VARIABLE && !input->a->a &&
-                  subject == &flow->variables[input->a->variable->number];
+                  node == &graph->variables[input->a->variable->number];
     return counts ? input->b : input;
 }
 
-static void flow_spread(Flow *flow) {
-    EACH (subject, flow->pending) {
-        EACH (cause, subject->causes)
-            subject_reach(flow, cause);
-        EACH (input, subject->inputs)
-            expr_walk_new_reads(without_own_count(flow, subject, input), &flow->seen, read_reach,
-                                flow);
+static void graph_search(Graph *graph) {
+    EACH (node, graph->pending) {
+        EACH (needed, node->needs)
+            node_reach(graph, needed);
+        EACH (input, node->inputs)
+            expr_walk_new_reads(without_own_count(graph, node, input), &graph->seen, read_reach,
+                                graph);
     }
-    flow->pending.count = 0;
+    graph->pending.count = 0;
 }
 
 void model_observe(Model *model) {
-    Flow flow = {.model = model,
-                 .variables = NEW_ARRAY(Subject, model->variables.count),
-                 .procedures = NEW_ARRAY(Subject, model->procedures.count)};
-    model_connect(&flow, model);
-    subject_reach(&flow, &flow.certain);
-    flow_spread(&flow);
+    Graph graph = {.model = model,
+                   .variables = NEW_ARRAY(Node, model->variables.count),
+                   .procedures = NEW_ARRAY(Node, model->procedures.count)};
+    model_connect(&graph, model);
+    node_reach(&graph, &graph.root);
+    graph_search(&graph);
+    /* A second search, from the unobserved data, shows whether its changes depend on such data. */
     EACH (variable, model->variables) {
-        variable->observed = variable->role != ROLE_DATA || flow.variables[variable_at].matters;
+        variable->observed = variable->role != ROLE_DATA || graph.variables[variable_at].reached;
         if (!variable->observed)
-            subject_reach(&flow, &flow.variables[variable_at]);
+            node_reach(&graph, &graph.variables[variable_at]);
     }
-    flow.reads_unobserved = false;
-    flow_spread(&flow);
-    model->fickle = flow.reads_unobserved;
+    graph.reads_unobserved = false;
+    graph_search(&graph);
+    model->fickle = graph.reads_unobserved;
 }

@@ -8,12 +8,7 @@ typedef struct {
 } Uses;
 
 static void procedures_prune(Model *model) {
-    bool *called = NEW_ARRAY(bool, model->procedures.count);
-    code_mark_calls(model->start, called);
-    code_mark_calls(model->microstep, called);
-    EACH (move, model->moves)
-        code_mark_calls(move.body, called);
-    model_close_calls(model, called);
+    const bool *called = model_called(model, ENTRY_POINTS_ALL);
     int kept = 0;
     EACH (procedure, model->procedures)
         if (called[procedure_at]) {

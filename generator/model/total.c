@@ -1,11 +1,12 @@
-/* An Expr's own range holds only where it is guarded, so this works ranges out afresh. */
+/* The range that an Expr carries may rely on the conditions around it. So this works out each range
+ * again, from the ranges of the variables alone, and tests every index and divisor against it. */
 #include "model/total.h"
 
 typedef struct {
     int64_t low, high;
 } Span;
 
-/* It lies within no bounds, and so spreads to every parent. */
+/* The span of an expression that may fail. It passes no test, so its parents are unsafe too. */
 static const Span UNSAFE = {INT64_MIN, INT64_MAX};
 
 static Span span_of(const Expr *expr);
@@ -42,7 +43,7 @@ static Span comparison_span(const Expr *expr) {
     return safe ? (Span){0, 1} : UNSAFE;
 }
 
-/* Some integer of the span. */
+/* An operand with this range, so that expr_binary can do the interval arithmetic. */
 static Expr stand_in(Span span) {
     return (Expr){.kind = span.low == span.high ? EXPR_INTEGER : EXPR_ADD,
                   .low = span.low,
@@ -68,16 +69,13 @@ static Span span_of(const Expr *expr) {
     switch (expr->kind) {
     case EXPR_INTEGER: return (Span){expr->low, expr->high};
     case EXPR_VARIABLE: return variable_span(expr);
-    case EXPR_NOT:
-    case EXPR_AND:
-    case EXPR_OR:
+    case ANY_LOGIC:
         return condition_is_total(expr->a) && condition_is_total(expr->b) ? (Span){0, 1} : UNSAFE;
     case EXPR_SELECT: return select_span(expr);
-    case EXPR_EQUAL:
-    case EXPR_NOT_EQUAL:
-    case EXPR_LESS:
-    case EXPR_LESS_EQUAL: return comparison_span(expr);
-    case EXPR_TO_INTEGER: return UNSAFE;
-    default: return arithmetic_span(expr);
+    case ANY_COMPARISON: return comparison_span(expr);
+    case ANY_ARITHMETIC:
+    case ANY_BIT_OPERATION: return arithmetic_span(expr);
+    case ANY_REAL_KIND: break;
     }
+    return UNSAFE;
 }

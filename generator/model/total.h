@@ -3,8 +3,9 @@
 
 #include "model/code.h"
 
-/* Whether a small condition may be evaluated even where nothing guards it: it stays within every
- * array and within 32 bits, divides by no zero, and gives 0 or 1. */
+/* Whether a condition is defined in every state, as a total function is, so that a back end may
+ * evaluate it without the conditions that guard it. It then stays within every array and within 32
+ * bits, divides by no zero, and gives 0 or 1. The time grows with Expr.size. */
 bool condition_is_total(const Expr *condition);
 
 #endif

@@ -228,23 +228,23 @@ static void value_append(Scope *scope, Object *to, Value value, Location at) {
     code_close(scope->code, cases);
 }
 
-static Object *array_begin(Scope *scope, const Node *site, Role role) {
-    Object **array = KEPT(Object *, site, scope->heap, role == ROLE_DATA ? "result" : "copy");
-    if (!*array)
-        *array = array_new(site->at, role, scope->heap, 0);
-    (*array)->repeated = (*array)->varies = true;
-    (*array)->made_at = ++pass.clock;
-    slot_reset(scope->code, (*array)->elements, NULL);
-    slot_store(scope->code, (*array)->length, NULL, value_constant(constant_number(0)));
-    return *array;
+static Object *array_begin(Scope *scope, const Node *node, Role role) {
+    TABLE(Object *, arrays, UNTIL_RESTART);
+    Key key = {.of = {node, scope->heap}, .number = role};
+    Object *array = MEMOIZED(arrays, key, array_new(node->at, role, scope->heap, 0));
+    array->repeated = array->varies = true;
+    array->made_at = ++pass.clock;
+    slot_reset(scope->code, array->elements, NULL);
+    slot_store(scope->code, array->length, NULL, value_constant(constant_number(0)));
+    return array;
 }
 
-Object *array_snapshot(Scope *scope, const Node *site, Value arrays) {
+Object *array_snapshot(Scope *scope, const Node *node, Value arrays) {
     Objects all = type_objects(arrays.type);
     if (all.count == 1 && !all.items[0]->varies)
         return all.items[0];
-    Object *copy = array_begin(scope, site, ROLE_SCRATCH);
-    value_append(scope, copy, arrays, site->at);
+    Object *copy = array_begin(scope, node, ROLE_SCRATCH);
+    value_append(scope, copy, arrays, node->at);
     return copy;
 }
 

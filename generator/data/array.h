@@ -17,7 +17,7 @@ Value array_load(Object *array, Value key);
 bool array_store(Scope *scope, Object *array, Value key, Value value, Location at);
 
 /* A shallow copy of whichever array the value is, for this microstep. `site` names the copy. */
-Object *array_snapshot(Scope *scope, const Node *site, Value arrays);
+Object *array_snapshot(Scope *scope, const Node *node, Value arrays);
 
 void array_push(Scope *scope, Object *array, Value value, Location at);
 /* Removes its first or its last element. */

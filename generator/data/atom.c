@@ -2,38 +2,34 @@
 
 #include "data/pass.h"
 
-typedef struct {
-    LIST(Atom *) list;
-    Map strings;
-} Atoms;
+typedef LIST(Atom *) Atoms;
 
-/* Tags are asked about so often that the record is looked up only once in each pass. */
+static int atom_append(Atoms *all, Atom atom) {
+    Atom *added = NEW(Atom);
+    *added = atom;
+    PUSH(*all, added);
+    return all->count - 1;
+}
+
+/* All the atoms, by tag. */
 static Atoms *atoms(void) {
-    static Atoms *all;
-    static int found_in_pass = -1;
-    if (found_in_pass == pass.number)
-        return all;
-    found_in_pass = pass.number;
-    all = KEPT(Atoms, NULL, NULL, "atoms");
-    if (!all->list.count) {
-        atom_add((Atom){.kind = ATOM_NULLISH, .constant.kind = CONSTANT_UNDEFINED});
-        atom_add((Atom){.kind = ATOM_NUMBER, .constant.kind = CONSTANT_NUMBER});
-        atom_add((Atom){.kind = ATOM_BOOLEAN, .constant.kind = CONSTANT_BOOLEAN});
-        atom_add((Atom){.kind = ATOM_NULLISH, .constant.kind = CONSTANT_NULL});
+    TABLE(Atoms, table, UNTIL_RESTART);
+    Atoms *all = ONLY_RECORD(table);
+    if (!all->count) {
+        atom_append(all, (Atom){.kind = ATOM_NULLISH, .constant.kind = CONSTANT_UNDEFINED});
+        atom_append(all, (Atom){.kind = ATOM_NUMBER, .constant.kind = CONSTANT_NUMBER});
+        atom_append(all, (Atom){.kind = ATOM_BOOLEAN, .constant.kind = CONSTANT_BOOLEAN});
+        atom_append(all, (Atom){.kind = ATOM_NULLISH, .constant.kind = CONSTANT_NULL});
     }
     return all;
 }
 
 const Atom *atom_get(int tag) {
-    return atoms()->list.items[tag];
+    return atoms()->items[tag];
 }
 
 int atom_add(Atom atom) {
-    Atoms *all = atoms();
-    Atom *added = NEW(Atom);
-    *added = atom;
-    PUSH(all->list, added);
-    return all->list.count - 1;
+    return atom_append(atoms(), atom);
 }
 
 int atom_of_constant(Constant constant) {
@@ -44,13 +40,9 @@ int atom_of_constant(Constant constant) {
     case CONSTANT_NUMBER: return TAG_NUMBER;
     case CONSTANT_STRING: break;
     }
-    int *tag = map_get(&atoms()->strings, constant.string);
-    if (!tag) {
-        tag = NEW(int);
-        *tag = atom_add((Atom){.kind = ATOM_STRING, .constant = constant});
-        map_put(&atoms()->strings, constant.string, tag);
-    }
-    return *tag;
+    TABLE(int, strings, UNTIL_RESTART);
+    return MEMOIZED(strings, TEXT_KEY(constant.string, NULL),
+                    atom_add((Atom){.kind = ATOM_STRING, .constant = constant}));
 }
 
 static const char *atom_show(const Atom *atom) {
@@ -64,7 +56,7 @@ static const char *atom_show(const Atom *atom) {
 
 Names atoms_show(void) {
     Names shown = {0};
-    EACH (atom, atoms()->list)
+    EACH (atom, *atoms())
         PUSH(shown, atom_show(atom));
     return shown;
 }

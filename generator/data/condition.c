@@ -56,7 +56,8 @@ static void side_evaluate(const Scope *scope, Side *side, Expr *taken) {
 
 /* A condition that is only shown still counts where it decides an error or a side effect. */
 static bool *decides_effects(const Scope *scope, const Node *choice) {
-    return KEPT(bool, choice, scope->heap, "decides");
+    TABLE(bool, deciding, UNTIL_RESTART);
+    return RECORD(deciding, KEY(choice, scope->heap));
 }
 
 static Scope *deciding_scope(Scope *scope, const Node *choice) {

@@ -17,8 +17,9 @@ static void object_escape(const Object *object) {
 
 /* Marks it as escaped, and says whether that is news. */
 static bool atom_escapes(const Atom *atom) {
+    TABLE(int, times_escaped, ONE_PASS);
     if (atom->kind == ATOM_FUNCTION)
-        return (*BUILT(int, atom, NULL, "escaped"))++ == 0;
+        return (*RECORD(times_escaped, KEY(atom)))++ == 0;
     if (!atom->object || atom->object->opaque || atom->object->of_event)
         return false;
     pass_learn(&atom->object->opaque);
@@ -30,7 +31,8 @@ static bool atom_escapes(const Atom *atom) {
 void escape_type(Type type) {
     if (!(type_kinds(type) & ATOM_REFERENCE))
         return;
-    Atoms *pending = KEPT(Atoms, NULL, NULL, "escaping");
+    TABLE(Atoms, worklist, UNTIL_RESTART);
+    Atoms *pending = ONLY_RECORD(worklist);
     bool outermost = !pending->count;
     EACH (tag, type.tags)
         if (atom_escapes(atom_get(tag)))

@@ -133,11 +133,12 @@ static Node *state_argument(const Scope *scope, Node *node) {
     if (!(node->unquoted || node->a->unquoted) || map_get(&scope->heap->chart->state_by_id, text))
         return node->a;
     Remarks notes = {0};
-    Node **parsed = KEPT(Node *, node, NULL, "as data");
-    if (!*parsed)
-        *parsed = script_parse_expression(text, node->a->at, LANGUAGE_ECMASCRIPT, &notes);
-    const char *root = location_root(*parsed);
-    return root && (scope_find(scope, root) || string_equal(root, "_event")) ? *parsed : node->a;
+    TABLE(Node *, expressions, UNTIL_RESTART);
+    Node *parsed =
+        MEMOIZED(expressions, KEY(node),
+                 script_parse_expression(text, node->a->at, LANGUAGE_ECMASCRIPT, &notes));
+    const char *root = location_root(parsed);
+    return root && (scope_find(scope, root) || string_equal(root, "_event")) ? parsed : node->a;
 }
 
 static Value evaluate_in_state(Scope *scope, Node *node) {

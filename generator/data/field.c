@@ -10,7 +10,8 @@ enum { MOST_COMPARED = 64, MOST_AT_ONCE = 8 };
 typedef LIST(Field *) Fields;
 
 static Fields *fields_all(void) {
-    return KEPT(Fields, NULL, NULL, "fields");
+    TABLE(Fields, fields, UNTIL_RESTART);
+    return ONLY_RECORD(fields);
 }
 
 static Fields origins_of(Value value) {

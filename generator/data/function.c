@@ -25,8 +25,8 @@ static Slot *local_new(const Scope *scope, const char *name, Location at) {
 
 /* Each chain of calls has locals of its own, so one caller's types do not spoil another's. */
 static Frame *frame_find(const Scope *scope, const Node *call, const Node *function) {
-    Frame *frame = KEPT(Frame, call, scope->frame ? (const void *)scope->frame : scope->heap,
-                        string_format("frame %p", (const void *)function));
+    TABLE(Frame, frames, UNTIL_RESTART);
+    Frame *frame = RECORD(frames, KEY(call, function, scope->frame, scope->heap));
     if (frame->function)
         return frame;
     *frame = (Frame){.caller = scope->frame,

@@ -36,10 +36,12 @@ static int memo_find(const Scope *scope, Node *condition, const char *text) {
     node_walk(condition, node_read, &reading);
     if (reading.fresh)
         return NONE;
-    struct Memo {
+    typedef struct {
         int number;
         bool known, indirect;
-    } *memo = KEPT(struct Memo, scope->heap, NULL, string_format("memo %s", text));
+    } Memo;
+    TABLE(Memo, by_text, UNTIL_RESTART);
+    Memo *memo = RECORD(by_text, TEXT_KEY(text, scope->heap));
     if (!memo->known) {
         pass_learn(&memo->known);
         reading.memo = memo->number = memo_add();
@@ -52,21 +54,22 @@ static int memo_find(const Scope *scope, Node *condition, const char *text) {
     return memo->number;
 }
 
+static int choice_add(const Heap *heap, Location at, const char *text, Names labels) {
+    const char *chart = heap->qualifier;
+    return pass_choice((Choice){.kind = LURCH_CHOICE_GUESS,
+                                .guessed = true,
+                                .name = chart ? string_format("%s: %s", chart, text) : text,
+                                .text = text,
+                                .at = at,
+                                .labels = labels,
+                                .usual = names_contain(heap->usually_true, text)});
+}
+
 static int choice_find(const Scope *scope, Location at, const char *text, Names labels) {
-    int *choice = BUILT(int, scope->heap, NULL, string_format("guess %s", text));
-    if (!*choice) {
-        const char *chart = scope->heap->qualifier;
-        *choice =
-            1 + pass_choice((Choice){.kind = LURCH_CHOICE_GUESS,
-                                     .guessed = true,
-                                     .name = chart ? string_format("%s: %s", chart, text) : text,
-                                     .text = text,
-                                     .at = at,
-                                     .labels = labels,
-                                     .usual = names_contain(scope->heap->usually_true, text)});
-    }
+    TABLE(int, choices, ONE_PASS);
     pass_guessed(at, text);
-    return *choice - 1;
+    return MEMOIZED(choices, TEXT_KEY(text, scope->heap),
+                    choice_add(scope->heap, at, text, labels));
 }
 
 Expr *guess_among(const Scope *scope, Location at, const char *text, Names labels) {
@@ -88,8 +91,8 @@ static Expr *equals_another(const Scope *scope, const Node *condition, int memo)
         condition->op > OPERATOR_NOT_SAME || condition->b->kind != NODE_CONSTANT)
         return expr_integer(0);
     Constant constant = condition->b->constant;
-    Comparisons *all =
-        KEPT(Comparisons, scope->heap, NULL, string_format("compared %s", condition->a->text));
+    TABLE(Comparisons, by_operand, UNTIL_RESTART);
+    Comparisons *all = RECORD(by_operand, TEXT_KEY(condition->a->text, scope->heap));
     LIST(Expr *) others = {0};
     bool known = false;
     EACH (other, *all) {

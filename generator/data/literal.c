@@ -8,15 +8,16 @@
 
 static Object *literal_object(const Scope *scope, const Node *node) {
     Role role = scope->use == USE_SHOWN ? ROLE_SCRATCH : ROLE_DATA;
-    Object **object = KEPT(Object *, node, scope->heap, role == ROLE_DATA ? "literal" : "shown");
-    if (!*object)
-        *object = node->kind == NODE_ARRAY
-                      ? array_new(node->at, role, scope->heap, node->items.count)
-                      : object_new(node->at, role, scope->heap);
+    TABLE(Object *, objects, UNTIL_RESTART);
+    Key key = {.of = {node, scope->heap}, .number = role};
+    Object *object = MEMOIZED(objects, key,
+                              node->kind == NODE_ARRAY
+                                  ? array_new(node->at, role, scope->heap, node->items.count)
+                                  : object_new(node->at, role, scope->heap));
     if (!scope->once || scope->frame)
-        pass_learn(&(*object)->repeated);
-    (*object)->made_at = ++pass.clock;
-    return *object;
+        pass_learn(&object->repeated);
+    object->made_at = ++pass.clock;
+    return object;
 }
 
 static void content_note(Object *object, Type type) {
@@ -89,12 +90,11 @@ Value literal_evaluate(Scope *scope, Node *node) {
         name_escape_code(scope, node);
         return value_unknown();
     }
-    bool repeated = node->kind == NODE_FUNCTION && !scope->once;
-    int *tag = KEPT(int, node, scope->heap, repeated ? "repeated literal" : "literal");
-    if (!*tag)
-        *tag = atom_add((Atom){.kind = node->kind == NODE_FUNCTION ? ATOM_FUNCTION : ATOM_DOCUMENT,
-                               .node = node,
-                               .heap = scope->heap,
-                               .repeated = repeated});
-    return value_atom(*tag);
+    Atom atom = {.kind = node->kind == NODE_FUNCTION ? ATOM_FUNCTION : ATOM_DOCUMENT,
+                 .node = node,
+                 .heap = scope->heap,
+                 .repeated = node->kind == NODE_FUNCTION && !scope->once};
+    TABLE(int, tags, UNTIL_RESTART);
+    Key key = {.of = {node, scope->heap}, .number = atom.repeated};
+    return value_atom(MEMOIZED(tags, key, atom_add(atom)));
 }

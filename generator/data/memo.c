@@ -6,21 +6,26 @@ typedef LIST(int) Memos;
 
 typedef struct {
     int count;
-    Map by_name;    /* Memos that mention each variable */
+
     Memos indirect; /* those that read through an object or a function of the chart */
 } Remembered;
 
 static Remembered *remembered(void) {
-    return KEPT(Remembered, NULL, NULL, "guesses");
+    TABLE(Remembered, table, UNTIL_RESTART);
+    return ONLY_RECORD(table);
+}
+
+static Memos *memos_mentioning(const char *name) {
+    TABLE(Memos, by_name, UNTIL_RESTART);
+    return RECORD(by_name, TEXT_KEY(name, NULL));
 }
 
 /* Each element is 0 until it is guessed, and then 1 for false or 2 for true. */
 static Variable *memos(void) {
-    Variable **array = BUILT(Variable *, NULL, NULL, "guessed");
-    if (!*array)
-        *array = pass_variable("guessed", ROLE_STEP, 0, 2);
-    (*array)->length = remembered()->count;
-    return *array;
+    TABLE(Variable *, table, ONE_PASS);
+    Variable *array = MEMOIZED(table, KEY(NULL), pass_variable("guessed", ROLE_STEP, 0, 2));
+    array->length = remembered()->count;
+    return array;
 }
 
 int memo_add(void) {
@@ -28,9 +33,7 @@ int memo_add(void) {
 }
 
 void memo_depend_on_name(int memo, const char *name) {
-    Memos *some = map_get(&remembered()->by_name, name);
-    if (!some)
-        map_put(&remembered()->by_name, name, some = NEW(Memos));
+    Memos *some = memos_mentioning(name);
     PUSH(*some, memo);
 }
 
@@ -56,27 +59,28 @@ void guesses_forget(Code *code) {
 }
 
 static void memos_forget(Code *code, const Memos *some) {
-    for (int i = 0; some && i < some->count; i++)
-        code_assign_element(code, memos(), expr_integer(some->items[i]), expr_integer(0));
+    EACH (memo, *some)
+        code_assign_element(code, memos(), expr_integer(memo), expr_integer(0));
+}
+
+static Procedure *forgetting_build(const Memos *some) {
+    Code body = {0};
+    memos_forget(&body, some);
+    return model_add_procedure(pass.model, "forget guesses", (Location){0}, body);
 }
 
 void guesses_forget_indirect(Code *code) {
     enum { MOST_ONE_BY_ONE = 4 };
-    const Remembered *all = remembered();
-    Procedure **shared = BUILT(Procedure *, all, NULL, "forget indirect");
-    Code indirect = {0};
-    if (all->indirect.count > MOST_ONE_BY_ONE && !*shared) {
-        memos_forget(&indirect, &all->indirect);
-        *shared = model_add_procedure(pass.model, "forget guesses", (Location){0}, indirect);
-    }
-    if (*shared)
-        code_call(code, *shared);
+    TABLE(Procedure *, shared, ONE_PASS);
+    const Memos *indirect = &remembered()->indirect;
+    if (indirect->count > MOST_ONE_BY_ONE)
+        code_call(code, MEMOIZED(shared, KEY(NULL), forgetting_build(indirect)));
     else
-        memos_forget(code, &all->indirect);
+        memos_forget(code, indirect);
 }
 
 void guesses_forget_about(Code *code, const Slot *slot) {
     guesses_forget_indirect(code);
     if (!slot->owner)
-        memos_forget(code, map_get(&remembered()->by_name, slot->key));
+        memos_forget(code, memos_mentioning(slot->key));
 }

@@ -77,14 +77,10 @@ static const char *undeclared_complaint(const Scope *scope, const char *name) {
         heap->survey.script_is_missing || map_get(&heap->survey.mentioned, name) ||
         map_get(&heap->survey.set_by_script, name))
         return NULL;
-    struct Verdict {
-        bool known;
-        const char *meant;
-    } *verdict = KEPT(struct Verdict, heap, &heap->names, name);
-    if (!verdict->known)
-        *verdict = (struct Verdict){true, typo_of(name, heap->names)};
-    if (verdict->meant)
-        return string_format("'%s' is not declared; did you mean '%s'?", name, verdict->meant);
+    TABLE(const char *, near_names, UNTIL_RESTART);
+    const char *meant = MEMOIZED(near_names, TEXT_KEY(name, heap), typo_of(name, heap->names));
+    if (meant)
+        return string_format("'%s' is not declared; did you mean '%s'?", name, meant);
     return pass.settings->closed ? string_format("'%s' is not declared", name) : NULL;
 }
 

@@ -1,26 +1,14 @@
 #include "data/pass.h"
 
-#include <stdalign.h>
-#include <stdio.h>
-#include <string.h>
-
 Pass pass;
-
-typedef struct {
-    int pass;
-    alignas(max_align_t) char bytes[];
-} Record;
 
 void pass_begin(void) {
     arena_release(&code_arena);
+    tables_clear(ONE_PASS);
     pass.model = NEW(Model);
     pass.number++;
     pass.learned = false;
     pass.complaint = (Remark){0};
-}
-
-void pass_forget(void) {
-    pass.memory = (Map){0};
 }
 
 void pass_complain(Location at, const char *message) {
@@ -33,37 +21,19 @@ void pass_learn(bool *flag) {
     *flag = true;
 }
 
-void *pass_record(size_t size, bool one_pass, const void *a, const void *b, const char *word) {
-    char buffer[256];
-    int length = snprintf(buffer, sizeof buffer, "%p %p %s", a, b, word);
-    const char *key = length < COUNT_OF(buffer) ? buffer : string_format("%p %p %s", a, b, word);
-    Record *record = map_get(&pass.memory, key);
-    if (!record) {
-        record = arena_alloc(&command_arena, sizeof *record + size);
-        map_put(&pass.memory, string_slice(key, (size_t)length), record);
-    } else if (one_pass && record->pass != pass.number) {
-        memset(record->bytes, 0, size);
-    }
-    record->pass = pass.number;
-    return record->bytes;
-}
-
 Variable *pass_variable(const char *name, Role role, int64_t low, int64_t high) {
     return model_add_variable(pass.model, name, role, low, high);
 }
 
-static int *count_at(Location at, const char *kind, const char *text) {
-    return BUILT(int, at.source, NULL,
-                 string_format("%s %d:%d %s", kind, at.line, at.column, text));
+static int fault_add(Fault fault) {
+    PUSH(pass.model->faults, fault);
+    return pass.model->faults.count - 1;
 }
 
 int pass_fault(Fault fault) {
-    int *known = count_at(fault.at, "fault", fault.message);
-    if (!*known) {
-        PUSH(pass.model->faults, fault);
-        *known = pass.model->faults.count;
-    }
-    return *known - 1;
+    TABLE(int, faults, ONE_PASS);
+    Key key = {.at = fault.at, .text = fault.message};
+    return MEMOIZED(faults, key, fault_add(fault));
 }
 
 int pass_cut(Location at, const char *message) {
@@ -75,20 +45,23 @@ int pass_choice(Choice choice) {
     return pass.model->choices.count - 1;
 }
 
-static void remark_once(Remarks *remarks, const char *kind, Location at, const char *text) {
-    if ((*count_at((Location){at.source, at.line, 0}, kind, text))++ == 0)
+static void remark_once(Remarks *remarks, Location at, const char *text) {
+    TABLE(int, times_made, ONE_PASS);
+    Key key = {.of = {remarks}, .at = {at.source, at.line, 0}, .text = text};
+    if ((*RECORD(times_made, key))++ == 0)
         PUSH(*remarks, (Remark){at, text});
 }
 
 void pass_guessed(Location at, const char *text) {
-    remark_once(&pass.model->guessed, "guessed", at, text);
+    remark_once(&pass.model->guessed, at, text);
 }
 
 void pass_skipped(Location at, const char *text) {
-    remark_once(&pass.model->skipped, "skipped", at, text);
+    remark_once(&pass.model->skipped, at, text);
 }
 
 void pass_assume(const char *text) {
-    if ((*count_at((Location){0}, "assumed", text))++ == 0)
+    TABLE(int, times_assumed, ONE_PASS);
+    if ((*RECORD(times_assumed, TEXT_KEY(text, NULL)))++ == 0)
         PUSH(pass.model->assumptions, text);
 }

@@ -6,6 +6,7 @@
 #define DATA_PASS_H
 
 #include "base/map.h"
+#include "data/table.h"
 #include "model/model.h"
 #include "read/settings.h"
 
@@ -17,27 +18,22 @@ typedef struct {
     bool payloads_given; /* a replay computes with the payloads of the user's trace */
     Remark complaint;    /* bad input, if the last pass still finds it */
     int clock;           /* counts the stores lowered so far */
-    Map memory;
-    Map hopeless; /* variables whose strings grow without end; pass_forget keeps these */
+
+    /* The slots whose strings grow without end, as a Slots for each name. A restart keeps these,
+     * and so takes them as unknown from its first pass. */
+    Map hopeless;
+    int hopeless_count;
 } Pass;
 
 extern Pass pass;
 
 /* Drops the last model, and begins another. */
 void pass_begin(void);
-/* Drops all that was learned. */
-void pass_forget(void);
 
 void pass_complain(Location at, const char *message);
 
 /* Sets a flag that later passes rely on. */
 void pass_learn(bool *flag);
-
-/* A zeroed record, the same one whenever the key is the same. KEPT ones last until pass_forget,
- * and BUILT ones until the next pass. The key is two addresses, which may be NULL, and a word. */
-#define KEPT(type, a, b, word) ((type *)pass_record(sizeof(type), false, a, b, word))
-#define BUILT(type, a, b, word) ((type *)pass_record(sizeof(type), true, a, b, word))
-void *pass_record(size_t size, bool one_pass, const void *a, const void *b, const char *word);
 
 Variable *pass_variable(const char *name, Role role, int64_t low, int64_t high);
 /* The index of the fault, which is added unless the model has it already. */

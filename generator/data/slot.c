@@ -8,16 +8,21 @@
 /* A type may grow in this many passes before it is widened. */
 enum { NUMBER_GROWTHS = 3, STRING_GROWTHS = 8, MOST_TAGS = 1024 };
 
+static Slots *slots_list(void) {
+    TABLE(Slots, slots, UNTIL_RESTART);
+    return ONLY_RECORD(slots);
+}
+
 Slot *slot_new(Slot slot) {
     Slot *added = NEW(Slot);
     *added = slot;
-    Slots *all = KEPT(Slots, NULL, NULL, "slots");
+    Slots *all = slots_list();
     PUSH(*all, added);
     return added;
 }
 
 Slots slots_all(void) {
-    return *KEPT(Slots, NULL, NULL, "slots");
+    return *slots_list();
 }
 
 const char *slot_name(const Slot *slot) {
@@ -71,9 +76,26 @@ static Type numbers_widen(const Slot *slot, Type grown) {
     return grown;
 }
 
-static const char *hopeless_key(const Slot *slot) {
-    return string_format("%p %d:%d %s", (const void *)slot->at.source, slot->at.line,
-                         slot->at.column, slot->key ? slot->key : "");
+/* A restart makes new slots, so a slot is recognised by its name and its place. */
+static bool is_hopeless(const Slot *slot) {
+    const Slots *namesakes = map_get(&pass.hopeless, slot->key ? slot->key : "");
+    if (namesakes)
+        EACH (other, *namesakes)
+            if (other->at.source == slot->at.source && other->at.line == slot->at.line &&
+                other->at.column == slot->at.column)
+                return true;
+    return false;
+}
+
+static void hopeless_note(Slot *slot) {
+    const char *name = slot->key ? slot->key : "";
+    Slots *namesakes = map_get(&pass.hopeless, name);
+    if (is_hopeless(slot))
+        return;
+    if (!namesakes)
+        map_put(&pass.hopeless, name, namesakes = NEW(Slots));
+    PUSH(*namesakes, slot);
+    pass.hopeless_count++;
 }
 
 static void objects_adopt(Slot *slot, Type type) {
@@ -101,8 +123,8 @@ static void slot_grow(Slot *slot, Type grown) {
     if (!(type_kinds(grown) & ATOM_STRING))
         return;
     if (slot->string_growths > STRING_GROWTHS || grown.tags.count > MOST_TAGS)
-        map_put(&pass.hopeless, hopeless_key(slot), slot);
-    if (map_get(&pass.hopeless, hopeless_key(slot)))
+        hopeless_note(slot);
+    if (is_hopeless(slot))
         slot_give_up(slot);
 }
 
@@ -123,7 +145,7 @@ static bool has_enough_strings(const Slot *slot, Type grown) {
 
 void slot_learn(Slot *slot, Type type) {
     if (type.unknown && slot->string_growths > 2 && type_kinds(slot->type) & ATOM_STRING)
-        map_put(&pass.hopeless, hopeless_key(slot), slot);
+        hopeless_note(slot);
     if (type.unknown || outlives_object(slot, type))
         slot_give_up(slot);
     if (slot_is_unknown(slot) || slot->exposed)

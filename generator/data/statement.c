@@ -43,6 +43,12 @@ static void choice_search(Stmt *stmt, void *found) {
     *(bool *)found |= stmt->kind == STMT_CHOOSE;
 }
 
+/* A flag for pass_learn: the loop's test is a guess. */
+static bool *loop_is_guessed(const Scope *scope, const Node *loop) {
+    TABLE(bool, guessed, UNTIL_RESTART);
+    return RECORD(guessed, KEY(loop, scope->heap));
+}
+
 /* Leaves the loop unless its test holds, and returns the scope of what follows. */
 static Scope loop_test(Scope *scope, Node *node, Stmt *loop) {
     Code *outer = scope->code, test = {0};
@@ -52,7 +58,7 @@ static Scope loop_test(Scope *scope, Node *node, Stmt *loop) {
     scope->code = outer;
     code_walk(test, choice_search, &guessed);
     if (guessed)
-        pass_learn(KEPT(bool, node, scope->heap, "endless"));
+        pass_learn(loop_is_guessed(scope, node));
     code_append(outer, test);
     code_leave_when(outer, expr_not(goes_on), loop);
     return scope_branch(scope, outer, goes_on);
@@ -75,7 +81,7 @@ static void loop_skip(Scope *scope, Node *node) {
 }
 
 static void loop_lower(Scope *scope, Node *node) {
-    if (*KEPT(bool, node, scope->heap, "endless")) {
+    if (*loop_is_guessed(scope, node)) {
         loop_skip(scope, node);
         return;
     }

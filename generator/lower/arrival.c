@@ -11,23 +11,26 @@ typedef struct {
     Text json; /* since the last choice */
 } Arrival;
 
+static int field_choice_add(const Arrival *arrival, const Field *field, Names labels,
+                            int64_t offset) {
+    const char *text = string_format("%s of '%s'", field->path, input_line(arrival->input));
+    return pass_choice(
+        (Choice){.kind = arrival->kind,
+                 .guessed = field->sampled,
+                 .name = arrival->kind == LURCH_CHOICE_FIELD ? text_string(&arrival->json) : text,
+                 .text = string_format("a sample value for %s", text),
+                 .at = field->sampled ? field->at : arrival->input->event->at,
+                 .labels = labels,
+                 .offset = offset});
+}
+
 static Expr *field_choose(Arrival *arrival, const Field *field, Names labels, int64_t offset,
                           int64_t count) {
-    const char *text = string_format("%s of '%s'", field->path, input_line(arrival->input));
-    int *choice = BUILT(int, field, NULL, "choice");
+    TABLE(int, choices, ONE_PASS);
+    int choice = MEMOIZED(choices, KEY(field), field_choice_add(arrival, field, labels, offset));
     Variable *chosen = pass_variable("payload", ROLE_SCRATCH, 0, count - 1);
-    if (!*choice)
-        *choice = 1 + pass_choice((Choice){
-                          .kind = arrival->kind,
-                          .guessed = field->sampled,
-                          .name = arrival->kind == LURCH_CHOICE_FIELD ? text_string(&arrival->json)
-                                                                      : text,
-                          .text = string_format("a sample value for %s", text),
-                          .at = field->sampled ? field->at : arrival->input->event->at,
-                          .labels = labels,
-                          .offset = offset});
     arrival->json = (Text){0};
-    code_choose(arrival->code, chosen, *choice - 1, expr_integer(count));
+    code_choose(arrival->code, chosen, choice, expr_integer(count));
     return expr_variable(chosen);
 }
 

@@ -42,13 +42,7 @@ static void script_run(const Scope *scope, Action *script) {
         scope_mark_ready(&inner);
 }
 
-Procedure *binding_at_start(Instance *instance) {
-    struct Start {
-        bool lowered;
-        Procedure *procedure;
-    } *start = BUILT(struct Start, instance, NULL, "start");
-    if (start->lowered)
-        return start->procedure;
+static Procedure *start_build(Instance *instance) {
     const Chart *chart = instance->chart;
     Site site = {.instance = instance, .occasion = OCCASION_START, .state = chart->root};
     Code code = {0};
@@ -61,10 +55,13 @@ Procedure *binding_at_start(Instance *instance) {
             }
     EACH (script, chart->script)
         script_run(&scope, script);
-    *start = (struct Start){
-        true,
-        model_add_procedure(pass.model, instance_qualify(instance, "bind data"), chart->at, code)};
-    return start->procedure;
+    return model_add_procedure(pass.model, instance_qualify(instance, "bind data"), chart->at,
+                               code);
+}
+
+Procedure *binding_at_start(Instance *instance) {
+    TABLE(Procedure *, starts, ONE_PASS);
+    return MEMOIZED(starts, KEY(instance), start_build(instance));
 }
 
 void binding_on_entry(Code *code, Instance *instance, const State *state) {

@@ -16,7 +16,8 @@ static const State *outermost_crossed(const State *domain, const State *state) {
 }
 
 static const Crossings *crossings_of(const Chart *chart) {
-    Crossings *crossings = KEPT(Crossings, chart, NULL, "crossings");
+    TABLE(Crossings, by_chart, UNTIL_RESTART);
+    Crossings *crossings = RECORD(by_chart, KEY(chart));
     if (crossings->entering)
         return crossings;
     *crossings = (Crossings){NEW_ARRAY(Transitions, chart->states.count),

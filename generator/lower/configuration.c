@@ -13,7 +13,8 @@ static const char *track_name(const Track *track) {
 
 Variable *active_child(Instance *instance, const State *compound) {
     const Track *track = track_stretch(instance->chart, compound).track;
-    Variable **variable = BUILT(Variable *, instance, track, "track");
+    TABLE(Variable *, variables, ONE_PASS);
+    Variable **variable = RECORD(variables, KEY(instance, track));
     if (!*variable) {
         *variable = instance_variable(instance, track_name(track), ROLE_CONTROL, track->children);
         (*variable)->at = track->first->at;
@@ -55,8 +56,10 @@ const State *child_toward(const State *ancestor, const State *state) {
     return ancestor->children.items[place_holding(ancestor, state)];
 }
 
+/* With no state: whether that holds for any of the instance's. */
 static bool *is_watched(const Instance *instance, const State *state) {
-    return KEPT(bool, instance, state, "watched");
+    TABLE(bool, queried, UNTIL_RESTART);
+    return RECORD(queried, KEY(instance, state));
 }
 
 void state_watch_closely(Instance *instance, const State *state) {
@@ -71,10 +74,10 @@ bool instance_is_watched_closely(Instance *instance) {
 Variable *state_flag(Instance *instance, const State *state) {
     if (state->parent->kind != STATE_PARALLEL || !*is_watched(instance, state))
         return NULL;
-    Variable **flag = BUILT(Variable *, instance, state, "flag");
-    if (!*flag)
-        *flag = instance_variable(instance, string_format("in %s", state->id), ROLE_CONTROL, 1);
-    return *flag;
+    TABLE(Variable *, flags, ONE_PASS);
+    return MEMOIZED(
+        flags, KEY(instance, state),
+        instance_variable(instance, string_format("in %s", state->id), ROLE_CONTROL, 1));
 }
 
 Variable *state_witness(Instance *instance, const State *state, int *value) {
@@ -93,32 +96,32 @@ Expr *state_is_active(Instance *instance, const State *state) {
     return expr_is(expr_variable(witness), value);
 }
 
-Expr *state_is_done(Instance *instance, const State *state) {
-    Expr **done = BUILT(Expr *, instance, state, "done");
-    if (*done)
-        return *done;
+static Expr *final_test_build(Instance *instance, const State *state) {
     LIST(Expr *) terms = {0};
     bool parallel = state->kind == STATE_PARALLEL;
     EACH (child, state->children)
         if (parallel || child->kind == STATE_FINAL)
             PUSH(terms,
                  parallel ? state_is_done(instance, child) : state_is_active(instance, child));
-    *done = expr_join(parallel ? EXPR_AND : EXPR_OR, terms.items, terms.count);
-    return *done;
+    return expr_join(parallel ? EXPR_AND : EXPR_OR, terms.items, terms.count);
+}
+
+Expr *state_is_done(Instance *instance, const State *state) {
+    TABLE(Expr *, tests, ONE_PASS);
+    return MEMOIZED(tests, KEY(instance, state), final_test_build(instance, state));
 }
 
 Variable *history_memory(Instance *instance, const State *history, const State *state) {
-    Variable **memory =
-        BUILT(Variable *, instance, history, string_format("memory %d", state->number));
-    if (!*memory)
-        *memory =
-            instance_variable(instance, string_format("%s %s", history->id, state->id), ROLE_HIDDEN,
-                              state->kind == STATE_COMPOUND ? state->children.count : 1);
-    return *memory;
+    TABLE(Variable *, variables, ONE_PASS);
+    int high = state->kind == STATE_COMPOUND ? state->children.count : 1;
+    return MEMOIZED(variables, KEY(instance, history, state),
+                    instance_variable(instance, string_format("%s %s", history->id, state->id),
+                                      ROLE_HIDDEN, high));
 }
 
 bool *instance_competes(const Instance *instance) {
-    return KEPT(bool, instance, NULL, "competes");
+    TABLE(bool, flags, UNTIL_RESTART);
+    return RECORD(flags, KEY(instance));
 }
 
 Expr *instance_is_alive(Instance *instance) {

@@ -15,7 +15,8 @@ static const int64_t MOST_UNITS = (int64_t)1 << 31;
 static Expr *delay_guess(Scope *scope, const Node *delay) {
     static const char *labels[] = {"short", "long"};
     int64_t shortest, longest;
-    int64_t *long_one = KEPT(int64_t, NULL, NULL, "long guessed delay");
+    TABLE(int64_t, long_guess, UNTIL_RESTART);
+    int64_t *long_one = ONLY_RECORD(long_guess);
     delays_span(&shortest, &longest);
     if (!shortest)
         shortest = longest = delay_in_units(USUAL_DELAY_MS);

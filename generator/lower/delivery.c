@@ -3,14 +3,19 @@
 #include "data/pass.h"
 #include "lower/queue.h"
 
+static Deliveries *deliveries_list(void) {
+    TABLE(Deliveries, deliveries, UNTIL_RESTART);
+    return ONLY_RECORD(deliveries);
+}
+
 Deliveries deliveries_all(void) {
-    return *KEPT(Deliveries, NULL, NULL, "deliveries");
+    return *deliveries_list();
 }
 
 void delivery_note(const Site *site, Event *event) {
-    const void *place = site->transition ? (const void *)site->transition : site->state;
-    bool *known = KEPT(bool, place, event, "delivers");
-    Deliveries *all = KEPT(Deliveries, NULL, NULL, "deliveries");
+    TABLE(bool, noted, UNTIL_RESTART);
+    bool *known = RECORD(noted, KEY(site->state, site->transition, event));
+    Deliveries *all = deliveries_list();
     if (!*known)
         PUSH(*all, (Delivery){*site, event});
     *known = true;
@@ -86,7 +91,9 @@ void error_raise(const Scope *scope, const char *name, Location at, const char *
         code_fault(scope->code, error_fault(&error));
         return;
     }
-    const void *place = KEPT(bool, at.source, scope->site->state,
-                             string_format("error at %d:%d", at.line, at.column));
-    deliver_internally(scope, event_find(error, place), (Values){0});
+    TABLE(Event *, errors, UNTIL_RESTART);
+    Key key = {.of = {error.sender, scope->site->state},
+               .at = at,
+               .text = string_format("%s %s", name, message)};
+    deliver_internally(scope, MEMOIZED(errors, key, event_add(error)), (Values){0});
 }

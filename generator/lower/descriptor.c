@@ -25,7 +25,8 @@ static Descriptor *descriptor_add(Map *index, const char *text) {
 }
 
 static const Map *descriptors_index(const Chart *chart) {
-    Map *index = KEPT(Map, chart, NULL, "descriptors");
+    TABLE(Map, indices, UNTIL_RESTART);
+    Map *index = RECORD(indices, KEY(chart));
     LIST(Descriptor *) added = {0};
     if (index->count)
         return index;
@@ -70,28 +71,30 @@ Transitions transitions_in_order(Transitions transitions) {
     return distinct;
 }
 
-Transitions descriptor_transitions(const Descriptor *descriptor) {
-    Transitions *known = KEPT(Transitions, descriptor, NULL, "transitions"), found = {0};
-    if (known->count)
-        return *known;
+static Transitions matching_find(const Descriptor *descriptor) {
+    Transitions found = {0};
     for (; descriptor; descriptor = descriptor->wider)
         EACH (transition, descriptor->own)
             PUSH(found, transition);
-    *known = transitions_in_order(found);
-    return *known;
+    return transitions_in_order(found);
+}
+
+Transitions descriptor_transitions(const Descriptor *descriptor) {
+    TABLE(Transitions, matching, UNTIL_RESTART);
+    return MEMOIZED(matching, KEY(descriptor), matching_find(descriptor));
+}
+
+static Transitions eventless_find(const Chart *chart) {
+    Transitions found = {0};
+    EACH (transition, chart->transitions)
+        if (!transition->events.count)
+            PUSH(found, transition);
+    return found;
 }
 
 Transitions transitions_eventless(const Chart *chart) {
-    struct Eventless {
-        bool known;
-        Transitions list;
-    } *eventless = KEPT(struct Eventless, chart, NULL, "eventless");
-    if (!eventless->known)
-        EACH (transition, chart->transitions)
-            if (!transition->events.count)
-                PUSH(eventless->list, transition);
-    eventless->known = true;
-    return eventless->list;
+    TABLE(Transitions, eventless, UNTIL_RESTART);
+    return MEMOIZED(eventless, KEY(chart), eventless_find(chart));
 }
 
 bool chart_awaits(const Chart *chart, const char *name) {
@@ -113,7 +116,8 @@ static void range_gather(Transitions *found, Transitions by_source, int first, i
 }
 
 Transitions descriptor_transitions_beside(const Descriptor *descriptor, const State *state) {
-    Transitions *by_source = KEPT(Transitions, descriptor, NULL, "by source"), found = {0};
+    TABLE(Transitions, sorted, UNTIL_RESTART);
+    Transitions *by_source = RECORD(sorted, KEY(descriptor)), found = {0};
     if (!by_source->count) {
         Transitions all = descriptor_transitions(descriptor);
         EACH (transition, all)

@@ -30,37 +30,29 @@ static Transitions contestants_find(const Descriptor *descriptor) {
 
 static void descriptor_dispatch(Code *code, Instance *instance, const Descriptor *descriptor);
 
-static Code dispatch_build(Instance *instance, const Descriptor *descriptor) {
-    Code code = {0}, contest = {0}, wider = {0};
-    if (!leans_on_wider(descriptor)) {
-        select_and_fire(&code, instance, descriptor_transitions(descriptor));
-        return code;
+static Procedure *dispatch_build(Instance *instance, const Descriptor *descriptor) {
+    Code body = {0};
+    if (leans_on_wider(descriptor)) {
+        Code contest = {0}, wider = {0};
+        LIST(Expr *) sources = {0};
+        EACH (transition, descriptor->own)
+            PUSH(sources, state_is_active(instance, transition->source));
+        select_and_fire(&contest, instance, contestants_find(descriptor));
+        descriptor_dispatch(&wider, instance, descriptor->wider);
+        code_if(&body, expr_join(EXPR_OR, sources.items, sources.count), contest, wider);
+    } else {
+        select_and_fire(&body, instance, descriptor_transitions(descriptor));
     }
-    LIST(Expr *) sources = {0};
-    EACH (transition, descriptor->own)
-        PUSH(sources, state_is_active(instance, transition->source));
-    select_and_fire(&contest, instance, contestants_find(descriptor));
-    descriptor_dispatch(&wider, instance, descriptor->wider);
-    code_if(&code, expr_join(EXPR_OR, sources.items, sources.count), contest, wider);
-    return code;
+    if (!body.first || body.first->kind == STMT_CALL)
+        return body.first ? body.first->procedure : NULL;
+    const char *name = instance_qualify(instance, string_format("offer %s", descriptor->text));
+    return model_add_procedure(pass.model, name, descriptor->own.items[0]->at, body);
 }
 
 static void descriptor_dispatch(Code *code, Instance *instance, const Descriptor *descriptor) {
-    struct Dispatch {
-        bool built;
-        Procedure *procedure;
-    } *dispatch = BUILT(struct Dispatch, instance, descriptor, "dispatch");
-    if (!dispatch->built) {
-        Code body = dispatch_build(instance, descriptor);
-        dispatch->built = true;
-        if (body.first && body.first->kind == STMT_CALL)
-            dispatch->procedure = body.first->procedure;
-        else if (body.first)
-            dispatch->procedure = model_add_procedure(
-                pass.model, instance_qualify(instance, string_format("offer %s", descriptor->text)),
-                descriptor->own.items[0]->at, body);
-    }
-    code_call(code, dispatch->procedure);
+    TABLE(Procedure *, procedures, ONE_PASS);
+    code_call(code, MEMOIZED(procedures, KEY(instance, descriptor),
+                             dispatch_build(instance, descriptor)));
 }
 
 void dispatch_event(Code *code, Instance *instance, const char *name) {
@@ -68,13 +60,12 @@ void dispatch_event(Code *code, Instance *instance, const char *name) {
 }
 
 static Expr *descriptor_may_fire(Instance *instance, const Descriptor *descriptor) {
-    Expr **known = BUILT(Expr *, instance, descriptor, "may fire");
-    if (!*known)
-        *known = leans_on_wider(descriptor)
-                     ? expr_or(transitions_may_fire(instance, descriptor->own),
-                               descriptor_may_fire(instance, descriptor->wider))
-                     : transitions_may_fire(instance, descriptor_transitions(descriptor));
-    return *known;
+    TABLE(Expr *, tests, ONE_PASS);
+    return MEMOIZED(tests, KEY(instance, descriptor),
+                    leans_on_wider(descriptor)
+                        ? expr_or(transitions_may_fire(instance, descriptor->own),
+                                  descriptor_may_fire(instance, descriptor->wider))
+                        : transitions_may_fire(instance, descriptor_transitions(descriptor)));
 }
 
 Expr *dispatch_may_fire(Instance *instance, const char *name) {

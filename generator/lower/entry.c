@@ -123,6 +123,14 @@ static void halves_enter(Code *code, Instance *instance, States regions, States 
                   (States){.items = regions.items + half, .count = regions.count - half}, targets);
 }
 
+static Procedure *run_build(Instance *instance, States regions) {
+    const State *first = regions.items[0], *last = regions.items[regions.count - 1];
+    Code body = {0};
+    halves_enter(&body, instance, regions, (States){0});
+    return model_add_procedure(pass.model, string_format("enter %s to %s", first->id, last->id),
+                               first->at, body);
+}
+
 /* Every way into a wide <parallel> shares the code for the runs of regions that hold no target. */
 static void regions_enter(Code *code, Instance *instance, States regions, States targets) {
     enum { LONGEST_UNSHARED = 16 };
@@ -137,14 +145,8 @@ static void regions_enter(Code *code, Instance *instance, States regions, States
             halves_enter(code, instance, regions, targets);
             return;
         }
-    Procedure **shared = BUILT(Procedure *, instance, first, string_format("to %d", last->number));
-    if (!*shared) {
-        Code body = {0};
-        halves_enter(&body, instance, regions, (States){0});
-        const char *name = string_format("enter %s to %s", first->id, last->id);
-        *shared = model_add_procedure(pass.model, name, first->at, body);
-    }
-    code_call(code, *shared);
+    TABLE(Procedure *, runs, ONE_PASS);
+    code_call(code, MEMOIZED(runs, KEY(instance, first, last), run_build(instance, regions)));
 }
 
 static void descend(Code *code, Instance *instance, const State *state, States targets,

@@ -6,43 +6,48 @@
 #include <stdlib.h>
 
 static Events *events_list(void) {
-    return KEPT(Events, NULL, NULL, "events");
+    TABLE(Events, events, UNTIL_RESTART);
+    return ONLY_RECORD(events);
 }
 
 Events events_all(void) {
     return *events_list();
 }
 
-Event *event_find(Event like, const void *identity) {
-    const char *key =
-        string_format("event %p %p %d %s %s", (void *)like.recipient, (void *)like.parcel,
-                      like.type, like.name, like.complaint ? like.complaint : "");
-    Event *event = KEPT(Event, identity, like.sender, key);
-    if (!event->number) {
-        Events *all = events_list();
-        *event = like;
-        PUSH(*all, event);
-        event->number = all->count;
-        pass.learned = true;
-    }
+Event *event_add(Event like) {
+    Events *all = events_list();
+    Event *event = NEW(Event);
+    *event = like;
+    PUSH(*all, event);
+    event->number = all->count;
+    pass.learned = true;
     return event;
 }
 
+Event *event_find(Event like, const Action *origin) {
+    TABLE(Event *, events, UNTIL_RESTART);
+    Key key = {.of = {origin, like.sender, like.recipient, like.parcel},
+               .text = like.name,
+               .number = like.type};
+    return MEMOIZED(events, key, event_add(like));
+}
+
 Variable *event_variable(void) {
-    Variable **variable = BUILT(Variable *, NULL, NULL, "_event");
-    if (!*variable)
-        *variable = pass_variable("event", ROLE_STEP, 0, 0);
-    (*variable)->holds_events = true;
-    (*variable)->high = events_all().count;
-    return *variable;
+    TABLE(Variable *, table, ONE_PASS);
+    Variable *variable = MEMOIZED(table, KEY(NULL), pass_variable("event", ROLE_STEP, 0, 0));
+    variable->holds_events = true;
+    variable->high = events_all().count;
+    return variable;
 }
 
 static Events *events_matched(const Instance *instance, const Descriptor *descriptor) {
-    return KEPT(Events, instance, descriptor, "handles");
+    TABLE(Events, matched, UNTIL_RESTART);
+    return RECORD(matched, KEY(instance, descriptor));
 }
 
 void event_reaches(Event *event, const Instance *instance) {
-    bool *known = KEPT(bool, event, instance, "reaches");
+    TABLE(bool, reaches, UNTIL_RESTART);
+    bool *known = RECORD(reaches, KEY(event, instance));
     if (*known)
         return;
     pass_learn(known);
@@ -71,6 +76,14 @@ Events events_of_transition(const Instance *instance, const Transition *transiti
             PUSH(found, event);
     }
     return events_in_order(found);
+}
+
+void events_learn(Events *events, Event *event) {
+    TABLE(bool, members, UNTIL_RESTART);
+    bool *known = RECORD(members, KEY(events, event));
+    if (!*known)
+        PUSH(*events, event);
+    pass_learn(known);
 }
 
 static int event_order(const void *a, const void *b) {

@@ -25,8 +25,11 @@ typedef struct {
 
 typedef LIST(Event *) Events;
 
-/* The one event that is like this. `identity` tells apart those that must not be one. */
-Event *event_find(Event like, const void *identity);
+/* A new event like this one, with the next number. */
+Event *event_add(Event like);
+/* The event with this name, type, sender, recipient and payload, which is added if it is new. With
+ * an `origin`, it is that action's own, and no other action shares it. */
+Event *event_find(Event like, const Action *origin);
 Events events_all(void);
 /* The event being handled. */
 Variable *event_variable(void);
@@ -35,6 +38,8 @@ Variable *event_variable(void);
 void event_reaches(Event *event, const Instance *instance);
 Events events_of_instance(const Instance *instance);
 Events events_of_transition(const Instance *instance, const Transition *transition);
+/* Adds the event to a list that lasts from pass to pass, unless it is there. */
+void events_learn(Events *events, Event *event);
 /* Each once, by number. */
 Events events_in_order(Events events);
 

@@ -44,11 +44,13 @@ typedef struct {
 } Estimate;
 
 static Place *place_of(const Instance *instance, const void *part) {
-    return BUILT(Place, instance, part, "place");
+    TABLE(Place, places, ONE_PASS);
+    return RECORD(places, KEY(instance, part));
 }
 
 static Awaited *awaited_of(const Instance *home, const char *descriptor) {
-    return BUILT(Awaited, home, &charts.instances, descriptor);
+    TABLE(Awaited, awaited, ONE_PASS);
+    return RECORD(awaited, TEXT_KEY(descriptor, home));
 }
 
 static void awaited_gather(Estimate *estimate, Instance *instance) {

@@ -7,7 +7,8 @@
 #include <string.h>
 
 static Inputs *inputs_list(void) {
-    return KEPT(Inputs, NULL, NULL, "inputs");
+    TABLE(Inputs, inputs, UNTIL_RESTART);
+    return ONLY_RECORD(inputs);
 }
 
 Inputs inputs_all(void) {
@@ -15,7 +16,8 @@ Inputs inputs_all(void) {
 }
 
 static Inputs *inputs_named(const char *name) {
-    return KEPT(Inputs, NULL, inputs_list(), name);
+    TABLE(Inputs, by_name, UNTIL_RESTART);
+    return RECORD(by_name, TEXT_KEY(name, NULL));
 }
 
 static Input *input_find(const Instance *recipient, const char *name) {
@@ -28,9 +30,8 @@ static Input *input_find(const Instance *recipient, const char *name) {
 static Input *input_new(Instance *recipient, const char *name, Location at) {
     Input *input = NEW(Input);
     Inputs *all = inputs_list();
-    input->event = event_find(
-        (Event){.name = name, .at = at, .state = NONE, .recipient = recipient, .input = input},
-        input);
+    input->event = event_add(
+        (Event){.name = name, .at = at, .state = NONE, .recipient = recipient, .input = input});
     event_reaches(input->event, recipient);
     PUSH(*all, input);
     return input;
@@ -214,28 +215,28 @@ static bool has_own_move(const Input *input, const TraceLine *line) {
            string_equal(input_line(input), line->text) && (!payload || payload->opaque);
 }
 
-static void traced_add(const TraceLine *line, Instance *recipient, const Input *usual) {
-    Input **traced = KEPT(Input *, recipient, charts.trace, line->text);
-    if (*traced)
-        return;
-    *traced = input_new(recipient, line->name, line->at);
-    (*traced)->line = line;
+static Input *traced_new(const TraceLine *line, Instance *recipient, const Input *usual) {
+    Input *traced = input_new(recipient, line->name, line->at);
+    traced->line = line;
     if (line->payload)
-        parcel_give(*traced);
+        parcel_give(traced);
     if (usual) {
-        (*traced)->event->invoke_id = usual->event->invoke_id;
-        (*traced)->event->type = usual->event->type;
+        traced->event->invoke_id = usual->event->invoke_id;
+        traced->event->type = usual->event->type;
         EACH (service, usual->services)
-            PUSH((*traced)->services, service);
+            PUSH(traced->services, service);
     }
+    return traced;
 }
 
 void inputs_add_traced(void) {
+    TABLE(Input *, by_line, UNTIL_RESTART);
     for (int i = 0; charts.trace && i < charts.trace->count; i++) {
         const TraceLine *line = &charts.trace->items[i];
         Instance *recipient = line->kind == TRACE_EVENT ? traced_recipient(line) : NULL;
         const Input *usual = recipient ? input_find(recipient, line->name) : NULL;
         if (recipient && !has_own_move(usual, line))
-            traced_add(line, recipient, usual);
+            (void)MEMOIZED(by_line, TEXT_KEY(line->text, recipient),
+                           traced_new(line, recipient, usual));
     }
 }

@@ -71,7 +71,8 @@ Variable *instance_variable(Instance *instance, const char *name, Role role, int
 }
 
 void instance_prepare(Instance *instance) {
-    Heap *heap = instance->heap = KEPT(Heap, instance, NULL, "heap");
+    TABLE(Heap, by_instance, UNTIL_RESTART);
+    Heap *heap = instance->heap = RECORD(by_instance, KEY(instance));
     heap->qualifier = charts.instances.count > 1 ? instance->name : NULL;
     if (!heap->chart) {
         heap->chart = instance->chart;
@@ -88,7 +89,8 @@ void instance_prepare(Instance *instance) {
 }
 
 bool *invocation_is_hosted(const Invocation *invocation) {
-    return KEPT(bool, invocation, NULL, "hosted");
+    TABLE(bool, hosted, UNTIL_RESTART);
+    return RECORD(hosted, KEY(invocation));
 }
 
 int state_index(const Instance *instance, const State *state) {

@@ -8,13 +8,13 @@
 
 /* A guard that the state alone does not settle is tested in the move, which may then do nothing. */
 static void option_move_add(Instance *instance, Option option) {
-    const Guard *guard = transition_guard(instance, option.transition);
+    Guard guard = transition_guard(instance, option.transition);
     Code body = {0}, fire = {0};
     guesses_forget(&body);
     if (option.input)
         regions_take_input(&body, option.input);
     Expr *enabled =
-        guard->work || guard->reads_event ? option_test(&body, instance, option) : expr_integer(1);
+        guard.work || guard.reads_event ? option_test(&body, instance, option) : expr_integer(1);
     transition_fire(&fire, instance, option.transition);
     code_when(&body, enabled, fire);
     PUSH(pass.model->moves, (Move){.kind = LURCH_MOVE_TRANSITION,

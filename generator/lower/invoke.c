@@ -113,10 +113,12 @@ static void chart_start(Scope *scope, const Starting *starting, const Chart *cha
 static void source_case(Scope *scope, const char *source, void *context) {
     const Starting *starting = context;
     const Invoke *invoke = starting->invocation->invoke;
-    struct Reading {
+    typedef struct {
         const Chart *chart;
         const char *why_not;
-    } *reading = KEPT(struct Reading, invoke, NULL, string_format("src %s", source ? source : ""));
+    } Reading;
+    TABLE(Reading, readings, UNTIL_RESTART);
+    Reading *reading = RECORD(readings, TEXT_KEY(source, invoke));
     if (source && !reading->chart && !reading->why_not)
         reading->chart = chart_read_invoked(source, invoke->at, &reading->why_not);
     if (reading->chart)
@@ -199,18 +201,23 @@ void invocations_start(Code *code, Instance *instance) {
     shared_call(code, "invoke from", instance, instance->chart->root, starts_build);
 }
 
+void instance_drop_events(Code *code, Instance *instance) {
+    timers_cancel_all(code, instance);
+    queue_clear(code, queue_internal(instance), NULL);
+    queue_clear(code, queue_external(instance), NULL);
+}
+
+static Procedure *clearing_build(Instance *instance) {
+    Code code = {0};
+    instance_drop_events(&code, instance);
+    code_reset(&code, instance->phase);
+    return model_add_procedure(pass.model, string_format("clear %s", instance->name),
+                               instance->chart->at, code);
+}
+
 static Procedure *clearing_of(Instance *instance) {
-    Procedure **clearing = BUILT(Procedure *, instance, NULL, "clearing");
-    if (!*clearing) {
-        Code code = {0};
-        timers_cancel_all(&code, instance);
-        queue_clear(&code, queue_internal(instance), NULL);
-        queue_clear(&code, queue_external(instance), NULL);
-        code_reset(&code, instance->phase);
-        *clearing = model_add_procedure(pass.model, string_format("clear %s", instance->name),
-                                        instance->chart->at, code);
-    }
-    return *clearing;
+    TABLE(Procedure *, procedures, ONE_PASS);
+    return MEMOIZED(procedures, KEY(instance), clearing_build(instance));
 }
 
 void instance_clear(Code *code, Instance *instance) {
@@ -249,29 +256,27 @@ void invocation_cancel(Code *code, Invocation *invocation) {
 }
 
 /* An empty <finalize> copies the event's data back to the locations that were passed. */
-static void finalize_lower(Code *code, const Invocation *invocation) {
+static Procedure *finalize_build(const Invocation *invocation) {
+    Code body = {0};
     const Invoke *invoke = invocation->invoke;
     Site site = {.instance = invocation->parent,
                  .occasion = OCCASION_FINALIZE,
                  .state = invocation->state,
                  .invocation = invocation};
-    Scope scope = site_scope(&site, code);
+    Scope scope = site_scope(&site, &body);
     block_lower(&scope, invoke->finalize);
     if (invoke->has_finalize && !invoke->finalize.count)
         EACH (parameter, invoke->payload.parameters)
             if (parameter.value->kind == NODE_NAME)
                 escape_slot(scope_find(&scope, parameter.value->name), true);
+    return model_add_procedure(pass.model, string_format("finalize %s", invocation->id), invoke->at,
+                               body);
 }
 
 static void finalize_call(Code *code, const Invocation *invocation) {
-    Procedure **procedure = BUILT(Procedure *, invocation, NULL, "finalize");
-    Code body = {0}, call = {0};
-    if (!*procedure) {
-        finalize_lower(&body, invocation);
-        *procedure = model_add_procedure(pass.model, string_format("finalize %s", invocation->id),
-                                         invocation->invoke->at, body);
-    }
-    code_call(&call, *procedure);
+    TABLE(Procedure *, procedures, ONE_PASS);
+    Code call = {0};
+    code_call(&call, MEMOIZED(procedures, KEY(invocation), finalize_build(invocation)));
     code_when(code, state_is_active(invocation->parent, invocation->state), call);
 }
 

@@ -14,6 +14,8 @@ void invocations_preview(Code *code, Instance *instance, Event *event);
 /* Whether some invocation forwards every event at present. */
 Expr *invocations_forwarding(Instance *instance);
 
+/* Cancels the chart's timers and empties its queues, as its end does. */
+void instance_drop_events(Code *code, Instance *instance);
 /* Puts an invoked chart back to how it was before it started. */
 void instance_clear(Code *code, Instance *instance);
 /* Completes that code. Call it after all else in the pass. */

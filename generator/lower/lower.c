@@ -64,13 +64,13 @@ static void pass_run(void) {
 /* Some conclusions rest on what the chart does not do, so they wait until the passes have settled.
  * Returns false if a later discovery undid one, so that the learning must start afresh. */
 static bool passes_run(Map *retracted) {
-    size_t hopeless = pass.hopeless.count;
+    int hopeless = pass.hopeless_count;
     int narrowings = 0;
     do {
         do
             pass_run();
         while (pass.learned);
-        if (pass.hopeless.count > hopeless) {
+        if (pass.hopeless_count > hopeless) {
             *retracted = (Map){0};
             return false;
         }
@@ -100,6 +100,7 @@ Model *lower(Charts named, const Settings *settings, const Trace *trace) {
     pass = (Pass){.settings = settings,
                   .number = pass.number + 1,
                   .payloads_given = trace && payloads_are_given(trace)};
+    tables_clear(UNTIL_RESTART);
     charts = (System){.top_count = named.count, .trace = trace};
     EACH (chart, named)
         instance_add(chart, NULL);
@@ -108,7 +109,7 @@ Model *lower(Charts named, const Settings *settings, const Trace *trace) {
     if (settings->semantics != SEMANTICS_SCXML)
         regions_check(named.items[0]);
     while (!passes_run(&retracted))
-        pass_forget();
+        tables_clear(UNTIL_RESTART);
     if (pass.complaint.text)
         fail_at(pass.complaint.at, "%s", pass.complaint.text);
     model_describe();

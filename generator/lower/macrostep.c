@@ -13,7 +13,6 @@
 #include "lower/invoke.h"
 #include "lower/queue.h"
 #include "lower/select.h"
-#include "lower/timer.h"
 #include "lower/transition.h"
 
 /* Whether a step of the chart can be more than one microstep. */
@@ -24,7 +23,8 @@ static bool settles(Instance *instance) {
 }
 
 static Variable *unsettled(void) {
-    Variable **variable = BUILT(Variable *, NULL, NULL, "unsettled");
+    TABLE(Variable *, table, ONE_PASS);
+    Variable **variable = ONLY_RECORD(table);
     if (*variable)
         return *variable;
     *variable = pass_variable("unsettled", ROLE_STEP, 0, 0);
@@ -127,13 +127,10 @@ static Code chart_end(Instance *instance) {
         stmt_add_case(by_final, child_value(instance, final), last);
     }
     code_close(&code, by_final);
-    if (instance->invoked_by) {
+    if (instance->invoked_by)
         instance_clear(&code, instance);
-    } else {
-        timers_cancel_all(&code, instance);
-        queue_clear(&code, queue_internal(instance), NULL);
-        queue_clear(&code, queue_external(instance), NULL);
-    }
+    else
+        instance_drop_events(&code, instance);
     code_set(&code, unsettled(), 0);
     return code;
 }
@@ -162,8 +159,8 @@ Expr *instance_is_restless(Instance *instance) {
     Transitions eventless = transitions_eventless(instance->chart);
     LIST(Expr *) sources = {0};
     EACH (transition, eventless) {
-        const Guard *guard = transition_guard(instance, transition);
-        if (guard->work || guard->reads_event)
+        Guard guard = transition_guard(instance, transition);
+        if (guard.work || guard.reads_event)
             PUSH(sources, state_is_active(instance, transition->source));
     }
     return expr_join(EXPR_OR, sources.items, sources.count);

@@ -22,7 +22,8 @@ void parcel_add(Parcel *parcel, Slot *slot) {
 }
 
 Parcel *parcel_of(const void *owner, const Heap *heap, Location at) {
-    Parcel *parcel = KEPT(Parcel, owner, heap, "parcel");
+    TABLE(Parcel, by_owner, UNTIL_RESTART);
+    Parcel *parcel = RECORD(by_owner, KEY(owner, heap));
     if (!parcel->data) {
         parcel->data = slot_new((Slot){.key = "_event.data", .at = at, .role = ROLE_STEP});
         PUSH(parcel->slots, parcel->data);
@@ -62,8 +63,9 @@ static void row_set(Packing *packing, Slot *slot, Value value) {
 }
 
 /* The object that the slot holds in place of the sender's. */
-static Object *copy_in(Packing *packing, Slot *slot, const void *original) {
-    Object **copy = KEPT(Object *, slot, original, "copy");
+static Object *copy_in(Packing *packing, Slot *slot, const Object *original) {
+    TABLE(Object *, copies, UNTIL_RESTART);
+    Object **copy = RECORD(copies, KEY(slot, original));
     if (!*copy) {
         *copy = object_new(slot->at, ROLE_STEP, NULL);
         (*copy)->of_event = true;

@@ -11,14 +11,9 @@ static int capacity_for(int burst) {
     return burst > USUAL_CAPACITY ? burst : USUAL_CAPACITY;
 }
 
-static const Burst *burst_of(const Chart *chart) {
-    struct Known {
-        bool known;
-        Burst burst;
-    } *record = KEPT(struct Known, chart, NULL, "burst");
-    if (!record->known)
-        *record = (struct Known){true, burst_estimate(chart)};
-    return &record->burst;
+static Burst burst_of(const Chart *chart) {
+    TABLE(Burst, bursts, UNTIL_RESTART);
+    return MEMOIZED(bursts, KEY(chart), burst_estimate(chart));
 }
 
 static Queue *queue_fit(Queue *queue, int capacity) {
@@ -45,7 +40,8 @@ static Queue *queue_fit(Queue *queue, int capacity) {
 }
 
 static Queue *queue_find(const Instance *instance, const char *name, Role role) {
-    Queue *queue = KEPT(Queue, instance, NULL, name);
+    TABLE(Queue, queues, UNTIL_RESTART);
+    Queue *queue = RECORD(queues, TEXT_KEY(name, instance));
     if (queue->pass != pass.number)
         queue->name = instance ? instance_qualify(instance, name) : name;
     queue->role = role;
@@ -54,7 +50,7 @@ static Queue *queue_find(const Instance *instance, const char *name, Role role) 
 
 Queue *queue_internal(Instance *instance) {
     return queue_fit(queue_find(instance, "internal queue", ROLE_STEP),
-                     capacity_for(burst_of(instance->chart)->raised));
+                     capacity_for(burst_of(instance->chart).raised));
 }
 
 Queue *queue_external(Instance *instance) {
@@ -63,7 +59,7 @@ Queue *queue_external(Instance *instance) {
     if (queue->pass == pass.number)
         return queue_fit(queue, queue->capacity);
     EACH (sender, charts.instances)
-        burst += burst_of(sender->chart)->sent;
+        burst += burst_of(sender->chart).sent;
     return queue_fit(queue, capacity_for(burst));
 }
 
@@ -74,8 +70,8 @@ Queue *queue_of_timers(void) {
     if (queue->pass == pass.number)
         return queue_fit(queue, queue->capacity);
     EACH (instance, charts.instances)
-        if (burst_of(instance->chart)->armed)
-            capacity += capacity_for(burst_of(instance->chart)->armed);
+        if (burst_of(instance->chart).armed)
+            capacity += capacity_for(burst_of(instance->chart).armed);
     return queue_fit(queue, capacity ? capacity : USUAL_CAPACITY);
 }
 
@@ -96,10 +92,7 @@ Expr *queue_entry(Queue *queue, Expr *index) {
 }
 
 void queue_admit(Queue *queue, Event *event) {
-    bool *known = KEPT(bool, queue, event, "admitted");
-    if (!*known)
-        PUSH(queue->events, event);
-    pass_learn(known);
+    events_learn(&queue->events, event);
     queue_fit(queue, queue->capacity);
 }
 

@@ -14,18 +14,19 @@ static const char *semantics_name(void) {
     return pass.settings->semantics == SEMANTICS_SYNC ? "sync" : "interleave";
 }
 
-/* The one child of the root, final states aside, if it is a <parallel>. */
-static const State *top_parallel(const Chart *chart) {
-    const State **top = KEPT(const State *, chart, NULL, "top parallel");
-    if (*top)
-        return *top == chart->root ? NULL : *top;
+static const State *top_parallel_find(const Chart *chart) {
+    const State *top = NULL;
     int count = 0;
     EACH (child, chart->root->children)
         if (child->kind != STATE_FINAL && count++ == 0)
-            *top = child;
-    if (count != 1 || (*top)->kind != STATE_PARALLEL)
-        *top = chart->root;
-    return top_parallel(chart);
+            top = child;
+    return count == 1 && top->kind == STATE_PARALLEL ? top : NULL;
+}
+
+/* The one child of the root, final states aside, if it is a <parallel>. */
+static const State *top_parallel(const Chart *chart) {
+    TABLE(const State *, by_chart, UNTIL_RESTART);
+    return MEMOIZED(by_chart, KEY(chart), top_parallel_find(chart));
 }
 
 int region_of_state(const Chart *chart, const State *state) {
@@ -143,11 +144,11 @@ Expr *option_may_fire(Instance *instance, Option option) {
 }
 
 Expr *option_test(Code *code, Instance *instance, Option option) {
-    const Guard *guard = transition_guard(instance, option.transition);
-    if (option.input && guard->reads_event)
+    Guard guard = transition_guard(instance, option.transition);
+    if (option.input && guard.reads_event)
         code_set(code, event_variable(), option.input->event->number);
-    code_call(code, guard->work);
-    return guard->truth;
+    code_call(code, guard.work);
+    return guard.truth;
 }
 
 void regions_take_input(Code *code, Input *input) {

@@ -23,10 +23,11 @@ static void move_add(Move move) {
 /* An input that nothing can notice would be a step from a state to itself, so it is not offered. */
 static Expr *input_is_noticed(const Input *input) {
     Instance *instance = input->event->recipient;
-    Expr **always = BUILT(Expr *, instance, NULL, "notices any event");
-    if (!*always)
-        *always = expr_or(instance_is_restless(instance), invocations_forwarding(instance));
-    return expr_or(dispatch_may_fire(instance, input->event->name), *always);
+    TABLE(Expr *, notices_any, ONE_PASS);
+    Expr *always =
+        MEMOIZED(notices_any, KEY(instance),
+                 expr_or(instance_is_restless(instance), invocations_forwarding(instance)));
+    return expr_or(dispatch_may_fire(instance, input->event->name), always);
 }
 
 /* In a system, a plain line of a trace is for every chart that awaits the event. */

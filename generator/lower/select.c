@@ -32,26 +32,20 @@ typedef struct {
 } Selection;
 
 Variable *selected_flag(void) {
-    Variable **flag = BUILT(Variable *, NULL, NULL, "selected");
-    if (!*flag)
-        *flag = pass_variable("selected", ROLE_SCRATCH, 0, 1);
-    return *flag;
+    TABLE(Variable *, flag, ONE_PASS);
+    return MEMOIZED(flag, KEY(NULL), pass_variable("selected", ROLE_SCRATCH, 0, 1));
 }
 
 static Twig *twig_find(Selection *selection, const State *state) {
-    struct Found {
-        const Twig *root;
-        Twig *twig;
-    } *found = BUILT(struct Found, selection->instance, state, "twig");
+    TABLE(Twig, twigs, ONE_PASS);
     if (!state->parent)
         return selection->root;
-    if (found->root != selection->root) {
-        Twig *twig = NEW(Twig), *parent = twig_find(selection, state->parent);
-        *twig = (Twig){.state = state, .parent = parent};
-        PUSH(parent->children, twig);
-        *found = (struct Found){selection->root, twig};
+    Twig *twig = RECORD(twigs, KEY(selection->root, state));
+    if (!twig->state) {
+        *twig = (Twig){.state = state, .parent = twig_find(selection, state->parent)};
+        PUSH(twig->parent->children, twig);
     }
-    return found->twig;
+    return twig;
 }
 
 /* Appendix D tests an ancestor's guard once for each atomic state, which its errors give away. */
@@ -146,18 +140,20 @@ static Code variants_offer(Selection *selection, const Variant *variants, int co
     return code;
 }
 
+/* A scratch variable that starts each selection at 0. */
+static Variable *register_add(Selection *selection, const char *name, int high) {
+    Variable *variable = pass_variable(name, ROLE_SCRATCH, 0, high);
+    code_reset(&selection->prologue, variable);
+    return variable;
+}
+
 /* A transition that several regions inherit is offered only by the first. */
 static void offer_once(Selection *selection, Code *code, const Transition *transition, Code offer) {
-    struct Offered {
-        const Twig *root;
-        Variable *flag;
-    } *offered = BUILT(struct Offered, selection->instance, transition, "offered");
-    if (offered->root != selection->root) {
-        *offered = (struct Offered){selection->root, pass_variable("offered", ROLE_SCRATCH, 0, 1)};
-        code_set(&selection->prologue, offered->flag, 0);
-    }
-    code_set(&offer, offered->flag, 1);
-    code_when(code, expr_not(expr_variable(offered->flag)), offer);
+    TABLE(Variable *, flags, ONE_PASS);
+    Variable *offered =
+        MEMOIZED(flags, KEY(selection->root, transition), register_add(selection, "offered", 1));
+    code_set(&offer, offered, 1);
+    code_when(code, expr_not(expr_variable(offered)), offer);
 }
 
 static void transition_offer(Selection *selection, Code *code, const Transition *transition,
@@ -180,16 +176,16 @@ static void transition_offer(Selection *selection, Code *code, const Transition 
 static void own_try(Selection *selection, Code *code, const Twig *twig, int seat, Stmt *found,
                     bool inherited) {
     EACH (transition, twig->own) {
-        const Guard *guard = transition_guard(selection->instance, transition);
+        Guard guard = transition_guard(selection->instance, transition);
         Code offer = {0};
-        code_call(code, guard->work);
-        if (expr_always(guard->truth, 0))
+        code_call(code, guard.work);
+        if (expr_always(guard.truth, 0))
             continue;
         transition_offer(selection, &offer, transition, seat, inherited);
         code_leave(&offer, found);
         offer.first->at = transition->at;
-        code_when(code, guard->truth, offer);
-        if (expr_always(guard->truth, 1))
+        code_when(code, guard.truth, offer);
+        if (expr_always(guard.truth, 1))
             return;
     }
 }
@@ -243,12 +239,6 @@ static bool may_conflict(Selection *selection, Transitions candidates) {
             twig_find(selection, transition_domain(transition))->seats > 1)
             return true;
     return false;
-}
-
-static Variable *register_add(Selection *selection, const char *name, int high) {
-    Variable *variable = pass_variable(name, ROLE_SCRATCH, 0, high);
-    code_reset(&selection->prologue, variable);
-    return variable;
 }
 
 static void seats_prepare(Selection *selection, Transitions candidates) {
@@ -305,13 +295,13 @@ static void seats_fire(const Selection *selection, Code *code) {
     code_when(code, expr_not(expr_is(offers, 0)), fire);
 }
 
-static Code selection_build(Instance *instance, Transitions candidates) {
+static Procedure *selection_build(Instance *instance, Transitions candidates) {
     Selection selection = {.instance = instance, .root = NEW(Twig)};
     selection.root->state = instance->chart->root;
     EACH (transition, candidates) {
         Twig *twig = twig_find(&selection, transition->source);
         PUSH(twig->own, transition);
-        if (transition_guard(instance, transition)->may_fail)
+        if (transition_guard(instance, transition).may_fail)
             regions_add(&selection, transition->source);
     }
     twig_measure(&selection, selection.root);
@@ -323,26 +313,19 @@ static Code selection_build(Instance *instance, Transitions candidates) {
     code_close(&code, found);
     if (selection.seats)
         seats_fire(&selection, &code);
-    return code;
+    const Transition *first = candidates.items[0];
+    const char *name =
+        instance_qualify(instance, first->events.count ? first->events.items[0] : "no event");
+    return model_add_procedure(pass.model, string_format("on %s", name), first->at, code);
 }
 
 void select_and_fire(Code *code, Instance *instance, Transitions candidates) {
     if (!candidates.count)
         return;
-    Text key = {0};
+    TABLE(Procedure *, selections, ONE_PASS);
+    Text numbers = {0};
     EACH (transition, candidates)
-        text_print(&key, "%d,", transition->number);
-    struct Selector {
-        bool built;
-        Procedure *procedure;
-    } *selector = BUILT(struct Selector, instance, &charts, text_string(&key));
-    if (!selector->built) {
-        const Transition *first = candidates.items[0];
-        const char *name =
-            instance_qualify(instance, first->events.count ? first->events.items[0] : "no event");
-        *selector = (struct Selector){
-            true, model_add_procedure(pass.model, string_format("on %s", name), first->at,
-                                      selection_build(instance, candidates))};
-    }
-    code_call(code, selector->procedure);
+        text_print(&numbers, "%d,", transition->number);
+    code_call(code, MEMOIZED(selections, TEXT_KEY(text_string(&numbers), instance),
+                             selection_build(instance, candidates)));
 }

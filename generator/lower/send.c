@@ -181,11 +181,12 @@ static Value name_evaluate(Scope *scope, const Action *action) {
     Value name = attribute_evaluate(scope, action->send.event);
     if (is_constant_text(action->send.event) || type_kinds(name.type) & ATOM_REFERENCE)
         return name;
-    Slot **names = KEPT(Slot *, action, scope->heap, "names");
-    if (!*names)
-        *names = slot_new((Slot){.key = "eventexpr", .at = action->at, .role = ROLE_SCRATCH});
-    slot_learn(*names, name.type);
-    return slot_is_unknown(*names) ? value_unknown() : name;
+    TABLE(Slot *, slots, UNTIL_RESTART);
+    Slot *names =
+        MEMOIZED(slots, KEY(action, scope->heap),
+                 slot_new((Slot){.key = "eventexpr", .at = action->at, .role = ROLE_SCRATCH}));
+    slot_learn(names, name.type);
+    return slot_is_unknown(names) ? value_unknown() : name;
 }
 
 static void attributes_evaluate(Scope *scope, Sending *sending) {

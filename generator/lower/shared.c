@@ -2,21 +2,19 @@
 
 #include "data/pass.h"
 
+static Procedure *shared_build(const char *what, Instance *instance, const State *state,
+                               StateLowering *build) {
+    Code body = {0};
+    build(&body, instance, state);
+    if (!body.first)
+        return NULL;
+    const char *id = state->parent ? instance_qualify(instance, state->id) : instance->name;
+    return model_add_procedure(pass.model, string_format("%s %s", what, id), state->at, body);
+}
+
 void shared_call(Code *code, const char *what, Instance *instance, const State *state,
                  StateLowering *build) {
-    struct Shared {
-        bool built;
-        Procedure *procedure;
-    } *shared = BUILT(struct Shared, instance, state, what);
-    if (!shared->built) {
-        Code body = {0};
-        build(&body, instance, state);
-        const char *id = state->parent ? instance_qualify(instance, state->id) : instance->name;
-        shared->built = true;
-        shared->procedure =
-            body.first
-                ? model_add_procedure(pass.model, string_format("%s %s", what, id), state->at, body)
-                : NULL;
-    }
-    code_call(code, shared->procedure);
+    TABLE(Procedure *, procedures, ONE_PASS);
+    code_call(code, MEMOIZED(procedures, TEXT_KEY(what, instance, state),
+                             shared_build(what, instance, state, build)));
 }

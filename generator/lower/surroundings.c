@@ -116,7 +116,8 @@ static const void *region_of(const Site *site) {
 
 /* A top-level state that no transition leads into is entered only at the start. */
 static bool is_entered_once(const Chart *chart, const State *state) {
-    bool **reentered = KEPT(bool *, chart, NULL, "entered again");
+    TABLE(bool *, by_chart, UNTIL_RESTART);
+    bool **reentered = RECORD(by_chart, KEY(chart));
     if (!*reentered) {
         *reentered = NEW_ARRAY(bool, chart->states.count);
         EACH (transition, chart->transitions)

@@ -25,10 +25,10 @@ typedef struct {
 } Step;
 
 static Variable *offer_flag(const Input *input) {
-    Variable **flag = BUILT(Variable *, input, NULL, "on offer");
-    if (!*flag)
-        *flag = pass_variable(string_format("offer %s", input->event->name), ROLE_SCRATCH, 0, 1);
-    return *flag;
+    TABLE(Variable *, flags, ONE_PASS);
+    return MEMOIZED(
+        flags, KEY(input),
+        pass_variable(string_format("offer %s", input->event->name), ROLE_SCRATCH, 0, 1));
 }
 
 static Code option_fire(const Step *step, Option option) {

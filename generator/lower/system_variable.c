@@ -52,13 +52,12 @@ static Object *event_object_new(const Event *event) {
 }
 
 static Value event_value(const Event *event) {
-    Object **object = KEPT(Object *, event, NULL, "object");
-    if (!*object)
-        *object = event_object_new(event);
+    TABLE(Object *, objects, UNTIL_RESTART);
+    Object *object = MEMOIZED(objects, KEY(event), event_object_new(event));
     if (event->parcel &&
         (parcel_carries(event->parcel->data) || type_varies(event->parcel->data->type)))
-        pass_learn(&(*object)->varies);
-    return value_atom((*object)->tag);
+        pass_learn(&object->varies);
+    return value_atom(object->tag);
 }
 
 static Value events_value(Events events, bool none) {
@@ -85,16 +84,18 @@ static Value current_event(const Site *site) {
     return events_value(causes.events, causes.none);
 }
 
+static Object *processors_new(const Instance *instance) {
+    Object *scxml = record_new(instance->chart->at, "_ioprocessors.scxml");
+    Object *all = record_new(instance->chart->at, "_ioprocessors");
+    field_set(scxml, "location", value_string(address_of(instance)));
+    field_set(all, SCXML_PROCESSOR, value_atom(scxml->tag));
+    field_set(all, "scxml", value_atom(scxml->tag));
+    return all;
+}
+
 static Value processors(const Instance *instance) {
-    Object **all = KEPT(Object *, instance, NULL, "_ioprocessors");
-    if (!*all) {
-        Object *scxml = record_new(instance->chart->at, "_ioprocessors.scxml");
-        *all = record_new(instance->chart->at, "_ioprocessors");
-        field_set(scxml, "location", value_string(address_of(instance)));
-        field_set(*all, SCXML_PROCESSOR, value_atom(scxml->tag));
-        field_set(*all, "scxml", value_atom(scxml->tag));
-    }
-    return value_atom((*all)->tag);
+    TABLE(Object *, objects, UNTIL_RESTART);
+    return value_atom(MEMOIZED(objects, KEY(instance), processors_new(instance))->tag);
 }
 
 bool system_variable_load(const Scope *scope, const char *name, Value *value) {

@@ -15,7 +15,8 @@ typedef struct {
 } Delays;
 
 static Delays *delays(void) {
-    return KEPT(Delays, NULL, NULL, "delays");
+    TABLE(Delays, known, UNTIL_RESTART);
+    return ONLY_RECORD(known);
 }
 
 static int time_scale(void) {
@@ -88,7 +89,8 @@ static Variable *counter_new(void) {
 
 /* Given a delay, makes an empty entry for it after those that are due no later. */
 static const Routine *room_routine(void) {
-    Routine *routine = BUILT(Routine, NULL, NULL, "make room");
+    TABLE(Routine, table, ONE_PASS);
+    Routine *routine = ONLY_RECORD(table);
     Queue *queue = timers();
     if (routine->procedure)
         return routine;
@@ -110,7 +112,8 @@ static const Routine *room_routine(void) {
 }
 
 static const Routine *removal_routine(void) {
-    Routine *routine = BUILT(Routine, NULL, NULL, "remove timer");
+    TABLE(Routine, table, ONE_PASS);
+    Routine *routine = ONLY_RECORD(table);
     if (!routine->procedure) {
         Code code = {0};
         routine->argument = counter_new();
@@ -132,15 +135,22 @@ static void timers_visit(Code *code, Events events, Variable *counter, Code body
     code_close(code, loop);
 }
 
-static Events *group_find(const Instance *instance, const void *owner, const char *send_id) {
-    return KEPT(Events, instance, owner, string_format("timers %s", send_id ? send_id : ""));
+/* These give the events that a chart's timers can have: all, those with one id, and those of one
+ * <send> with this event's name. */
+
+static Events *timers_of(const Instance *instance) {
+    TABLE(Events, groups, UNTIL_RESTART);
+    return RECORD(groups, KEY(instance));
 }
 
-static void group_add(Events *group, Event *event) {
-    bool *known = KEPT(bool, group, event, "member");
-    if (!*known)
-        PUSH(*group, event);
-    pass_learn(known);
+static Events *timers_with_id(const Instance *instance, const char *send_id) {
+    TABLE(Events, groups, UNTIL_RESTART);
+    return RECORD(groups, TEXT_KEY(send_id, instance));
+}
+
+static Events *timers_like(const Action *send, const Event *event) {
+    TABLE(Events, groups, UNTIL_RESTART);
+    return RECORD(groups, TEXT_KEY(event->name, event->sender, send));
 }
 
 /* Ids that the platform makes are told apart only by their <send>. */
@@ -156,16 +166,16 @@ static void stale_check(const Scope *scope, const Action *send, const Event *eve
     code_fault(&stale, pass_fault(fault));
     if (send->send.id_location)
         code_fault(&stale, pass_cut(send->at, "two pending timers have ids from one idlocation"));
-    timers_visit(scope->code, *group_find(event->sender, send, event->name), counter_new(), stale);
+    timers_visit(scope->code, *timers_like(send, event), counter_new(), stale);
 }
 
 void timer_arm(const Scope *scope, const Action *send, Event *event, Values row, Expr *delay) {
     pass.model->timer_at = send->at;
     queue_admit(queue_of_timers(), event);
-    group_add(group_find(event->sender, send, event->name), event);
-    group_add(group_find(event->sender, &charts, NULL), event);
+    events_learn(timers_like(send, event), event);
+    events_learn(timers_of(event->sender), event);
     if (event->send_id)
-        group_add(group_find(event->sender, NULL, event->send_id), event);
+        events_learn(timers_with_id(event->sender, event->send_id), event);
     Queue *queue = timers();
     const Routine *room = room_routine();
     stale_check(scope, send, event);
@@ -178,25 +188,27 @@ void timer_arm(const Scope *scope, const Action *send, Event *event, Values row,
     queue_write(scope->code, queue, expr_variable(room->result), event, row);
 }
 
+static Procedure *cancel_build(Events group, const char *name) {
+    const Routine *removal = removal_routine();
+    Code body = {0}, remove = {0};
+    code_call(&remove, removal->procedure);
+    timers_visit(&body, group, removal->argument, remove);
+    return model_add_procedure(pass.model, string_format("cancel %s", name), group.items[0]->at,
+                               body);
+}
+
 static void group_cancel(Code *code, const Events *group, const char *name) {
-    Procedure **procedure = BUILT(Procedure *, group, NULL, "cancel");
-    if (group->count && !*procedure) {
-        const Routine *removal = removal_routine();
-        Code body = {0}, remove = {0};
-        code_call(&remove, removal->procedure);
-        timers_visit(&body, *group, removal->argument, remove);
-        *procedure = model_add_procedure(pass.model, string_format("cancel %s", name),
-                                         group->items[0]->at, body);
-    }
-    code_call(code, *procedure);
+    TABLE(Procedure *, procedures, ONE_PASS);
+    if (group->count)
+        code_call(code, MEMOIZED(procedures, KEY(group), cancel_build(*group, name)));
 }
 
 void timers_cancel(Code *code, Instance *instance, const char *send_id) {
-    group_cancel(code, group_find(instance, NULL, send_id), send_id);
+    group_cancel(code, timers_with_id(instance, send_id), send_id);
 }
 
 void timers_cancel_all(Code *code, Instance *instance) {
-    group_cancel(code, group_find(instance, &charts, NULL), instance->name);
+    group_cancel(code, timers_of(instance), instance->name);
 }
 
 static void time_pass(Code *code, Expr *amount) {

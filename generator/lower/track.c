@@ -36,7 +36,8 @@ static int state_lay(Layout *layout, const State *state, int first) {
 }
 
 Stretch track_stretch(const Chart *chart, const State *compound) {
-    Layout *layout = KEPT(Layout, chart, NULL, "tracks");
+    TABLE(Layout, layouts, UNTIL_RESTART);
+    Layout *layout = RECORD(layouts, KEY(chart));
     if (!layout->stretches) {
         int compounds = 0;
         EACH (state, chart->states)

@@ -39,27 +39,29 @@ static Site site_of(Instance *instance, const Transition *transition, Occasion o
                   .transition = transition};
 }
 
-const Guard *transition_guard(Instance *instance, const Transition *transition) {
-    static Guard always;
-    always.truth = expr_integer(1);
-    Guard *guard = transition->condition ? BUILT(Guard, instance, transition, "guard") : &always;
-    if (guard->truth)
-        return guard;
+static Guard guard_build(Instance *instance, const Transition *transition) {
     Site site = site_of(instance, transition, OCCASION_GUARD);
     Code code = {0};
     Attempt attempt;
     Scope outer = site_scope(&site, &code), inner = scope_attempt(&outer, &attempt);
     Expr *truth = condition_evaluate(&inner, transition->condition);
-    guard->truth = scope_conclude_condition(&outer, &attempt, truth);
-    guard->work = procedure_add("guard", instance, transition, code);
-    guard->may_fail = attempt.block->left;
-    guard->reads_event = attempt.reads_event;
-    return guard;
+    truth = scope_conclude_condition(&outer, &attempt, truth);
+    return (Guard){.work = procedure_add("guard", instance, transition, code),
+                   .truth = truth,
+                   .may_fail = attempt.block->left,
+                   .reads_event = attempt.reads_event};
+}
+
+Guard transition_guard(Instance *instance, const Transition *transition) {
+    TABLE(Guard, guards, ONE_PASS);
+    if (!transition->condition)
+        return (Guard){.truth = expr_integer(1)};
+    return MEMOIZED(guards, KEY(instance, transition), guard_build(instance, transition));
 }
 
 Expr *transition_may_hold(Instance *instance, const Transition *transition) {
-    const Guard *guard = transition_guard(instance, transition);
-    return guard->work || guard->reads_event ? expr_integer(1) : guard->truth;
+    Guard guard = transition_guard(instance, transition);
+    return guard.work || guard.reads_event ? expr_integer(1) : guard.truth;
 }
 
 Expr *transition_may_fire(Instance *instance, const Transition *transition) {
@@ -103,26 +105,21 @@ void variant_exit(Code *code, Instance *instance, Variant variant) {
         exit_below(code, instance, variant.domain, variant.transition->source, false);
 }
 
-static void actions_build(Code *code, Instance *instance, const Transition *transition) {
+static Procedure *actions_build(Instance *instance, const Transition *transition) {
     Site site = site_of(instance, transition, OCCASION_TRANSITION);
-    Scope scope = site_scope(&site, code);
-    const Guard *guard = transition_guard(instance, transition);
-    if (!guard->work)
-        scope_assume_guard(&scope, guard->truth);
+    Code body = {0};
+    Scope scope = site_scope(&site, &body);
+    Guard guard = transition_guard(instance, transition);
+    if (!guard.work)
+        scope_assume_guard(&scope, guard.truth);
     block_lower(&scope, transition->body);
+    return procedure_add("actions", instance, transition, body);
 }
 
 void transition_act(Code *code, Instance *instance, const Transition *transition) {
-    struct Actions {
-        bool built;
-        Procedure *procedure;
-    } *actions = BUILT(struct Actions, instance, transition, "actions");
-    if (!actions->built) {
-        Code body = {0};
-        actions_build(&body, instance, transition);
-        *actions = (struct Actions){true, procedure_add("actions", instance, transition, body)};
-    }
-    code_call(code, actions->procedure);
+    TABLE(Procedure *, procedures, ONE_PASS);
+    code_call(code,
+              MEMOIZED(procedures, KEY(instance, transition), actions_build(instance, transition)));
 }
 
 /* A domain that a history narrowed is entered from the history's parent. If that has several
@@ -165,25 +162,23 @@ static void variants_fire(Code *code, Instance *instance, const Variant *variant
     code_if(code, variants->applies, first, rest);
 }
 
-static void firing_build(Code *code, Instance *instance, const Transition *transition) {
+static Procedure *firing_build(Instance *instance, const Transition *transition) {
     const State *region = restarted_region(transition);
-    code_mark(code, MARK_FIRED, transition_index(instance, transition));
+    Code body = {0};
+    code_mark(&body, MARK_FIRED, transition_index(instance, transition));
     if (region) {
-        exit_of(code, instance, region, transition->source);
-        transition_act(code, instance, transition);
-        entry_of(code, instance, region, transition->targets);
+        exit_of(&body, instance, region, transition->source);
+        transition_act(&body, instance, transition);
+        entry_of(&body, instance, region, transition->targets);
     } else {
         Variants variants = transition_variants(instance, transition);
-        variants_fire(code, instance, variants.items, variants.count);
+        variants_fire(&body, instance, variants.items, variants.count);
     }
+    return procedure_add("fire", instance, transition, body);
 }
 
 void transition_fire(Code *code, Instance *instance, const Transition *transition) {
-    Procedure **firing = BUILT(Procedure *, instance, transition, "fire");
-    if (!*firing) {
-        Code body = {0};
-        firing_build(&body, instance, transition);
-        *firing = procedure_add("fire", instance, transition, body);
-    }
-    code_call(code, *firing);
+    TABLE(Procedure *, procedures, ONE_PASS);
+    code_call(code,
+              MEMOIZED(procedures, KEY(instance, transition), firing_build(instance, transition)));
 }

@@ -11,7 +11,7 @@ typedef struct {
     bool may_fail, reads_event;
 } Guard;
 
-const Guard *transition_guard(Instance *instance, const Transition *transition);
+Guard transition_guard(Instance *instance, const Transition *transition);
 /* As far as a stable state can tell, its condition holds. */
 Expr *transition_may_hold(Instance *instance, const Transition *transition);
 /* That, and its source is active. */

@@ -6,15 +6,15 @@
 #include "lower/configuration.h"
 #include "lower/descriptor.h"
 #include "lower/dispatch.h"
-#include "lower/entangle.h"
 #include "lower/readiness.h"
 #include "lower/regions.h"
 #include "lower/transition.h"
+#include "model/conflict.h"
 
 typedef struct {
     Options options;
-    LIST(bool) entangled; /* for each option: its outputs do not commute with another machine's */
-    Variable *pick;       /* the place of its option, or their count for none */
+    LIST(bool) conflicting; /* for each option: its outputs do not commute with another machine's */
+    Variable *pick;         /* the place of its option, or their count for none */
 } Region;
 
 typedef struct {
@@ -40,13 +40,13 @@ static Code option_fire(const Step *step, Option option) {
 }
 
 static void regions_fill(Step *step) {
-    Piece *pieces = NEW_ARRAY(Piece, step->options.count);
+    MachineCode *pieces = NEW_ARRAY(MachineCode, step->options.count);
     EACH (option, step->options)
-        pieces[option_at] = (Piece){option_fire(step, option), option.machine};
-    const bool *entangled = pieces_entangled(pass.model, pieces, step->options.count);
+        pieces[option_at] = (MachineCode){option_fire(step, option), option.machine};
+    const bool *conflicting = conflicts_find(pass.model, pieces, step->options.count);
     EACH (option, step->options) {
         PUSH(step->regions[option.machine].options, option);
-        PUSH(step->regions[option.machine].entangled, entangled[option_at]);
+        PUSH(step->regions[option.machine].conflicting, conflicting[option_at]);
     }
 }
 
@@ -88,14 +88,14 @@ static void region_pick(const Step *step, Code *code, int machine) {
 }
 
 /* Fires the region's pick if it is of the kind asked for, and drops it if it is looked at again. */
-static Code region_fire(const Step *step, const Region *region, bool entangled) {
+static Code region_fire(const Step *step, const Region *region, bool conflicting) {
     Stmt *by_pick = stmt_switch(expr_variable(region->pick));
     Code code = {0};
     bool pops = false;
-    EACH (is_entangled, region->entangled)
-        pops |= is_entangled;
+    EACH (conflicts, region->conflicting)
+        pops |= conflicts;
     EACH (option, region->options) {
-        if (region->entangled.items[option_at] != entangled)
+        if (region->conflicting.items[option_at] != conflicting)
             continue;
         Code fire = option_fire(step, option);
         if (pops)
@@ -107,7 +107,7 @@ static Code region_fire(const Step *step, const Region *region, bool entangled) 
 }
 
 /* Only the picks whose order can matter are popped at random. */
-static void entangled_fire(const Step *step, Code *code) {
+static void conflicting_fire(const Step *step, Code *code) {
     Variable *next = pass_variable("next", ROLE_SCRATCH, 0, step->count);
     Stmt *loop = stmt_open(STMT_LOOP), *by_region = stmt_switch(expr_variable(next));
     LIST(Expr *) waiting = {0};
@@ -137,7 +137,7 @@ static Procedure *step_build(Step *step) {
         region_pick(step, &code, i);
     for (int i = 0; i < step->count; i++)
         code_append(&code, region_fire(step, &step->regions[i], false));
-    entangled_fire(step, &code);
+    conflicting_fire(step, &code);
     return model_add_procedure(pass.model, "step", step->instance->chart->at, code);
 }
 

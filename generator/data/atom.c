@@ -50,8 +50,12 @@ static const char *atom_show(const Atom *atom) {
     case ATOM_OBJECT: return "(object)";
     case ATOM_FUNCTION: return "(function)";
     case ATOM_DOCUMENT: return "(XML)";
-    default: return constant_show(atom->constant);
+    case ATOM_NULLISH:
+    case ATOM_NUMBER:
+    case ATOM_BOOLEAN:
+    case ATOM_STRING: break;
     }
+    return constant_show(atom->constant);
 }
 
 Names atoms_show(void) {

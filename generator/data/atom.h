@@ -21,11 +21,15 @@ typedef enum {
     ATOM_STRING = 8,
     ATOM_OBJECT = 16,
     ATOM_FUNCTION = 32,
-    ATOM_DOCUMENT = 64,
+    ATOM_DOCUMENT = 64
+} AtomKind;
+
+/* Sets of kinds. */
+enum {
     ATOM_NUMERIC = ATOM_NUMBER | ATOM_BOOLEAN,
     ATOM_PRIMITIVE = ATOM_NULLISH | ATOM_NUMERIC | ATOM_STRING,
     ATOM_REFERENCE = ATOM_OBJECT | ATOM_FUNCTION | ATOM_DOCUMENT
-} AtomKind;
+};
 
 typedef struct {
     AtomKind kind;

@@ -8,7 +8,7 @@
 
 typedef LIST(const Atom *) Atoms;
 
-static void object_escape(const Object *object) {
+void escape_members(const Object *object) {
     EACH (key, object->keys)
         escape_type(object_find(object, key)->type);
     if (object->elements)
@@ -41,7 +41,7 @@ void escape_type(Type type) {
         return;
     EACH (atom, *pending)
         if (atom->object)
-            object_escape(atom->object);
+            escape_members(atom->object);
         else
             escape_code(atom->heap, NULL, atom->node);
     pending->count = 0;

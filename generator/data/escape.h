@@ -8,6 +8,8 @@
 /* Its objects become opaque, and whatever its functions assign becomes unknown. */
 void escape_type(Type type);
 void escape_values(Values values);
+/* The same for all that an object holds, but not for the object itself. */
+void escape_members(const Object *object);
 /* The same for all the code in a tree, as if it could run at any time. Its names are
  * the slots in `outer`, which may be NULL, or else the heap's. */
 void escape_code(const Heap *heap, const Map *outer, Node *code);

@@ -188,8 +188,19 @@ static Value evaluate_node(Scope *scope, Node *node) {
     case NODE_ASSIGN:
     case NODE_UPDATE: return assignment_evaluate(scope_in_earnest(scope), node);
     case NODE_INVALID: return evaluate_invalid(scope, node);
-    default: REQUIRE(node->kind == NODE_OPAQUE); return evaluate_opaque(scope, node);
+    case NODE_OPAQUE: return evaluate_opaque(scope, node);
+    case NODE_BLOCK:
+    case NODE_DECLARE:
+    case NODE_IF:
+    case NODE_LOOP:
+    case NODE_SWITCH:
+    case NODE_CASE:
+    case NODE_BREAK:
+    case NODE_CONTINUE:
+    case NODE_RETURN:
+    case NODE_THROW: break;
     }
+    fail_internal(__FILE__, __LINE__, "a statement stands for a value");
 }
 
 Value evaluate(Scope *scope, Node *node) {

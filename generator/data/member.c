@@ -53,12 +53,8 @@ static Value object_load(Object *object, Value key) {
 /* What comes out of an unknown lookup may be changed through it, out of lurch's sight. */
 static void contents_escape(Value base) {
     Objects objects = type_objects(base.type);
-    EACH (object, objects) {
-        EACH (key, object->keys)
-            escape_type(object_find(object, key)->type);
-        if (object->elements)
-            escape_type(object->elements->type);
-    }
+    EACH (object, objects)
+        escape_members(object);
 }
 
 static Value tag_load(int tag, Value key) {
@@ -73,8 +69,10 @@ static Value tag_load(int tag, Value key) {
     case ATOM_STRING:
         return value_tabulate((Values){(Value[]){value_atom(tag), key}, 2, 2}, compute_member,
                               NULL);
-    default: return value_unknown();
+    case ATOM_FUNCTION:
+    case ATOM_DOCUMENT: break;
     }
+    return value_unknown();
 }
 
 Value member_load(Scope *scope, Value base, Value key, const Node *node) {

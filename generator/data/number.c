@@ -119,16 +119,15 @@ static Expr *power(Expr *base, Expr *exponent) {
 }
 
 static Expr *arithmetic(Operator op, Expr *a, Expr *b) {
-    switch (op) {
-    case OPERATOR_ADD: return exactly(EXPR_ADD, a, b);
-    case OPERATOR_SUBTRACT: return exactly(EXPR_SUBTRACT, a, b);
-    case OPERATOR_MULTIPLY: return exactly(EXPR_MULTIPLY, a, b);
-    case OPERATOR_DIVIDE: return expr_binary(EXPR_DIVIDE, expr_to_real(a), b);
-    case OPERATOR_REMAINDER:
+    if (op == OPERATOR_ADD || op == OPERATOR_SUBTRACT)
+        return exactly(op == OPERATOR_ADD ? EXPR_ADD : EXPR_SUBTRACT, a, b);
+    if (op == OPERATOR_MULTIPLY)
+        return exactly(EXPR_MULTIPLY, a, b);
+    if (op == OPERATOR_DIVIDE)
+        return expr_binary(EXPR_DIVIDE, expr_to_real(a), b);
+    if (op == OPERATOR_REMAINDER)
         return expr_binary(EXPR_REMAINDER, may_be_zero(b) ? expr_to_real(a) : a, b);
-    case OPERATOR_POWER: return power(a, b);
-    default: return bits_compute(op, a, b);
-    }
+    return op == OPERATOR_POWER ? power(a, b) : bits_compute(op, a, b);
 }
 
 static bool loses_negative_zero(Operator op, const Expr *a, const Expr *b) {

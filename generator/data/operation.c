@@ -8,8 +8,10 @@ bool truth_agrees(Language language, Type type) {
     case LANGUAGE_LUA: return type_only(type, ATOM_BOOLEAN | ATOM_NULLISH);
     case LANGUAGE_PYTHON: return type_only(type, ATOM_PRIMITIVE) && !type.numbers.real;
     case LANGUAGE_CPLUSPLUS: return type_only(type, ATOM_NUMERIC) && !type.numbers.real;
-    default: return type_only(type, ATOM_BOOLEAN);
+    case LANGUAGE_JEXL:
+    case LANGUAGE_OTHER: break;
     }
+    return type_only(type, ATOM_BOOLEAN);
 }
 
 static bool both_only(Value a, Value b, unsigned kinds) {
@@ -42,8 +44,11 @@ static const char *tag_typeof(int tag) {
     case ATOM_BOOLEAN: return "boolean";
     case ATOM_STRING: return "string";
     case ATOM_FUNCTION: return "function";
-    default: return tag == TAG_UNDEFINED ? "undefined" : "object";
+    case ATOM_NULLISH:
+    case ATOM_OBJECT:
+    case ATOM_DOCUMENT: break;
     }
+    return tag == TAG_UNDEFINED ? "undefined" : "object";
 }
 
 static Value value_typeof(Value value) {

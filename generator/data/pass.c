@@ -16,6 +16,13 @@ void pass_complain(Location at, const char *message) {
         pass.complaint = (Remark){at, message};
 }
 
+const char *pass_semantics_name(void) {
+    static const char *const NAMES[] = {[SEMANTICS_SCXML] = "scxml",
+                                        [SEMANTICS_SYNC] = "sync",
+                                        [SEMANTICS_INTERLEAVE] = "interleave"};
+    return NAMES[pass.settings->semantics];
+}
+
 void pass_learn(bool *flag) {
     pass.learned |= !*flag;
     *flag = true;
@@ -43,6 +50,11 @@ int pass_cut(Location at, const char *message) {
 int pass_choice(Choice choice) {
     PUSH(pass.model->choices, choice);
     return pass.model->choices.count - 1;
+}
+
+void pass_move(Move move) {
+    move.payload_end = move.payload_end ? move.payload_end : "";
+    PUSH(pass.model->moves, move);
 }
 
 static void remark_once(Remarks *remarks, Location at, const char *text) {

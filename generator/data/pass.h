@@ -32,6 +32,9 @@ void pass_begin(void);
 
 void pass_complain(Location at, const char *message);
 
+/* As the `semantics` setting spells it. */
+const char *pass_semantics_name(void);
+
 /* Sets a flag that later passes rely on. */
 void pass_learn(bool *flag);
 
@@ -40,6 +43,7 @@ Variable *pass_variable(const char *name, Role role, int64_t low, int64_t high);
 int pass_fault(Fault fault);
 int pass_cut(Location at, const char *message);
 int pass_choice(Choice choice);
+void pass_move(Move move);
 
 /* What the report lists as not compiled exactly, and as assumed. Each is listed once. */
 void pass_guessed(Location at, const char *text);

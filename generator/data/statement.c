@@ -190,6 +190,22 @@ bool statement_lower(Scope *scope, Node *node) {
         evaluate_logged(scope, node->a);
         scope_throw(scope, node->at, node->text);
         return false;
-    default: expression_lower(scope, node); return true;
+    case NODE_CONSTANT:
+    case NODE_NAME:
+    case NODE_IN_STATE:
+    case NODE_ARRAY:
+    case NODE_OBJECT:
+    case NODE_MEMBER:
+    case NODE_CALL:
+    case NODE_UNARY:
+    case NODE_BINARY:
+    case NODE_CHOICE:
+    case NODE_ASSIGN:
+    case NODE_UPDATE:
+    case NODE_FUNCTION:
+    case NODE_DOCUMENT:
+    case NODE_INVALID: expression_lower(scope, node); return true;
+    case NODE_CASE: break;
     }
+    fail_internal(__FILE__, __LINE__, "a case stands outside its switch");
 }

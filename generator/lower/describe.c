@@ -160,11 +160,10 @@ static void rules_describe(void) {
 }
 
 void model_describe(void) {
-    static const char *const SEMANTICS[] = {"scxml", "sync", "interleave"};
     Model *model = pass.model;
     model->name = charts.instances.items[0]->name;
     model->at = charts.instances.items[0]->chart->at;
-    model->semantics = SEMANTICS[pass.settings->semantics];
+    model->semantics = pass_semantics_name();
     model->lockstep = pass.settings->semantics == SEMANTICS_SYNC;
     EACH (instance, charts.instances) {
         states_describe(instance);

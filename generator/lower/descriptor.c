@@ -54,21 +54,27 @@ static int document_order(const void *a, const void *b) {
 }
 
 static int source_order(const void *a, const void *b) {
-    return (*(Transition *const *)a)->source->number - (*(Transition *const *)b)->source->number;
+    int order =
+        (*(Transition *const *)a)->source->number - (*(Transition *const *)b)->source->number;
+    return order ? order : document_order(a, b);
 }
 
-static void transitions_sort(Transitions transitions, int (*order)(const void *, const void *)) {
-    if (transitions.count)
-        qsort((void *)transitions.items, (size_t)transitions.count, sizeof(Transition *), order);
+int sort_distinct(void *items, int count, size_t size, int (*order)(const void *, const void *)) {
+    char *bytes = items;
+    size_t last = 0;
+    if (!count)
+        return 0;
+    qsort(items, (size_t)count, size, order);
+    for (size_t i = 1; i < (size_t)count; i++)
+        if (order(bytes + last * size, bytes + i * size) != 0)
+            memmove(bytes + ++last * size, bytes + i * size, size);
+    return (int)last + 1;
 }
 
 Transitions transitions_in_order(Transitions transitions) {
-    Transitions distinct = {0};
-    transitions_sort(transitions, document_order);
-    EACH (transition, transitions)
-        if (!transition_at || transition != transitions.items[transition_at - 1])
-            PUSH(distinct, transition);
-    return distinct;
+    transitions.count =
+        sort_distinct(transitions.items, transitions.count, sizeof(Transition *), document_order);
+    return transitions;
 }
 
 static Transitions matching_find(const Descriptor *descriptor) {
@@ -122,7 +128,7 @@ Transitions descriptor_transitions_beside(const Descriptor *descriptor, const St
         Transitions all = descriptor_transitions(descriptor);
         EACH (transition, all)
             PUSH(*by_source, transition);
-        transitions_sort(*by_source, source_order);
+        sort_distinct(by_source->items, by_source->count, sizeof(Transition *), source_order);
     }
     range_gather(&found, *by_source, state->number, state->last);
     for (const State *above = state->parent; above; state = above, above = above->parent) {

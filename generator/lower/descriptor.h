@@ -23,4 +23,8 @@ Transitions transitions_in_order(Transitions transitions);
 
 bool chart_awaits(const Chart *chart, const char *name);
 
+/* Sorts the items, moves one of each to the front, and returns how many those are. It tidies a list
+ * of matches that was gathered from several descriptors, which may overlap. */
+int sort_distinct(void *items, int count, size_t size, int (*order)(const void *, const void *));
+
 #endif

@@ -3,8 +3,6 @@
 #include "data/pass.h"
 #include "lower/descriptor.h"
 
-#include <stdlib.h>
-
 static Events *events_list(void) {
     TABLE(Events, events, UNTIL_RESTART);
     return ONLY_RECORD(events);
@@ -91,11 +89,6 @@ static int event_order(const void *a, const void *b) {
 }
 
 Events events_in_order(Events events) {
-    Events distinct = {0};
-    if (events.count)
-        qsort((void *)events.items, (size_t)events.count, sizeof(Event *), event_order);
-    EACH (event, events)
-        if (!event_at || event != events.items[event_at - 1])
-            PUSH(distinct, event);
-    return distinct;
+    events.count = sort_distinct(events.items, events.count, sizeof(Event *), event_order);
+    return events;
 }

@@ -79,22 +79,24 @@ static void parcel_give(Input *input) {
     input->event->parcel = parcel_of(input, NULL, input->event->at);
 }
 
-void input_infer_from_use(Input *input, Slot *name) {
-    if (input->descriptor && !input->setting && !input->name) {
-        input->name = field_new(input->event->name, "_event.name", name);
-        input->name->is_name = true;
-    }
-    if (input->payload || input->line)
+static void payload_begin(Input *input) {
+    if (input->payload)
         return;
     parcel_give(input);
     input->payload = field_new(input->event->name, "_event.data", input->event->parcel->data);
 }
 
-static void field_declare(Input *input, const FieldSetting *setting) {
-    if (!input->payload) {
-        parcel_give(input);
-        input->payload = field_new(input->event->name, "_event.data", input->event->parcel->data);
+void input_infer_from_use(Input *input, Slot *name) {
+    if (input->descriptor && !input->setting && !input->name) {
+        input->name = field_new(input->event->name, "_event.name", name);
+        input->name->is_name = true;
     }
+    if (!input->line)
+        payload_begin(input);
+}
+
+static void field_declare(Input *input, const FieldSetting *setting) {
+    payload_begin(input);
     Field *field = input->payload;
     for (const char *path = setting->name; *path; path += *path == '.') {
         size_t length = strcspn(path, ".");

@@ -17,15 +17,14 @@ static void option_move_add(Instance *instance, Option option) {
         guard.work || guard.reads_event ? option_test(&body, instance, option) : expr_integer(1);
     transition_fire(&fire, instance, option.transition);
     code_when(&body, enabled, fire);
-    PUSH(pass.model->moves, (Move){.kind = LURCH_MOVE_TRANSITION,
-                                   .outside = option.input != NULL,
-                                   .machine = option.machine,
-                                   .event = option.input ? option.input->event->number : NONE,
-                                   .line = string_format("@move %s", option.label),
-                                   .payload_end = "",
-                                   .at = option.transition->at,
-                                   .guard = option_may_fire(instance, option),
-                                   .body = body});
+    pass_move((Move){.kind = LURCH_MOVE_TRANSITION,
+                     .outside = option.input != NULL,
+                     .machine = option.machine,
+                     .event = option.input ? option.input->event->number : NONE,
+                     .line = string_format("@move %s", option.label),
+                     .at = option.transition->at,
+                     .guard = option_may_fire(instance, option),
+                     .body = body});
 }
 
 /* A plain event in a trace fires the first transition that it enables. */

@@ -10,10 +10,6 @@
 
 #include <string.h>
 
-static const char *semantics_name(void) {
-    return pass.settings->semantics == SEMANTICS_SYNC ? "sync" : "interleave";
-}
-
 static const State *top_parallel_find(const Chart *chart) {
     const State *top = NULL;
     int count = 0;
@@ -41,7 +37,7 @@ static void transition_check(const Chart *chart, const Transition *transition) {
     EACH (descriptor, transition->events)
         if (event_is_standard(descriptor) && string_starts(descriptor, "done"))
             fail_at(transition->at, "`semantics %s` has no queues, so '%s' never arrives",
-                    semantics_name(), descriptor);
+                    pass_semantics_name(), descriptor);
     if (!top || pass.settings->semantics != SEMANTICS_SYNC)
         return;
     if (!state_inside(source, top))
@@ -59,7 +55,7 @@ void regions_check(const Chart *chart) {
         if (state->kind == STATE_PARALLEL && state != top_parallel(chart))
             fail_at(state->at,
                     "under `semantics %s`, the only <parallel> must hold the whole chart",
-                    semantics_name());
+                    pass_semantics_name());
         if (state->invokes.count)
             fail_at(state->invokes.items[0]->at, "<invoke> needs `semantics scxml`");
     }
@@ -157,13 +153,12 @@ void regions_take_input(Code *code, Input *input) {
 }
 
 void regions_add_traced_move(const Input *input, Code body) {
-    PUSH(pass.model->moves, (Move){.kind = LURCH_MOVE_INPUT,
-                                   .outside = true,
-                                   .replay_only = true,
-                                   .machine = NONE,
-                                   .event = input->event->number,
-                                   .line = input_line(input),
-                                   .payload_end = "",
-                                   .guard = expr_integer(0),
-                                   .body = body});
+    pass_move((Move){.kind = LURCH_MOVE_INPUT,
+                     .outside = true,
+                     .replay_only = true,
+                     .machine = NONE,
+                     .event = input->event->number,
+                     .line = input_line(input),
+                     .guard = expr_integer(0),
+                     .body = body});
 }

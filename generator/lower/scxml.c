@@ -15,11 +15,6 @@
 /* Up to this many charts start in every order, where the order can show. */
 enum { MOST_ORDERED = 5 };
 
-static void move_add(Move move) {
-    move.payload_end = move.payload_end ? move.payload_end : "";
-    PUSH(pass.model->moves, move);
-}
-
 /* An input that nothing can notice would be a step from a state to itself, so it is not offered. */
 static Expr *input_is_noticed(const Input *input) {
     Instance *instance = input->event->recipient;
@@ -56,16 +51,16 @@ static void input_move_add(Input *input, Expr *in_time) {
     macrostep_take(&take, instance, event);
     code_when(&body, instance_is_alive(instance), take);
     Expr *guard = expr_and(input_is_noticed(input), arrival_is_possible(input));
-    move_add((Move){.kind = LURCH_MOVE_INPUT,
-                    .outside = true,
-                    .replay_only = input->line != NULL,
-                    .machine = instance->number,
-                    .event = event->number,
-                    .line = input_line(input),
-                    .payload_end = payload_end,
-                    .at = event->at,
-                    .guard = input->line ? expr_integer(0) : expr_and(guard, in_time),
-                    .body = body});
+    pass_move((Move){.kind = LURCH_MOVE_INPUT,
+                     .outside = true,
+                     .replay_only = input->line != NULL,
+                     .machine = instance->number,
+                     .event = event->number,
+                     .line = input_line(input),
+                     .payload_end = payload_end,
+                     .at = event->at,
+                     .guard = input->line ? expr_integer(0) : expr_and(guard, in_time),
+                     .body = body});
 }
 
 /* Returns whether the chart has something to take. */
@@ -85,13 +80,13 @@ static Expr *take_move_add(Instance *instance) {
     }
     code_if(&body, starting, start, take);
     if (!expr_always(guard, 0))
-        move_add((Move){.kind = LURCH_MOVE_TAKE,
-                        .machine = instance->number,
-                        .event = NONE,
-                        .line = string_format("@take %s", instance->name),
-                        .at = instance->chart->at,
-                        .guard = guard,
-                        .body = body});
+        pass_move((Move){.kind = LURCH_MOVE_TAKE,
+                         .machine = instance->number,
+                         .event = NONE,
+                         .line = string_format("@take %s", instance->name),
+                         .at = instance->chart->at,
+                         .guard = guard,
+                         .body = body});
     return guard;
 }
 
@@ -121,12 +116,12 @@ static void timer_move_add(void) {
     timer_fire(&body);
     EACH (instance, charts.instances)
         timer_deliver(&body, instance, timers->events);
-    move_add((Move){.kind = LURCH_MOVE_TIMER,
-                    .machine = NONE,
-                    .event = NONE,
-                    .line = "@timer",
-                    .guard = expr_not(queue_is_empty(timers)),
-                    .body = body});
+    pass_move((Move){.kind = LURCH_MOVE_TIMER,
+                     .machine = NONE,
+                     .event = NONE,
+                     .line = "@timer",
+                     .guard = expr_not(queue_is_empty(timers)),
+                     .body = body});
 }
 
 static bool has_several_senders(const Queue *queue) {

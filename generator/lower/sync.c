@@ -180,14 +180,13 @@ static Expr *offers_choose(const Step *step, Code *code) {
 static void step_move_add(const char *line, bool outside, Expr *guard, Code body, Procedure *step) {
     code_call(&body, step);
     if (!expr_always(guard, 0))
-        PUSH(pass.model->moves, (Move){.kind = LURCH_MOVE_TRANSITION,
-                                       .outside = outside,
-                                       .machine = 0,
-                                       .event = NONE,
-                                       .line = line,
-                                       .payload_end = "",
-                                       .guard = guard,
-                                       .body = body});
+        pass_move((Move){.kind = LURCH_MOVE_TRANSITION,
+                         .outside = outside,
+                         .machine = 0,
+                         .event = NONE,
+                         .line = line,
+                         .guard = guard,
+                         .body = body});
 }
 
 void sync_lower(Instance *instance) {

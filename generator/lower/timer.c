@@ -252,14 +252,13 @@ static Expr *wait_choose(Code *code, Expr *count) {
 }
 
 static void wait_add(LurchMoveKind kind, const char *line, Expr *guard, Code body) {
-    PUSH(pass.model->moves, (Move){.kind = kind,
-                                   .replay_only = kind == LURCH_MOVE_PASS,
-                                   .machine = NONE,
-                                   .event = NONE,
-                                   .line = line,
-                                   .payload_end = "",
-                                   .guard = guard,
-                                   .body = body});
+    pass_move((Move){.kind = kind,
+                     .replay_only = kind == LURCH_MOVE_PASS,
+                     .machine = NONE,
+                     .event = NONE,
+                     .line = line,
+                     .guard = guard,
+                     .body = body});
 }
 
 /* Where the default tick is coarser than the delays, a wait may also stop just short of the

@@ -104,15 +104,15 @@ static void room_check(const Scope *scope, const Object *array, Expr *index, Loc
              string_format("grows past %d elements", room), at);
 }
 
-static Expr *index_pin(const Scope *scope, Expr *index) {
-    return value_pin(scope->code, value_number(index)).number;
+static Expr *index_snapshot(const Scope *scope, Expr *index) {
+    return value_snapshot(scope->code, value_number(index)).number;
 }
 
 void array_push(Scope *scope, Object *array, Value value, Location at) {
     room_make(array, array->items.count + SPARE_ROOM);
     room_check(scope, array, array_length(array), at);
     Expr *index =
-        index_pin(scope, expr_within(array_length(array), 0, array->elements->length - 1));
+        index_snapshot(scope, expr_within(array_length(array), 0, array->elements->length - 1));
     scope_store(scope, array->elements, index, value, at);
     length_store(scope, array, expr_plus(index, 1), at);
 }
@@ -169,7 +169,7 @@ static bool array_resize(Scope *scope, Object *array, Value value, Location at) 
     if (!type_only(value.type, ATOM_NUMBER) || value.number->real)
         return type_is_empty(value.type);
     fields_note_other_use(value, at);
-    Expr *wanted = index_pin(scope, value.number);
+    Expr *wanted = index_snapshot(scope, value.number);
     scope_throw_when(scope, expr_binary(EXPR_LESS, wanted, expr_integer(0)), at,
                      "the length of an array cannot be negative");
     wanted = expr_within(wanted, 0, 2 * INTEGER_LIMIT);
@@ -191,8 +191,8 @@ bool array_store(Scope *scope, Object *array, Value key, Value value, Location a
     Index place = index_of(key);
     cut_when(scope, expr_not(place.valid), array, "gets a key that is no index", at);
     if (!expr_always(expr_binary(EXPR_LESS, place.index, array_length(array)), 1)) {
-        value = value_pin(scope->code, value);
-        place.index = index_pin(scope, place.index);
+        value = value_snapshot(scope->code, value);
+        place.index = index_snapshot(scope, place.index);
         array_extend(scope, array, place.index, at);
     }
     scope_store(scope, array->elements, expr_within(place.index, 0, array->elements->length - 1),
@@ -230,8 +230,8 @@ static void value_append(Scope *scope, Object *to, Value value, Location at) {
 
 static Object *array_begin(Scope *scope, const Node *node, Role role) {
     TABLE(Object *, arrays, UNTIL_RESTART);
-    Key key = {.of = {node, scope->heap}, .number = role};
-    Object *array = MEMOIZED(arrays, key, array_new(node->at, role, scope->heap, 0));
+    Key key = {.of = {node, scope->datamodel}, .number = role};
+    Object *array = MEMOIZED(arrays, key, array_new(node->at, role, scope->datamodel, 0));
     array->repeated = array->varies = true;
     array->made_at = ++pass.clock;
     slot_reset(scope->code, array->elements, NULL);
@@ -259,7 +259,7 @@ bool array_concat(Scope *scope, const Node *call, Value self, Values arguments, 
         value_append(scope, copy, argument, call->at);
     Object *joined = array_begin(scope, call, ROLE_DATA);
     elements_append(scope, joined, copy, call->at);
-    object_review(joined);
+    object_check_aliasing(joined);
     *result = value_atom(joined->tag);
     return true;
 }
@@ -270,7 +270,7 @@ Value array_take(Scope *scope, Object *array, bool first, Location at) {
     Expr *last = expr_plus(expr_within(length, 1, length->high), -1);
     Value taken =
         value_select(any, array_element(array, first ? expr_integer(0) : last), value_undefined());
-    taken = value_pin(scope->code, taken);
+    taken = value_snapshot(scope->code, taken);
     Code code = {0};
     Scope branch = scope_branch(scope, &code, any);
     if (first && last->high > 0) {

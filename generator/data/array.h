@@ -16,7 +16,7 @@ Value array_load(Object *array, Value key);
 /* False if the key may be neither an index nor "length", or the length no integer. */
 bool array_store(Scope *scope, Object *array, Value key, Value value, Location at);
 
-/* A shallow copy of whichever array the value is, for this microstep. `site` names the copy. */
+/* A shallow copy of whichever array the value is, for this microstep. `context` names the copy. */
 Object *array_snapshot(Scope *scope, const Node *node, Value arrays);
 
 void array_push(Scope *scope, Object *array, Value value, Location at);

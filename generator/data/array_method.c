@@ -48,7 +48,7 @@ bool array_call(Scope *scope, const Node *call, Value arrays, const char *method
                 Value *result) {
     if (scope->use != USE_SETTING)
         EACH (argument, arguments)
-            arguments.items[argument_at] = value_pin(scope->code, argument);
+            arguments.items[argument_at] = value_snapshot(scope->code, argument);
     if (string_equal(method, "concat") || (string_equal(method, "slice") && !arguments.count))
         return array_concat(scope, call, arrays, arguments, result);
     Stmt *cases = stmt_switch(arrays.tag);

@@ -33,11 +33,11 @@ enum {
 
 typedef struct {
     AtomKind kind;
-    Constant constant;     /* of a string, null or undefined */
-    struct Object *object; /* of an object */
-    Node *node;            /* of a function or a document */
-    struct Heap *heap;     /* where a function finds its names */
-    bool repeated;         /* a function whose literal may run more than once */
+    Constant constant;           /* of a string, null or undefined */
+    struct Object *object;       /* of an object */
+    Node *node;                  /* of a function or a document */
+    struct Datamodel *datamodel; /* where a function finds its names */
+    bool repeated;               /* a function whose literal may run more than once */
 } Atom;
 
 const Atom *atom_get(int tag);

@@ -1,21 +1,176 @@
 #include "data/call.h"
 
+#include "base/limits.h"
 #include "data/array.h"
 #include "data/array_method.h"
 #include "data/escape.h"
 #include "data/evaluate.h"
 #include "data/field.h"
-#include "data/function.h"
+#include "data/guess.h"
 #include "data/member.h"
-#include "data/memo.h"
 #include "data/name.h"
+#include "data/number.h"
+#include "data/operation.h"
 #include "data/pass.h"
-#include "data/standard.h"
+#include "data/scope.h"
+#include "data/statement.h"
+
+enum { MOST_INLINED = 200, MOST_HEIGHT = 2 * LIMIT_SCRIPT_NESTING };
+
+static int frame_height(const Scope *scope, const Node *function) {
+    return function->height + (scope->frame ? scope->frame->height : 0);
+}
+
+static bool function_can_inline(const Scope *scope, const Atom *function) {
+    for (const Frame *frame = scope->frame; frame; frame = frame->caller)
+        if (frame->function == function->node)
+            return false;
+    return function->datamodel == scope->datamodel && scope->try_block->inlined < MOST_INLINED &&
+           frame_height(scope, function->node) <= MOST_HEIGHT &&
+           !node_contains_named(function->node, NODE_OPAQUE, "arguments");
+}
+
+static Slot *local_new(const Scope *scope, const char *name, Location at) {
+    return slot_new(
+        (Slot){.key = name, .at = at, .role = ROLE_SCRATCH, .datamodel = scope->datamodel});
+}
+
+/* Each chain of calls has locals of its own, so one caller's types do not spoil another's. */
+static Frame *frame_find(const Scope *scope, const Node *call, const Node *function) {
+    TABLE(Frame, frames, UNTIL_RESTART);
+    Frame *frame = RECORD(frames, KEY(call, function, scope->frame, scope->datamodel));
+    if (frame->function)
+        return frame;
+    *frame = (Frame){.caller = scope->frame,
+                     .function = function,
+                     .height = frame_height(scope, function),
+                     .result = local_new(scope, "result", function->at)};
+    Names locals = function_locals(function);
+    EACH (name, locals)
+        map_put(&frame->locals, name, local_new(scope, name, function->at));
+    return frame;
+}
+
+static void locals_bind(Scope *inner, Values arguments, Location at) {
+    const Node *function = inner->frame->function;
+    Names locals = function_locals(function);
+    EACH (name, locals) {
+        Slot *slot = scope_find(inner, name);
+        if (name_at < function->names.count)
+            scope_store(inner, slot, NULL,
+                        name_at < arguments.count ? arguments.items[name_at] : value_undefined(),
+                        at);
+        else if (slot->unset)
+            slot_reset(inner->code, slot, NULL);
+    }
+}
+
+/* Inside `function name() {}` as an expression, the name is the function and hides a variable. */
+static void own_name_bind(Scope *inner, int tag, Location at) {
+    const Node *function = inner->frame->function;
+    if (!function->name || names_contain(function_locals(function), function->name))
+        return;
+    if (!map_get(&inner->frame->locals, function->name))
+        map_put(&inner->frame->locals, function->name, local_new(inner, function->name, at));
+    scope_store(inner, scope_find(inner, function->name), NULL, value_atom(tag), at);
+}
+
+static Value function_inline(Scope *scope, const Node *call, int tag, Values arguments) {
+    const Atom *function = atom_get(tag);
+    scope->try_block->inlined++;
+    Frame *frame = frame_find(scope, call, function->node);
+    frame->block = stmt_open(STMT_BLOCK);
+    Scope inner = *scope;
+    inner.frame = frame;
+    inner.code = &frame->block->body;
+    inner.break_to = inner.continue_to = NULL;
+    inner.before_actions |= scope->use == USE_GUARD;
+    locals_bind(&inner, arguments, call->at);
+    own_name_bind(&inner, tag, call->at);
+    if (statement_lower(&inner, function->node->a))
+        slot_store(inner.code, frame->result, NULL, value_undefined());
+    code_close(scope->code, frame->block);
+    return slot_load(frame->result, NULL);
+}
+
+static bool compute_function(const Constant *operands, int count, const void *name,
+                             Constant *result) {
+    return constant_function(name, operands, count, result);
+}
+
+static bool all_constant(Values values) {
+    Constant constant;
+    EACH (value, values)
+        if (!value_is_constant(value, &constant))
+            return false;
+    return true;
+}
+
+static Value is_array(Value value) {
+    Values answers = {0};
+    EACH (tag, value.type.tags) {
+        const Object *object = atom_get(tag)->object;
+        PUSH(answers, value_constant(constant_boolean(object && object->elements)));
+    }
+    return value.type.unknown || value_from_payload(value)
+               ? value_unknown()
+               : value_by_key(value.tag, value.type.tags.items, answers);
+}
+
+static Value function_compute(const char *name, Values arguments) {
+    Value result;
+    if (arguments.count == 1 && string_equal(name, "Array.isArray"))
+        return is_array(arguments.items[0]);
+    if (arguments.count == 1 && string_equal(name, "Boolean"))
+        return operation_unary(
+            LANGUAGE_ECMASCRIPT, OPERATOR_NOT,
+            operation_unary(LANGUAGE_ECMASCRIPT, OPERATOR_NOT, arguments.items[0]));
+    if (!all_constant(arguments) && number_function(name, arguments, &result))
+        return result;
+    EACH (argument, arguments)
+        if (type_hides_sign_of_zero(argument.type) && string_among(name, "Math.atan2 Math.pow"))
+            return value_unknown();
+    return value_tabulate(arguments, compute_function, name);
+}
+
+static Value pure_call(Scope *scope, const Node *call, const char *name) {
+    Values arguments = evaluate_all(scope, call->items);
+    if (string_equal(name, "JSON.stringify") && arguments.count > 1 &&
+        type_kinds(arguments.items[1].type) & ATOM_FUNCTION)
+        escape_values(arguments);
+    Value result = function_compute(name, arguments);
+    EACH (argument, arguments)
+        if (!result.type.unknown && scope->use != USE_OUTPUT) {
+            fields_note_other_use(argument, call->at);
+            result.type.origins = ids_join(result.type.origins, argument.type.origins);
+        }
+    return result;
+}
+
+static Value standard_call(Scope *scope, const Node *call, const char *name) {
+    if (string_starts(name, "console.")) {
+        EACH (item, call->items)
+            evaluate_logged(scope, item);
+        return value_undefined();
+    }
+    if (constant_function_exists(name) || string_equal(name, "Array.isArray"))
+        return pure_call(scope, call, name);
+    Values arguments = evaluate_all_as_output(scope, call->items);
+    if (string_among(name, "Object.assign Object.entries Object.keys Object.values") &&
+        arguments.count && !arguments.items[0].type.unknown)
+        scope_throw_when(scope, value_is_kind(arguments.items[0], ATOM_NULLISH), call->at,
+                         string_format("'%s' needs an object", call->text));
+    if (!string_equal(name, "Object.keys"))
+        escape_values(arguments);
+    if (string_equal(name, "Math.random") && scope->frame)
+        guesses_forget_indirect(scope->code);
+    return value_unknown();
+}
 
 static Value host_call(const Scope *scope, const Node *call, Value callee, Values arguments) {
     bool is_charts = type_kinds(callee.type) & ATOM_FUNCTION;
     escape_type(callee.type);
-    if (scope->use == USE_ACTION || (scope->use == USE_SHOWN && is_charts))
+    if (scope->use == USE_ACTION || (scope->use == USE_OUTPUT && is_charts))
         pass_skipped(call->at, call->text);
     escape_values(arguments);
     scope_act_on_host(scope);
@@ -28,7 +183,7 @@ static bool compute_method(const Constant *operands, int count, const void *name
 }
 
 static Value eval_call(const Scope *scope, const Node *call) {
-    Values arguments = evaluate_all_shown(scope, call->items);
+    Values arguments = evaluate_all_as_output(scope, call->items);
     EACH (argument, arguments)
         EACH (tag, argument.type.tags)
             if (atom_get(tag)->kind == ATOM_STRING)
@@ -44,9 +199,9 @@ static Value value_call(Scope *scope, const Node *call, Value callee) {
         fail_at(call->at, "a setting cannot call a function of the chart");
     if (callee.type.unknown ||
         (functions.tags.count && !(function && function_can_inline(scope, function))))
-        return host_call(scope, call, callee, evaluate_all_shown(scope, call->items));
-    scope = scope_in_earnest(scope);
-    callee = scope->use == USE_SETTING ? callee : value_pin(scope->code, callee);
+        return host_call(scope, call, callee, evaluate_all_as_output(scope, call->items));
+    scope = scope_for_effects(scope);
+    callee = scope->use == USE_SETTING ? callee : value_snapshot(scope->code, callee);
     Values arguments = evaluate_all(scope, call->items);
     scope_throw_when(scope, value_is_kind(callee, ~(unsigned)ATOM_FUNCTION), call->at,
                      string_format("'%s' is not a function", call->a->text));
@@ -64,7 +219,7 @@ static unsigned kinds_lacking(const char *method) {
 static Value primitive_method_call(Scope *scope, const Node *call, Value self, const char *name) {
     Values operands = {0};
     if (scope->use != USE_SETTING)
-        self = value_pin(scope->code, self);
+        self = value_snapshot(scope->code, self);
     Values arguments = evaluate_all(scope, call->items);
     unsigned lacking = type_kinds(self.type) & kinds_lacking(name);
     if (lacking && !pass.settings->closed) /* the host may have added it */
@@ -78,7 +233,7 @@ static Value primitive_method_call(Scope *scope, const Node *call, Value self, c
     Value result = value_tabulate(operands, compute_method, name);
     EACH (operand, operands) {
         escape_type(operand.type);
-        if (scope->use != USE_SHOWN && !result.type.unknown)
+        if (scope->use != USE_OUTPUT && !result.type.unknown)
             fields_note_other_use(operand, call->at);
     }
     return result;
@@ -95,16 +250,16 @@ static bool may_use_this(Value callee) {
 static Values arguments_after(Scope *scope, const Node *call, Value *self) {
     int ready = pass.clock;
     if (scope->use != USE_SETTING)
-        *self = value_pin(scope->code, *self);
-    Values arguments = evaluate_all(scope_in_earnest(scope), call->items);
-    objects_review_operand(self->type, ready, ready, false);
+        *self = value_snapshot(scope->code, *self);
+    Values arguments = evaluate_all(scope_for_effects(scope), call->items);
+    objects_check_operand(self->type, ready, ready, false);
     return arguments;
 }
 
 /* A method that strings have is taken to leave an unknown value as it is. */
 static Value unknown_method_call(const Scope *scope, const Node *call, Value self,
                                  const char *name) {
-    Values arguments = evaluate_all_shown(scope, call->items);
+    Values arguments = evaluate_all_as_output(scope, call->items);
     if (!constant_method_exists(name) || type_objects(self.type).count)
         return host_call(scope, call, self, arguments);
     escape_values(arguments);

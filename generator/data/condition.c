@@ -10,7 +10,7 @@
 static Expr *truth_of(const Scope *scope, Value value, Location at) {
     if (value.type.unknown)
         return NULL;
-    if (scope->use != USE_SHOWN)
+    if (scope->use != USE_OUTPUT)
         fields_note_truth(value, at);
     bool agrees = type_is_empty(value.type) || truth_agrees(scope_language(scope), value.type);
     return agrees ? value_truth(value) : NULL;
@@ -57,12 +57,12 @@ static void side_evaluate(const Scope *scope, Side *side, Expr *taken) {
 /* A condition that is only shown still counts where it decides an error or a side effect. */
 static bool *decides_effects(const Scope *scope, const Node *choice) {
     TABLE(bool, deciding, UNTIL_RESTART);
-    return RECORD(deciding, KEY(choice, scope->heap));
+    return RECORD(deciding, KEY(choice, scope->datamodel));
 }
 
 static Scope *deciding_scope(Scope *scope, const Node *choice) {
-    bool counts = scope->use == USE_SHOWN && *decides_effects(scope, choice);
-    return counts ? scope_in_earnest(scope) : scope;
+    bool is_counter_step = scope->use == USE_OUTPUT && *decides_effects(scope, choice);
+    return is_counter_step ? scope_for_effects(scope) : scope;
 }
 
 /* The condition on which the choice takes its first side. */
@@ -81,7 +81,7 @@ static Value sides_merge(Scope *scope, Node *choice, Expr *test, Side yes, Side 
     side_evaluate(scope, &yes, test);
     side_evaluate(scope, &no, test ? expr_not(test) : NULL);
     bool effects = yes.code.first || no.code.first;
-    if (effects && scope->use == USE_SHOWN)
+    if (effects && scope->use == USE_OUTPUT)
         pass_learn(decides_effects(scope, choice));
     if (!test) {
         if (effects)
@@ -91,7 +91,7 @@ static Value sides_merge(Scope *scope, Node *choice, Expr *test, Side yes, Side 
         return value_make(NULL, NULL, type);
     }
     if (effects && !expr_is_constant(test))
-        test = value_pin(scope->code, value_boolean(test)).number;
+        test = value_snapshot(scope->code, value_boolean(test)).number;
     code_if(scope->code, test, yes.code, no.code);
     return value_select(test, yes.value, no.value);
 }
@@ -100,7 +100,7 @@ static Value sides_merge(Scope *scope, Node *choice, Expr *test, Side yes, Side 
 static Expr *absence_of(const Scope *scope, Value value, Location at) {
     if (value.type.unknown)
         return NULL;
-    if (scope->use != USE_SHOWN)
+    if (scope->use != USE_OUTPUT)
         fields_note_comparison(value, value_undefined(), false, at);
     return value_is_kind(value, ATOM_NULLISH);
 }

@@ -1,6 +1,6 @@
 #include "data/escape.h"
 
-#include "data/heap.h"
+#include "data/datamodel.h"
 #include "data/object.h"
 #include "data/pass.h"
 
@@ -43,7 +43,7 @@ void escape_type(Type type) {
         if (atom->object)
             escape_members(atom->object);
         else
-            escape_code(atom->heap, NULL, atom->node);
+            escape_code(atom->datamodel, NULL, atom->node);
     pending->count = 0;
 }
 
@@ -55,14 +55,14 @@ void escape_values(Values values) {
 void escape_slot(Slot *slot, bool assigned) {
     if (!slot)
         return;
-    pass_learn(&slot->exposed);
+    pass_learn(&slot->escaped);
     escape_type(slot->type);
     if (assigned)
-        slot_give_up(slot);
+        slot_make_unknown(slot);
 }
 
 typedef struct {
-    const Heap *heap;
+    const Datamodel *datamodel;
     const Map *outer;
     Names locals;
 } Escape;
@@ -71,7 +71,7 @@ static void name_escape(const Escape *escape, const char *name, bool assigned) {
     if (!name || names_contain(escape->locals, name))
         return;
     Slot *slot = escape->outer ? map_get(escape->outer, name) : NULL;
-    escape_slot(slot ? slot : heap_find(escape->heap, name), assigned);
+    escape_slot(slot ? slot : datamodel_find(escape->datamodel, name), assigned);
 }
 
 static void location_escape(const Escape *escape, const Node *location, bool assigned) {
@@ -79,7 +79,7 @@ static void location_escape(const Escape *escape, const Node *location, bool ass
     while (location->kind == NODE_MEMBER)
         location = location->a;
     bool is_global = string_equal(location->name, "_data");
-    name_escape(is_global ? &(Escape){.heap = escape->heap} : escape, name, assigned);
+    name_escape(is_global ? &(Escape){.datamodel = escape->datamodel} : escape, name, assigned);
 }
 
 static void node_escape(Node *node, void *context) {
@@ -96,12 +96,13 @@ static void node_escape(Node *node, void *context) {
     EACH (name, node->names) {
         name_escape(escape, name, true);
         if (passes_locals)
-            escape_slot(heap_find(escape->heap, name), true);
+            escape_slot(datamodel_find(escape->datamodel, name), true);
     }
 }
 
-void escape_code(const Heap *heap, const Map *outer, Node *code) {
-    Escape escape = {heap, outer, code->kind == NODE_FUNCTION ? function_locals(code) : (Names){0}};
+void escape_code(const Datamodel *datamodel, const Map *outer, Node *code) {
+    Escape escape = {datamodel, outer,
+                     code->kind == NODE_FUNCTION ? function_locals(code) : (Names){0}};
     node_walk(code, node_escape, &escape);
 }
 

@@ -12,7 +12,7 @@ void escape_values(Values values);
 void escape_members(const Object *object);
 /* The same for all the code in a tree, as if it could run at any time. Its names are
  * the slots in `outer`, which may be NULL, or else the heap's. */
-void escape_code(const Heap *heap, const Map *outer, Node *code);
+void escape_code(const Datamodel *datamodel, const Map *outer, Node *code);
 /* The same for all that the slot ever holds. NULL is skipped. */
 void escape_slot(Slot *slot, bool assigned);
 /* Whether it can name a variable of the chart that a local hides, as `this.x` does. */

@@ -1,6 +1,5 @@
 #include "data/evaluate.h"
 
-#include "data/assignment.h"
 #include "data/call.h"
 #include "data/condition.h"
 #include "data/escape.h"
@@ -8,6 +7,7 @@
 #include "data/literal.h"
 #include "data/member.h"
 #include "data/name.h"
+#include "data/object.h"
 #include "data/operation.h"
 #include "data/pass.h"
 
@@ -27,14 +27,14 @@ Values evaluate_all(Scope *scope, Nodes nodes) {
         Value value = evaluate(scope, node);
         scope->code = outer;
         for (; effects.first && held < values.count; held++)
-            values.items[held] = value_pin(outer, values.items[held]);
+            values.items[held] = value_snapshot(outer, values.items[held]);
         code_append(outer, effects);
         PUSH(values, value);
         PUSH(ready, pass.clock);
     }
     EACH (time, ready)
-        objects_review_operand(values.items[time_at].type, begun, time,
-                               scope->attempt->thrown_at > time);
+        objects_check_operand(values.items[time_at].type, begun, time,
+                              scope->try_block->thrown_at > time);
     return values;
 }
 
@@ -42,15 +42,15 @@ Values evaluate_two(Scope *scope, Node *first, Node *second) {
     return evaluate_all(scope, (Nodes){(Node *[]){first, second}, 2, 2});
 }
 
-Values evaluate_all_shown(const Scope *scope, Nodes nodes) {
+Values evaluate_all_as_output(const Scope *scope, Nodes nodes) {
     Scope shown = *scope;
     if (shown.use != USE_SETTING)
-        shown.use = USE_SHOWN;
+        shown.use = USE_OUTPUT;
     return evaluate_all(&shown, nodes);
 }
 
-static Value evaluate_shown(const Scope *scope, Node *node) {
-    return evaluate_all_shown(scope, (Nodes){&node, 1, 1}).items[0];
+static Value evaluate_as_output(const Scope *scope, Node *node) {
+    return evaluate_all_as_output(scope, (Nodes){&node, 1, 1}).items[0];
 }
 
 void evaluate_logged(const Scope *scope, Node *node) {
@@ -60,11 +60,11 @@ void evaluate_logged(const Scope *scope, Node *node) {
         evaluate_logged(scope, node->a);
         evaluate_logged(scope, node->b);
     } else if (is_field) {
-        Value base = evaluate_shown(scope, node->a);
+        Value base = evaluate_as_output(scope, node->a);
         member_check_base(scope, base, node);
         fields_note_member(base, constant_to_string(node->b->constant));
     } else {
-        evaluate_shown(scope, node);
+        evaluate_as_output(scope, node);
     }
 }
 
@@ -72,7 +72,7 @@ Value evaluate_operator(const Scope *scope, Operator op, Value a, Value b, Locat
     Value result = identity_is_unsure(a.type, b.type)
                        ? value_unknown()
                        : operation_binary(scope_language(scope), op, a, b);
-    if (scope->use == USE_SHOWN)
+    if (scope->use == USE_OUTPUT)
         return result;
     if (operator_compares(op)) {
         fields_note_comparison(a, b, op < OPERATOR_EQUAL, at);
@@ -104,9 +104,9 @@ static Value evaluate_unary(Scope *scope, Node *node) {
     if (node->op == OPERATOR_TYPEOF && value_from_payload(operand))
         return value_unknown();
     Value result = operation_unary(scope_language(scope), node->op, operand);
-    if (scope->use != USE_SHOWN && node->op == OPERATOR_NOT)
+    if (scope->use != USE_OUTPUT && node->op == OPERATOR_NOT)
         fields_note_truth(operand, node->at);
-    else if (scope->use != USE_SHOWN)
+    else if (scope->use != USE_OUTPUT)
         fields_note_other_use(operand, node->at);
     return result;
 }
@@ -130,7 +130,8 @@ static Value evaluate_member(Scope *scope, Node *node) {
 /* An unquoted In(x) names a state, unless there is none of that name and x is data. */
 static Node *state_argument(const Scope *scope, Node *node) {
     const char *text = node->a->constant.string;
-    if (!(node->unquoted || node->a->unquoted) || map_get(&scope->heap->chart->state_by_id, text))
+    if (!(node->unquoted || node->a->unquoted) ||
+        map_get(&scope->datamodel->chart->state_by_id, text))
         return node->a;
     Remarks notes = {0};
     TABLE(Node *, expressions, UNTIL_RESTART);
@@ -150,7 +151,7 @@ static Value evaluate_in_state(Scope *scope, Node *node) {
     fields_note_other_use(id, node->at);
     Values answers = {0};
     EACH (each, ids) {
-        Expr *active = scope->surroundings->in_state(scope, constant_to_string(each), node->at);
+        Expr *active = scope->callbacks->in_state(scope, constant_to_string(each), node->at);
         PUSH(answers, active ? value_boolean(active) : value_unknown());
     }
     return value_by_key(which, NULL, answers);
@@ -171,6 +172,81 @@ static Value evaluate_invalid(const Scope *scope, const Node *node) {
     return value_nothing();
 }
 
+/* Where an assignment goes: a variable, a member, or a name that the chart does not declare. */
+typedef struct {
+    Node *node;
+    Slot *slot;
+    Value base, key;
+} Reference;
+
+static Reference reference_find(Scope *scope, Node *node) {
+    Reference reference = {.node = node, .slot = name_slot(scope, node)};
+    if (!reference.slot && node->kind == NODE_MEMBER) {
+        const Value *parts = evaluate_two(scope, node->a, node->b).items;
+        reference.base = parts[0];
+        reference.key = parts[1];
+    }
+    return reference;
+}
+
+static Value reference_load(Scope *scope, const Reference *reference) {
+    if (!reference->slot && reference->node->kind == NODE_MEMBER)
+        return member_load(scope, reference->base, reference->key, reference->node);
+    return evaluate(scope, reference->node);
+}
+
+static void reference_store(Scope *scope, const Reference *reference, Value value) {
+    Node *node = reference->node;
+    if (scope->use == USE_SETTING)
+        fail_at(node->at, "a setting cannot assign; for a comparison, write ==");
+    if (reference->slot) {
+        scope_store(scope, reference->slot, NULL, value, node->at);
+    } else if (node->kind == NODE_MEMBER) {
+        member_store(scope, reference->base, reference->key, value, node);
+    } else if (node->kind == NODE_NAME) {
+        escape_type(value.type);
+        name_store_undeclared(scope, node);
+    } else if (node->kind == NODE_OPAQUE) {
+        name_escape_mentions(scope, node, true);
+        member_store_unknown(scope, value, node);
+    } else {
+        scope_throw(scope, node->at, string_format("'%s' is not a location", node->text));
+    }
+}
+
+void assignment_store(Scope *scope, Node *location, Value value) {
+    int ready = pass.clock;
+    if (node_may_act(location))
+        value = value_snapshot(scope->code, value);
+    Reference reference = reference_find(scope, location);
+    objects_check_operand(value.type, 0, ready, false);
+    if (scope->try_block->thrown_at > ready)
+        objects_check_failed_store(value.type, location);
+    reference_store(scope, &reference, value);
+}
+
+static Value assignment_evaluate(Scope *scope, Node *node) {
+    Reference reference = reference_find(scope, node->a);
+    if (!reference.slot && node->a->kind == NODE_MEMBER) {
+        reference.base = value_snapshot(scope->code, reference.base);
+        reference.key = value_snapshot(scope->code, reference.key);
+    }
+    int ready = pass.clock;
+    Value old = value_nothing(), value = value_constant(constant_number(1));
+    if (node->op != OPERATOR_NONE)
+        old = value_snapshot(scope->code, reference_load(scope, &reference));
+    if (node->kind == NODE_UPDATE && !type_only(old.type, ATOM_NUMBER))
+        old = operation_unary(scope_language(scope), OPERATOR_PLUS, old);
+    if (node->kind == NODE_ASSIGN)
+        value = evaluate(scope, node->b);
+    objects_check_operand(reference.base.type, ready, ready, false);
+    if (node->op != OPERATOR_NONE)
+        value = evaluate_operator(scope, node->op, old, value, node->at);
+    value = value_snapshot(scope->code, value);
+    reference_store(scope, &reference, value);
+    return node->postfix ? old : value;
+}
+
 static Value evaluate_node(Scope *scope, Node *node) {
     switch (node->kind) {
     case NODE_CONSTANT: return value_constant(node->constant);
@@ -186,7 +262,7 @@ static Value evaluate_node(Scope *scope, Node *node) {
     case NODE_BINARY: return evaluate_binary(scope, node);
     case NODE_CHOICE: return condition_choose(scope, node);
     case NODE_ASSIGN:
-    case NODE_UPDATE: return assignment_evaluate(scope_in_earnest(scope), node);
+    case NODE_UPDATE: return assignment_evaluate(scope_for_effects(scope), node);
     case NODE_INVALID: return evaluate_invalid(scope, node);
     case NODE_OPAQUE: return evaluate_opaque(scope, node);
     case NODE_BLOCK:
@@ -210,6 +286,29 @@ Value evaluate(Scope *scope, Node *node) {
     bool tagged = !expr_is_constant(value.tag) || value.number->real;
     bool explosive = value.number->size > LARGEST_INLINE * LARGEST_INLINE;
     return ((large && tagged) || explosive) && scope->use != USE_SETTING
-               ? value_pin(scope->code, value)
+               ? value_snapshot(scope->code, value)
                : value;
+}
+
+bool cases_lower(Scope *scope, Value value, CaseLowering *lower_case, void *context) {
+    Constants constants;
+    Expr *which;
+    if (!value_enumerate(value, &constants, &which))
+        return false;
+    Stmt *cases = stmt_switch(which);
+    EACH (constant, constants) {
+        Scope branch = scope_case(scope, cases, constant_at);
+        lower_case(&branch, constant.kind <= CONSTANT_NULL ? NULL : constant_to_string(constant),
+                   context);
+    }
+    code_close(scope->code, cases);
+    return true;
+}
+
+Value attribute_evaluate(Scope *scope, Node *attribute) {
+    if (!attribute)
+        return value_undefined();
+    Value value = value_snapshot(scope->code, evaluate(scope, attribute));
+    fields_note_other_use(value, attribute->at);
+    return value;
 }

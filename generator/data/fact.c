@@ -78,10 +78,10 @@ bool facts_have_store(Facts facts, const Slot *slot) {
     return false;
 }
 
-void facts_mark_ready(Facts facts) {
+void facts_mark_initialised(Facts facts) {
     for (; facts; facts = facts->next)
         if (facts->stored && facts->stored->role == ROLE_DATA)
-            slot_visit(facts->stored)->ready = true;
+            slot_in_pass(facts->stored)->initialised = true;
 }
 
 Value facts_narrow(Facts facts, const Slot *slot, Value value, bool guard_lasts) {

@@ -16,7 +16,7 @@ void facts_enter_loop(Facts *facts);
 
 bool facts_have_store(Facts facts, const Slot *slot);
 /* Marks as ready the variables that have been stored in. */
-void facts_mark_ready(Facts facts);
+void facts_mark_initialised(Facts facts);
 /* Narrows a number that was just loaded from the slot. */
 Value facts_narrow(Facts facts, const Slot *slot, Value value, bool guard_lasts);
 

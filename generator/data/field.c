@@ -157,7 +157,7 @@ bool value_from_payload(Value value) {
     return false;
 }
 
-bool fields_give_up(void) {
+bool fields_make_opaque(void) {
     bool any = false;
     EACH (field, *fields_all())
         if (!field->is_name && !field->object && !field->opaque && !field->declared &&

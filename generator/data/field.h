@@ -35,7 +35,7 @@ void fields_note_other_use(Value value, Location at);
 bool value_from_payload(Value value);
 
 /* After a pass that learned nothing: makes opaque the fields that still have no samples. */
-bool fields_give_up(void);
+bool fields_make_opaque(void);
 /* Lists the fields whose samples are not exact. */
 void fields_describe(void);
 

@@ -1,7 +1,89 @@
 #include "data/guess.h"
 
-#include "data/memo.h"
 #include "data/pass.h"
+
+typedef LIST(int) Memos;
+
+typedef struct {
+    int count;
+
+    Memos indirect; /* those that read through an object or a function of the chart */
+} Remembered;
+
+static Remembered *remembered(void) {
+    TABLE(Remembered, table, UNTIL_RESTART);
+    return ONLY_RECORD(table);
+}
+
+static Memos *memos_mentioning(const char *name) {
+    TABLE(Memos, by_name, UNTIL_RESTART);
+    return RECORD(by_name, TEXT_KEY(name, NULL));
+}
+
+/* Each element is 0 until it is guessed, and then 1 for false or 2 for true. */
+static Variable *memos(void) {
+    TABLE(Variable *, table, ONE_PASS);
+    Variable *array = MEMOIZED(table, KEY(NULL), pass_variable("guessed", ROLE_STEP, 0, 2));
+    array->length = remembered()->count;
+    return array;
+}
+
+static int memo_add(void) {
+    return remembered()->count++;
+}
+
+static void memo_depend_on_name(int memo, const char *name) {
+    Memos *some = memos_mentioning(name);
+    PUSH(*some, memo);
+}
+
+static void memo_depend_on_all(int memo) {
+    PUSH(remembered()->indirect, memo);
+}
+
+static Expr *memo_is_empty(int memo) {
+    return expr_is(expr_element(memos(), expr_integer(memo)), 0);
+}
+
+static Expr *memo_holds(int memo) {
+    return expr_is(expr_element(memos(), expr_integer(memo)), 2);
+}
+
+static void memo_store(Code *code, int memo, Expr *truth) {
+    code_assign_element(code, memos(), expr_integer(memo), expr_plus(truth, 1));
+}
+
+void guesses_forget(Code *code) {
+    if (remembered()->count)
+        code_reset(code, memos());
+}
+
+static void memos_forget(Code *code, const Memos *some) {
+    EACH (memo, *some)
+        code_assign_element(code, memos(), expr_integer(memo), expr_integer(0));
+}
+
+static Procedure *forgetting_build(const Memos *some) {
+    Code body = {0};
+    memos_forget(&body, some);
+    return model_add_procedure(pass.model, "forget guesses", (Location){0}, body);
+}
+
+void guesses_forget_indirect(Code *code) {
+    enum { MOST_ONE_BY_ONE = 4 };
+    TABLE(Procedure *, shared, ONE_PASS);
+    const Memos *indirect = &remembered()->indirect;
+    if (indirect->count > MOST_ONE_BY_ONE)
+        code_call(code, MEMOIZED(shared, KEY(NULL), forgetting_build(indirect)));
+    else
+        memos_forget(code, indirect);
+}
+
+void guesses_forget_about(Code *code, const Slot *slot) {
+    guesses_forget_indirect(code);
+    if (!slot->owner)
+        memos_forget(code, memos_mentioning(slot->key));
+}
 
 typedef struct {
     const Scope *scope;
@@ -41,7 +123,7 @@ static int memo_find(const Scope *scope, Node *condition, const char *text) {
         bool known, indirect;
     } Memo;
     TABLE(Memo, by_text, UNTIL_RESTART);
-    Memo *memo = RECORD(by_text, TEXT_KEY(text, scope->heap));
+    Memo *memo = RECORD(by_text, TEXT_KEY(text, scope->datamodel));
     if (!memo->known) {
         pass_learn(&memo->known);
         reading.memo = memo->number = memo_add();
@@ -54,22 +136,22 @@ static int memo_find(const Scope *scope, Node *condition, const char *text) {
     return memo->number;
 }
 
-static int choice_add(const Heap *heap, Location at, const char *text, Names labels) {
-    const char *chart = heap->qualifier;
+static int choice_add(const Datamodel *datamodel, Location at, const char *text, Names labels) {
+    const char *chart = datamodel->qualifier;
     return pass_choice((Choice){.kind = LURCH_CHOICE_GUESS,
                                 .guessed = true,
                                 .name = chart ? string_format("%s: %s", chart, text) : text,
                                 .text = text,
                                 .at = at,
                                 .labels = labels,
-                                .usual = names_contain(heap->usually_true, text)});
+                                .usual = names_contain(datamodel->usually_true, text)});
 }
 
 static int choice_find(const Scope *scope, Location at, const char *text, Names labels) {
     TABLE(int, choices, ONE_PASS);
     pass_guessed(at, text);
-    return MEMOIZED(choices, TEXT_KEY(text, scope->heap),
-                    choice_add(scope->heap, at, text, labels));
+    return MEMOIZED(choices, TEXT_KEY(text, scope->datamodel),
+                    choice_add(scope->datamodel, at, text, labels));
 }
 
 Expr *guess_among(const Scope *scope, Location at, const char *text, Names labels) {
@@ -92,7 +174,7 @@ static Expr *equals_another(const Scope *scope, const Node *condition, int memo)
         return expr_integer(0);
     Constant constant = condition->b->constant;
     TABLE(Comparisons, by_operand, UNTIL_RESTART);
-    Comparisons *all = RECORD(by_operand, TEXT_KEY(condition->a->text, scope->heap));
+    Comparisons *all = RECORD(by_operand, TEXT_KEY(condition->a->text, scope->datamodel));
     LIST(Expr *) others = {0};
     bool known = false;
     EACH (other, *all) {
@@ -119,15 +201,16 @@ static Expr *guess_remembered(const Scope *scope, Node *condition, const char *t
     code_when(scope->code,
               expr_and(memo_is_empty(memo), expr_not(equals_another(scope, condition, memo))),
               first_time);
-    return value_pin(scope->code, value_boolean(memo_holds(memo))).number;
+    return value_snapshot(scope->code, value_boolean(memo_holds(memo))).number;
 }
 
 Expr *guess_truth(const Scope *scope, Node *condition) {
     Operator op = condition->kind == NODE_BINARY ? condition->op : OPERATOR_NONE;
     if (scope->use == USE_SETTING) {
-        pass_complain(condition->at, string_format("a setting cannot read '%s', because its value "
-                                                   "is unknown to lurch",
-                                                   condition->text));
+        pass_defer_error(condition->at,
+                         string_format("a setting cannot read '%s', because its value "
+                                       "is unknown to lurch",
+                                       condition->text));
         return expr_integer(1);
     }
     if (op < OPERATOR_EQUAL || op > OPERATOR_NOT_SAME)

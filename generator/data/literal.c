@@ -7,13 +7,13 @@
 #include "data/pass.h"
 
 static Object *literal_object(const Scope *scope, const Node *node) {
-    Role role = scope->use == USE_SHOWN ? ROLE_SCRATCH : ROLE_DATA;
+    Role role = scope->use == USE_OUTPUT ? ROLE_SCRATCH : ROLE_DATA;
     TABLE(Object *, objects, UNTIL_RESTART);
-    Key key = {.of = {node, scope->heap}, .number = role};
+    Key key = {.of = {node, scope->datamodel}, .number = role};
     Object *object = MEMOIZED(objects, key,
                               node->kind == NODE_ARRAY
-                                  ? array_new(node->at, role, scope->heap, node->items.count)
-                                  : object_new(node->at, role, scope->heap));
+                                  ? array_new(node->at, role, scope->datamodel, node->items.count)
+                                  : object_new(node->at, role, scope->datamodel));
     if (!scope->once || scope->frame)
         pass_learn(&object->repeated);
     object->made_at = ++pass.clock;
@@ -73,12 +73,13 @@ static Value container_evaluate(Scope *scope, Node *node) {
     }
     Object *object = literal_object(scope, node);
     EACH (value, values)
-        values.items[value_at] = scope->use == USE_SETTING ? value : value_pin(scope->code, value);
+        values.items[value_at] =
+            scope->use == USE_SETTING ? value : value_snapshot(scope->code, value);
     if (object->elements)
         elements_fill(scope, object, node, values);
     else
         fields_fill(scope, object, node, values);
-    object_review(object);
+    object_check_aliasing(object);
     return value_atom(object->tag);
 }
 
@@ -92,9 +93,9 @@ Value literal_evaluate(Scope *scope, Node *node) {
     }
     Atom atom = {.kind = node->kind == NODE_FUNCTION ? ATOM_FUNCTION : ATOM_DOCUMENT,
                  .node = node,
-                 .heap = scope->heap,
+                 .datamodel = scope->datamodel,
                  .repeated = node->kind == NODE_FUNCTION && !scope->once};
     TABLE(int, tags, UNTIL_RESTART);
-    Key key = {.of = {node, scope->heap}, .number = atom.repeated};
+    Key key = {.of = {node, scope->datamodel}, .number = atom.repeated};
     return value_atom(MEMOIZED(tags, key, atom_add(atom)));
 }

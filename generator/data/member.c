@@ -83,7 +83,7 @@ Value member_load(Scope *scope, Value base, Value key, const Node *node) {
     bool fixed = value_is_constant(key, &constant);
     if (fixed)
         fields_note_member(base, constant_to_string(constant));
-    if (scope->use != USE_SHOWN) {
+    if (scope->use != USE_OUTPUT) {
         fields_note_other_use(key, node->at);
         if (!value_from_payload(base))
             fields_note_other_use(base, node->at);
@@ -134,7 +134,7 @@ void member_store_unknown(const Scope *scope, Value value, const Node *node) {
 static void event_store(Scope *scope, Object *object, Value key, Value value, const Node *node) {
     Constant constant;
     if (pass.settings->closed && name_is_system(location_root(node))) {
-        objects_review_lost(value.type, node);
+        objects_check_failed_store(value.type, node);
         scope_throw(scope, node->at, string_format("'%s' is read-only", node->text));
         return;
     }
@@ -143,7 +143,7 @@ static void event_store(Scope *scope, Object *object, Value key, Value value, co
         pass_learn(&object_field(object, name)->unset);
     EACH (each, object->keys)
         if (!name || string_equal(each, name))
-            slot_give_up(object_find(object, each));
+            slot_make_unknown(object_find(object, each));
     pass_learn(&object->extended);
     member_store_unknown(scope, value, node);
 }
@@ -174,7 +174,7 @@ void member_store(Scope *scope, Value base, Value key, Value value, const Node *
     if (type_is_empty(key.type))
         return;
     if (type_kinds(base.type) & ATOM_PRIMITIVE)
-        objects_review_lost(value.type, node);
+        objects_check_failed_store(value.type, node);
     Objects objects = type_objects(base.type);
     Stmt *cases = stmt_switch(base.tag);
     EACH (object, objects) {

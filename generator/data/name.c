@@ -21,8 +21,8 @@ static const char *dotted_name(const Node *node) {
 static Slot *variable_find(const Scope *scope, const char *name, Location at) {
     if (scope->use != USE_SETTING)
         return scope_find(scope, name);
-    const Heap *heap = scope->surroundings->heap_declaring(name, at);
-    return heap ? heap_find(heap, name) : NULL;
+    const Datamodel *datamodel = scope->callbacks->datamodel_declaring(name, at);
+    return datamodel ? datamodel_find(datamodel, name) : NULL;
 }
 
 Slot *name_slot(const Scope *scope, const Node *node) {
@@ -32,9 +32,11 @@ Slot *name_slot(const Scope *scope, const Node *node) {
     if (!outer)
         return NULL;
     if (string_equal(outer, "_data") && !scope_find(scope, outer))
-        return scope->frame ? heap_find(scope->heap, key) : variable_find(scope, key, node->at);
-    const Heap *heap = scope->use == USE_SETTING ? scope->surroundings->heap_named(outer) : NULL;
-    return heap ? heap_find(heap, key) : NULL;
+        return scope->frame ? datamodel_find(scope->datamodel, key)
+                            : variable_find(scope, key, node->at);
+    const Datamodel *datamodel =
+        scope->use == USE_SETTING ? scope->callbacks->datamodel_named(outer) : NULL;
+    return datamodel ? datamodel_find(datamodel, key) : NULL;
 }
 
 bool name_is_system(const char *name) {
@@ -70,25 +72,26 @@ static bool is_rare_standard(const char *name) {
 }
 
 /* Why the name is an error, or NULL if it belongs to the host. */
-static const char *undeclared_complaint(const Scope *scope, const char *name) {
-    const Heap *heap = scope->heap;
-    if (name_is_standard(name) || is_rare_standard(name) || heap_is_hosts(heap, name) ||
-        string_equal(name, "_data") || scope_language(scope) != LANGUAGE_ECMASCRIPT ||
-        heap->survey.script_is_missing || map_get(&heap->survey.mentioned, name) ||
-        map_get(&heap->survey.set_by_script, name))
+static const char *undeclared_error(const Scope *scope, const char *name) {
+    const Datamodel *datamodel = scope->datamodel;
+    if (name_is_standard(name) || is_rare_standard(name) ||
+        datamodel_leaves_to_host(datamodel, name) || string_equal(name, "_data") ||
+        scope_language(scope) != LANGUAGE_ECMASCRIPT || datamodel->uses.script_is_missing ||
+        map_get(&datamodel->uses.mentioned, name) || map_get(&datamodel->uses.set_by_script, name))
         return NULL;
     TABLE(const char *, near_names, UNTIL_RESTART);
-    const char *meant = MEMOIZED(near_names, TEXT_KEY(name, heap), typo_of(name, heap->names));
+    const char *meant =
+        MEMOIZED(near_names, TEXT_KEY(name, datamodel), typo_of(name, datamodel->names));
     if (meant)
         return string_format("'%s' is not declared; did you mean '%s'?", name, meant);
     return pass.settings->closed ? string_format("'%s' is not declared", name) : NULL;
 }
 
 static Value setting_name_load(const Scope *scope, const Node *name) {
-    const char *meant = typo_of(name->name, scope->heap->names);
-    pass_complain(name->at,
-                  string_format("no chart has data named '%s'%s", name->name,
-                                meant ? string_format("; did you mean '%s'?", meant) : ""));
+    const char *meant = typo_of(name->name, scope->datamodel->names);
+    pass_defer_error(name->at,
+                     string_format("no chart has data named '%s'%s", name->name,
+                                   meant ? string_format("; did you mean '%s'?", meant) : ""));
     return value_unknown();
 }
 
@@ -99,25 +102,25 @@ Value name_load_undeclared(const Scope *scope, const Node *name, bool may_be_mis
         return value_undefined();
     if (constant_named(name->name, &constant))
         return value_constant(constant);
-    if (scope->surroundings->system_value(scope, name->name, &value))
+    if (scope->callbacks->system_value(scope, name->name, &value))
         return value;
     if (scope->use == USE_SETTING)
         return setting_name_load(scope, name);
-    const char *complaint = undeclared_complaint(scope, name->name);
-    if (!complaint)
+    const char *error_text = undeclared_error(scope, name->name);
+    if (!error_text)
         return value_unknown();
     if (may_be_missing)
         return value_undefined();
-    scope_throw(scope, name->at, complaint);
+    scope_throw(scope, name->at, error_text);
     return value_nothing();
 }
 
 void name_store_undeclared(const Scope *scope, const Node *name) {
-    const char *complaint = name_is_system(name->name)
-                                ? string_format("'%s' is read-only", name->name)
-                                : undeclared_complaint(scope, name->name);
-    if (complaint) {
-        scope_throw(scope, name->at, complaint);
+    const char *error_text = name_is_system(name->name)
+                                 ? string_format("'%s' is read-only", name->name)
+                                 : undeclared_error(scope, name->name);
+    if (error_text) {
+        scope_throw(scope, name->at, error_text);
         return;
     }
     pass_skipped(name->at, string_format("assignment to the host's %s", name->name));
@@ -129,10 +132,10 @@ void name_escape_mentions(const Scope *scope, const Node *opaque, bool assigned)
     EACH (name, opaque->names) {
         escape_slot(scope_find(scope, name), assigned);
         if (passes_locals)
-            escape_slot(heap_find(scope->heap, name), assigned);
+            escape_slot(datamodel_find(scope->datamodel, name), assigned);
     }
 }
 
 void name_escape_code(const Scope *scope, Node *code) {
-    escape_code(scope->heap, scope->frame ? &scope->frame->locals : NULL, code);
+    escape_code(scope->datamodel, scope->frame ? &scope->frame->locals : NULL, code);
 }

@@ -53,15 +53,15 @@ static bool may_be_zero(const Expr *a) {
 }
 
 /* A counter stays an integer: it moves too slowly to outgrow one, and a store checks that. */
-static bool counts(ExprKind kind, const Expr *counter, const Expr *step) {
+static bool is_counter_step(ExprKind kind, const Expr *counter, const Expr *step) {
     return kind != EXPR_MULTIPLY && magnitude(counter) >= INTEGER_LIMIT / 2 &&
            magnitude(counter) < 2 * INTEGER_LIMIT && magnitude(step) <= TWO_TO_31;
 }
 
-static Expr *exactly(ExprKind kind, Expr *a, Expr *b) {
+static Expr *exact_binary(ExprKind kind, Expr *a, Expr *b) {
     Expr *result = expr_binary(kind, a, b);
-    if (result->real || magnitude(result) < INTEGER_LIMIT / 2 || counts(kind, a, b) ||
-        counts(kind, b, a))
+    if (result->real || magnitude(result) < INTEGER_LIMIT / 2 || is_counter_step(kind, a, b) ||
+        is_counter_step(kind, b, a))
         return result;
     return expr_binary(kind, expr_to_real(a), b);
 }
@@ -120,9 +120,9 @@ static Expr *power(Expr *base, Expr *exponent) {
 
 static Expr *arithmetic(Operator op, Expr *a, Expr *b) {
     if (op == OPERATOR_ADD || op == OPERATOR_SUBTRACT)
-        return exactly(op == OPERATOR_ADD ? EXPR_ADD : EXPR_SUBTRACT, a, b);
+        return exact_binary(op == OPERATOR_ADD ? EXPR_ADD : EXPR_SUBTRACT, a, b);
     if (op == OPERATOR_MULTIPLY)
-        return exactly(EXPR_MULTIPLY, a, b);
+        return exact_binary(EXPR_MULTIPLY, a, b);
     if (op == OPERATOR_DIVIDE)
         return expr_binary(EXPR_DIVIDE, expr_to_real(a), b);
     if (op == OPERATOR_REMAINDER)

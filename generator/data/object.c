@@ -3,9 +3,9 @@
 #include "data/escape.h"
 #include "data/pass.h"
 
-Object *object_new(Location at, Role role, Heap *heap) {
+Object *object_new(Location at, Role role, Datamodel *datamodel) {
     Object *object = NEW(Object);
-    *object = (Object){.at = at, .role = role, .heap = heap};
+    *object = (Object){.at = at, .role = role, .datamodel = datamodel};
     object->tag = atom_add((Atom){.kind = ATOM_OBJECT, .object = object});
     return object;
 }
@@ -14,13 +14,13 @@ static Slot *member_new(Object *object, const char *key, int length) {
     return slot_new((Slot){.key = key,
                            .at = object->at,
                            .role = object->role,
-                           .heap = object->heap,
+                           .datamodel = object->datamodel,
                            .owner = object,
                            .length = length});
 }
 
-Object *array_new(Location at, Role role, Heap *heap, int capacity) {
-    Object *array = object_new(at, role, heap);
+Object *array_new(Location at, Role role, Datamodel *datamodel, int capacity) {
+    Object *array = object_new(at, role, datamodel);
     array->elements = member_new(array, NULL, capacity ? capacity : 1);
     array->length = member_new(array, "length", 0);
     return array;
@@ -61,7 +61,7 @@ static void members_name(Object *object, Slot *member) {
         }
 }
 
-void object_review(Object *object) {
+void object_check_aliasing(Object *object) {
     if (object->repeated && object->varies && object->holders > 1)
         escape_type(type_of_tag(object->tag));
     EACH (key, object->keys)
@@ -76,7 +76,7 @@ void objects_note_seen(Type type) {
         object->seen_at = ++pass.clock;
 }
 
-void objects_review_operand(Type type, int begun, int ready, bool may_fail) {
+void objects_check_operand(Type type, int begun, int ready, bool may_fail) {
     Objects objects = type_objects(type);
     EACH (object, objects)
         if (object->repeated && object->varies && object->made_at > begun &&
@@ -91,7 +91,7 @@ static bool is_held_only_at(const Object *object, const Node *location) {
     return !object;
 }
 
-void objects_review_lost(Type type, const Node *location) {
+void objects_check_failed_store(Type type, const Node *location) {
     Objects objects = type_objects(type);
     EACH (object, objects)
         if (object->repeated && object->varies && object->holders &&

@@ -12,7 +12,7 @@ struct Object {
     const char *name; /* of the first slot that held it */
     Location at;
     Role role; /* unless it is ROLE_DATA, one that varies does not outlive the microstep */
-    Heap *heap;
+    Datamodel *datamodel;
 
     Names keys;
     Map fields;
@@ -33,25 +33,25 @@ struct Object {
 
 typedef LIST(Object *) Objects;
 
-Object *object_new(Location at, Role role, Heap *heap);
-Object *array_new(Location at, Role role, Heap *heap, int capacity);
+Object *object_new(Location at, Role role, Datamodel *datamodel);
+Object *array_new(Location at, Role role, Datamodel *datamodel, int capacity);
 /* NULL where it has no such field. */
 Slot *object_find(const Object *object, const char *key);
 Slot *object_field(Object *object, const char *key);
 /* Notes that the slot may refer to it. */
 void object_hold(Object *object, Slot *slot);
 /* Makes it opaque if two different objects of its literal could be alive at once. */
-void object_review(Object *object);
+void object_check_aliasing(Object *object);
 /* Notes that an expression yields a value of this type. */
 void objects_note_seen(Type type);
 /* An operand that waits for later ones holds its objects, as a slot does. This makes opaque those
  * whose literal has run after the time `begun`, if the operand has waited since the time `ready`
  * while other code used them, or while that code `may_fail` and so leave the old ones in place. */
-void objects_review_operand(Type type, int begun, int ready, bool may_fail);
+void objects_check_operand(Type type, int begun, int ready, bool may_fail);
 
 /* Makes opaque those of a value's objects whose literal may have run again for a store that did
  * not take place, unless the old ones can be reached only through the location that failed. */
-void objects_review_lost(Type type, const Node *location);
+void objects_check_failed_store(Type type, const Node *location);
 
 Objects type_objects(Type type);
 /* Whether any object of the type varies. */

@@ -8,12 +8,12 @@ void pass_begin(void) {
     pass.model = NEW(Model);
     pass.number++;
     pass.learned = false;
-    pass.complaint = (Remark){0};
+    pass.error = (Remark){0};
 }
 
-void pass_complain(Location at, const char *message) {
-    if (!pass.complaint.text)
-        pass.complaint = (Remark){at, message};
+void pass_defer_error(Location at, const char *message) {
+    if (!pass.error.text)
+        pass.error = (Remark){at, message};
 }
 
 const char *pass_semantics_name(void) {

@@ -16,13 +16,13 @@ typedef struct {
     int number;
     bool learned;
     bool payloads_given; /* a replay computes with the payloads of the user's trace */
-    Remark complaint;    /* bad input, if the last pass still finds it */
+    Remark error;        /* bad input, if the last pass still finds it */
     int clock;           /* counts the stores lowered so far */
 
     /* The slots whose strings grow without end, as a Slots for each name. A restart keeps these,
      * and so takes them as unknown from its first pass. */
-    Map hopeless;
-    int hopeless_count;
+    Map unbounded_strings;
+    int unbounded_count;
 } Pass;
 
 extern Pass pass;
@@ -30,7 +30,7 @@ extern Pass pass;
 /* Drops the last model, and begins another. */
 void pass_begin(void);
 
-void pass_complain(Location at, const char *message);
+void pass_defer_error(Location at, const char *message);
 
 /* As the `semantics` setting spells it. */
 const char *pass_semantics_name(void);

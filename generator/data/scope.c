@@ -1,11 +1,11 @@
 #include "data/scope.h"
 
 #include "data/field.h"
-#include "data/memo.h"
+#include "data/guess.h"
 #include "data/pass.h"
 
 Language scope_language(const Scope *scope) {
-    return scope->use >= USE_DATA ? LANGUAGE_ECMASCRIPT : scope->heap->chart->language;
+    return scope->use >= USE_DATA ? LANGUAGE_ECMASCRIPT : scope->datamodel->chart->language;
 }
 
 Scope scope_branch(const Scope *scope, Code *code, Expr *condition) {
@@ -26,13 +26,13 @@ Scope scope_case(const Scope *scope, Stmt *cases, int64_t key) {
     return branch;
 }
 
-Scope *scope_in_earnest(Scope *scope) {
-    if (scope->use != USE_SHOWN)
+Scope *scope_for_effects(Scope *scope) {
+    if (scope->use != USE_OUTPUT)
         return scope;
-    Scope *earnest = arena_alloc(&code_arena, sizeof *earnest);
-    *earnest = *scope;
-    earnest->use = USE_ACTION;
-    return earnest;
+    Scope *acting = arena_alloc(&code_arena, sizeof *acting);
+    *acting = *scope;
+    acting->use = USE_ACTION;
+    return acting;
 }
 
 Scope scope_loop(const Scope *scope, Stmt *loop) {
@@ -48,39 +48,39 @@ void scope_assume_guard(Scope *scope, Expr *guard) {
     facts_assume(&scope->facts, guard, true);
 }
 
-Scope scope_attempt(const Scope *scope, Attempt *attempt) {
-    *attempt = (Attempt){.block = stmt_open(STMT_BLOCK)};
+Scope scope_try(const Scope *scope, TryBlock *try_block) {
+    *try_block = (TryBlock){.block = stmt_open(STMT_BLOCK)};
     Scope inner = *scope;
-    inner.attempt = attempt;
-    inner.code = &attempt->block->body;
+    inner.try_block = try_block;
+    inner.code = &try_block->block->body;
     return inner;
 }
 
-void scope_conclude(const Scope *scope, Attempt *attempt) {
-    code_close(scope->code, attempt->block);
+void scope_end_try(const Scope *scope, TryBlock *try_block) {
+    code_close(scope->code, try_block->block);
 }
 
-Expr *scope_conclude_condition(const Scope *scope, Attempt *attempt, Expr *truth) {
-    if (attempt->block->left) {
+Expr *scope_end_try_condition(const Scope *scope, TryBlock *try_block, Expr *truth) {
+    if (try_block->block->left) {
         Variable *holds = pass_variable("holds", ROLE_SCRATCH, 0, 1);
         code_set(scope->code, holds, 0);
-        code_assign(&attempt->block->body, holds, truth);
+        code_assign(&try_block->block->body, holds, truth);
         truth = expr_variable(holds);
     }
-    scope_conclude(scope, attempt);
+    scope_end_try(scope, try_block);
     return truth;
 }
 
 void scope_throw_when(const Scope *scope, Expr *condition, Location at, const char *message) {
-    Attempt *attempt = scope->attempt;
-    if (attempt->fails) {
-        attempt->fails = expr_or(attempt->fails, expr_and(scope->reached, condition));
+    TryBlock *try_block = scope->try_block;
+    if (try_block->fails) {
+        try_block->fails = expr_or(try_block->fails, expr_and(scope->reached, condition));
     } else if (!expr_always(condition, 0)) {
         Code failure = {0};
-        attempt->thrown_at = ++pass.clock;
+        try_block->thrown_at = ++pass.clock;
         Scope failing = scope_branch(scope, &failure, condition);
-        scope->surroundings->raise_error(&failing, at, message);
-        code_leave(&failure, attempt->block);
+        scope->callbacks->raise_error(&failing, at, message);
+        code_leave(&failure, try_block->block);
         code_when(scope->code, condition, failure);
     }
 }
@@ -98,20 +98,20 @@ void scope_act_on_host(const Scope *scope) {
 
 Slot *scope_find(const Scope *scope, const char *name) {
     Slot *local = scope->frame ? map_get(&scope->frame->locals, name) : NULL;
-    return local ? local : heap_find(scope->heap, name);
+    return local ? local : datamodel_find(scope->datamodel, name);
 }
 
-void scope_mark_ready(const Scope *scope) {
-    facts_mark_ready(scope->facts);
+void scope_mark_initialised(const Scope *scope) {
+    facts_mark_initialised(scope->facts);
 }
 
 /* Whether nothing can store in the slot between this transition's guard and its actions. */
 static bool guard_lasts(const Scope *scope, const Slot *slot) {
-    return !slot->contested && (!slot->region || slot->region == scope->region);
+    return !slot->changes_after_guard && (!slot->region || slot->region == scope->region);
 }
 
 Value scope_load(const Scope *scope, Slot *slot) {
-    bool set = slot_visit(slot)->ready || facts_have_store(scope->facts, slot);
+    bool set = slot_in_pass(slot)->initialised || facts_have_store(scope->facts, slot);
     if (!set)
         pass_learn(&slot->unset);
     Value value = slot_load(slot, NULL);
@@ -145,14 +145,14 @@ static void writer_note(const Scope *scope, Slot *slot) {
         slot->region = scope->region;
         pass.learned = true;
     }
-    if (scope->early || (scope->region && scope->region != slot->region))
-        pass_learn(&slot->contested);
+    if (scope->before_actions || (scope->region && scope->region != slot->region))
+        pass_learn(&slot->changes_after_guard);
 }
 
 void scope_store(Scope *scope, Slot *slot, Expr *index, Value value, Location at) {
     slot->repeats |= !scope->once;
     slot_store(scope->code, slot, index, range_check(scope, slot, value, at));
-    if (!slot->owner && !slot_visit(slot)->ready)
+    if (!slot->owner && !slot_in_pass(slot)->initialised)
         facts_add_store(&scope->facts, slot);
     if (slot->role != ROLE_DATA)
         return;

@@ -2,8 +2,8 @@
 #ifndef DATA_SCOPE_H
 #define DATA_SCOPE_H
 
+#include "data/datamodel.h"
 #include "data/fact.h"
-#include "data/heap.h"
 
 typedef struct Scope Scope;
 
@@ -15,9 +15,9 @@ typedef struct {
     bool (*system_value)(const Scope *scope, const char *name, Value *value);
     void (*raise_error)(const Scope *scope, Location at, const char *message);
     /* For settings: the chart of this name, or else the one that declares it. NULL for neither. */
-    Heap *(*heap_named)(const char *name);
-    Heap *(*heap_declaring)(const char *name, Location at);
-} Surroundings;
+    Datamodel *(*datamodel_named)(const char *name);
+    Datamodel *(*datamodel_declaring)(const char *name, Location at);
+} ChartCallbacks;
 
 /* A block of executable content, a guard or a setting, which an error abandons. */
 typedef struct {
@@ -27,28 +27,28 @@ typedef struct {
     int thrown_at;       /* by pass.clock: the last place that may raise an error */
     int inlined;         /* calls so far */
     const char *send_id; /* of the <send> in progress, which its errors carry */
-} Attempt;
+} TryBlock;
 
 typedef enum {
     USE_ACTION,
-    USE_GUARD, /* a host call in it is a question, and not an act */
-    USE_SHOWN, /* its value is only logged, or handed to the host */
-    USE_DATA,  /* it is JSON from a trace, whatever the chart's language */
+    USE_GUARD,  /* a host call in it is a question, and not an act */
+    USE_OUTPUT, /* its value is only logged, or handed to the host */
+    USE_DATA,   /* it is JSON from a trace, whatever the chart's language */
     USE_SETTING
 } Use;
 
 struct Scope {
-    const Surroundings *surroundings;
-    const struct Site *site; /* the place in the chart, which only `surroundings` understands */
-    Heap *heap;
+    const ChartCallbacks *callbacks;
+    const struct Context *context; /* the place in the chart, which only `callbacks` understands */
+    Datamodel *datamodel;
     int state; /* for faults */
     Use use;
-    bool once;          /* this code runs at most once in the life of the chart */
-    bool early;         /* it may run between another transition's guard and its actions */
-    const void *region; /* transitions of different regions may fire in one microstep */
+    bool once;           /* this code runs at most once in the life of the chart */
+    bool before_actions; /* it may run between another transition's guard and its actions */
+    const void *region;  /* transitions of different regions may fire in one microstep */
 
     Code *code;
-    Attempt *attempt;
+    TryBlock *try_block;
     Expr *reached; /* in a setting: where this part is evaluated */
     struct Frame *frame;
     Stmt *break_to, *continue_to;
@@ -73,17 +73,17 @@ Scope scope_branch(const Scope *scope, Code *code, Expr *condition);
 Scope scope_case(const Scope *scope, Stmt *cases, int64_t key);
 /* The scope itself, or where its value is only shown, a copy for a part that has lasting effects.
  */
-Scope *scope_in_earnest(Scope *scope);
+Scope *scope_for_effects(Scope *scope);
 /* A copy for the body of a loop, which adds the loop's own limit to `loop`. */
 Scope scope_loop(const Scope *scope, Stmt *loop);
 /* Narrows what is read later by a transition's guard, where nothing can have changed it since. */
 void scope_assume_guard(Scope *scope, Expr *guard);
 
 /* Opens an attempt inside the scope, and closes it again. */
-Scope scope_attempt(const Scope *scope, Attempt *attempt);
-void scope_conclude(const Scope *scope, Attempt *attempt);
+Scope scope_try(const Scope *scope, TryBlock *try_block);
+void scope_end_try(const Scope *scope, TryBlock *try_block);
 /* The same for an attempt that computes a condition, which an error makes false. */
-Expr *scope_conclude_condition(const Scope *scope, Attempt *attempt, Expr *truth);
+Expr *scope_end_try_condition(const Scope *scope, TryBlock *try_block, Expr *truth);
 /* Raises error.execution and abandons the attempt. */
 void scope_throw_when(const Scope *scope, Expr *condition, Location at, const char *message);
 void scope_throw(const Scope *scope, Location at, const char *message);
@@ -96,6 +96,6 @@ Value scope_load(const Scope *scope, Slot *slot);
 /* Stores as the chart does, with the check of a `range`. */
 void scope_store(Scope *scope, Slot *slot, Expr *index, Value value, Location at);
 /* What the scope has certainly stored in is set for all the code that is lowered after it. */
-void scope_mark_ready(const Scope *scope);
+void scope_mark_initialised(const Scope *scope);
 
 #endif

@@ -1,7 +1,7 @@
 #include "data/slot.h"
 
+#include "data/datamodel.h"
 #include "data/escape.h"
-#include "data/heap.h"
 #include "data/object.h"
 #include "data/pass.h"
 
@@ -26,18 +26,20 @@ Slots slots_all(void) {
 }
 
 const char *slot_name(const Slot *slot) {
-    const char *outer = slot->owner ? slot->owner->name : slot->heap ? slot->heap->qualifier : NULL;
+    const char *outer = slot->owner       ? slot->owner->name
+                        : slot->datamodel ? slot->datamodel->qualifier
+                                          : NULL;
     if (!slot->key)
         return outer ? outer : "array";
     return outer ? string_format("%s.%s", outer, slot->key) : slot->key;
 }
 
-Slot *slot_visit(Slot *slot) {
+Slot *slot_in_pass(Slot *slot) {
     if (slot->pass != pass.number) {
         slot->pass = pass.number;
         slot->stored = (Type){0};
         slot->tag = slot->number = NULL;
-        slot->ready = false;
+        slot->initialised = false;
     }
     return slot;
 }
@@ -47,10 +49,10 @@ bool slot_is_unknown(const Slot *slot) {
 }
 
 bool slot_is_in_state(Slot *slot) {
-    return slot->role == ROLE_DATA && (slot_visit(slot)->tag || slot->number);
+    return slot->role == ROLE_DATA && (slot_in_pass(slot)->tag || slot->number);
 }
 
-void slot_give_up(Slot *slot) {
+void slot_make_unknown(Slot *slot) {
     if (slot->type.unknown)
         return;
     pass_learn(&slot->type.unknown);
@@ -77,8 +79,8 @@ static Type numbers_widen(const Slot *slot, Type grown) {
 }
 
 /* A restart makes new slots, so a slot is recognised by its name and its place. */
-static bool is_hopeless(const Slot *slot) {
-    const Slots *namesakes = map_get(&pass.hopeless, slot->key ? slot->key : "");
+static bool has_unbounded_strings(const Slot *slot) {
+    const Slots *namesakes = map_get(&pass.unbounded_strings, slot->key ? slot->key : "");
     if (namesakes)
         EACH (other, *namesakes)
             if (other->at.source == slot->at.source && other->at.line == slot->at.line &&
@@ -87,15 +89,15 @@ static bool is_hopeless(const Slot *slot) {
     return false;
 }
 
-static void hopeless_note(Slot *slot) {
+static void unbounded_strings_note(Slot *slot) {
     const char *name = slot->key ? slot->key : "";
-    Slots *namesakes = map_get(&pass.hopeless, name);
-    if (is_hopeless(slot))
+    Slots *namesakes = map_get(&pass.unbounded_strings, name);
+    if (has_unbounded_strings(slot))
         return;
     if (!namesakes)
-        map_put(&pass.hopeless, name, namesakes = NEW(Slots));
+        map_put(&pass.unbounded_strings, name, namesakes = NEW(Slots));
     PUSH(*namesakes, slot);
-    pass.hopeless_count++;
+    pass.unbounded_count++;
 }
 
 static void objects_adopt(Slot *slot, Type type) {
@@ -123,9 +125,9 @@ static void slot_grow(Slot *slot, Type grown) {
     if (!(type_kinds(grown) & ATOM_STRING))
         return;
     if (slot->string_growths > STRING_GROWTHS || grown.tags.count > MOST_TAGS)
-        hopeless_note(slot);
-    if (is_hopeless(slot))
-        slot_give_up(slot);
+        unbounded_strings_note(slot);
+    if (has_unbounded_strings(slot))
+        slot_make_unknown(slot);
 }
 
 static bool outlives_object(const Slot *slot, Type type) {
@@ -145,15 +147,15 @@ static bool has_enough_strings(const Slot *slot, Type grown) {
 
 void slot_learn(Slot *slot, Type type) {
     if (type.unknown && slot->string_growths > 2 && type_kinds(slot->type) & ATOM_STRING)
-        hopeless_note(slot);
+        unbounded_strings_note(slot);
     if (type.unknown || outlives_object(slot, type))
-        slot_give_up(slot);
-    if (slot_is_unknown(slot) || slot->exposed)
+        slot_make_unknown(slot);
+    if (slot_is_unknown(slot) || slot->escaped)
         escape_type(type);
     if (slot_is_unknown(slot))
         return;
     type = type_clamp(type, -INTEGER_LIMIT, INTEGER_LIMIT);
-    slot_visit(slot)->stored = type_join(slot->stored, type);
+    slot_in_pass(slot)->stored = type_join(slot->stored, type);
     Type grown = type_join(slot->type, type);
     if (!type_same(grown, slot->type) && !has_enough_strings(slot, grown))
         slot_grow(slot, grown);
@@ -163,7 +165,7 @@ bool slots_narrow(void) {
     bool narrowed = false;
     Slots all = slots_all();
     EACH (slot, all) {
-        NumberSet needed = slot_visit(slot)->stored.numbers;
+        NumberSet needed = slot_in_pass(slot)->stored.numbers;
         if (slot_is_unknown(slot) || needed.real || !ids_contain(slot->stored.tags, TAG_NUMBER))
             continue;
         Type type = type_clamp(slot->type, needed.low, needed.high);
@@ -192,7 +194,7 @@ static Variable *variable_fit(Slot *slot, Variable *variable, const char *suffix
 }
 
 static void storage_fit(Slot *slot) {
-    Type type = storage_type(slot_visit(slot));
+    Type type = storage_type(slot_in_pass(slot));
     if (type.tags.count > 1)
         slot->tag = variable_fit(slot, slot->tag, " tag", type.tags.items[0],
                                  type.tags.items[type.tags.count - 1]);
@@ -251,8 +253,8 @@ void slot_store(Code *code, Slot *slot, Expr *index, Value value) {
     overflow_check(code, slot, value);
     strings_check(code, slot, value);
     if (slot->tag && slot->number) {
-        value = value_pin(code, value);
-        index = index ? value_pin(code, value_number(index)).number : NULL;
+        value = value_snapshot(code, value);
+        index = index ? value_snapshot(code, value_number(index)).number : NULL;
     }
     if (slot->number)
         code_assign_element(code, slot->number, index, number_to_store(slot, value));

@@ -6,24 +6,24 @@
 #include "data/value.h"
 #include "read/settings.h"
 
-typedef struct Heap Heap;
+typedef struct Datamodel Datamodel;
 typedef struct Object Object;
 
 typedef struct Slot {
     const char *key; /* its name, within its owner if it has one; NULL for an array's elements */
     Location at;
     Role role;
-    Heap *heap;    /* of the chart that it belongs to, or NULL */
-    Object *owner; /* or NULL */
-    int length;    /* 0 unless it is an array */
+    Datamodel *datamodel; /* of the chart that it belongs to, or NULL */
+    Object *owner;        /* or NULL */
+    int length;           /* 0 unless it is an array */
 
     Type type;
-    bool unset;         /* it may be read before any store, and is then undefined */
-    bool exposed;       /* unseen code reads it, so what is stored in it escapes */
-    bool read;          /* the chart reads it as a field of an event, so the queues must carry it */
-    bool repeats;       /* code that can run more than once stores in it */
-    bool contested;     /* it may change between a transition's guard and its actions */
-    const void *region; /* whose transitions store in it */
+    bool unset;   /* it may be read before any store, and is then undefined */
+    bool escaped; /* unseen code reads it, so what is stored in it escapes */
+    bool read;    /* the chart reads it as a field of an event, so the queues must carry it */
+    bool repeats; /* code that can run more than once stores in it */
+    bool changes_after_guard; /* it may change between a transition's guard and its actions */
+    const void *region;       /* whose transitions store in it */
     const RangeSetting *range;
     int number_growths, string_growths, grew_in_pass;
 
@@ -31,8 +31,8 @@ typedef struct Slot {
     int pass;
     Type stored;
     Variable *tag, *number;
-    int stored_at; /* by pass.clock */
-    bool ready;    /* the chart's start has stored in it */
+    int stored_at;    /* by pass.clock */
+    bool initialised; /* the chart's start has stored in it */
 } Slot;
 
 typedef LIST(Slot *) Slots;
@@ -43,12 +43,12 @@ Slots slots_all(void);
 /* Such as `pump.limits.high`, with the chart only in a system. */
 const char *slot_name(const Slot *slot);
 /* Clears the fields that last for one pass, if this pass has not touched it yet. */
-Slot *slot_visit(Slot *slot);
+Slot *slot_in_pass(Slot *slot);
 
 /* Adds to its type, with no code. */
 void slot_learn(Slot *slot, Type type);
 /* From now on it is unknown, and so is all that can be reached through it. */
-void slot_give_up(Slot *slot);
+void slot_make_unknown(Slot *slot);
 bool slot_is_unknown(const Slot *slot);
 /* Whether it is data of a chart for which this pass has needed a variable. */
 bool slot_is_in_state(Slot *slot);

@@ -6,7 +6,7 @@
 #include "data/name.h"
 #include "data/pass.h"
 
-enum { MOST_LAPS = 100000 };
+enum { MOST_ITERATIONS = 100000 };
 
 void statement_skip(const Scope *scope, const Node *opaque) {
     name_escape_mentions(scope, opaque, true);
@@ -46,7 +46,7 @@ static void choice_search(Stmt *stmt, void *found) {
 /* A flag for pass_learn: the loop's test is a guess. */
 static bool *loop_is_guessed(const Scope *scope, const Node *loop) {
     TABLE(bool, guessed, UNTIL_RESTART);
-    return RECORD(guessed, KEY(loop, scope->heap));
+    return RECORD(guessed, KEY(loop, scope->datamodel));
 }
 
 /* Leaves the loop unless its test holds, and returns the scope of what follows. */
@@ -75,7 +75,7 @@ static void loop_skip(Scope *scope, Node *node) {
                         .text = string_format("the loop on line %d returns", node->at.line)};
         Scope guessing = *scope;
         guessing.in_loop = true;
-        slot_give_up(scope->frame->result);
+        slot_make_unknown(scope->frame->result);
         code_leave_when(scope->code, guess_truth(&guessing, &returns), scope->frame->block);
     }
 }
@@ -85,20 +85,20 @@ static void loop_lower(Scope *scope, Node *node) {
         loop_skip(scope, node);
         return;
     }
-    Variable *laps = pass_variable("laps", ROLE_SCRATCH, 0, MOST_LAPS);
-    Stmt *loop = stmt_open(STMT_LOOP), *lap = stmt_open(STMT_BLOCK);
+    Variable *iterations = pass_variable("laps", ROLE_SCRATCH, 0, MOST_ITERATIONS);
+    Stmt *loop = stmt_open(STMT_LOOP), *iteration = stmt_open(STMT_BLOCK);
     Scope rest = scope_loop(scope, loop);
-    code_set(scope->code, laps, 0);
-    code_fault_when(rest.code, expr_is(expr_variable(laps), MOST_LAPS),
-                    pass_cut(node->at, string_format("a loop runs past %d laps", MOST_LAPS)));
-    code_assign(rest.code, laps, expr_plus(expr_variable(laps), 1));
+    code_set(scope->code, iterations, 0);
+    code_fault_when(rest.code, expr_is(expr_variable(iterations), MOST_ITERATIONS),
+                    pass_cut(node->at, string_format("a loop runs past %d laps", MOST_ITERATIONS)));
+    code_assign(rest.code, iterations, expr_plus(expr_variable(iterations), 1));
     if (!node->postfix)
         rest = loop_test(&rest, node, loop);
-    Scope body = scope_branch(&rest, &lap->body, expr_integer(1));
+    Scope body = scope_branch(&rest, &iteration->body, expr_integer(1));
     body.break_to = loop;
-    body.continue_to = lap;
+    body.continue_to = iteration;
     statement_lower(&body, node->b);
-    code_close(rest.code, lap);
+    code_close(rest.code, iteration);
     if (node->c)
         evaluate(&rest, node->c);
     if (node->postfix)
@@ -116,7 +116,7 @@ static Expr *case_matches(Scope *scope, Value subject, Node *switched, Node *lab
 
 /* Finds the case to start at, and then runs each case from there on. */
 static void switch_lower(Scope *scope, Node *node) {
-    Value subject = value_pin(scope->code, evaluate(scope, node->a));
+    Value subject = value_snapshot(scope->code, evaluate(scope, node->a));
     Variable *start = pass_variable("case", ROLE_SCRATCH, 0, node->items.count);
     Stmt *search = stmt_open(STMT_BLOCK), *cases = stmt_open(STMT_BLOCK);
     Scope searching = scope_branch(scope, &search->body, expr_integer(1));

@@ -181,7 +181,7 @@ Value value_by_key(Expr *key, const int *keys, Values results) {
                       type);
 }
 
-static Expr *expr_pin(Code *code, Expr *expr) {
+static Expr *expr_snapshot(Code *code, Expr *expr) {
     if (expr_is_constant(expr))
         return expr;
     Variable *copy = pass_variable("held", ROLE_SCRATCH, expr->low, expr->high);
@@ -190,9 +190,9 @@ static Expr *expr_pin(Code *code, Expr *expr) {
     return expr_variable(copy);
 }
 
-Value value_pin(Code *code, Value value) {
-    value.tag = expr_pin(code, value.tag);
-    value.number = expr_pin(code, value.number);
+Value value_snapshot(Code *code, Value value) {
+    value.tag = expr_snapshot(code, value.tag);
+    value.number = expr_snapshot(code, value.number);
     return value;
 }
 

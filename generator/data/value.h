@@ -40,7 +40,7 @@ Value value_select(Expr *condition, Value yes, Value no);
 /* results[i] where `key` is keys[i], or is i if there are no keys. */
 Value value_by_key(Expr *key, const int *keys, Values results);
 /* A copy that later assignments cannot change. */
-Value value_pin(Code *code, Value value);
+Value value_snapshot(Code *code, Value value);
 
 /* Lists the primitives that it can be, and gives an expression for which one it is. False if it
  * is unknown, may be an object, or has too many. */

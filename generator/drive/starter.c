@@ -1,7 +1,7 @@
 #include "drive/starter.h"
 
 #include "drive/output.h"
-#include "lower/input.h"
+#include "lower/events/input.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,12 +2,13 @@
 
 #include "analyse/rivals.h"
 #include "analyse/typos.h"
+#include "data/datamodel.h"
 #include "data/pass.h"
-#include "data/watch.h"
-#include "lower/configuration.h"
-#include "lower/input.h"
-#include "lower/regions.h"
-#include "lower/transition.h"
+#include "lower/events/input.h"
+#include "lower/semantics/transition.h"
+#include "lower/structure/configuration.h"
+#include "lower/structure/descriptor.h"
+#include "lower/structure/regions.h"
 
 static bool is_default(const State *state) {
     const State *parent = state->parent;
@@ -42,7 +43,7 @@ static void states_describe(Instance *instance) {
             .parallel = state->kind == STATE_PARALLEL,
             .copy_offset = instance->first_state - first_copy(instance)->first_state,
             .initial = is_default(state)};
-        described.active = state_witness(instance, state, &described.value);
+        described.active = state_indicator(instance, state, &described.value);
         PUSH(pass.model->states, described);
     }
 }

@@ -1,17 +1,17 @@
 #include "lower/lower.h"
 
+#include "data/datamodel.h"
+#include "data/field.h"
 #include "data/pass.h"
-#include "data/range.h"
-#include "lower/binding.h"
 #include "lower/describe.h"
-#include "lower/infer.h"
-#include "lower/interleave.h"
-#include "lower/invoke.h"
-#include "lower/regions.h"
-#include "lower/scxml.h"
-#include "lower/surroundings.h"
-#include "lower/sync.h"
-#include "lower/transition.h"
+#include "lower/events/chart_scope.h"
+#include "lower/events/infer.h"
+#include "lower/events/input.h"
+#include "lower/semantics/binding.h"
+#include "lower/semantics/invoke.h"
+#include "lower/semantics/moves.h"
+#include "lower/semantics/transition.h"
+#include "lower/structure/regions.h"
 
 enum { MOST_NARROWINGS = 4 };
 
@@ -33,7 +33,7 @@ static void claims_lower(void) {
 }
 
 /* Even a transition that no known event sets off says what the chart sends and assigns. */
-static void transitions_survey(Instance *instance) {
+static void transitions_lower(Instance *instance) {
     EACH (transition, instance->chart->transitions) {
         Code unused = {0};
         transition_fire(&unused, instance, transition);
@@ -49,7 +49,7 @@ static void pass_run(void) {
     EACH (instance, charts.instances)
         binding_at_start(instance);
     EACH (instance, charts.instances)
-        transitions_survey(instance);
+        transitions_lower(instance);
     switch (pass.settings->semantics) {
     case SEMANTICS_SCXML: scxml_lower(); break;
     case SEMANTICS_SYNC: sync_lower(charts.instances.items[0]); break;
@@ -64,20 +64,20 @@ static void pass_run(void) {
 /* Some conclusions rest on what the chart does not do, so they wait until the passes have settled.
  * Returns false if a later discovery undid one, so that the learning must start afresh. */
 static bool passes_run(Map *retracted) {
-    int hopeless = pass.hopeless_count;
+    int unbounded_strings = pass.unbounded_count;
     int narrowings = 0;
     do {
         do
             pass_run();
         while (pass.learned);
-        if (pass.hopeless_count > hopeless) {
+        if (pass.unbounded_count > unbounded_strings) {
             *retracted = (Map){0};
             return false;
         }
         if (!inputs_infer(retracted))
             return false;
         inputs_add_compared_names();
-        pass.learned = pass.learned || fields_give_up();
+        pass.learned = pass.learned || fields_make_opaque();
         if (!pass.learned)
             inputs_add_traced();
     } while (pass.learned || (narrowings++ < MOST_NARROWINGS && slots_narrow()));
@@ -110,8 +110,8 @@ Model *lower(Charts named, const Settings *settings, const Trace *trace) {
         regions_check(named.items[0]);
     while (!passes_run(&retracted))
         tables_clear(UNTIL_RESTART);
-    if (pass.complaint.text)
-        fail_at(pass.complaint.at, "%s", pass.complaint.text);
+    if (pass.error.text)
+        fail_at(pass.error.at, "%s", pass.error.text);
     model_describe();
     return pass.model;
 }

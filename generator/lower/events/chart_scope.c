@@ -1,0 +1,165 @@
+#include "lower/events/chart_scope.h"
+
+#include "analyse/domain.h"
+#include "analyse/typos.h"
+#include "data/condition.h"
+#include "data/pass.h"
+#include "lower/events/delivery.h"
+#include "lower/events/system_variable.h"
+#include "lower/structure/configuration.h"
+#include "read/spelling.h"
+
+#include <string.h>
+
+static const State *state_find(const Instance *instance, const char *id) {
+    const State *state = map_get(&instance->chart->state_by_id, id);
+    return state && state->parent ? state : NULL;
+}
+
+static void ids_gather(Names *ids, const Chart *chart) {
+    EACH (state, chart->states)
+        if (state->parent)
+            PUSH(*ids, state->id);
+}
+
+static Expr *missing_state(const char *id, Location at) {
+    Names ids = {0};
+    EACH (instance, charts.instances)
+        ids_gather(&ids, instance->chart);
+    pass_defer_error(at, string_format("no state is named '%s'%s", id, spelling_hint(id, ids)));
+    return expr_integer(0);
+}
+
+/* The state that a setting names, in whichever chart has it. */
+static Expr *setting_in_state(const char *id, Location at) {
+    Expr *found = NULL;
+    EACH (instance, charts.instances) {
+        size_t length = strlen(instance->name);
+        const State *state = string_starts(id, instance->name) && id[length] == '.'
+                                 ? state_find(instance, id + length + 1)
+                                 : NULL;
+        if (state)
+            return state_is_active(instance, state);
+    }
+    EACH (instance, charts.instances) {
+        const State *state = state_find(instance, id);
+        if (state && found && instance->invoked_by)
+            break;
+        if (state && found)
+            pass_defer_error(at,
+                             string_format("more than one chart has a state '%s'; write '%s.%s'",
+                                           id, instance->name, id));
+        found = state ? state_is_active(instance, state) : found;
+    }
+    return found ? found : missing_state(id, at);
+}
+
+static bool state_is_misspelt(const Chart *chart, const char *id) {
+    Names ids = {0};
+    ids_gather(&ids, chart);
+    return typo_of(id, ids) != NULL;
+}
+
+static Expr *in_state(const Scope *scope, const char *id, Location at) {
+    if (scope->use == USE_SETTING)
+        return setting_in_state(id, at);
+    Instance *instance = scope->context->instance;
+    const State *state = state_find(instance, id);
+    if (!state && !pass.settings->closed && !state_is_misspelt(instance->chart, id)) {
+        pass_assume(string_format("In('%s') asks about a state of another chart", id));
+        pass.model->doubtful = true;
+        return NULL;
+    }
+    if (!state) {
+        pass_assume(string_format("%s:%d: In('%s') is never true: the chart has no such state",
+                                  at.source->path, at.line, id));
+        return expr_integer(0);
+    }
+    if (scope->context->kind != CONTEXT_GUARD)
+        state_note_queried(instance, state);
+    return state_is_active(instance, state);
+}
+
+static void raise_error(const Scope *scope, Location at, const char *message) {
+    error_raise(scope, "error.execution", at, message);
+}
+
+static Datamodel *datamodel_named(const char *name) {
+    const Instance *instance = instance_named(name);
+    return instance ? instance->datamodel : NULL;
+}
+
+static Datamodel *datamodel_declaring(const char *name, Location at) {
+    Datamodel *found = NULL;
+    EACH (instance, charts.instances) {
+        if (!datamodel_find(instance->datamodel, name) || (found && instance->invoked_by))
+            continue;
+        if (found)
+            pass_defer_error(at, string_format("more than one chart has data '%s'; write '%s.%s'",
+                                               name, instance->name, name));
+        found = instance->datamodel;
+    }
+    return found;
+}
+
+static const ChartCallbacks CALLBACKS = {in_state, system_variable_load, raise_error,
+                                         datamodel_named, datamodel_declaring};
+
+/* Only transitions of different regions can fire in one microstep. */
+static const void *region_of(const Context *context) {
+    const State *state = context->state;
+    if (!*instance_fires_several(context->instance))
+        return NULL;
+    while (state->parent && state->parent->kind != STATE_PARALLEL)
+        state = state->parent;
+    return state;
+}
+
+/* A top-level state that no transition leads into is entered only at the start. */
+static bool is_entered_once(const Chart *chart, const State *state) {
+    TABLE(bool *, by_chart, UNTIL_RESTART);
+    bool **reentered = RECORD(by_chart, KEY(chart));
+    if (!*reentered) {
+        *reentered = NEW_ARRAY(bool, chart->states.count);
+        EACH (transition, chart->transitions)
+            if (transition_domain(transition) == chart->root)
+                EACH (target, transition->targets)
+                    (*reentered)[child_toward(chart->root, target)->number] = true;
+    }
+    return state->parent == chart->root && !(*reentered)[state->number] &&
+           !chart->root->histories.count;
+}
+
+Scope chart_scope(const Context *context, Code *code) {
+    ContextKind kind = context->kind;
+    return (Scope){
+        .callbacks = &CALLBACKS,
+        .context = context,
+        .datamodel = context->instance->datamodel,
+        .state = state_index(context->instance, context->state),
+        .use = kind == CONTEXT_GUARD ? USE_GUARD : USE_ACTION,
+        .once =
+            kind == CONTEXT_START ||
+            (kind == CONTEXT_ENTRY && is_entered_once(context->instance->chart, context->state)),
+        .before_actions = kind == CONTEXT_EXIT || kind == CONTEXT_GUARD ||
+                          (kind == CONTEXT_ENTRY && pass.settings->semantics == SEMANTICS_SYNC),
+        .region = kind == CONTEXT_TRANSITION ? region_of(context) : NULL,
+        .code = code};
+}
+
+Expr *setting_condition(Node *condition) {
+    Instance *first = charts.instances.items[0];
+    Context context = {.instance = first, .kind = CONTEXT_GUARD, .state = first->chart->root};
+    Code effects = {0};
+    TryBlock try_block = {.fails = expr_integer(0)};
+    Scope scope = chart_scope(&context, &effects);
+    scope.use = USE_SETTING;
+    scope.try_block = &try_block;
+    scope.reached = expr_integer(1);
+    Expr *truth = condition_evaluate(&scope, condition);
+    if (effects.first)
+        pass_defer_error(condition->at,
+                         "a setting may only read the chart's data, and this one would "
+                         "change it or make a new array or object");
+    return expr_and(expr_not(try_block.fails), truth);
+}

@@ -1,0 +1,49 @@
+/* Every event that can occur is known while generating, down to its sender and its ids, so at run
+ * time an event is a number and perhaps a parcel. Number 0 is no event. */
+#ifndef LOWER_EVENTS_EVENT_H
+#define LOWER_EVENTS_EVENT_H
+
+#include "lower/events/payload.h"
+#include "lower/structure/instance.h"
+
+/* The type of a <send> to a chart, and the `origintype` of its event. */
+#define SCXML_PROCESSOR "http://www.w3.org/TR/scxml/#SCXMLEventProcessor"
+
+typedef enum { EVENT_EXTERNAL, EVENT_INTERNAL, EVENT_PLATFORM } EventType;
+
+typedef struct {
+    const char *name;
+    EventType type;
+    Location at;
+    int state;        /* that raises or sends it, or NONE */
+    Instance *sender; /* NULL if it comes from outside */
+    Instance *recipient;
+    const char *send_id;    /* or NULL */
+    const char *invoke_id;  /* or NULL */
+    PayloadSlots *payload;  /* or NULL */
+    const char *error_text; /* what went wrong, for an error */
+    struct Input *input;    /* or NULL */
+    int number;
+} Event;
+
+typedef LIST(Event *) Events;
+
+/* A new event like this one, with the next number. */
+Event *event_add(Event like);
+/* The event with this name, type, sender, recipient and payload, which is added if it is new. With
+ * an `origin`, it is that action's own, and no other action shares it. */
+Event *event_find(Event like, const Action *origin);
+Events events_all(void);
+/* The event being handled. */
+Variable *event_variable(void);
+
+/* Notes that the chart may come to handle it. */
+void event_reaches(Event *event, const Instance *instance);
+Events events_of_instance(const Instance *instance);
+Events events_of_transition(const Instance *instance, const Transition *transition);
+/* Adds the event to a list that lasts from pass to pass, unless it is there. */
+void events_learn(Events *events, Event *event);
+/* Each once, by number. */
+Events events_in_order(Events events);
+
+#endif

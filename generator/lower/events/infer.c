@@ -1,0 +1,253 @@
+#include "lower/events/infer.h"
+
+#include "data/pass.h"
+#include "lower/events/delivery.h"
+#include "lower/events/input.h"
+#include "lower/structure/descriptor.h"
+
+#include <string.h>
+
+/* Past this many, the descriptors that are both sent and stuck are taken in document order. */
+enum { MOST_WITHHELD = 200 };
+
+typedef struct {
+    Instance *instance;
+    const Transition *transition;
+} Waiter;
+
+/* One descriptor, in one chart and those that it forwards to. */
+typedef struct {
+    const char *descriptor;
+    Instance *home;
+    LIST(Waiter) waiters;
+    bool delivered, is_input;
+    int available_in; /* a trial's number */
+} Awaited;
+
+typedef LIST(Awaited *) Awaiteds;
+
+/* A state or a transition, and the descriptors that reaching it supplies. */
+typedef struct {
+    Awaiteds supplies;
+    int reached_in;
+} Place;
+
+typedef struct {
+    Instance *instance;
+    const State *state;
+} Visit;
+
+typedef struct {
+    Awaiteds all;
+    int round;
+    LIST(Visit) states;
+    Awaiteds arrivals;
+} Reachability;
+
+static Place *place_of(const Instance *instance, const void *part) {
+    TABLE(Place, places, ONE_PASS);
+    return RECORD(places, KEY(instance, part));
+}
+
+static Awaited *awaited_of(const Instance *home, const char *descriptor) {
+    TABLE(Awaited, awaited, ONE_PASS);
+    return RECORD(awaited, TEXT_KEY(descriptor, home));
+}
+
+static void awaited_gather(Reachability *reach, Instance *instance) {
+    Instance *home = input_home(instance);
+    EACH (transition, instance->chart->transitions)
+        EACH (descriptor, transition->events) {
+            Awaited *awaited = awaited_of(home, descriptor);
+            if (!awaited->descriptor)
+                PUSH(reach->all, awaited);
+            awaited->descriptor = descriptor;
+            awaited->home = home;
+            PUSH(awaited->waiters, (Waiter){instance, transition});
+        }
+}
+
+static void delivery_gather(Delivery delivery) {
+    const Context *context = &delivery.context;
+    const char *name = delivery.event->name;
+    Place *place =
+        place_of(context->instance,
+                 context->transition ? (const void *)context->transition : context->state);
+    for (size_t length = 0; name[length];) {
+        length += 1 + strcspn(name + length + 1, ".");
+        Awaited *awaited =
+            awaited_of(input_home(delivery.event->recipient), string_slice(name, length));
+        awaited->delivered = true;
+        if (awaited->descriptor)
+            PUSH(place->supplies, awaited);
+    }
+}
+
+static void awaited_supply(Reachability *reach, Awaited *awaited) {
+    if (awaited->available_in != reach->round)
+        PUSH(reach->arrivals, awaited);
+    awaited->available_in = reach->round;
+}
+
+static bool place_reach(Reachability *reach, Place *place) {
+    if (place->reached_in == reach->round)
+        return false;
+    place->reached_in = reach->round;
+    EACH (awaited, place->supplies)
+        awaited_supply(reach, awaited);
+    return true;
+}
+
+static void state_reach(Reachability *reach, Instance *instance, const State *state,
+                        bool by_default) {
+    if (by_default && state->initial && place_reach(reach, place_of(instance, state->initial)))
+        EACH (target, state->initial->targets)
+            state_reach(reach, instance, target, true);
+    if (!place_reach(reach, place_of(instance, state)))
+        return;
+    PUSH(reach->states, (Visit){instance, state});
+    if (state->parent)
+        state_reach(reach, instance, state->parent, false);
+    if (state->kind == STATE_PARALLEL)
+        EACH (region, state->children)
+            state_reach(reach, instance, region, true);
+}
+
+static void transition_reach(Reachability *reach, Instance *instance,
+                             const Transition *transition) {
+    if (place_reach(reach, place_of(instance, transition)))
+        EACH (target, transition->targets)
+            state_reach(reach, instance, target, true);
+}
+
+static void state_follow(Reachability *reach, Visit visit) {
+    Instance *instance = visit.instance;
+    EACH (transition, visit.state->transitions) {
+        bool available = !transition->events.count;
+        EACH (descriptor, transition->events)
+            available |= awaited_of(input_home(instance), descriptor)->available_in == reach->round;
+        if (available)
+            transition_reach(reach, instance, transition);
+    }
+    EACH (invocation, instance->invocations_by_state[visit.state->number])
+        EACH (child, invocation->children)
+            state_reach(reach, child, child->chart->root, true);
+}
+
+static bool is_reached(const Reachability *reach, Waiter waiter) {
+    return place_of(waiter.instance, waiter.transition->source)->reached_in == reach->round;
+}
+
+static void reach_spread(Reachability *reach) {
+    while (reach->states.count || reach->arrivals.count) {
+        if (reach->states.count) {
+            state_follow(reach, reach->states.items[--reach->states.count]);
+            continue;
+        }
+        const Awaited *awaited = reach->arrivals.items[--reach->arrivals.count];
+        EACH (waiter, awaited->waiters)
+            if (is_reached(reach, waiter))
+                transition_reach(reach, waiter.instance, waiter.transition);
+    }
+}
+
+static bool is_never_inferred(const Awaited *awaited) {
+    EACH (internal, pass.settings->internal)
+        if (descriptor_matches(internal.text, awaited->descriptor) ||
+            (string_starts(internal.text, string_format("%s.", awaited->home->name)) &&
+             descriptor_matches(internal.text + strlen(awaited->home->name) + 1,
+                                awaited->descriptor)))
+            return true;
+    return event_is_standard(awaited->descriptor);
+}
+
+/* With `withheld`, every other descriptor is on offer. Without, only those that nothing sends. */
+static void round_run(Reachability *reach, const Awaited *withheld) {
+    reach->round++;
+    EACH (awaited, reach->all)
+        if (withheld ? awaited != withheld : awaited->is_input || !awaited->delivered)
+            awaited_supply(reach, awaited);
+    for (int i = 0; i < charts.top_count; i++)
+        state_reach(reach, charts.instances.items[i], charts.instances.items[i]->chart->root, true);
+    reach_spread(reach);
+}
+
+static bool is_unavailable(const Reachability *reach, const Awaited *awaited) {
+    return awaited->available_in != reach->round && !is_never_inferred(awaited);
+}
+
+static void inputs_decide(Reachability *reach) {
+    Awaiteds unavailable = {0};
+    EACH (awaited, reach->all)
+        awaited->is_input = !awaited->delivered && !is_never_inferred(awaited);
+    round_run(reach, NULL);
+    EACH (awaited, reach->all)
+        if (is_unavailable(reach, awaited) && unavailable.count < MOST_WITHHELD)
+            PUSH(unavailable, awaited);
+    EACH (awaited, unavailable) {
+        round_run(reach, awaited);
+        awaited->is_input = is_unavailable(reach, awaited);
+    }
+    /* Events that only bring each other about need one of them from outside. */
+    round_run(reach, NULL);
+    EACH (awaited, reach->all)
+        EACH (waiter, awaited->waiters)
+            if (is_unavailable(reach, awaited) && is_reached(reach, waiter)) {
+                awaited->is_input = true;
+                awaited_supply(reach, awaited);
+                reach_spread(reach);
+            }
+}
+
+/* The name of the input that `*` gives: one that nothing else matches. */
+static const char *other_name(const Awaited *any) {
+    const char *name = "other";
+    while (awaited_of(any->home, name)->descriptor)
+        name = string_format("%s_", name);
+    return name;
+}
+
+static const char *retraction_key(const Instance *home, const char *descriptor) {
+    return string_format("%d %s", home->number, descriptor);
+}
+
+static bool is_declared(const Awaited *awaited) {
+    EACH (setting, pass.settings->inputs)
+        if (!string_equal(awaited->descriptor, "*") &&
+            descriptor_matches(awaited->descriptor, setting.event) &&
+            !awaited_of(awaited->home, setting.event)->descriptor)
+            return true;
+    return false;
+}
+
+bool inputs_infer(Map *retracted) {
+    Reachability reach = {0};
+    Deliveries deliveries = deliveries_all();
+    Inputs before = inputs_all();
+    bool consistent = true;
+    if (pass.settings->closed)
+        return true;
+    EACH (instance, charts.instances)
+        awaited_gather(&reach, instance);
+    EACH (delivery, deliveries)
+        delivery_gather(delivery);
+    inputs_decide(&reach);
+    EACH (input, before) {
+        Instance *home = input->event->recipient;
+        if (input->descriptor && !input->setting &&
+            !awaited_of(home, input->descriptor)->is_input) {
+            map_put(retracted, retraction_key(home, input->descriptor), home);
+            consistent = false;
+        }
+    }
+    EACH (awaited, reach.all) {
+        const char *descriptor = awaited->descriptor;
+        if (awaited->is_input && !is_declared(awaited) &&
+            !map_get(retracted, retraction_key(awaited->home, descriptor)))
+            input_add(awaited->home,
+                      string_equal(descriptor, "*") ? other_name(awaited) : descriptor,
+                      awaited->waiters.items[0].transition->at)
+                ->descriptor = descriptor;
+    }
+    return consistent;
+}

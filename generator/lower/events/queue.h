@@ -1,0 +1,41 @@
+/* Event queues, and the list of timers. Entries are kept at the front and unused room is cleared,
+ * so that equal queues are equal bytes. A queue that nothing enters has no variables. */
+#ifndef LOWER_EVENTS_QUEUE_H
+#define LOWER_EVENTS_QUEUE_H
+
+#include "lower/events/event.h"
+
+typedef struct {
+    const char *name;
+    Role role;
+    int capacity;
+    Events events; /* that it may hold */
+    Slots columns; /* for the rows of their parcels */
+
+    /* These last for one pass. */
+    int pass;
+    Variable *length, *entries;
+    Variable *due; /* only for timers: the time left to each */
+} Queue;
+
+Queue *queue_internal(Instance *instance);
+Queue *queue_external(Instance *instance);
+Queue *queue_of_timers(void);
+
+Expr *queue_length(Queue *queue);
+Expr *queue_is_empty(Queue *queue);
+Expr *queue_entry(Queue *queue, Expr *index);
+
+void queue_admit(Queue *queue, Event *event);
+/* Writes an entry where there is none. */
+void queue_write(Code *code, Queue *queue, Expr *index, Event *event, Values row);
+/* `overflow` is the fault for a full queue. */
+void queue_append(Code *code, Queue *queue, Event *event, Values row, int overflow);
+void queue_move(Code *code, Queue *queue, Expr *to, Expr *from);
+/* With no index, clears the whole queue. */
+void queue_clear(Code *code, Queue *queue, Expr *index);
+void queue_remove(Code *code, Queue *queue, Expr *index);
+/* Makes the first entry the current event, and removes it. */
+void queue_take(Code *code, Queue *queue);
+
+#endif

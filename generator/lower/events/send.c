@@ -1,0 +1,394 @@
+#include "lower/events/send.h"
+
+#include "data/evaluate.h"
+#include "data/field.h"
+#include "data/guess.h"
+#include "data/pass.h"
+#include "data/scope.h"
+#include "lower/events/delivery.h"
+#include "lower/events/timer.h"
+#include "lower/structure/configuration.h"
+#include "lower/structure/descriptor.h"
+#include "lower/structure/instance.h"
+#include "model/lookup.h"
+#include "read/duration.h"
+
+#include <string.h>
+
+typedef enum {
+    ROUTE_INTERNAL,
+    ROUTE_CHART, /* to whichever of `recipients` is alive */
+    ROUTE_HOST,
+    ROUTE_UNREACHABLE,
+    ROUTE_INVALID
+} RouteKind;
+
+typedef struct {
+    RouteKind kind;
+    Instances recipients;
+    bool or_host; /* the <invoke> that it names may be the host's */
+} Route;
+
+static bool route_is_scxml(const char *type) {
+    return !type || !*type || string_equal(type, "scxml") || string_equal(type, SCXML_PROCESSOR);
+}
+
+static Route route_to(Instance *recipient) {
+    Route route = {.kind = ROUTE_CHART};
+    PUSH(route.recipients, recipient);
+    return route;
+}
+
+static Instance *chart_named(const char *name) {
+    for (int i = 0; i < charts.top_count; i++) {
+        Instance *instance = charts.instances.items[i];
+        if (string_equal(instance->name, name) || string_equal(instance->chart->name, name) ||
+            (charts.top_count > 1 && string_equal(instance->chart->stem, name)))
+            return instance;
+    }
+    return NULL;
+}
+
+static bool invocations_route(const Instance *sender, const char *id, Route *route) {
+    bool found = false;
+    *route = (Route){.kind = ROUTE_CHART};
+    EACH (invocation, sender->invocations) {
+        if (!string_equal(invocation->id, id))
+            continue;
+        found = true;
+        route->or_host |= *invocation_is_hosted(invocation);
+        EACH (child, invocation->children)
+            PUSH(route->recipients, child);
+    }
+    return found;
+}
+
+static Route route_find(Instance *sender, const char *target) {
+    Route route;
+    if (!target || !*target)
+        return route_to(sender);
+    target += target[0] == '\\'; /* as some editors escape the # */
+    if (string_equal(target, "#_internal"))
+        return (Route){.kind = ROUTE_INTERNAL};
+    if (string_equal(target, "#_parent") && sender->invoked_by)
+        return route_to(sender->invoked_by->parent);
+    bool is_session = string_starts(target, "#_scxml_");
+    const char *name = target + (is_session ? strlen("#_scxml_") : 0);
+    Instance *named = is_session ? instance_named(name) : NULL;
+    named = named ? named : chart_named(name);
+    if (named)
+        return route_to(named);
+    bool is_address = string_starts(target, "#_");
+    if (is_address && invocations_route(sender, target + strlen("#_"), &route))
+        return route;
+    return (Route){.kind = !pass.settings->closed ? ROUTE_HOST
+                           : is_address           ? ROUTE_UNREACHABLE
+                                                  : ROUTE_INVALID};
+}
+
+enum { USUAL_DELAY_MS = 1000 };
+static const int64_t MOST_UNITS = (int64_t)1 << 31;
+
+/* Nothing says how long it is, so it is tried as short as any other delay, and longer than all. */
+static Expr *delay_guess(Scope *scope, const Node *delay) {
+    static const char *labels[] = {"short", "long"};
+    int64_t shortest, longest;
+    TABLE(int64_t, long_guess, UNTIL_RESTART);
+    int64_t *long_one = ONLY_RECORD(long_guess);
+    delays_span(&shortest, &longest);
+    if (!shortest)
+        shortest = longest = delay_in_units(USUAL_DELAY_MS);
+    if (longest > *long_one)
+        *long_one = longest + shortest;
+    delay_note_multiples(shortest, *long_one);
+    pass.model->sampled = true;
+    Expr *is_long = guess_among(scope, delay->at, delay->text, (Names){labels, 2, 2});
+    return expr_select(is_long, expr_integer(*long_one), expr_integer(shortest));
+}
+
+static Expr *delay_listed(Scope *scope, const Node *delay, Constants constants, Expr *which) {
+    Lookup units = {0}, invalid = {0};
+    EACH (constant, constants) {
+        double milliseconds = 0;
+        bool valid = constant.kind == CONSTANT_STRING && !*constant.string;
+        if (constant.kind == CONSTANT_NUMBER && constant.number <= 0)
+            valid = true;
+        else if (!valid)
+            valid = duration_parse(constant_to_string(constant), &milliseconds);
+        PUSH(units,
+             (LookupRow){constant_at, expr_integer(delay_in_units(valid ? milliseconds : 0))});
+        PUSH(invalid, (LookupRow){constant_at, expr_integer(!valid)});
+    }
+    scope_throw_when(scope, lookup_expr(pass.model, which, invalid), delay->at,
+                     string_format("the delay %s is no duration", delay->text));
+    return lookup_expr(pass.model, which, units);
+}
+
+/* An integer that is too free to list, times the unit that follows it. */
+static Expr *delay_scaled(const Scope *scope, const Node *delay, Value count, double unit_ms) {
+    int64_t unit = delay_in_units(unit_ms);
+    Expr *number = count.number, *positive = expr_binary(EXPR_LESS, expr_integer(0), number);
+    code_fault_when(scope->code, expr_binary(EXPR_LESS, expr_integer(MOST_UNITS), number),
+                    pass_cut(delay->at, "a delay passes 2^31 of its unit"));
+    number = expr_select(positive, expr_within(number, 0, MOST_UNITS), expr_integer(0));
+    delay_note_multiples(unit, unit * number->high);
+    return expr_binary(EXPR_MULTIPLY, number, expr_integer(unit));
+}
+
+static Expr *delay_compute(Scope *scope, Node *delay) {
+    double unit_ms = 1;
+    bool has_unit = delay->kind == NODE_BINARY && delay->op == OPERATOR_ADD &&
+                    delay->b->kind == NODE_CONSTANT && delay->b->constant.string &&
+                    !node_contains(delay, NODE_ASSIGN) && !node_contains(delay, NODE_UPDATE) &&
+                    duration_parse(string_format("1%s", delay->b->constant.string), &unit_ms);
+    Code effects = {0};
+    Scope whole = scope_branch(scope, &effects, expr_integer(1));
+    Value value = evaluate(&whole, delay);
+    Constants constants;
+    Expr *which;
+    bool listed = value_enumerate(value, &constants, &which);
+    if (!listed && has_unit)
+        value = evaluate(scope, delay->a);
+    else
+        code_append(scope->code, effects);
+    fields_note_other_use(value, delay->at);
+    if (listed)
+        return delay_listed(scope, delay, constants, which);
+    if (type_only(value.type, ATOM_NUMBER) && !value.number->real)
+        return delay_scaled(scope, delay, value, has_unit ? unit_ms : 1);
+    return delay_guess(scope, delay);
+}
+
+static Expr *delay_evaluate(Scope *scope, Node *delay) {
+    return delay ? value_snapshot(scope->code, value_number(delay_compute(scope, delay))).number
+                 : expr_integer(0);
+}
+
+/* A <send> whose attributes have been evaluated. */
+typedef struct {
+    const Action *action;
+    const char *id;
+    Value name, target, type;
+    Expr *delay;
+    PayloadSlots *payload;
+    Values row;
+    Route route; /* of the case being lowered */
+    const char *written_target;
+} Sending;
+
+static void host_send(const Scope *scope, const Sending *sending, const char *target) {
+    if (!pass.settings->closed && target)
+        pass_assume(string_format("what is sent to '%s' goes to the host", target));
+    if (string_equal(target, "#_parent"))
+        pass.model->doubtful = true;
+    if (sending->target.type.unknown || sending->type.type.unknown)
+        pass_skipped(sending->action->at, "<send> to an unknown target, taken to be the host");
+    scope_act_on_host(scope);
+}
+
+static void communication_fail(const Scope *scope, const Sending *sending) {
+    error_raise(scope, "error.communication", sending->action->at,
+                string_format("'%s' cannot be reached", sending->written_target));
+    code_leave(scope->code, scope->try_block->block);
+}
+
+static Event *event_make(const Scope *scope, const Sending *sending, const char *name,
+                         Instance *recipient, bool delayed) {
+    const Instance *sender = scope->context->instance;
+    bool internal = sending->route.kind == ROUTE_INTERNAL;
+    Event event =
+        event_from(scope, name, internal ? EVENT_INTERNAL : EVENT_EXTERNAL, sending->action->at);
+    event.recipient = recipient;
+    event.send_id = sending->id;
+    event.payload = sending->payload;
+    if (sender->invoked_by && sender->invoked_by->parent == recipient)
+        event.invoke_id = sender->invoked_by->id;
+    return event_find(event, delayed || sending->id || internal ? sending->action : NULL);
+}
+
+static void event_post(Scope *scope, const Sending *sending, const char *name,
+                       Instance *recipient) {
+    Instance *sender = scope->context->instance;
+    Expr *at_once = expr_is(sending->delay, 0);
+    Code now = {0}, later = {0};
+    if (!expr_always(at_once, 0)) {
+        Scope branch = scope_branch(scope, &now, at_once);
+        Event *event = event_make(scope, sending, name, recipient, false);
+        delivery_note(scope->context, event);
+        if (event->type == EVENT_INTERNAL)
+            deliver_internally(&branch, event, sending->row);
+        else
+            deliver_to(&now, sender, recipient, event, sending->row);
+    }
+    if (!expr_always(at_once, 1)) {
+        Scope branch = scope_branch(scope, &later, expr_not(at_once));
+        Event *event = event_make(scope, sending, name, recipient, true);
+        delivery_note(scope->context, event);
+        timer_arm(&branch, sending->action, event, sending->row, sending->delay);
+    }
+    code_if(scope->code, at_once, now, later);
+}
+
+/* Hosts listen to what a chart sends to itself, so an event that it does not await is for them. */
+static bool is_for_listeners(const Instance *instance, const char *name) {
+    const Descriptor *descriptor = descriptor_find(instance->chart, name);
+    for (; descriptor->wider; descriptor = descriptor->wider)
+        EACH (transition, descriptor->own)
+            if (!names_contain(transition->events, "*"))
+                return false;
+    return !pass.settings->closed;
+}
+
+static void chart_send(Scope *scope, const Sending *sending, const char *name) {
+    Instance *sender = scope->context->instance;
+    Stmt *sent = stmt_open(STMT_BLOCK);
+    Scope rest = scope_branch(scope, &sent->body, expr_integer(1));
+    EACH (recipient, sending->route.recipients) {
+        bool to_parent = sender->invoked_by && sender->invoked_by->parent == recipient;
+        Expr *reachable =
+            recipient == sender || to_parent ? expr_integer(1) : instance_is_alive(recipient);
+        Code code = {0};
+        Scope branch = scope_branch(scope, &code, reachable);
+        if (to_parent)
+            code_leave_when(&code, expr_is(expr_variable(sender->phase), PHASE_CANCELLED), sent);
+        if (recipient == sender && is_for_listeners(sender, name))
+            code_mark(&code, MARK_HOST, 0);
+        event_post(&branch, sending, name, recipient);
+        if (expr_always(reachable, 1) && !sent->left) {
+            code_append(scope->code, code);
+            return;
+        }
+        code_leave(&code, sent);
+        code_when(rest.code, reachable, code);
+        if (expr_always(reachable, 1))
+            break;
+    }
+    if (sending->route.or_host)
+        scope_act_on_host(&rest);
+    else if (!rest.code->last || rest.code->last->kind != STMT_LEAVE)
+        communication_fail(&rest, sending);
+    code_close(scope->code, sent);
+}
+
+static void name_case(Scope *scope, const char *name, void *data) {
+    const Sending *sending = data;
+    if (!name && sending->action->send.event)
+        scope_throw(scope, sending->action->at, "the event's name is undefined");
+    else if (!name && pass.settings->closed)
+        scope_throw(scope, sending->action->at, "the <send> names no event");
+    else if (!name)
+        scope_act_on_host(scope);
+    else if (sending->route.kind == ROUTE_INTERNAL)
+        event_post(scope, sending, name, scope->context->instance);
+    else
+        chart_send(scope, sending, name);
+}
+
+static void target_case(Scope *scope, const char *target, void *data) {
+    Sending sending = *(const Sending *)data;
+    sending.route = route_find(scope->context->instance, target);
+    sending.written_target = target;
+    RouteKind kind = sending.route.kind;
+    if (kind == ROUTE_HOST || (sending.route.or_host && !sending.route.recipients.count)) {
+        host_send(scope, &sending, target);
+    } else if (kind == ROUTE_UNREACHABLE) {
+        communication_fail(scope, &sending);
+    } else if (kind == ROUTE_INVALID) {
+        scope_throw(scope, sending.action->at, string_format("'%s' is no target", target));
+    } else if (pass.settings->semantics != SEMANTICS_SCXML) {
+        fail_at(sending.action->at, "a <send> to a chart needs `semantics scxml`, since the other "
+                                    "semantics have no queues");
+    } else if (!cases_lower(scope, sending.name, name_case, &sending)) {
+        pass_skipped(sending.action->at, string_format("<send> of the unknown event %s",
+                                                       sending.action->send.event->text));
+        pass.model->doubtful = true;
+        scope_act_on_host(scope);
+    }
+}
+
+static void type_case(Scope *scope, const char *type, void *data) {
+    Sending *sending = data;
+    if (route_is_scxml(type) && cases_lower(scope, sending->target, target_case, sending))
+        return;
+    if (route_is_scxml(type) || !pass.settings->closed)
+        host_send(scope, sending, NULL);
+    else
+        scope_throw(scope, sending->action->at,
+                    string_format("no event processor has the type '%s'", type));
+}
+
+static bool is_constant_text(const Node *attribute) {
+    return !attribute || (attribute->kind == NODE_CONSTANT && attribute->constant.string);
+}
+
+/* Then its data matters only for the errors that it can raise. */
+static bool is_plainly_for_host(Instance *sender, const Send *send) {
+    if (is_constant_text(send->type) && send->type && !route_is_scxml(send->type->constant.string))
+        return true;
+    return send->target && is_constant_text(send->target) &&
+           route_find(sender, send->target->constant.string).kind == ROUTE_HOST;
+}
+
+/* A computed name passes through a slot, which gives up if the names grow without end. */
+static Value name_evaluate(Scope *scope, const Action *action) {
+    Value name = attribute_evaluate(scope, action->send.event);
+    if (is_constant_text(action->send.event) || type_kinds(name.type) & ATOM_REFERENCE)
+        return name;
+    TABLE(Slot *, slots, UNTIL_RESTART);
+    Slot *names =
+        MEMOIZED(slots, KEY(action, scope->datamodel),
+                 slot_new((Slot){.key = "eventexpr", .at = action->at, .role = ROLE_SCRATCH}));
+    slot_learn(names, name.type);
+    return slot_is_unknown(names) ? value_unknown() : name;
+}
+
+static void attributes_evaluate(Scope *scope, Sending *sending) {
+    const Action *action = sending->action;
+    const Send *send = &action->send;
+    Scope rest = *scope;
+    sending->type = attribute_evaluate(scope, send->type);
+    sending->target = attribute_evaluate(scope, send->target);
+    if (is_plainly_for_host(scope->context->instance, send)) {
+        Node *shown[] = {send->event, send->delay};
+        rest.use = USE_OUTPUT;
+        for (int i = 0; i < COUNT_OF(shown); i++)
+            if (shown[i])
+                evaluate(&rest, shown[i]);
+        payload_evaluate(&rest, &send->payload);
+        return;
+    }
+    sending->name = name_evaluate(scope, action);
+    sending->delay = delay_evaluate(scope, send->delay);
+    if (!payload_is_empty(&send->payload)) {
+        sending->payload = payload_slots_of(action, scope->datamodel, action->at);
+        sending->row =
+            payload_pack(sending->payload, &send->payload, payload_evaluate(scope, &send->payload));
+    }
+}
+
+void send_lower(Scope *scope, const Action *send) {
+    Sending sending = {.action = send, .id = send->send.id};
+    if (send->send.id_location) {
+        sending.id = string_format("%s.send.%d.%d", scope->context->instance->name, send->at.line,
+                                   send->at.column);
+        assignment_store(scope, send->send.id_location, value_string(sending.id));
+    }
+    scope->try_block->send_id = sending.id;
+    attributes_evaluate(scope, &sending);
+    if (!cases_lower(scope, sending.type, type_case, &sending))
+        host_send(scope, &sending, NULL);
+    scope->try_block->send_id = NULL;
+}
+
+static void id_case(Scope *scope, const char *id, void *unused) {
+    (void)unused;
+    if (id)
+        timers_cancel(scope->code, scope->context->instance, id);
+}
+
+void cancel_lower(Scope *scope, const Action *cancel) {
+    if (cases_lower(scope, attribute_evaluate(scope, cancel->value), id_case, NULL))
+        return;
+    pass_skipped(cancel->at, string_format("<cancel> of the unknown id %s", cancel->value->text));
+    pass.model->doubtful = true;
+}

@@ -1,0 +1,232 @@
+#include "lower/events/system_variable.h"
+
+#include "analyse/domain.h"
+#include "base/pointer_map.h"
+#include "data/object.h"
+#include "data/pass.h"
+#include "lower/events/event.h"
+#include "lower/events/input.h"
+#include "lower/structure/configuration.h"
+
+typedef struct {
+    Events events;
+    bool none; /* it may also run before any event */
+} Causes;
+
+/* By State.number, the transitions that enter or leave nothing above or beside that state. */
+typedef struct {
+    Transitions *entering, *leaving;
+} Crossings;
+
+static const State *outermost_crossed(const State *domain, const State *state) {
+    state = state_is_history(state) ? state->parent : state;
+    return state == domain ? domain : child_toward(domain, state);
+}
+
+static const Crossings *crossings_of(const Chart *chart) {
+    TABLE(Crossings, by_chart, UNTIL_RESTART);
+    Crossings *crossings = RECORD(by_chart, KEY(chart));
+    if (crossings->entering)
+        return crossings;
+    *crossings = (Crossings){NEW_ARRAY(Transitions, chart->states.count),
+                             NEW_ARRAY(Transitions, chart->states.count)};
+    EACH (transition, chart->transitions) {
+        const State *domain = transition_domain(transition);
+        if (!domain)
+            continue;
+        int entered = outermost_crossed(domain, transition->targets.items[0])->number;
+        int left = outermost_crossed(domain, transition->source)->number;
+        PUSH(crossings->entering[entered], transition);
+        PUSH(crossings->leaving[left], transition);
+    }
+    return crossings;
+}
+
+typedef struct {
+    const Instance *instance;
+    Causes causes;
+    bool any;
+    PointerMap visited; /* states */
+    States pending;     /* whose entry may be the cause */
+} CauseSearch;
+
+/* Whether the chart cannot rest in the state, and so takes no event there. */
+static bool is_passed_through(const State *state) {
+    EACH (transition, state->transitions)
+        if (!transition->events.count && !transition->condition && transition->targets.count)
+            return state->kind == STATE_ATOMIC;
+    return false;
+}
+
+static void entry_causes_add(CauseSearch *search, const State *state) {
+    if ((*pointer_map_slot(&search->visited, state))++ == 0)
+        PUSH(search->pending, (State *)state);
+}
+
+static void transition_causes_add(CauseSearch *search, const Transition *transition) {
+    REQUIRE(transition);
+    Events events = events_of_transition(search->instance, transition);
+    EACH (event, events)
+        PUSH(search->causes.events, event);
+    if (transition->events.count)
+        return;
+    if (is_passed_through(transition->source))
+        entry_causes_add(search, transition->source);
+    else
+        search->any = true;
+}
+
+static void crossings_causes_add(CauseSearch *search, const Transitions *crossings,
+                                 const State *state,
+                                 bool (*crosses)(const Transition *, const State *)) {
+    for (const State *above = state; above; above = above->parent)
+        EACH (transition, crossings[above->number])
+            if (!search->any && crosses(transition, state))
+                transition_causes_add(search, transition);
+}
+
+static void exit_causes_add(CauseSearch *search, const State *state) {
+    if (state->kind == STATE_FINAL && !state->parent->parent)
+        entry_causes_add(search, state);
+    crossings_causes_add(search, crossings_of(search->instance->chart)->leaving, state,
+                         transition_may_exit);
+}
+
+static void finalize_causes_add(CauseSearch *search, const Invocation *invocation) {
+    Events events = events_of_instance(search->instance);
+    EACH (event, events)
+        if (string_equal(event->invoke_id, invocation->id))
+            PUSH(search->causes.events, event);
+}
+
+static Causes causes_find(const Context *context) {
+    const Chart *chart = context->instance->chart;
+    CauseSearch search = {.instance = context->instance};
+    switch (context->kind) {
+    case CONTEXT_START: search.causes.none = true; break;
+    case CONTEXT_GUARD:
+    case CONTEXT_TRANSITION: transition_causes_add(&search, context->transition); break;
+    case CONTEXT_ENTRY: entry_causes_add(&search, context->state); break;
+    case CONTEXT_EXIT: exit_causes_add(&search, context->state); break;
+    case CONTEXT_INVOKE: search.any = true; break;
+    case CONTEXT_FINALIZE: finalize_causes_add(&search, context->invocation);
+    }
+    EACH (state, search.pending) {
+        search.causes.none |= transition_may_enter(chart->root->initial, state);
+        crossings_causes_add(&search, crossings_of(chart)->entering, state, transition_may_enter);
+    }
+    if (search.any)
+        return (Causes){events_of_instance(context->instance), true};
+    return (Causes){events_in_order(search.causes.events), search.causes.none};
+}
+
+static Object *record_new(Location at, const char *name) {
+    Object *object = object_new(at, ROLE_STEP, NULL);
+    object->name = name;
+    object->of_event = object->extended = true;
+    return object;
+}
+
+static void field_set(Object *object, const char *key, Value value) {
+    slot_learn(object_field(object, key), value.type);
+}
+
+static Value string_or_undefined(const char *string) {
+    return string ? value_string(string) : value_undefined();
+}
+
+static const char *address_of(const Instance *instance) {
+    return string_format("#_scxml_%s", instance->name);
+}
+
+static Object *event_object_new(const Event *event) {
+    static const char *const TYPES[] = {"external", "internal", "platform"};
+    Object *object = record_new(event->at, "_event");
+    bool sent = event->sender && event->type == EVENT_EXTERNAL;
+    bool hosts = !event->sender && !pass.settings->closed;
+    field_set(object, "name", value_string(event->name));
+    field_set(object, "type", value_string(TYPES[event->type]));
+    field_set(object, "sendid", string_or_undefined(event->send_id));
+    field_set(object, "invokeid", string_or_undefined(event->invoke_id));
+    field_set(object, "origin",
+              hosts ? value_unknown()
+                    : string_or_undefined(sent ? address_of(event->sender) : NULL));
+    field_set(object, "origintype",
+              hosts ? value_unknown() : string_or_undefined(sent ? SCXML_PROCESSOR : NULL));
+    if (event->input)
+        input_infer_from_use(event->input, object_find(object, "name"));
+    if (event->payload) {
+        map_put(&object->fields, "data", event->payload->data);
+        PUSH(object->keys, "data");
+    } else {
+        /* What an error says is up to the platform. */
+        field_set(object, "data", event->error_text ? value_unknown() : value_undefined());
+    }
+    return object;
+}
+
+static Value event_value(const Event *event) {
+    TABLE(Object *, objects, UNTIL_RESTART);
+    Object *object = MEMOIZED(objects, KEY(event), event_object_new(event));
+    if (event->payload &&
+        (payload_carries(event->payload->data) || type_varies(event->payload->data->type)))
+        pass_learn(&object->varies);
+    return value_atom(object->tag);
+}
+
+static Value events_value(Events events, bool none) {
+    Numbers numbers = {0};
+    Values values = {0};
+    if (none) {
+        PUSH(numbers, 0);
+        PUSH(values, value_undefined());
+    }
+    EACH (event, events) {
+        PUSH(numbers, event->number);
+        PUSH(values, event_value(event));
+    }
+    return value_by_key(expr_variable(event_variable()), numbers.items, values);
+}
+
+static Value current_event(const Context *context) {
+    if (context->transition && context->transition->events.count)
+        return events_value(events_of_transition(context->instance, context->transition), false);
+    /* A cancelled chart leaves its states with the last event that it took, which is not kept. */
+    if (context->kind == CONTEXT_EXIT && context->instance->invoked_by)
+        return value_unknown();
+    Causes causes = causes_find(context);
+    return events_value(causes.events, causes.none);
+}
+
+static Object *processors_new(const Instance *instance) {
+    Object *scxml = record_new(instance->chart->at, "_ioprocessors.scxml");
+    Object *all = record_new(instance->chart->at, "_ioprocessors");
+    field_set(scxml, "location", value_string(address_of(instance)));
+    field_set(all, SCXML_PROCESSOR, value_atom(scxml->tag));
+    field_set(all, "scxml", value_atom(scxml->tag));
+    return all;
+}
+
+static Value processors(const Instance *instance) {
+    TABLE(Object *, objects, UNTIL_RESTART);
+    return value_atom(MEMOIZED(objects, KEY(instance), processors_new(instance))->tag);
+}
+
+bool system_variable_load(const Scope *scope, const char *name, Value *value) {
+    const Context *context = scope->context;
+    if (scope->use == USE_SETTING)
+        return false;
+    if (string_equal(name, "_event")) {
+        scope->try_block->reads_event = true;
+        *value = current_event(context);
+    } else if (string_equal(name, "_sessionid")) {
+        *value = value_string(context->instance->name);
+    } else if (string_equal(name, "_name")) {
+        *value = string_or_undefined(context->instance->chart->name);
+    } else if (string_equal(name, "_ioprocessors")) {
+        *value = processors(context->instance);
+    } else {
+        return false;
+    }
+    return true;
+}

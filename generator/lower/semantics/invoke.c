@@ -1,0 +1,303 @@
+#include "lower/semantics/invoke.h"
+
+#include "data/escape.h"
+#include "data/evaluate.h"
+#include "data/object.h"
+#include "data/pass.h"
+#include "lower/events/chart_scope.h"
+#include "lower/events/delivery.h"
+#include "lower/events/input.h"
+#include "lower/events/queue.h"
+#include "lower/events/timer.h"
+#include "lower/semantics/action.h"
+#include "lower/semantics/binding.h"
+#include "lower/semantics/exit.h"
+#include "lower/structure/configuration.h"
+#include "lower/structure/instance.h"
+#include "read/load.h"
+
+#include <string.h>
+
+enum { MOST_INSTANCES = 256 };
+
+/* An <invoke> whose attributes have been evaluated. */
+typedef struct {
+    Invocation *invocation;
+    Value type, source, content;
+    Values arguments;
+    bool typed_as_chart;
+} Starting;
+
+/* Its results come as inputs, and so lurch cannot tell which of them <finalize> would see. */
+static void service_start(Scope *scope, const Starting *starting, const char *what) {
+    Invocation *invocation = starting->invocation;
+    const Invoke *invoke = invocation->invoke;
+    pass_learn(invocation_is_hosted(invocation));
+    pass_skipped(invoke->at, string_format("<invoke> of %s, which may finish or fail", what));
+    if (invoke->finalize.count)
+        pass_skipped(invoke->finalize.items[0]->at, "<finalize> of a service of the host");
+    block_make_unknown(scope, invoke->finalize);
+    inputs_add_results(invocation);
+    code_set(scope->code, invocation->status, INVOCATION_HOSTED);
+    scope_act_on_host(scope);
+}
+
+static void chart_missing(Scope *scope, const Starting *starting, const char *what, bool is_chart) {
+    pass.model->doubtful |= is_chart && !pass.settings->closed;
+    if (pass.settings->closed)
+        scope_throw(scope, starting->invocation->invoke->at,
+                    string_format("cannot invoke %s", what));
+    else
+        service_start(scope, starting, what);
+}
+
+static bool would_recurse(const Invocation *invocation, const Chart *chart) {
+    for (; invocation; invocation = invocation->parent->invoked_by)
+        if (invocation->parent->chart == chart)
+            return true;
+    return false;
+}
+
+static Instance *child_find(Invocation *invocation, const Chart *chart) {
+    EACH (child, invocation->children)
+        if (child->chart == chart)
+            return child;
+    if (would_recurse(invocation, chart) || charts.instances.count >= MOST_INSTANCES)
+        return NULL;
+    Instance *child = instance_add(chart, invocation);
+    PUSH(invocation->children, child);
+    instance_prepare(child);
+    return child;
+}
+
+/* The child would get a copy of an object, so one that can change is not followed. */
+static void arguments_give(Scope *scope, const Starting *starting, Instance *child) {
+    EACH (parameter, starting->invocation->invoke->payload.parameters) {
+        Slot *slot = datamodel_find(child->datamodel, parameter.name);
+        Value value = starting->arguments.items[parameter_at];
+        if (!slot)
+            continue;
+        bool shared = type_varies(value.type) || type_kinds(value.type) & ATOM_FUNCTION;
+        scope_store(scope, slot, NULL, shared ? value_unknown() : value, parameter.value->at);
+    }
+}
+
+/* An id that the platform makes is new each time, but lurch has one for each <invoke>. */
+static void leftovers_check(const Scope *scope, const Invocation *invocation) {
+    Queue *queue = queue_external(invocation->parent);
+    if (invocation->invoke->id || !invocation->invoke->finalize.count)
+        return;
+    LIST(Expr *) tests = {0};
+    EACH (event, queue->events)
+        for (int i = 0; i < queue->capacity && string_equal(event->invoke_id, invocation->id); i++)
+            PUSH(tests, expr_is(queue_entry(queue, expr_integer(i)), event->number));
+    code_fault_when(scope->code, expr_join(EXPR_OR, tests.items, tests.count),
+                    pass_cut(invocation->invoke->at, "an <invoke> with <finalize> and no id starts "
+                                                     "again while its old events are queued"));
+}
+
+static void chart_start(Scope *scope, const Starting *starting, const Chart *chart) {
+    Instance *child = child_find(starting->invocation, chart);
+    if (!child) {
+        pass.model->doubtful = true;
+        service_start(scope, starting, "a chart that is one too many to follow");
+        return;
+    }
+    leftovers_check(scope, starting->invocation);
+    arguments_give(scope, starting, child);
+    binding_at_start(child); /* before its guards, which would otherwise read undefined data */
+    code_set(scope->code, child->phase, PHASE_STARTING);
+}
+
+static void source_case(Scope *scope, const char *source, void *data) {
+    const Starting *starting = data;
+    const Invoke *invoke = starting->invocation->invoke;
+    typedef struct {
+        const Chart *chart;
+        const char *why_not;
+    } Reading;
+    TABLE(Reading, readings, UNTIL_RESTART);
+    Reading *reading = RECORD(readings, TEXT_KEY(source, invoke));
+    if (source && !reading->chart && !reading->why_not)
+        reading->chart = chart_read_invoked(source, invoke->at, &reading->why_not);
+    if (reading->chart)
+        chart_start(scope, starting, reading->chart);
+    else if (!source)
+        chart_missing(scope, starting, "an unnamed service", false);
+    else if (starting->typed_as_chart || strstr(source, ".scxml") || strstr(source, ".xml"))
+        chart_missing(scope, starting, string_format("'%s' (%s)", source, reading->why_not), true);
+    else
+        chart_missing(scope, starting, string_format("'%s'", source), false);
+}
+
+static void content_start(Scope *scope, const Starting *starting) {
+    Value content = starting->content;
+    Stmt *by_tag = stmt_switch(content.tag);
+    if (content.type.unknown) {
+        service_start(scope, starting, "unknown content");
+        pass.model->doubtful = true;
+        return;
+    }
+    EACH (tag, content.type.tags) {
+        const Atom *atom = atom_get(tag);
+        Scope branch = scope_case(scope, by_tag, tag);
+        if (atom->kind == ATOM_DOCUMENT && atom->node->chart)
+            chart_start(&branch, starting, atom->node->chart);
+        else
+            chart_missing(&branch, starting, "content that is no chart", starting->typed_as_chart);
+    }
+    code_close(scope->code, by_tag);
+}
+
+static bool is_chart_type(const char *type) {
+    return !type || string_equal(type, "scxml") ||
+           string_equal(type, "http://www.w3.org/TR/scxml") ||
+           string_equal(type, "http://www.w3.org/TR/scxml/");
+}
+
+static void type_case(Scope *scope, const char *type, void *data) {
+    Starting starting = *(const Starting *)data;
+    const Invoke *invoke = starting.invocation->invoke;
+    starting.typed_as_chart = type != NULL;
+    if (!is_chart_type(type))
+        chart_missing(scope, &starting, string_format("the service '%s'", type), false);
+    else if (invoke->payload.content && !invoke->source)
+        content_start(scope, &starting);
+    else if (!cases_lower(scope, starting.source, source_case, &starting))
+        service_start(scope, &starting, invoke->source->text);
+}
+
+static void invocation_start(Code *code, Invocation *invocation) {
+    const Invoke *invoke = invocation->invoke;
+    Context context = {
+        .instance = invocation->parent, .kind = CONTEXT_INVOKE, .state = invocation->state};
+    TryBlock try_block;
+    Scope outer = chart_scope(&context, code), scope = scope_try(&outer, &try_block);
+    Starting starting = {.invocation = invocation};
+    code_set(code, invocation->status, INVOCATION_NONE);
+    if (invoke->id_location)
+        assignment_store(&scope, invoke->id_location, value_string(invocation->id));
+    starting.type = attribute_evaluate(&scope, invoke->type);
+    starting.source = attribute_evaluate(&scope, invoke->source);
+    starting.content = attribute_evaluate(&scope, invoke->payload.content);
+    EACH (parameter, invoke->payload.parameters)
+        PUSH(starting.arguments, attribute_evaluate(&scope, parameter.value));
+    if (!cases_lower(&scope, starting.type, type_case, &starting))
+        service_start(&scope, &starting, invoke->type->text);
+    scope_end_try(&outer, &try_block);
+}
+
+static void starts_build(Code *code, Instance *instance, const State *root) {
+    (void)root;
+    EACH (invocation, instance->invocations) {
+        Code start = {0};
+        invocation_start(&start, invocation);
+        code_when(code, expr_is(expr_variable(invocation->status), INVOCATION_PENDING), start);
+    }
+}
+
+void invocations_start(Code *code, Instance *instance) {
+    state_procedure_call(code, "invoke from", instance, instance->chart->root, starts_build);
+}
+
+void instance_drop_events(Code *code, Instance *instance) {
+    timers_cancel_all(code, instance);
+    queue_clear(code, queue_internal(instance), NULL);
+    queue_clear(code, queue_external(instance), NULL);
+}
+
+static Procedure *clearing_build(Instance *instance) {
+    Code code = {0};
+    instance_drop_events(&code, instance);
+    code_reset(&code, instance->phase);
+    return model_add_procedure(pass.model, string_format("clear %s", instance->name),
+                               instance->chart->at, code);
+}
+
+static Procedure *clearing_of(Instance *instance) {
+    TABLE(Procedure *, procedures, ONE_PASS);
+    return MEMOIZED(procedures, KEY(instance), clearing_build(instance));
+}
+
+void instance_clear(Code *code, Instance *instance) {
+    code_call(code, clearing_of(instance));
+}
+
+void instance_complete_clearing(Instance *instance) {
+    Code *code = &clearing_of(instance)->body;
+    EACH (variable, instance->variables)
+        if (variable != instance->phase)
+            code_reset(code, variable);
+    datamodel_reset(code, instance->datamodel);
+}
+
+static void child_cancel(Code *code, Instance *child) {
+    const State *root = child->chart->root;
+    Expr *phase = expr_variable(child->phase);
+    Code leave = {0}, end = {0};
+    binding_at_start(child);
+    code_set(&leave, child->phase, PHASE_CANCELLED);
+    exit_below(&leave, child, root, root, true);
+    code_when(&end, expr_is(phase, PHASE_RUNNING), leave);
+    instance_clear(&end, child);
+    code_when(code, expr_not(expr_is(phase, PHASE_IDLE)), end);
+}
+
+void invocation_cancel(Code *code, Invocation *invocation) {
+    if (*invocation_is_hosted(invocation)) {
+        Code cancel = {0};
+        code_mark(&cancel, MARK_HOST, 0);
+        code_when(code, expr_is(expr_variable(invocation->status), INVOCATION_HOSTED), cancel);
+    }
+    code_set(code, invocation->status, INVOCATION_NONE);
+    EACH (child, invocation->children)
+        child_cancel(code, child);
+}
+
+/* An empty <finalize> copies the event's data back to the locations that were passed. */
+static Procedure *finalize_build(const Invocation *invocation) {
+    Code body = {0};
+    const Invoke *invoke = invocation->invoke;
+    Context context = {.instance = invocation->parent,
+                       .kind = CONTEXT_FINALIZE,
+                       .state = invocation->state,
+                       .invocation = invocation};
+    Scope scope = chart_scope(&context, &body);
+    block_lower(&scope, invoke->finalize);
+    if (invoke->has_finalize && !invoke->finalize.count)
+        EACH (parameter, invoke->payload.parameters)
+            if (parameter.value->kind == NODE_NAME)
+                escape_slot(scope_find(&scope, parameter.value->name), true);
+    return model_add_procedure(pass.model, string_format("finalize %s", invocation->id), invoke->at,
+                               body);
+}
+
+static void finalize_call(Code *code, const Invocation *invocation) {
+    TABLE(Procedure *, procedures, ONE_PASS);
+    Code call = {0};
+    code_call(&call, MEMOIZED(procedures, KEY(invocation), finalize_build(invocation)));
+    code_when(code, state_is_active(invocation->parent, invocation->state), call);
+}
+
+void invocations_handle_external(Code *code, Instance *instance, Event *event) {
+    bool from_child = event->sender && event->invoke_id;
+    Invocations concerned = from_child ? instance->invocations : instance->forwarding;
+    EACH (invocation, concerned) {
+        if (from_child && string_equal(event->invoke_id, invocation->id))
+            finalize_call(code, invocation);
+        for (int i = 0; i < invocation->children.count && invocation->invoke->autoforward; i++) {
+            Instance *child = invocation->children.items[i];
+            Code forward = {0};
+            deliver_to(&forward, instance, child, event, payload_contents(event->payload));
+            code_when(code, instance_is_alive(child), forward);
+        }
+    }
+}
+
+Expr *invocations_forwarding(Instance *instance) {
+    Expr *forwarding = expr_integer(0);
+    EACH (invocation, instance->forwarding)
+        EACH (child, invocation->children)
+            forwarding = expr_or(forwarding, instance_is_alive(child));
+    return forwarding;
+}

@@ -1,0 +1,112 @@
+#include "lower/semantics/option.h"
+
+#include "data/pass.h"
+#include "lower/events/arrival.h"
+#include "lower/events/timer.h"
+#include "lower/semantics/binding.h"
+#include "lower/semantics/entry.h"
+#include "lower/semantics/transition.h"
+#include "lower/structure/configuration.h"
+#include "lower/structure/regions.h"
+
+#include <string.h>
+
+/* Each level of detail tells apart more transitions. */
+static const char *option_describe(Option option, int detail) {
+    const Transition *transition = option.transition;
+    Text text = {0};
+    text_print(&text, "%s", transition_describe(transition));
+    if (option.input)
+        text_print(&text, " on %s%s", input_line(option.input),
+                   option.input->line ? " (traced)" : "");
+    if (detail == 1 && transition->condition && !strstr(transition->condition->text, " = "))
+        text_print(&text, " if %s", transition->condition->text);
+    if (detail >= 2)
+        text_print(&text, " (line %d", transition->at.line);
+    if (detail >= 3)
+        text_print(&text, ", column %d, transition %d", transition->at.column,
+                   transition->number + 1);
+    if (detail >= 2)
+        text_print(&text, ")");
+    return text_string(&text);
+}
+
+static void options_label(Options options) {
+    enum { MOST_DETAIL = 3 };
+    for (int detail = 0; detail <= MOST_DETAIL; detail++) {
+        Map uses = {0};
+        const char **labels = NEW_ARRAY(const char *, options.count);
+        EACH (option, options) {
+            labels[option_at] = option.label ? option.label : option_describe(option, detail);
+            map_put(&uses, labels[option_at],
+                    map_get(&uses, labels[option_at]) ? (void *)&uses : labels);
+        }
+        for (int i = 0; i < options.count; i++)
+            if (detail == MOST_DETAIL || map_get(&uses, labels[i]) != &uses)
+                options.items[i].label = labels[i];
+    }
+}
+
+static Options options_list(const Instance *instance) {
+    Options options = {0};
+    EACH (transition, instance->chart->transitions) {
+        Option option = {transition, NULL, region_of_state(instance->chart, transition->source),
+                         NULL};
+        Events events = events_of_transition(instance, transition);
+        if (!transition->events.count)
+            PUSH(options, option);
+        EACH (event, events) {
+            option.input = event->input;
+            PUSH(options, option);
+        }
+    }
+    return options;
+}
+
+Options options_prepare(Instance *instance) {
+    Model *model = pass.model;
+    const State *root = instance->chart->root, *top = top_parallel(instance->chart);
+    if (top)
+        EACH (region, top->children)
+            PUSH(model->machines, (Machine){region->id});
+    else
+        PUSH(model->machines, (Machine){instance->name});
+    code_call(&model->start, binding_at_start(instance));
+    entry_below(&model->start, instance, root, (States){0});
+    model->stable = model->quiet = expr_integer(1);
+    model->finished = expr_or(state_is_in_final_state(instance, root),
+                              top ? state_is_in_final_state(instance, top) : expr_integer(0));
+    waits_lower(false);
+    Options options = options_list(instance);
+    options_label(options);
+    return options;
+}
+
+Expr *option_may_fire(Instance *instance, Option option) {
+    return expr_and(transition_may_fire(instance, option.transition),
+                    option.input ? arrival_is_possible(option.input) : expr_integer(1));
+}
+
+Expr *option_test(Code *code, Instance *instance, Option option) {
+    Guard guard = transition_guard(instance, option.transition);
+    if (option.input && guard.reads_event)
+        code_set(code, event_variable(), option.input->event->number);
+    code_call(code, guard.work);
+    return guard.truth;
+}
+
+void option_input_take(Code *code, Input *input) {
+    arrival_lower(code, input, LURCH_CHOICE_DETAIL);
+    code_mark(code, MARK_TOOK, 0)->value = expr_integer(input->event->number);
+}
+
+void traced_move_push(const Input *input, Code body) {
+    pass_move((Move){.kind = LURCH_MOVE_INPUT,
+                     .outside = true,
+                     .replay_only = true,
+                     .machine = NONE,
+                     .event = input->event->number,
+                     .line = input_line(input),
+                     .guard = expr_integer(0),
+                     .body = body});
+}

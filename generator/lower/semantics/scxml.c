@@ -1,0 +1,239 @@
+#include "lower/semantics/moves.h"
+
+#include "analyse/domain.h"
+#include "data/pass.h"
+#include "lower/events/arrival.h"
+#include "lower/events/delivery.h"
+#include "lower/events/queue.h"
+#include "lower/events/timer.h"
+#include "lower/semantics/dispatch.h"
+#include "lower/semantics/invoke.h"
+#include "lower/semantics/macrostep.h"
+#include "lower/structure/configuration.h"
+#include "lower/structure/descriptor.h"
+
+/* Up to this many charts start in every order, where the order can show. */
+enum { MOST_ORDERED = 5 };
+
+/* An input that nothing can notice would be a step from a state to itself, so it is not offered. */
+static Expr *input_is_noticed(const Input *input) {
+    Instance *instance = input->event->recipient;
+    TABLE(Expr *, notices_any, ONE_PASS);
+    Expr *always =
+        MEMOIZED(notices_any, KEY(instance),
+                 expr_or(instance_reacts_to_any_event(instance), invocations_forwarding(instance)));
+    return expr_or(dispatch_may_fire(instance, input->event->name), always);
+}
+
+/* In a system, a plain line of a trace is for every chart that awaits the event. */
+static void input_broadcast(Code *code, const Input *input) {
+    Event *event = input->event;
+    for (int i = event->recipient->number + 1; i < charts.top_count && !input->line->chart; i++) {
+        Instance *other = charts.instances.items[i];
+        Code deliver = {0};
+        if (!chart_awaits(other->chart, event->name))
+            continue;
+        deliver_to(&deliver, NULL, other, event, payload_contents(event->payload));
+        code_when(code, instance_is_alive(other), deliver);
+    }
+}
+
+static void input_move_add(Input *input, Expr *in_time) {
+    Event *event = input->event;
+    Instance *instance = event->recipient;
+    Code body = {0}, take = {0};
+    const char *payload_end = arrival_lower(&body, input, LURCH_CHOICE_FIELD);
+    if (input->line)
+        input_broadcast(&body, input);
+    if (string_starts(event->name, "done.invoke."))
+        EACH (service, input->services)
+            code_set(&take, service->status, INVOCATION_NONE);
+    macrostep_take(&take, instance, event);
+    code_when(&body, instance_is_alive(instance), take);
+    Expr *guard = expr_and(input_is_noticed(input), arrival_is_possible(input));
+    pass_move((Move){.kind = LURCH_MOVE_INPUT,
+                     .outside = true,
+                     .replay_only = input->line != NULL,
+                     .machine = instance->number,
+                     .event = event->number,
+                     .line = input_line(input),
+                     .payload_end = payload_end,
+                     .at = event->at,
+                     .guard = input->line ? expr_integer(0) : expr_and(guard, in_time),
+                     .body = body});
+}
+
+/* Returns whether the chart has something to take. */
+static Expr *take_move_add(Instance *instance) {
+    Queue *queue = queue_external(instance);
+    Expr *starting =
+        instance->phase ? expr_is(expr_variable(instance->phase), PHASE_STARTING) : expr_integer(0);
+    Expr *guard = expr_or(starting, expr_not(queue_is_empty(queue)));
+    Code start = {0}, take = {0}, body = {0};
+    if (instance->phase) {
+        code_set(&start, instance->phase, PHASE_RUNNING);
+        macrostep_start(&start, instance);
+    }
+    if (queue->events.count) {
+        queue_take(&take, queue);
+        macrostep_take_any(&take, instance, queue->events);
+    }
+    code_if(&body, starting, start, take);
+    if (!expr_always(guard, 0))
+        pass_move((Move){.kind = LURCH_MOVE_TAKE,
+                         .machine = instance->number,
+                         .event = NONE,
+                         .line = string_format("@take %s", instance->name),
+                         .at = instance->chart->at,
+                         .guard = guard,
+                         .body = body});
+    return guard;
+}
+
+/* All queues are empty when a timer fires, so its event needs none. */
+static void timer_deliver(Code *code, Instance *instance, Events timed) {
+    Events own = {0};
+    LIST(Expr *) tests = {0};
+    EACH (event, timed)
+        if (event->recipient == instance) {
+            PUSH(own, event);
+            PUSH(tests, expr_is(expr_variable(event_variable()), event->number));
+        }
+    if (!own.count)
+        return;
+    Code take = {0};
+    macrostep_take_any(&take, instance, own);
+    Expr *is_own =
+        own.count == timed.count ? expr_integer(1) : expr_join(EXPR_OR, tests.items, tests.count);
+    code_when(code, expr_and(is_own, instance_is_alive(instance)), take);
+}
+
+static void timer_move_add(void) {
+    Queue *timers = queue_of_timers();
+    Code body = {0};
+    if (!timers->events.count)
+        return;
+    timer_fire(&body);
+    EACH (instance, charts.instances)
+        timer_deliver(&body, instance, timers->events);
+    pass_move((Move){.kind = LURCH_MOVE_TIMER,
+                     .machine = NONE,
+                     .event = NONE,
+                     .line = "@timer",
+                     .guard = expr_not(queue_is_empty(timers)),
+                     .body = body});
+}
+
+static bool has_several_senders(const Queue *queue) {
+    EACH (event, queue->events)
+        if (event->sender != queue->events.items[0]->sender)
+            return true;
+    return false;
+}
+
+/* Whether its first macrostep can be more than entering states and setting data. */
+static bool starts_actively(const Instance *instance) {
+    const Transition *initial = instance->chart->root->initial;
+    Deliveries deliveries = deliveries_all();
+    EACH (delivery, deliveries) {
+        const Context *context = &delivery.context;
+        if (context->instance == instance && !context->transition &&
+            context->kind != CONTEXT_EXIT &&
+            (!context->state->parent || transition_may_enter(initial, context->state)))
+            return true;
+    }
+    EACH (state, instance->chart->states) {
+        bool moves_on = state->kind == STATE_FINAL;
+        EACH (transition, state->transitions)
+            moves_on |= !transition->events.count;
+        if (moves_on && transition_may_enter(initial, state))
+            return true;
+    }
+    return false;
+}
+
+static bool start_order_shows(void) {
+    int active = 0;
+    for (int i = 0; i < charts.top_count; i++)
+        active += starts_actively(charts.instances.items[i]);
+    if (active < 2)
+        return false;
+    bool shows = has_several_senders(queue_of_timers());
+    for (int i = 0; i < charts.top_count; i++)
+        shows |= has_several_senders(queue_external(charts.instances.items[i]));
+    if (shows && charts.top_count > MOST_ORDERED)
+        pass_assume("the charts start in the order that they were named");
+    return shows && charts.top_count <= MOST_ORDERED;
+}
+
+static Expr *next_to_start(Code *code, Expr **waiting, Expr *left) {
+    int count = charts.top_count;
+    if (!start_order_shows())
+        return expr_binary(EXPR_SUBTRACT, expr_integer(count), left);
+    Names labels = {0};
+    for (int i = 0; i < count; i++)
+        PUSH(labels, charts.instances.items[i]->name);
+    Variable *next = pass_variable("next", ROLE_SCRATCH, 0, count);
+    Choice choice = {
+        .kind = LURCH_CHOICE_DETAIL, .name = "start", .text = "start", .labels = labels};
+    code_choose(code, next, pass_choice(choice), expr_integer(count))->options = waiting;
+    return expr_variable(next);
+}
+
+/* The charts of a system all start within the first step, one after another. */
+static void system_start(Code *when_stable) {
+    int count = charts.top_count;
+    Variable *left = pass_variable("charts to start", ROLE_STEP, 0, count);
+    Expr **waiting = NEW_ARRAY(Expr *, count);
+    for (int i = 0; i < count; i++) {
+        Instance *instance = charts.instances.items[i];
+        waiting[i] = expr_is(expr_variable(active_child(instance, instance->chart->root)), 0);
+    }
+    Stmt *by_chart = stmt_switch(next_to_start(when_stable, waiting, expr_variable(left)));
+    for (int i = 0; i < count; i++) {
+        Code start = {0};
+        macrostep_start(&start, charts.instances.items[i]);
+        stmt_add_case(by_chart, i, start);
+    }
+    code_close(when_stable, by_chart);
+    code_assign(when_stable, left, expr_plus(expr_variable(left), -1));
+    code_set(&pass.model->start, left, count);
+    pass.model->stable = expr_and(pass.model->stable, expr_is(expr_variable(left), 0));
+}
+
+static void microsteps_lower(void) {
+    Model *model = pass.model;
+    Stmt *by_chart = stmt_switch(chart_unstable());
+    model->stable = expr_is(chart_unstable(), 0);
+    if (charts.top_count == 1)
+        macrostep_start(&model->start, charts.instances.items[0]);
+    else
+        system_start(&by_chart->otherwise);
+    EACH (instance, charts.instances) {
+        Code microstep = {0};
+        macrostep_continue(&microstep, instance);
+        if (microstep.first)
+            stmt_add_case(by_chart, instance->number + 1, microstep);
+    }
+    code_close(&model->microstep, by_chart);
+}
+
+void scxml_lower(void) {
+    Model *model = pass.model;
+    Inputs inputs = inputs_all();
+    bool any_input = false;
+    microsteps_lower();
+    EACH (input, inputs) {
+        input_move_add(input, no_timer_is_due());
+        any_input |= !input->line;
+    }
+    model->quiet = model->finished = expr_integer(1);
+    EACH (instance, charts.instances) {
+        PUSH(model->machines, (Machine){instance->name});
+        model->quiet = expr_and(model->quiet, expr_not(take_move_add(instance)));
+        if (!instance->invoked_by)
+            model->finished = expr_and(model->finished, expr_not(instance_is_alive(instance)));
+    }
+    timer_move_add();
+    waits_lower(any_input);
+}

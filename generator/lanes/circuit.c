@@ -1,8 +1,17 @@
+/* Gates are simplified as they are made, and a hash table finds one that exists already, so that it
+ * is computed only once. When a function ends, its lines are traced back to the gates that they
+ * need, and only those are written out. */
 #include "lanes/circuit.h"
+
+#include "emit/m4.h"
 
 #include <string.h>
 
-enum { FIRST_TABLE = 1 << 10, IMPLICATION_DEPTH = 4 };
+enum {
+    FIRST_TABLE = 1 << 10,
+    IMPLICATION_DEPTH = 4, /* how many gates back `implies` looks */
+    DEEPEST_NESTING = 3    /* of the gates that are written as one C expression */
+};
 
 static Wire cell_add(Circuit *circuit, Cell cell) {
     cell.depth = circuit->scopes.count;
@@ -13,6 +22,10 @@ static Wire cell_add(Circuit *circuit, Cell cell) {
 
 static Cell cell_of(const Circuit *circuit, Wire wire) {
     return circuit->cells.items[wire / 2];
+}
+
+static bool is_gate(const Cell *cell) {
+    return cell->kind == CELL_AND || cell->kind == CELL_XOR;
 }
 
 static int *table_slot(const Circuit *circuit, CellKind kind, Wire a, Wire b) {
@@ -31,7 +44,7 @@ static void table_grow(Circuit *circuit) {
         circuit->table_size = circuit->table_size ? 2 * circuit->table_size : FIRST_TABLE;
     circuit->table = NEW_ARRAY(int, circuit->table_size);
     EACH (cell, circuit->cells)
-        if (cell.kind == CELL_AND || cell.kind == CELL_XOR)
+        if (is_gate(&cell))
             *table_slot(circuit, cell.kind, cell.a, cell.b) = cell_at;
 }
 
@@ -46,7 +59,7 @@ static Wire gate(Circuit *circuit, CellKind kind, Wire a, Wire b) {
     return 2 * *slot;
 }
 
-/* Whether it is plain that each lane of `a` is in `b`. */
+/* Whether a look at the last few gates shows that each lane of `a` is in `b`. */
 static bool implies(const Circuit *circuit, Wire a, Wire b, int depth) {
     if (a == b || a == NO_LANES || b == ALL_LANES)
         return true;
@@ -125,22 +138,22 @@ int planes_add(Circuit *circuit, int count, const char *name, bool scratch) {
 
 Wire plane_get(Circuit *circuit, int plane) {
     Plane *known = &circuit->planes.items[plane];
-    if (known->era == circuit->era)
+    if (known->epoch == circuit->epoch)
         return known->value;
-    if (known->scratch && circuit->blank_era == circuit->era)
+    if (known->scratch && circuit->blank_epoch == circuit->epoch)
         return NO_LANES;
-    known->era = circuit->era;
+    known->epoch = circuit->epoch;
     return known->value = cell_add(circuit, (Cell){.kind = CELL_LOAD, .plane = plane});
 }
 
 void plane_set(Circuit *circuit, int plane, Wire value) {
     Plane *known = &circuit->planes.items[plane];
-    if (known->era == circuit->era && known->value == value)
+    if (known->epoch == circuit->epoch && known->value == value)
         return;
     if (!known->dirty)
         PUSH(circuit->dirty, plane);
     known->dirty = true;
-    known->era = circuit->era;
+    known->epoch = circuit->epoch;
     known->value = value;
 }
 
@@ -157,15 +170,16 @@ void plane_store(Circuit *circuit, int plane) {
 
 void plane_drop(Circuit *circuit, int plane) {
     circuit->planes.items[plane].dirty = false;
-    circuit->planes.items[plane].era = 0;
+    circuit->planes.items[plane].epoch = 0;
 }
 
 void circuit_line(Circuit *circuit, const char *macro, Wire wire, const char *arguments) {
     cell_add(circuit, (Cell){.kind = CELL_LINE, .a = wire, .macro = macro, .arguments = arguments});
 }
 
-/* Shots are added up within each lane first, as counting across lanes is slow. A column waits for
- * two more wires, which one full adder then takes. */
+/* Counting the bits of a vector is slow, so firings are first added up within each lane, by a
+ * carry-save adder. A column holds up to two wires. When a third comes, one full adder leaves their
+ * sum there and carries to the next column. */
 static void column_add(Circuit *circuit, int place, Wire wire) {
     for (Column *column = &circuit->columns[place]; wire != NO_LANES; column++) {
         if (column->sum == NO_LANES || column->waiting == NO_LANES) {
@@ -176,15 +190,15 @@ static void column_add(Circuit *circuit, int place, Wire wire) {
     }
 }
 
-static void shots_add(Circuit *circuit) {
-    EACH (shot, circuit->shots)
-        column_add(circuit, 0, shot);
-    circuit->shots.count = 0;
+static void firings_add(Circuit *circuit) {
+    EACH (firing, circuit->firings)
+        column_add(circuit, 0, firing);
+    circuit->firings.count = 0;
     circuit->flushes++;
 }
 
-static void shots_count(Circuit *circuit) {
-    shots_add(circuit);
+static void firings_count(Circuit *circuit) {
+    firings_add(circuit);
     for (int place = 0; place < COLUMNS - 1; place++) {
         Column *column = &circuit->columns[place];
         Wire carry = NO_LANES, sum = wire_add(circuit, column->sum, column->waiting, &carry);
@@ -195,22 +209,22 @@ static void shots_count(Circuit *circuit) {
     }
 }
 
-static void planes_release(Circuit *circuit) {
+static void planes_write_back(Circuit *circuit) {
     EACH (plane, circuit->dirty)
         plane_store(circuit, plane);
     circuit->dirty.count = 0;
-    circuit->era++;
+    circuit->epoch++;
 }
 
-void circuit_pause(Circuit *circuit) {
-    planes_release(circuit);
-    shots_add(circuit);
+void circuit_spill(Circuit *circuit) {
+    planes_write_back(circuit);
+    firings_add(circuit);
     circuit_line(circuit, "put_lanes_pause", NO_LANES, "");
 }
 
-void circuit_flush(Circuit *circuit) {
-    planes_release(circuit);
-    shots_count(circuit);
+static void circuit_flush(Circuit *circuit) {
+    planes_write_back(circuit);
+    firings_count(circuit);
 }
 
 void circuit_jump(Circuit *circuit, const char *macro, Wire wire, const char *arguments) {
@@ -239,24 +253,24 @@ void circuit_drop_scratch(Circuit *circuit) {
     EACH (plane, circuit->dirty)
         if (circuit->planes.items[plane].scratch)
             plane_drop(circuit, plane);
-    circuit->blank_era = circuit->era;
+    circuit->blank_epoch = circuit->epoch;
 }
 
-ShotMark shots_mark(const Circuit *circuit) {
-    return (ShotMark){circuit->flushes, circuit->shots.count};
+FiringMark firings_mark(const Circuit *circuit) {
+    return (FiringMark){circuit->flushes, circuit->firings.count};
 }
 
-void shots_overlay(Circuit *circuit, ShotMark first, ShotMark second) {
+void firings_overlay(Circuit *circuit, FiringMark first, FiringMark second) {
     if (first.flushes != circuit->flushes)
         return;
-    Wire *shots = circuit->shots.items;
+    Wire *firings = circuit->firings.items;
     int end = second.count;
-    for (int from = second.count, to = first.count; from < circuit->shots.count; from++, to++)
+    for (int from = second.count, to = first.count; from < circuit->firings.count; from++, to++)
         if (to < second.count)
-            shots[to] = wire_or(circuit, shots[to], shots[from]);
+            firings[to] = wire_or(circuit, firings[to], firings[from]);
         else
-            shots[end++] = shots[from];
-    circuit->shots.count = end;
+            firings[end++] = firings[from];
+    circuit->firings.count = end;
 }
 
 void function_begin(Circuit *circuit) {
@@ -265,7 +279,103 @@ void function_begin(Circuit *circuit) {
     if (circuit->table_size)
         memset(circuit->table, 0, sizeof(int) * (size_t)circuit->table_size);
     circuit->cells.count = circuit->scopes.count = circuit->scope_is_open.count = 0;
-    circuit->era++;
+    circuit->epoch++;
     scope_open(circuit);
     cell_add(circuit, (Cell){.kind = CELL_CONSTANT});
+}
+
+/* `~a & ~b` is written as `a | b`, so the C variable of such a gate holds its negation. */
+static bool is_flipped(const Cell *cell) {
+    return cell->kind == CELL_AND && cell->a % 2 && cell->b % 2;
+}
+
+static bool is_inlined(const Cell *cell) {
+    return is_gate(cell) && cell->uses == 1 && cell->nesting < DEEPEST_NESTING;
+}
+
+static int nesting_within(const Cell *cell) {
+    return is_inlined(cell) ? cell->nesting + 1 : 0;
+}
+
+/* A cell with no uses is dead, unless it is a line. */
+static void uses_count(Cell *cells, int count) {
+    for (int at = count - 1; at > 0; at--)
+        if (cells[at].uses || cells[at].kind == CELL_LINE) {
+            cells[cells[at].a / 2].uses++;
+            cells[cells[at].b / 2].uses++;
+        }
+    for (int at = 1; at < count; at++) {
+        int left = nesting_within(&cells[cells[at].a / 2]);
+        int right = nesting_within(&cells[cells[at].b / 2]);
+        cells[at].nesting = left > right ? left : right;
+    }
+}
+
+static const char *wire_text(const Cell *cells, Wire wire, bool bare);
+
+static const char *gate_text(const Cell *cells, const Cell *cell) {
+    int flip = is_flipped(cell);
+    const char *sign = flip ? "|" : cell->kind == CELL_AND ? "&" : "^";
+    return string_format("%s %s %s", wire_text(cells, cell->a ^ flip, false), sign,
+                         wire_text(cells, cell->b ^ flip, false));
+}
+
+static const char *wire_text(const Cell *cells, Wire wire, bool bare) {
+    const Cell *cell = &cells[wire / 2];
+    const char *sign = wire % 2 != is_flipped(cell) ? "~" : "";
+    if (cell->kind == CELL_CONSTANT)
+        return string_format("%sLURCH_NO_LANES", sign);
+    if (!is_inlined(cell))
+        return string_format("%sw%d", sign, wire / 2);
+    const char *text = gate_text(cells, cell);
+    return bare && !*sign ? text : string_format("%s(%s)", sign, text);
+}
+
+static void cell_print(const Circuit *circuit, Text *calls, int number) {
+    const Cell *cells = circuit->cells.items, *cell = &cells[number];
+    const char *indent = indentation(cell->depth);
+    switch (cell->kind) {
+    case CELL_CONSTANT: break;
+    case CELL_AND:
+    case CELL_XOR:
+        if (!is_inlined(cell))
+            m4_call(calls, "put_lanes_wire", "cdc", indent, number, gate_text(cells, cell));
+        break;
+    case CELL_LOAD:
+        m4_call(calls, "put_lanes_load", "cdc", indent, number,
+                circuit->planes.items[cell->plane].label);
+        break;
+    case CELL_COIN: m4_call(calls, "put_lanes_coin", "cd", indent, number); break;
+    case CELL_LINE:
+        m4_call(calls, cell->macro, "ccc", indent, wire_text(cells, cell->a, true),
+                cell->arguments);
+        break;
+    }
+}
+
+/* Each straight run of code adds its operations to the effort that the runtime budgets. */
+static void work_print(Circuit *circuit, Text *calls, int depth, int *work) {
+    if (*work)
+        m4_call(calls, "put_lanes_work", "cd", indentation(depth), *work);
+    circuit->size += *work;
+    *work = 0;
+}
+
+void function_end(Circuit *circuit, const char *name, const char *comment) {
+    Text calls = {0};
+    int work = 0, depth = 1;
+    circuit_flush(circuit);
+    uses_count(circuit->cells.items, circuit->cells.count);
+    EACH (cell, circuit->cells) {
+        if (cell.kind == CELL_CONSTANT || (!cell.uses && cell.kind != CELL_LINE))
+            continue;
+        if (cell.branches)
+            work_print(circuit, &calls, depth > cell.depth ? depth : cell.depth, &work);
+        cell_print(circuit, &calls, cell_at);
+        depth = cell.depth;
+        work++;
+    }
+    work_print(circuit, &calls, 1, &work);
+    m4_call(&circuit->functions, "put_lanes_function", "ctc", name, comment, text_string(&calls));
+    circuit->cells.count = 0;
 }

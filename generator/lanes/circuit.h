@@ -1,6 +1,10 @@
-/* Bit-sliced code under construction. A wire carries one bit for each lane, and a plane is a place
- * in memory for one. Gates are folded and shared as they are made, planes are loaded and stored
- * only at branches and calls, and a gate that nothing needs is never written out. */
+/* Bit-sliced code under construction. Many random paths run at once, each in one bit of a vector,
+ * which is its *lane*. A *wire* is such a vector as a value, and a *plane* is one in memory. Either
+ * can be read as a set of lanes: those whose bit is 1.
+ *
+ * The code is built one C function at a time, as a graph of AND and XOR gates with negated edges.
+ * Lines of C that have effects, such as stores and branches, stand among the gates in order. As in
+ * a netlist, each gate, load or line is a *cell*. */
 #ifndef LANES_CIRCUIT_H
 #define LANES_CIRCUIT_H
 
@@ -8,49 +12,64 @@
 
 #include <stdint.h>
 
-/* Twice the number of a cell, plus 1 if it is negated. It is valid until its scope closes. */
+/* Twice the number of a cell, plus 1 if it is negated. It is valid until the C block in which it
+ * was made is closed. */
 typedef int Wire;
 enum { NO_LANES, ALL_LANES };
 
-typedef enum { CELL_CONSTANT, CELL_AND, CELL_XOR, CELL_LOAD, CELL_COIN, CELL_LINE } CellKind;
+typedef enum {
+    CELL_CONSTANT, /* no lanes; it is the first cell */
+    CELL_AND,      /* a & b */
+    CELL_XOR,      /* a ^ b */
+    CELL_LOAD,     /* what `plane` holds */
+    CELL_COIN,     /* a random bit for each lane */
+    CELL_LINE      /* a line of C, which `macro` writes from `a` and `arguments` */
+} CellKind;
 
 typedef struct {
     CellKind kind;
     Wire a, b;
-    int plane, scope, depth;
-    const char *macro, *arguments; /* of a line, which may use `a` */
-    bool branches;                 /* the line starts or ends a straight run of code */
-    int marks[2];      /* for the user, for the wire and its negation; they start at 0 */
-    int uses, nesting; /* for the printer */
+    int plane;
+    int scope, depth; /* the C block that holds it, and how deeply that is nested */
+    const char *macro, *arguments;
+    bool branches;    /* the line starts or ends a straight run of code */
+    int witnesses[2]; /* a plane that records the wire, and one for its negation, or 0 */
+    int uses;         /* by other cells that are written out */
+    int nesting;      /* of the gates that are written within its own expression */
 } Cell;
 
+/* A plane's value is kept in a wire, and is written back only when memory must be up to date. */
 typedef struct {
-    const char *label;
-    bool scratch; /* circuit_drop_scratch applies to it */
-    bool dirty;
-    int era; /* in which it holds `value` */
+    const char *label; /* its number, as C */
+    bool scratch;      /* it holds a scratch variable */
+    bool dirty;        /* memory does not hold `value` yet */
+    int epoch;         /* `value` is valid while this equals Circuit.epoch */
     Wire value;
 } Plane;
 
-/* One binary place of the count of fired transitions. */
+/* One binary digit of each lane's count of fired transitions. */
 typedef struct {
     Wire sum, waiting;
 } Column;
 enum { COLUMNS = 30 };
 
 typedef struct {
-    LIST(Cell) cells; /* of the function in hand */
+    LIST(Cell) cells;         /* of the function in hand */
+    int *table, table_size;   /* a hash table of its gates */
+    LIST(int) scopes;         /* the open C blocks, from the outermost */
+    LIST(bool) scope_is_open; /* for each block that it has had */
+
     LIST(Plane) planes;
-    LIST(int) dirty;
-    LIST(bool) scope_is_open;
-    LIST(int) scopes;
-    LIST(Wire) shots; /* fired transitions that are yet to be counted */
+    LIST(int) dirty; /* the planes that may need writing back */
+    int epoch;       /* goes up whenever all the planes are written back */
+    int blank_epoch; /* in this epoch, a scratch plane that is not yet set reads as no lanes */
+
+    LIST(Wire) firings; /* each is the lanes that fired one transition, and is yet to be counted */
+    int flushes;        /* how often that list has been emptied */
     Column columns[COLUMNS];
-    int *table, table_size;
-    int era, flushes;
-    int blank_era; /* in which no scratch plane has been stored */
-    Text functions;
-    int64_t size; /* operations in the finished functions */
+
+    Text functions; /* the finished ones, as calls of the macros in templates/lanes.m4 */
+    int64_t size;   /* the operations in those */
 } Circuit;
 
 static inline Wire wire_not(Wire a) {
@@ -62,42 +81,44 @@ Wire wire_or(Circuit *circuit, Wire a, Wire b);
 Wire wire_xor(Circuit *circuit, Wire a, Wire b);
 Wire wire_select(Circuit *circuit, Wire condition, Wire yes, Wire no);
 Wire wire_coin(Circuit *circuit);
-/* Returns the low bit of the sum, and leaves the high one in `carry`. */
+/* A full adder. Returns the low bit of a + b + carry, and leaves the high one in `carry`. */
 Wire wire_add(Circuit *circuit, Wire a, Wire b, Wire *carry);
 
 /* Returns the first of `count` new planes. A name, if any, is a C constant for that number. */
 int planes_add(Circuit *circuit, int count, const char *name, bool scratch);
 Wire plane_get(Circuit *circuit, int plane);
 void plane_set(Circuit *circuit, int plane, Wire value);
+/* Adds the lanes to those in the plane. */
 void plane_include(Circuit *circuit, int plane, Wire lanes);
 /* Writes the plane to memory now. */
 void plane_store(Circuit *circuit, int plane);
-/* Its value is not needed any more, or a call has replaced it. */
+/* Forgets its value without storing it, because it is dead or a call has replaced it. */
 void plane_drop(Circuit *circuit, int plane);
 
 /* Calls the template's `macro` with the indentation, the wire, and the `arguments`. */
 void circuit_line(Circuit *circuit, const char *macro, Wire wire, const char *arguments);
-/* Puts the planes back in memory, and counts the shots. */
-void circuit_flush(Circuit *circuit);
-/* A line that may leave the scope, or run code that uses any plane. */
+/* The same, for a line that may leave the block, or run code that uses any plane. */
 void circuit_jump(Circuit *circuit, const char *macro, Wire wire, const char *arguments);
 /* Puts the planes back in memory, which frees registers and keeps the compiler's work linear. */
-void circuit_pause(Circuit *circuit);
+void circuit_spill(Circuit *circuit);
+/* A line that opens a C block, and the end of that block. */
 void circuit_open(Circuit *circuit, const char *macro, Wire wire);
 void circuit_close(Circuit *circuit);
-/* No lane will read what the scratch planes now hold. */
+/* Says that no lane will read what the scratch planes now hold, which saves loads and stores. */
 void circuit_drop_scratch(Circuit *circuit);
 
-/* A place in Circuit.shots. */
+/* A place in Circuit.firings. */
 typedef struct {
     int flushes, count;
-} ShotMark;
+} FiringMark;
 
-ShotMark shots_mark(const Circuit *circuit);
-/* No lane is in both a shot from `first` to `second` and a later one, so they can share wires. */
-void shots_overlay(Circuit *circuit, ShotMark first, ShotMark second);
+FiringMark firings_mark(const Circuit *circuit);
+/* Says that the firings from `first` to `second` have no lane in common with those after them, as
+ * with the two branches of an `if`. They are then joined in pairs, which leaves fewer to add up. */
+void firings_overlay(Circuit *circuit, FiringMark first, FiringMark second);
 
-/* lanes/print.h ends it. */
 void function_begin(Circuit *circuit);
+/* Appends it to Circuit.functions, and adds to Circuit.size. `comment` is the user's text. */
+void function_end(Circuit *circuit, const char *name, const char *comment);
 
 #endif

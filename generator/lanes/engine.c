@@ -1,27 +1,35 @@
+/* Lanes run the code of every move in every sweep, and take long to compile. So they pay only where
+ * many regions move side by side, the code for each is short, and the model is too large for a
+ * quick proof. The shape of the model is judged first, and the size of the code once it is built.
+ */
 #include "lanes/engine.h"
 
+#include "emit/c_expr.h"
+#include "emit/m4.h"
+#include "lanes/lanes_emit.h"
 #include "model/liveness.h"
 
 #include <math.h>
 
 enum {
-    LARGEST_CODE = 300000, /* operations */
-    WORTHWHILE_CODE = 50000,
-    CHEAP_CODE = 2000,
+    LARGEST_CODE = 300000,   /* operations, even where the user asks for lanes */
+    WORTHWHILE_CODE = 50000, /* where they are chosen for speed */
+    CHEAP_CODE = 2000,       /* where they are added just in case */
     FEWEST_REGIONS = 4,
     OPERATIONS_A_REGION = 600,
     SHORTEST_HEAD_START = 500, /* ms */
     LONGEST_HEAD_START = 1500,
-    OPERATIONS_A_MS = 8, /* of compiling */
-    PROVABLE_BITS = 30
+    OPERATIONS_A_MS = 8, /* that the C compiler gets through */
+    PROVABLE_BITS = 30   /* a model with fewer states may soon be proved */
 };
 
-/* How many regions can be active together, and the logarithm of the configurations. */
+/* How many regions can be active together, and the base-2 logarithm of the number of states. */
 typedef struct {
     int regions;
     double bits;
 } Breadth;
 
+/* Parts that are active together multiply their states, and alternatives add them. */
 static Breadth breadth_join(Breadth a, Breadth b, bool together) {
     if (together)
         return (Breadth){a.regions + b.regions, a.bits + b.bits};
@@ -53,8 +61,8 @@ static Breadth breadth_measure(const Model *model) {
     return whole;
 }
 
-/* What shows, without building them, that lanes would not pay. */
-static Obstacle prospects_judge(const Model *model, Breadth breadth) {
+/* A reason against lanes that can be seen without building them. */
+static Obstacle early_obstacle(const Model *model, Breadth breadth) {
     Liveness liveness = model_liveness(model);
     if (liveness.obligations.count)
         return (Obstacle){"only scalar walks look for the cycles that break this setting",
@@ -70,20 +78,21 @@ Engine engine_choose(const Model *model, LanesWish wish) {
     if (wish == WISH_NONE)
         return (Engine){.obstacle.cause = "the checker was made without them"};
     Breadth breadth = breadth_measure(model);
-    Engine engine = {.obstacle = prospects_judge(model, breadth)};
+    Engine engine = {.obstacle = early_obstacle(model, breadth)};
     if (wish == WISH_IF_FASTER && engine.obstacle.cause)
         return engine;
     int limit = engine.obstacle.cause ? CHEAP_CODE : WORTHWHILE_CODE;
-    Slicer *slicer = slicer_new(model, wish == WISH_ALWAYS ? LARGEST_CODE : limit);
-    Sweep sweep = sweep_build(slicer);
-    if (slicer->obstacle.cause && wish == WISH_ALWAYS)
-        fail_at(slicer->obstacle.at, "this model cannot run in lanes: %s", slicer->obstacle.cause);
-    if (slicer->obstacle.cause)
-        return (Engine){.obstacle = slicer->obstacle};
+    Blaster *blaster = blaster_new(model, wish == WISH_ALWAYS ? LARGEST_CODE : limit);
+    Sweep sweep = sweep_build(blaster);
+    if (blaster->obstacle.cause && wish == WISH_ALWAYS)
+        fail_at(blaster->obstacle.at, "this model cannot run in lanes: %s",
+                blaster->obstacle.cause);
+    if (blaster->obstacle.cause)
+        return (Engine){.obstacle = blaster->obstacle};
     if (!engine.obstacle.cause &&
-        slicer->circuit.size > (int64_t)OPERATIONS_A_REGION * breadth.regions)
+        blaster->circuit.size > (int64_t)OPERATIONS_A_REGION * breadth.regions)
         engine.obstacle.cause = "each step would take too many operations";
-    bool is_cheap = wish == WISH_IF_CHEAP && slicer->circuit.size <= CHEAP_CODE;
+    bool is_cheap = wish == WISH_IF_CHEAP && blaster->circuit.size <= CHEAP_CODE;
     if (wish == WISH_ALWAYS || is_cheap || !engine.obstacle.cause)
         engine.sweep = sweep;
     return engine;
@@ -93,4 +102,17 @@ Engine engine_deferred(const Engine *engine) {
     int64_t wait = SHORTEST_HEAD_START + engine->sweep.masker->circuit->size / OPERATIONS_A_MS;
     return (Engine){.obstacle.cause = "the search was too short to repay compiling them",
                     .head_start_ms = wait < LONGEST_HEAD_START ? (int)wait : LONGEST_HEAD_START};
+}
+
+void lanes_emit(CSource *source, const Engine *engine, const char *templates) {
+    Text input = {0};
+    source->has_lanes = engine->sweep.masker != NULL;
+    m4_define_flag(&input, "presence", source->has_lanes);
+    m4_define(&input, "obstacle", c_string(engine->obstacle.cause));
+    m4_define(&input, "place", c_place(engine->obstacle.at));
+    m4_define_number(&input, "head_start", engine->head_start_ms);
+    if (source->has_lanes)
+        sweep_define(&input, &engine->sweep);
+    Text text = m4_run(&input, templates, string_words("lanes"), c_byte_spell);
+    text_append(&source->text, text.bytes, text.length);
 }

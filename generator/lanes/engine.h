@@ -6,8 +6,8 @@
 
 typedef enum {
     WISH_NONE,
-    WISH_IF_FASTER, /* counting the time to compile them */
-    WISH_IF_CHEAP,  /* for a checker that may later be asked for either engine */
+    WISH_IF_FASTER, /* even with the time that they take to compile */
+    WISH_IF_CHEAP,  /* also if they are small, so that a built checker has both engines */
     WISH_ALWAYS     /* fails, with the cause, if they are impossible */
 } LanesWish;
 
@@ -20,7 +20,8 @@ typedef struct {
 /* The model has been pruned, observed and split. */
 Engine engine_choose(const Model *model, LanesWish wish);
 
-/* For a first try without the engine's lanes, as many searches end before those would compile. */
+/* The engine for a first search without the lanes, since many searches end before those would have
+ * compiled. */
 Engine engine_deferred(const Engine *engine);
 
 #endif

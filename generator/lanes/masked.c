@@ -1,18 +1,22 @@
+/* Control flow becomes masks, as in a compiler for SIMD. An `if` runs both of its branches, each
+ * under the lanes that take it. A lane that leaves a block drops out of the mask and waits in the
+ * block's plane, and joins again at the block's end. A loop goes round while any lane is still in
+ * it. Long code is skipped by a real branch when its mask is empty. */
 #include "lanes/masked.h"
 
 #include "emit/m4.h"
-#include "lanes/estimate.h"
 #include "lanes/pick.h"
-#include "lanes/print.h"
-#include "model/walk.h"
 
 enum {
-    SKIP_WEIGHT = 160, /* a test for an empty mask is hard to predict, and parts the registers */
-    INLINE_WEIGHT = 160,
-    PAUSE_CELLS = 40,
+    /* Shorter code runs even for an empty mask, since a branch is hard to predict and makes the
+     * planes go back to memory. */
+    SKIP_OPERATIONS = 160,
+    INLINE_OPERATIONS = 160, /* a shorter procedure is inlined */
+    SPILL_CELLS = 40,        /* between two spills in a procedure */
     NO_ESCAPE = INT32_MAX
 };
 
+/* The end of a block or loop around the code in hand. */
 typedef struct Exit {
     const Stmt *stmt;
     int depth; /* from 1 */
@@ -24,24 +28,26 @@ static void escape_note(Masker *masker, int depth) {
     masker->escape = depth < masker->escape ? depth : masker->escape;
 }
 
-/* Where control divides. If every lane comes out where it joins, the mask is simply as before. */
+/* A place where the lanes part, and later join again. The mask after it is the union of the masks
+ * at the ends of its branches. But if no lane can escape from a branch to somewhere further out,
+ * that union is just the mask from before, which costs no gates. */
 typedef struct {
     Wire before, after;
     int escape;
-    ShotMark shots;
+    FiringMark firings;
 } Fork;
 
 static Fork fork_begin(Masker *masker) {
-    Fork fork = {masker->mask, NO_LANES, masker->escape, shots_mark(masker->circuit)};
+    Fork fork = {masker->mask, NO_LANES, masker->escape, firings_mark(masker->circuit)};
     masker->escape = NO_ESCAPE;
     return fork;
 }
 
 static void fork_take(Masker *masker, Fork *fork, Wire condition, Code code) {
-    ShotMark shots = shots_mark(masker->circuit);
+    FiringMark firings = firings_mark(masker->circuit);
     masker->mask = wire_and(masker->circuit, fork->before, condition);
     masked_branch(masker, code);
-    shots_overlay(masker->circuit, fork->shots, shots);
+    firings_overlay(masker->circuit, fork->firings, firings);
     fork->after = wire_or(masker->circuit, fork->after, masker->mask);
 }
 
@@ -55,7 +61,7 @@ void masked_branch(Masker *masker, Code code) {
     Circuit *circuit = masker->circuit;
     bool only_calls = code.first && !code.first->next && code.first->kind == STMT_CALL;
     if (masker->mask == NO_LANES || only_calls ||
-        code_operations(code, masker->weights) < SKIP_WEIGHT) {
+        code_operations(code, masker->operations) < SKIP_OPERATIONS) {
         masked_run(masker, code);
         return;
     }
@@ -72,7 +78,7 @@ void masked_branch(Masker *masker, Code code) {
 }
 
 static void if_run(Masker *masker, const Stmt *stmt) {
-    Wire condition = slice_condition(masker->slicer, stmt->value);
+    Wire condition = blast_condition(masker->blaster, stmt->value);
     Fork fork = fork_begin(masker);
     fork_take(masker, &fork, condition, stmt->body);
     fork_take(masker, &fork, wire_not(condition), stmt->otherwise);
@@ -80,7 +86,7 @@ static void if_run(Masker *masker, const Stmt *stmt) {
 }
 
 static void switch_run(Masker *masker, const Stmt *stmt) {
-    Word value = slice_value(masker->slicer, stmt->value);
+    Word value = blast_value(masker->blaster, stmt->value);
     Fork fork = fork_begin(masker);
     Wire matched = NO_LANES;
     for (const Case *each = stmt->cases; each; each = each->next) {
@@ -94,7 +100,6 @@ static void switch_run(Masker *masker, const Stmt *stmt) {
 
 static void stmt_run(Masker *masker, const Stmt *stmt);
 
-/* It goes round while any lane is still in it. */
 static void loop_run(Masker *masker, Code body) {
     Circuit *circuit = masker->circuit;
     int looping = planes_add(circuit, 1, NULL, false);
@@ -152,13 +157,13 @@ void masked_call(Masker *masker, const char *name) {
 }
 
 static const char *function_name(const Masker *masker, const Procedure *procedure) {
-    return string_format("lanes_%s", masker->slicer->names.procedures[procedure->number]);
+    return string_format("lanes_%s", masker->blaster->names.procedures[procedure->number]);
 }
 
 static void call_run(Masker *masker, const Procedure *procedure) {
     Circuit *circuit = masker->circuit;
     if (procedure->at.line)
-        masker->slicer->at = procedure->at;
+        masker->blaster->at = procedure->at;
     if (!masker->defined[procedure->number]) {
         masked_run(masker, procedure->body);
         return;
@@ -170,14 +175,15 @@ static void call_run(Masker *masker, const Procedure *procedure) {
     }
 }
 
-/* The place of the option picked, or their count. Narrows `choosers` to the lanes that had one. */
+/* The index of the option that each lane picks, or the count of options if none holds. Narrows
+ * `choosers` to the lanes that had an option. */
 static Word option_choose(Masker *masker, const Stmt *stmt, Wire *choosers) {
     Circuit *circuit = masker->circuit;
     int count = (int)stmt->value->low;
     Wire *options = NEW_ARRAY(Wire, count + 1);
     for (int at = 0; at < count; at++)
-        options[at] = slice_condition(masker->slicer, stmt->options[at]);
-    Wire any = pick_option(masker->slicer, *choosers, options, stmt->options, count);
+        options[at] = blast_condition(masker->blaster, stmt->options[at]);
+    Wire any = pick_option(masker->blaster, *choosers, options, stmt->options, count);
     options[count] = wire_not(any);
     *choosers = wire_and(circuit, *choosers, any);
     Word value = {.shape = shape_of_range(0, count)};
@@ -189,20 +195,20 @@ static Word option_choose(Masker *masker, const Stmt *stmt, Wire *choosers) {
 }
 
 static void choose_run(Masker *masker, const Stmt *stmt) {
-    Slicer *slicer = masker->slicer;
+    Blaster *blaster = masker->blaster;
     Wire choosers = masker->mask;
     Word value = stmt->options ? option_choose(masker, stmt, &choosers)
-                               : pick_below(slicer, choosers, stmt->value);
-    slice_assign(slicer, masker->mask, stmt->variable, NULL, &value);
-    if (slicer_is_stopped(slicer))
+                               : pick_below(blaster, choosers, stmt->value);
+    blast_assign(blaster, masker->mask, stmt->variable, NULL, &value);
+    if (blaster_is_stopped(blaster))
         return;
-    int first = variable_plane(slicer, stmt->variable),
+    int first = variable_plane(blaster, stmt->variable),
         width = variable_shape(stmt->variable).width;
     for (int plane = first; plane < first + width; plane++)
         plane_store(masker->circuit, plane);
     circuit_line(masker->circuit, "put_lanes_note", choosers,
                  string_format("%d, %d, %d", stmt->number, first, width));
-    if (slicer->model->choices.items[stmt->number].guessed)
+    if (blaster->model->choices.items[stmt->number].guessed)
         plane_include(masker->circuit, LURCH_PLANE_GUESSED, choosers);
 }
 
@@ -210,21 +216,21 @@ void masked_fault(Masker *masker, Wire lanes, int fault) {
     Circuit *circuit = masker->circuit;
     plane_include(circuit, masker->first_fault + fault, lanes);
     plane_include(circuit, LURCH_PLANE_FAULTED, lanes);
-    if (lurch_rule_ends_path(masker->slicer->model->faults.items[fault].rule))
+    if (lurch_rule_ends_path(masker->blaster->model->faults.items[fault].rule))
         plane_set(circuit, LURCH_PLANE_LIVE,
                   wire_and(circuit, plane_get(circuit, LURCH_PLANE_LIVE), wire_not(lanes)));
 }
 
 static void fault_run(Masker *masker, int fault) {
     masked_fault(masker, masker->mask, fault);
-    if (lurch_rule_ends_path(masker->slicer->model->faults.items[fault].rule)) {
+    if (lurch_rule_ends_path(masker->blaster->model->faults.items[fault].rule)) {
         masker->mask = NO_LANES;
         escape_note(masker, 0);
     }
 }
 
 static int *witness_of(const Masker *masker, Wire lanes) {
-    return &masker->circuit->cells.items[lanes / 2].marks[lanes % 2];
+    return &masker->circuit->cells.items[lanes / 2].witnesses[lanes % 2];
 }
 
 void masked_witness(Masker *masker, Wire lanes, int plane) {
@@ -240,24 +246,31 @@ void masked_cover(Masker *masker, Wire lanes, int place) {
 }
 
 static void mark_run(Masker *masker, const Stmt *stmt) {
-    if (stmt->mark == MARK_ENTERED)
-        masked_cover(masker, masker->mask, stmt->number);
-    if (stmt->mark == MARK_FIRED) {
-        masked_cover(masker, masker->mask, masker->slicer->model->states.count + stmt->number);
-        PUSH(masker->circuit->shots, masker->mask);
+    switch (stmt->mark) {
+    case MARK_ENTERED: masked_cover(masker, masker->mask, stmt->number); break;
+    case MARK_FIRED:
+        masked_cover(masker, masker->mask, masker->blaster->model->states.count + stmt->number);
+        PUSH(masker->circuit->firings, masker->mask);
+        break;
+    /* Only the scalar engine needs these, and it takes again any path that shows something. */
+    case MARK_HOST:
+    case MARK_SELF_SEND:
+    case MARK_TOOK:
+    case MARK_DROPPED:
+    case MARK_COMPETED: break;
     }
 }
 
 static void assign_run(Masker *masker, const Stmt *stmt) {
-    Word value = slice_value(masker->slicer, stmt->value);
-    slice_assign(masker->slicer, masker->mask, stmt->variable, stmt->index, &value);
+    Word value = blast_value(masker->blaster, stmt->value);
+    blast_assign(masker->blaster, masker->mask, stmt->variable, stmt->index, &value);
 }
 
 static void stmt_run(Masker *masker, const Stmt *stmt) {
-    if (masker->mask == NO_LANES || slicer_is_stopped(masker->slicer))
+    if (masker->mask == NO_LANES || blaster_is_stopped(masker->blaster))
         return;
     if (stmt->at.line)
-        masker->slicer->at = stmt->at;
+        masker->blaster->at = stmt->at;
     switch (stmt->kind) {
     case STMT_ASSIGN:
     case STMT_FILL: assign_run(masker, stmt); break;
@@ -282,33 +295,34 @@ void masked_run(Masker *masker, Code code) {
     masked_run_before(masker, code, NULL);
 }
 
+/* The whole body of a C function. */
 static void body_run(Masker *masker, Code body) {
-    int paused = 0;
+    int spilled = 0;
     for (const Stmt *stmt = body.first; stmt; stmt = stmt->next) {
         stmt_run(masker, stmt);
-        if (masker->circuit->cells.count > paused + PAUSE_CELLS) {
-            circuit_pause(masker->circuit);
-            paused = masker->circuit->cells.count;
+        if (masker->circuit->cells.count > spilled + SPILL_CELLS) {
+            circuit_spill(masker->circuit);
+            spilled = masker->circuit->cells.count;
         }
     }
 }
 
-Masker *masker_new(Slicer *slicer) {
-    const Model *model = slicer->model;
+Masker *masker_new(Blaster *blaster) {
+    const Model *model = blaster->model;
     Masker *masker = NEW(Masker);
-    *masker =
-        (Masker){.slicer = slicer,
-                 .circuit = &slicer->circuit,
-                 .effects = procedures_effects(model),
-                 .weights = NEW_ARRAY(int, model->procedures.count),
-                 .defined = model_called(model, ENTRY_POINTS_SEARCHED),
-                 .first_fault = planes_add(&slicer->circuit, model->faults.count, "FAULTS", false)};
+    *masker = (Masker){.blaster = blaster,
+                       .circuit = &blaster->circuit,
+                       .effects = procedures_effects(model),
+                       .operations = NEW_ARRAY(int, model->procedures.count),
+                       .defined = model_called(model, ENTRY_POINTS_SEARCHED),
+                       .first_fault =
+                           planes_add(&blaster->circuit, model->faults.count, "FAULTS", false)};
     EACH (procedure, model->procedures) {
-        masker->weights[procedure_at] = code_operations(procedure->body, masker->weights);
-        masker->defined[procedure_at] &= masker->weights[procedure_at] >= INLINE_WEIGHT;
-        if (!masker->defined[procedure_at] || slicer_is_stopped(slicer))
+        masker->operations[procedure_at] = code_operations(procedure->body, masker->operations);
+        masker->defined[procedure_at] &= masker->operations[procedure_at] >= INLINE_OPERATIONS;
+        if (!masker->defined[procedure_at] || blaster_is_stopped(blaster))
             continue;
-        slicer->at = procedure->at.line ? procedure->at : model->at;
+        blaster->at = procedure->at.line ? procedure->at : model->at;
         masked_function_begin(masker);
         body_run(masker, procedure->body);
         function_end(masker->circuit, function_name(masker, procedure),

@@ -1,43 +1,49 @@
-/* Statements as bit-sliced code. Each runs under a mask: the lanes that have reached it. */
+/* Statements as bit-sliced code. Each runs under a *mask*: the lanes that have reached it. */
 #ifndef LANES_MASKED_H
 #define LANES_MASKED_H
 
-#include "lanes/slicer.h"
+#include "lanes/blast.h"
 #include "model/effects.h"
 
-/* The plane gathers lanes that did the thing at this place in the runtime's block of coverage. */
+/* For coverage: `plane` gathers the lanes that entered a state, fired a transition or met a
+ * `reachable`. `place` counts through the states, then the transitions, and then the claims. */
 typedef struct {
     int plane, place;
 } Witness;
 
+/* The state of the translation. */
 typedef struct {
-    Slicer *slicer;
+    Blaster *blaster;
     Circuit *circuit;
     const Effects *effects; /* of each procedure */
-    int *weights;           /* likewise: about how many operations it takes */
-    bool *defined;          /* likewise: it has a function, and is not put in line */
-    int first_fault;        /* the plane */
+    int *operations;        /* likewise: about how many operations it takes */
+    bool *defined;          /* likewise: it has a C function, and is not inlined */
+    int first_fault;        /* the plane of fault 0; the others follow it */
     LIST(Witness) witnesses;
 
     Wire mask;
     struct Exit *exit; /* of the innermost block or loop */
-    int escape;        /* the depth of the outermost block that lanes have left; 0 for a fault */
+    int escape; /* the depth of the outermost block that a lane may have left since the last fork; 0
+                   for a fault */
 } Masker;
 
 /* Defines the functions of the procedures that the search can reach. */
-Masker *masker_new(Slicer *slicer);
+Masker *masker_new(Blaster *blaster);
 
 /* Runs the code in the lanes of Masker.mask, and leaves there those that reach its end. */
 void masked_run(Masker *masker, Code code);
 /* The same, with a jump past the code if it is long and no lane needs it. */
 void masked_branch(Masker *masker, Code code);
+/* As masked_run, for the statements before `end`. */
 void masked_run_before(Masker *masker, Code code, const Stmt *end);
 void masked_fault(Masker *masker, Wire lanes, int fault);
-/* Gathers the lanes in the plane, which then stands for all that just those lanes cover. */
+/* Adds the lanes to the plane. Whatever else the very same lanes cover can then share that plane.
+ */
 void masked_witness(Masker *masker, Wire lanes, int plane);
+/* Records that the lanes cover a Witness.place. */
 void masked_cover(Masker *masker, Wire lanes, int place);
 
-/* A function that takes a mask, and a call of one. */
+/* Begins a C function that runs under its caller's mask, and calls such a function. */
 void masked_function_begin(Masker *masker);
 void masked_call(Masker *masker, const char *name);
 

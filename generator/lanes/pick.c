@@ -1,15 +1,18 @@
+/* A random draw among many options is slow, so the options are first packed into *slots*, and the
+ * draw is among those. Options that need different values of one control variable, such as
+ * transitions from sibling states, never hold in the same lane and can share a slot. Most machines
+ * then have one slot, which needs no draw, or two, which need a single coin. */
 #include "lanes/pick.h"
 
 #include "base/pointer_map.h"
 
-/* Options that need different values of one variable never hold together, and so can share a seat
- * in the draw. Most machines then need no draw, or a single coin. */
+/* The slots of the options that test one variable. */
 typedef struct {
-    Numbers seats;
-    int *used; /* for each value: how many of the seats its options have taken */
-} Bench;
+    Numbers slots;
+    int *used; /* for each value: how many of the slots its options have taken */
+} SharedSlots;
 
-enum { WIDEST_BENCH = 1 << 16 };
+enum { MOST_SHARING_VALUES = 1 << 16 };
 
 /* A test that a control variable has one value, which the condition needs; or NULL. */
 static const Expr *state_test(const Expr *condition) {
@@ -21,34 +24,34 @@ static const Expr *state_test(const Expr *condition) {
         return NULL;
     const Variable *variable = condition->a->variable;
     bool fits = variable && variable->role == ROLE_CONTROL && !variable->length &&
-                variable->high < WIDEST_BENCH && condition->b->low >= 0 &&
+                variable->high < MOST_SHARING_VALUES && condition->b->low >= 0 &&
                 condition->b->low <= variable->high;
     return fits ? condition : NULL;
 }
 
-/* Returns the count of seats. */
-static int seats_assign(Expr *const *conditions, int count, int *seats) {
+/* Fills in the slot of each condition, and returns the count of slots. */
+static int slots_assign(Expr *const *conditions, int count, int *slots) {
     PointerMap places = {0};
-    Bench *benches = NEW_ARRAY(Bench, count);
-    int seat_count = 0;
+    SharedSlots *sharing = NEW_ARRAY(SharedSlots, count);
+    int slot_count = 0;
     for (int at = 0; at < count; at++) {
         const Expr *test = state_test(conditions[at]);
         if (!test) {
-            seats[at] = seat_count++;
+            slots[at] = slot_count++;
             continue;
         }
         int *place = pointer_map_slot(&places, test->a->variable);
         if (!*place) {
             *place = at + 1;
-            benches[at].used = NEW_ARRAY(int, test->a->variable->high + 1);
+            sharing[at].used = NEW_ARRAY(int, test->a->variable->high + 1);
         }
-        Bench *bench = &benches[*place - 1];
-        int rank = bench->used[test->b->low]++;
-        if (rank == bench->seats.count)
-            PUSH(bench->seats, seat_count++);
-        seats[at] = bench->seats.items[rank];
+        SharedSlots *shared = &sharing[*place - 1];
+        int rank = shared->used[test->b->low]++;
+        if (rank == shared->slots.count)
+            PUSH(shared->slots, slot_count++);
+        slots[at] = shared->slots.items[rank];
     }
-    return seat_count;
+    return slot_count;
 }
 
 /* Hands wires to a function of the runtime, which leaves its results in their place. */
@@ -64,41 +67,42 @@ static void runtime_call(Circuit *circuit, const char *macro, Wire *wires, int c
         wires[at] = plane_get(circuit, first + at);
 }
 
-/* Replaces the lanes that want each seat with lanes in which it wins if it is wanted. */
-static void seats_draw(Circuit *circuit, Wire lanes, Wire *seats, int count) {
+/* On entry, slots[i] is the lanes that have an option in slot i. On return, those of them that are
+ * still in slots[i] have drawn it. It may then hold other lanes too, which the caller masks off. */
+static void slots_draw(Circuit *circuit, Wire lanes, Wire *slots, int count) {
     if (count == 1) {
-        seats[0] = lanes;
+        slots[0] = lanes;
     } else if (count == 2) {
-        Wire heads = wire_or(circuit, wire_coin(circuit), wire_not(seats[1]));
-        Wire first = wire_and(circuit, seats[0], heads);
-        seats[0] = wire_and(circuit, lanes, first);
-        seats[1] = wire_and(circuit, lanes, wire_not(first));
+        Wire heads = wire_or(circuit, wire_coin(circuit), wire_not(slots[1]));
+        Wire first = wire_and(circuit, slots[0], heads);
+        slots[0] = wire_and(circuit, lanes, first);
+        slots[1] = wire_and(circuit, lanes, wire_not(first));
     } else if (count > 2) {
         for (int at = 0; at < count; at++)
-            seats[at] = wire_and(circuit, lanes, seats[at]);
-        runtime_call(circuit, "put_lanes_pick", seats, count);
+            slots[at] = wire_and(circuit, lanes, slots[at]);
+        runtime_call(circuit, "put_lanes_pick", slots, count);
     }
 }
 
-Wire pick_option(Slicer *slicer, Wire lanes, Wire *options, Expr *const *conditions, int count) {
-    Circuit *circuit = &slicer->circuit;
-    int *seat_of = NEW_ARRAY(int, count), seat_count = seats_assign(conditions, count, seat_of);
-    Wire *seats = NEW_ARRAY(Wire, seat_count), any = NO_LANES;
+Wire pick_option(Blaster *blaster, Wire lanes, Wire *options, Expr *const *conditions, int count) {
+    Circuit *circuit = &blaster->circuit;
+    int *slot_of = NEW_ARRAY(int, count), slot_count = slots_assign(conditions, count, slot_of);
+    Wire *slots = NEW_ARRAY(Wire, slot_count), any = NO_LANES;
     for (int at = 0; at < count; at++)
-        seats[seat_of[at]] = wire_or(circuit, seats[seat_of[at]], options[at]);
-    for (int seat = 0; seat < seat_count; seat++)
-        any = wire_or(circuit, any, seats[seat]);
-    seats_draw(circuit, lanes, seats, seat_count);
+        slots[slot_of[at]] = wire_or(circuit, slots[slot_of[at]], options[at]);
+    for (int slot = 0; slot < slot_count; slot++)
+        any = wire_or(circuit, any, slots[slot]);
+    slots_draw(circuit, lanes, slots, slot_count);
     for (int at = 0; at < count; at++)
-        options[at] = wire_and(circuit, options[at], seats[seat_of[at]]);
+        options[at] = wire_and(circuit, options[at], slots[slot_of[at]]);
     return any;
 }
 
-Word pick_below(Slicer *slicer, Wire lanes, Expr *count) {
-    Circuit *circuit = &slicer->circuit;
+Word pick_below(Blaster *blaster, Wire lanes, Expr *count) {
+    Circuit *circuit = &blaster->circuit;
     Word result = {.shape = shape_of_range(0, count->high - 1)};
     bool takes_coins = count->kind == EXPR_INTEGER && (count->low & (count->low - 1)) == 0;
-    Word most = slice_value(slicer, expr_plus(count, -1));
+    Word most = blast_value(blaster, expr_plus(count, -1));
     for (int place = 0; place < result.shape.width; place++)
         result.bits[place] =
             takes_coins ? wire_coin(circuit) : wire_and(circuit, lanes, word_bit(&most, place));

@@ -2,13 +2,14 @@
 #ifndef LANES_PICK_H
 #define LANES_PICK_H
 
-#include "lanes/slicer.h"
+#include "lanes/blast.h"
 
-/* Narrows the options, which are the values of `conditions`, so that each of `lanes` keeps one if
- * it had any, and no other lane does. Returns all the lanes that had any. */
-Wire pick_option(Slicer *slicer, Wire lanes, Wire *options, Expr *const *conditions, int count);
+/* Picks an option in each of `lanes`. On entry, options[i] is the lanes where conditions[i] holds,
+ * and on return it is the lanes that picked i. Returns the lanes that had any option, whether or
+ * not they are among `lanes`. */
+Wire pick_option(Blaster *blaster, Wire lanes, Wire *options, Expr *const *conditions, int count);
 
-/* A number below `count`, which is at least 1 in those lanes. */
-Word pick_below(Slicer *slicer, Wire lanes, Expr *count);
+/* A number from 0 to below `count` in each of `lanes`, where `count` must be at least 1. */
+Word pick_below(Blaster *blaster, Wire lanes, Expr *count);
 
 #endif

@@ -1,22 +1,76 @@
 #include "lanes/sweep.h"
 
 #include "emit/m4.h"
-#include "lanes/estimate.h"
 #include "lanes/pick.h"
-#include "lanes/print.h"
 #include "model/liveness.h"
 
-enum { PART_CELLS = 1200, INLINE_CLAIM = 80 };
+enum {
+    PART_CELLS = 1200, /* in one part of a sweep */
+    INLINE_CLAIM = 80  /* operations; a longer claim has a C function of its own */
+};
+
+/* For each control variable, the innermost region of a <parallel> that it is in, or NONE. */
+static int *regions_find(const Model *model) {
+    int *of_state = NEW_ARRAY(int, model->states.count);
+    int *of_variable = NEW_ARRAY(int, model->variables.count);
+    EACH (variable, model->variables)
+        of_variable[variable->number] = NONE;
+    EACH (state, model->states) {
+        bool is_region = state.parent != NONE && model->states.items[state.parent].parallel;
+        of_state[state_at] = is_region              ? state_at
+                             : state.parent == NONE ? NONE
+                                                    : of_state[state.parent];
+        if (state.active && !is_region)
+            of_variable[state.active->number] = of_state[state_at];
+    }
+    return of_variable;
+}
+
+/* Moves of one group have the same key: the region that the guard reads first, or else a number
+ * after those of the states, for the machine. */
+static int group_key(const Model *model, const int *regions, const Move *move) {
+    Accesses reads = expr_reads(move->guard);
+    EACH (read, reads)
+        if (!model->lockstep && regions[read.variable->number] != NONE)
+            return regions[read.variable->number];
+    return model->states.count + (model->lockstep ? 0 : move->machine + 1);
+}
+
+/* It leaves out the moves that no search takes. */
+static MoveGroups groups_find(const Model *model) {
+    MoveGroups groups = {0};
+    const int *regions = regions_find(model);
+    int *places = NEW_ARRAY(int, model->states.count + model->machines.count + 1);
+    EACH (move, model->moves) {
+        if (move.replay_only)
+            continue;
+        int *place = &places[group_key(model, regions, &move)];
+        if (!*place) {
+            PUSH(groups, (Numbers){0});
+            *place = groups.count;
+        }
+        REQUIRE(groups.items);
+        PUSH(groups.items[*place - 1], move_at);
+    }
+    return groups;
+}
 
 static bool claim_is_tested(const ModelClaim *claim) {
-    return claim->kind == LURCH_CLAIM_INVARIANT || claim->kind == LURCH_CLAIM_REACHABLE;
+    switch (claim->kind) {
+    case LURCH_CLAIM_INVARIANT:
+    case LURCH_CLAIM_REACHABLE: return true;
+    case LURCH_CLAIM_PROGRESS:
+    case LURCH_CLAIM_LEADS_TO:
+    case LURCH_CLAIM_END: break;
+    }
+    return false;
 }
 
 static void claim_test(Masker *masker, int number) {
-    const Model *model = masker->slicer->model;
+    const Model *model = masker->blaster->model;
     const ModelClaim *claim = &model->claims.items[number];
-    masker->slicer->at = claim->at.line ? claim->at : model->at;
-    Wire holds = slice_condition(masker->slicer, claim->condition);
+    masker->blaster->at = claim->at.line ? claim->at : model->at;
+    Wire holds = blast_condition(masker->blaster, claim->condition);
     if (claim->kind == LURCH_CLAIM_INVARIANT)
         masked_fault(masker, wire_and(masker->circuit, masker->mask, wire_not(holds)),
                      claim->fault);
@@ -25,6 +79,7 @@ static void claim_test(Masker *masker, int number) {
                      model->states.count + model->transitions.count + number);
 }
 
+/* The name of its C function, or NULL if it has none. */
 static const char *claim_function(const Model *model, int number) {
     const ModelClaim *claim = &model->claims.items[number];
     bool is_large = claim_is_tested(claim) && expr_operations(claim->condition) >= INLINE_CLAIM;
@@ -33,7 +88,7 @@ static const char *claim_function(const Model *model, int number) {
 
 static void claims_define(Sweep *sweep) {
     Masker *masker = sweep->masker;
-    const Model *model = masker->slicer->model;
+    const Model *model = masker->blaster->model;
     sweep->claim_reads = NEW_ARRAY(Accesses, model->claims.count);
     EACH (claim, model->claims) {
         const char *name = claim_function(model, claim_at);
@@ -47,7 +102,7 @@ static void claims_define(Sweep *sweep) {
 }
 
 static Wire lanes_unstable(Masker *masker, Wire lanes) {
-    Wire stable = slice_condition(masker->slicer, masker->slicer->model->stable);
+    Wire stable = blast_condition(masker->blaster, masker->blaster->model->stable);
     return wire_and(masker->circuit, lanes, wire_not(stable));
 }
 
@@ -55,16 +110,17 @@ static Wire lanes_unstable(Masker *masker, Wire lanes) {
 static void microstep_define(Masker *masker) {
     masked_function_begin(masker);
     circuit_drop_scratch(masker->circuit);
-    masked_run(masker, masker->slicer->model->microstep);
+    masked_run(masker, masker->blaster->model->microstep);
     circuit_drop_scratch(masker->circuit);
     plane_set(masker->circuit, LURCH_PLANE_MASK, lanes_unstable(masker, masker->mask));
     function_end(masker->circuit, "lanes_microstep", "one microstep");
 }
 
-/* Settles the lanes that have just moved, and tests the claims that are `due` in them. */
+/* Runs microsteps in the lanes that have just moved, until they are stable. Then tests the claims
+ * that are `due`, or all of them for NULL. */
 static void step_finish(Masker *masker, Wire moved, const bool *due) {
     Circuit *circuit = masker->circuit;
-    const Model *model = masker->slicer->model;
+    const Model *model = masker->blaster->model;
     circuit_drop_scratch(circuit);
     masker->mask =
         lanes_unstable(masker, wire_and(circuit, moved, plane_get(circuit, LURCH_PLANE_LIVE)));
@@ -81,10 +137,11 @@ static void step_finish(Masker *masker, Wire moved, const bool *due) {
     }
 }
 
-static const bool *claims_due(const Sweep *sweep, Numbers team) {
-    const Model *model = sweep->masker->slicer->model;
+/* For each claim, whether a step by one of these moves may change it. */
+static const bool *claims_due(const Sweep *sweep, Numbers group) {
+    const Model *model = sweep->masker->blaster->model;
     bool *due = NEW_ARRAY(bool, model->claims.count + 1);
-    EACH (move, team) {
+    EACH (move, group) {
         Effects effects =
             code_effects(model, sweep->masker->effects, model->moves.items[move].body);
         for (int claim = 0; claim < model->claims.count; claim++)
@@ -100,7 +157,7 @@ static void part_end(Sweep *sweep) {
                  "part of a sweep");
 }
 
-/* No wire outlives this. */
+/* This may begin a new C function, so the caller must hold no wires: only planes survive. */
 static void part_end_if_full(Sweep *sweep) {
     if (sweep->masker->circuit->cells.count < PART_CELLS)
         return;
@@ -108,41 +165,42 @@ static void part_end_if_full(Sweep *sweep) {
     function_begin(sweep->masker->circuit);
 }
 
-static void move_locate(Slicer *slicer, const Move *move) {
-    slicer->at = move->at.line ? move->at : slicer->model->at;
+static void move_locate(Blaster *blaster, const Move *move) {
+    blaster->at = move->at.line ? move->at : blaster->model->at;
 }
 
-/* Leaves each move's lanes in its plane, from `masks` on, and all of them in the plane `turn`. */
-static void team_pick(Sweep *sweep, Numbers team, int turn, int masks) {
-    Slicer *slicer = sweep->masker->slicer;
-    Circuit *circuit = &slicer->circuit;
-    const Model *model = slicer->model;
-    Expr **guards = NEW_ARRAY(Expr *, team.count);
-    Wire *options = NEW_ARRAY(Wire, team.count);
-    EACH (number, team) {
+/* Picks an enabled move in each lane of the plane `turn`. The lanes that picked each move are left
+ * in the planes from `masks` on, and `turn` keeps the lanes that picked any. */
+static void group_pick(Sweep *sweep, Numbers group, int turn, int masks) {
+    Blaster *blaster = sweep->masker->blaster;
+    Circuit *circuit = &blaster->circuit;
+    const Model *model = blaster->model;
+    Expr **guards = NEW_ARRAY(Expr *, group.count);
+    Wire *options = NEW_ARRAY(Wire, group.count);
+    EACH (number, group) {
         const Move *move = &model->moves.items[number];
-        move_locate(slicer, move);
+        move_locate(blaster, move);
         guards[number_at] =
             move_needs_quiet(move) ? expr_and(move->guard, model->quiet) : move->guard;
-        plane_set(circuit, masks + number_at, slice_condition(slicer, guards[number_at]));
+        plane_set(circuit, masks + number_at, blast_condition(blaster, guards[number_at]));
         part_end_if_full(sweep);
     }
-    for (int at = 0; at < team.count; at++)
+    for (int at = 0; at < group.count; at++)
         options[at] = plane_get(circuit, masks + at);
     Wire lanes = wire_and(circuit, plane_get(circuit, turn), plane_get(circuit, LURCH_PLANE_LIVE));
-    Wire able = pick_option(slicer, lanes, options, guards, team.count);
+    Wire able = pick_option(blaster, lanes, options, guards, group.count);
     plane_include(circuit, LURCH_PLANE_ABLE, able);
     plane_set(circuit, turn, wire_and(circuit, lanes, able));
     plane_store(circuit, turn);
-    for (int at = 0; at < team.count; at++)
+    for (int at = 0; at < group.count; at++)
         plane_set(circuit, masks + at, options[at]);
 }
 
-/* The call that ends every move of the team, as under `sync`, and so need run only once; or NULL.
- */
-static Stmt *common_ending(const Model *model, Numbers team) {
-    Stmt *ending = model->moves.items[team.items[0]].body.last;
-    EACH (move, team) {
+/* If all the moves end with a call of one procedure, as under `sync`, that call need run only once,
+ * for all their lanes together. Returns it, or NULL. */
+static Stmt *common_ending(const Model *model, Numbers group) {
+    Stmt *ending = model->moves.items[group.items[0]].body.last;
+    EACH (move, group) {
         const Stmt *last = model->moves.items[move].body.last;
         if (!last || last->kind != STMT_CALL || last->procedure != ending->procedure)
             return NULL;
@@ -150,17 +208,17 @@ static Stmt *common_ending(const Model *model, Numbers team) {
     return ending;
 }
 
-static void team_move(Sweep *sweep, Numbers team, int turn, int masks) {
+static void group_move(Sweep *sweep, Numbers group, int turn, int masks) {
     Masker *masker = sweep->masker;
     Circuit *circuit = masker->circuit;
-    const Model *model = masker->slicer->model;
-    Stmt *ending = common_ending(model, team);
-    ShotMark first = shots_mark(circuit);
+    const Model *model = masker->blaster->model;
+    Stmt *ending = common_ending(model, group);
+    FiringMark first = firings_mark(circuit);
     circuit_drop_scratch(circuit);
-    EACH (number, team) {
+    EACH (number, group) {
         const Move *move = &model->moves.items[number];
-        ShotMark own = shots_mark(circuit);
-        move_locate(masker->slicer, move);
+        FiringMark own = firings_mark(circuit);
+        move_locate(masker->blaster, move);
         circuit_line(circuit, "put_lanes_comment", NO_LANES,
                      m4_encode(comment_make(move->at, move->line)));
         masker->mask = plane_get(circuit, masks + number_at);
@@ -171,27 +229,27 @@ static void team_move(Sweep *sweep, Numbers team, int turn, int masks) {
             masked_run_before(masker, move->body, move->body.last);
         else
             masked_branch(masker, move->body);
-        shots_overlay(circuit, first, own);
-        if (number_at + 1 < team.count)
+        firings_overlay(circuit, first, own);
+        if (number_at + 1 < group.count)
             part_end_if_full(sweep);
     }
     masker->mask =
         wire_and(circuit, plane_get(circuit, turn), plane_get(circuit, LURCH_PLANE_LIVE));
     masked_run(masker, (Code){ending, ending});
-    step_finish(masker, plane_get(circuit, turn), claims_due(sweep, team));
+    step_finish(masker, plane_get(circuit, turn), claims_due(sweep, group));
 }
 
-static void teams_define(Sweep *sweep) {
+static void groups_define(Sweep *sweep) {
     Circuit *circuit = sweep->masker->circuit;
     function_begin(circuit);
-    EACH (team, sweep->teams) {
-        if (slicer_is_stopped(sweep->masker->slicer))
+    EACH (group, sweep->groups) {
+        if (blaster_is_stopped(sweep->masker->blaster))
             break;
         part_end_if_full(sweep);
-        int masks = planes_add(circuit, team.count, NULL, false);
-        team_pick(sweep, team, sweep->first_turn + team_at, masks);
-        team_move(sweep, team, sweep->first_turn + team_at, masks);
-        circuit_pause(circuit);
+        int masks = planes_add(circuit, group.count, NULL, false);
+        group_pick(sweep, group, sweep->first_turn + group_at, masks);
+        group_move(sweep, group, sweep->first_turn + group_at, masks);
+        circuit_spill(circuit);
     }
     part_end(sweep);
 }
@@ -199,35 +257,78 @@ static void teams_define(Sweep *sweep) {
 static void start_define(Masker *masker) {
     masked_function_begin(masker);
     circuit_drop_scratch(masker->circuit);
-    masked_run(masker, masker->slicer->model->start);
+    masked_run(masker, masker->blaster->model->start);
     step_finish(masker, masker->mask, NULL);
     function_end(masker->circuit, "lanes_start", "the first step");
 }
 
-static void rest_define(Slicer *slicer) {
-    Circuit *circuit = &slicer->circuit;
+static void rest_define(Blaster *blaster) {
+    Circuit *circuit = &blaster->circuit;
     function_begin(circuit);
-    Wire rests = slice_condition(slicer, model_liveness(slicer->model).may_rest);
+    Wire rests = blast_condition(blaster, model_liveness(blaster->model).may_rest);
     plane_set(circuit, LURCH_PLANE_MASK, rests);
     function_end(circuit, "lanes_may_rest", "where stopping is no deadlock");
 }
 
-Sweep sweep_build(Slicer *slicer) {
-    const Model *model = slicer->model;
-    Circuit *circuit = &slicer->circuit;
-    Sweep sweep = {.teams = teams_find(model)};
-    sweep.first_turn = planes_add(circuit, sweep.teams.count, "TURNS", false);
+Sweep sweep_build(Blaster *blaster) {
+    const Model *model = blaster->model;
+    Circuit *circuit = &blaster->circuit;
+    Sweep sweep = {.groups = groups_find(model)};
+    sweep.first_turn = planes_add(circuit, sweep.groups.count, "TURNS", false);
     sweep.first_taken = planes_add(circuit, model->moves.count, "TAKEN", false);
     EACH (variable, model->variables)
         if (variable->role <= ROLE_HIDDEN)
-            variable_plane(slicer, variable);
-    sweep.masker = masker_new(slicer);
+            variable_plane(blaster, variable);
+    sweep.masker = masker_new(blaster);
     sweep.settling = code_effects(model, sweep.masker->effects, model->microstep);
     claims_define(&sweep);
     microstep_define(sweep.masker);
     start_define(sweep.masker);
-    teams_define(&sweep);
-    rest_define(slicer);
-    slicer_is_stopped(slicer);
+    groups_define(&sweep);
+    rest_define(blaster);
+    blaster_is_stopped(blaster);
     return sweep;
+}
+
+static void variables_define(Text *input, const Sweep *sweep) {
+    const Blaster *blaster = sweep->masker->blaster;
+    Text constants = {0}, rows = {0};
+    int count = 0;
+    m4_call(&constants, "put_lanes_constant", "cd", "TURNS", sweep->first_turn);
+    m4_call(&constants, "put_lanes_constant", "cd", "TAKEN", sweep->first_taken);
+    m4_call(&constants, "put_lanes_constant", "cd", "FAULTS", sweep->masker->first_fault);
+    EACH (variable, blaster->model->variables) {
+        const char *name = blaster->names.variables[variable_at];
+        Shape shape = variable_shape(variable);
+        if (!blaster->first_planes[variable_at])
+            continue;
+        m4_call(&constants, "put_lanes_constant", "cd", string_format("AT_%s", name),
+                blaster->first_planes[variable_at]);
+        if (variable->role == ROLE_SCRATCH)
+            continue;
+        m4_call(&rows, "put_lanes_variable", "cddblbb", name, shape.width,
+                variable_elements(variable), shape.is_signed, variable->initial,
+                variable->role <= ROLE_HIDDEN, variable->length > 0);
+        count++;
+    }
+    m4_define_calls(input, "constants", &constants);
+    m4_define_table(input, "variables", &rows, count);
+}
+
+void sweep_define(Text *input, const Sweep *sweep) {
+    const Masker *masker = sweep->masker;
+    Text parts = {0}, moves = {0}, witnesses = {0};
+    for (int part = 0; part < sweep->parts; part++)
+        m4_call(&parts, "put_lanes_part", "d", part);
+    EACH (move, sweep->moves)
+        m4_call(&moves, "put_lanes_move", "d", move);
+    EACH (witness, masker->witnesses)
+        m4_call(&witnesses, "put_lanes_witness", "dd", witness.plane, witness.place);
+    m4_define_calls(input, "functions", &masker->circuit->functions);
+    m4_define_calls(input, "parts", &parts);
+    m4_define_table(input, "moves", &moves, sweep->moves.count);
+    m4_define_table(input, "witnesses", &witnesses, masker->witnesses.count);
+    m4_define_number(input, "planes", masker->circuit->planes.count);
+    m4_define_number(input, "teams", sweep->groups.count); /* the runtime's word for them */
+    variables_define(input, sweep);
 }

@@ -1,22 +1,31 @@
-/* The functions of runtime/lurch_lanes.h: the start, the sweep, and the test for a place of rest.
- */
+/* The functions and tables that runtime/lurch_lanes.h asks for.
+ *
+ * The lanes cannot each jump to a move of their own, so the code goes through all the moves in a
+ * fixed order, and each move runs in the lanes that take it. One such pass is a *sweep*. The moves
+ * are divided into *groups*: one for each region of a chart, and one for each machine's moves that
+ * belong to no region. When a group has its turn, a lane takes one whole step by one of the group's
+ * enabled moves, so a lane can take many steps in one sweep. */
 #ifndef LANES_SWEEP_H
 #define LANES_SWEEP_H
 
 #include "lanes/masked.h"
-#include "lanes/team.h"
+
+typedef LIST(Numbers) MoveGroups;
 
 typedef struct {
     Masker *masker;
-    Teams teams;
-    Numbers moves;               /* team by team */
-    int first_turn, first_taken; /* planes: one for each team, and one for each of their moves */
-    int parts;                   /* the functions of a sweep */
+    MoveGroups groups;
+    Numbers moves;   /* group by group */
+    int first_turn;  /* a plane for each group: the lanes in which it has a turn */
+    int first_taken; /* a plane for each of `moves`: the lanes that took it */
+    int parts;       /* the sweep is cut into this many C functions, which compile faster */
     Accesses *claim_reads;
-    Effects settling;
+    Effects settling; /* of the microstep */
 } Sweep;
 
-/* The result means nothing if the slicer then has an obstacle. */
-Sweep sweep_build(Slicer *slicer);
+/* The result is of no use if the blaster then has an obstacle. */
+Sweep sweep_build(Blaster *blaster);
+/* Defines the code and the tables, for templates/lanes.m4. */
+void sweep_define(Text *input, const Sweep *sweep);
 
 #endif

@@ -1,3 +1,6 @@
+/* The textbook circuits: a ripple-carry adder, multiplication by shifts and additions, long
+ * division, and a barrel shifter. Gates fold constants, so a constant operand needs no special
+ * case. */
 #include "lanes/word.h"
 
 enum { SHIFT_BITS = 5 };
@@ -51,7 +54,7 @@ static int sign_place(const Word *a, const Word *b) {
     return a->shape.width > b->shape.width ? a->shape.width : b->shape.width;
 }
 
-/* From the top, so that tests for neighbouring constants share their gates. */
+/* It compares from the highest bit, so that tests for neighbouring constants share their gates. */
 Wire word_equal(Circuit *circuit, const Word *a, const Word *b) {
     Wire same = ALL_LANES;
     for (int place = sign_place(a, b); place >= 0; place--)
@@ -65,6 +68,7 @@ Wire word_is(Circuit *circuit, const Word *word, int64_t value) {
     return word_equal(circuit, word, &constant);
 }
 
+/* The highest bit that differs decides, and the sign bit decides the other way round. */
 Wire word_less(Circuit *circuit, const Word *a, const Word *b) {
     Wire less = NO_LANES;
     for (int place = 0, sign = sign_place(a, b); place <= sign; place++) {
@@ -153,6 +157,9 @@ Word word_compute(Circuit *circuit, ExprKind kind, const Word *a, const Word *b,
     case EXPR_BIT_OR: return word_bitwise(circuit, wire_or, a, b, shape);
     case EXPR_BIT_XOR: return word_bitwise(circuit, wire_xor, a, b, shape);
     case EXPR_SHIFT_LEFT: return word_shift(circuit, a, b, 1, shape);
-    default: REQUIRE(kind == EXPR_SHIFT_RIGHT); return word_shift(circuit, a, b, -1, shape);
+    case EXPR_SHIFT_RIGHT: return word_shift(circuit, a, b, -1, shape);
+    case ANY_COMPARISON:
+    case ANY_NON_BINARY: break;
     }
+    UNEXPECTED_KIND();
 }

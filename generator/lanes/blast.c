@@ -1,0 +1,271 @@
+/* The lanes may all hold different values, so nothing here can branch on one. Every operand is
+ * computed in every lane, an index reads each element that it might select and masks off the wrong
+ * ones, and an assignment keeps the old bits in the lanes that do not make it. */
+#include "lanes/blast.h"
+
+#include "model/walk.h"
+
+#include <inttypes.h>
+
+enum {
+    WIDEST_VARIABLE = 32,
+    REMEMBERED_SIZE = 16,      /* from which a shared expression is evaluated only once */
+    CELLS_AN_OPERATION = 4,    /* about how many are made for each that is written out */
+    MOST_OPERATIONS = 1 << 20, /* estimates stop here */
+    DEEPEST_ESTIMATE = 6       /* below this, each part of an expression counts as one operation */
+};
+
+typedef struct {
+    Blaster *blaster;
+    PointerMap places; /* in `words`, from 1 */
+    LIST(Word) words;
+} Evaluation;
+
+Blaster *blaster_new(const Model *model, int64_t size_limit) {
+    Blaster *blaster = NEW(Blaster);
+    *blaster = (Blaster){.model = model,
+                         .names = identifiers_make(model),
+                         .first_planes = NEW_ARRAY(int, model->variables.count),
+                         .size_limit = size_limit,
+                         .at = model->at};
+    Names fixed = string_words(LURCH_PLANE_NAMES);
+    EACH (name, fixed)
+        planes_add(&blaster->circuit, 1, string_format("LURCH_PLANE_%s", name), false);
+    return blaster;
+}
+
+static void blaster_stop(Blaster *blaster, Location at, const char *cause) {
+    if (!blaster->obstacle.cause)
+        blaster->obstacle = (Obstacle){cause, at.line ? at : blaster->at};
+}
+
+static void blaster_stop_for_size(Blaster *blaster, Location at) {
+    blaster_stop(blaster, at,
+                 string_format("the code would have over %" PRId64 " operations, which are slow "
+                               "to compile",
+                               blaster->size_limit));
+}
+
+bool blaster_is_stopped(Blaster *blaster) {
+    const Circuit *circuit = &blaster->circuit;
+    if (!blaster->obstacle.cause &&
+        circuit->size + circuit->cells.count / CELLS_AN_OPERATION > blaster->size_limit)
+        blaster_stop_for_size(blaster, blaster->model->at);
+    return blaster->obstacle.cause;
+}
+
+Shape variable_shape(const Variable *variable) {
+    return shape_of_range(variable->low, variable->high);
+}
+
+int variable_plane(Blaster *blaster, const Variable *variable) {
+    int *first = &blaster->first_planes[variable->number], width = variable_shape(variable).width;
+    bool scratch = variable->role == ROLE_SCRATCH;
+    if (*first)
+        return *first;
+    if (variable->real)
+        blaster_stop(blaster, variable->at,
+                     string_format("'%s' may hold a number that is not whole", variable->name));
+    else if (width > WIDEST_VARIABLE && !scratch)
+        blaster_stop(
+            blaster, variable->at,
+            string_format("'%s' may need more than %d bits%s", variable->name, WIDEST_VARIABLE,
+                          variable->role == ROLE_DATA ? "; a `range` would bound it" : ""));
+    else if ((int64_t)width * variable_elements(variable) > blaster->size_limit)
+        blaster_stop_for_size(blaster, variable->at);
+    if (blaster->obstacle.cause)
+        return 0;
+    const char *name = string_format("AT_%s", blaster->names.variables[variable->number]);
+    return *first =
+               planes_add(&blaster->circuit, width * variable_elements(variable), name, scratch);
+}
+
+static Word element_read(Blaster *blaster, const Variable *variable, int element) {
+    if (variable->table)
+        return word_constant((int64_t)variable->table[element]);
+    Word word = {.shape = variable_shape(variable)};
+    int first = variable_plane(blaster, variable) + element * word.shape.width;
+    for (int place = 0; place < word.shape.width && !blaster->obstacle.cause; place++)
+        word.bits[place] = plane_get(&blaster->circuit, first + place);
+    return word;
+}
+
+/* The elements that an index may select. */
+typedef struct {
+    int first, last;
+} Span;
+
+static Span index_span(const Variable *variable, const Expr *index) {
+    Span span = {0, variable_elements(variable) - 1};
+    if (index && index->high < span.last)
+        span.last = index->high < 0 ? -1 : (int)index->high;
+    if (index && index->low > 0)
+        span.first = index->low > span.last ? span.last + 1 : (int)index->low;
+    return span;
+}
+
+static Word evaluate(Evaluation *evaluation, Expr *expr);
+
+static Word variable_read(Evaluation *evaluation, Expr *expr, Shape shape) {
+    Blaster *blaster = evaluation->blaster;
+    Circuit *circuit = &blaster->circuit;
+    Word index = expr->a ? evaluate(evaluation, expr->a) : word_constant(0);
+    Word result = {.shape = shape};
+    Span span = index_span(expr->variable, expr->a);
+    for (int at = span.first; at <= span.last && !blaster_is_stopped(blaster); at++) {
+        Word element = element_read(blaster, expr->variable, at);
+        Wire here = word_is(circuit, &index, at);
+        for (int place = 0; place < shape.width; place++)
+            result.bits[place] = wire_or(circuit, result.bits[place],
+                                         wire_and(circuit, here, word_bit(&element, place)));
+    }
+    return result;
+}
+
+static Wire truth_of(Circuit *circuit, const Word *word) {
+    return wire_not(word_is(circuit, word, 0));
+}
+
+/* An operand that its parent guards gives a meaningless value in the lanes where the guard fails.
+ * That is harmless, as the parent does not use the value in those lanes. */
+static Word node_evaluate(Evaluation *evaluation, Expr *expr) {
+    Blaster *blaster = evaluation->blaster;
+    Circuit *circuit = &blaster->circuit;
+    Shape shape = shape_of_range(expr->low, expr->high);
+    if (expr->kind == EXPR_INTEGER)
+        return word_constant(expr->low);
+    if (expr->kind == EXPR_VARIABLE && !(expr->real && expr->variable->table))
+        return variable_read(evaluation, expr, shape);
+    Word a = evaluate(evaluation, expr->a), b = evaluate(evaluation, expr->b);
+    if (expr->real)
+        blaster_stop(blaster, blaster->at, "a number that may not be whole is computed");
+    if (blaster_is_stopped(blaster))
+        return word_constant(0);
+    switch (expr->kind) {
+    case EXPR_NOT: return word_of_wire(wire_not(truth_of(circuit, &a)));
+    case EXPR_AND:
+    case EXPR_OR: {
+        Wire left = truth_of(circuit, &a), right = truth_of(circuit, &b);
+        return word_of_wire(expr->kind == EXPR_AND ? wire_and(circuit, left, right)
+                                                   : wire_or(circuit, left, right));
+    }
+    case EXPR_SELECT: {
+        Word c = evaluate(evaluation, expr->c);
+        return word_select(circuit, truth_of(circuit, &a), &b, &c, shape);
+    }
+    case EXPR_EQUAL: return word_of_wire(word_equal(circuit, &a, &b));
+    case EXPR_NOT_EQUAL: return word_of_wire(wire_not(word_equal(circuit, &a, &b)));
+    case EXPR_LESS: return word_of_wire(word_less(circuit, &a, &b));
+    case EXPR_LESS_EQUAL: return word_of_wire(wire_not(word_less(circuit, &b, &a)));
+    case ANY_ARITHMETIC:
+    case ANY_BIT_OPERATION: return word_compute(circuit, expr->kind, &a, &b, shape);
+    case EXPR_INTEGER:
+    case EXPR_VARIABLE:
+    case ANY_REAL_KIND: break;
+    }
+    UNEXPECTED_KIND();
+}
+
+static Word evaluate(Evaluation *evaluation, Expr *expr) {
+    if (!expr || evaluation->blaster->obstacle.cause)
+        return word_constant(0);
+    if (expr->size < REMEMBERED_SIZE)
+        return node_evaluate(evaluation, expr);
+    if (!pointer_map_get(&evaluation->places, expr)) {
+        Word word = node_evaluate(evaluation, expr);
+        PUSH(evaluation->words, word);
+        *pointer_map_slot(&evaluation->places, expr) = evaluation->words.count;
+    }
+    REQUIRE(evaluation->words.items);
+    return evaluation->words.items[pointer_map_get(&evaluation->places, expr) - 1];
+}
+
+Word blast_value(Blaster *blaster, Expr *expr) {
+    return evaluate(&(Evaluation){.blaster = blaster}, expr);
+}
+
+Wire blast_condition(Blaster *blaster, Expr *expr) {
+    Word word = blast_value(blaster, expr);
+    return truth_of(&blaster->circuit, &word);
+}
+
+void blast_assign(Blaster *blaster, Wire lanes, const Variable *variable, Expr *index,
+                  const Word *value) {
+    Circuit *circuit = &blaster->circuit;
+    Word place = blast_value(blaster, index);
+    int width = variable_shape(variable).width, first = variable_plane(blaster, variable);
+    Span span = index_span(variable, index);
+    for (int at = span.first; at <= span.last && !blaster_is_stopped(blaster); at++) {
+        Wire here = index ? wire_and(circuit, lanes, word_is(circuit, &place, at)) : lanes;
+        for (int bit = 0, plane = first + at * width; bit < width; bit++, plane++)
+            plane_set(circuit, plane,
+                      wire_select(circuit, here, word_bit(value, bit), plane_get(circuit, plane)));
+    }
+}
+
+static int capped(int64_t operations) {
+    return operations < MOST_OPERATIONS ? (int)operations : MOST_OPERATIONS;
+}
+
+static int access_operations(const Variable *variable, const Expr *index) {
+    int width = variable_shape(variable).width;
+    return index && !expr_is_constant(index) ? capped((int64_t)variable->length * (2 * width + 1))
+                                             : width;
+}
+
+static int operations_within(const Expr *expr, int depth) {
+    if (!expr || expr_is_constant(expr))
+        return 0;
+    if (depth == DEEPEST_ESTIMATE)
+        return capped(expr->size);
+    int own = expr->variable ? access_operations(expr->variable, expr->a)
+                             : shape_of_range(expr->low, expr->high).width;
+    return capped(own + operations_within(expr->a, depth + 1) +
+                  operations_within(expr->b, depth + 1) + operations_within(expr->c, depth + 1));
+}
+
+int expr_operations(const Expr *expr) {
+    return operations_within(expr, 0);
+}
+
+typedef struct {
+    const int *procedures;
+    int operations;
+} Estimate;
+
+static void expr_estimate(Expr *expr, void *context) {
+    Estimate *estimate = context;
+    estimate->operations = capped(estimate->operations + expr_operations(expr));
+}
+
+/* Without its expressions, and without the statements inside it. */
+static int64_t stmt_operations(const Stmt *stmt, const int *procedures) {
+    switch (stmt->kind) {
+    case STMT_ASSIGN:
+    case STMT_CHOOSE: return 1 + access_operations(stmt->variable, stmt->index);
+    case STMT_FILL:
+        return 1 + (int64_t)access_operations(stmt->variable, NULL) * stmt->variable->length;
+    case STMT_CALL: return procedures[stmt->procedure->number];
+    case STMT_IF:
+    case STMT_SWITCH:
+    case STMT_BLOCK:
+    case STMT_LOOP:
+    case STMT_LEAVE:
+    case STMT_FAULT:
+    case STMT_MARK: break;
+    }
+    return 1;
+}
+
+static void stmt_estimate(Stmt *stmt, void *context) {
+    Estimate *estimate = context;
+    stmt_walk_expressions(stmt, expr_estimate, estimate);
+    estimate->operations =
+        capped(estimate->operations + stmt_operations(stmt, estimate->procedures));
+}
+
+int code_operations(Code code, const int *procedures) {
+    Estimate estimate = {procedures, 0};
+    code_walk(code, stmt_estimate, &estimate);
+    return estimate.operations;
+}

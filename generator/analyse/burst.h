@@ -5,10 +5,12 @@
 #include "read/chart.h"
 
 typedef struct {
-    int raised, sent, armed; /* to the internal queue, to an external one, and with a delay */
+    int raised; /* into the internal queue */
+    int sent;   /* into an external queue, with no delay */
+    int armed;  /* with a delay */
 } Burst;
 
-/* An upper estimate, which takes a <foreach> over anything but a literal to run 16 times. */
+/* An upper estimate. It assumes that a <foreach> over an array of unknown length runs 16 times. */
 Burst burst_estimate(const Chart *chart);
 
 #endif

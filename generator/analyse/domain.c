@@ -1,3 +1,7 @@
+/* The domain is found as in Appendix D of the standard: it is the nearest compound state above the
+ * source that holds all the targets. A transition exits the active states inside its domain. It
+ * enters its targets, their ancestors inside the domain, the other regions of any <parallel> among
+ * those, and the default children of each. */
 #include "analyse/domain.h"
 
 bool states_inside(States states, const State *ancestor, const State *except) {
@@ -21,7 +25,7 @@ const State *transition_domain(const Transition *transition) {
     return domain;
 }
 
-/* It may be either of them. */
+/* The innermost state that is or holds both. */
 static const State *common_ancestor(const State *a, const State *b) {
     while (a != b && !state_inside(b, a))
         a = a->parent;

@@ -1,3 +1,6 @@
+/* Walks a chart's actions, guards and data once, and records where each variable is declared,
+ * assigned or tested. ECMAScript lets an assignment create a global variable, so the walk keeps
+ * track of each function's local variables, to tell such assignments from the others. */
 #include "analyse/names.h"
 
 const char *location_root(const Node *location) {
@@ -8,16 +11,14 @@ const char *location_root(const Node *location) {
     return location && location->kind == NODE_NAME ? location->name : NULL;
 }
 
-static void declarations_gather(const Node *node, Remarks *found) {
-    if (!node || node->kind < NODE_BLOCK)
-        return;
+/* Adds the declarations among the statements to a list of Remarks. It enters no expression, and so
+ * no nested function. */
+static void declarations_gather(Node *node, void *context) {
+    Remarks *found = context;
     if (node->kind == NODE_DECLARE)
         PUSH(*found, (Remark){node->at, node->name});
-    declarations_gather(node->a, found);
-    declarations_gather(node->b, found);
-    declarations_gather(node->c, found);
-    EACH (item, node->items)
-        declarations_gather(item, found);
+    if (node_is_statement(node))
+        node_each_child(node, declarations_gather, found);
 }
 
 Names function_locals(const Node *function) {
@@ -31,9 +32,17 @@ Names function_locals(const Node *function) {
     return locals;
 }
 
+/* The variables of the functions around a place, innermost first. */
+typedef struct Locals {
+    const struct Locals *outer;
+    Names names;
+} Locals;
+
 typedef struct {
     ChartNames names;
-    bool at_start, in_guard;
+    const Locals *locals;
+    bool at_start; /* the walk is in the chart's top-level script */
+    bool in_guard;
 } Survey;
 
 static void location_survey(Survey *survey, Node *location) {
@@ -42,20 +51,15 @@ static void location_survey(Survey *survey, Node *location) {
         map_put(&survey->names.assigned, name, &location->at);
 }
 
-/* The variables of the functions around a place, innermost first. */
-typedef struct Locals {
-    const struct Locals *outer;
-    Names names;
-} Locals;
-
 static bool is_local(const Locals *locals, const char *name) {
     return locals && (names_contain(locals->names, name) || is_local(locals->outer, name));
 }
 
 /* Only a plain `=` makes a variable: `x += 1` and `x++` must read it first. */
-static void creation_survey(Survey *survey, Node *node, const Locals *locals) {
+static void creation_survey(Survey *survey, Node *node) {
     ChartNames *names = &survey->names;
-    if (node->op != OPERATOR_NONE || node->a->kind != NODE_NAME || is_local(locals, node->a->name))
+    if (node->op != OPERATOR_NONE || node->a->kind != NODE_NAME ||
+        is_local(survey->locals, node->a->name))
         return;
     if (!map_get(&names->set_by_script, node->a->name))
         PUSH(names->implied, (Remark){node->at, node->a->name});
@@ -64,11 +68,11 @@ static void creation_survey(Survey *survey, Node *node, const Locals *locals) {
         map_put(&names->set_at_start, node->a->name, &node->at);
 }
 
-static void node_survey(Survey *survey, Node *node, const Locals *locals) {
+static void node_survey(Survey *survey, Node *node) {
     ChartNames *names = &survey->names;
     if (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE) {
         location_survey(survey, node->a);
-        creation_survey(survey, node, locals);
+        creation_survey(survey, node);
     }
     if (node->kind == NODE_DECLARE)
         map_put(&names->assigned, node->name, &node->at);
@@ -79,22 +83,22 @@ static void node_survey(Survey *survey, Node *node, const Locals *locals) {
             map_put(&names->mentioned, name, &node->at);
 }
 
-static void code_survey(Survey *survey, Node *node, const Locals *locals) {
+static void code_survey(Node *node, void *context) {
+    Survey *survey = context;
     if (!node)
         return;
-    Locals own = {locals, node->kind == NODE_FUNCTION ? function_locals(node) : (Names){0}};
-    locals = own.names.count ? &own : locals;
-    node_survey(survey, node, locals);
-    code_survey(survey, node->a, locals);
-    code_survey(survey, node->b, locals);
-    code_survey(survey, node->c, locals);
-    EACH (item, node->items)
-        code_survey(survey, item, locals);
+    const Locals *outer = survey->locals;
+    Locals own = {outer, node->kind == NODE_FUNCTION ? function_locals(node) : (Names){0}};
+    if (own.names.count)
+        survey->locals = &own;
+    node_survey(survey, node);
+    node_each_child(node, code_survey, survey);
+    survey->locals = outer;
 }
 
 static void guard_survey(Survey *survey, Node *condition) {
     survey->in_guard = true;
-    code_survey(survey, condition, NULL);
+    code_survey(condition, survey);
     survey->in_guard = false;
 }
 
@@ -109,7 +113,7 @@ static void action_survey(Action *action, void *context) {
     location_survey(survey, action->index);
     location_survey(survey, action->send.id_location);
     if (action->kind != ACTION_CUSTOM && action->kind != ACTION_LOG)
-        code_survey(survey, action->value, NULL);
+        code_survey(action->value, survey);
     EACH (branch, action->branches)
         guard_survey(survey, branch.condition);
     if (action->kind == ACTION_FOREACH) {
@@ -129,7 +133,7 @@ ChartNames names_survey(const Chart *chart) {
     EACH (state, chart->states) {
         state_walk(state, action_survey, &survey);
         EACH (data, state->data)
-            code_survey(&survey, data.value, NULL);
+            code_survey(data.value, &survey);
         EACH (invoke, state->invokes)
             location_survey(&survey, invoke->id_location);
     }

@@ -4,15 +4,16 @@
 
 #include "read/chart.h"
 
-/* Each map holds a Location of the name. */
+/* Each map leads from a variable's name to a Location where it is used in that way. */
 typedef struct {
-    Remarks declared; /* by `var` outside a function, or by <foreach> */
-    Remarks implied;  /* by a plain assignment in a script */
-    Map assigned, guarded;
-    Map set_at_start;       /* implied by the chart's top-level script */
-    Map set_by_script;      /* implied by any script or function */
-    Map mentioned;          /* by code that is not understood */
-    bool script_is_missing; /* so any name may be declared where lurch cannot see */
+    Remarks declared;       /* by `var` outside a function, or by <foreach> */
+    Remarks implied;        /* global variables that a script creates by assigning to them */
+    Map assigned;           /* written by anything */
+    Map guarded;            /* read by a guard */
+    Map set_at_start;       /* the implied variables of the chart's top-level script */
+    Map set_by_script;      /* all the implied variables */
+    Map mentioned;          /* named in opaque code */
+    bool script_is_missing; /* a top-level script was not understood, and may declare any name */
 } ChartNames;
 
 ChartNames names_survey(const Chart *chart);

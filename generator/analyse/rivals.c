@@ -1,8 +1,14 @@
+/* Finds the transitions that can keep another from firing, so that a report can explain a dead
+ * transition. Among those that share an event with it, the standard's rules of selection give three
+ * kinds: an earlier transition of the same state, a transition of a descendant, and one in an
+ * earlier parallel region whose exit set overlaps its own. An eventless transition with no
+ * guard also wins, since it fires before any event is taken.
+ *
+ * Transitions are indexed by event descriptor and sorted by source state. The states of a subtree
+ * have consecutive numbers, so the candidates in it are found by binary search. */
 #include "analyse/rivals.h"
 
 #include "analyse/domain.h"
-
-#include "analyse/event_names.h"
 
 enum {
     MOST_RIVALS = 4,
@@ -12,22 +18,22 @@ enum {
 
 /* Lists of transitions in the order of their sources, and within one source in document order. */
 typedef struct {
-    Map by_descriptor; /* the eventless under "" */
-    Map by_prefix;     /* under each wider descriptor */
+    Map by_descriptor; /* eventless transitions are under "" */
+    Map by_prefix;     /* a transition on "a.b" is under "a" and "*" */
 } Index;
 
 typedef struct {
     Index all, unguarded;
-    Index escaping;            /* those that leave a parallel state from inside it */
-    const State **domains;     /* by transition; NULL if it has no target */
-    const State **regions;     /* by state: the innermost region that it is in, or is */
-    const Transition **exits;  /* by state: the innermost unguarded eventless one around it */
-    const Transition *subject; /* whose rivals are sought */
+    Index escaping;               /* those that leave a parallel state from inside it */
+    const State **domains;        /* by transition; NULL if it has no target */
+    const State **regions;        /* by state: the innermost region that it is in, or is */
+    const Transition **eventless; /* by state: its own or an ancestor's, with no guard */
+    const Transition *subject;    /* whose rivals are sought */
     Rivals found;
 } Search;
 
 /* Says whether the candidate is a rival of the subject, and what kind. */
-typedef bool Judge(const Search *search, Rival *candidate);
+typedef bool CandidateTest(const Search *search, Rival *candidate);
 
 static bool is_unguarded(const Transition *transition) {
     const Node *condition = transition->condition;
@@ -40,17 +46,13 @@ static bool leaves(const Search *search, const Transition *transition, const Sta
 }
 
 static void list_add(Map *lists, const char *key, Transition *transition) {
-    Transitions *list = map_get(lists, key);
-    if (!list) {
-        list = NEW(Transitions);
-        map_put(lists, key, list);
-    }
+    Transitions *list = map_get_or_new(lists, key, sizeof(Transitions));
     if (!list->count || list->items[list->count - 1] != transition)
         PUSH(*list, transition);
 }
 
 static Names wider_descriptors(const char *descriptor) {
-    Names wider = event_prefixes(descriptor);
+    Names wider = descriptor_prefixes(descriptor);
     PUSH(wider, "*");
     return wider;
 }
@@ -69,7 +71,7 @@ static void index_add(Index *index, Transition *transition) {
 static void state_index(Search *search, const State *state) {
     const State *parent = state->parent;
     const State **region = &search->regions[state->number];
-    const Transition *exit = NULL;
+    const Transition *eventless = NULL;
     if (parent)
         *region = parent->kind == STATE_PARALLEL ? state : search->regions[parent->number];
     EACH (transition, state->transitions) {
@@ -79,10 +81,11 @@ static void state_index(Search *search, const State *state) {
             index_add(&search->unguarded, transition);
         if (*region && leaves(search, transition, *region))
             index_add(&search->escaping, transition);
-        if (!exit && !transition->events.count && is_unguarded(transition))
-            exit = transition;
+        if (!eventless && !transition->events.count && is_unguarded(transition))
+            eventless = transition;
     }
-    search->exits[state->number] = exit || !parent ? exit : search->exits[parent->number];
+    search->eventless[state->number] =
+        eventless || !parent ? eventless : search->eventless[parent->number];
 }
 
 static void rival_add(Search *search, Rival rival) {
@@ -96,8 +99,9 @@ static void rival_add(Search *search, Rival rival) {
 /* The numbers of the source states to look among. */
 typedef struct {
     int first, last;
-} Span;
+} StateRange;
 
+/* The position of the first transition whose source has this number or a higher one. */
 static int list_seek(const Transitions *list, int source) {
     int low = 0;
     for (int high = list->count; low < high;) {
@@ -110,32 +114,34 @@ static int list_seek(const Transitions *list, int source) {
     return low;
 }
 
-static void list_search(Search *search, const Transitions *list, Span span, Judge *judge) {
+static void list_search(Search *search, const Transitions *list, StateRange range,
+                        CandidateTest *test) {
     if (!list)
         return;
-    int start = list_seek(list, span.first);
+    int start = list_seek(list, range.first);
     for (int i = start; i < list->count && i < start + MOST_CANDIDATES; i++) {
         Rival rival = {.transition = list->items[i]};
-        if (rival.transition->source->number > span.last || search->found.count == MOST_RIVALS)
+        if (rival.transition->source->number > range.last || search->found.count == MOST_RIVALS)
             return;
-        if (judge(search, &rival))
+        if (test(search, &rival))
             rival_add(search, rival);
     }
 }
 
-/* Judges the transitions that share an event with the subject. */
-static void index_search(Search *search, const Index *index, Span span, Judge *judge) {
+/* Tests the transitions in the range that share an event with the subject. */
+static void index_search(Search *search, const Index *index, StateRange range,
+                         CandidateTest *test) {
     Names events = search->subject->events;
-    if (span.first > span.last || !index->by_descriptor.count)
+    if (range.first > range.last || !index->by_descriptor.count)
         return;
     if (!events.count)
-        list_search(search, map_get(&index->by_descriptor, ""), span, judge);
+        list_search(search, map_get(&index->by_descriptor, ""), range, test);
     for (int i = 0; i < events.count && i < MOST_CANDIDATES; i++) {
-        list_search(search, map_get(&index->by_descriptor, events.items[i]), span, judge);
+        list_search(search, map_get(&index->by_descriptor, events.items[i]), range, test);
         Names wider = wider_descriptors(events.items[i]);
         EACH (prefix, wider)
-            list_search(search, map_get(&index->by_descriptor, prefix), span, judge);
-        list_search(search, map_get(&index->by_prefix, events.items[i]), span, judge);
+            list_search(search, map_get(&index->by_descriptor, prefix), range, test);
+        list_search(search, map_get(&index->by_prefix, events.items[i]), range, test);
     }
 }
 
@@ -160,6 +166,8 @@ static bool always_comes_earlier(const Search *search, Rival *candidate) {
     return comes_earlier(search, candidate) && candidate->certain;
 }
 
+/* A descendant always takes priority. It is sure to be active only if it has no sibling at any
+ * level below the source. */
 static bool lies_deeper(const Search *search, Rival *candidate) {
     const State *state = candidate->transition->source;
     while (state != search->subject->source && state->parent->children.count == 1)
@@ -181,7 +189,7 @@ static bool conflicts(const Search *search, Rival *candidate) {
 static void regions_search(Search *search) {
     for (const State *region = search->regions[search->subject->source->number]; region;
          region = search->regions[region->parent->number]) {
-        Span earlier = {region->parent->number + 1, region->number - 1};
+        StateRange earlier = {region->parent->number + 1, region->number - 1};
         index_search(search, &search->escaping, earlier, conflicts);
         if (leaves(search, search->subject, region))
             index_search(search, &search->all, earlier, conflicts);
@@ -190,13 +198,14 @@ static void regions_search(Search *search) {
 
 static Rivals rivals_of(Search *search, const Transition *subject) {
     const State *source = subject->source;
-    Span own = {source->number, source->number};
-    Span below = {source->number + 1, source->last};
+    StateRange own = {source->number, source->number};
+    StateRange below = {source->number + 1, source->last};
     search->subject = subject;
     search->found = (Rivals){0};
     index_search(search, &search->unguarded, own, always_comes_earlier);
-    if (subject->events.count && search->exits[source->number])
-        rival_add(search, (Rival){.transition = search->exits[source->number], .certain = true});
+    if (subject->events.count && search->eventless[source->number])
+        rival_add(search,
+                  (Rival){.transition = search->eventless[source->number], .certain = true});
     index_search(search, &search->all, own, comes_earlier);
     index_search(search, &search->unguarded, below, lies_deeper);
     index_search(search, &search->all, below, lies_deeper);
@@ -208,7 +217,7 @@ static Rivals rivals_of(Search *search, const Transition *subject) {
 Rivals *rivals_find(const Chart *chart) {
     Search search = {.domains = NEW_ARRAY(const State *, chart->transitions.count),
                      .regions = NEW_ARRAY(const State *, chart->states.count),
-                     .exits = NEW_ARRAY(const Transition *, chart->states.count)};
+                     .eventless = NEW_ARRAY(const Transition *, chart->states.count)};
     EACH (state, chart->states)
         state_index(&search, state);
     Rivals *rivals = NEW_ARRAY(Rivals, chart->transitions.count);

@@ -6,13 +6,14 @@
 
 typedef struct {
     const Transition *transition;
-    bool preempts; /* it wins a conflict from another region, rather than being selected first */
+    bool preempts; /* it is in another region and wins a conflict; else it is selected first */
     bool certain;  /* it wins whenever the other could have been selected */
 } Rival;
 
 typedef LIST(Rival) Rivals;
 
-/* For each transition of the chart, by number: its likeliest few rivals, best first. */
+/* For each transition of the chart, by its number, the few transitions that are most likely to keep
+ * it from firing, best first. */
 Rivals *rivals_find(const Chart *chart);
 
 #endif

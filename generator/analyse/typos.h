@@ -1,4 +1,4 @@
-/* Names that look like slips of the finger. */
+/* Misspelt names of events and variables. */
 #ifndef ANALYSE_TYPOS_H
 #define ANALYSE_TYPOS_H
 
@@ -17,7 +17,8 @@ typedef LIST(EventTypo) EventTypos;
 /* The `event-typo` findings of a system, one for each pair of names. */
 EventTypos typos_find_events(Charts charts);
 
-/* The declared name that an undeclared one is a slip of, or NULL. */
+/* The declared name that is one edit away from `name`, or NULL. Short names and edits of digits do
+ * not count. */
 const char *typo_of(const char *name, Names declared);
 
 #endif

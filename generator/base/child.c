@@ -13,7 +13,8 @@
 
 extern char **environ;
 
-/* The child keeps its own temporary files in the workspace, and complains in words that we know. */
+/* Points TMPDIR at the workspace, so that the child's temporary files are removed with it, and sets
+ * the C locale, so that cause_find can recognise the child's error messages. */
 static Names child_environment(void) {
     Names entries = {0};
     for (char **entry = environ; *entry; entry++)
@@ -56,7 +57,8 @@ static bool room_reserve(const char *path) {
 
 Outcome child_run(Names command, const char *output) {
     const char *errors = workspace_path("errors");
-    (void)room_reserve(errors); /* so that a child which fills the disk can still say so */
+    /* With space reserved for its errors, a child that fills the disk can still say so. */
+    (void)room_reserve(errors);
     pid_t child;
     Outcome outcome = {.start_error = child_start(&child, command, output, errors), .errors = ""};
     if (outcome.start_error)
@@ -70,21 +72,21 @@ Outcome child_run(Names command, const char *output) {
     return outcome;
 }
 
-static const char *trouble_find(const char *errors) {
+static const char *cause_find(const char *errors) {
     static const struct {
-        const char *sign, *meaning;
-    } troubles[] = {{"No space left", "found the disk full"},
-                    {"quota exceeded", "found the disk full"},
-                    {"File too large", "met the limit on a file's size"},
-                    {"File size limit", "met the limit on a file's size"},
-                    {"out of memory", "ran out of memory"},
-                    {"memory exhausted", "ran out of memory"},
-                    {"Cannot allocate memory", "ran out of memory"},
-                    {"failed to map segment", "ran out of memory"},
-                    {"Killed", "was killed, perhaps for want of memory"}};
-    for (int at = 0; at < COUNT_OF(troubles); at++)
-        if (strstr(errors, troubles[at].sign))
-            return troubles[at].meaning;
+        const char *symptom, *meaning;
+    } causes[] = {{"No space left", "found the disk full"},
+                  {"quota exceeded", "found the disk full"},
+                  {"File too large", "met the limit on a file's size"},
+                  {"File size limit", "met the limit on a file's size"},
+                  {"out of memory", "ran out of memory"},
+                  {"memory exhausted", "ran out of memory"},
+                  {"Cannot allocate memory", "ran out of memory"},
+                  {"failed to map segment", "ran out of memory"},
+                  {"Killed", "was killed, perhaps for want of memory"}};
+    for (int at = 0; at < COUNT_OF(causes); at++)
+        if (strstr(errors, causes[at].symptom))
+            return causes[at].meaning;
     return NULL;
 }
 
@@ -106,9 +108,9 @@ void outcome_require(Outcome outcome, const char *what, const char *program, con
                   memory_limit_hint());
     if (!outcome.status)
         return;
-    const char *trouble = trouble_find(outcome.errors);
-    if (trouble || !room_reserve(workspace_path("room")))
-        fail_tool("%s '%s' %s", what, program, trouble ? trouble : "found the disk full");
+    const char *cause = cause_find(outcome.errors);
+    if (cause || !room_reserve(workspace_path("room")))
+        fail_tool("%s '%s' %s", what, program, cause ? cause : "found the disk full");
     const char *debug = getenv("LURCH_DEBUG");
     if (debug && *debug)
         fail_tool("%s '%s' failed with status %d:\n%s", what, program, outcome.status,

@@ -15,6 +15,16 @@ FailureTrap *failure_trap_set(FailureTrap *trap) {
     return previous;
 }
 
+Location location_after(Location at, const char *start, const char *end) {
+    for (; start < end; start++) {
+        if (*start == '\n' && at.line)
+            at = (Location){at.source, at.line + 1, 1};
+        else if (at.column && !byte_continues_character(*start))
+            at.column++;
+    }
+    return at;
+}
+
 static const char *line_find(const char *text, int line) {
     for (; text && line > 1; line--) {
         text = strchr(text, '\n');
@@ -31,7 +41,7 @@ static const char *characters_skip(const char *text, int count) {
     for (; count > 0 && !ends_line(*text); count--)
         do
             text++;
-        while ((*text & 0xc0) == 0x80);
+        while (byte_continues_character(*text));
     return text;
 }
 

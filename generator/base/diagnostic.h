@@ -16,6 +16,10 @@ typedef struct {
     int line, column;     /* from 1, columns in characters; 0 where unknown */
 } Location;
 
+/* The location reached from `at` by passing over the text from `start` up to `end`. An unknown line
+ * or column stays unknown. */
+Location location_after(Location at, const char *start, const char *end);
+
 /* Something that the report tells the user about one place. */
 typedef struct {
     Location at;
@@ -26,10 +30,11 @@ typedef LIST(Remark) Remarks;
 
 /* The user's mistake: prints `file:line:column: error:`, the line and a caret, and exits 2. */
 _Noreturn void fail_at(Location at, const char *format, ...) PRINTF_LIKE(2);
-/* What may be the user's mistake, in the same form. */
+/* Prints a warning in the same form, and returns. */
 void warn_at(Location at, const char *message);
 
-/* While a trap is set, nothing is printed, and fail_at jumps to it with the message. */
+/* Catches mistakes, as tests need to. While a trap is set nothing is printed, and fail_at stores
+ * its location and message in the trap and then longjmps to it. */
 typedef struct {
     jmp_buf jump;
     Location at;

@@ -1,4 +1,5 @@
-/* Trouble that is not the user's mistake. None of this allocates. */
+/* Failures that are not the user's mistake. These functions do not allocate, so they work when
+ * memory has run out. */
 #ifndef BASE_FAILURE_H
 #define BASE_FAILURE_H
 
@@ -6,16 +7,16 @@
 
 enum { STATUS_BAD_INPUT = 2, STATUS_TOOL_FAILED = 3, STATUS_SIGNALLED = 128 };
 
-/* The machine's trouble, such as a missing compiler or a full disk: exits 3. */
+/* Reports a failure of the environment, such as a missing compiler or a full disk, and exits 3. */
 _Noreturn void fail_tool(const char *format, ...) PRINTF_LIKE(1);
 /* Exits with 128 + the number, and runs no exit handler. A signal handler may call it. */
 _Noreturn void fail_signalled(int number);
-/* A bug in lurch: exits 3. */
+/* Reports a bug in lurch, and exits 3. */
 _Noreturn void fail_internal(const char *file, int line, const char *condition);
 
 #define REQUIRE(condition) ((condition) ? (void)0 : fail_internal(__FILE__, __LINE__, #condition))
 
-/* The machine's trouble, where the command can go on. */
+/* Reports a failure of the environment that the command can do without. */
 void warn_tool(const char *format, ...) PRINTF_LIKE(1);
 
 #endif

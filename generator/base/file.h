@@ -12,8 +12,8 @@ bool descriptor_load(int descriptor, Text *text);
 
 bool file_store(const char *path, const char *bytes, size_t length, mode_t mode);
 
-/* Makes sure that no file which is opened later takes the place of a closed standard stream. Using
- * that stream still fails. */
+/* Opens /dev/null on each standard stream that is closed, so that no file which is opened later
+ * gets its descriptor. It is opened in the wrong direction, so using the stream still fails. */
 void standard_streams_hold(void);
 
 /* Whether both paths lead to one regular file that exists. */

@@ -3,7 +3,7 @@
 #define BASE_LIMITS_H
 
 enum {
-    LIMIT_FILE_MEGABYTES = 32, /* one file, and also all that one chart pulls in */
+    LIMIT_FILE_MEGABYTES = 32, /* one file, and also the sum of a chart's includes */
     LIMIT_FILE_BYTES = LIMIT_FILE_MEGABYTES << 20,
     LIMIT_NESTING = 200,     /* elements within elements, through includes too */
     LIMIT_ATTRIBUTES = 1000, /* on one element */
@@ -12,7 +12,7 @@ enum {
     LIMIT_INCLUDES = 1000,
     LIMIT_INCLUDE_NESTING = 32,
     LIMIT_ENTITY_BYTES = 1 << 20, /* the text that the entities of one file expand to */
-    LIMIT_SCRIPT_NESTING = 500,   /* the deepest tree, so that every stage may recurse on one */
+    LIMIT_SCRIPT_NESTING = 500,   /* the depth of a tree, so that it is safe to recurse on */
     LIMIT_ARRAY_LENGTH = 100000,  /* of a literal, or in a trace's payload */
     LIMIT_QUEUE = 4096,           /* the `queue` setting */
     LIMIT_PAYLOAD_NESTING = 64    /* of the JSON in a trace */

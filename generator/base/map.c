@@ -1,8 +1,9 @@
+/* Open addressing with linear probing. The capacity is a power of two, and the table is at most
+ * half full. */
 #include "base/map.h"
 
-#include "base/memory.h"
+#include "base/text.h"
 
-#include <stdint.h>
 #include <string.h>
 
 struct MapEntry {
@@ -10,15 +11,9 @@ struct MapEntry {
     void *value;
 };
 
-static size_t string_hash(const char *string) {
-    uint64_t hash = 0xcbf29ce484222325;
-    for (; *string; string++)
-        hash = (hash ^ (unsigned char)*string) * 0x100000001b3;
-    return (size_t)(hash ^ hash >> 32);
-}
-
 static struct MapEntry *map_find(const Map *map, const char *key) {
-    size_t at = string_hash(key) & (map->capacity - 1);
+    uint64_t hash = string_hash(key);
+    size_t at = (size_t)(hash ^ hash >> 32) & (map->capacity - 1);
     while (map->entries[at].key && strcmp(map->entries[at].key, key) != 0)
         at = (at + 1) & (map->capacity - 1);
     return &map->entries[at];
@@ -43,4 +38,20 @@ void map_put(Map *map, const char *key, void *value) {
     struct MapEntry *entry = map_find(map, key);
     map->count += !entry->key;
     *entry = (struct MapEntry){key, value};
+}
+
+bool map_add(Map *map, const char *key) {
+    if (map_get(map, key))
+        return false;
+    map_put(map, key, map);
+    return true;
+}
+
+void *map_get_or_new(Map *map, const char *key, size_t size) {
+    void *value = map_get(map, key);
+    if (!value) {
+        value = arena_alloc(&command_arena, size);
+        map_put(map, key, value);
+    }
+    return value;
 }

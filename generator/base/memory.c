@@ -1,3 +1,5 @@
+/* An arena hands out memory from the front of its newest chunk, and frees all of its chunks at
+ * once. A large request gets a chunk of its own. */
 #include "base/memory.h"
 
 #include "base/failure.h"

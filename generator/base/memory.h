@@ -13,8 +13,8 @@ typedef struct {
 /* Holds whatever lives until the command ends. */
 extern Arena command_arena;
 
-/* malloc and realloc for libraries, which may take a failure for a mistake in their input, or carry
- * on with a part of it. Each ends the command with status 3 in place of failing. */
+/* malloc and realloc for libraries to use. When memory runs out they end the command with status 3.
+ * Given NULL, a library might blame its input, or carry on with only a part of it. */
 void *heap_alloc(size_t size);
 void *heap_resize(void *block, size_t size);
 

@@ -1,3 +1,4 @@
+/* Open addressing with linear probing, on a multiplicative hash of the address. */
 #include "base/pointer_map.h"
 
 #include "base/memory.h"

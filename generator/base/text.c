@@ -91,6 +91,8 @@ const char *string_quote(const char *string) {
     for (; *string; string++) {
         if (*string == '"' || *string == '\\')
             text_print(&text, "\\%c", *string);
+        else if ('\b' <= *string && *string <= '\r' && *string != '\v')
+            text_print(&text, "\\%c", "btnvfr"[*string - '\b']);
         else if ((unsigned char)*string < ' ')
             text_print(&text, "\\u%04x", *string);
         else
@@ -108,6 +110,13 @@ Names string_words(const char *string) {
         string += length;
     }
     return words;
+}
+
+uint64_t string_hash(const char *string) {
+    uint64_t hash = 0xcbf29ce484222325;
+    for (; *string; string++)
+        hash = (hash ^ (unsigned char)*string) * 0x100000001b3;
+    return hash;
 }
 
 bool names_contain(Names names, const char *name) {

@@ -7,6 +7,7 @@
 
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /* A string under construction. All zeros is the empty string. */
 typedef struct {
@@ -25,14 +26,21 @@ const char *string_slice(const char *bytes, size_t length);
 const char *string_copy(const char *string);     /* NULL for NULL */
 bool string_equal(const char *a, const char *b); /* NULL equals only NULL */
 bool string_starts(const char *string, const char *prefix);
-/* Whether it is one of the words, which have one space between them. NULL is none. */
+/* Whether `string` is in `words`, a list with one space between its entries. False for NULL. */
 bool string_among(const char *string, const char *words);
 /* Trims the ends, and turns each run of white space into one space. */
 const char *string_squeeze(const char *string);
 /* The string as JSON writes it, with its quotes. */
 const char *string_quote(const char *string);
-/* The words between white space. NULL has none. */
+/* Splits a string at white space. NULL gives no words. */
 Names string_words(const char *string);
+/* FNV-1a. */
+uint64_t string_hash(const char *string);
+
+/* Whether a byte of UTF-8 is the second or a later one of its character. */
+static inline bool byte_continues_character(char byte) {
+    return (byte & 0xc0) == 0x80;
+}
 
 bool names_contain(Names names, const char *name);
 /* Appends the name unless it is there, and says whether it did. */

@@ -1,3 +1,6 @@
+/* A signal handler cannot safely remove a folder. So while temporary files exist, the handler only
+ * records the signal and kills the running child. workspace_clear then removes the files and exits
+ * for the signal. With no temporary files, the handler exits at once. */
 #include "base/workspace.h"
 
 #include <dirent.h>
@@ -29,7 +32,8 @@ void workspace_catch_signals(void) {
     for (int at = 0; at < COUNT_OF(fatal); at++)
         if (sigaction(fatal[at], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
             sigaction(fatal[at], &action, NULL);
-    /* A file that is too big is then an ordinary error, and a child's status can be had. */
+    /* With these, writing past the limit on file size is an ordinary error, and waitpid gives a
+     * child's status even if lurch was started with SIGCHLD ignored. */
     (void)signal(SIGXFSZ, SIG_IGN);
     (void)signal(SIGCHLD, SIG_DFL);
 }
@@ -44,7 +48,7 @@ static void folder_empty(void) {
 }
 
 void workspace_clear(void) {
-    /* A compiler that has just been killed may yet make one more file. */
+    /* A compiler that has just been killed may still create one more file. */
     for (int tries = 0; folder && tries < REMOVAL_TRIES; tries++) {
         folder_empty();
         if (rmdir(folder) == 0 || errno != ENOTEMPTY)

@@ -6,18 +6,20 @@
 
 #include <sys/types.h>
 
-/* From now on a signal ends the command with 128 + its number, once the workspace is cleared. */
+/* Installs handlers, so that a fatal signal clears the workspace and then ends the command with
+ * status 128 + its number. */
 void workspace_catch_signals(void);
 
 /* A path in a private folder, which is made on first use. */
 const char *workspace_path(const char *name);
-/* Removes this file too, if it still exists when the workspace is cleared. */
+/* Adds a file outside that folder to those that are removed when the workspace is cleared. */
 void workspace_adopt(const char *path);
-/* Removes every temporary file. Signals wait for this, so do not put it off. */
+/* Removes every temporary file. While there are any, a signal is held back until this call, so make
+ * it as soon as they are not needed. */
 void workspace_clear(void);
 
-/* Returns the wait status of a child that leads a process group. A signal meanwhile kills the whole
- * group. The workspace must be in use. */
+/* Waits for a child that leads a process group, and returns its wait status. A signal that arrives
+ * meanwhile kills the whole group. Call workspace_path or workspace_adopt first. */
 int workspace_await(pid_t child);
 
 #endif

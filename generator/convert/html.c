@@ -41,14 +41,14 @@ static const char *headline(const Run *run) {
                     : outcome;
 }
 
-static const char *mood(const Run *run) {
+static const char *header_class(const Run *run) {
     if (errors_count(run) || words_unmet(run) || (run->strict && run->findings.count))
         return "bad";
     return run->exact && !run->findings.count ? "good" : "unsure";
 }
 
 static void header_write(Text *out, const Run *run) {
-    markup_print(out, "<header class=\"%s\">\n<h1><span>%s</span> %s</h1>\n<p>", mood(run),
+    markup_print(out, "<header class=\"%s\">\n<h1><span>%s</span> %s</h1>\n<p>", header_class(run),
                  run->model.name, headline(run));
     if (run->interrupted)
         markup_print(out, "<strong>The search was interrupted.</strong> ");

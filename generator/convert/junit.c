@@ -17,12 +17,11 @@ static const char *finding_details(const Run *run, const RunFinding *finding) {
     return text_string(&text);
 }
 
-/* CI systems know a case by its name, so that holds no line number and is never repeated. */
+/* CI systems track a test case by its name. So the name is unique, and has no line number that an
+ * edit would change. */
 static const char *case_name(Map *uses, const RunFinding *finding) {
     const char *name = string_format("%s: %s", finding->rule, finding->message);
-    int *count = map_get(uses, name);
-    if (!count)
-        map_put(uses, name, count = NEW(int));
+    int *count = map_get_or_new(uses, name, sizeof(int));
     return ++*count == 1 ? name : string_format("%s (%d)", name, *count);
 }
 

@@ -1,36 +1,31 @@
 #include "convert/markup.h"
 
-#include "base/diagnostic.h"
+#include "script/unicode.h"
 
+#include <libxml/chvalid.h>
+#include <libxml/parser.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char *entity_of(char byte) {
-    switch (byte) {
-    case '&': return "&amp;";
-    case '<': return "&lt;";
-    case '>': return "&gt;";
-    case '"': return "&quot;";
-    case '\'': return "&#39;";
-    case '\r': return "&#13;";
-    default: return NULL;
+static const char *forbidden_replace(const char *text) {
+    Text legal = {0};
+    while (*text) {
+        const char *start = text;
+        uint32_t character = unicode_next(&text);
+        if (xmlIsCharQ(character))
+            text_append(&legal, start, (size_t)(text - start));
+        else
+            text_print(&legal, u8"\uFFFD");
     }
-}
-
-/* The bytes in the character at `text` if XML forbids it, and otherwise 0. */
-static int forbidden_length(const char *text) {
-    if ((unsigned char)*text < ' ')
-        return !strchr("\t\n\r", *text);
-    return string_starts(text, "\xef\xbf\xbe") || string_starts(text, "\xef\xbf\xbf") ? 3 : 0;
+    return text_string(&legal);
 }
 
 static void text_escape(Text *out, const char *text) {
-    while (*text) {
-        int forbidden = forbidden_length(text);
-        const char *substitute = forbidden ? "\xef\xbf\xbd" : entity_of(*text);
-        text_append(out, substitute ? substitute : text, substitute ? strlen(substitute) : 1);
-        text += forbidden ? forbidden : 1;
-    }
+    xmlChar *escaped = xmlEncodeSpecialChars(NULL, (const xmlChar *)forbidden_replace(text));
+    if (!escaped)
+        fail_tool("out of memory");
+    text_append(out, (const char *)escaped, (size_t)xmlStrlen(escaped));
+    xmlFree(escaped);
 }
 
 void markup_print(Text *out, const char *format, ...) {

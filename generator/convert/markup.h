@@ -4,8 +4,9 @@
 
 #include "base/text.h"
 
-/* The format is markup, and every %s is text, safe in an element or a quoted attribute. Characters
- * that XML forbids become U+FFFD. The only other conversions are %d, and %f with a precision. */
+/* Like text_print, but each %s is escaped, for an element or an attribute in double quotes.
+ * Characters that XML forbids become U+FFFD. The only other conversions are %d, and %f with a
+ * precision. */
 void markup_print(Text *out, const char *format, ...) PRINTF_LIKE(2);
 
 #endif

@@ -11,7 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Layout takes more than linear time, so it is hurried for a large chart, and has a limit. */
+/* Graphviz takes more than linear time. A part is a state or a transition. Past HURRIED_PARTS it is
+ * told to make fewer passes, and past MOST_PARTS it is not run. */
 enum { LARGE_PARTS = 100, HURRIED_PARTS = 600, MOST_PARTS = 3000, LAYOUT_SECONDS = 20 };
 
 static Drawing drawing_marked(const Run *run) {
@@ -23,7 +24,8 @@ static Drawing drawing_marked(const Run *run) {
     return drawing;
 }
 
-/* Drawn downwards, a large chart is a ribbon with all of its labels side by side. */
+/* A large chart is laid out from left to right. From top to bottom its labels would stand side by
+ * side, and make the drawing very wide. */
 static const char *layout_options(int parts) {
     return string_format("-Tsvg%s%s", parts > LARGE_PARTS ? " -Grankdir=LR" : "",
                          parts > HURRIED_PARTS ? " -Gnslimit=2 -Gnslimit1=2 -Gmclimit=0.3" : "");

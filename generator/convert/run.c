@@ -1,3 +1,5 @@
+/* Reads a JSON report into a Run. The report may have been edited, or written by another release,
+ * so the fields that the writers rely on are checked, and the others have defaults. */
 #include "convert/run.h"
 
 #include "base/map.h"
@@ -18,11 +20,11 @@ typedef struct {
     for (size_t item##_at = 0, item##_done = 0; !item##_done; item##_done = 1)                     \
         for (json_t * (item); ((item) = json_array_get(array, item##_at)); item##_at++)
 
-static void *arena_take(size_t size) {
+static void *json_allocate(size_t size) {
     return arena_alloc(&command_arena, size);
 }
 
-static void arena_keep(void *memory) {
+static void json_release(void *memory) {
     (void)memory;
 }
 
@@ -83,12 +85,12 @@ static Remarks remarks_get(const Parser *parser, json_t *object, const char *key
     return remarks;
 }
 
-static const char *name_full(const char *chart, const char *id) {
+const char *state_name_qualified(const char *chart, const char *id) {
     return chart ? string_format("%s.%s", chart, id) : id;
 }
 
 static int state_find(const Parser *parser, const char *chart, const char *id) {
-    const int *number = map_get(&parser->state_numbers, name_full(chart, id));
+    const int *number = map_get(&parser->state_numbers, state_name_qualified(chart, id));
     if (!number)
         fail_at(parser->at, "the report is damaged: its coverage lacks the state '%s'", id);
     return *number;
@@ -130,7 +132,8 @@ static void states_parse(Parser *parser, json_t *states) {
         if (depths[item_at] > DEEPEST_STATE)
             fail_at(parser->at, "the states are nested more than %d deep", DEEPEST_STATE);
         numbers[item_at] = (int)item_at;
-        map_put(&parser->state_numbers, name_full(state.chart, state.id), &numbers[item_at]);
+        map_put(&parser->state_numbers, state_name_qualified(state.chart, state.id),
+                &numbers[item_at]);
         parser->run->entered[item_at] = flag_get(item, "entered");
         PUSH(model->states, state);
     }
@@ -175,6 +178,7 @@ static RunStep step_get(const Parser *parser, json_t *item, int number, json_t *
     return step;
 }
 
+/* The changes of the steps that are dropped are merged into the first step that is kept. */
 static void steps_parse(const Parser *parser, json_t *item, RunFinding *finding) {
     json_t *start = json_object_get(item, "start"), *steps = json_object_get(item, "steps");
     json_t *changed = json_object();
@@ -206,11 +210,11 @@ static RunFinding finding_get(const Parser *parser, json_t *item) {
                           .at = place_get(item),
                           .states = states_get(parser, item, "states", NULL),
                           .trace = names_get(parser, item, "trace")};
-    const char *excuse = string_or(item, "downgraded", NULL), *hint = string_or(item, "hint", NULL);
+    const char *reason = string_or(item, "downgraded", NULL), *hint = string_or(item, "hint", NULL);
     list_remark(&finding, "so never entered", names_get(parser, item, "follows"));
     list_remark(&finding, "this assumes", names_get(parser, item, "assumed"));
-    if (excuse)
-        PUSH(finding.remarks, string_format("only a warning, as %s", excuse));
+    if (reason)
+        PUSH(finding.remarks, string_format("only a warning, as %s", reason));
     if (hint)
         PUSH(finding.remarks, hint);
     steps_parse(parser, item, &finding);
@@ -230,7 +234,7 @@ static void search_parse(const Parser *parser, json_t *search) {
     run->paths = number_get(search, "paths");
     run->steps = number_get(search, "steps");
     run->seconds = number_get(search, "seconds");
-    /* A seed has 64 bits, and one that a double may have rounded is better left unsaid. */
+    /* A seed has 64 bits, but is read as a double. One that may have been rounded is not shown. */
     double seed = number_get(search, "seed");
     run->seed = seed < 0x1p53 ? string_format("%.0f", seed) : NULL;
     EACH_ITEM (point, json_object_get(search, "curve"))
@@ -250,7 +254,7 @@ static void model_parse(const Parser *parser, json_t *item) {
 
 static json_t *document_load(const Parser *parser, Text json) {
     json_error_t error;
-    json_set_alloc_funcs(arena_take, arena_keep);
+    json_set_alloc_funcs(json_allocate, json_release);
     json_t *root = json_loadb(text_string(&json), json.length, JSON_DECODE_INT_AS_REAL, &error);
     if (!root)
         fail_at((Location){parser->at.source, error.line > 0 ? error.line : 0, error.column},

@@ -4,7 +4,7 @@
 
 #include "model/model.h"
 
-/* A longer trace keeps its end, which is where the fault is. */
+/* Of a longer trace, only the last steps are kept, since the fault is at the end. */
 enum { RUN_MOST_STEPS = 1000 };
 
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
     int number; /* 0 for the start */
     const char *label;
     double milliseconds;
-    bool starts_lap;
+    bool starts_lap;        /* the cycle of a lasso-shaped trace starts here */
     Numbers fired, active;  /* transitions, and atomic states */
     LIST(RunValue) changed; /* in the first step that is kept, every value */
     Names notes;
@@ -45,19 +45,22 @@ typedef struct {
     const char *verdict, *required; /* `required` is NULL without --require */
     bool exact, strict, interrupted, replay;
     Names summary;
-    Remarks cut;
+    Remarks cut; /* the bounds that cut a path short */
     LIST(RunPoint) curve;
     double states, paths, steps, seconds;
     const char *seed;
 } Run;
 
-/* `name` is for messages. Fails on what is no report, or one of a newer format. */
+/* `name` is the file's, for messages. Fails if the JSON is not a report, or has a newer format. */
 Run *run_parse(const char *name, Text json);
 
-/* Whether it alone would make the exit status 1. */
+/* A state's id, after its chart's name in a system of several. `chart` may be NULL. */
+const char *state_name_qualified(const char *chart, const char *id);
+
+/* Whether this finding alone would make the exit status 1. */
 bool finding_fails(const Run *run, const RunFinding *finding);
 
-/* The place of a setting that was given as a flag is the flag's name, and no file. */
+/* False for a setting that was given as a flag, whose location has the flag's name for a path. */
 bool location_is_file(Location at);
 
 #endif

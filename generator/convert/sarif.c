@@ -1,16 +1,19 @@
-/* Section numbers are those of the OASIS standard. Jansson allocates in the arena: see run.c. */
+/* Builds the SARIF log with Jansson. Nothing is freed, since run_parse has made Jansson allocate in
+ * the arena. Section numbers in the comments are those of the OASIS standard. */
 #include "convert/sarif.h"
 
 #include "convert/words.h"
 
-#include <ctype.h>
 #include <jansson.h>
+#include <libxml/parser.h>
+#include <libxml/uri.h>
 #include <string.h>
 
 static const char SCHEMA[] =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
-/* Braces would be placeholders (3.11.5), and `[a](b)` a link (3.11.6). */
+/* Escapes the text, since SARIF reads braces as placeholders (3.11.5), and `[a](b)` as a link
+ * (3.11.6). */
 static json_t *message_make(const char *text) {
     bool like_link = strstr(text, "](") != NULL;
     Text escaped = {0};
@@ -26,17 +29,18 @@ static json_t *message_make(const char *text) {
 
 static json_t *artifact_make(const char *path) {
     bool absolute = *path == '/';
-    Text uri = {0};
-    text_print(&uri, "%s", absolute ? "file://" : "");
     while (string_starts(path, "./"))
         path += 1 + strspn(path + 1, "/");
-    for (const unsigned char *byte = (const unsigned char *)path; *byte; byte++)
-        text_print(&uri, isalnum(*byte) || strchr("/-._~", *byte) ? "%c" : "%%%02X", *byte);
-    return json_pack("{ss ss*}", "uri", text_string(&uri), "uriBaseId",
-                     absolute ? NULL : "%SRCROOT%");
+    xmlChar *escaped = xmlURIEscapeStr((const xmlChar *)path, (const xmlChar *)"/");
+    if (!escaped)
+        fail_tool("cannot write the path '%.100s' as a URI", path);
+    const char *uri = string_format("%s%s", absolute ? "file://" : "", (const char *)escaped);
+    xmlFree(escaped);
+    return json_pack("{ss ss*}", "uri", uri, "uriBaseId", absolute ? NULL : "%SRCROOT%");
 }
 
-/* Code hosts drop a result that is in no file, so a flag's findings go to the top of the chart. */
+/* Code hosts drop a result that is in no file. So a finding about a setting that was given as a
+ * flag is placed at the top of the chart. */
 static json_t *location_make(const Run *run, Location at) {
     at = location_is_file(at) ? at : run->model.at;
     if (!at.source)
@@ -51,7 +55,8 @@ static Location step_place(const Run *run, const RunStep *step) {
     return step->active.count ? run->model.states.items[step->active.items[0]].at : run->model.at;
 }
 
-/* A step's state lists every value, since a viewer carries none over (3.38.9). */
+/* Each step lists every value, changed or not, since a viewer does not carry values over from the
+ * step before (3.38.9). */
 static json_t *step_make(const Run *run, const RunStep *step, json_t *values) {
     Names active = {0};
     EACH (state, step->active)

@@ -12,7 +12,7 @@ const char *words_remark(Remark remark) {
 
 const char *words_state(const Run *run, int state) {
     const ModelState *about = &run->model.states.items[state];
-    return about->chart ? string_format("%s.%s", about->chart, about->id) : about->id;
+    return state_name_qualified(about->chart, about->id);
 }
 
 const char *words_count(double count, const char *noun) {

@@ -14,7 +14,7 @@ const char *words_level(const RunFinding *finding);
 const char *words_rule(const char *rule);
 
 const char *words_time(const RunStep *step);
-/* The transitions of a step, or for a start with none, the active states. */
+/* The transitions that a step fired. For a start that fired none, the active states. */
 const char *words_movement(const Run *run, const RunStep *step);
 /* All of a step but its number, on one line. */
 const char *words_step(const Run *run, const RunStep *step);

@@ -1,8 +1,9 @@
-#include "read/actions.h"
+/* Reads executable content. An element that SCXML does not define is a custom action: it is opaque,
+ * and may change any variable that its attributes or text mention. */
+#include "read/reader.h"
 
 #include "read/duration.h"
 #include "read/spelling.h"
-#include "read/values.h"
 #include "read/vocabulary.h"
 
 static Node *delay_read(Reader *reader, const Element *send) {
@@ -24,11 +25,10 @@ static Node *delay_read(Reader *reader, const Element *send) {
     return node_constant(constant_string(plain), delay->at);
 }
 
-/* A draft's `sendid` could be quoted, as <cancel>'s was. */
+/* In drafts of the standard the id was an expression, so a quoted one stands for the string. */
 static const char *send_id_read(Reader *reader, const Element *send) {
-    const Node *id = pair_read(reader, send, "id");
-    bool literal = id && id->kind == NODE_CONSTANT && id->constant.kind == CONSTANT_STRING;
-    return literal ? id->constant.string : element_value(send, "id");
+    const char *literal = node_string(pair_read(reader, send, "id"));
+    return literal ? literal : element_value(send, "id");
 }
 
 static void send_read(Reader *reader, const Element *element, Action *action) {
@@ -77,8 +77,7 @@ static void assign_read(Reader *reader, const Element *element, Action *action) 
     action->value = value_read(reader, element);
     if (!action->value) {
         reader_note(reader, element->at, "an <assign> with no value gives an unknown one");
-        action->value = node_opaque("", element->at);
-        action->value->text = "<assign>";
+        action->value = node_unknown("<assign>", element->at);
     }
 }
 

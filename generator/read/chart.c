@@ -16,6 +16,15 @@ bool transition_matches(const Transition *transition, const char *event) {
     return false;
 }
 
+Names descriptor_prefixes(const char *name) {
+    enum { MOST_PREFIXES = 32 };
+    Names prefixes = {0};
+    for (const char *dot = name; prefixes.count < MOST_PREFIXES && (dot = strchr(dot, '.')); dot++)
+        if (dot > name)
+            PUSH(prefixes, string_slice(name, (size_t)(dot - name)));
+    return prefixes;
+}
+
 void block_walk(Block block, ActionVisitor *visit, void *context) {
     EACH (action, block) {
         visit(action, context);

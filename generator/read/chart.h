@@ -125,7 +125,7 @@ struct Chart {
     const char *stem; /* the file's name without its folder and ending */
     Language language;
     bool late_binding;
-    bool fragment; /* a part of another: a bare state, or it sends to #_parent */
+    bool fragment; /* it is a part of another chart: a bare state, or it sends to #_parent */
     /* The root may have data, but no transitions, handlers or invokes. */
     State *root;             /* <scxml> itself: compound, number 0, with the id "" */
     Block script;            /* its <script> children */
@@ -145,8 +145,12 @@ static inline bool state_is_history(const State *state) {
     return state->kind == STATE_SHALLOW_HISTORY || state->kind == STATE_DEEP_HISTORY;
 }
 
+/* A descriptor matches its own name and any that continues it after a dot. `*` matches all. */
 bool descriptor_matches(const char *descriptor, const char *event);
 bool transition_matches(const Transition *transition, const char *event);
+/* The shorter descriptors that match a name, other than `*`: "a" and "a.b" for "a.b.c". For a name
+ * with very many dots, only the first few. */
+Names descriptor_prefixes(const char *name);
 
 /* Calls `visit` on each action of the block, and on those nested in them, in document order. */
 typedef void ActionVisitor(Action *action, void *context);

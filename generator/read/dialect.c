@@ -1,6 +1,10 @@
-#include "read/dialect.h"
+/* Real charts depart from the standard in many small ways. This pass rewrites the tree of elements,
+ * so that later passes see only standard names. It marks the elements of SCXML, drops editors'
+ * metadata and empty attributes, and corrects other spellings with a note. An unknown attribute
+ * that may be a guard or a misspelling is listed as skipped. The pass does not look inside values,
+ * such as <content>. */
+#include "read/reader.h"
 
-#include "read/draft.h"
 #include "read/spelling.h"
 #include "read/vocabulary.h"
 
@@ -11,10 +15,10 @@ static const char NAMESPACE[] = "http://www.w3.org/2005/07/scxml";
 typedef struct {
     Reader *reader;
     const char *space, *prefix; /* of the root */
-    Remarks strays;             /* attributes that mean nothing to SCXML */
+    Remarks ignored;            /* attributes that mean nothing to SCXML */
 } Dialect;
 
-static bool is_own(const Dialect *dialect, const Element *element) {
+static bool is_in_chart_namespace(const Dialect *dialect, const Element *element) {
     if (!element->space)
         return !element->prefix || string_equal(element->prefix, dialect->prefix);
     return string_equal(element->space, dialect->space) || namespace_is_scxml(element->space);
@@ -28,7 +32,8 @@ static void guard_skip(Reader *reader, Element *element, const Attribute *attrib
         element_set(element, UNKNOWN_GUARD, attribute->value, attribute->value_at);
 }
 
-static void attribute_stray(Dialect *dialect, Element *element, const Attribute *attribute) {
+static void unknown_attribute_handle(Dialect *dialect, Element *element,
+                                     const Attribute *attribute) {
     if (attribute_looks_like_guard(attribute)) {
         guard_skip(dialect->reader, element, attribute);
         return;
@@ -42,7 +47,7 @@ static void attribute_stray(Dialect *dialect, Element *element, const Attribute 
         reader_skip(dialect->reader, attribute->at,
                     "the unknown attribute '%s'; did you mean '%s'?", attribute->name, meant);
     else
-        PUSH(dialect->strays, (Remark){attribute->at, attribute->name});
+        PUSH(dialect->ignored, (Remark){attribute->at, attribute->name});
 }
 
 static void attribute_trim(Attribute *attribute) {
@@ -65,9 +70,9 @@ static void attributes_standardise(Dialect *dialect, Element *element) {
         Term term =
             attribute->prefix ? (Term){0} : vocabulary_attribute(element->name, attribute->name);
         bool respelt = term.name && !string_equal(term.name, attribute->name);
-        const char *twin = respelt ? element_value(&written, term.name) : NULL;
-        if (!term.name || (twin && *twin)) {
-            attribute_stray(dialect, element, attribute);
+        const char *standard_value = respelt ? element_value(&written, term.name) : NULL;
+        if (!term.name || (standard_value && *standard_value)) {
+            unknown_attribute_handle(dialect, element, attribute);
             continue;
         }
         if (respelt)
@@ -84,8 +89,9 @@ static void attributes_standardise(Dialect *dialect, Element *element) {
 static void name_standardise(Dialect *dialect, Element *element) {
     bool commons_var = string_equal(element->name, "var") && element->space &&
                        strstr(element->space, "commons.apache.org");
-    Term term =
-        is_own(dialect, element) || commons_var ? vocabulary_element(element->name) : (Term){0};
+    Term term = is_in_chart_namespace(dialect, element) || commons_var
+                    ? vocabulary_element(element->name)
+                    : (Term){0};
     if (!term.name)
         return;
     if (!string_equal(term.name, element->name))
@@ -100,7 +106,7 @@ static void element_standardise(Dialect *dialect, Element *element) {
     attributes_standardise(dialect, element);
     Elements kept = {0};
     EACH (child, element->children) {
-        if (element_is_metadata(child, !is_value && is_own(dialect, child)))
+        if (element_is_metadata(child, !is_value && is_in_chart_namespace(dialect, child)))
             continue;
         if (child->prefix && !child->space)
             reader_note(dialect->reader, child->at, "the prefix '%s' is not declared",
@@ -114,14 +120,14 @@ static void element_standardise(Dialect *dialect, Element *element) {
     element->children = kept;
 }
 
-static void strays_note(const Dialect *dialect) {
+static void ignored_attributes_note(const Dialect *dialect) {
     enum { MOST_NAMED = 8 };
     Names names = {0};
-    EACH (stray, dialect->strays)
+    EACH (attribute, dialect->ignored)
         if (names.count < MOST_NAMED)
-            names_add(&names, stray.text);
+            names_add(&names, attribute.text);
     if (names.count)
-        reader_note(dialect->reader, dialect->strays.items[0].at,
+        reader_note(dialect->reader, dialect->ignored.items[0].at,
                     "attributes that SCXML does not have are ignored: %s", names_join(names, ", "));
 }
 
@@ -134,25 +140,26 @@ static Element *fragment_wrap(Reader *reader, Element *state) {
     return root;
 }
 
-/* The transitions of <scxml> itself get a state, around all of its states that are not final. */
-static void root_transitions_house(Reader *reader, Element *root) {
-    Element *first = element_child(root, "transition"), *house = element_new("state", root->at);
+/* The standard allows no transition directly in <scxml>. Any that are there move to a new state,
+ * which wraps all the top-level states that are not final. */
+static void root_transitions_wrap(Reader *reader, Element *root) {
+    Element *first = element_child(root, "transition"), *wrapper = element_new("state", root->at);
     Elements children = root->children;
     if (!first)
         return;
     reader_note(reader, first->at,
                 "the transitions of <scxml> belong to a state '@scxml' around "
                 "its states");
-    element_set(house, "id", "@scxml", root->at);
+    element_set(wrapper, "id", "@scxml", root->at);
     root->children = (Elements){0};
     EACH (child, children) {
         bool moves = element_is(child, "transition") || element_is(child, "history") ||
                      (element_is_state(child) && !element_is(child, "final"));
         if (element_is(child, "transition"))
             element_set(child, "type", "internal", child->at);
-        if (moves && !house->children.count)
-            PUSH(root->children, house);
-        Elements *siblings = moves ? &house->children : &root->children;
+        if (moves && !wrapper->children.count)
+            PUSH(root->children, wrapper);
+        Elements *siblings = moves ? &wrapper->children : &root->children;
         PUSH(*siblings, child);
     }
 }
@@ -170,8 +177,8 @@ Element *dialect_standardise(Reader *reader, Element *root) {
     else if (!dialect.space && reader->depth == 0)
         reader_note(reader, root->at, "the chart does not name the SCXML namespace");
     element_standardise(&dialect, root);
-    strays_note(&dialect);
+    ignored_attributes_note(&dialect);
     draft_rewrite_elements(reader, root);
-    root_transitions_house(reader, root);
+    root_transitions_wrap(reader, root);
     return root;
 }

@@ -1,4 +1,7 @@
-#include "read/draft.h"
+/* Rewrites the forms that drafts of SCXML had, which charts for older runtimes still use. Elements
+ * and attributes are rewritten before the states are built. Names in scripts and events are
+ * rewritten afterwards, since that depends on what the whole chart declares and sends. */
+#include "read/reader.h"
 
 #include "read/vocabulary.h"
 
@@ -104,15 +107,16 @@ static void variable_rewrite(Reader *reader, Element *element, const Element *pa
     PUSH(reader->implied, (Remark){name->value_at, name->value});
 }
 
-/* States that stood in a <target> are added to `around`, which is still being walked. */
-static void children_rewrite(Rewrite *rewrite, Element *parent, Element *around) {
+/* A state inside a <target> becomes a sibling of `parent`. The caller is still walking the children
+ * of `grandparent`, so it rewrites that state too. */
+static void children_rewrite(Rewrite *rewrite, Element *parent, Element *grandparent) {
     EACH (child, parent->children) {
         if (!child->standard || element_is(child, "scxml"))
             continue;
         if (element_is(child, "state"))
             state_rewrite(rewrite->reader, child, parent);
         else if (element_is(child, "transition"))
-            transition_rewrite(rewrite, child, &around->children);
+            transition_rewrite(rewrite, child, &grandparent->children);
         else if (element_is(child, "var") || element_is(child, "assign"))
             variable_rewrite(rewrite->reader, child, parent);
         children_rewrite(rewrite, child, parent);
@@ -136,38 +140,41 @@ void draft_rewrite_elements(Reader *reader, Element *root) {
 
 typedef struct {
     Reader *reader;
-    Map declared, locals, sent;
-} Survey;
+    Map declared; /* by <data> or by a script */
+    Map locals;   /* the parameters and variables of functions */
+    Map sent;     /* the events that the chart raises or sends */
+} NameIndex;
 
 static void declared_add(Node *node, void *locals) {
     if (node->kind == NODE_DECLARE)
-        map_put(locals, node->name, node);
+        map_add(locals, node->name);
 }
 
-static void declaration_see(Node *node, void *context) {
-    Survey *survey = context;
-    declared_add(node, &survey->declared);
+static void declarations_record(Node *node, void *context) {
+    NameIndex *index = context;
+    declared_add(node, &index->declared);
     if (node->kind != NODE_FUNCTION)
         return;
     EACH (parameter, node->names)
-        map_put(&survey->locals, parameter, node);
-    node_walk(node->a, declared_add, &survey->locals);
+        map_add(&index->locals, parameter);
+    node_walk(node->a, declared_add, &index->locals);
 }
 
-static bool is_undeclared(const Survey *survey, const Node *node, const char *name) {
+static bool is_undeclared(const NameIndex *index, const Node *node, const char *name) {
     return node->kind == NODE_NAME && string_equal(node->name, name) &&
-           !map_get(&survey->declared, name);
+           !map_get(&index->declared, name);
 }
 
 static void name_rewrite(Node *node, void *context) {
-    Survey *survey = context;
-    if (node->kind == NODE_MEMBER && is_undeclared(survey, node->a, "_data") &&
-        node->b->kind == NODE_CONSTANT && node->b->constant.kind == CONSTANT_STRING) {
-        reader_note(survey->reader, node->at, "'_data.NAME' is read as the variable NAME");
-        if (!map_get(&survey->locals, node->b->constant.string)) /* which would hide it */
+    NameIndex *index = context;
+    if (node->kind == NODE_MEMBER && is_undeclared(index, node->a, "_data") &&
+        node_string(node->b)) {
+        reader_note(index->reader, node->at, "'_data.NAME' is read as the variable NAME");
+        /* A local variable of the same name would shadow the plain name. */
+        if (!map_get(&index->locals, node->b->constant.string))
             *node = (Node){NODE_NAME, node->at, node->text, .name = node->b->constant.string};
-    } else if (is_undeclared(survey, node, "_eventdata")) {
-        reader_note(survey->reader, node->at, "'_eventdata' is read as '_event.data'");
+    } else if (is_undeclared(index, node, "_eventdata")) {
+        reader_note(index->reader, node->at, "'_eventdata' is read as '_event.data'");
         Node *event = NEW(Node);
         *event = (Node){NODE_NAME, node->at, "_event", .name = "_event"};
         *node = (Node){NODE_MEMBER, node->at, node->text, .a = event,
@@ -175,12 +182,11 @@ static void name_rewrite(Node *node, void *context) {
     }
 }
 
-static void sent_see(Action *action, void *context) {
-    const Node *event = action->send.event;
-    if (action->kind == ACTION_RAISE)
-        map_put(&((Survey *)context)->sent, action->event, action);
-    else if (event && event->kind == NODE_CONSTANT && event->constant.kind == CONSTANT_STRING)
-        map_put(&((Survey *)context)->sent, event->constant.string, action);
+static void sent_event_record(Action *action, void *context) {
+    const char *event =
+        action->kind == ACTION_RAISE ? action->event : node_string(action->send.event);
+    if (event)
+        map_add(&((NameIndex *)context)->sent, event);
 }
 
 static bool can_finish(const State *state) {
@@ -190,37 +196,35 @@ static bool can_finish(const State *state) {
     return false;
 }
 
-static const char *done_rewrite(Survey *survey, const char *event, Location at) {
+static const char *done_rewrite(NameIndex *index, const char *event, Location at) {
     const char *dot = strrchr(event, '.');
-    if (!string_equal(dot, ".done") || map_get(&survey->sent, event))
+    if (!string_equal(dot, ".done") || map_get(&index->sent, event))
         return event;
     const char *id = string_slice(event, (size_t)(dot - event));
-    const State *state = map_get(&survey->reader->chart->state_by_id, id);
+    const State *state = map_get(&index->reader->chart->state_by_id, id);
     if (!state || !can_finish(state))
         return event;
-    reader_note(survey->reader, at, "the draft event 'ID.done' is read as 'done.state.ID'");
+    reader_note(index->reader, at, "the draft event 'ID.done' is read as 'done.state.ID'");
     return string_format("done.state.%s", id);
 }
 
 void draft_rewrite_names(Reader *reader) {
-    Survey survey = {.reader = reader};
+    NameIndex index = {.reader = reader};
     Chart *chart = reader->chart;
     EACH (state, chart->states) {
-        state_walk(state, sent_see, &survey);
+        state_walk(state, sent_event_record, &index);
         EACH (data, state->data)
-            map_put(&survey.declared, data.name, state);
+            map_add(&index.declared, data.name);
     }
     EACH (script, reader->scripts)
-        node_walk(script, declaration_see, &survey);
-    EACH (name, reader->implied) {
-        if (!map_get(&survey.declared, name.text) && !strpbrk(name.text, ".[( "))
+        node_walk(script, declarations_record, &index);
+    EACH (name, reader->implied)
+        if (map_add(&index.declared, name.text) && !strpbrk(name.text, ".[( "))
             PUSH(chart->root->data, (Data){.at = name.at, .name = name.text});
-        map_put(&survey.declared, name.text, chart);
-    }
     EACH (script, reader->scripts)
-        node_walk(script, name_rewrite, &survey);
+        node_walk(script, name_rewrite, &index);
     EACH (transition, chart->transitions)
         EACH (event, transition->events)
             if (reader->draft)
-                transition->events.items[event_at] = done_rewrite(&survey, event, transition->at);
+                transition->events.items[event_at] = done_rewrite(&index, event, transition->at);
 }

@@ -8,9 +8,11 @@
 #include <string.h>
 #include <strings.h>
 
+/* A unit is factor * 10^exponent milliseconds. The power of ten is applied to the text of the
+ * number, before it is rounded to a double, so that "1.1s" is exactly 1100. */
 static const struct {
     const char *names;
-    int exponent; /* of ten, applied in the text so that "1.1s" is exactly 1100 */
+    int exponent;
     double factor;
 } UNITS[] = {
     {"ms msec msecs millis millisecond milliseconds", 0, 1},
@@ -22,7 +24,8 @@ static const struct {
 
 static const char DIGITS[] = "0123456789";
 
-/* Splits a number, which it returns without its exponent, from what follows. NULL for none. */
+/* Returns the digits of the number that starts the text, or NULL if there is none. Its exponent
+ * goes to `*exponent`, and the text after it to `*rest`. */
 static const char *number_split(const char *text, long *exponent, const char **rest) {
     const char *end = text + (*text == '+');
     size_t digits = strspn(end, DIGITS);

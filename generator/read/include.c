@@ -1,13 +1,15 @@
-#include "read/include.h"
+/* Expands <xi:include> and <state src>. libxml2's own XInclude is not used, since it would open
+ * files and URLs without lurch's checks and limits. Each included file is parsed as the chart was,
+ * and its elements keep their own locations.
+ *
+ * This pass runs before the dialect pass, so it recognises elements by their local names alone. */
+#include "read/reader.h"
 
 #include "base/limits.h"
 #include "read/source.h"
 #include "read/vocabulary.h"
-#include "read/xml.h"
 
 #include <string.h>
-
-/* This pass runs before the dialect pass, so it knows elements by their local names alone. */
 
 typedef struct {
     Reader *reader;
@@ -34,7 +36,8 @@ static Element *element_find(Element *element, const char *id) {
     return NULL;
 }
 
-/* Whether an XPointer is a path of two steps that takes all the root's children. */
+/* Whether an XPointer selects all the children of the root: a path of two steps, whose second is
+ * `*` or `node()`. */
 static bool points_at_children(const char *pointer) {
     const char *path = strstr(pointer, "xpointer(/");
     const char *step = path ? strchr(path + strlen("xpointer(/"), '/') : NULL;
@@ -56,24 +59,25 @@ static Element *part_select(Element *root, const char *pointer) {
     return element_find(root, pointer);
 }
 
-static void expansion_enter(Expansion *expansion, const char *key, const Attribute *link) {
+static void expansion_enter(Expansion *expansion, const char *key, const Attribute *href) {
     if (names_contain(expansion->open, key))
-        fail_at(link->value_at, "include cycle: '%s' includes itself", link->value);
+        fail_at(href->value_at, "include cycle: '%s' includes itself", href->value);
     if (expansion->open.count >= LIMIT_INCLUDE_NESTING)
-        fail_at(link->value_at, "includes are nested deeper than the limit of %d",
+        fail_at(href->value_at, "includes are nested deeper than the limit of %d",
                 LIMIT_INCLUDE_NESTING);
     PUSH(expansion->open, key);
 }
 
-/* The named element, itself expanded, as the one child of a holder. NULL, with the reason in
- * `reference`, if it cannot be read. */
-static Element *part_load(Expansion *expansion, const Attribute *link, Reference *reference,
+/* Loads the element that `reference` names, and expands the includes in it. It may itself be an
+ * include, so the result is a holder whose children are what it expands to. NULL, with the reason
+ * in `reference`, if it cannot be read. */
+static Element *part_load(Expansion *expansion, const Attribute *href, Reference *reference,
                           int depth) {
     if (!reference->path)
         return NULL;
     const char *pointer = reference->fragment;
     expansion_enter(expansion, string_format("%s#%s", reference->identity, pointer ? pointer : ""),
-                    link);
+                    href);
     Remarks *notes = &expansion->reader->chart->notes;
     Element *part = part_select(xml_parse(xml_load(reference->path, notes), notes), pointer);
     Element *holder = NULL;
@@ -88,9 +92,9 @@ static Element *part_load(Expansion *expansion, const Attribute *link, Reference
     return holder;
 }
 
-static void include_skip(Expansion *expansion, const Attribute *link, const char *why_not) {
+static void include_skip(Expansion *expansion, const Attribute *href, const char *why_not) {
     expansion->reader->incomplete = true;
-    reader_skip(expansion->reader, link->value_at, "the include '%s': %s", link->value, why_not);
+    reader_skip(expansion->reader, href->value_at, "the include '%s': %s", href->value, why_not);
 }
 
 static bool holds_states(Elements elements) {
@@ -100,7 +104,8 @@ static bool holds_states(Elements elements) {
     return false;
 }
 
-/* Gives `host` the children of `part`, and its `initial` if they are the host's first states. */
+/* Appends the children of `part` to `children`, the new list for `host`. If they are the host's
+ * first states and it names no initial one, it takes the part's `initial` too. */
 static void children_adopt(Element *host, Elements *children, const Element *part) {
     Attribute *initial = element_attribute(part, "initial");
     initial = initial ? initial : element_attribute(part, "initialstate");
@@ -129,10 +134,10 @@ static bool fallback_take(Expansion *expansion, Element *include, Elements *chil
 
 static void include_expand(Expansion *expansion, Element *host, Element *include,
                            Elements *children, Elements *texts, int depth) {
-    const Attribute *link = element_attribute(include, "href");
-    link = link ? link : element_attribute(include, "src");
-    link = link ? link : &(Attribute){.value = "", .value_at = include->at};
-    Reference reference = reader_resolve(expansion->reader, link);
+    const Attribute *href = element_attribute(include, "href");
+    href = href ? href : element_attribute(include, "src");
+    href = href ? href : &(Attribute){.value = "", .value_at = include->at};
+    Reference reference = reader_resolve(expansion->reader, href);
     if (reference.path && string_equal(element_value(include, "parse"), "text")) {
         include->text = source_load(reference.path)->text;
         PUSH(*texts, include);
@@ -140,10 +145,10 @@ static void include_expand(Expansion *expansion, Element *host, Element *include
     }
     if (element_value(include, "xpointer"))
         reference.fragment = element_value(include, "xpointer");
-    const Element *holder = part_load(expansion, link, &reference, depth + 1);
+    const Element *holder = part_load(expansion, href, &reference, depth + 1);
     if (!holder) {
         if (reference.path || !fallback_take(expansion, include, children, depth))
-            include_skip(expansion, link, reference.why_not);
+            include_skip(expansion, href, reference.why_not);
         return;
     }
     bool is_value = vocabulary_among(host->name, "content data assign");
@@ -157,14 +162,14 @@ static void include_expand(Expansion *expansion, Element *host, Element *include
 
 static void state_source_expand(Expansion *expansion, Element *state, Elements *children,
                                 int depth) {
-    Attribute *link = element_attribute(state, "src");
-    if (!link || !*link->value || !vocabulary_among(state->name, "state parallel"))
+    Attribute *href = element_attribute(state, "src");
+    if (!href || !*href->value || !vocabulary_among(state->name, "state parallel"))
         return;
-    reader_note(expansion->reader, link->at, "<state src> is read as an include");
-    Reference reference = reader_resolve(expansion->reader, link);
-    const Element *holder = part_load(expansion, link, &reference, depth + 1);
+    reader_note(expansion->reader, href->at, "<state src> is read as an include");
+    Reference reference = reader_resolve(expansion->reader, href);
+    const Element *holder = part_load(expansion, href, &reference, depth + 1);
     if (!holder) {
-        include_skip(expansion, link, reference.why_not);
+        include_skip(expansion, href, reference.why_not);
         return;
     }
     EACH (part, holder->children) {
@@ -175,6 +180,7 @@ static void state_source_expand(Expansion *expansion, Element *state, Elements *
     }
 }
 
+/* Inserts the text of each parse="text" include at its place in the text around it. */
 static const char *texts_splice(const char *around, Elements includes) {
     Text text = {0};
     size_t copied = 0;

@@ -1,7 +1,6 @@
 #include "read/line.h"
 
 #include "base/limits.h"
-#include "read/source.h"
 #include "script/unicode.h"
 
 #include <stdlib.h>
@@ -28,7 +27,8 @@ bool line_accept(Line *line, const char *text) {
     return true;
 }
 
-/* What a word processor or a web page puts in the place of a space or a quote; else NULL. */
+/* Describes a character that word processors and web pages put in place of a space or a quote. NULL
+ * for any other. */
 static const char *lookalike_name(uint32_t character) {
     if (character >= 0x2018 && character <= 0x201f)
         return "a curly quote";
@@ -37,7 +37,7 @@ static const char *lookalike_name(uint32_t character) {
     return NULL;
 }
 
-/* A name may hold any character, so this cannot be an error. Once for a file is enough. */
+/* This is only a warning, since a name may hold any character. It is given once for each file. */
 static void lookalikes_warn(const char *word, Location at) {
     static const Source *warned;
     for (; *word && warned != at.source; at.column++) {

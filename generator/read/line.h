@@ -1,4 +1,4 @@
-/* A cursor on one line of a settings file or a trace. It never rests on white space. */
+/* A cursor on one line of a settings file or a trace. It skips white space after each move. */
 #ifndef READ_LINE_H
 #define READ_LINE_H
 
@@ -17,13 +17,14 @@ void line_move(Line *line, const char *next);
 /* Takes `text` if it comes next. */
 bool line_accept(Line *line, const char *text);
 
-/* Each of these takes something, or fails with "expected `what`". */
+/* Each of the next three consumes a piece of the line, or fails with "expected `what`". */
 const char *line_until(Line *line, const char *stops, const char *what);
 /* A run without white space, or a string in quotes, which it returns without them. */
 const char *line_word(Line *line, const char *what);
 int64_t line_integer(Line *line, const char *what);
 
-/* The word, in quotes if line_word, or a trace's `+`, `@` and `#`, would otherwise misread it. */
+/* Spells a word so that it reads back: in quotes if it holds white space, or starts with a quote or
+ * with one of `+`, `@` and `#`, which are special in a trace. */
 const char *line_word_spell(const char *word);
 
 _Noreturn void line_fail(const Line *line, const char *what);

@@ -1,14 +1,11 @@
+/* Runs the passes of reader.h on a file, and on each chart that is nested in it. */
 #include "read/load.h"
 
 #include "base/limits.h"
 #include "base/path.h"
-#include "read/dialect.h"
-#include "read/draft.h"
-#include "read/include.h"
+#include "read/reader.h"
 #include "read/source.h"
-#include "read/states.h"
 #include "read/vocabulary.h"
-#include "read/xml.h"
 
 #include <string.h>
 
@@ -23,7 +20,7 @@ static const struct {
     {"jexl groovy el", LANGUAGE_JEXL},
 };
 
-/* By the identity of their files. */
+/* The charts that have been read, by the real paths of their files. */
 static Map charts_read;
 
 /* Qt writes `cplusplus:Class:header.h`, and drafts wrote `profile`. */
@@ -47,7 +44,6 @@ static Chart *chart_build(Reader *reader, Element *top) {
     language_read(reader, root);
     targets_resolve(reader, states_build(reader, root));
     draft_rewrite_names(reader);
-
     return chart;
 }
 
@@ -56,7 +52,7 @@ static Chart *chart_read_nested(const Reader *outer, Element *root) {
         fail_at(root->at, "charts hold each other in a cycle, or deeper than the limit of %d",
                 LIMIT_INCLUDE_NESTING);
     Reader reader = {.chart = NEW(Chart),
-                     .intake = outer->intake,
+                     .included = outer->included,
                      .depth = outer->depth + 1,
                      .read_nested = chart_read_nested,
                      .incomplete = outer->incomplete};
@@ -72,7 +68,8 @@ static const char *path_stem(const char *path) {
 }
 
 static Chart *chart_read_root(Element *root, Remarks notes, const char *identity) {
-    Reader reader = {.chart = NEW(Chart), .intake = NEW(Intake), .read_nested = chart_read_nested};
+    Reader reader = {
+        .chart = NEW(Chart), .included = NEW(IncludeTotals), .read_nested = chart_read_nested};
     reader.chart->stem = path_stem(root->at.source->path);
     reader.chart->notes = notes;
     includes_expand(&reader, root);
@@ -80,10 +77,8 @@ static Chart *chart_read_root(Element *root, Remarks notes, const char *identity
     return reader.chart;
 }
 
-static void parent_send_see(Action *action, void *context) {
-    const Node *target = action->send.target;
-    if (target && target->kind == NODE_CONSTANT &&
-        string_equal(target->constant.string, "#_parent"))
+static void fragment_detect(Action *action, void *context) {
+    if (string_equal(node_string(action->send.target), "#_parent"))
         ((Chart *)context)->fragment = true;
 }
 
@@ -93,11 +88,11 @@ Chart *chart_read(const char *path) {
     charts_read = (Map){0};
     Chart *chart = chart_read_root(root, notes, reference_allow_tree(path));
     EACH (state, chart->states)
-        state_walk(state, parent_send_see, chart);
+        state_walk(state, fragment_detect, chart);
     return chart;
 }
 
-/* The `src` of a host's service may be a file of any kind. */
+/* An <invoke> may start a service of the host, whose `src` need not be XML at all. */
 static bool file_may_be_chart(const char *path) {
     Text bytes = source_bytes(path);
     const char *text = text_string(&bytes);

@@ -9,9 +9,8 @@ void reader_note(Reader *reader, Location at, const char *format, ...) {
     va_start(arguments, format);
     const char *text = string_vformat(format, arguments);
     va_end(arguments);
-    if (!map_get(&reader->noted, text))
+    if (map_add(&reader->noted, text))
         PUSH(reader->chart->notes, (Remark){at, text});
-    map_put(&reader->noted, text, reader);
 }
 
 void reader_skip(Reader *reader, Location at, const char *format, ...) {
@@ -28,10 +27,10 @@ Reference reader_resolve(Reader *reader, const Attribute *attribute) {
     struct stat status;
     if (!reference.path || stat(reference.path, &status) != 0)
         return reference;
-    if (++reader->intake->files > LIMIT_INCLUDES)
+    if (++reader->included->files > LIMIT_INCLUDES)
         fail_at(at, "the chart has more includes than the limit of %d", LIMIT_INCLUDES);
-    reader->intake->bytes += (size_t)status.st_size;
-    if (reader->intake->bytes > LIMIT_FILE_BYTES)
+    reader->included->bytes += (size_t)status.st_size;
+    if (reader->included->bytes > LIMIT_FILE_BYTES)
         fail_at(at, "the chart's includes are larger than the limit of %d MB in all",
                 LIMIT_FILE_MEGABYTES);
     if (reference.guessed)

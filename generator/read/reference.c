@@ -1,3 +1,7 @@
+/* A chart may come from a stranger, so it may read only regular files under the allowed folders. A
+ * reference is first turned into a local path. The real path, with symbolic links resolved, is then
+ * compared with those folders. Every path that was tried is recorded, for the dependency file of a
+ * build. */
 #include "read/reference.h"
 
 #include "base/map.h"
@@ -61,7 +65,8 @@ static bool is_allowed(const char *identity) {
     return false;
 }
 
-/* The length of a leading `scheme:`, or of a drive letter, or of the bare colon of Qt. */
+/* The length of a leading `scheme:`, or 0. A drive letter counts as one, and so does the bare colon
+ * of a Qt resource. A URI parser would reject those, and names with spaces. */
 static size_t scheme_length(const char *text) {
     size_t length = 0;
     while (isalnum((unsigned char)text[length]) || (text[length] && strchr("+-.", text[length])))
@@ -96,9 +101,8 @@ static const char *name_last(const char *name) {
 }
 
 static void file_list(Names *files, const char *path) {
-    if (!map_get(&files_listed, path))
+    if (map_add(&files_listed, path))
         PUSH(*files, path);
-    map_put(&files_listed, path, files);
 }
 
 static Reference reference_check(Reference reference, const char *path, Location at) {

@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *path;     /* NULL if there is no such local file */
-    const char *identity; /* the same for every path to one file */
+    const char *identity; /* the real path, which is the same for every path to one file */
     const char *fragment; /* what follows `#`, or NULL */
     const char *why_not;  /* set if `path` is not */
     bool guessed;         /* a resource such as `qrc:/a/b.scxml`, found as b.scxml nearby */
@@ -19,9 +19,9 @@ Reference reference_resolve(const char *text, Location at);
 /* Allows the folder and all below it. Fails if it is no folder. */
 void reference_allow_folder(const char *path);
 /* Allows the tree of a chart that the user named: its folder, or the working directory if the
- * chart is under that. Returns the chart's identity. */
+ * chart is under that. Returns the chart's real path. */
 const char *reference_allow_tree(const char *chart_path);
-/* Forgets the files sought too. */
+/* Forgets the allowed folders, and the two lists below. */
 void reference_forget_folders(void);
 
 /* The paths that references have led to so far: files that were there, and those that were not. */

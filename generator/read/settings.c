@@ -1,3 +1,5 @@
+/* Parses settings. A line of a settings file is a keyword and its value, and a flag is the same
+ * pair. KEYWORDS gives the function that reads the value of each. */
 #include "read/settings.h"
 
 #include "base/limits.h"
@@ -137,7 +139,7 @@ static bool starts_range(const char *text) {
     return digits && string_starts(text + digits + strspn(text + digits, " \t"), "..");
 }
 
-/* Whether one field is the other or a part of it, as `a.b` is of `a`, and any is of "". */
+/* Whether `inner` is `outer` or a part of it. `a.b` is a part of `a`, and every field of "". */
 static bool field_covers(const char *outer, const char *inner) {
     size_t length = strlen(outer);
     return !length || (string_starts(inner, outer) && (!inner[length] || inner[length] == '.'));

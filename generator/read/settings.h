@@ -59,12 +59,13 @@ typedef struct {
     LIST(RangeSetting) ranges;
     LIST(InputSetting) inputs;
     LIST(IgnoreSetting) ignores;
-    Remarks internal, host; /* the text is the name */
+    Remarks internal, host; /* each Remark's text is a name */
 } Settings;
 
 /* Whether `--keyword` is a setting, and if so whether a value follows it. */
 bool settings_has_keyword(const char *keyword, bool *takes_value);
-/* Each fails on a mistake. Flags are added after the file, and win where only one value can. */
+/* Each fails on a mistake. Add the flags after the file, so that they override a setting that has
+ * only one value. */
 void settings_read_file(Settings *settings, const char *path);
 void settings_add_flag(Settings *settings, const char *keyword, const char *value);
 

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <iconv.h>
+#include <libxml/encoding.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -44,17 +45,18 @@ Text source_bytes(const char *path) {
     return bytes;
 }
 
-/* Also knows UTF-16 without a mark, by the zero half of a first character in ASCII. */
-static const char *encoding_marked(Text bytes) {
+/* The encoding that the start of the file shows, or NULL. libxml2 reads the byte-order mark. It is
+ * given three bytes, since with four it would also take "<?xm" for a sign of UTF-8. */
+static const char *encoding_detect(Text bytes) {
     const char *start = text_string(&bytes);
+    int length = bytes.length < 3 ? (int)bytes.length : 3;
+    /* lurch accepts two forms that libxml2 cannot tell: UTF-32, and UTF-16 with no mark. */
     if (bytes.length >= 4 &&
         (!memcmp(start, "\xff\xfe\0\0", 4) || !memcmp(start, "\0\0\xfe\xff", 4)))
         return "UTF-32";
-    if (string_starts(start, "\xff\xfe") || string_starts(start, "\xfe\xff"))
-        return "UTF-16";
     if (bytes.length >= 2 && !start[0] != !start[1])
         return start[0] ? "UTF-16LE" : "UTF-16BE";
-    return string_starts(start, BYTE_ORDER_MARK) ? "UTF-8" : NULL;
+    return xmlGetCharEncodingName(xmlDetectCharEncoding((const xmlChar *)start, length));
 }
 
 /* On failure, `text` holds what came before the first bad byte. */
@@ -65,22 +67,16 @@ static bool bytes_convert(Text bytes, const char *encoding, Text *text, Location
         fail_unreadable(at, errno);
     if (!opened)
         fail_at(at, "the encoding '%s' is not known; save the file as UTF-8", encoding);
-    *text = (Text){0};
-    text_append(text, "", 0);
-    bool valid = true;
-    while (valid && bytes.length) {
-        char buffer[BUFSIZ];
-        char *end = buffer;
-        size_t room = sizeof buffer;
-        valid = iconv(converter, &bytes.bytes, &bytes.length, &end, &room) != (size_t)-1 ||
-                errno == E2BIG;
-        text_append(text, buffer, (size_t)(end - buffer));
-    }
+    size_t room = 4 * bytes.length; /* no character takes more in UTF-8 */
+    char *start = NEW_ARRAY(char, room + 1), *end = start;
+    bool valid = iconv(converter, &bytes.bytes, &bytes.length, &end, &room) != (size_t)-1;
     (void)iconv_close(converter);
+    *text = (Text){.bytes = start, .length = (size_t)(end - start)};
     return valid;
 }
 
-/* Files that were joined have a byte-order mark where each begins. */
+/* Turns CR and CR LF into LF, in place. It also drops a byte-order mark from the start of any line,
+ * since files that were concatenated have one where each begins. */
 static const char *newlines_unify(char *text) {
     char *kept = text;
     for (const char *next = text; *next; next++) {
@@ -99,11 +95,11 @@ static Location end_of(const Source *source, Text text) {
     return location_after((Location){source, 1, 1}, text.bytes, text.bytes + strlen(text.bytes));
 }
 
-const Source *source_decode(const char *path, Text bytes, const char *encoding, Remarks *notes) {
+const Source *source_decode(const char *path, Text bytes, const char *declared, Remarks *notes) {
     Source *source = source_new(path);
     Location whole = {.source = source};
-    const char *marked = encoding_marked(bytes);
-    encoding = marked ? marked : encoding;
+    const char *detected = encoding_detect(bytes);
+    const char *encoding = detected ? detected : declared;
     Text text;
     if (!bytes_convert(bytes, encoding ? encoding : "UTF-8", &text, whole)) {
         Location at = end_of(source, text);
@@ -139,14 +135,4 @@ Remarks source_lines(const Source *source) {
         start = *end ? end + 1 : end;
     }
     return lines;
-}
-
-Location location_after(Location at, const char *start, const char *end) {
-    for (; start < end; start++) {
-        if (*start == '\n')
-            at = (Location){at.source, at.line + 1, 1};
-        else
-            at.column += (*start & 0xc0) != 0x80;
-    }
-    return at;
 }

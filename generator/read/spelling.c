@@ -18,26 +18,27 @@ bool spelling_alike(const char *a, const char *b) {
     }
 }
 
-/* A slip adds, drops or changes a letter, or swaps two. */
-static bool within_slips(const char *a, const char *b, int slips) {
+/* Whether at most so many edits turn `a` into `b`. An edit inserts, deletes or replaces a letter,
+ * or swaps two neighbours. No more than two are ever allowed, so trying each is cheap. */
+static bool within_edits(const char *a, const char *b, int edits) {
     for (; *a && letter_at(a, 0) == letter_at(b, 0); a++)
         b++;
     if (!*a || !*b)
-        return strlen(a) + strlen(b) <= (size_t)slips;
-    if (slips == 0)
+        return strlen(a) + strlen(b) <= (size_t)edits;
+    if (edits == 0)
         return false;
     bool swapped = letter_at(a, 0) == letter_at(b, 1) && letter_at(a, 1) == letter_at(b, 0);
-    return within_slips(a + 1, b, slips - 1) || within_slips(a, b + 1, slips - 1) ||
-           within_slips(a + 1, b + 1, slips - 1) ||
-           (swapped && within_slips(a + 2, b + 2, slips - 1));
+    return within_edits(a + 1, b, edits - 1) || within_edits(a, b + 1, edits - 1) ||
+           within_edits(a + 1, b + 1, edits - 1) ||
+           (swapped && within_edits(a + 2, b + 2, edits - 1));
 }
 
 const char *spelling_nearest(const char *word, Names candidates) {
     size_t length = strlen(word);
     int most = (length >= 3) + (length >= 8);
-    for (int slips = 0; slips <= most; slips++)
+    for (int edits = 0; edits <= most; edits++)
         EACH (candidate, candidates)
-            if (spelling_alike(word, candidate) || within_slips(word, candidate, slips))
+            if (spelling_alike(word, candidate) || within_edits(word, candidate, edits))
                 return candidate;
     return NULL;
 }

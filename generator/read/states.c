@@ -1,17 +1,18 @@
-#include "read/states.h"
+/* Builds the tree of states from standard elements, numbering the states in document order. A
+ * transition may name a state that comes later, so its targets are left for targets.c. An element
+ * in a place where it has no meaning is ignored with a note, or listed as skipped if it may hold
+ * control flow. */
+#include "read/reader.h"
 
 #include "base/limits.h"
-#include "read/actions.h"
-#include "read/ids.h"
 #include "read/spelling.h"
-#include "read/values.h"
 #include "read/vocabulary.h"
 
 #include <string.h>
 
 typedef struct {
     Reader *reader;
-    Links links;
+    UnresolvedTransitions unresolved;
 } Builder;
 
 static State *state_build(Builder *builder, const Element *element, State *parent);
@@ -27,19 +28,18 @@ static const char *descriptor_trim(const char *descriptor) {
 
 static Names descriptors_read(Reader *reader, const Attribute *event) {
     Names descriptors = {0};
-    for (const char *next = event ? event->value : ""; *(next += strspn(next, " \t\n,"));) {
-        size_t length = strcspn(next, " \t\n,");
-        PUSH(descriptors, descriptor_trim(string_slice(next, length)));
-        next += length;
-    }
+    Remarks words = attribute_words(event);
+    EACH (word, words)
+        if (*word.text)
+            PUSH(descriptors, descriptor_trim(word.text));
     if (event && strchr(event->value, ','))
         reader_note(reader, event->value_at, "commas in 'event' are read as spaces");
     return descriptors;
 }
 
 /* Whether an attribute with two legal values has the one that is not its default. */
-static bool option_read(Reader *reader, const Element *element, const char *name, const char *usual,
-                        const char *other) {
+static bool two_valued_read(Reader *reader, const Element *element, const char *name,
+                            const char *usual, const char *other) {
     const Attribute *attribute = element_attribute(element, name);
     if (!attribute)
         return false;
@@ -61,7 +61,7 @@ static Transition *transition_new(State *source, Location at) {
 
 static void transition_build(Builder *builder, const Element *element, State *source) {
     Reader *reader = builder->reader;
-    if (builder->links.transitions.count >= LIMIT_TRANSITIONS)
+    if (builder->unresolved.ordinary.count >= LIMIT_TRANSITIONS)
         fail_at(element->at, "the chart has more transitions than the limit of %d",
                 LIMIT_TRANSITIONS);
     if (source->kind == STATE_FINAL)
@@ -69,9 +69,10 @@ static void transition_build(Builder *builder, const Element *element, State *so
     Transition *transition = transition_new(source, element->at);
     transition->events = descriptors_read(reader, element_attribute(element, "event"));
     transition->condition = condition_read(reader, element);
-    transition->internal = option_read(reader, element, "type", "external", "internal");
+    transition->internal = two_valued_read(reader, element, "type", "external", "internal");
     transition->body = block_read(reader, element);
-    PUSH(builder->links.transitions, (Link){transition, element_attribute(element, "target")});
+    PUSH(builder->unresolved.ordinary,
+         (Unresolved){transition, element_attribute(element, "target")});
 }
 
 static bool is_conditional(const Element *transition) {
@@ -98,16 +99,17 @@ static const Element *default_choose(Reader *reader, const Element *holder) {
     return chosen;
 }
 
-static Link default_read(Reader *reader, const Element *holder, State *state) {
+static Unresolved default_read(Reader *reader, const Element *holder, State *state) {
     const Element *element = default_choose(reader, holder);
-    Link link = {transition_new(state, element ? element->at : holder->at),
-                 element_attribute(element ? element : holder, "target")};
+    Unresolved pending = {transition_new(state, element ? element->at : holder->at),
+                          element_attribute(element ? element : holder, "target")};
     if (element)
-        link.transition->body = block_read(reader, element);
-    return link;
+        pending.transition->body = block_read(reader, element);
+    return pending;
 }
 
-/* A <parallel> enters every child anyway, so only an `initial` that reaches deeper matters. */
+/* Reports an `initial` on a state that is not compound. A <parallel> enters every child anyway, so
+ * ignoring it is harmless unless it names a deeper state or has actions. */
 static void initial_ignore(Builder *builder, const State *state, const Element *element) {
     const Attribute *attribute = element_attribute(element, "initial");
     const Element *holder = element_child(element, "initial");
@@ -139,36 +141,37 @@ static void initial_ignore(Builder *builder, const State *state, const Element *
 static void initial_build(Builder *builder, const Element *element, State *state) {
     Attribute *attribute = element_attribute(element, "initial");
     const Element *holder = element_child(element, "initial");
-    Link link = {transition_new(state, attribute ? attribute->at : state->at), attribute};
+    Unresolved pending = {transition_new(state, attribute ? attribute->at : state->at), attribute};
     if (holder) {
-        Link inner = default_read(builder->reader, holder, state);
+        Unresolved inner = default_read(builder->reader, holder, state);
         bool agree = !attribute || string_equal(attribute->value, element_value(holder, "id")) ||
                      (inner.target && string_equal(attribute->value, inner.target->value));
         if (agree)
-            link = inner;
+            pending = inner;
         else if (inner.target)
             reader_skip(builder->reader, holder->at,
                         "<initial>, which disagrees with the attribute 'initial'");
     }
-    state->initial = link.transition;
-    PUSH(builder->links.initials, link);
+    state->initial = pending.transition;
+    PUSH(builder->unresolved.initials, pending);
 }
 
 static void history_build(Builder *builder, const Element *element, State *history) {
-    bool deep = option_read(builder->reader, element, "type", "shallow", "deep");
+    bool deep = two_valued_read(builder->reader, element, "type", "shallow", "deep");
     history->kind = deep ? STATE_DEEP_HISTORY : STATE_SHALLOW_HISTORY;
-    Link link = default_read(builder->reader, element, history);
-    history->initial = link.transition;
-    PUSH(builder->links.histories, link);
+    Unresolved pending = default_read(builder->reader, element, history);
+    history->initial = pending.transition;
+    PUSH(builder->unresolved.histories, pending);
 }
 
 static void unknown_skip(Reader *reader, const Element *element, const Element *parent) {
     const char *name = element_name(element);
     bool foreign = element->standard || element->prefix;
     const char *hint = foreign ? "" : spelling_hint(name, vocabulary_elements());
-    bool directs = element_attribute(element, "target") || element_attribute(element, "event");
+    bool is_like_transition =
+        element_attribute(element, "target") || element_attribute(element, "event");
     if (element_is(element, "log") ||
-        !(element->standard || *hint || directs || element_holds_control(element))) {
+        !(element->standard || *hint || is_like_transition || element_holds_control(element))) {
         reader_note(reader, element->at, "<%s> is ignored", name);
         return;
     }
@@ -206,7 +209,7 @@ static void invoke_build(Reader *reader, const Element *element, State *state) {
     invoke->source = pair_read(reader, element, "src");
     invoke->id = element_value(element, "id");
     invoke->id_location = expression_read(reader, element, "idlocation");
-    invoke->autoforward = option_read(reader, element, "autoforward", "false", "true");
+    invoke->autoforward = two_valued_read(reader, element, "autoforward", "false", "true");
     invoke->payload = payload_read(reader, element);
     EACH (child, element->children) {
         if (!element_is(child, "finalize"))
@@ -322,11 +325,10 @@ static void root_handlers_move(Chart *chart) {
     root->on_entry = root->on_exit = (Blocks){0};
 }
 
-Links states_build(Reader *reader, const Element *root) {
+UnresolvedTransitions states_build(Reader *reader, const Element *root) {
     Builder builder = {.reader = reader};
-    reader->chart->late_binding = option_read(reader, root, "binding", "early", "late");
+    reader->chart->late_binding = two_valued_read(reader, root, "binding", "early", "late");
     reader->chart->root = state_build(&builder, root, NULL);
     root_handlers_move(reader->chart);
-    ids_assign(reader);
-    return builder.links;
+    return builder.unresolved;
 }

@@ -1,3 +1,6 @@
+/* Parses a trace, one line for each event, wait or choice. A payload is JSON, which Jansson reads.
+ * Traces from reports may also hold `undefined`, `NaN` and `Infinity`, and such a payload goes
+ * through the script parser instead. */
 #include "read/trace.h"
 
 #include "base/limits.h"
@@ -38,7 +41,8 @@ static Node *json_node(json_t *json, const char *text, Location at, int depth) {
     return node;
 }
 
-/* Turns the tree into plain data, and says whether it is nothing else. */
+/* Folds names such as `NaN`, and their negations, into constants. Returns whether the tree is then
+ * only constants, arrays and objects. */
 static bool literal_fold(Node *node, int depth) {
     Constant constant;
     if (node->kind == NODE_NAME && string_equal(node->name, "undefined"))
@@ -56,7 +60,7 @@ static bool literal_fold(Node *node, int depth) {
     return depth <= LIMIT_PAYLOAD_NESTING;
 }
 
-/* A report's payloads may hold the values that JSON lacks, and must replay. NULL for other text. */
+/* Parses a payload with values that JSON lacks. NULL if it has none, or is not plain data. */
 static Node *payload_parse_beyond_json(const Line *line) {
     const char *text = line->next;
     if (!strstr(text, "undefined") && !strstr(text, "NaN") && !strstr(text, "Infinity"))

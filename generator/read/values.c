@@ -1,17 +1,11 @@
-#include "read/values.h"
+/* Reads the expressions, scripts and values that elements hold, from attributes, from their
+ * content, or from the file that `src` names. A value that cannot be read becomes an unknown
+ * one. */
+#include "read/reader.h"
 
-#include "read/include.h"
-#include "read/source.h"
 #include "read/vocabulary.h"
-#include "read/xml.h"
 
 #include <string.h>
-
-static Node *node_invalid(const char *text, Location at, const char *why) {
-    Node *node = NEW(Node);
-    *node = (Node){NODE_INVALID, at, text, .name = why};
-    return node;
-}
 
 typedef Node *ScriptParser(const char *text, Location at, Language language, Remarks *notes);
 
@@ -38,13 +32,6 @@ Node *expression_require(Reader *reader, const Element *element, const char *nam
     return node ? node
                 : node_invalid(string_format("<%s>", element->name), element->at,
                                string_format("<%s> has no '%s'", element->name, name));
-}
-
-/* Unknown, but it writes to nothing. */
-static Node *node_unknown(const char *text, Location at) {
-    Node *node = node_opaque("", at);
-    node->text = text;
-    return node;
 }
 
 Node *condition_read(Reader *reader, const Element *element) {
@@ -87,22 +74,22 @@ static Node *document_read(Reader *reader, Elements elements) {
 }
 
 /* The file that `src` names, or NULL with a note. */
-static const Source *source_read(Reader *reader, const Attribute *link) {
-    Reference reference = reader_resolve(reader, link);
+static const Source *source_read(Reader *reader, const Attribute *src) {
+    Reference reference = reader_resolve(reader, src);
     if (reference.path)
         return xml_load(reference.path, &reader->chart->notes);
-    reader_note(reader, link->value_at, "'%s' is not read: %s", link->value, reference.why_not);
+    reader_note(reader, src->value_at, "'%s' is not read: %s", src->value, reference.why_not);
     return NULL;
 }
 
-static Node *node_unread(const Element *element, const Attribute *link) {
-    return node_unknown(string_format("<%s src=\"%s\">", element->name, link->value), element->at);
+static Node *node_unread(const Element *element, const Attribute *src) {
+    return node_unknown(string_format("<%s src=\"%s\">", element->name, src->value), element->at);
 }
 
-static Node *value_load(Reader *reader, const Element *element, const Attribute *link) {
-    const Source *source = source_read(reader, link);
+static Node *value_load(Reader *reader, const Element *element, const Attribute *src) {
+    const Source *source = source_read(reader, src);
     if (!source)
-        return node_unread(element, link);
+        return node_unread(element, src);
     Location start = {source, 1, 1};
     if (source->text[strspn(source->text, " \t\n")] != '<')
         return script_parse_content(source->text, start, reader->chart->language);
@@ -115,12 +102,12 @@ static Node *value_load(Reader *reader, const Element *element, const Attribute 
 }
 
 Node *value_read(Reader *reader, const Element *element) {
-    const Attribute *link = element_attribute(element, "src");
+    const Attribute *src = element_attribute(element, "src");
     const Attribute *unknown = element_attribute(element, UNKNOWN_VALUE);
     if (element_attribute(element, "expr"))
         return expression_read(reader, element, "expr");
-    if (link)
-        return value_load(reader, element, link);
+    if (src)
+        return value_load(reader, element, src);
     if (element->children.count)
         return document_read(reader, element->children);
     if (element_has_text(element))
@@ -131,11 +118,11 @@ Node *value_read(Reader *reader, const Element *element) {
 Node *program_read(Reader *reader, const Element *script) {
     const char *text = script->text;
     Location at = script->text_at;
-    const Attribute *link = element_attribute(script, "src");
-    if (link) {
-        const Source *source = source_read(reader, link);
+    const Attribute *src = element_attribute(script, "src");
+    if (src) {
+        const Source *source = source_read(reader, src);
         if (!source) {
-            Node *unread = node_unread(script, link);
+            Node *unread = node_unread(script, src);
             unread->names = node_opaque(text, at)->names;
             return unread;
         }
@@ -150,20 +137,14 @@ Node *program_read(Reader *reader, const Element *script) {
 }
 
 static void namelist_read(Reader *reader, const Attribute *list, Payload *payload) {
-    Location at = list->value_at;
-    for (const char *next = list->value; *next;) {
-        size_t length = strcspn(next, " \t\n,");
-        const char *name = string_slice(next, length);
-        const char *after = next + length + strspn(next + length, " \t\n,");
-        if (length) {
-            Node *value = expression_parse(reader, name, at);
-            if (value->kind != NODE_NAME && value->kind != NODE_MEMBER &&
-                value->kind != NODE_OPAQUE)
-                value = node_invalid(name, at, "an entry of 'namelist' is no location");
-            PUSH(payload->parameters, (Parameter){name, value});
-        }
-        at = location_after(at, next, after);
-        next = after;
+    Remarks names = attribute_words(list);
+    EACH (name, names) {
+        if (!*name.text)
+            continue;
+        Node *value = expression_parse(reader, name.text, name.at);
+        if (value->kind != NODE_NAME && value->kind != NODE_MEMBER && value->kind != NODE_OPAQUE)
+            value = node_invalid(name.text, name.at, "an entry of 'namelist' is no location");
+        PUSH(payload->parameters, (Parameter){name.text, value});
     }
 }
 
@@ -183,8 +164,7 @@ static Parameter parameter_read(Reader *reader, const Element *param) {
 Payload payload_read(Reader *reader, const Element *element) {
     Payload payload = {0};
     Elements others = {0};
-    if (element_attribute(element, "namelist"))
-        namelist_read(reader, element_attribute(element, "namelist"), &payload);
+    namelist_read(reader, element_attribute(element, "namelist"), &payload);
     EACH (child, element->children) {
         if (element_is(child, "param")) {
             Parameter parameter = parameter_read(reader, child);

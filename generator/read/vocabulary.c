@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-/* With the attributes that the reader uses, which include some of drafts and dialects. */
+/* Each element, with the attributes that the reader uses. Some of those are from drafts and
+ * dialects. */
 static const struct {
     const char *name, *attributes;
 } ELEMENTS[] = {
@@ -91,7 +92,7 @@ static const char CONTROL_ELEMENTS[] = "state parallel final history initial tra
                                        "onexit invoke raise send cancel assign "
                                        "script include";
 
-/* The entry of the space-separated `words` that is alike to `word`, or NULL. */
+/* The entry of the space-separated `words` that spelling_alike matches with `word`, or NULL. */
 static const char *word_find(const char *word, const char *words) {
     while (*words) {
         char entry[32] = {0};

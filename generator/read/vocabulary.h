@@ -2,24 +2,26 @@
 #ifndef READ_VOCABULARY_H
 #define READ_VOCABULARY_H
 
-#include "read/element.h"
+#include "read/xml.h"
 
 typedef struct {
     const char *name; /* NULL if the word is unknown */
     bool draft;       /* it is the spelling of a draft of the standard */
 } Term;
 
-/* Draft elements that have no standard twin, such as <var>, stand for themselves. */
+/* The standard name for what is written. A draft element with no standard counterpart, such as
+ * <var>, keeps its own name. */
 Term vocabulary_element(const char *written);
 Term vocabulary_attribute(const char *element, const char *written);
 Names vocabulary_elements(void);
 Names vocabulary_attributes(const char *element);
 
-/* Whether `word` is among the space-separated `words`, but for case, `-` and `_`. */
+/* Whether `word` is among the space-separated `words`, ignoring case, `-` and `_`. */
 bool vocabulary_among(const char *word, const char *words);
 
 bool namespace_is_scxml(const char *space);
-/* Layout and comments that an editor saved. `own` says that it is in the chart's namespace. */
+/* Whether it is layout or a comment that an editor saved. `own` says that the element is in the
+ * chart's namespace. */
 bool element_is_metadata(const Element *element, bool own);
 bool attribute_is_metadata(const Attribute *attribute);
 bool attribute_looks_like_guard(const Attribute *attribute);

@@ -1,7 +1,12 @@
+/* libxml2 parses the file, and its tree is then copied into Elements. It is set up so that it
+ * cannot open another file or the network, and it leaves entity references in the tree, so that the
+ * copy can count their expansions against a limit.
+ *
+ * libxml2 records no columns, and no locations for attributes. So it is given text that is already
+ * UTF-8, and a hook on each start tag finds the locations in that text. */
 #include "read/xml.h"
 
 #include "base/limits.h"
-#include "read/declaration.h"
 #include "read/source.h"
 
 #include <libxml/SAX2.h>
@@ -9,6 +14,7 @@
 #include <libxml/parserInternals.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #if LIBXML_VERSION >= 21200
 typedef const xmlError *ErrorPointer;
@@ -16,15 +22,61 @@ typedef const xmlError *ErrorPointer;
 typedef xmlError *ErrorPointer;
 #endif
 
-/* The first problem is kept, and raised only once libxml2's memory is freed. */
+/* The state of one parse. Only the first problem is kept, and it is reported after libxml2's memory
+ * has been freed. */
 typedef struct {
     const Source *source;
     xmlParserCtxt *context;
-    const char *cursor; /* only moves on, so that finding every place takes one pass */
+    const char *cursor; /* only moves forward, so that finding all locations is linear */
     Location cursor_at;
     size_t entity_bytes;
     Remark problem;
 } Parse;
+
+static const char SPACE[] = " \t\r\n";
+
+/* Finds the XML declaration, or returns NULL. XML allows it only at the very start, but charts
+ * often have blank lines or a licence before it. */
+static const char *declaration_find(const char *text) {
+    while (text && string_starts(text += strspn(text, SPACE), "<!--")) {
+        text = strstr(text, "-->");
+        text = text ? text + strlen("-->") : NULL;
+    }
+    bool found = text && string_starts(text, "<?xml") && text[5] && strchr(SPACE, text[5]);
+    return found && strstr(text, "?>") ? text : NULL;
+}
+
+/* The encoding that the XML declaration names. NULL for ASCII, and for any form of Unicode: files
+ * often name the wrong one, and the bytes show which it is. */
+static const char *declaration_encoding(const char *bytes) {
+    const char *start = declaration_find(bytes);
+    const char *word = start ? strstr(start, "encoding") : NULL;
+    if (!word || word > strstr(start, "?>"))
+        return NULL;
+    word += strlen("encoding");
+    word += strspn(word, " \t\r\n=\"'");
+    const char *name = string_slice(word, strcspn(word, "\"'?/"));
+    bool plain = !*name || !strncasecmp(name, "utf", 3) || !strcasecmp(name, "unicode") ||
+                 !strcasecmp(name, "us-ascii") || !strcasecmp(name, "ascii");
+    return plain ? NULL : name;
+}
+
+/* The text with its declaration overwritten by spaces, so that libxml2 objects neither to its place
+ * nor to its encoding, and every location stays the same. */
+static const char *declaration_blank(const Source *source, Remarks *notes) {
+    const char *start = declaration_find(source->text);
+    if (!start)
+        return source->text;
+    if (start > source->text)
+        PUSH(*notes, (Remark){location_after((Location){source, 1, 1}, source->text, start),
+                              "the XML declaration is not at the very start of the file"});
+    size_t length = strlen(source->text);
+    char *text = memcpy(NEW_ARRAY(char, length + 1), source->text, length + 1);
+    const char *end = strstr(start, "?>") + strlen("?>");
+    for (const char *byte = start; byte < end; byte++)
+        text[byte - source->text] = *byte == '\n' ? '\n' : ' ';
+    return text;
+}
 
 const Source *xml_load(const char *path, Remarks *notes) {
     Text bytes = source_bytes(path);
@@ -36,7 +88,7 @@ static void problem_set(Parse *parse, Location at, const char *text) {
         parse->problem = (Remark){at, text};
 }
 
-static Location place_of(Parse *parse, const char *byte) {
+static Location location_of(Parse *parse, const char *byte) {
     if (byte > parse->cursor) {
         parse->cursor_at = location_after(parse->cursor_at, parse->cursor, byte);
         parse->cursor = byte;
@@ -54,13 +106,13 @@ static const char *error_advice(int code) {
     }
 }
 
-/* These have the same codes as other errors. */
+/* libxml2 gives these errors no codes of their own, so they are told by their messages. */
 static bool is_about_length(const char *message) {
     return strstr(message, "too big") || strstr(message, "too long") ||
            strstr(message, "huge text") || strstr(message, "Huge input");
 }
 
-static void error_take(void *context, ErrorPointer error) {
+static void error_record(void *context, ErrorPointer error) {
     Parse *parse = ((xmlParserCtxt *)context)->_private;
     if (!parse || parse->problem.text)
         return;
@@ -96,10 +148,11 @@ static xmlParserInput *loader_refuse(const char *url, const char *id, xmlParserC
     return NULL;
 }
 
-/* libxml2 keeps no places for attributes, so they are found in the tag, which it has checked. */
+/* Makes an Element with the locations of the start tag and its attributes. libxml2 has already
+ * checked the tag's syntax. */
 static Element *tag_locate(Parse *parse, const char *tag) {
     Element *element = NEW(Element);
-    element->at = place_of(parse, tag);
+    element->at = location_of(parse, tag);
     const char *next = tag + strcspn(tag, " \t\n>");
     while (*(next += strspn(next, " \t\n/")) && *next != '>') {
         const char *quote = next + strcspn(next, "\"'");
@@ -108,13 +161,13 @@ static Element *tag_locate(Parse *parse, const char *tag) {
             break;
         if (!string_starts(next, "xmlns") || !strchr(":= \t\n", next[strlen("xmlns")])) {
             Attribute *attribute = NEW(Attribute);
-            attribute->at = place_of(parse, next);
-            attribute->value_at = place_of(parse, quote + 1);
+            attribute->at = location_of(parse, next);
+            attribute->value_at = location_of(parse, quote + 1);
             PUSH(element->attributes, attribute);
         }
         next = end + 1;
     }
-    element->text_at = place_of(parse, *next == '>' ? next + 1 : next);
+    element->text_at = location_of(parse, *next == '>' ? next + 1 : next);
     return element;
 }
 
@@ -122,7 +175,7 @@ static const char *nesting_message(void) {
     return string_format("elements are nested deeper than the limit of %d", LIMIT_NESTING);
 }
 
-static void expansion_charge(Parse *parse, size_t length, Location at) {
+static void expansion_count(Parse *parse, size_t length, Location at) {
     parse->entity_bytes += length + 1;
     if (parse->entity_bytes > LIMIT_ENTITY_BYTES)
         problem_set(
@@ -130,18 +183,19 @@ static void expansion_charge(Parse *parse, size_t length, Location at) {
             string_format("entity expansion passes the limit of %d bytes", LIMIT_ENTITY_BYTES));
 }
 
-/* The attributes that the file's own DTD supplies count as written, and expand as entities do. */
+/* libxml2 calls this for each start tag. Default attributes from the file's own DTD are kept, and
+ * count against the limit on entity expansion, since they too multiply the text. */
 static void tag_start(void *pointer, const xmlChar *name, const xmlChar *prefix,
                       const xmlChar *space, int space_count, const xmlChar **spaces,
                       int attribute_count, int default_count, const xmlChar **attributes) {
     xmlParserCtxt *context = pointer;
     Parse *parse = context->_private;
     for (int at = attribute_count - default_count; parse && at < attribute_count; at++)
-        expansion_charge(parse, (size_t)(attributes[5 * at + 4] - attributes[5 * at + 3]),
-                         parse->cursor_at);
-    bool overspent = parse && parse->problem.text;
+        expansion_count(parse, (size_t)(attributes[5 * at + 4] - attributes[5 * at + 3]),
+                        parse->cursor_at);
+    bool failed = parse && parse->problem.text;
     xmlSAX2StartElementNs(context, name, prefix, space, space_count, spaces, attribute_count,
-                          overspent ? default_count : 0, attributes);
+                          failed ? default_count : 0, attributes);
     if (!parse || context != parse->context || context->inputNr != 1 || !context->node)
         return;
     const char *tag = parse->source->text + xmlByteConsumed(context);
@@ -211,7 +265,7 @@ static void entity_copy(Parse *parse, const xmlNode *use, Element *into, Text *t
                                   (const char *)use->name));
         return;
     }
-    expansion_charge(parse, (size_t)entity->length, into->at);
+    expansion_count(parse, (size_t)entity->length, into->at);
     nodes_copy(parse, entity->children, into, text, depth + 1);
 }
 
@@ -264,7 +318,7 @@ Element *xml_parse(const Source *source, Remarks *notes) {
     (void)xmlCtxtUseOptions(parse.context, XML_PARSE_NONET | XML_PARSE_IGNORE_ENC);
     parse.context->_private = &parse;
     parse.context->sax->startElementNs = tag_start;
-    parse.context->sax->serror = error_take;
+    parse.context->sax->serror = error_record;
     (void)xmlParseDocument(parse.context);
     const xmlNode *top = xmlDocGetRootElement(parse.context->myDoc);
     if (!top || !parse.context->wellFormed)
@@ -275,4 +329,66 @@ Element *xml_parse(const Source *source, Remarks *notes) {
     if (parse.problem.text)
         fail_at(parse.problem.at, "%s", parse.problem.text);
     return root;
+}
+
+Element *element_new(const char *name, Location at) {
+    Element *element = NEW(Element);
+    *element = (Element){.name = name, .standard = true, .at = at, .text_at = at, .text = ""};
+    return element;
+}
+
+bool element_is(const Element *element, const char *standard_name) {
+    return element->standard && string_equal(element->name, standard_name);
+}
+
+const char *element_name(const Element *element) {
+    return element->prefix ? string_format("%s:%s", element->prefix, element->name) : element->name;
+}
+
+bool element_has_text(const Element *element) {
+    return element->text[strspn(element->text, SPACE)] != '\0';
+}
+
+Element *element_child(const Element *element, const char *standard_name) {
+    EACH (child, element->children)
+        if (element_is(child, standard_name))
+            return child;
+    return NULL;
+}
+
+Attribute *element_attribute(const Element *element, const char *name) {
+    EACH (attribute, element->attributes)
+        if (!attribute->prefix && string_equal(attribute->name, name))
+            return attribute;
+    return NULL;
+}
+
+const char *element_value(const Element *element, const char *name) {
+    const Attribute *attribute = element_attribute(element, name);
+    return attribute ? attribute->value : NULL;
+}
+
+void element_set(Element *element, const char *name, const char *value, Location at) {
+    Attribute *attribute = element_attribute(element, name);
+    if (!attribute) {
+        attribute = NEW(Attribute);
+        PUSH(element->attributes, attribute);
+    }
+    *attribute = (Attribute){.name = name, .value = value, .at = at, .value_at = at};
+}
+
+Remarks attribute_words(const Attribute *attribute) {
+    static const char SEPARATORS[] = " \t\n,";
+    Remarks words = {0};
+    if (!attribute)
+        return words;
+    Location at = attribute->value_at;
+    for (const char *next = attribute->value; *next;) {
+        size_t length = strcspn(next, SEPARATORS);
+        const char *after = next + length + strspn(next + length, SEPARATORS);
+        PUSH(words, (Remark){at, string_slice(next, length)});
+        at = location_after(at, next, after);
+        next = after;
+    }
+    return words;
 }

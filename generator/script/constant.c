@@ -1,7 +1,8 @@
-/* The conversions and operators of constant.h. */
+/* ECMAScript's type conversions and operators on primitive values, as its specification defines
+ * them. The lowering uses them to fold constants, and to tabulate an operation over all the strings
+ * that its operands can hold. */
 #include "script/constant.h"
 
-#include "base/diagnostic.h"
 #include "script/number.h"
 #include "script/unicode.h"
 
@@ -19,8 +20,10 @@ double constant_to_number(Constant value) {
     case CONSTANT_UNDEFINED: return NAN;
     case CONSTANT_NULL: return 0;
     case CONSTANT_STRING: return number_from_string(value.string);
-    default: return value.number;
+    case CONSTANT_BOOLEAN:
+    case CONSTANT_NUMBER: break;
     }
+    return value.number;
 }
 
 const char *constant_to_string(Constant value) {
@@ -29,42 +32,13 @@ const char *constant_to_string(Constant value) {
     case CONSTANT_NULL: return "null";
     case CONSTANT_BOOLEAN: return value.number != 0 ? "true" : "false";
     case CONSTANT_NUMBER: return number_to_string(value.number);
-    default: return value.string;
+    case CONSTANT_STRING: break;
     }
+    return value.string;
 }
 
 const char *constant_show(Constant value) {
-    if (value.kind != CONSTANT_STRING)
-        return constant_to_string(value);
-    Text text = {0};
-    for (const char *at = value.string; *at; at++) {
-        unsigned char byte = (unsigned char)*at;
-        if ('\b' <= byte && byte <= '\r' && byte != '\v')
-            text_print(&text, "\\%c", "btnvfr"[byte - '\b']);
-        else if (byte < ' ')
-            text_print(&text, "\\u%04x", byte);
-        else if (byte == '"' || byte == '\\')
-            text_print(&text, "\\%c", byte);
-        else
-            text_append(&text, at, 1);
-    }
-    return string_format("\"%s\"", text_string(&text));
-}
-
-Constant constant_unary(Operator op, Constant value) {
-    static const char *const TYPE_NAMES[] = {[CONSTANT_UNDEFINED] = "undefined",
-                                             [CONSTANT_NULL] = "object",
-                                             [CONSTANT_BOOLEAN] = "boolean",
-                                             [CONSTANT_NUMBER] = "number",
-                                             [CONSTANT_STRING] = "string"};
-    switch (op) {
-    case OPERATOR_NOT: return constant_boolean(!constant_truth(value));
-    case OPERATOR_NEGATE: return constant_number(-constant_to_number(value));
-    case OPERATOR_PLUS: return constant_number(constant_to_number(value));
-    case OPERATOR_BIT_NOT: return constant_number(~number_to_int32(constant_to_number(value)));
-    case OPERATOR_TYPEOF: return constant_string(TYPE_NAMES[value.kind]);
-    default: REQUIRE(op == OPERATOR_VOID); return (Constant){.kind = CONSTANT_UNDEFINED};
-    }
+    return value.kind == CONSTANT_STRING ? string_quote(value.string) : constant_to_string(value);
 }
 
 static bool is_nullish(Constant value) {
@@ -92,7 +66,8 @@ static int strings_order(const char *left, const char *right) {
     return first.count - second.count;
 }
 
-/* Below, at or above zero; NaN where the two have no order. */
+/* Negative, zero or positive as `left` is less than, equal to or greater than `right`. NaN if they
+ * are unordered, which makes every comparison with the result false. */
 static double order_of(Constant left, Constant right) {
     if (left.kind == CONSTANT_STRING && right.kind == CONSTANT_STRING)
         return strings_order(left.string, right.string);
@@ -101,44 +76,79 @@ static double order_of(Constant left, Constant right) {
     return first == second ? 0 : first - second;
 }
 
-static double bits_combine(Operator op, uint32_t left, uint32_t right) {
-    switch (op) {
-    case OPERATOR_BIT_AND: return (int32_t)(left & right);
-    case OPERATOR_BIT_OR: return (int32_t)(left | right);
-    case OPERATOR_BIT_XOR: return (int32_t)(left ^ right);
-    case OPERATOR_SHIFT_LEFT: return (int32_t)(left << (right % 32));
-    case OPERATOR_SHIFT_RIGHT: return (int32_t)left >> (right % 32);
-    default: REQUIRE(op == OPERATOR_SHIFT_UNSIGNED); return left >> (right % 32);
-    }
+static uint32_t as_bits(Constant value) {
+    return number_to_uint32(constant_to_number(value));
 }
 
-static double numbers_combine(Operator op, double left, double right) {
+static Constant from_bits(uint32_t bits) {
+    return constant_number((int32_t)bits);
+}
+
+static Constant add(Constant left, Constant right) {
+    if (left.kind != CONSTANT_STRING && right.kind != CONSTANT_STRING)
+        return constant_number(constant_to_number(left) + constant_to_number(right));
+    return constant_string(
+        string_format("%s%s", constant_to_string(left), constant_to_string(right)));
+}
+
+/* C gives 1 for 1 to the power of NaN or infinity, where ECMAScript gives NaN. */
+static double power(double base, double exponent) {
+    return fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent);
+}
+
+static const char *const TYPE_NAMES[] = {[CONSTANT_UNDEFINED] = "undefined",
+                                         [CONSTANT_NULL] = "object",
+                                         [CONSTANT_BOOLEAN] = "boolean",
+                                         [CONSTANT_NUMBER] = "number",
+                                         [CONSTANT_STRING] = "string"};
+
+/* A unary operator takes `a` alone. */
+static Constant operator_apply(Operator op, Constant a, Constant b) {
     switch (op) {
-    case OPERATOR_ADD: return left + right;
-    case OPERATOR_SUBTRACT: return left - right;
-    case OPERATOR_MULTIPLY: return left * right;
-    case OPERATOR_DIVIDE: return left / right;
-    case OPERATOR_REMAINDER: return fmod(left, right);
-    case OPERATOR_POWER: return fabs(left) == 1 && !isfinite(right) ? NAN : pow(left, right);
-    default: return bits_combine(op, number_to_uint32(left), number_to_uint32(right));
+    case OPERATOR_NOT: return constant_boolean(!constant_truth(a));
+    case OPERATOR_NEGATE: return constant_number(-constant_to_number(a));
+    case OPERATOR_PLUS: return constant_number(constant_to_number(a));
+    case OPERATOR_BIT_NOT: return from_bits(~as_bits(a));
+    case OPERATOR_TYPEOF: return constant_string(TYPE_NAMES[a.kind]);
+    case OPERATOR_VOID: return (Constant){.kind = CONSTANT_UNDEFINED};
+    case OPERATOR_ADD: return add(a, b);
+    case OPERATOR_SUBTRACT: return constant_number(constant_to_number(a) - constant_to_number(b));
+    case OPERATOR_MULTIPLY: return constant_number(constant_to_number(a) * constant_to_number(b));
+    case OPERATOR_DIVIDE: return constant_number(constant_to_number(a) / constant_to_number(b));
+    case OPERATOR_REMAINDER:
+        return constant_number(fmod(constant_to_number(a), constant_to_number(b)));
+    case OPERATOR_POWER:
+        return constant_number(power(constant_to_number(a), constant_to_number(b)));
+    case OPERATOR_BIT_AND: return from_bits(as_bits(a) & as_bits(b));
+    case OPERATOR_BIT_OR: return from_bits(as_bits(a) | as_bits(b));
+    case OPERATOR_BIT_XOR: return from_bits(as_bits(a) ^ as_bits(b));
+    case OPERATOR_SHIFT_LEFT: return from_bits(as_bits(a) << as_bits(b) % 32);
+    case OPERATOR_SHIFT_RIGHT: return constant_number((int32_t)as_bits(a) >> as_bits(b) % 32);
+    case OPERATOR_SHIFT_UNSIGNED: return constant_number(as_bits(a) >> as_bits(b) % 32);
+    case OPERATOR_LESS: return constant_boolean(order_of(a, b) < 0);
+    case OPERATOR_LESS_EQUAL: return constant_boolean(order_of(a, b) <= 0);
+    case OPERATOR_GREATER: return constant_boolean(order_of(a, b) > 0);
+    case OPERATOR_GREATER_EQUAL: return constant_boolean(order_of(a, b) >= 0);
+    case OPERATOR_EQUAL: return constant_boolean(are_equal(a, b));
+    case OPERATOR_NOT_EQUAL: return constant_boolean(!are_equal(a, b));
+    case OPERATOR_SAME: return constant_boolean(are_same(a, b));
+    case OPERATOR_NOT_SAME: return constant_boolean(!are_same(a, b));
+    case OPERATOR_NONE:
+    case OPERATOR_IN:
+    case OPERATOR_AND:
+    case OPERATOR_OR:
+    case OPERATOR_COALESCE:
+    case OPERATOR_COMMA: break;
     }
+    fail_internal(__FILE__, __LINE__, "the operator applies to constants");
+}
+
+Constant constant_unary(Operator op, Constant value) {
+    REQUIRE(op < OPERATOR_ADD);
+    return operator_apply(op, value, value);
 }
 
 Constant constant_binary(Operator op, Constant left, Constant right) {
-    switch (op) {
-    case OPERATOR_LESS: return constant_boolean(order_of(left, right) < 0);
-    case OPERATOR_LESS_EQUAL: return constant_boolean(order_of(left, right) <= 0);
-    case OPERATOR_GREATER: return constant_boolean(order_of(left, right) > 0);
-    case OPERATOR_GREATER_EQUAL: return constant_boolean(order_of(left, right) >= 0);
-    case OPERATOR_EQUAL: return constant_boolean(are_equal(left, right));
-    case OPERATOR_NOT_EQUAL: return constant_boolean(!are_equal(left, right));
-    case OPERATOR_SAME: return constant_boolean(are_same(left, right));
-    case OPERATOR_NOT_SAME: return constant_boolean(!are_same(left, right));
-    default: break;
-    }
-    if (op == OPERATOR_ADD && (left.kind == CONSTANT_STRING || right.kind == CONSTANT_STRING))
-        return constant_string(
-            string_format("%s%s", constant_to_string(left), constant_to_string(right)));
-    return constant_number(
-        numbers_combine(op, constant_to_number(left), constant_to_number(right)));
+    REQUIRE(op >= OPERATOR_ADD);
+    return operator_apply(op, left, right);
 }

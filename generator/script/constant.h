@@ -1,6 +1,8 @@
-/* ECMAScript's primitive values, and its operations on them, for use while generating. */
+/* Constant folding: ECMAScript's primitive values, and its operations on them. */
 #ifndef SCRIPT_CONSTANT_H
 #define SCRIPT_CONSTANT_H
+
+#include "base/memory.h"
 
 #include <stdbool.h>
 
@@ -49,7 +51,7 @@ typedef enum {
     OPERATOR_SAME,
     OPERATOR_NOT_SAME,
     OPERATOR_IN,
-    /* binary, and the right side may not run */
+    /* binary, but control flow: the short-circuit operators and the comma */
     OPERATOR_AND,
     OPERATOR_OR,
     OPERATOR_COALESCE,
@@ -72,14 +74,15 @@ static inline Constant constant_string(const char *string) {
 bool constant_truth(Constant value);
 double constant_to_number(Constant value);
 const char *constant_to_string(Constant value);
-/* As JSON writes it; `undefined`, `NaN` and `Infinity` stand for themselves. */
+/* The value as JSON writes it. `undefined`, `NaN` and `Infinity` are spelt as in ECMAScript. */
 const char *constant_show(Constant value);
 
 Constant constant_unary(Operator op, Constant value);
 /* Any operator from OPERATOR_ADD to OPERATOR_NOT_SAME. */
 Constant constant_binary(Operator op, Constant left, Constant right);
 
-/* The next three return false where lurch cannot be sure of ECMAScript's answer. */
+/* The next three return false where the operation would throw, where its result is no Constant, and
+ * where lurch cannot be sure of ECMAScript's answer. */
 
 /* `value[key]` for a value that is neither null nor undefined, such as a string's length. */
 bool constant_member(Constant value, Constant key, Constant *result);
@@ -89,7 +92,7 @@ bool constant_method(Constant self, const char *name, const Constant *arguments,
 /* A pure standard function by its full name, such as "parseInt", "String" or "Math.floor". */
 bool constant_function(const char *name, const Constant *arguments, int count, Constant *result);
 
-/* Whether every value of the kind, or every object, has a member of this name. */
+/* Whether values of the kind, or plain objects, get a member of this name from their prototype. */
 bool constant_inherits(ConstantKind kind, const char *name);
 bool constant_objects_inherit(const char *name);
 /* Whether constant_method and constant_function know the name. */
@@ -97,5 +100,10 @@ bool constant_method_exists(const char *name);
 bool constant_function_exists(const char *name);
 /* A standard constant by its full name, such as "NaN", "Math.PI" or "Number.MAX_VALUE". */
 bool constant_named(const char *name, Constant *result);
+
+/* All the names that constant_method, constant_function and constant_named know. */
+Names constant_method_names(void);
+Names constant_function_names(void);
+Names constant_value_names(void);
 
 #endif

@@ -1,4 +1,6 @@
-/* The standard functions and named values of constant.h. */
+/* ECMAScript's global functions and those of Math, Number, String and JSON, applied to constants,
+ * and its named numbers. A table gives each name its code. Where the specification lets engines
+ * approximate, as for Math.sin, the C library's answer is used. */
 #include "script/constant_call.h"
 #include "script/number.h"
 #include "script/unicode.h"
@@ -142,7 +144,7 @@ static double math_clz32(double number) {
     return bits ? __builtin_clz(bits) : 32;
 }
 
-/* The C library may miss a whole root by one place. */
+/* The C library's cbrt can be off by one unit in the last place even for a perfect cube. */
 static double math_cbrt(double number) {
     double whole = round(cbrt(number));
     return whole * whole * whole == number ? whole : cbrt(number);
@@ -151,7 +153,7 @@ static double math_cbrt(double number) {
 typedef struct {
     const char *name;
     Constant (*compute)(const ConstantCall *call);
-    double (*map)(double number);
+    double (*map)(double number); /* in place of `compute`, for a function of one number */
 } Function;
 
 static const Function FUNCTIONS[] = {
@@ -217,6 +219,13 @@ bool constant_function_exists(const char *name) {
     return function_find(name) != NULL;
 }
 
+Names constant_function_names(void) {
+    Names names = {0};
+    for (int i = 0; i < COUNT_OF(FUNCTIONS); i++)
+        PUSH(names, FUNCTIONS[i].name);
+    return names;
+}
+
 bool constant_function(const char *name, const Constant *arguments, int count, Constant *result) {
     const Function *function = function_find(name);
     if (!function)
@@ -250,6 +259,13 @@ static const struct {
     {"Number.NaN", NAN},
     {"Number.POSITIVE_INFINITY", INFINITY},
 };
+
+Names constant_value_names(void) {
+    Names names = {0};
+    for (int i = 0; i < COUNT_OF(NAMED); i++)
+        PUSH(names, NAMED[i].name);
+    return names;
+}
 
 bool constant_named(const char *name, Constant *result) {
     for (int i = 0; i < COUNT_OF(NAMED); i++)

@@ -1,4 +1,6 @@
-/* The members and methods of constant.h. */
+/* The members and methods of strings, numbers and booleans, applied to constants. ECMAScript
+ * indexes a string by UTF-16 code units, so most methods convert it from UTF-8 and back. A result
+ * that UTF-8 cannot hold, such as half of a surrogate pair, is not folded. */
 #include "script/constant_call.h"
 #include "script/number.h"
 #include "script/unicode.h"
@@ -6,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-/* The most units that `repeat` and padding may make. */
+/* The longest string, in code units, that `repeat`, `padStart` and `padEnd` may add. */
 enum { LONGEST_RESULT = 1 << 16 };
 
 static double call_integer(const ConstantCall *call, int index) {
@@ -124,24 +126,26 @@ static Constant replace(const ConstantCall *call) {
                                          found + strlen(pattern)));
 }
 
-static Constant letters_move(const char *string, char from, char to) {
+/* `from` and `to` are the first letters of the two cases. Only ASCII is folded, since other letters
+ * need Unicode's tables. */
+static Constant case_convert(const char *string, char from, char to) {
     Text text = {0};
     for (; *string; string++) {
         if ((unsigned char)*string >= 0x80)
             return CONSTANT_UNSURE;
-        bool moves = from <= *string && *string <= from + ('z' - 'a');
-        char moved = (char)(moves ? *string - from + to : *string);
-        text_append(&text, &moved, 1);
+        bool converts = from <= *string && *string <= from + ('z' - 'a');
+        char converted = (char)(converts ? *string - from + to : *string);
+        text_append(&text, &converted, 1);
     }
     return constant_string(text_string(&text));
 }
 
 static Constant to_upper_case(const ConstantCall *call) {
-    return letters_move(call->self.string, 'a', 'A');
+    return case_convert(call->self.string, 'a', 'A');
 }
 
 static Constant to_lower_case(const ConstantCall *call) {
-    return letters_move(call->self.string, 'A', 'a');
+    return case_convert(call->self.string, 'A', 'a');
 }
 
 static Constant trim(const ConstantCall *call) {
@@ -156,8 +160,8 @@ static Constant concat(const ConstantCall *call) {
     return constant_string(text_string(&text));
 }
 
-/* The pattern over and over, cut to a length. */
-static Constant filling(Units pattern, double length) {
+/* Repeats the pattern, and cuts the result to `length` code units. */
+static Constant pattern_repeat(Units pattern, double length) {
     if (length > LONGEST_RESULT)
         return CONSTANT_UNSURE;
     Units units = {0};
@@ -169,12 +173,12 @@ static Constant filling(Units pattern, double length) {
 static Constant repeat(const ConstantCall *call) {
     Units units = units_of(call->self.string);
     double times = call_integer(call, 0);
-    return times < 0 || isinf(times) ? CONSTANT_UNSURE : filling(units, times * units.count);
+    return times < 0 || isinf(times) ? CONSTANT_UNSURE : pattern_repeat(units, times * units.count);
 }
 
 static Constant padding(const ConstantCall *call) {
-    return filling(units_of(call_has(call, 1) ? call_string(call, 1) : " "),
-                   call_integer(call, 0) - units_of(call->self.string).count);
+    return pattern_repeat(units_of(call_has(call, 1) ? call_string(call, 1) : " "),
+                          call_integer(call, 0) - units_of(call->self.string).count);
 }
 
 static Constant pad_start(const ConstantCall *call) {
@@ -217,7 +221,7 @@ enum {
 typedef struct {
     const char *name;
     Constant (*compute)(const ConstantCall *call);
-    int owners;
+    int receivers; /* a bit for each kind of constant that has the method */
 } Method;
 
 static const Method METHODS[] = {
@@ -255,10 +259,17 @@ bool constant_method_exists(const char *name) {
     return method_find(name) != NULL;
 }
 
+Names constant_method_names(void) {
+    Names names = {0};
+    for (int i = 0; i < COUNT_OF(METHODS); i++)
+        PUSH(names, METHODS[i].name);
+    return names;
+}
+
 bool constant_method(Constant self, const char *name, const Constant *arguments, int count,
                      Constant *result) {
     const Method *method = method_find(name);
-    if (!method || !(method->owners & 1 << self.kind))
+    if (!method || !(method->receivers & 1 << self.kind))
         return false;
     *result = method->compute(&(ConstantCall){self, arguments, count});
     return constant_is_sure(*result);
@@ -271,13 +282,13 @@ bool constant_objects_inherit(const char *name) {
 }
 
 bool constant_inherits(ConstantKind kind, const char *name) {
-    /* Beside the methods that are computed here. `arg` is Qt's. */
+    /* The methods of strings that METHODS lacks. Qt's engine adds `arg`. */
     static const char OF_STRINGS[] =
         "anchor arg at big blink bold codePointAt fixed fontcolor fontsize isWellFormed italics "
         "link localeCompare match matchAll normalize replaceAll search small split strike sub sup "
         "toLocaleLowerCase toLocaleUpperCase toWellFormed trimEnd trimLeft trimRight trimStart";
     const Method *method = method_find(name);
-    return (method && method->owners & 1 << kind) || constant_objects_inherit(name) ||
+    return (method && method->receivers & 1 << kind) || constant_objects_inherit(name) ||
            (kind == CONSTANT_STRING && string_among(name, OF_STRINGS)) ||
            (kind == CONSTANT_NUMBER && string_among(name, "toExponential toPrecision"));
 }

@@ -1,3 +1,7 @@
+/* Converts between numbers and text exactly as ECMAScript does, using printf and strtod for the
+ * arithmetic. A number prints with the fewest digits that read back as the same double, which are
+ * found by trying each precision in turn. When reading, the end of the number is found by
+ * ECMAScript's grammar, and only that span goes to strtod. */
 #include "script/number.h"
 
 #include "script/unicode.h"
@@ -42,7 +46,8 @@ static Decimal decimal_shortest(double number) {
         Decimal decimal = decimal_nearest(number, precision);
         if (decimal_value(decimal) == number)
             return decimal;
-        /* At a power of two, the doubles above are twice as far apart as those below. */
+        /* At a power of two, the doubles above are twice as far apart as those below. So the next
+         * decimal up may read back correctly when the nearest one does not. */
         decimal.digits++;
         if (decimal_value(decimal) == number)
             return decimal;
@@ -78,14 +83,14 @@ const char *number_to_fixed(double number, int decimals) {
     double size = fabs(number);
     if (!(size < 1e21))
         return number_to_string(number);
-    /* printf takes a tie to the even digit, and ECMAScript takes it up. */
+    /* printf rounds a tie to the even digit, and ECMAScript rounds it away from zero. */
     bool is_tie = fmod(ldexp(size, decimals + 1), 2) == 1;
     const char *sign = number < 0 ? "-" : "";
     if (!is_tie)
         return string_format("%s%.*f", sign, decimals, size);
     if (decimals == 0)
         return string_format("%s%.0f", sign, ceil(size));
-    /* With decimals, a tie ends in 25 or 75, so nothing is carried. */
+    /* A tie with decimals ends in 25 or 75, so rounding it up never carries to another digit. */
     const char *exact = string_format("%s%.*f", sign, decimals + 1, size);
     int kept = (int)strlen(exact) - 2;
     return string_format("%.*s%c", kept, exact, exact[kept] + 1);
@@ -110,7 +115,8 @@ int32_t number_to_int32(double number) {
     return (int32_t)number_to_uint32(number);
 }
 
-/* strtod alone would read on into spellings that only C has. */
+/* Converts the text up to `end`. Given more, strtod would accept forms that only C has, such as
+ * `inf` and hexadecimal fractions. */
 static double span_take(const char **text, const char *end) {
     if (end == *text)
         return NAN;
@@ -141,7 +147,7 @@ double number_scan_digits(const char **text, int radix) {
         if (leading <= UINT64_MAX >> 6) {
             leading = leading * (uint64_t)radix + (uint64_t)digit;
         } else {
-            leading |= digit != 0; /* enough to break a tie in the rounding */
+            leading |= digit != 0; /* a sticky bit, so that the result rounds correctly */
             scale *= radix;
         }
     }

@@ -16,13 +16,15 @@ const char *number_to_radix(double integer, int radix);
 uint32_t number_to_uint32(double number);
 int32_t number_to_int32(double number);
 
-/* Each of these reads as much as it can and steps over it, or gives NaN and stays. */
+/* Each of the next three reads the longest number at `*text` and advances past it. If there is
+ * none, it returns NaN and does not advance. */
 
 /* An unsigned literal: decimal, or after 0x, 0o or 0b. */
 double number_scan_literal(const char **text);
 /* A decimal or `Infinity`, with any sign. */
 double number_scan_float(const char **text);
-/* Digits alone. Beyond the safe integers, it rounds exactly only for 10 and the powers of two. */
+/* Digits with no sign or prefix. Past the safe integers, the result is correctly rounded only if
+ * the radix is 10 or a power of two. */
 double number_scan_digits(const char **text, int radix);
 
 /* ToNumber. */

@@ -1,6 +1,6 @@
 /* The rules for functions and classes. */
 #include "base/map.h"
-#include "script/grammar.h"
+#include "script/parser.h"
 
 static bool is_async(const Token *token) {
     return token_is(token, "async") && !token[1].after_line;
@@ -17,11 +17,12 @@ static bool starts_arrow(const Token *token) {
 }
 
 bool at_arrow(const Parser *parser) {
-    return parser_is_native(parser) && (starts_arrow(parser->next) ||
-                                        (is_async(parser->next) && starts_arrow(parser->next + 1)));
+    return parser_is_ecmascript(parser) &&
+           (starts_arrow(parser->next) ||
+            (is_async(parser->next) && starts_arrow(parser->next + 1)));
 }
 
-/* `if (name === undefined) name = value`, after the "=" that follows the name. */
+/* Parses a default value, after its "=", into `if (name === undefined) name = value`. */
 static Node *default_value(Parser *parser, const Token *name) {
     Node *value = parse_value(parser);
     Node *variable = parser_node(parser, name, (Node){.kind = NODE_NAME, .name = name->spelling});
@@ -60,41 +61,42 @@ static bool parameters(Parser *parser, Node *function, Nodes *defaults) {
     return plain;
 }
 
-/* The names that a default value cannot see, though it would from inside the body. */
+/* A default value is moved into the function's body. That would change its meaning if it read a
+ * local variable or a later parameter, which are not in scope where it is written. */
 typedef struct {
-    Map names;
-    bool read;
-} Unseen;
+    Map names; /* that are not in scope */
+    bool read; /* a default value may read one of them */
+} Shadowing;
 
-static void declaration_hide(Node *node, void *context) {
+static void local_add(Node *node, void *context) {
     if (node->kind == NODE_DECLARE)
-        map_put(&((Unseen *)context)->names, node->name, node);
+        map_add(&((Shadowing *)context)->names, node->name);
 }
 
-static void unseen_search(Node *node, void *context) {
-    Unseen *unseen = context;
-    unseen->read |= node->kind == NODE_OPAQUE || node->unquoted ||
-                    (node->kind == NODE_NAME && map_get(&unseen->names, node->name));
+static void shadowed_read_find(Node *node, void *context) {
+    Shadowing *shadowing = context;
+    shadowing->read |= node->kind == NODE_OPAQUE || node->unquoted ||
+                       (node->kind == NODE_NAME && map_get(&shadowing->names, node->name));
 }
 
-static bool defaults_fit_body(const Node *function, Nodes defaults) {
-    Unseen unseen = {0};
-    node_walk(function->a, declaration_hide, &unseen);
+static bool defaults_can_move(const Node *function, Nodes defaults) {
+    Shadowing shadowing = {0};
+    node_walk(function->a, local_add, &shadowing);
     for (int i = function->names.count - 1, next = defaults.count - 1; next >= 0 && i >= 0; i--) {
         const Node *store = defaults.items[next]->b;
-        map_put(&unseen.names, function->names.items[i], &unseen);
+        map_add(&shadowing.names, function->names.items[i]);
         if (string_equal(store->a->name, function->names.items[i])) {
-            node_walk(store->b, unseen_search, &unseen);
+            node_walk(store->b, shadowed_read_find, &shadowing);
             next--;
         }
     }
-    return !unseen.read;
+    return !shadowing.read;
 }
 
 static Node *function_close(Parser *parser, const Token *first, Node function, Nodes defaults) {
     if (!defaults.count)
         return parser_node(parser, first, function);
-    if (!defaults_fit_body(&function, defaults))
+    if (!defaults_can_move(&function, defaults))
         return parser_opaque(parser, first);
     PUSH(defaults, function.a);
     function.a = parser_node(parser, first, (Node){.kind = NODE_BLOCK, .items = defaults});

@@ -1,8 +1,8 @@
-/* The rules for what stands between operators. */
+/* The rules for operands: literals, names, arrays, objects and In(), and the member accesses and
+ * calls that follow them. */
 #include "base/limits.h"
 #include "base/map.h"
-#include "script/grammar.h"
-#include "script/literal.h"
+#include "script/parser.h"
 
 static const char UNQUOTED_NOTE[] = "In(name) without quotes is read as In('name')";
 
@@ -19,7 +19,8 @@ static const struct {
     {LANGUAGE_OTHER, "true", "false", "", ""},
 };
 
-/* Words that look like names, and are none. */
+/* Words that look like variables but have a meaning of their own. An operand that starts with one
+ * is opaque. */
 static const char *const SPECIAL_WORDS[LANGUAGE_OTHER + 1] = {
     [LANGUAGE_ECMASCRIPT] = "this super arguments globalThis",
     [LANGUAGE_LUA] = "",
@@ -64,7 +65,7 @@ static Node *joined(Parser *parser, const Token *first, Node *left, Node *right)
 static Node *template(Parser *parser) {
     const Token *first = parser->next;
     Node *node = literal(parser);
-    while (literal_opens_substitution(parser->next[-1].spelling)) {
+    while (token_opens_substitution(parser->next - 1)) {
         Node *value = parse_expression(parser);
         if (parser->next->kind != TOKEN_TEMPLATE || parser->next->spelling[0] != '}')
             parser_reject(parser, "'}'");
@@ -79,11 +80,11 @@ static Node *template(Parser *parser) {
 static bool values(Parser *parser, const char *closer, Nodes *items) {
     bool plain = true;
     while (!parser_accept(parser, closer)) {
-        if (parser_is_native(parser) && *closer == ']' && parser_accept(parser, ",")) {
+        if (parser_is_ecmascript(parser) && *closer == ']' && parser_accept(parser, ",")) {
             plain = false;
             continue;
         }
-        if (parser_is_native(parser) && parser_accept(parser, "..."))
+        if (parser_is_ecmascript(parser) && parser_accept(parser, "..."))
             plain = false;
         Node *value = parse_value(parser);
         PUSH(*items, value);
@@ -147,9 +148,8 @@ static Node *object(Parser *parser) {
             return opaque_brackets(parser, first);
         const char *name = NULL;
         Node *value = property(parser, &name);
-        if (map_get(&seen, name))
+        if (!map_add(&seen, name))
             return opaque_brackets(parser, first);
-        map_put(&seen, name, value);
         PUSH(node.names, name);
         PUSH(node.items, value);
         if (!parser_accept(parser, ",")) {
@@ -209,7 +209,7 @@ static Node *in_state(Parser *parser) {
     return parser_node(parser, first, node);
 }
 
-/* construction = "new" chain. What follows the arguments belongs to the new object. */
+/* construction = "new" chain. It is opaque, together with any members and calls that follow. */
 static Node *construction(Parser *parser) {
     const Token *first = parser->next++;
     if (parser_accept(parser, "."))
@@ -219,7 +219,7 @@ static Node *construction(Parser *parser) {
     return parser_opaque(parser, first);
 }
 
-static Node *native_primary(Parser *parser) {
+static Node *ecmascript_primary(Parser *parser) {
     const char *name = NULL;
     if (parser->next->kind == TOKEN_TEMPLATE && parser->next->spelling[0] == '`')
         return template(parser);
@@ -236,7 +236,7 @@ static Node *primary(Parser *parser) {
     const Token *first = parser->next;
     Language language = parser->language;
     Constant value;
-    Node *node = parser_is_native(parser) ? native_primary(parser) : NULL;
+    Node *node = parser_is_ecmascript(parser) ? ecmascript_primary(parser) : NULL;
     if (node)
         return node;
     if (first->kind == TOKEN_LITERAL)
@@ -266,9 +266,10 @@ static Node *member_name(Parser *parser) {
     return parser_constant(parser, name, constant_string(name->spelling));
 }
 
-/* link = "." word | "[" expression "]" | "(" values ")". Clears `plain` for any other kind. */
-static bool link(Parser *parser, Node *node, bool *plain) {
-    bool optional = parser_is_native(parser) && parser_accept(parser, "?.");
+/* suffix = "." word | "[" expression "]" | "(" values ")". False if none comes next. Other
+ * suffixes, such as `?.x` and `->x`, are taken too, but clear `*plain`. */
+static bool suffix(Parser *parser, Node *node, bool *plain) {
+    bool optional = parser_is_ecmascript(parser) && parser_accept(parser, "?.");
     bool scoped = !optional && (parser_accept(parser, "->") || parser_accept(parser, "::"));
     *plain &= !optional && !scoped;
     if (parser_accept(parser, "(")) {
@@ -288,15 +289,15 @@ static bool link(Parser *parser, Node *node, bool *plain) {
     return true;
 }
 
-/* chain = primary link* */
+/* chain = primary suffix* */
 Node *parse_chain(Parser *parser) {
     const Token *first = parser->next;
     bool plain = !token_among(first, SPECIAL_WORDS[parser->language]);
     Node *node = primary(parser);
     for (;;) {
-        Node linked = {.kind = NODE_MEMBER, .a = node};
-        if (!link(parser, &linked, &plain))
+        Node longer = {.kind = NODE_MEMBER, .a = node};
+        if (!suffix(parser, &longer, &plain))
             return plain ? node : parser_opaque(parser, first);
-        node = parser_node(parser, first, linked);
+        node = parser_node(parser, first, longer);
     }
 }

@@ -1,6 +1,10 @@
-/* The rules for statements. */
-#include "script/grammar.h"
-#include "script/scope.h"
+/* The rules for statements. They leave later stages a small language: function declarations are
+ * hoisted, and `let` and `const` become `var`, under a new name in an inner block.
+ *
+ * An opaque statement must not hide control flow from the code around it. So the parser tracks the
+ * `break`, `continue` and `return` that leave each statement. If one leaves an opaque statement,
+ * the loop or the function body that it jumps to becomes opaque as well. */
+#include "script/parser.h"
 
 static Node *statement(Parser *parser);
 
@@ -28,24 +32,25 @@ static Node *declaration(Parser *parser, const Token *first, const char *name, N
     return parser_node(parser, first, (Node){.kind = NODE_DECLARE, .name = name, .a = value});
 }
 
-/* Ends the scope of the lexical names after the first `outer`. All are renamed, since any of them
- * may shadow data that only the chart declares. */
+/* Ends a block scope. `outer` is how many lexical names were declared before it began. Every name
+ * of the scope is renamed, since it may shadow a <data> that the parser cannot see. */
 static Node *scope_close(Parser *parser, const Token *first, Node *node, int outer) {
     Names *lexicals = &parser->body.lexicals;
     if (lexicals->count == outer)
         return node;
     Names own = {.items = lexicals->items + outer, .count = lexicals->count - outer};
     lexicals->count = outer;
-    bool kept = scope_rename(node, own, string_format("#%d", ++parser->renamed));
+    bool kept = node_rename(node, own, string_format("#%d", ++parser->renamed));
     return kept ? node : parser_opaque(parser, first);
 }
 
-/* Ends a statement at which some jumps land. It is opaque if one comes from an opaque part. */
-static Node *jumps_land(Parser *parser, const Token *first, Node *node, int jumps) {
-    bool hidden = parser->body.hidden_jumps & jumps;
+/* Ends a statement that is the target of these kinds of jump. It becomes opaque if such a jump
+ * comes from an opaque statement inside it. */
+static Node *jump_target_close(Parser *parser, const Token *first, Node *node, int jumps) {
+    bool from_opaque = parser->body.opaque_jumps & jumps;
     parser->body.jumps &= ~jumps;
-    parser->body.hidden_jumps &= ~jumps;
-    return hidden ? parser_opaque(parser, first) : node;
+    parser->body.opaque_jumps &= ~jumps;
+    return from_opaque ? parser_opaque(parser, first) : node;
 }
 
 /* statements = statement*, with the declarations of functions moved to the front */
@@ -148,7 +153,7 @@ static Node *named_declaration(Parser *parser) {
     return declaration(parser, first, name, value);
 }
 
-/* The body of an `if` or a loop, which is no scope. */
+/* The body of an `if` or a loop, where a lexical declaration needs a block around it. */
 static Node *substatement(Parser *parser) {
     if (token_among(parser->next, "let const class"))
         parser_reject(parser, "a block");
@@ -174,7 +179,7 @@ static Node *if_statement(Parser *parser, const Token *first) {
 }
 
 static Node *loop_close(Parser *parser, const Token *first, Node *loop) {
-    return jumps_land(parser, first, loop, JUMP_BREAK | JUMP_CONTINUE);
+    return jump_target_close(parser, first, loop, JUMP_BREAK | JUMP_CONTINUE);
 }
 
 /* "while" condition statement */
@@ -282,10 +287,11 @@ static Node *switch_statement(Parser *parser, const Token *first) {
     /* A function that one clause declares is hoisted for them all. */
     bool plain = clauses->kind != NODE_OPAQUE && parser->body.functions == functions;
     Node *whole = plain ? parser_node(parser, first, node) : parser_opaque(parser, first);
-    return jumps_land(parser, first, whole, JUMP_BREAK);
+    return jump_target_close(parser, first, whole, JUMP_BREAK);
 }
 
-/* ("break" | "continue") name? ";". With a label, it stays inside an opaque statement. */
+/* ("break" | "continue") name? ";". A jump to a label need not be tracked, since the whole labelled
+ * statement is opaque. */
 static Node *jump_statement(Parser *parser, const Token *first) {
     bool breaks = token_is(first, "break");
     if (!at_statement_end(parser)) {
@@ -339,7 +345,8 @@ static Node *debugger_statement(Parser *parser, const Token *first) {
     return terminated(parser, block_of(parser, first, (Nodes){0}));
 }
 
-/* labelled = name ":" statement. Only a compound one: `prefix:name()` is another language. */
+/* labelled = name ":" statement. Only a block or a control statement may follow, since
+ * `prefix:name()` is more likely a call in another language. */
 static Node *labelled_statement(Parser *parser) {
     const Token *first = parser->next;
     parser->next += 2;
@@ -380,20 +387,21 @@ static Node *any_statement(Parser *parser) {
                       at_declarations(parser) ? declarations(parser) : parse_expression(parser));
 }
 
-/* Reads a statement, and records the jumps and the variables that it hides if it is opaque. */
+/* Parses a statement. If it is opaque, this records the jumps that leave it and the variables that
+ * it declares. */
 static Node *statement(Parser *parser) {
     Body *body = &parser->body;
     Body before = *body;
-    body->jumps = body->hidden_jumps = 0;
+    body->jumps = body->opaque_jumps = 0;
     Node *node = parser_descend(parser, any_statement);
     if (node->kind == NODE_OPAQUE) {
-        body->hidden_jumps = body->jumps;
+        body->opaque_jumps = body->jumps;
         for (int i = before.variables.count; i < body->variables.count; i++)
-            PUSH(body->hidden_variables, body->variables.items[i]);
+            PUSH(body->opaque_variables, body->variables.items[i]);
         body->variables.count = before.variables.count;
     }
     body->jumps |= before.jumps;
-    body->hidden_jumps |= before.hidden_jumps;
+    body->opaque_jumps |= before.opaque_jumps;
     return node;
 }
 
@@ -405,18 +413,19 @@ Node *parse_body(Parser *parser, int allowed_jumps) {
     if (parser->body.jumps & ~allowed_jumps)
         parser_reject(parser, "a loop or a function around the jump");
     Nodes items = {0};
-    EACH (name, parser->body.hidden_variables) {
+    EACH (name, parser->body.opaque_variables) {
         Node *node = declaration(parser, first, name, NULL);
         PUSH(items, node);
     }
     EACH (node, written)
         PUSH(items, node);
-    Node *body = jumps_land(parser, first, block_of(parser, first, items), allowed_jumps);
+    Node *body = jump_target_close(parser, first, block_of(parser, first, items), allowed_jumps);
     parser->body = outer;
     return body;
 }
 
-/* Whether a line ends between the tokens outside any brackets, where some languages stop. */
+/* Whether there is a line break between the tokens, outside brackets. Some languages end a
+ * statement there and others do not. */
 static bool spans_lines(const Token *token, const Token *end) {
     for (token++; token < end; token++) {
         if (token->after_line)
@@ -449,5 +458,5 @@ static Node *foreign_program(Parser *parser) {
 }
 
 Node *parse_program(Parser *parser) {
-    return parser_is_native(parser) ? parse_body(parser, 0) : foreign_program(parser);
+    return parser_is_ecmascript(parser) ? parse_body(parser, 0) : foreign_program(parser);
 }

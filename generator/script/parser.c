@@ -1,9 +1,10 @@
+/* What the rules of the grammar share: taking tokens, rejecting text, and making nodes. */
 #include "script/parser.h"
 
 #include "base/limits.h"
 #include "base/map.h"
 
-/* Through these, a member may be a variable of the chart. */
+/* Names for the global scope. A member of one, such as `this.x`, may be a variable of the chart. */
 static const char GLOBAL_OBJECTS[] = "this _data _G globalThis global self window";
 
 Node *parser_run(Parser *parser, const char *text, Location at, Rule *rule) {
@@ -73,19 +74,16 @@ void parser_note(Parser *parser, const char *text) {
     PUSH(parser->notes, (Remark){parser->next->at, text});
 }
 
-static void node_rise_above(Node *node, const Node *child) {
-    if (child && child->height >= node->height)
-        node->height = child->height + 1;
+static void height_update(Node *child, void *context) {
+    Node *parent = context;
+    if (child->height >= parent->height)
+        parent->height = child->height + 1;
 }
 
 Node *parser_node(Parser *parser, const Token *first, Node node) {
     node.at = first->at;
     node.text = tokens_text(first, parser->next);
-    node_rise_above(&node, node.a);
-    node_rise_above(&node, node.b);
-    node_rise_above(&node, node.c);
-    EACH (item, node.items)
-        node_rise_above(&node, item);
+    node_each_child(&node, height_update, &node);
     depth_check(node.height, node.at);
     Node *kept = NEW(Node);
     *kept = node;
@@ -96,7 +94,7 @@ Node *parser_constant(Parser *parser, const Token *first, Constant value) {
     return parser_node(parser, first, (Node){.kind = NODE_CONSTANT, .constant = value});
 }
 
-static bool is_mention(const Token *token, const Token *first) {
+static bool may_be_variable(const Token *token, const Token *first) {
     if (token - first >= 2 && token_among(token - 1, ". ?.") &&
         !token_among(token - 2, GLOBAL_OBJECTS))
         return false;
@@ -107,9 +105,7 @@ Node *parser_opaque(Parser *parser, const Token *first) {
     Node node = {.kind = NODE_OPAQUE};
     Map seen = {0};
     for (const Token *token = first; token < parser->next; token++)
-        if (is_mention(token, first) && !map_get(&seen, token->spelling)) {
-            map_put(&seen, token->spelling, parser);
+        if (may_be_variable(token, first) && map_add(&seen, token->spelling))
             PUSH(node.names, token->spelling);
-        }
     return parser_node(parser, first, node);
 }

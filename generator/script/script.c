@@ -1,88 +1,13 @@
+/* The ways into the parser, which differ in what they do with text that it rejects. A chart may
+ * hold code in a language that it does not declare, so there such text is opaque, unless it is
+ * certainly broken ECMAScript. In a setting it is the user's mistake. In the content of an element
+ * it is a string. */
 #include "script/script.h"
 
-#include "base/map.h"
-#include "script/grammar.h"
-#include "script/operator.h"
+#include "script/parser.h"
 #include "script/unicode.h"
 
 #include <string.h>
-
-static Node *node_new(NodeKind kind, const char *text, Location at) {
-    Node *node = NEW(Node);
-    *node = (Node){.kind = kind, .at = at, .text = text};
-    return node;
-}
-
-Node *node_constant(Constant constant, Location at) {
-    Node *node = node_new(NODE_CONSTANT, source_abridge(constant_show(constant)), at);
-    node->constant = constant;
-    return node;
-}
-
-static void mention_add(Node *node, Map *seen, const char *name) {
-    if (*name && !map_get(seen, name)) {
-        map_put(seen, name, node);
-        PUSH(node->names, name);
-    }
-}
-
-Node *node_opaque(const char *text, Location at) {
-    Node *node = node_new(NODE_OPAQUE, source_abridge(text), at);
-    Map seen = {0};
-    while (*text) {
-        const char *start = text;
-        text = unicode_skip_word(start);
-        if (text == start) {
-            unicode_next(&text);
-        } else if (unicode_is_letter(unicode_peek(start))) {
-            const char *name = string_slice(start, (size_t)(text - start));
-            /* In many languages, `$x` is the variable x. */
-            if (name[0] != '$' || name[1])
-                mention_add(node, &seen, name);
-            mention_add(node, &seen, name + strspn(name, "$"));
-        }
-    }
-    return node;
-}
-
-void node_walk(Node *node, void (*visit)(Node *node, void *context), void *context) {
-    if (!node)
-        return;
-    visit(node, context);
-    node_walk(node->a, visit, context);
-    node_walk(node->b, visit, context);
-    node_walk(node->c, visit, context);
-    EACH (item, node->items)
-        node_walk(item, visit, context);
-}
-
-typedef struct {
-    NodeKind kind;
-    const char *name;
-    bool found;
-} Search;
-
-static void node_search(Node *node, void *context) {
-    Search *search = context;
-    search->found |=
-        node->kind == search->kind && (!search->name || string_equal(node->name, search->name) ||
-                                       names_contain(node->names, search->name));
-}
-
-bool node_contains_named(Node *node, NodeKind kind, const char *name) {
-    Search search = {kind, name, false};
-    node_walk(node, node_search, &search);
-    return search.found;
-}
-
-bool node_contains(Node *node, NodeKind kind) {
-    return node_contains_named(node, kind, NULL);
-}
-
-bool node_may_act(Node *node) {
-    return node_contains(node, NODE_CALL) || node_contains(node, NODE_ASSIGN) ||
-           node_contains(node, NODE_UPDATE) || node_contains(node, NODE_OPAQUE);
-}
 
 static Node *with_semicolons(Parser *parser, Node *node) {
     while (token_is(parser->next, ";"))
@@ -94,18 +19,18 @@ static Node *whole_expression(Parser *parser) {
     return with_semicolons(parser, parse_expression(parser));
 }
 
-/* Prose also ends in signs, as in "ready?", "50%" and "-----". */
+/* Whether the text ends in an operator that lacks its right operand. Prose such as "ready?", "50%"
+ * and "-----" does not count. */
 static bool ends_after_operator(const Parser *parser) {
     const Token *first = parser->tokens.list.items;
     if (!parser->lacks_operand || parser->next->kind != TOKEN_END || parser->next == first)
         return false;
     const Token *last = parser->next - 1;
-    bool is_operator = operator_binary(last, parser->language) ||
-                       operator_compound(last, parser->language) || token_among(last, "= !");
+    bool is_operator = token_is_infix(last, parser->language) || token_among(last, "= !");
     bool has_operand = false;
     for (const Token *token = first; token < last; token++)
-        has_operand |= token->kind != TOKEN_SIGN;
-    return is_operator && has_operand && last->kind == TOKEN_SIGN &&
+        has_operand |= token->kind != TOKEN_PUNCTUATOR;
+    return is_operator && has_operand && last->kind == TOKEN_PUNCTUATOR &&
            (last->after_space || !token_is(last, "%"));
 }
 
@@ -115,11 +40,11 @@ static const char *certain_mistake(const Parser *parser) {
     const Token *first = parser->tokens.list.items;
     const Token *next = parser->next;
     const Token *unpaired = parser->tokens.unpaired;
-    if (!parser_is_native(parser))
+    if (!parser_is_ecmascript(parser))
         return NULL;
-    if (next->kind == TOKEN_OPEN_STRING && parser->lacks_operand)
+    if (next->kind == TOKEN_UNCLOSED_STRING && parser->lacks_operand)
         return "a string is not closed";
-    if (unpaired && unpaired->kind == TOKEN_SIGN &&
+    if (unpaired && unpaired->kind == TOKEN_PUNCTUATOR &&
         (next->kind == TOKEN_END || token_among(next, ") ] } ;")))
         return string_format("'%s' has no partner", unpaired->spelling);
     /* UML writes `else` as a guard. */
@@ -131,28 +56,17 @@ static const char *certain_mistake(const Parser *parser) {
     return NULL;
 }
 
-static void note_add(Remarks *notes, Remark note) {
-    EACH (known, *notes)
-        if (known.text == note.text)
-            return;
-    PUSH(*notes, note);
-}
-
 static Node *parse_leniently(const char *text, Location at, Language language, Remarks *notes,
                              Rule *rule) {
-    Parser parser = {.language = language};
+    Parser parser = {.language = language, .notes = notes ? *notes : (Remarks){0}};
     Node *node = parser_run(&parser, text, at, rule);
     if (node) {
-        for (int i = 0; notes && i < parser.notes.count; i++)
-            note_add(notes, parser.notes.items[i]);
+        if (notes)
+            *notes = parser.notes;
         return node;
     }
     const char *mistake = certain_mistake(&parser);
-    if (!mistake)
-        return node_opaque(text, at);
-    node = node_new(NODE_INVALID, source_abridge(text), at);
-    node->name = mistake;
-    return node;
+    return mistake ? node_invalid(source_abridge(text), at, mistake) : node_opaque(text, at);
 }
 
 Node *script_parse_expression(const char *text, Location at, Language language, Remarks *notes) {
@@ -165,7 +79,7 @@ Node *script_parse_program(const char *text, Location at, Language language, Rem
 
 static _Noreturn void rejection_fail(const Parser *parser) {
     const Token *next = parser->next;
-    if (next->kind == TOKEN_OPEN_STRING)
+    if (next->kind == TOKEN_UNCLOSED_STRING)
         fail_at(next->at, "this string is not closed");
     if (next->kind == TOKEN_END)
         fail_at(next->at, "expected %s at the end of the expression", parser->expected);
@@ -199,13 +113,14 @@ static Node *whole_operand(Parser *parser) {
     return with_semicolons(parser, parse_unary(parser));
 }
 
-/* Whether it computes nothing, though it may hold functions and parts that are opaque. */
-static bool is_written_out(const Node *node) {
+/* Whether the value is written out rather than computed. Functions and opaque parts may be in
+ * it. */
+static bool is_literal(const Node *node) {
     if (node->kind != NODE_ARRAY && node->kind != NODE_OBJECT)
         return node->kind == NODE_CONSTANT || node->kind == NODE_FUNCTION ||
                node->kind == NODE_OPAQUE;
     EACH (item, node->items)
-        if (!is_written_out(item))
+        if (!is_literal(item))
             return false;
     return true;
 }
@@ -234,14 +149,14 @@ Node *script_parse_content(const char *text, Location at, Language language) {
     const char *trimmed = unicode_trim(text);
     Parser parser = {.language = LANGUAGE_ECMASCRIPT};
     const Token *first = tokens_read(trimmed, at, parser.language).list.items;
-    bool native = language == LANGUAGE_ECMASCRIPT;
-    bool is_compound = token_among(first, native ? "[ { function" : "[ {");
+    bool ecmascript = language == LANGUAGE_ECMASCRIPT;
+    bool is_compound = token_among(first, ecmascript ? "[ { function" : "[ {");
     bool is_value = is_compound || is_json_scalar(trimmed, first);
     Node *node = is_value ? parser_run(&parser, text, at, whole_operand) : NULL;
-    if (node && is_written_out(node))
+    if (node && is_literal(node))
         return node;
     /* Some interpreters run such text, and others keep it as a string. */
-    if (node || (!native && (is_compound || *trimmed == '\'')))
+    if (node || (!ecmascript && (is_compound || *trimmed == '\'')))
         return node_opaque(text, at);
     return node_constant(constant_string(string_squeeze(text)), at);
 }

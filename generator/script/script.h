@@ -49,15 +49,18 @@ typedef enum {
 typedef struct Node Node;
 typedef LIST(Node *) Nodes;
 
-/* A NODE_OPAQUE statement never jumps out of itself: where it might, the loop or the function body
- * around it is opaque instead: such a body is a block that returns one opaque value. `let` and
- * `const` become `var`, and in an inner block get a name such as `i#1`. An opaque node mentions
- * `this` as a name, and also the x of `this.x` and `_data.x`. `a ||= b` becomes `a || (a = b)`, and
- * a default parameter an `if` at the start of the body. Only a function expression has a name. */
+/* Later stages can rely on these facts about a tree from the parser:
+ *
+ * - No `break`, `continue` or `return` leaves an opaque statement. Where one might, the loop or the
+ *   function body around it is opaque instead. Such a body is a block that returns an opaque value.
+ * - The names that an opaque node mentions include `this`, and the x of `this.x` and `_data.x`.
+ * - `let` and `const` have become `var`. In an inner block they have new names, such as `i#1`.
+ * - `a ||= b` has become `a || (a = b)`, and a default parameter an `if` at the start of the body.
+ * - A NODE_FUNCTION has a name only if it is a named function expression. */
 struct Node {
     NodeKind kind;
     Location at;
-    const char *text; /* the source, squeezed; for an expression without its outer parentheses */
+    const char *text; /* the source on one line, without any outer parentheses */
     Operator op;
     Constant constant;
     const char *name;
@@ -65,33 +68,50 @@ struct Node {
     Nodes items;
     Names names; /* also, for NODE_OPAQUE, every identifier that it mentions */
     bool postfix, unquoted;
-    int height; /* from the parser: no path down from here is longer */
+    int height; /* the parser's upper bound on the depth of the tree below */
     struct Chart *chart;
 };
 
-/* Neither fails: what is not understood comes back as NODE_OPAQUE or NODE_INVALID. `at` is where
- * the text starts. Other languages give ECMAScript's nodes only for syntax that means the same;
- * whether an operation agrees on its operands' types is left to the lowering. Each accepted
- * departure from the language, such as `and` or `ge`, adds to `notes`. */
+/* These two fail only past a limit: text that is not understood comes back as NODE_OPAQUE or
+ * NODE_INVALID. `at` is where the text starts. Each accepted departure from the language, such as
+ * `and` or `ge`, is added to `notes`, which may be NULL.
+ *
+ * Another language gives ECMAScript's nodes only for syntax that means the same in both. Whether an
+ * operator also means the same for the types of its operands is left to the lowering. */
 Node *script_parse_expression(const char *text, Location at, Language language, Remarks *notes);
 Node *script_parse_program(const char *text, Location at, Language language, Remarks *notes);
 
 /* For settings: the whole text must be understood, or it fails with the place and the cause. */
 Node *script_parse_strictly(const char *text, Location at);
 
-/* The value of text inside <data>, <assign> or <content>: JSON, or else the squeezed string. */
+/* The value of text inside <data>, <assign> or <content>: JSON, or else the text as a string, with
+ * its white space normalised. */
 Node *script_parse_content(const char *text, Location at, Language language);
 
 Node *node_constant(Constant constant, Location at);
-/* A NODE_OPAQUE that mentions every identifier in the text. */
+/* A NODE_OPAQUE that mentions every identifier in the text, and so may change any of them. */
 Node *node_opaque(const char *text, Location at);
+/* A NODE_OPAQUE that mentions nothing: an unknown value, which `text` describes. */
+Node *node_unknown(const char *text, Location at);
+Node *node_invalid(const char *text, Location at, const char *why);
 
+/* The value of a string constant. NULL for any other node, and for NULL. */
+const char *node_string(const Node *node);
+bool node_is_statement(const Node *node);
+
+typedef void NodeVisitor(Node *node, void *context);
+/* Calls `visit` on each child: `a`, `b` and `c` where they are set, and then the items. */
+void node_each_child(const Node *node, NodeVisitor *visit, void *context);
 /* Calls `visit` on the node and on everything below it, parents first. NULL is skipped. */
-void node_walk(Node *node, void (*visit)(Node *node, void *context), void *context);
+void node_walk(Node *node, NodeVisitor *visit, void *context);
 bool node_contains(Node *node, NodeKind kind);
 /* Whether a node of the kind has this for its `name`, or among its `names`. */
 bool node_contains_named(Node *node, NodeKind kind, const char *name);
 /* False only for an expression that certainly changes nothing. */
 bool node_may_act(Node *node);
+
+/* Appends the suffix to each use of these variables in the tree. Returns false if that changes its
+ * meaning, as where a function captures one of them. The tree must then be discarded. */
+bool node_rename(Node *node, Names names, const char *suffix);
 
 #endif

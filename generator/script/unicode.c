@@ -15,7 +15,7 @@ static const Range SPACES[] = {
     {'\t', '\r'},     {' ', ' '},       {0xa0, 0xa0},     {0x1680, 0x1680}, {0x2000, 0x200a},
     {0x2028, 0x2029}, {0x202f, 0x202f}, {0x205f, 0x205f}, {0x3000, 0x3000}, {0xfeff, 0xfeff}};
 
-static const Range SIGNS[] = {
+static const Range SYMBOLS[] = {
     {0x80, 0xa9},     {0xab, 0xb4},     {0xb6, 0xb9},       {0xbb, 0xbf},
     {0xd7, 0xd7},     {0xf7, 0xf7},     {0x2000, 0x20ff},   {0x2190, 0x2bff},
     {0x2e00, 0x2e7f}, {0x3000, 0x3004}, {0x3008, 0x3020},   {0xfe10, 0xfe6f},
@@ -76,7 +76,8 @@ int unicode_digit_value(uint32_t character) {
 
 bool unicode_is_letter(uint32_t character) {
     if (character >= 0x80)
-        return !unicode_is_space(character) && !ranges_contain(SIGNS, COUNT_OF(SIGNS), character);
+        return !unicode_is_space(character) &&
+               !ranges_contain(SYMBOLS, COUNT_OF(SYMBOLS), character);
     int value = unicode_digit_value(character);
     return character == '_' || character == '$' || (10 <= value && value < 36);
 }

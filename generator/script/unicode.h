@@ -6,10 +6,10 @@
 
 #include <stdint.h>
 
-/* Stands for a byte that is no UTF-8. */
+/* Stands for bytes that are not valid UTF-8. */
 enum { UNICODE_BROKEN = 0x110000 };
 
-/* A string as UTF-16, by which ECMAScript counts and compares. */
+/* A string as UTF-16 code units, by which ECMAScript indexes and compares strings. */
 typedef LIST(uint16_t) Units;
 
 /* Returns the character at `*text` and steps over it. */
@@ -17,10 +17,11 @@ uint32_t unicode_next(const char **text);
 uint32_t unicode_peek(const char *text);
 
 bool unicode_ends_line(uint32_t character);
-/* Line ends included. */
+/* White space, including the characters that end a line. */
 bool unicode_is_space(uint32_t character);
 bool unicode_is_digit(uint32_t character);
-/* Whether a name may start with it. Outside ASCII, all but the blocks of signs are letters. */
+/* Whether a name may start with the character. Outside ASCII this is approximate: all but spaces
+ * and the blocks of symbols and punctuation count as letters. */
 bool unicode_is_letter(uint32_t character);
 /* The value of a digit in a radix up to 36, or 36 for any other character. */
 int unicode_digit_value(uint32_t character);

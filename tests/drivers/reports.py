@@ -163,7 +163,8 @@ def test_hostile_names_stay_text(directory: Path) -> None:
 
     finding = sarif_run(directory)["results"][0]
     uri = sarif_place(finding["locations"][0])[0]
-    expect(re.fullmatch(r"[\w%./-]+", uri) and unquote(uri) == chart, f"the URI is {uri}")
+    is_path = re.fullmatch(r"[\w%./~!*'()@-]+", uri)  # RFC 3986 allows these in a path
+    expect(is_path and unquote(uri) == chart, f"the URI is {uri}")
     expect(hostile.STATE.replace("{0}", "{{0}}") in finding["message"]["text"], "the message")
     expect(r"\[a\](1)" in sarif_steps(finding)[1]["state"]["text"]["text"], "a value is a link")
 

@@ -37,6 +37,8 @@ FORMS: dict[str, Callable[[str], bytes]] = {
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "utf_16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf_16_unmarked": lambda text: text.encode("utf-16-be"),
+    "utf_16_big_endian": lambda text: f"\ufeff{text}".encode("utf-16-be"),
+    "utf_32": lambda text: text.encode("utf-32"),
     "latin_1": lambda text: text.encode("latin-1"),
     "tabs": lambda text: text.replace(" ", "\t").encode(),
     "trailing_spaces": lambda text: text.replace("\n", " \t \n").encode(),

@@ -18,6 +18,8 @@ static void test_encodings(void) {
         "<?xml version='1.0' encoding='ISO-8859-1'?><scxml><state id='\xe9'/></scxml>",
         "<?xml version='1.0' encoding='UTF-16'?><scxml><state id='é'/></scxml>",
         "<scxml><state id='\xe9'/></scxml>",
+        "<?xml version='1.0' encoding='IBM437'?><scxml><state id='\x82'/></scxml>",
+        "\xef\xbb\xbf<?xml version='1.0' encoding='ISO-8859-1'?><scxml><state id='é'/></scxml>",
     };
     for (int i = 0; i < COUNT_OF(documents); i++)
         CU_ASSERT_STRING_EQUAL(first_id(scratch_file("read/bytes.xml", documents[i])), "é");

@@ -1,38 +1,8 @@
-#include "script/script.h"
-#include "suite.h"
-
-static bool evaluate(const Node *node, Constant *result);
-
-static bool call_evaluate(const Node *call, Constant *result) {
-    Constant *arguments = NEW_ARRAY(Constant, call->items.count);
-    EACH (item, call->items)
-        CU_ASSERT(evaluate(item, &arguments[item_at]));
-    if (constant_function_exists(call->a->text))
-        return constant_function(call->a->text, arguments, call->items.count, result);
-    Constant self = {0};
-    return call->a->kind == NODE_MEMBER && evaluate(call->a->a, &self) &&
-           constant_method(self, call->a->b->constant.string, arguments, call->items.count, result);
-}
-
-static bool evaluate(const Node *node, Constant *result) {
-    *result = node->constant;
-    if (node->kind == NODE_CONSTANT || constant_named(node->text, result))
-        return true;
-    if (node->kind == NODE_CALL)
-        return call_evaluate(node, result);
-    Constant left = {0};
-    Constant right = {0};
-    if (!node->a || !evaluate(node->a, &left) || (node->b && !evaluate(node->b, &right)))
-        return false;
-    if (node->kind == NODE_MEMBER)
-        return constant_member(left, right, result);
-    *result = node->b ? constant_binary(node->op, left, right) : constant_unary(node->op, left);
-    return true;
-}
+#include "folding.h"
 
 static void check(const char *expression, const char *expected) {
     Constant value;
-    bool sure = evaluate(script_parse_strictly(expression, (Location){0}), &value);
+    bool sure = expression_fold(expression, &value);
     ASSERT_CONTAINS(string_format("%s gives %s;", expression, sure ? constant_show(value) : "?"),
                     string_format("%s gives %s;", expression, expected));
 }
@@ -154,6 +124,28 @@ static void test_functions(void) {
     CU_ASSERT(!constant_function_exists("Math.random"));
 }
 
+/* What duktape_test.c has to leave out, since that engine lacks it or gets it wrong. */
+static void test_beyond_duktape(void) {
+    check("+'0o70.46'", "NaN");
+    check("+'1e272147483648'", "Infinity");
+    check("(1.005).toFixed(36)", "\"1.004999999999999893418589635984972119\"");
+    check("Math.round(9007199254740991)", "9007199254740991");
+    check("JSON.stringify('\\u2028').length", "3");
+    check("String.fromCharCode(65601, -7) == 'A\\ufff9'", "true");
+    check("Math.hypot(1, 2, 3).toFixed(9)", "\"3.741657387\"");
+    check("Math.fround(0.1)", "0.10000000149011612");
+    check("Math.fround(1e39)", "Infinity");
+    check("Math.acosh(2).toFixed(9)", "\"1.316957897\"");
+    check("Math.asinh(1).toFixed(9)", "\"0.881373587\"");
+    check("Math.atanh(0.5).toFixed(9)", "\"0.549306144\"");
+    check("Math.cosh(1).toFixed(9)", "\"1.543080635\"");
+    check("Math.sinh(1).toFixed(9)", "\"1.175201194\"");
+    check("Math.tanh(1).toFixed(9)", "\"0.761594156\"");
+    check("Math.expm1(1e-20)", "1e-20");
+    check("Math.log1p(1e-20)", "1e-20");
+    check("'abc'.padEnd(2) + 'a'.padStart(3, '') + 'a'.padEnd(4.9, null)", "\"abcaanul\"");
+}
+
 SUITE(constant, TEST(test_numbers_print_shortest), TEST(test_strings_convert_to_numbers),
       TEST(test_arithmetic), TEST(test_comparisons), TEST(test_members), TEST(test_string_methods),
-      TEST(test_number_methods), TEST(test_functions))
+      TEST(test_number_methods), TEST(test_functions), TEST(test_beyond_duktape))

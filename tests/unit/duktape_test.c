@@ -186,6 +186,7 @@ typedef struct {
 } Generator;
 
 static int random_below(Generator *generator, int bound) {
+    REQUIRE(bound > 0);
     generator->state = generator->state * 6364136223846793005U + 1442695040888963407U;
     return (int)((generator->state >> 33) % (uint64_t)bound);
 }

@@ -11,6 +11,8 @@ static bool state_is_within(const Model *model, int inner, int outer) {
     return inner == outer;
 }
 
+/* An `ignore` names a state. It applies if the fault is written within that state, or if the fault
+ * ends the path while that state is active. */
 Expr *fault_is_ignored(const Model *model, const Fault *fault) {
     Exprs terms = {0};
     EACH (ignore, model->ignores) {
@@ -30,6 +32,15 @@ Expr *rule_is_ignored(const Model *model, LurchRule rule) {
     return fault_is_ignored(model, &(Fault){.rule = rule, .state = NONE});
 }
 
+void code_fault_unless_ignored(Code *code, const Model *model, int fault, int cut) {
+    const Fault *about = &model->faults.items[fault];
+    Code reported = {0}, accepted = {0};
+    code_fault(&reported, fault);
+    if (lurch_rule_ends_path(about->rule))
+        code_fault(&accepted, cut);
+    code_if(code, fault_is_ignored(model, about), accepted, reported);
+}
+
 const char *rule_identifier(LurchRule rule) {
     Text name = {0};
     for (const char *byte = RULE_NAMES[rule]; *byte; byte++)
@@ -37,13 +48,23 @@ const char *rule_identifier(LurchRule rule) {
     return name.bytes;
 }
 
+static const char *claim_kind_name(LurchClaimKind kind) {
+    switch (kind) {
+    case LURCH_CLAIM_INVARIANT: return "invariant";
+    case LURCH_CLAIM_REACHABLE: return "reachable";
+    case LURCH_CLAIM_PROGRESS: return "progress";
+    case LURCH_CLAIM_LEADS_TO: return "leads_to";
+    case LURCH_CLAIM_END: return "end";
+    }
+    UNEXPECTED_KIND();
+}
+
 const char *claim_name(const Model *model, int claim) {
-    static const char *const kinds[] = {"invariant", "reachable", "progress", "leads_to", "end"};
     LurchClaimKind kind = model->claims.items[claim].kind;
     int place = 0;
     for (int at = 0; at <= claim; at++)
         place += model->claims.items[at].kind == kind;
-    return string_format("%s_%d", kinds[kind], place);
+    return string_format("%s_%d", claim_kind_name(kind), place);
 }
 
 static void actors_find(Checks *checks, const Model *model, const Liveness *liveness) {
@@ -77,7 +98,7 @@ static void obligation_add(Checks *checks, const Model *model, const Obligation 
                            .asked = obligation->asked,
                            .met = expr_or(obligation->met, expr_and(obligation->may_stop, stops)),
                            .stops = stops,
-                           .counts = expr_not(rule_is_ignored(model, obligation->rule))});
+                           .not_ignored = expr_not(rule_is_ignored(model, obligation->rule))});
 }
 
 Checks checks_make(const Model *model) {
@@ -89,7 +110,8 @@ Checks checks_make(const Model *model) {
         takers += move.kind == LURCH_MOVE_TAKE;
     }
     Expr *excused = expr_or(liveness.may_rest, rule_is_ignored(model, LURCH_DEADLOCK));
-    /* A lone queue either drains, and the deadlock is seen then, or is a livelock. */
+    /* With only one chart, a state with queued events need not be judged. Either its queue empties
+     * and the deadlock shows then, or it never does, which is a livelock. */
     if (takers == 1)
         excused = expr_or(excused, expr_not(model->quiet));
     Checks checks = {.can_move = expr_any(guards),
@@ -100,7 +122,7 @@ Checks checks_make(const Model *model) {
     return checks;
 }
 
-void checks_add_draining(Checks *checks, const Model *model, int take, Expr *fed) {
+void checks_add_self_send(Checks *checks, const Model *model, int take, Expr *self_sent) {
     const Move *own = &model->moves.items[take];
     Exprs others = {0};
     EACH (move, model->moves)
@@ -112,7 +134,7 @@ void checks_add_draining(Checks *checks, const Model *model, int take, Expr *fed
              .name = string_format("livelock_%d", own->machine + 1),
              .comment = comment_make(own->at, string_format("'%s' stops sending to itself", chart)),
              .asked = expr_integer(1),
-             .met = expr_not(expr_and(own->guard, expr_or(fed, expr_not(expr_any(others))))),
+             .met = expr_not(expr_and(own->guard, expr_or(self_sent, expr_not(expr_any(others))))),
              .stops = expr_integer(0),
-             .counts = expr_not(rule_is_ignored(model, LURCH_LIVELOCK))});
+             .not_ignored = expr_not(rule_is_ignored(model, LURCH_LIVELOCK))});
 }

@@ -1,9 +1,14 @@
+/* Flattening copies the code. Each call is replaced by the procedure's body, and each fill by
+ * assignments or a loop. An assignment to a variable that was too wide first tests its new bound.
+ */
 #include "export/flatten.h"
 
 #include "model/walk.h"
 
-/* The sum of two narrowed values still fits. */
-enum { NARROW_LIMIT = INT32_MAX / 2, MOST_SIZE = 20000000, LONGEST_PLAIN_FILL = 4 };
+enum { MOST_SIZE = 20000000, LONGEST_PLAIN_FILL = 4 };
+/* SPIN has one table of 2048 for the statements of a d_step and the exits of all those before it,
+ * and another of 64 for its nesting. */
+enum { D_STEP_SIZE = 1200, D_STEP_DEPTH = 50 };
 
 /* A block or loop that is being copied. */
 typedef struct Copy {
@@ -15,32 +20,33 @@ typedef struct Copy {
 static void variable_narrow(Flattener *flattener, Variable *variable) {
     if (variable->low >= -INT32_MAX && variable->high <= INT32_MAX)
         return;
-    if (variable->table || variable->initial < -NARROW_LIMIT || variable->initial > NARROW_LIMIT)
-        range_refuse(flattener->subject->target, expr_variable(variable), variable->at,
-                     "an integer of more than 32 bits");
-    variable->low = variable->low < -NARROW_LIMIT ? -NARROW_LIMIT : variable->low;
-    variable->high = variable->high > NARROW_LIMIT ? NARROW_LIMIT : variable->high;
+    if (variable->table || variable->initial < -EXPORT_INTEGER_LIMIT ||
+        variable->initial > EXPORT_INTEGER_LIMIT)
+        task_refuse_range(flattener->task, expr_variable(variable), variable->at,
+                          "an integer of more than 32 bits");
+    variable->low = variable->low < -EXPORT_INTEGER_LIMIT ? -EXPORT_INTEGER_LIMIT : variable->low;
+    variable->high = variable->high > EXPORT_INTEGER_LIMIT ? EXPORT_INTEGER_LIMIT : variable->high;
     const char *message = string_format("'%s' outgrows this export", variable->name);
     *pointer_map_slot(&flattener->bounded, variable) =
-        1 + model_add_fault(flattener->subject->model, RULE_EXPORT_BOUND, variable->at, message);
+        1 + model_add_fault(flattener->task->model, RULE_EXPORT_BOUND, variable->at, message);
 }
 
-Flattener *flattener_new(const Subject *subject) {
+Flattener *flattener_new(const Task *task) {
     Flattener *flattener = NEW(Flattener);
-    flattener->subject = subject;
+    flattener->task = task;
     int longest = 1;
-    EACH (variable, subject->model->variables) {
+    EACH (variable, task->model->variables) {
         variable_narrow(flattener, variable);
         longest = variable->length > longest ? variable->length : longest;
     }
-    flattener->ended = model_add_variable(subject->model, "path ended", ROLE_HIDDEN, 0, 1);
-    flattener->element = model_add_variable(subject->model, "element", ROLE_SCRATCH, 0, longest);
+    flattener->ended = model_add_variable(task->model, "path ended", ROLE_HIDDEN, 0, 1);
+    flattener->element = model_add_variable(task->model, "element", ROLE_SCRATCH, 0, longest);
     return flattener;
 }
 
 static void size_add(Flattener *flattener, int size) {
     if ((flattener->size += size) > MOST_SIZE)
-        fail_at(flattener->at.line ? flattener->at : flattener->subject->model->at,
+        fail_at(flattener->at.line ? flattener->at : flattener->task->model->at,
                 "Promela has no procedures, and without them this model is too large to write");
 }
 
@@ -59,12 +65,11 @@ Expr *flatten_expr(Flattener *flattener, Expr *expr) {
     Expr *flat = expr_substitute(expr, read_narrow, flattener);
     size_add(flattener, flat ? flat->size : 0);
     if (!fits_int(flat))
-        range_refuse(flattener->subject->target, flat, flattener->at,
-                     "arithmetic that may pass 32 bits");
+        task_refuse_range(flattener->task, flat, flattener->at, "arithmetic that may pass 32 bits");
     return flat;
 }
 
-void code_count(Code *code, Variable *counter, Expr *count, Code body) {
+void code_count_up(Code *code, Variable *counter, Expr *count, Code body) {
     Stmt *loop = stmt_open(STMT_LOOP);
     code_set(code, counter, 0);
     code_leave_when(&loop->body, expr_binary(EXPR_LESS_EQUAL, count, expr_variable(counter)), loop);
@@ -81,7 +86,7 @@ static Code nested_flatten(Flattener *flattener, Code code) {
 
 static void fault_flatten(Flattener *flattener, Code *flat, int fault) {
     code_fault(flat, fault);
-    if (lurch_rule_ends_path(flattener->subject->model->faults.items[fault].rule)) {
+    if (lurch_rule_ends_path(flattener->task->model->faults.items[fault].rule)) {
         code_set(flat, flattener->ended, 1);
         code_leave(flat, flattener->whole);
     }
@@ -89,7 +94,7 @@ static void fault_flatten(Flattener *flattener, Code *flat, int fault) {
 
 static void assignment_flatten(Flattener *flattener, Code *flat, const Stmt *stmt) {
     Variable *variable = stmt->variable;
-    if (variable == flattener->subject->flags.acted && !flattener->probing &&
+    if (variable == flattener->task->slice.acted && !flattener->keeps_acted &&
         expr_always(stmt->value, 1))
         return;
     Expr *value = flatten_expr(flattener, stmt->value);
@@ -106,7 +111,7 @@ static void assignment_flatten(Flattener *flattener, Code *flat, const Stmt *stm
             code_assign_element(flat, variable, expr_integer(at), value);
     } else {
         code_assign_element(&each, variable, expr_variable(flattener->element), value);
-        code_count(flat, flattener->element, expr_integer(variable->length), each);
+        code_count_up(flat, flattener->element, expr_integer(variable->length), each);
     }
 }
 
@@ -126,6 +131,7 @@ static void block_flatten(Flattener *flattener, Code *flat, const Stmt *stmt) {
     code_close(flat, copy.flat);
 }
 
+/* A target that is not being copied is already flat, as Flattener.whole is. */
 static void leave_flatten(const Flattener *flattener, Code *flat, const Stmt *stmt) {
     const Copy *copy = flattener->copies;
     while (copy && copy->original != stmt->target)
@@ -152,7 +158,7 @@ static void choice_flatten(Flattener *flattener, Code *flat, const Stmt *stmt) {
         for (int option = 0; option < stmt->value->low; option++)
             copy->options[option] = flatten_expr(flattener, stmt->options[option]);
     }
-    if (flattener->guessed && flattener->subject->model->choices.items[stmt->number].guessed)
+    if (flattener->guessed && flattener->task->model->choices.items[stmt->number].guessed)
         code_set(flat, flattener->guessed, 1);
     if (flattener->choose)
         flattener->choose(flattener->context, flat, copy);
@@ -185,4 +191,66 @@ static void stmt_flatten(Flattener *flattener, Code *flat, const Stmt *stmt) {
 void flatten_code(Flattener *flattener, Code *flat, Code code) {
     for (const Stmt *stmt = code.first; stmt; stmt = stmt->next)
         stmt_flatten(flattener, flat, stmt);
+}
+
+/* The statements around the one in hand, within the d_step. */
+typedef struct Around {
+    const Stmt *stmt;
+    const struct Around *outer;
+} Around;
+
+static bool is_around(const Around *around, const Stmt *stmt) {
+    while (around && around->stmt != stmt)
+        around = around->outer;
+    return around != NULL;
+}
+
+static bool code_measure(Code code, const Around *around, int depth, int *size);
+
+/* Adds an upper bound on the statements that SPIN makes of it. False if it cannot go in a d_step.
+ */
+static bool stmt_measure(const Stmt *stmt, const Around *around, int depth, int *size) {
+    switch (stmt->kind) {
+    case STMT_MARK: break;
+    case STMT_ASSIGN:
+    case STMT_FAULT: *size += 1; break;
+    case STMT_IF:
+    case STMT_SWITCH:
+    case STMT_BLOCK:
+    case STMT_LOOP: *size += 5; break;
+    case STMT_LEAVE:
+        if (!is_around(around, stmt->target))
+            return false;
+        *size += 1;
+        break;
+    case STMT_CHOOSE: return false;
+    case STMT_FILL:
+    case STMT_CALL: UNEXPECTED_KIND();
+    }
+    if (*size > D_STEP_SIZE || depth > D_STEP_DEPTH)
+        return false;
+    Around inner = {stmt, around};
+    for (const Case *each = stmt->cases; each; each = each->next) {
+        *size += 2;
+        if (!code_measure(each->body, &inner, depth + 1, size))
+            return false;
+    }
+    return code_measure(stmt->body, &inner, depth + 1, size) &&
+           code_measure(stmt->otherwise, &inner, depth + 1, size);
+}
+
+static bool code_measure(Code code, const Around *around, int depth, int *size) {
+    for (const Stmt *stmt = code.first; stmt; stmt = stmt->next)
+        if (!stmt_measure(stmt, around, depth, size))
+            return false;
+    return true;
+}
+
+bool code_fits_d_step(Code code) {
+    int size = 0;
+    return code_measure(code, NULL, 0, &size);
+}
+
+bool stmt_fits_d_step(const Stmt *stmt, int *size) {
+    return stmt_measure(stmt, NULL, 0, size);
 }

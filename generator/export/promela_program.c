@@ -1,15 +1,18 @@
+/* The whole model is one process, and each step is one atomic sequence in it. SPIN's own fairness
+ * is among processes, so it cannot serve, and a monitor keeps track of it instead. It is the usual
+ * counter for weak fairness: it waits for each actor in turn to move or to be unable, and then for
+ * a transition to fire. A never claim accepts only a run on which the counter keeps going round. */
 #include "export/promela_program.h"
 
 #include "export/probe.h"
-#include "export/promela_code.h"
 #include "model/effects.h"
 
 /* Outside a d_step each microstep takes room on pan's stack, so the limit is lower there. */
 enum { MOST_MICROSTEPS = 100000, MOST_STACKED_MICROSTEPS = 10000 };
 /* Invariants up to this size are tested in each move, which saves SPIN a transition. */
 enum { SMALL_INVARIANTS = 40 };
-/* Guesses can branch without end, so a step that makes them is stored after this many microsteps.
- */
+/* Guesses can branch without end within one step, and SPIN notices a repeat only among the states
+ * that it stores. So a step that has guessed pauses after this many microsteps. */
 enum { MICROSTEPS_TO_PAUSE = 4 };
 
 /* Appends resets of the variables that the code wrote, from this role on. Their leftover values
@@ -29,6 +32,7 @@ static void temporaries_clear(Program *program, Code *flat, Role first_role) {
             code_reset(flat, variable);
 }
 
+/* The two in sequence, in one block that a fault leaves. */
 static Code whole_flatten(Program *program, Code first, Code second) {
     Code flat = {0};
     Stmt *whole = program->flattener->whole = stmt_open(STMT_BLOCK);
@@ -42,46 +46,47 @@ Expr *program_is_running(const Program *program) {
     return expr_and(expr_not(expr_variable(program->flattener->ended)), program->settled);
 }
 
+/* A step can pause only if the microstep guesses. */
 static void guess_note(Stmt *stmt, void *context) {
     Program *program = context;
     if (stmt->kind == STMT_CHOOSE && program->model->choices.items[stmt->number].guessed)
         program->settled = program->model->stable;
 }
 
-static void fault_unless_ignored(const Model *model, Code *code, Expr *broken, int fault, int cut) {
-    Code reported = {0}, accepted = {0}, either = {0};
-    code_fault(&reported, fault);
-    code_fault(&accepted, cut);
-    code_if(&either, fault_is_ignored(model, &model->faults.items[fault]), accepted, reported);
-    code_when(code, broken, either);
+static void fault_when(const Program *program, Code *code, Expr *broken, int fault) {
+    Code body = {0};
+    code_fault_unless_ignored(&body, program->model, fault, program->task->slice.ignored_cut);
+    code_when(code, broken, body);
 }
 
-static void invariants_build(Program *program, int cut) {
+static void invariants_build(Program *program) {
     Model *model = program->model;
     int size = 0;
-    bool has[LURCH_CLAIM_END + 1] = {0};
-    EACH (claim, model->claims)
-        has[claim.kind] = true;
-    program->judging = model_add_variable(model, "judging", ROLE_HIDDEN, 0,
-                                          has[LURCH_CLAIM_INVARIANT] && has[LURCH_CLAIM_REACHABLE]);
-    code_set(&program->invariants, program->judging, 1);
+    bool has_invariant = false, has_reachable = false;
+    EACH (claim, model->claims) {
+        has_invariant |= claim.kind == LURCH_CLAIM_INVARIANT;
+        has_reachable |= claim.kind == LURCH_CLAIM_REACHABLE;
+    }
+    program->checking_invariants =
+        model_add_variable(model, "judging", ROLE_HIDDEN, 0, has_invariant && has_reachable);
+    code_set(&program->invariants, program->checking_invariants, 1);
     EACH (claim, model->claims)
         if (claim.kind == LURCH_CLAIM_INVARIANT) {
-            fault_unless_ignored(model, &program->invariants, expr_not(claim.condition),
-                                 claim.fault, cut);
+            fault_when(program, &program->invariants, expr_not(claim.condition), claim.fault);
             size += size <= SMALL_INVARIANTS ? claim.condition->size : 0;
         }
-    code_set(&program->invariants, program->judging, 0);
+    code_set(&program->invariants, program->checking_invariants, 0);
     program->shares_ending = size > SMALL_INVARIANTS || !expr_always(model->stable, 1);
 }
 
-static void settle_build(Program *program, int cut) {
+/* The loop that runs microsteps until the state is stable. */
+static void settle_build(Program *program) {
     Model *model = program->model;
     Code flat = whole_flatten(program, model->microstep, (Code){0}), checks = {0};
     code_walk(flat, guess_note, program);
     code_when(&checks, program->settled, program->invariants);
     program->invariants = checks;
-    int most = promela_fits_d_step(flat) ? MOST_MICROSTEPS : MOST_STACKED_MICROSTEPS;
+    int most = code_fits_d_step(flat) ? MOST_MICROSTEPS : MOST_STACKED_MICROSTEPS;
     Variable *count = model_add_variable(model, "microsteps", ROLE_SCRATCH, 0, most);
     Stmt *loop = stmt_open(STMT_LOOP);
     code_set(&program->settle, count, 0);
@@ -93,62 +98,63 @@ static void settle_build(Program *program, int cut) {
         code_set(&program->settle, program->flattener->guessed = guessed, 0);
         code_leave_when(&loop->body, expr_and(expr_variable(guessed), due), loop);
     }
-    fault_unless_ignored(model, &loop->body, expr_is(expr_variable(count), most),
-                         model_add_fault(model, LURCH_LIVELOCK, model->at, "the step does not end"),
-                         cut);
+    fault_when(program, &loop->body, expr_is(expr_variable(count), most),
+               model_add_fault(model, LURCH_LIVELOCK, model->at, "the step does not end"));
     code_assign(&loop->body, count, expr_plus(expr_variable(count), 1));
     code_call(&loop->body,
               model_add_procedure(model, "microstep", (Location){0}, model->microstep));
     code_close(&program->settle, loop);
 }
 
+/* The value of Program.mover for each move. */
 static int *actors_by_move(const Program *program) {
     int *actors = NEW_ARRAY(int, program->model->moves.count);
-    EACH (actor, program->subject->checks.actors)
+    EACH (actor, program->task->checks.actors)
         EACH (move, actor.moves)
             actors[move] = actor_at + 1;
     return actors;
 }
 
-/* Returns the code that keeps, for each chart, whether its last step sent to itself. */
-static Code draining_build(Program *program, Variable *mover) {
+/* Adds the obligation of each chart to stop sending to itself. Returns the code that records, for
+ * each chart, whether its last step did so. */
+static Code self_sends_build(Program *program, Variable *mover) {
     Model *model = program->model;
-    Variable *self_sent = program->subject->flags.self_sent;
+    Variable *self_sent = program->task->slice.self_sent;
     const int *actors = actors_by_move(program);
     Code code = {0};
     EACH (move, model->moves) {
         if (!self_sent || move.kind != LURCH_MOVE_TAKE)
             continue;
         const char *name = string_format("%s fed itself", model->machines.items[move.machine].name);
-        Variable *fed = model_add_variable(model, name, ROLE_HIDDEN, 0, model->machines.count > 1);
+        Variable *last_sent =
+            model_add_variable(model, name, ROLE_HIDDEN, 0, model->machines.count > 1);
         Code note = {0};
-        code_assign(&note, fed, expr_variable(self_sent));
+        code_assign(&note, last_sent, expr_variable(self_sent));
         code_when(&code, expr_is(expr_variable(mover), actors[move_at]), note);
-        checks_add_draining(&program->subject->checks, model, move_at, expr_variable(fed));
+        checks_add_self_send(&program->task->checks, model, move_at, expr_variable(last_sent));
     }
     return code;
 }
 
-/* The turn passes each actor once it moves or cannot, and laps when a transition then fires. */
 static void monitor_build(Program *program) {
     Model *model = program->model;
-    const Checks *checks = &program->subject->checks;
-    if (!checks->obligations.count && !program->subject->flags.self_sent)
+    const Checks *checks = &program->task->checks;
+    if (!checks->obligations.count && !program->task->slice.self_sent)
         return;
     int count = checks->actors.count;
     program->mover = model_add_variable(model, "mover", ROLE_STEP, 0, count);
     program->turn = model_add_variable(model, "turn", ROLE_HIDDEN, 0, count);
     program->lapped = model_add_variable(model, "lapped", ROLE_HIDDEN, 0, 1);
     Expr *turn = expr_variable(program->turn), *mover = expr_variable(program->mover);
-    Code code = draining_build(program, program->mover);
+    Code code = self_sends_build(program, program->mover);
     EACH (actor, checks->actors) {
         Code pass = {0};
         code_set(&pass, program->turn, actor_at + 1);
         Expr *served = expr_or(expr_is(mover, actor_at + 1), expr_not(actor.able));
         code_when(&code, expr_and(expr_is(turn, actor_at), served), pass);
     }
-    const Flags *flags = &program->subject->flags;
-    Expr *fired = flags->fired ? expr_variable(flags->fired) : expr_integer(!flags->cycles_matter);
+    const Slice *slice = &program->task->slice;
+    Expr *fired = slice->fired ? expr_variable(slice->fired) : expr_integer(!slice->cycles_matter);
     code_assign(&code, program->lapped, expr_and(expr_is(turn, count), fired));
     code_assign(&code, program->turn,
                 expr_select(expr_variable(program->lapped), expr_integer(0), turn));
@@ -169,7 +175,7 @@ static Code step_flatten(Program *program, Code body, Location at) {
 static void steps_build(Program *program) {
     Model *model = program->model;
     const int *actors = actors_by_move(program);
-    if (!program->subject->started)
+    if (!program->task->started)
         program->start = step_flatten(program, model->start, model->at);
     program->moves = NEW_ARRAY(Code, model->moves.count);
     EACH (move, model->moves) {
@@ -196,22 +202,21 @@ static void steps_build(Program *program) {
 
 static void deadlock_build(Program *program) {
     Model *model = program->model;
-    const Subject *subject = program->subject;
+    const Task *task = program->task;
     Flattener *flattener = program->flattener;
-    Expr *must_move = flatten_expr(flattener, subject->checks.must_move);
+    Expr *must_move = flatten_expr(flattener, task->checks.must_move);
     code_fault_when(&program->stuck, expr_and(program_is_running(program), must_move),
                     model_add_fault(model, LURCH_DEADLOCK, (Location){0}, "no move is left"));
     program->first_probe_variable = model->variables.count;
-    if (!subject->may_idle)
+    if (!task->may_idle)
         return;
-    LIST(Expr *) lively = {0}, idle = {0};
+    Exprs changing = {0}, idle = {0};
     EACH (move, model->moves)
-        if (subject->changes[move_at])
-            PUSH(lively, move.guard);
+        if (task->surely_changes[move_at])
+            PUSH(changing, move.guard);
         else
             PUSH(idle, move.guard);
-    Expr *only_idle = expr_and(expr_not(expr_join(EXPR_OR, lively.items, lively.count)),
-                               expr_join(EXPR_OR, idle.items, idle.count));
+    Expr *only_idle = expr_and(expr_not(expr_any(changing)), expr_any(idle));
     program->probe_guard = expr_and(program_is_running(program),
                                     expr_and(flatten_expr(flattener, only_idle), must_move));
     Stmt *whole = flattener->whole = stmt_open(STMT_BLOCK);
@@ -226,24 +231,23 @@ static void deadlock_build(Program *program) {
     temporaries_clear(program, &program->probe, program->shares_ending ? ROLE_SCRATCH : ROLE_STEP);
 }
 
-/* The monitor reads these when the step has ended. */
-static void flags_prolong(const Flags *flags) {
-    if (flags->self_sent)
-        flags->self_sent->role = ROLE_STEP;
-    if (flags->fired)
-        flags->fired->role = ROLE_STEP;
+/* The monitor reads these flags after the microsteps, so they must live for the whole step. */
+static void flags_prolong(const Slice *slice) {
+    if (slice->self_sent)
+        slice->self_sent->role = ROLE_STEP;
+    if (slice->fired)
+        slice->fired->role = ROLE_STEP;
 }
 
 Program program_make(Model *model) {
     Program program = {
-        .model = model, .subject = subject_make(model, "Promela"), .settled = expr_integer(1)};
+        .model = model, .task = task_make(model, "Promela"), .settled = expr_integer(1)};
     program.first_own_variable = model->variables.count;
-    program.flattener = flattener_new(program.subject);
-    int cut = model_add_fault(model, LURCH_CUT, (Location){0}, "`ignore` accepts this fault");
-    flags_prolong(&program.subject->flags);
-    invariants_build(&program, cut);
+    program.flattener = flattener_new(program.task);
+    flags_prolong(&program.task->slice);
+    invariants_build(&program);
     if (!expr_always(model->stable, 1))
-        settle_build(&program, cut);
+        settle_build(&program);
     monitor_build(&program);
     steps_build(&program);
     deadlock_build(&program);

@@ -4,19 +4,36 @@
 
 #include "export/flatten.h"
 
-/* All its code is flat, but for `settle` and `invariants`. */
+/* One lap of the process runs one of `start`, `moves`, `probe` and `stuck`, and then `ending`,
+ * `monitor` and `clearing`. All of those are flat. */
 typedef struct {
     Model *model;
-    Subject *subject;
+    Task *task;
     Flattener *flattener;
-    Code settle, invariants;
-    bool shares_ending;
-    Expr *settled;   /* false where a step has paused */
-    Variable *mover; /* the actor that moves, from 1 */
-    Variable *turn, *lapped;
-    Variable *judging; /* stays set if an invariant ends the path, in a state that is still whole */
-    Code start, *moves, ending, monitor, clearing, stuck, probe;
-    Expr *probe_guard;
+
+    Code start;  /* is empty if Task.started */
+    Code *moves; /* without their guards */
+    Code probe;
+    Expr *probe_guard; /* NULL if there is no probe */
+    Code stuck;        /* runs when no move is enabled */
+    Code ending;       /* the microsteps and the invariants, if `shares_ending` */
+    Code monitor;      /* keeps track of fairness, for the never claims */
+    Code clearing;     /* resets the ROLE_STEP variables, once `monitor` has read them */
+
+    Code settle, invariants; /* parts of the above, and not flat */
+    bool shares_ending;      /* if not, there are no microsteps and each move tests invariants */
+    /* A step that keeps guessing pauses, so that SPIN can store it. This is false during a pause.
+     */
+    Expr *settled;
+
+    /* Stays set if an invariant ends the path. Unlike another fault, that leaves a stable state,
+     * which still counts for `reachable`. */
+    Variable *checking_invariants;
+    /* These three are NULL if there is no monitor. */
+    Variable *mover;  /* the actor that has moved, from 1 */
+    Variable *turn;   /* the actor that the monitor is waiting for */
+    Variable *lapped; /* every actor has had its turn; on a fair run this holds again and again */
+
     int first_own_variable; /* those from here on were added by the export, and have no cells */
     int first_probe_variable;
 } Program;

@@ -1,3 +1,5 @@
+/* Each branch comes from one symbolic run of its code. A choice reads an input variable. Only one
+ * branch is taken at a time, so branches that make the same choice share that input. */
 #include "export/relation.h"
 
 #include "base/map.h"
@@ -7,18 +9,18 @@
 enum { FUEL = 20000000 };
 
 typedef struct {
-    const Subject *subject;
+    const Task *task;
     Relation relation;
     Variable *acted;
     Map inputs;       /* by the choice, and by how often the branch has made it before */
     PointerMap times; /* for each Choice, in the branch in hand */
-    bool *listed;
+    bool *listed;     /* for each cell: it is in Relation.cells */
     Numbers step_cells;
 } Builder;
 
 static Expr *input_find(void *context, const Stmt *stmt) {
     Builder *builder = context;
-    Model *model = builder->subject->model;
+    Model *model = builder->task->model;
     const Choice *choice = &model->choices.items[stmt->number];
     const char *key =
         string_format("%d %d", stmt->number, (*pointer_map_slot(&builder->times, choice))++);
@@ -35,9 +37,9 @@ static Expr *input_find(void *context, const Stmt *stmt) {
     return expr_variable(input);
 }
 
-/* Between microsteps these are part of the state. In a stable state they are as they began. */
+/* A microstep is a transition of its own, so ROLE_STEP variables must be part of the state. */
 static void step_cells_find(Builder *builder, int count) {
-    Symbolic *run = builder->subject->run;
+    Symbolic *run = builder->task->run;
     const bool *written = model_written(run->model, ENTRY_POINTS_ALL);
     bool settles = !expr_always(run->model->stable, 1);
     for (int cell = 0; cell < count; cell++) {
@@ -50,8 +52,9 @@ static void step_cells_find(Builder *builder, int count) {
     }
 }
 
+/* They go back to their initial values when the step ends, so that stable states stay equal. */
 static void step_cells_settle(const Builder *builder) {
-    Symbolic *run = builder->subject->run;
+    Symbolic *run = builder->task->run;
     Expr *stable = symbolic_value(run, run->model->stable);
     EACH (cell, builder->step_cells)
         symbolic_set(
@@ -60,15 +63,15 @@ static void step_cells_settle(const Builder *builder) {
 }
 
 static int branch_add(Builder *builder, const char *name, Location at, Code code) {
-    Model *model = builder->subject->model;
-    Symbolic *run = builder->subject->run;
+    Model *model = builder->task->model;
+    Symbolic *run = builder->task->run;
     Branch branch = {.taken = model_add_variable(model, name, ROLE_SCRATCH, 0, 1)};
     builder->times = (PointerMap){0};
     symbolic_run(run, code);
     if (run->gave_up)
         fail_at(at.line ? at : model->at, "SMV has no loops, and unrolled this model is too large; "
                                           "`queue N` or `range` with smaller bounds may mend this");
-    const Variable *fired = builder->subject->flags.fired;
+    const Variable *fired = builder->task->slice.fired;
     branch.fires = fired ? run->cells[run->first_cell[fired->number]] : expr_integer(0);
     step_cells_settle(builder);
     Changes changes = symbolic_changes(run, 0);
@@ -81,21 +84,21 @@ static int branch_add(Builder *builder, const char *name, Location at, Code code
             PUSH(builder->relation.cells, change.cell);
         builder->listed[change.cell] = true;
     }
-    EACH (mishap, run->mishaps)
-        PUSH(branch.mishaps, mishap);
+    EACH (reached, run->faults)
+        PUSH(branch.faults, reached);
     symbolic_rewind(run, 0);
     PUSH(builder->relation.branches, branch);
     return builder->relation.branches.count - 1;
 }
 
-Relation relation_make(const Subject *subject, bool with_acted) {
-    Symbolic *run = subject->run;
-    Model *model = subject->model;
+Relation relation_make(const Task *task, bool with_acted) {
+    Symbolic *run = task->run;
+    Model *model = task->model;
     int count = run->first_cell[model->variables.count];
     Builder builder = {
-        .subject = subject,
+        .task = task,
         .relation = {.start = NONE, .microstep = NONE, .reads = NEW_ARRAY(Expr *, count)},
-        .acted = with_acted ? subject->flags.acted : NULL,
+        .acted = with_acted ? task->slice.acted : NULL,
         .listed = NEW_ARRAY(bool, count)};
     Relation *relation = &builder.relation;
     step_cells_find(&builder, count);
@@ -104,7 +107,7 @@ Relation relation_make(const Subject *subject, bool with_acted) {
     run->fuel = FUEL;
     EACH (move, model->moves)
         branch_add(&builder, move.line, move.at, move.body);
-    if (!subject->started)
+    if (!task->started)
         relation->start = branch_add(&builder, "start", model->at, model->start);
     EACH (cell, builder.step_cells)
         run->cells[cell] = relation->reads[cell];

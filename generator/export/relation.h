@@ -3,24 +3,25 @@
 #ifndef EXPORT_RELATION_H
 #define EXPORT_RELATION_H
 
-#include "export/subject.h"
+#include "export/task.h"
 
+/* One kind of transition. */
 typedef struct {
-    Variable *taken; /* a condition that the back end defines; no two hold at once */
+    Variable *taken; /* says that it is the one taken; the back end defines it */
     Changes changes;
-    Expr *fires; /* Flags.fired */
-    LIST(Mishap) mishaps;
+    Expr *fires; /* what Slice.fired holds after it */
+    LIST(GuardedFault) faults;
 } Branch;
 
 typedef struct {
     LIST(Branch) branches; /* the model's moves in order, and then the two below if they exist */
     int start, microstep;  /* places in `branches`, or NONE */
-    LIST(Variable *) inputs;
-    Numbers cells; /* those that change and are kept, in an order that keeps related ones close */
+    VariableList inputs;   /* the free values of choices */
+    Numbers cells; /* those of the state; ones that change together are close, which suits BDDs */
     Expr **reads;  /* for each cell, what it holds now */
 } Relation;
 
-/* Flags.acted is kept if `with_acted`, and then says that the last transition set it. */
-Relation relation_make(const Subject *subject, bool with_acted);
+/* With `with_acted`, Slice.acted is part of the state, and says that the last transition set it. */
+Relation relation_make(const Task *task, bool with_acted);
 
 #endif

@@ -1,3 +1,7 @@
+/* Slicing starts from the unobserved data, and drops whatever depends on something that is dropped:
+ * a statement that reads it, the statements inside that one, and the variables, blocks and
+ * procedures that those write, leave and call. It repeats until nothing more is dropped.
+ * model_observe has made sure that this never reaches anything that matters. */
 #include "export/slice.h"
 
 #include "export/checks.h"
@@ -7,24 +11,24 @@
 
 typedef struct {
     Model *model;
-    PointerMap idle; /* the variables, statements and procedures that depend on unobserved data */
-    bool grew, reads_idle, writes_data;
-    Flags flags;
-    int accepted; /* the cut that stands for an ignored fault */
+    PointerMap dropped; /* variables, statements and procedures */
+    bool grew;          /* something was dropped in this pass */
+    bool reads_dropped; /* of the statement in hand */
+    Slice slice;
 } Slicer;
 
-static bool is_idle(const Slicer *slicer, const void *part) {
-    return part && pointer_map_get(&slicer->idle, part);
+static bool is_dropped(const Slicer *slicer, const void *part) {
+    return part && pointer_map_get(&slicer->dropped, part);
 }
 
-static void idle_add(Slicer *slicer, const void *part) {
-    if (part && !(*pointer_map_slot(&slicer->idle, part))++)
+static void drop(Slicer *slicer, const void *part) {
+    if (part && !(*pointer_map_slot(&slicer->dropped, part))++)
         slicer->grew = true;
 }
 
 static void read_note(Expr *read, void *context) {
     Slicer *slicer = context;
-    slicer->reads_idle |= is_idle(slicer, read->variable);
+    slicer->reads_dropped |= is_dropped(slicer, read->variable);
 }
 
 static void expr_note(Expr *expr, void *context) {
@@ -32,35 +36,34 @@ static void expr_note(Expr *expr, void *context) {
     expr_walk_new_reads(expr, &seen, read_note, context);
 }
 
-/* model_observe has made sure that nothing which matters can be reached in this way. */
-static void idleness_spread(Slicer *slicer, Code code, bool inside_idle) {
+static void drops_spread(Slicer *slicer, Code code, bool inside_dropped) {
     for (Stmt *stmt = code.first; stmt; stmt = stmt->next) {
-        slicer->reads_idle = inside_idle || is_idle(slicer, stmt);
+        slicer->reads_dropped = inside_dropped || is_dropped(slicer, stmt);
         stmt_walk_expressions(stmt, expr_note, slicer);
-        bool idle = slicer->reads_idle;
+        bool dropped = slicer->reads_dropped;
         const void *parts[] = {stmt, stmt->variable, stmt->target, stmt->procedure};
-        for (int at = 0; idle && at < COUNT_OF(parts); at++)
-            idle_add(slicer, parts[at]);
-        idleness_spread(slicer, stmt->body, idle);
+        for (int at = 0; dropped && at < COUNT_OF(parts); at++)
+            drop(slicer, parts[at]);
+        drops_spread(slicer, stmt->body, dropped);
         for (const Case *each = stmt->cases; each; each = each->next)
-            idleness_spread(slicer, each->body, idle);
-        idleness_spread(slicer, stmt->otherwise, idle);
+            drops_spread(slicer, each->body, dropped);
+        drops_spread(slicer, stmt->otherwise, dropped);
     }
 }
 
-static void idleness_find(Slicer *slicer, const Model *model) {
+static void drops_find(Slicer *slicer, const Model *model) {
     EACH (variable, model->variables)
         if (!variable->observed)
-            idle_add(slicer, variable);
+            drop(slicer, variable);
     while (slicer->grew) {
         slicer->grew = false;
-        idleness_spread(slicer, model->start, false);
-        idleness_spread(slicer, model->microstep, false);
+        drops_spread(slicer, model->start, false);
+        drops_spread(slicer, model->microstep, false);
         EACH (move, model->moves)
-            idleness_spread(slicer, move.body, false);
+            drops_spread(slicer, move.body, false);
         for (int at = model->procedures.count - 1; at >= 0; at--) {
             const Procedure *procedure = model->procedures.items[at];
-            idleness_spread(slicer, procedure->body, is_idle(slicer, procedure));
+            drops_spread(slicer, procedure->body, is_dropped(slicer, procedure));
         }
     }
 }
@@ -71,50 +74,63 @@ static void flag_set(Slicer *slicer, Code *code, Variable **flag, const char *na
     code_set(code, *flag, 1);
 }
 
-static void write_note(Stmt *stmt, void *context) {
-    Slicer *slicer = context;
-    slicer->writes_data |= stmt->procedure || (stmt->variable && stmt->variable->role == ROLE_DATA);
+/* Any call counts, whatever it does. */
+static void data_write_note(Stmt *stmt, void *context) {
+    bool *may_write = context;
+    *may_write |= stmt->procedure || (stmt->variable && stmt->variable->role == ROLE_DATA);
 }
 
-static void fault_slice(Slicer *slicer, Code *code, int number) {
-    const Fault *fault = &slicer->model->faults.items[number];
-    Code reported = {0}, accepted = {0};
-    if (fault->rule == LURCH_STALE_TIMER)
-        return;
-    code_fault(&reported, number);
-    if (lurch_rule_ends_path(fault->rule))
-        code_fault(&accepted, slicer->accepted);
-    code_if(code, fault_is_ignored(slicer->model, fault), accepted, reported);
+/* A step that changes data is no deadlock, even if the data is unobserved. */
+static void dropped_replace(Slicer *slicer, Code *code, Stmt *stmt) {
+    bool may_write = false;
+    code_walk((Code){stmt, stmt}, data_write_note, &may_write);
+    if (may_write)
+        flag_set(slicer, code, &slicer->slice.acted, "acted");
+}
+
+static void mark_slice(Slicer *slicer, Code *code, Mark mark) {
+    Slice *slice = &slicer->slice;
+    switch (mark) {
+    case MARK_HOST: flag_set(slicer, code, &slice->acted, "acted"); break;
+    case MARK_SELF_SEND: flag_set(slicer, code, &slice->self_sent, "sent to itself"); break;
+    case MARK_FIRED:
+        if (slice->cycles_matter)
+            flag_set(slicer, code, &slice->fired, "fired");
+        break;
+    case MARK_ENTERED:
+    case MARK_TOOK:
+    case MARK_DROPPED:
+    case MARK_COMPETED: break;
+    }
 }
 
 static Code code_slice(Slicer *slicer, Code code);
 
 static void stmt_slice(Slicer *slicer, Code *code, Stmt *stmt) {
-    if (is_idle(slicer, stmt) || is_idle(slicer, stmt->variable)) {
-        slicer->writes_data = false;
-        code_walk((Code){stmt, stmt}, write_note, slicer);
-        if (slicer->writes_data)
-            flag_set(slicer, code, &slicer->flags.acted, "acted");
-    } else if (stmt->kind == STMT_MARK) {
-        if (stmt->mark == MARK_HOST)
-            flag_set(slicer, code, &slicer->flags.acted, "acted");
-        if (stmt->mark == MARK_SELF_SEND)
-            flag_set(slicer, code, &slicer->flags.self_sent, "sent to itself");
-        if (stmt->mark == MARK_FIRED && slicer->flags.cycles_matter)
-            flag_set(slicer, code, &slicer->flags.fired, "fired");
-    } else if (stmt->kind == STMT_FAULT) {
-        fault_slice(slicer, code, stmt->number);
-    } else if (stmt->kind == STMT_CALL) {
-        code_call(code, stmt->procedure);
-    } else if (stmt->kind == STMT_IF) {
+    switch (stmt->kind) {
+    case STMT_ASSIGN:
+    case STMT_FILL:
+    case STMT_LEAVE:
+    case STMT_CHOOSE: code_append(code, (Code){stmt, stmt}); break;
+    case STMT_IF:
         code_if(code, stmt->value, code_slice(slicer, stmt->body),
                 code_slice(slicer, stmt->otherwise));
-    } else {
+        break;
+    case STMT_SWITCH:
+    case STMT_BLOCK:
+    case STMT_LOOP:
         stmt->body = code_slice(slicer, stmt->body);
         stmt->otherwise = code_slice(slicer, stmt->otherwise);
         for (Case *each = stmt->cases; each; each = each->next)
             each->body = code_slice(slicer, each->body);
         code_append(code, (Code){stmt, stmt});
+        break;
+    case STMT_CALL: code_call(code, stmt->procedure); break;
+    case STMT_FAULT:
+        if (slicer->model->faults.items[stmt->number].rule != LURCH_STALE_TIMER)
+            code_fault_unless_ignored(code, slicer->model, stmt->number, slicer->slice.ignored_cut);
+        break;
+    case STMT_MARK: mark_slice(slicer, code, stmt->mark); break;
     }
 }
 
@@ -123,7 +139,10 @@ static Code code_slice(Slicer *slicer, Code code) {
     for (Stmt *stmt = code.first, *next; stmt; stmt = next) {
         next = stmt->next;
         stmt->next = NULL;
-        stmt_slice(slicer, &sliced, stmt);
+        if (is_dropped(slicer, stmt) || is_dropped(slicer, stmt->variable))
+            dropped_replace(slicer, &sliced, stmt);
+        else
+            stmt_slice(slicer, &sliced, stmt);
     }
     return sliced;
 }
@@ -139,13 +158,20 @@ static void moves_select(Model *model) {
     model->moves.count = kept;
 }
 
-Flags model_slice(Model *model) {
+/* The variable, or NULL if model_prune has removed it. */
+static Variable *unless_pruned(const Model *model, Variable *variable) {
+    bool kept = variable && variable->number < model->variables.count &&
+                model->variables.items[variable->number] == variable;
+    return kept ? variable : NULL;
+}
+
+Slice model_slice(Model *model) {
     Slicer slicer = {.model = model};
-    slicer.accepted =
+    slicer.slice.ignored_cut =
         model_add_fault(model, LURCH_CUT, (Location){0}, "`ignore` accepts this fault");
-    slicer.flags.cycles_matter = model_liveness(model).obligations.count > 0;
+    slicer.slice.cycles_matter = model_liveness(model).obligations.count > 0;
     moves_select(model);
-    idleness_find(&slicer, model);
+    drops_find(&slicer, model);
     EACH (procedure, model->procedures)
         procedure->body = code_slice(&slicer, procedure->body);
     model->start = code_slice(&slicer, model->start);
@@ -154,12 +180,8 @@ Flags model_slice(Model *model) {
         model->moves.items[move_at].body = code_slice(&slicer, move.body);
     model->watches.count = 0;
     model_prune(model);
-    Variable **flags[] = {&slicer.flags.acted, &slicer.flags.self_sent, &slicer.flags.fired};
-    for (int at = 0; at < COUNT_OF(flags); at++) {
-        const Variable *flag = *flags[at];
-        if (flag && (flag->number >= model->variables.count ||
-                     model->variables.items[flag->number] != flag))
-            *flags[at] = NULL;
-    }
-    return slicer.flags;
+    slicer.slice.acted = unless_pruned(model, slicer.slice.acted);
+    slicer.slice.self_sent = unless_pruned(model, slicer.slice.self_sent);
+    slicer.slice.fired = unless_pruned(model, slicer.slice.fired);
+    return slicer.slice;
 }

@@ -1,19 +1,23 @@
+/* The slice of a model: only the parts that bear on a verdict. */
 #ifndef EXPORT_SLICE_H
 #define EXPORT_SLICE_H
 
 #include "model/model.h"
 
-/* The scratch variables that take the place of marks, or NULL where no code sets them. */
+/* What slicing adds to the model. Another checker has no marks, so the ones that it needs become
+ * scratch variables that are set to 1. Each of those is NULL if no code sets it. */
 typedef struct {
-    Variable *acted; /* also set by a write to unobserved data, which rules out a deadlock too */
+    Variable
+        *acted; /* on the host, or by a write to unobserved data; either rules out a deadlock */
     Variable *self_sent;
-    Variable *fired; /* only where a setting is about cycles */
-    bool cycles_matter;
-} Flags;
+    Variable *fired;    /* is kept only if cycles matter */
+    bool cycles_matter; /* the model has obligations */
+    int ignored_cut;    /* the fault that ends a path in place of one that `ignore` accepts */
+} Slice;
 
-/* Leaves only what bears on a verdict. Out go unobserved data and the code that serves it, marks,
- * warnings, and the moves of replays. A fault that `ignore` accepts becomes a cut. Each guard
- * comes to include Model.quiet where it needs it. */
-Flags model_slice(Model *model);
+/* Removes unobserved data and the code that serves it, marks, warnings, and the moves that only
+ * replays take. Each guard comes to include Model.quiet if it needs it. The model has been
+ * observed, and has not been split. */
+Slice model_slice(Model *model);
 
 #endif

@@ -1,25 +1,25 @@
+/* Writes the relation of export/relation.h as one SMV module, through templates/smv.m4. The input
+ * `move` selects the branch, and the `next` of each cell is a `case` over the branches that change
+ * it. A fault is a value of the variable `fault`, after which nothing moves. */
 #include "export/smv.h"
 
 #include "emit/m4.h"
-#include "export/heading.h"
 #include "export/relation.h"
 #include "export/smv_expr.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-typedef LIST(Expr *) Terms;
-
 typedef struct {
     Model *model;
-    Subject *subject;
+    Task *task;
     Relation relation;
     SmvWriter writer;
     Names moves; /* the values of the input `move` */
     Text input, specs;
 } Module;
 
-static void model_require_plain(const Model *model) {
+static void timers_and_systems_refuse(const Model *model) {
     EACH (move, model->moves)
         if (move.kind == LURCH_MOVE_TIMER)
             fail_at(model->timer_at.line ? model->timer_at : model->at,
@@ -31,21 +31,20 @@ static void model_require_plain(const Model *model) {
 }
 
 static void variable_require_narrow(const Module *module, Variable *variable) {
-    if (variable->high - variable->low >= SMV_MOST_VALUES || variable->low < -INT32_MAX / 2 ||
-        variable->high > INT32_MAX / 2)
-        range_refuse(module->subject->target, expr_variable(variable), variable->at,
-                     string_format("'%s', which may take more than %d values", variable->name,
-                                   SMV_MOST_VALUES));
+    if (!smv_range_fits(variable->low, variable->high))
+        task_refuse_range(module->task, expr_variable(variable), variable->at,
+                          string_format("'%s', which may take more than %d values", variable->name,
+                                        SMV_MOST_VALUES));
 }
 
 static const char *condition_text(Module *module, Expr *condition) {
-    Expr *value = symbolic_value(module->subject->run, condition);
+    Expr *value = symbolic_value(module->task->run, condition);
     smv_count_uses(&module->writer, value);
     return smv_condition(&module->writer, value);
 }
 
 static const char *atom_text(Module *module, Expr *condition) {
-    Expr *value = symbolic_value(module->subject->run, condition);
+    Expr *value = symbolic_value(module->task->run, condition);
     smv_count_uses(&module->writer, value);
     return smv_atom(&module->writer, value);
 }
@@ -56,9 +55,10 @@ static const char *type_text(const Variable *variable) {
                : string_format("%" PRId64 "..%" PRId64, variable->low, variable->high);
 }
 
-/* Each element is a variable of its own, so that it can stand beside those that it bears on. */
+/* Each element of an array is declared as a variable of its own, so that it can stand in the order
+ * of Relation.cells. */
 static const char *cell_name(Module *module, int cell) {
-    const Symbolic *run = module->subject->run;
+    const Symbolic *run = module->task->run;
     const Variable *variable = run->owners[cell];
     const char *name = module->writer.names.variables[variable->number];
     int element = cell - run->first_cell[variable->number];
@@ -75,22 +75,22 @@ static Expr *expr_arm(Expr *condition, Expr *yes, Expr *no) {
 /* For each cell, its next value. */
 static Expr **nexts_make(Module *module) {
     const Relation *relation = &module->relation;
-    const Subject *subject = module->subject;
+    const Task *task = module->task;
     int count = 0;
     EACH (cell, relation->cells)
         count = cell < count ? count : cell + 1;
     Expr **nexts = NEW_ARRAY(Expr *, count);
     EACH (cell, relation->cells)
-        nexts[cell] = subject->run->owners[cell] == subject->flags.acted ? expr_integer(0)
-                                                                         : relation->reads[cell];
+        nexts[cell] =
+            task->run->owners[cell] == task->slice.acted ? expr_integer(0) : relation->reads[cell];
     for (int at = relation->branches.count - 1; at >= 0; at--) {
         const Branch *branch = &relation->branches.items[at];
         Expr *taken = expr_variable(branch->taken);
         EACH (change, branch->changes)
             nexts[change.cell] = expr_arm(taken, change.value, nexts[change.cell]);
         smv_count_uses(&module->writer, branch->fires);
-        EACH (mishap, branch->mishaps)
-            smv_count_uses(&module->writer, mishap.when);
+        EACH (reached, branch->faults)
+            smv_count_uses(&module->writer, reached.when);
     }
     EACH (cell, relation->cells)
         smv_count_uses(&module->writer, nexts[cell]);
@@ -109,15 +109,15 @@ static void variables_define(Module *module) {
                 type_text(input));
     }
     EACH (cell, module->relation.cells)
-        variable_require_narrow(module, module->subject->run->owners[cell]);
+        variable_require_narrow(module, module->task->run->owners[cell]);
     Expr **nexts = nexts_make(module);
     EACH (cell, module->relation.cells) {
-        const Variable *variable = module->subject->run->owners[cell];
+        const Variable *variable = module->task->run->owners[cell];
         const char *name = cell_name(module, cell);
         writer->at = variable->at;
         m4_call(&variables, "put_variable", "cc", name, type_text(variable));
         m4_call(&assignments, "put_assignment", "ccc", name,
-                smv_constant(writer, variable, module->subject->initial[cell]),
+                smv_constant(writer, variable, module->task->initial[cell]),
                 smv_arms(writer, variable, nexts[cell], name));
     }
     writer->at = (Location){0};
@@ -155,7 +155,8 @@ static void moves_define(Module *module) {
     m4_define_calls(&module->input, "guards", &guards);
 }
 
-/* One transition shows only its first fault, and one that lets the path go on has a flag. */
+/* A transition records only the first fault that it meets. An unhandled error lets the path go on,
+ * so it has a flag of its own, and the others are values of `fault`. */
 static void faults_define(Module *module) {
     Model *model = module->model;
     int unrolled =
@@ -164,12 +165,12 @@ static void faults_define(Module *module) {
     Names by_rule[RULE_EXPORT_BOUND + 1] = {0}, unhandled = {0};
     Text values = {0}, arms = {0}, unhandled_arms = {0};
     EACH (branch, module->relation.branches)
-        EACH (mishap, branch.mishaps) {
-            int number = mishap.fault == NONE ? unrolled : mishap.fault;
+        EACH (reached, branch.faults) {
+            int number = reached.fault == NONE ? unrolled : reached.fault;
             const Fault *fault = &model->faults.items[number];
             const char *name = string_format("fault_%s_%d", rule_identifier(fault->rule), number);
             const char *when =
-                smv_condition(&module->writer, expr_and(expr_variable(branch.taken), mishap.when));
+                smv_condition(&module->writer, expr_and(expr_variable(branch.taken), reached.when));
             bool ends = lurch_rule_ends_path(fault->rule);
             m4_call(&unhandled_arms, "put_arm", "cc", when, ends ? "FALSE" : "TRUE");
             if (!ends) {
@@ -196,7 +197,7 @@ static void faults_define(Module *module) {
 
 static void claims_define(Module *module) {
     const Model *model = module->model;
-    Terms invariants = {0};
+    Exprs invariants = {0};
     EACH (claim, model->claims) {
         const char *comment = comment_make(claim.at, claim.text);
         module->writer.at = claim.at;
@@ -216,7 +217,7 @@ static void claims_define(Module *module) {
 }
 
 static void obligations_define(Module *module) {
-    const Checks *checks = &module->subject->checks;
+    const Checks *checks = &module->task->checks;
     Text fairness = {0};
     EACH (actor, checks->actors) {
         Names moves = {0};
@@ -226,28 +227,27 @@ static void obligations_define(Module *module) {
             m4_call(&fairness, "put_actor", "cct", atom_text(module, actor.able),
                     names_join(moves, ", "), comment_make((Location){0}, actor.name));
     }
-    Terms firings = {0};
+    Exprs firings = {0};
     EACH (branch, module->relation.branches)
         PUSH(firings, expr_and(expr_variable(branch.taken), branch.fires));
-    Expr *fires = module->subject->flags.cycles_matter
-                      ? expr_join(EXPR_OR, firings.items, firings.count)
-                      : expr_integer(1);
+    Expr *fires = module->task->slice.cycles_matter ? expr_any(firings) : expr_integer(1);
     m4_define(&module->input, "fires", smv_atom(&module->writer, fires));
     m4_define_calls(&module->input, "fairness", &fairness);
     EACH (obligation, checks->obligations)
         m4_call(&module->specs, "put_obligation", "ctcccc", obligation.name, obligation.comment,
                 atom_text(module, obligation.asked), atom_text(module, obligation.met),
-                atom_text(module, obligation.stops), atom_text(module, obligation.counts));
+                atom_text(module, obligation.stops), atom_text(module, obligation.not_ignored));
 }
 
-/* A cell can change if one of the bits of its value can. */
+/* For a deadlock that has moves, CTL must say that some cell can come to differ from its present
+ * value. It cannot remember a value, so it says that of each bit in turn. */
 static void changes_define(Module *module) {
-    const Subject *subject = module->subject;
+    const Task *task = module->task;
     Text changes = {0};
     EACH (cell, module->relation.cells) {
-        const Variable *variable = subject->run->owners[cell];
+        const Variable *variable = task->run->owners[cell];
         const char *name = cell_name(module, cell);
-        if (variable == subject->flags.acted)
+        if (variable == task->slice.acted)
             m4_call(&changes, "put_may_act", "c", name);
         else if (variable->role <= ROLE_DATA && smv_is_boolean(variable))
             m4_call(&changes, "put_may_flip", "c", name);
@@ -256,12 +256,12 @@ static void changes_define(Module *module) {
                 m4_call(&changes, "put_may_flip_bit", "cll", name, -variable->low, bit);
     }
     m4_define_calls(&module->input, "changes", &changes);
-    m4_define_flag(&module->input, "may_idle", subject->may_idle);
+    m4_define_flag(&module->input, "may_idle", task->may_idle);
 }
 
 static void conditions_define(Module *module) {
     const Model *model = module->model;
-    const Checks *checks = &module->subject->checks;
+    const Checks *checks = &module->task->checks;
     Text *input = &module->input;
     m4_define(input, "stable", condition_text(module, model->stable));
     bool may_stick = !expr_always(checks->must_move, 0);
@@ -269,20 +269,19 @@ static void conditions_define(Module *module) {
     m4_define(input, "must_move", condition_text(module, checks->must_move));
     m4_define_flag(input, "may_stick", may_stick);
     m4_define(input, "livelock_ignored", atom_text(module, rule_is_ignored(model, LURCH_LIVELOCK)));
-    m4_define_flag(input, "started", module->subject->started);
+    m4_define_flag(input, "started", module->task->started);
     m4_define_flag(input, "settles", module->relation.microstep != NONE);
 }
 
 Text smv_emit(Model *model, const char *templates) {
-    model_require_plain(model);
-    Module module = {.model = model, .subject = subject_make(model, "SMV")};
+    timers_and_systems_refuse(model);
+    Module module = {.model = model, .task = task_make(model, "SMV")};
     EACH (move, model->moves)
         if (move.kind == LURCH_MOVE_TAKE)
-            checks_add_draining(&module.subject->checks, model, move_at, expr_integer(0));
-    module.relation = relation_make(module.subject, module.subject->may_idle);
-    module.writer = (SmvWriter){.subject = module.subject, .names = identifiers_make(model)};
+            checks_add_self_send(&module.task->checks, model, move_at, expr_integer(0));
+    module.relation = relation_make(module.task, module.task->may_idle);
+    module.writer = (SmvWriter){.task = module.task, .names = identifiers_make(model)};
     moves_name(&module);
-    heading_define(&module.input, model);
     variables_define(&module);
     moves_define(&module);
     claims_define(&module);
@@ -292,5 +291,5 @@ Text smv_emit(Model *model, const char *templates) {
     conditions_define(&module);
     m4_define_calls(&module.input, "specs", &module.specs);
     m4_define_calls(&module.input, "definitions", &module.writer.definitions);
-    return m4_run(&module.input, templates, string_words("smv"), comment_byte_spell);
+    return task_write(module.task, &module.input, templates, "smv");
 }

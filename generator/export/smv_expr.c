@@ -4,7 +4,11 @@
 
 #include <inttypes.h>
 
-enum { SHARED_SIZE = 4, DEEPEST = 30, WIDEST_SHIFT = 30 };
+enum {
+    SHARED_SIZE = 4, /* an expression up to this size never becomes a DEFINE */
+    DEEPEST = 30,    /* a larger one does if it is nested deeper than this */
+    WIDEST_SHIFT = 30
+};
 
 void smv_count_uses(SmvWriter *writer, const Expr *expr) {
     for (; expr && expr->size > SHARED_SIZE; expr = expr->c) {
@@ -16,11 +20,17 @@ void smv_count_uses(SmvWriter *writer, const Expr *expr) {
 }
 
 static bool is_boolean(const Expr *expr) {
-    if (expr->kind == EXPR_VARIABLE)
-        return smv_is_boolean(expr->variable);
-    if (expr->kind == EXPR_SELECT)
-        return expr->low >= 0 && expr->high <= 1;
-    return expr->kind >= EXPR_NOT && expr->kind <= EXPR_LESS_EQUAL;
+    switch (expr->kind) {
+    case EXPR_VARIABLE: return smv_is_boolean(expr->variable);
+    case EXPR_SELECT: return expr->low >= 0 && expr->high <= 1;
+    case ANY_LOGIC:
+    case ANY_COMPARISON: return true;
+    case EXPR_INTEGER:
+    case ANY_ARITHMETIC:
+    case ANY_BIT_OPERATION:
+    case ANY_REAL_KIND: break;
+    }
+    return false;
 }
 
 static bool is_shared(const SmvWriter *writer, const Expr *expr) {
@@ -45,6 +55,7 @@ static const char *definition_name(SmvWriter *writer, Expr *expr) {
     return string_format("shared_%d", pointer_map_get(&writer->shared, expr));
 }
 
+/* The expression as a boolean or as an integer, converted if it is the other. */
 static const char *typed_text(SmvWriter *writer, Expr *expr, bool boolean, int depth) {
     if (expr_is_constant(expr) && boolean)
         return expr->low ? "TRUE" : "FALSE";
@@ -79,7 +90,8 @@ static void logic_append(SmvWriter *writer, Text *text, Expr *expr, int depth) {
     }
 }
 
-/* NuSMV has no 2^31, and no operand is wide enough to tell it from 2^30. */
+/* 2 to the power of `exponent`, by cases. NuSMV has no 2^31, but no operand is wide enough to tell
+ * it from 2^30. */
 static const char *power_text(const char *exponent, const Expr *range) {
     int64_t highest = range->high < WIDEST_SHIFT ? range->high : WIDEST_SHIFT;
     Text text = {0};
@@ -89,9 +101,14 @@ static const char *power_text(const char *exponent, const Expr *range) {
     return string_format("(%s%" PRId64 ")", text_string(&text), (int64_t)1 << highest);
 }
 
-/* Bit by bit, on operands that `half` has made positive. The top bit of each is then inverted. */
-static const char *bits_text(const Expr *expr, const char *a, const char *b) {
-    const char *sign = expr->kind == EXPR_BIT_AND ? "&" : expr->kind == EXPR_BIT_OR ? "|" : "xor";
+/* NuSMV rejects a division that could be by zero even in an unreachable state. */
+static const char *divisor_text(const char *text, const Expr *divisor) {
+    return expr_is_constant(divisor) ? text : string_format("(%s = 0 ? 1 : %s)", text, text);
+}
+
+/* A bitwise operation, as a sum over the bits. Both operands lie in -half..half-1. Adding `half`
+ * makes one positive without changing its lower bits, and its sign is the bit worth -half. */
+static const char *bits_text(const Expr *expr, const char *a, const char *sign, const char *b) {
     int half = 1;
     while (expr->a->low < -half || expr->b->low < -half || expr->a->high >= half ||
            expr->b->high >= half)
@@ -105,9 +122,8 @@ static const char *bits_text(const Expr *expr, const char *a, const char *b) {
 }
 
 static void range_require(const SmvWriter *writer, Expr *expr) {
-    if (expr->high - expr->low >= SMV_MOST_VALUES || expr->low < -INT32_MAX / 2 ||
-        expr->high > INT32_MAX / 2)
-        range_refuse(writer->subject->target, expr, writer->at, "arithmetic over so wide a range");
+    if (!smv_range_fits(expr->low, expr->high))
+        task_refuse_range(writer->task, expr, writer->at, "arithmetic over so wide a range");
 }
 
 static const char *binary_text(SmvWriter *writer, Expr *expr, int depth) {
@@ -118,22 +134,26 @@ static const char *binary_text(SmvWriter *writer, Expr *expr, int depth) {
     const char *b = is_boolean(expr) && expr_is_constant(expr->b) && !is_boolean(expr->a)
                         ? smv_constant(writer, expr->a->variable, expr->b->low)
                         : typed_text(writer, expr->b, false, depth);
-    bool divides = expr->kind == EXPR_DIVIDE || expr->kind == EXPR_REMAINDER;
-    if (divides && !expr_is_constant(expr->b))
-        b = string_format("(%s = 0 ? 1 : %s)", b, b);
-    if (expr->kind >= EXPR_SHIFT_LEFT)
-        b = power_text(b, expr->b);
     switch (expr->kind) {
     case EXPR_EQUAL: return string_format("(%s = %s)", a, b);
-    case EXPR_REMAINDER: return string_format("(%s mod %s)", a, b);
-    case EXPR_BIT_AND:
-    case EXPR_BIT_OR:
-    case EXPR_BIT_XOR: return bits_text(expr, a, b);
-    case EXPR_SHIFT_LEFT: return string_format("(%s * %s)", a, b);
+    case EXPR_NOT_EQUAL:
+    case EXPR_LESS:
+    case EXPR_LESS_EQUAL:
+    case EXPR_ADD:
+    case EXPR_SUBTRACT:
+    case EXPR_MULTIPLY: return string_format("(%s %s %s)", a, expr_operator(expr->kind), b);
+    case EXPR_DIVIDE: return string_format("(%s / %s)", a, divisor_text(b, expr->b));
+    case EXPR_REMAINDER: return string_format("(%s mod %s)", a, divisor_text(b, expr->b));
+    case EXPR_BIT_AND: return bits_text(expr, a, "&", b);
+    case EXPR_BIT_OR: return bits_text(expr, a, "|", b);
+    case EXPR_BIT_XOR: return bits_text(expr, a, "xor", b);
+    case EXPR_SHIFT_LEFT: return string_format("(%s * %s)", a, power_text(b, expr->b));
     case EXPR_SHIFT_RIGHT:
+        b = power_text(b, expr->b);
         return string_format("(%s < 0 ? (%s + 1) / %s - 1 : %s / %s)", a, a, b, a, b);
-    default: return string_format("(%s %s %s)", a, expr_operator(expr->kind), b);
+    case ANY_NON_BINARY: break;
     }
+    UNEXPECTED_KIND();
 }
 
 static const char *node_text(SmvWriter *writer, Expr *expr, int depth) {
@@ -150,8 +170,12 @@ static const char *node_text(SmvWriter *writer, Expr *expr, int depth) {
     case EXPR_OR:
         logic_append(writer, &text, expr, depth);
         return string_format("(%s)", text.bytes);
-    default: return binary_text(writer, expr, depth);
+    case ANY_COMPARISON:
+    case ANY_ARITHMETIC:
+    case ANY_BIT_OPERATION: return binary_text(writer, expr, depth);
+    case ANY_REAL_KIND: break;
     }
+    UNEXPECTED_KIND();
 }
 
 const char *smv_condition(SmvWriter *writer, Expr *expr) {

@@ -1,24 +1,29 @@
+/* All paths are run together, so the result does not grow with their number. Each branch of a
+ * statement runs in turn from the same cells, and the undo log then puts the cells back. Where the
+ * branches join, each cell that one of them changed becomes a selection on the path conditions.
+ * Loops are unrolled. */
 #include "export/symbolic.h"
 
 #include "model/walk.h"
 
-/* Laps that may or may not be the last. Those that certainly are not cost only fuel. */
+/* Only a lap that some paths leave and others do not counts here. Any other just costs fuel. */
 enum { MOST_UNROLLED = 64 };
 
+/* One path that comes to a join: its condition, and the cells that it changed. */
 typedef struct {
     Expr *when;
     Changes changes;
 } Arrival;
 
-/* The end of a statement that holds others, where its paths meet. They exclude each other. */
-typedef struct Junction {
+/* The end of a statement that holds others, where its paths meet. No two of them hold at once. */
+typedef struct Join {
     const Stmt *stmt;
-    Expr *entry; /* the path that led to its start */
+    Expr *entry; /* the path condition at the start of the statement */
     int trail_length;
     LIST(Arrival) arrivals;
-    bool bypassed; /* some path leaves for a junction further out */
-    struct Junction *outer;
-} Junction;
+    bool bypassed; /* some path leaves for a join further out */
+    struct Join *outer;
+} Join;
 
 Symbolic *symbolic_new(const Model *model) {
     Symbolic *run = NEW(Symbolic);
@@ -64,7 +69,7 @@ static void trail_undo(Symbolic *run, int length) {
 
 void symbolic_rewind(Symbolic *run, int length) {
     trail_undo(run, length);
-    run->mishaps.count = 0;
+    run->faults.count = 0;
     run->gave_up = false;
     run->path = expr_integer(1);
 }
@@ -110,9 +115,9 @@ Expr *symbolic_value(Symbolic *run, Expr *expr) {
 }
 
 /* The path in hand, from the start of `target`, or of the whole run for NULL. */
-static Expr *path_from(const Symbolic *run, const Junction *target) {
+static Expr *path_from(const Symbolic *run, const Join *target) {
     Expr *path = run->path;
-    for (const Junction *around = run->junction; around != target; around = around->outer)
+    for (const Join *around = run->join; around != target; around = around->outer)
         path = expr_and(around->entry, path);
     return path;
 }
@@ -121,21 +126,23 @@ static bool is_running(const Symbolic *run) {
     return !run->gave_up && !expr_always(run->path, 0);
 }
 
-static void arrive(Symbolic *run, Junction *target) {
+/* Ends the path in hand at a join. */
+static void arrive(Symbolic *run, Join *target) {
     if (!is_running(run))
         return;
     Arrival arrival = {path_from(run, target), symbolic_changes(run, target->trail_length)};
     PUSH(target->arrivals, arrival);
-    for (Junction *around = run->junction; around != target; around = around->outer)
+    for (Join *around = run->join; around != target; around = around->outer)
         around->bypassed = true;
     run->path = expr_integer(0);
 }
 
-/* A cell that every arrival changes needs no test for the last of them. */
-static void arrivals_merge(Symbolic *run, const Junction *junction) {
-    int count = junction->arrivals.count, base = run->stamp + 1;
+/* The first loop counts, in the stamps, how many arrivals change each cell. If all do, the last
+ * one's value is simply the `else` of the selection, and needs no test. */
+static void arrivals_merge(Symbolic *run, const Join *join) {
+    int count = join->arrivals.count, base = run->stamp + 1;
     run->stamp += count + 1;
-    EACH (arrival, junction->arrivals)
+    EACH (arrival, join->arrivals)
         EACH (change, arrival.changes) {
             int *stamp = &run->stamps[change.cell];
             if (*stamp < base)
@@ -143,7 +150,7 @@ static void arrivals_merge(Symbolic *run, const Junction *junction) {
             *stamp = (*stamp < base ? base : *stamp) + 1;
         }
     for (int at = count - 1; at >= 0; at--) {
-        const Arrival *arrival = &junction->arrivals.items[at];
+        const Arrival *arrival = &join->arrivals.items[at];
         EACH (change, arrival->changes) {
             Expr **cell = &run->cells[change.cell];
             bool otherwise = at == count - 1 && run->stamps[change.cell] == base + count;
@@ -152,39 +159,38 @@ static void arrivals_merge(Symbolic *run, const Junction *junction) {
     }
 }
 
-static void junction_close(Symbolic *run, const Junction *junction) {
-    trail_undo(run, junction->trail_length);
-    arrivals_merge(run, junction);
-    LIST(Expr *) ways = {0};
-    if (junction->bypassed)
-        EACH (arrival, junction->arrivals)
+static void join_close(Symbolic *run, const Join *join) {
+    trail_undo(run, join->trail_length);
+    arrivals_merge(run, join);
+    Exprs ways = {0};
+    if (join->bypassed)
+        EACH (arrival, join->arrivals)
             PUSH(ways, arrival.when);
-    Expr *arrived = junction->bypassed ? expr_join(EXPR_OR, ways.items, ways.count)
-                                       : expr_integer(junction->arrivals.count > 0);
-    run->path = expr_and(junction->entry, arrived);
-    run->junction = junction->outer;
+    Expr *arrived = join->bypassed ? expr_any(ways) : expr_integer(join->arrivals.count > 0);
+    run->path = expr_and(join->entry, arrived);
+    run->join = join->outer;
 }
 
 static void branch_run(Symbolic *run, Expr *condition, Code body) {
     run->path = condition;
     symbolic_run(run, body);
-    arrive(run, run->junction);
-    trail_undo(run, run->junction->trail_length);
+    arrive(run, run->join);
+    trail_undo(run, run->join->trail_length);
 }
 
 static void switch_run(Symbolic *run, const Stmt *stmt) {
     Expr *value = symbolic_value(run, stmt->value);
-    LIST(Expr *) tests = {0};
+    Exprs tests = {0};
     for (const Case *each = stmt->cases; each; each = each->next) {
         Expr *test = expr_is(value, each->value);
         PUSH(tests, test);
         branch_run(run, test, each->body);
     }
-    branch_run(run, expr_not(expr_join(EXPR_OR, tests.items, tests.count)), stmt->otherwise);
+    branch_run(run, expr_not(expr_any(tests)), stmt->otherwise);
 }
 
-static void mishap_add(Symbolic *run, int fault) {
-    PUSH(run->mishaps, (Mishap){path_from(run, NULL), fault});
+static void fault_reach(Symbolic *run, int fault) {
+    PUSH(run->faults, (GuardedFault){path_from(run, NULL), fault});
     if (fault == NONE || lurch_rule_ends_path(run->model->faults.items[fault].rule))
         run->path = expr_integer(0);
 }
@@ -199,25 +205,27 @@ static void loop_run(Symbolic *run, const Stmt *loop) {
         laps -= run->path != before;
     }
     if (is_running(run))
-        mishap_add(run, NONE);
+        fault_reach(run, NONE);
 }
 
-static void compound_run(Symbolic *run, const Stmt *stmt) {
-    Junction junction = {stmt, run->path, run->trail.count, .outer = run->junction};
-    run->junction = &junction;
+static void if_run(Symbolic *run, const Stmt *stmt) {
+    Expr *condition = symbolic_value(run, stmt->value);
+    branch_run(run, condition, stmt->body);
+    branch_run(run, expr_not(condition), stmt->otherwise);
+}
+
+static void block_run(Symbolic *run, const Stmt *stmt) {
+    branch_run(run, run->path, stmt->body);
+}
+
+/* Runs the paths of a statement that holds others, and then joins them. */
+static void joined_run(Symbolic *run, const Stmt *stmt,
+                       void (*paths_run)(Symbolic *, const Stmt *)) {
+    Join join = {stmt, run->path, run->trail.count, .outer = run->join};
+    run->join = &join;
     run->path = expr_integer(1);
-    if (stmt->kind == STMT_IF) {
-        Expr *condition = symbolic_value(run, stmt->value);
-        branch_run(run, condition, stmt->body);
-        branch_run(run, expr_not(condition), stmt->otherwise);
-    } else if (stmt->kind == STMT_SWITCH) {
-        switch_run(run, stmt);
-    } else if (stmt->kind == STMT_LOOP) {
-        loop_run(run, stmt);
-    } else {
-        branch_run(run, run->path, stmt->body);
-    }
-    junction_close(run, &junction);
+    paths_run(run, stmt);
+    join_close(run, &join);
 }
 
 static void assignment_run(Symbolic *run, const Stmt *stmt) {
@@ -233,7 +241,8 @@ static void assignment_run(Symbolic *run, const Stmt *stmt) {
                      index ? expr_merge(expr_is(index, at), value, run->cells[first + at]) : value);
 }
 
-/* A free value that is not on offer stands for the first that is. */
+/* The free value, if that is one of the choice's options, and else the first option. So every value
+ * of the free one gives a legal outcome, and the target needs no constraint on it. */
 static Expr *choice_value(Symbolic *run, const Stmt *stmt) {
     Expr *count = symbolic_value(run, stmt->value), *free = run->choose(run->context, stmt);
     if (!stmt->options)
@@ -249,28 +258,32 @@ static Expr *choice_value(Symbolic *run, const Stmt *stmt) {
     return value;
 }
 
-static Junction *junction_of(const Symbolic *run, const Stmt *target) {
-    Junction *junction = run->junction;
-    while (junction && junction->stmt != target)
-        junction = junction->outer;
-    REQUIRE(junction);
-    return junction;
+static Join *join_of(const Symbolic *run, const Stmt *target) {
+    Join *join = run->join;
+    while (join && join->stmt != target)
+        join = join->outer;
+    REQUIRE(join);
+    return join;
 }
 
 static void stmt_run(Symbolic *run, const Stmt *stmt) {
     switch (stmt->kind) {
     case STMT_ASSIGN:
     case STMT_FILL: assignment_run(run, stmt); break;
-    case STMT_LEAVE: arrive(run, junction_of(run, stmt->target)); break;
+    case STMT_IF: joined_run(run, stmt, if_run); break;
+    case STMT_SWITCH: joined_run(run, stmt, switch_run); break;
+    case STMT_BLOCK: joined_run(run, stmt, block_run); break;
+    case STMT_LOOP: joined_run(run, stmt, loop_run); break;
+    case STMT_LEAVE: arrive(run, join_of(run, stmt->target)); break;
     case STMT_CALL: symbolic_run(run, stmt->procedure->body); break;
-    case STMT_FAULT: mishap_add(run, stmt->number); break;
+    case STMT_FAULT: fault_reach(run, stmt->number); break;
     case STMT_CHOOSE:
         if (run->choose)
             symbolic_set(run, run->first_cell[stmt->variable->number], choice_value(run, stmt));
         else
             run->gave_up = true;
         break;
-    default: compound_run(run, stmt);
+    case STMT_MARK: break;
     }
 }
 

@@ -1,5 +1,6 @@
-/* Runs a sliced model's code on expressions in place of values, so that what each variable holds
- * afterwards is a function of the state before. With constants it is simply an interpreter. */
+/* Symbolic execution: runs a model's code on expressions in place of values, so that what each
+ * variable holds afterwards is a function of the state before. With constants it is simply an
+ * interpreter. The model has no real numbers. */
 #ifndef EXPORT_SYMBOLIC_H
 #define EXPORT_SYMBOLIC_H
 
@@ -13,30 +14,32 @@ typedef struct {
 
 typedef LIST(Change) Changes;
 
-/* Among those that end a path, only the first whose condition holds is meant. */
+/* A fault, and the condition under which the run reaches it. The conditions may overlap, and then
+ * nothing happens after the first fault that ends the path. */
 typedef struct {
     Expr *when;
     int fault; /* NONE: a loop outlasted its unrolling */
-} Mishap;
+} GuardedFault;
 
 typedef struct Symbolic Symbolic;
 struct Symbolic {
     const Model *model;
-    int *first_cell; /* of each variable, and then the count of cells */
-    Variable **owners;
-    Expr **cells;
-    Changes trail; /* what each cell held before */
-    LIST(Mishap) mishaps;
+    int *first_cell;   /* of each variable, and then the count of cells */
+    Variable **owners; /* of each cell */
+    Expr **cells;      /* what each holds */
+    Changes trail;     /* an undo log: each write, with what the cell held before it */
+    LIST(GuardedFault) faults;
 
-    /* A free value in 0..count-1 or beyond. With none, the run gives up at a choice. */
+    /* Gives a free value for a choice, which ranges over at least its values from 0. If this is
+     * NULL, the run gives up at a choice. */
     Expr *(*choose)(void *context, const Stmt *choice);
     void *context;
-    int64_t fuel; /* statements; the run gives up when it is spent */
+    int64_t fuel; /* how much more work the run may do before it gives up */
     bool gave_up;
 
-    Expr *path; /* holds where the code in hand runs, given that the innermost junction began */
-    struct Junction *junction;
-    int *stamps, stamp;
+    Expr *path;         /* the path condition, from the start of the enclosing statement */
+    struct Join *join;  /* the end of that statement */
+    int *stamps, stamp; /* for marking cells, without clearing the marks each time */
 };
 
 /* Each cell holds its Variable.initial, or its entry in a table. */
@@ -44,7 +47,7 @@ Symbolic *symbolic_new(const Model *model);
 /* A read of the scalar or element itself. */
 Expr *cell_as_read(const Symbolic *run, int cell);
 void symbolic_set(Symbolic *run, int cell, Expr *value);
-/* Goes back to when the trail had this length, and forgets the mishaps. */
+/* Goes back to when the trail had this length, and forgets the faults. */
 void symbolic_rewind(Symbolic *run, int length);
 /* The cells that were set since then, once each and in order, with what they now hold. */
 Changes symbolic_changes(Symbolic *run, int length);

@@ -83,6 +83,57 @@ static void test_effects_follow_calls_and_tell_elements_apart(void) {
     CU_ASSERT_EQUAL(effects.reads.members.items[0].element, NONE);
 }
 
+static void test_a_write_overlaps_the_reads_that_it_may_change(void) {
+    Model *model = model_blank("overlap");
+    Variable *array = data_add(model, "array", 3), *index = data_add(model, "index", 3);
+    array->length = 4;
+    Code code = {0};
+    code_assign_element(&code, array, expr_integer(2), expr_integer(1));
+    AccessSet writes = code_effects(model, NULL, code).writes;
+    CU_ASSERT(access_set_overlaps(&writes, expr_reads(expr_element(array, expr_integer(2)))));
+    CU_ASSERT(access_set_overlaps(&writes, expr_reads(expr_element(array, expr_variable(index)))));
+    CU_ASSERT_FALSE(access_set_overlaps(&writes, expr_reads(expr_element(array, expr_integer(1)))));
+    CU_ASSERT_FALSE(access_set_overlaps(&writes, expr_reads(expr_variable(index))));
+}
+
+/* Which of the variables that the start, a replay and a search write are written, as "110". */
+static const char *written_by(EntryPoints which) {
+    Model *model = model_blank("written");
+    Code bodies[3] = {0};
+    for (int at = 0; at < COUNT_OF(bodies); at++)
+        code_call(&bodies[at],
+                  model_add_procedure(model, "set", (Location){0},
+                                      assignment(data_add(model, "x", 1), expr_integer(1))));
+    model->start = bodies[0];
+    PUSH(model->moves, (Move){.replay_only = true, .body = bodies[1]});
+    PUSH(model->moves, (Move){.body = bodies[2]});
+    const bool *written = model_written(model, which);
+    return string_format("%d%d%d", written[0], written[1], written[2]);
+}
+
+static void test_writes_are_found_through_the_calls_of_each_entry_point(void) {
+    CU_ASSERT_STRING_EQUAL(written_by(ENTRY_POINTS_ALL), "111");
+    CU_ASSERT_STRING_EQUAL(written_by(ENTRY_POINTS_SEARCHED), "101");
+    CU_ASSERT_STRING_EQUAL(written_by(ENTRY_POINTS_AFTER_START), "001");
+}
+
+static Expr *read_replace(Expr *read, Expr *index, void *replacement) {
+    (void)index;
+    return read->variable->role == ROLE_DATA ? replacement : read;
+}
+
+static void test_substitution_folds_again_and_shares_the_rest(void) {
+    Model *model = model_blank("substitute");
+    Expr *x = expr_variable(data_add(model, "x", 9)), *six = expr_integer(6);
+    Expr *other = equals(model_add_variable(model, "other", ROLE_HIDDEN, 0, 9), 2);
+    CU_ASSERT_PTR_EQUAL(expr_substitute(expr_and(expr_is(x, 6), other), read_replace, six), other);
+    Expr *quarter = expr_binary(EXPR_DIVIDE, x, expr_real(4));
+    const Expr *folded = expr_substitute(quarter, read_replace, six);
+    CU_ASSERT(folded->kind == EXPR_REAL && folded->number == 1.5);
+    Expr *half = expr_within(expr_binary(EXPR_DIVIDE, x, expr_real(2)), 0, 4);
+    CU_ASSERT(expr_always(expr_substitute(half, read_replace, six), 3));
+}
+
 static void test_totality_ignores_narrowed_ranges(void) {
     Model *model = model_blank("total");
     Variable *array = data_add(model, "array", 1), *index = data_add(model, "index", 3);
@@ -100,4 +151,7 @@ SUITE(passes, TEST(test_prune_keeps_only_what_is_named),
       TEST(test_data_flows_to_a_guard_through_scratch_and_calls),
       TEST(test_only_a_leave_or_fault_that_matters_observes),
       TEST(test_effects_follow_calls_and_tell_elements_apart),
+      TEST(test_a_write_overlaps_the_reads_that_it_may_change),
+      TEST(test_writes_are_found_through_the_calls_of_each_entry_point),
+      TEST(test_substitution_folds_again_and_shares_the_rest),
       TEST(test_totality_ignores_narrowed_ranges))

@@ -1,11 +1,17 @@
+/* An array that never changes needs no variables, since its literal says what it holds. Any other
+ * has one slot for its length and one for all its elements. The room for elements is learned: a
+ * pass that may store past the end makes it larger for the next pass. Unused room is kept at its
+ * initial value, so that equal arrays are equal bytes in a state. */
 #include "data/array.h"
 
 #include "data/field.h"
 #include "data/pass.h"
 
-/* An array that grows gets this much room beyond its literal, unless its indices ask for more. */
+/* An array that grows gets SPARE_ROOM beyond its literal. If its indices are known to lie below
+ * MOST_ROOM, it gets just the room that they need. */
 enum { SPARE_ROOM = 16, MOST_ROOM = 1024 };
-/* `a[a.length] = x` would ask for one more element in every pass. */
+/* How often indices may enlarge the room. Without a limit, `a[a.length] = x` would ask for one more
+ * element in every pass. */
 enum { MOST_EXTENSIONS = 6 };
 
 bool type_has_only_known_arrays(Type type) {
@@ -117,7 +123,8 @@ void array_push(Scope *scope, Object *array, Value value, Location at) {
     length_store(scope, array, expr_plus(index, 1), at);
 }
 
-/* Runs `for (i = 0; i < length; i++)`, as far as the start of the body. */
+/* Opens the loop `for (i = 0; i < length; i++)`. The caller adds the body, and then calls
+ * elements_loop_close. */
 static Stmt *elements_loop(Code *code, Expr *length, Variable **counter) {
     Stmt *loop = stmt_open(STMT_LOOP);
     *counter = pass_variable("i", ROLE_SCRATCH, 0, length->high);
@@ -132,8 +139,9 @@ static void elements_loop_close(Code *code, Stmt *loop, Variable *counter) {
     code_close(code, loop);
 }
 
-/* Makes room for an index. Only an array whose indices are bounded pays for a tag to allow the
- * undefined elements of a gap. */
+/* Makes room for a store at an index past the end. Such a store may leave a gap of undefined
+ * elements, which costs a tag for each element. Only an array with bounded indices gets those tags;
+ * in any other, a gap cuts the path. */
 static void room_extend(Scope *scope, Object *array, Expr *index, Expr *leaves_gap, Location at) {
     bool bounded = index->high < MOST_ROOM && array->extensions < MOST_EXTENSIONS;
     array->extensions +=
@@ -154,7 +162,7 @@ static void array_extend(Scope *scope, Object *array, Expr *index, Location at) 
                  at);
 }
 
-/* What lies past the end is kept as the model starts, so that equal arrays look equal. */
+/* Resets the elements that a shorter length drops. */
 static void elements_clear_from(Code *code, Object *array, Expr *first) {
     Variable *counter;
     Code clear = {0};
@@ -212,6 +220,7 @@ static void elements_append(Scope *scope, Object *to, Object *from, Location at)
     elements_loop_close(scope->code, loop, counter);
 }
 
+/* Appends the elements of an array, or else the value itself, as `concat` does. */
 static void value_append(Scope *scope, Object *to, Value value, Location at) {
     if (!type_has_only_known_arrays(value.type)) {
         array_push(scope, to, value, at);
@@ -228,6 +237,7 @@ static void value_append(Scope *scope, Object *to, Value value, Location at) {
     code_close(scope->code, cases);
 }
 
+/* Empties the array that this node fills, and returns it. */
 static Object *array_begin(Scope *scope, const Node *node, Role role) {
     TABLE(Object *, arrays, UNTIL_RESTART);
     Key key = {.of = {node, scope->datamodel}, .number = role};

@@ -1,5 +1,5 @@
-/* Arrays: a length, and room for as many elements as the chart seems to need. A path that needs
- * more is cut. */
+/* Arrays. Each has a length, and room for as many elements as the chart seems to need. A path that
+ * needs more is cut: the search abandons it, and the result is not exact. */
 #ifndef DATA_ARRAY_H
 #define DATA_ARRAY_H
 
@@ -10,19 +10,21 @@
 bool type_has_only_known_arrays(Type type);
 
 Expr *array_length(Object *array);
-/* The element at an index that is in bounds. */
+/* The caller must know that the index is in bounds. */
 Value array_element(Object *array, Expr *index);
 Value array_load(Object *array, Value key);
-/* False if the key may be neither an index nor "length", or the length no integer. */
+/* False, with no code, if the key may be neither an index nor "length", or if a new length may be
+ * no integer. */
 bool array_store(Scope *scope, Object *array, Value key, Value value, Location at);
 
-/* A shallow copy of whichever array the value is, for this microstep. `context` names the copy. */
+/* A shallow copy of whichever array the value is, valid for this microstep. Each `node` has one
+ * array to copy into. */
 Object *array_snapshot(Scope *scope, const Node *node, Value arrays);
 
 void array_push(Scope *scope, Object *array, Value value, Location at);
-/* Removes its first or its last element. */
+/* `shift` if `first`, and otherwise `pop`. */
 Value array_take(Scope *scope, Object *array, bool first, Location at);
-/* Makes the new array of `call`. False if an argument may be any other object than an array. */
+/* `self.concat(arguments)`. False if an argument may be an object that is not an array. */
 bool array_concat(Scope *scope, const Node *call, Value self, Values arguments, Value *result);
 
 #endif

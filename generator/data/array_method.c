@@ -6,6 +6,7 @@
 
 enum { MOST_SEARCHED = 1024 };
 
+/* `indexOf`, or `includes` if `only_whether`, unrolled into one comparison for each element. */
 static Value array_find(Object *array, Value wanted, bool only_whether, Location at) {
     Expr *length = array_length(array), *found = expr_integer(-1);
     if (wanted.type.numbers.real && only_whether)

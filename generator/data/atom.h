@@ -1,5 +1,7 @@
-/* Every value that is not a number or a boolean is known while generating, and is an atom. At run
- * time a value is its tag: the atom's index, or one of the two tags that carry a number. */
+/* Atoms and tags. Every value other than a number or a boolean is known while generating, and is
+ * called an atom: each string, object and function, null and undefined. At run time a value has a
+ * tag, which is the index of its atom, or else TAG_NUMBER or TAG_BOOLEAN with a number beside
+ * it. */
 #ifndef DATA_ATOM_H
 #define DATA_ATOM_H
 
@@ -36,11 +38,12 @@ typedef struct {
     Constant constant;           /* of a string, null or undefined */
     struct Object *object;       /* of an object */
     Node *node;                  /* of a function or a document */
-    struct Datamodel *datamodel; /* where a function finds its names */
+    struct Datamodel *datamodel; /* in which a function looks up its names */
     bool repeated;               /* a function whose literal may run more than once */
 } Atom;
 
 const Atom *atom_get(int tag);
+/* Returns the new atom's tag. */
 int atom_add(Atom atom);
 /* The same constant always has the same tag. */
 int atom_of_constant(Constant constant);

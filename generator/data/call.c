@@ -1,3 +1,8 @@
+/* There are three kinds of call. One of ECMAScript's own functions is computed, by an expression of
+ * the model or by a table of its results. One of the chart's functions is inlined, since the
+ * model's procedures take no arguments. Anything else is a call of the host: its result is unknown,
+ * and its arguments escape. A call of the first two kinds that lurch cannot follow is treated like
+ * the third. */
 #include "data/call.h"
 
 #include "base/limits.h"
@@ -21,6 +26,8 @@ static int frame_height(const Scope *scope, const Node *function) {
     return function->height + (scope->frame ? scope->frame->height : 0);
 }
 
+/* False for recursion, for a function of another chart or one that uses `arguments`, and past the
+ * limits. */
 static bool function_can_inline(const Scope *scope, const Atom *function) {
     for (const Frame *frame = scope->frame; frame; frame = frame->caller)
         if (frame->function == function->node)
@@ -75,6 +82,7 @@ static void own_name_bind(Scope *inner, int tag, Location at) {
     scope_store(inner, scope_find(inner, function->name), NULL, value_atom(tag), at);
 }
 
+/* `tag` is the function's atom. */
 static Value function_inline(Scope *scope, const Node *call, int tag, Values arguments) {
     const Atom *function = atom_get(tag);
     scope->try_block->inlined++;
@@ -147,6 +155,7 @@ static Value pure_call(Scope *scope, const Node *call, const char *name) {
     return result;
 }
 
+/* `name` is the text of the callee, for which name_is_standard holds. */
 static Value standard_call(Scope *scope, const Node *call, const char *name) {
     if (string_starts(name, "console.")) {
         EACH (item, call->items)
@@ -182,6 +191,7 @@ static bool compute_method(const Constant *operands, int count, const void *name
     return constant_method(operands[0], name, operands + 1, count - 1, result);
 }
 
+/* The text given to `eval` is not lowered, so every variable that it mentions becomes unknown. */
 static Value eval_call(const Scope *scope, const Node *call) {
     Values arguments = evaluate_all_as_output(scope, call->items);
     EACH (argument, arguments)
@@ -239,6 +249,7 @@ static Value primitive_method_call(Scope *scope, const Node *call, Value self, c
     return result;
 }
 
+/* The parser leaves `this` opaque, so only a function with an opaque part can use it. */
 static bool may_use_this(Value callee) {
     EACH (tag, callee.type.tags)
         if (atom_get(tag)->kind == ATOM_FUNCTION && node_contains(atom_get(tag)->node, NODE_OPAQUE))
@@ -246,7 +257,8 @@ static bool may_use_this(Value callee) {
     return false;
 }
 
-/* The arguments may replace the object whose method is called. */
+/* Evaluates the arguments of a method. They may assign to whatever holds `self`, so that is copied
+ * first. */
 static Values arguments_after(Scope *scope, const Node *call, Value *self) {
     int ready = pass.clock;
     if (scope->use != USE_SETTING)
@@ -256,7 +268,8 @@ static Values arguments_after(Scope *scope, const Node *call, Value *self) {
     return arguments;
 }
 
-/* A method that strings have is taken to leave an unknown value as it is. */
+/* If strings have a method of this name, the unknown value is taken to be a string, and so the call
+ * changes nothing. Any other is a call of the host. */
 static Value unknown_method_call(const Scope *scope, const Node *call, Value self,
                                  const char *name) {
     Values arguments = evaluate_all_as_output(scope, call->items);
@@ -306,7 +319,8 @@ static Value call_dispatch(Scope *scope, Node *call) {
     return value_call(scope, call, evaluate(scope, call->a));
 }
 
-/* These change their object, even in a guard or a <log>, where a call is taken for a question. */
+/* A host call in a guard or a <log> is assumed to change nothing. Methods with these names are the
+ * exception, since they plainly change their object. */
 static bool is_mutator(const Node *callee) {
     return callee->kind == NODE_MEMBER &&
            string_among(callee->b->constant.string,

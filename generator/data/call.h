@@ -1,5 +1,4 @@
-/* Calls: of ECMAScript's own functions, of the chart's, which are lowered in place, and of the
- * host's, whose results are unknown. */
+/* Calls of functions and methods. */
 #ifndef DATA_CALL_H
 #define DATA_CALL_H
 

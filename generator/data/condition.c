@@ -1,3 +1,5 @@
+/* The model's expressions have no side effects. So an operand that has some is lowered into code of
+ * its own, which runs under an `if` only where ECMAScript would evaluate that operand. */
 #include "data/condition.h"
 
 #include "data/evaluate.h"
@@ -6,7 +8,7 @@
 #include "data/operation.h"
 #include "data/pass.h"
 
-/* NULL where it is unknown. */
+/* NULL where the value's truth is unknown. */
 static Expr *truth_of(const Scope *scope, Value value, Location at) {
     if (value.type.unknown)
         return NULL;
@@ -54,7 +56,8 @@ static void side_evaluate(const Scope *scope, Side *side, Expr *taken) {
         side->value = evaluate(&branch, side->node);
 }
 
-/* A condition that is only shown still counts where it decides an error or a side effect. */
+/* A flag for pass_learn: one side of the choice has a side effect or can raise an error. Then its
+ * condition matters, even if its value is only logged. */
 static bool *decides_effects(const Scope *scope, const Node *choice) {
     TABLE(bool, deciding, UNTIL_RESTART);
     return RECORD(deciding, KEY(choice, scope->datamodel));
@@ -65,7 +68,7 @@ static Scope *deciding_scope(Scope *scope, const Node *choice) {
     return is_counter_step ? scope_for_effects(scope) : scope;
 }
 
-/* The condition on which the choice takes its first side. */
+/* The condition that decides between the two sides, as a tree, so that it can be guessed. */
 static Node *choice_condition(Node *choice) {
     if (choice->op != OPERATOR_COALESCE)
         return choice->a;
@@ -76,7 +79,8 @@ static Node *choice_condition(Node *choice) {
     return test;
 }
 
-/* `test` is NULL where it is unknown. */
+/* Evaluates `yes` where the test holds and `no` elsewhere. `test` is NULL where it is unknown, and
+ * is then guessed only if a side has effects. */
 static Value sides_merge(Scope *scope, Node *choice, Expr *test, Side yes, Side no) {
     side_evaluate(scope, &yes, test);
     side_evaluate(scope, &no, test ? expr_not(test) : NULL);
@@ -96,7 +100,7 @@ static Value sides_merge(Scope *scope, Node *choice, Expr *test, Side yes, Side 
     return value_select(test, yes.value, no.value);
 }
 
-/* NULL where it is unknown. */
+/* Whether the value is null or undefined. NULL where that is unknown. */
 static Expr *absence_of(const Scope *scope, Value value, Location at) {
     if (value.type.unknown)
         return NULL;

@@ -1,10 +1,10 @@
-/* Truth, and the operators that decide by it what else is evaluated. */
+/* Conditions, and the short-circuit operators `&&`, `||`, `??` and `?:`. */
 #ifndef DATA_CONDITION_H
 #define DATA_CONDITION_H
 
 #include "data/scope.h"
 
-/* The truth of an expression, with each unknown part guessed. */
+/* Whether the expression is truthy. Each part whose truth is unknown is guessed. */
 Expr *condition_evaluate(Scope *scope, Node *node);
 /* The value of `a && b`, `a || b` or `a ?? b`. */
 Value condition_combine(Scope *scope, Node *node);

@@ -9,6 +9,7 @@ Slot *datamodel_find(const Datamodel *datamodel, const char *name) {
     return map_get(&datamodel->slots, name);
 }
 
+/* Whether a setting's word is the variable's name, with or without the chart's before it. */
 static bool setting_names(const Datamodel *datamodel, const char *written, const char *name) {
     return string_equal(written, name) ||
            (datamodel->qualifier &&
@@ -34,7 +35,7 @@ static Slot *datamodel_declare(Datamodel *datamodel, const char *name, Location 
     return slot;
 }
 
-/* A flag that guards read and the chart never sets is there for the host to set. */
+/* A boolean that guards read and the chart never sets must be there for the host to set. */
 static bool is_hosts_flag(const Datamodel *datamodel, Data data) {
     return !pass.settings->closed && !datamodel->restarts && data.value &&
            data.value->kind == NODE_CONSTANT && data.value->constant.kind == CONSTANT_BOOLEAN &&

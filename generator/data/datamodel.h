@@ -1,4 +1,4 @@
-/* The variables of one running chart. */
+/* The datamodel of one running chart: its variables, by name. */
 #ifndef DATA_DATAMODEL_H
 #define DATA_DATAMODEL_H
 
@@ -9,23 +9,26 @@ struct Datamodel {
     const Chart *chart;
     const char *qualifier; /* the chart's name in a system, and otherwise NULL */
     bool restarts;         /* it belongs to an invoked chart, which can run again */
-    ChartNames uses;
-    Names names;
-    Map slots;
-    Names usually_true; /* booleans left to the host that the chart starts as true */
+    ChartNames uses;       /* how the chart's text uses each name */
+    Names names;           /* of the variables, in the order of their declarations */
+    Map slots;             /* by name */
+    Names usually_true;    /* flags that the host sets, and that the chart declares as true */
 };
 
-/* Declares what the chart declares, and gives up on what the host owns. */
+/* Makes a slot for each variable of the chart. Those that the host may set are unknown. */
 void datamodel_declare_all(Datamodel *datamodel);
 Slot *datamodel_find(const Datamodel *datamodel, const char *name);
-/* Puts its data back to how the model starts. Call it after all else has been lowered. */
+/* Adds code that puts all its data back to the initial values. Call it after all else has been
+ * lowered, when every variable exists. */
 void datamodel_reset(Code *code, const Datamodel *datamodel);
+/* Whether a `host` setting names the variable. */
 bool datamodel_leaves_to_host(const Datamodel *datamodel, const char *name);
 
-/* Ties each to its slot, or complains. */
+/* Attaches each `range` setting to its slot, in every datamodel. One that fits no slot is an
+ * error. */
 void ranges_bind(void);
 
-/* Adds the data to the model's watches, and lists the data that is not tracked. */
+/* Lists the data that traces can show in Model.watches, and the unknown data as guessed. */
 void data_describe(void);
 
 #endif

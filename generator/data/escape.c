@@ -15,7 +15,7 @@ void escape_members(const Object *object) {
         escape_type(object->elements->type);
 }
 
-/* Marks it as escaped, and says whether that is news. */
+/* Marks the atom as escaped. False if it was already, or if it cannot escape. */
 static bool atom_escapes(const Atom *atom) {
     TABLE(int, times_escaped, ONE_PASS);
     if (atom->kind == ATOM_FUNCTION)
@@ -26,8 +26,8 @@ static bool atom_escapes(const Atom *atom) {
     return true;
 }
 
-/* Only the outermost call follows what is found, since a chain of functions can be of any length.
- */
+/* What escapes can make more escape, in a chain of any length. So a nested call only adds to a
+ * worklist, and the outermost call works through it. */
 void escape_type(Type type) {
     if (!(type_kinds(type) & ATOM_REFERENCE))
         return;

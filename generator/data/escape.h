@@ -1,21 +1,25 @@
-/* What follows when code that lurch cannot see gets hold of the chart's data. */
+/* Escape analysis. Data escapes when code that lurch cannot see, such as the host's, may get hold
+ * of it. That code could change it at any time, so from then on it is unknown. */
 #ifndef DATA_ESCAPE_H
 #define DATA_ESCAPE_H
 
 #include "base/map.h"
 #include "data/slot.h"
 
-/* Its objects become opaque, and whatever its functions assign becomes unknown. */
+/* Every object of the type becomes opaque, and whatever its functions assign becomes unknown. */
 void escape_type(Type type);
 void escape_values(Values values);
 /* The same for all that an object holds, but not for the object itself. */
 void escape_members(const Object *object);
-/* The same for all the code in a tree, as if it could run at any time. Its names are
- * the slots in `outer`, which may be NULL, or else the heap's. */
+/* Treats the tree as code that could run at any time: what it assigns becomes unknown, and what it
+ * reads escapes. A name in it is one of the locals in `outer`, which may be NULL, or else a
+ * variable of the datamodel. */
 void escape_code(const Datamodel *datamodel, const Map *outer, Node *code);
-/* The same for all that the slot ever holds. NULL is skipped. */
+/* All that the slot ever holds escapes, and if it is `assigned`, the slot becomes unknown too. The
+ * slot may be NULL. */
 void escape_slot(Slot *slot, bool assigned);
-/* Whether it can name a variable of the chart that a local hides, as `this.x` does. */
+/* Whether the code can reach a variable of the chart even where a local has the same name, as
+ * `this.x` does. */
 bool opaque_reaches_globals(const Node *node);
 /* Whether an opaque expression might assign to the names that it mentions. */
 bool opaque_may_assign(const Node *node);

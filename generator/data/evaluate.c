@@ -13,7 +13,8 @@
 
 #include <string.h>
 
-/* A tagged value uses its operands several times, so large ones are computed once and held. */
+/* An operation on a tagged value mentions its operands several times. So an expression larger than
+ * this goes into a temporary, or else nested operations would grow exponentially. */
 enum { LARGEST_INLINE = 120 };
 
 Values evaluate_all(Scope *scope, Nodes nodes) {
@@ -43,10 +44,10 @@ Values evaluate_two(Scope *scope, Node *first, Node *second) {
 }
 
 Values evaluate_all_as_output(const Scope *scope, Nodes nodes) {
-    Scope shown = *scope;
-    if (shown.use != USE_SETTING)
-        shown.use = USE_OUTPUT;
-    return evaluate_all(&shown, nodes);
+    Scope output = *scope;
+    if (output.use != USE_SETTING)
+        output.use = USE_OUTPUT;
+    return evaluate_all(&output, nodes);
 }
 
 static Value evaluate_as_output(const Scope *scope, Node *node) {

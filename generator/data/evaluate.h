@@ -1,31 +1,35 @@
-/* Lowers expressions and scripts. Side effects and errors go to the scope's code, and what comes
- * back is pure, and holds until more code is added. */
+/* Lowers expressions. Their side effects and errors are appended to the scope's code. The value
+ * that comes back has no side effects, and is valid until more code is appended; value_snapshot
+ * makes it last longer. */
 #ifndef DATA_EVALUATE_H
 #define DATA_EVALUATE_H
 
 #include "data/scope.h"
 
 Value evaluate(Scope *scope, Node *node);
-/* In order, so that no later one disturbs an earlier. */
+/* From left to right. The side effects of a later one do not change the value of an earlier one. */
 Values evaluate_all(Scope *scope, Nodes nodes);
 Values evaluate_two(Scope *scope, Node *first, Node *second);
-/* For values that are only logged, or handed to the host. */
+/* For values that are only logged or handed to the host, and so cannot affect the chart. */
 Values evaluate_all_as_output(const Scope *scope, Nodes nodes);
-/* For a value that is only logged, of which just the errors and the side effects matter. */
+/* Lowers only the errors and side effects of an expression whose value is just logged. */
 void evaluate_logged(const Scope *scope, Node *node);
-/* Applies a binary operator to values, and notes what that says of a payload. */
+/* Applies a binary operator. If an operand comes from an input's payload, this also notes how it is
+ * used (see data/field.h). */
 Value evaluate_operator(const Scope *scope, Operator op, Value a, Value b, Location at);
 
 /* Stores a value at a location such as `a.b[c]`, which is evaluated after it. */
 void assignment_store(Scope *scope, Node *location, Value value);
 
-/* `text` is NULL where the value is undefined or null. */
+/* Lowers one case of cases_lower. `text` is the value as a string, or NULL for undefined and
+ * null. */
 typedef void CaseLowering(Scope *scope, const char *text, void *context);
 
-/* False, with no code, if the values cannot be listed. */
+/* Lowers a switch with one case for each value that an attribute such as `eventexpr` can have.
+ * False, with no code, if the values cannot be listed. */
 bool cases_lower(Scope *scope, Value value, CaseLowering *lower_case, void *context);
 
-/* The attribute's value, which later code does not disturb. NULL gives undefined. */
+/* A snapshot of the attribute's value. NULL, for a missing attribute, gives undefined. */
 Value attribute_evaluate(Scope *scope, Node *attribute);
 
 #endif

@@ -2,16 +2,18 @@
 
 #include "data/pass.h"
 
+/* A store to `stored`, a range for `variable`, or the start of a loop. */
 typedef struct Fact {
     Facts next;
     Slot *stored;
     const Variable *variable;
     int64_t low, high;
-    int time;
+    int time; /* by pass.clock */
     bool from_guard, is_loop;
 } Fact;
 
-/* Older facts are not looked at, which keeps a long script from costing its square. */
+/* A search looks at only this many of the newest facts, so that a long script does not take
+ * quadratic time. */
 enum { MOST_FACTS = 256 };
 
 static void fact_add(Facts *facts, Fact fact) {
@@ -28,6 +30,7 @@ static void bound_assume(Facts *facts, const Expr *read, int64_t low, int64_t hi
                  (Fact){.variable = read->variable, .low = low, .high = high, .from_guard = guard});
 }
 
+/* Assumes `small + gap <= large`. */
 static void order_assume(Facts *facts, const Expr *small, const Expr *large, int gap, bool guard) {
     bound_assume(facts, small, small->low, large->high - gap, guard);
     bound_assume(facts, large, small->low + gap, large->high, guard);

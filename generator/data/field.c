@@ -5,6 +5,8 @@
 #include <float.h>
 #include <math.h>
 
+/* A field keeps at most MOST_COMPARED constants, and takes at most MOST_AT_ONCE from one
+ * comparison. */
 enum { MOST_COMPARED = 64, MOST_AT_ONCE = 8 };
 
 typedef LIST(Field *) Fields;
@@ -56,6 +58,7 @@ static bool constants_add(Constants *constants, Constant constant) {
     return true;
 }
 
+/* Adds values on each side of the constant, so that every comparison with it can go either way. */
 static void neighbours_add(Constants *samples, Constant constant, Constants compared) {
     if (constant.kind == CONSTANT_BOOLEAN)
         constants_add(samples, constant_boolean(constant.number == 0));

@@ -1,5 +1,7 @@
-/* The payload of an outside event, inferred from how the chart reads it. A value's `origins` lead
- * back here, so a comparison gives the field its constants even through a variable. */
+/* Infers the payload of an input from how the chart reads it. Each member of _event.data that the
+ * chart touches is a Field, which gathers the constants that it is compared with. The search then
+ * tries those constants and their neighbours, called its samples. A value's Type.origins name the
+ * fields that it came from, so this works even if the chart first copies the field. */
 #ifndef DATA_FIELD_H
 #define DATA_FIELD_H
 
@@ -15,28 +17,30 @@ typedef struct Field {
     Object *object;               /* once it has children */
     const FieldSetting *declared; /* by an `input` setting, and then nothing is inferred */
     Constants compared;
-    bool is_name; /* it is _event.name, of which an input is only one sample */
-    bool tested;  /* its truth is asked */
+    bool is_name; /* it is _event.name, where one name stands for all that a descriptor matches */
+    bool tested;  /* it is used as a condition */
     bool sampled; /* it is used in some way that its samples may not cover */
-    bool opaque;  /* nothing says what it holds */
+    bool opaque;  /* nothing says what it holds, so it is unknown */
 } Field;
 
 Field *field_new(const char *event, const char *path, Slot *slot);
 Field *field_child(Field *field, const char *key);
-/* The values that stand for all of a field's: none if it is opaque. */
+/* The values that the search tries for the field. An opaque one has none. */
 Constants field_samples(const Field *field);
 
-/* Each notes one use of a value for the fields that it comes from. */
+/* Each of these notes one use of a value, for the fields that the value comes from. `ordered` is
+ * for `<` and its like. */
 void fields_note_comparison(Value value, Value other, bool ordered, Location at);
 void fields_note_truth(Value value, Location at);
 void fields_note_member(Value value, const char *key);
 void fields_note_other_use(Value value, Location at);
-/* Whether the value comes from a payload, rather than from nowhere or from an event's name. */
+/* Whether the value comes from an inferred payload. The name of an event does not count. */
 bool value_from_payload(Value value);
 
-/* After a pass that learned nothing: makes opaque the fields that still have no samples. */
+/* Makes opaque the fields that still have no samples, and says whether there were any. Call it only
+ * after a pass that learned nothing. */
 bool fields_make_opaque(void);
-/* Lists the fields whose samples are not exact. */
+/* Lists as guessed the fields whose samples may miss some behaviour. */
 void fields_describe(void);
 
 #endif

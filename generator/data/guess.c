@@ -1,3 +1,6 @@
+/* Each distinct text that is guessed has a memo, which is one element of an array in the model. A
+ * guess chooses only while its memo is empty, and whatever might change the answer empties the
+ * memo. So `if (ready()) ... if (!ready())` cannot take both branches. */
 #include "data/guess.h"
 
 #include "data/pass.h"
@@ -7,7 +10,7 @@ typedef LIST(int) Memos;
 typedef struct {
     int count;
 
-    Memos indirect; /* those that read through an object or a function of the chart */
+    Memos indirect; /* these read through an object or a function, so any write empties them */
 } Remembered;
 
 static Remembered *remembered(void) {
@@ -85,10 +88,12 @@ void guesses_forget_about(Code *code, const Slot *slot) {
         memos_forget(code, memos_mentioning(slot->key));
 }
 
+/* What the names in a condition say about how long a guess of it may last. */
 typedef struct {
     const Scope *scope;
-    int memo;
-    bool fresh, indirect;
+    int memo;      /* that is told of each name, or NONE */
+    bool fresh;    /* it may change at any time, as a local, In() or Math.random() may */
+    bool indirect; /* it reads through an object or a function */
 } Reading;
 
 static void name_read(Reading *reading, const char *name) {
@@ -112,7 +117,7 @@ static void node_read(Node *node, void *context) {
         (node->kind == NODE_MEMBER && string_equal(node->b->constant.string, "random"));
 }
 
-/* NONE where the text can have a new value each time. */
+/* The memo for this text, or NONE if each evaluation must be guessed anew. */
 static int memo_find(const Scope *scope, Node *condition, const char *text) {
     Reading reading = {scope, NONE, scope->in_loop, false};
     node_walk(condition, node_read, &reading);
@@ -161,8 +166,8 @@ Expr *guess_among(const Scope *scope, Location at, const char *text, Names label
     return expr_variable(guess);
 }
 
-/* One unknown value cannot equal two different constants. Returns whether it is known to equal
- * another than the one that this condition compares it with. */
+/* One unknown value cannot equal two different constants. For the condition `x == c`, this gives
+ * whether `x == d` has been guessed true for some other constant d. */
 static Expr *equals_another(const Scope *scope, const Node *condition, int memo) {
     typedef struct {
         int memo;

@@ -1,3 +1,5 @@
+/* Each literal has one Object, which is filled again whenever the literal runs. data/object.h says
+ * when that is exact. */
 #include "data/literal.h"
 
 #include "data/escape.h"
@@ -20,6 +22,7 @@ static Object *literal_object(const Scope *scope, const Node *node) {
     return object;
 }
 
+/* An object varies if one of its members can have more than one value. */
 static void content_note(Object *object, Type type) {
     if (!type_is_empty(type) && (!type_is_single(type) || type_varies(type)))
         pass_learn(&object->varies);
@@ -86,7 +89,7 @@ static Value container_evaluate(Scope *scope, Node *node) {
 Value literal_evaluate(Scope *scope, Node *node) {
     if (node->kind == NODE_ARRAY || node->kind == NODE_OBJECT)
         return container_evaluate(scope, node);
-    /* A function made inside a call may keep that call's locals, which lurch does not follow. */
+    /* A function made inside a call is a closure over its locals, which lurch does not follow. */
     if (node->kind == NODE_FUNCTION && scope->frame) {
         name_escape_code(scope, node);
         return value_unknown();

@@ -1,3 +1,6 @@
+/* The base may be one of several objects, and the key one of several strings, but all of those are
+ * known while generating. So an access becomes a choice among slots, by the tags at run time. Where
+ * the candidates cannot be listed, the result is unknown. */
 #include "data/member.h"
 
 #include "data/array.h"
@@ -50,7 +53,7 @@ static Value object_load(Object *object, Value key) {
     return value_by_key(which, NULL, values);
 }
 
-/* What comes out of an unknown lookup may be changed through it, out of lurch's sight. */
+/* The result of an unknown lookup may be an alias of any member, and so they all escape. */
 static void contents_escape(Value base) {
     Objects objects = type_objects(base.type);
     EACH (object, objects)
@@ -130,7 +133,8 @@ void member_store_unknown(const Scope *scope, Value value, const Node *node) {
     scope_act_on_host(scope);
 }
 
-/* What came with an event is never changed in place: what the store may reach becomes unknown. */
+/* A store into _event or its payload. lurch does not follow it, so the members that it may reach
+ * become unknown. */
 static void event_store(Scope *scope, Object *object, Value key, Value value, const Node *node) {
     Constant constant;
     if (pass.settings->closed && name_is_system(location_root(node))) {

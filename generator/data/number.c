@@ -1,3 +1,7 @@
+/* ECMAScript has only doubles, but integers are faster, and the exports need them. Every expression
+ * of the model carries its range. An operation is done in integers if that range shows that a
+ * double would give the same result. Integers have no -0, so a result that might be -0 is marked,
+ * and whatever would depend on its sign is unknown. */
 #include "data/number.h"
 
 #include "data/pass.h"
@@ -52,12 +56,14 @@ static bool may_be_zero(const Expr *a) {
     return a->real ? !expr_is_constant(a) || a->number == 0 : a->low <= 0 && a->high >= 0;
 }
 
-/* A counter stays an integer: it moves too slowly to outgrow one, and a store checks that. */
+/* Whether a small step is added to an unbounded integer. That stays an integer, since it would take
+ * very long to pass 2^53, and each store cuts the path if it does. */
 static bool is_counter_step(ExprKind kind, const Expr *counter, const Expr *step) {
     return kind != EXPR_MULTIPLY && magnitude(counter) >= INTEGER_LIMIT / 2 &&
            magnitude(counter) < 2 * INTEGER_LIMIT && magnitude(step) <= TWO_TO_31;
 }
 
+/* In integers if that is exact, and otherwise in doubles. */
 static Expr *exact_binary(ExprKind kind, Expr *a, Expr *b) {
     Expr *result = expr_binary(kind, a, b);
     if (result->real || magnitude(result) < INTEGER_LIMIT / 2 || is_counter_step(kind, a, b) ||
@@ -88,7 +94,8 @@ static Expr *to_signed_32(Expr *a) {
                      -TWO_TO_31);
 }
 
-/* The bits that are shifted out go first, since the model's ranges stop short of 2^62. */
+/* The bits that would be shifted out are masked off first, since the model's ranges must stay below
+ * 2^62. */
 static Expr *shift_left(Expr *a, Expr *shift) {
     int64_t kept = (TWO_TO_32 - 1) >> shift->low;
     if (magnitude(a) > kept)
@@ -109,7 +116,8 @@ static Expr *bits_compute(Operator op, Expr *a, Expr *b) {
                        op == OPERATOR_SHIFT_RIGHT ? to_signed_32(a) : to_unsigned_32(a), shift);
 }
 
-/* C gives 1 for a base of 1 or -1 with an exponent that is not finite. */
+/* For a base of 1 or -1 and an exponent that is not finite, C's pow gives 1 and ECMAScript gives
+ * NaN. */
 static Expr *power(Expr *base, Expr *exponent) {
     Expr *plain = expr_math("pow", base, exponent);
     if (!exponent->real)
@@ -136,7 +144,8 @@ static bool loses_negative_zero(Operator op, const Expr *a, const Expr *b) {
     return op == OPERATOR_REMAINDER && a->low < 0;
 }
 
-/* Keeps the list of a result's values, so that it can still be turned into a string. */
+/* If the operands' values are listed and one is a constant, this lists the result's values too.
+ * String operations need that list. */
 static void list_results(Value *result, Operator op, Value left, Value right) {
     if (op == OPERATOR_POWER || !type_only(left.type, ATOM_NUMBER) ||
         !type_only(right.type, ATOM_NUMBER))
@@ -205,7 +214,8 @@ static Expr *integer_behind(Expr *real) {
     return real->kind == EXPR_TO_REAL ? real->a : NULL;
 }
 
-/* Rounding a quotient of integers is the idiom for integer division. */
+/* `Math.floor(a / b)` and its like are how scripts divide integers, so they become integer division
+ * where that is exact. */
 static Expr *quotient_round(const char *how, Expr *quotient) {
     Expr *a = quotient->kind == EXPR_DIVIDE ? integer_behind(quotient->a) : NULL;
     Expr *b = a ? integer_behind(quotient->b) : NULL;

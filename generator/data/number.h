@@ -5,10 +5,11 @@
 
 #include "data/value.h"
 
-/* ToNumber of a primitive. Keeping NaN apart lets `undefined` or an integer compare as integers. */
+/* The result of ToNumber. NaN is a separate flag, so that a value which is an integer or
+ * `undefined` can still be compared in integers. */
 typedef struct {
     Expr *number, *is_nan;
-    bool unsure_zero;
+    bool unsure_zero; /* as in NumberSet */
 } Numeric;
 
 Numeric number_of(Value value);
@@ -19,8 +20,8 @@ Value number_compute(Operator op, Value left, Value right);
 Value number_negate(Value value);
 Expr *number_compare(ExprKind kind, Value left, Value right);
 
-/* A function of Math, or another that works on numbers, by its full name. False if it has no form
- * that can be computed at run time for these arguments. */
+/* Calls a function of numbers by its full name, such as "Math.floor". False if the model cannot
+ * compute it at run time for these arguments. */
 bool number_function(const char *name, Values arguments, Value *result);
 
 #endif

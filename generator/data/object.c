@@ -51,6 +51,7 @@ void object_hold(Object *object, Slot *slot) {
         object->name = slot_name(slot);
 }
 
+/* Gives a name such as `a.b` to each nameless object that the member holds. */
 static void members_name(Object *object, Slot *member) {
     Objects inner = type_objects(member->type);
     EACH (each, inner)

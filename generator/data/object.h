@@ -1,6 +1,7 @@
-/* Objects and arrays. Each literal in the chart is one atom with slots of its own, so aliases and
- * identity come out right. That is exact while only one of the objects that a literal makes is
- * alive. Where more could be, and they could differ, it becomes opaque. */
+/* Objects and arrays, by allocation site. All the objects that one literal makes share one atom and
+ * one set of slots, and a variable refers to them by that atom's tag. So aliases work as they
+ * should. This is exact as long as only one object of the literal is alive at a time, or all of
+ * them are alike. Where that may fail, the object becomes opaque: its contents are unknown. */
 #ifndef DATA_OBJECT_H
 #define DATA_OBJECT_H
 
@@ -11,13 +12,13 @@ struct Object {
     int tag;
     const char *name; /* of the first slot that held it */
     Location at;
-    Role role; /* unless it is ROLE_DATA, one that varies does not outlive the microstep */
+    Role role; /* of its slots, which last beyond the microstep only if it is ROLE_DATA */
     Datamodel *datamodel;
 
     Names keys;
     Map fields;
     Slot *elements, *length; /* only for an array */
-    LIST(Type) items;        /* of an array's literal, one by one */
+    LIST(Type) items;        /* the type of each element of an array's literal */
 
     bool repeated;        /* its literal may run more than once */
     bool varies;          /* what is in it is not known while generating */
@@ -25,10 +26,10 @@ struct Object {
     bool of_event;        /* it belongs to _event: a copy, which the chart cannot change */
     bool extended;        /* the host may give it fields that lurch does not know of */
     struct Field *field;  /* the inferred payload that it stands for, or NULL */
-    int holders;          /* the slots that may refer to it; an array's elements count twice */
+    int holders;          /* how many slots may refer to it; a slot of elements counts as two */
     const Slot *holder;   /* the last of them */
     int extensions;       /* how often its indices have asked for more room */
-    int made_at, seen_at; /* by pass.clock: when its literal last ran, and code last yielded it */
+    int made_at, seen_at; /* by pass.clock: the last run of its literal, and its last use */
 };
 
 typedef LIST(Object *) Objects;
@@ -37,26 +38,33 @@ Object *object_new(Location at, Role role, Datamodel *datamodel);
 Object *array_new(Location at, Role role, Datamodel *datamodel, int capacity);
 /* NULL where it has no such field. */
 Slot *object_find(const Object *object, const char *key);
+/* Adds the field if it is new. */
 Slot *object_field(Object *object, const char *key);
 /* Notes that the slot may refer to it. */
 void object_hold(Object *object, Slot *slot);
-/* Makes it opaque if two different objects of its literal could be alive at once. */
+/* Makes it opaque if two different objects of its literal could be alive at once. The next two
+ * functions cover further ways in which that can happen. */
 void object_check_aliasing(Object *object);
-/* Notes that an expression yields a value of this type. */
-void objects_note_seen(Type type);
-/* An operand that waits for later ones holds its objects, as a slot does. This makes opaque those
- * whose literal has run after the time `begun`, if the operand has waited since the time `ready`
- * while other code used them, or while that code `may_fail` and so leave the old ones in place. */
+
+/* An operand keeps its object alive while later operands are evaluated, as in `f({n: x}, old)`. The
+ * whole expression began at the time `begun`, and this operand was finished at `ready`, both by
+ * pass.clock. If the literal has run since `begun`, it has overwritten the old object. So the
+ * object becomes opaque if code has used it since `ready`, or if that code `may_fail`, which would
+ * leave the old object in its variable. */
 void objects_check_operand(Type type, int begun, int ready, bool may_fail);
 
-/* Makes opaque those of a value's objects whose literal may have run again for a store that did
- * not take place, unless the old ones can be reached only through the location that failed. */
+/* A store to `location` may fail after the literal has overwritten the old object. That makes the
+ * object opaque, unless the old one could be reached only through that same location. */
 void objects_check_failed_store(Type type, const Node *location);
+
+/* Notes that an expression has just given a value of this type. */
+void objects_note_seen(Type type);
 
 Objects type_objects(Type type);
 /* Whether any object of the type varies. */
 bool type_varies(Type type);
-/* Two objects or functions of one literal have one tag, though they are not the same. */
+/* Whether the types share the tag of a literal that may run more than once. Then equal tags do not
+ * prove that two values are the same object. */
 bool identity_is_unsure(Type a, Type b);
 
 #endif

@@ -26,6 +26,7 @@ static bool equality_agrees(Language language, Value a, Value b) {
            both_only(a, b, ATOM_STRING | ATOM_NULLISH);
 }
 
+/* Whether the language certainly gives ECMAScript's result for these operands. */
 static bool binary_agrees(Language language, Operator op, Value a, Value b) {
     if (language == LANGUAGE_ECMASCRIPT)
         return true;
@@ -105,6 +106,7 @@ static Value primitive_part(Value value) {
     return (Value){value.tag, value.number, type_restrict(value.type, ATOM_PRIMITIVE)};
 }
 
+/* `==`. It is unknown where it would convert an object to a primitive. */
 static Value loosely_equal(Value a, Value b) {
     const unsigned convertible = ATOM_NUMERIC | ATOM_STRING;
     unsigned left = type_kinds(a.type), right = type_kinds(b.type);

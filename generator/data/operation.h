@@ -4,7 +4,8 @@
 
 #include "data/value.h"
 
-/* The result is unknown where lurch cannot compute it, or where the language may disagree. */
+/* The result is unknown where lurch cannot compute it, or where the chart's language might give
+ * another answer than ECMAScript. */
 Value operation_unary(Language language, Operator op, Value operand);
 /* Any operator from OPERATOR_ADD to OPERATOR_NOT_SAME. */
 Value operation_binary(Language language, Operator op, Value left, Value right);

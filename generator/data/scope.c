@@ -140,6 +140,7 @@ static Value range_check(const Scope *scope, const Slot *slot, Value value, Loca
     return value_make(value.tag, value.number, type_clamp(value.type, range->low, range->high));
 }
 
+/* Learns whether a store to the slot can fall between some transition's guard and its actions. */
 static void writer_note(const Scope *scope, Slot *slot) {
     if (scope->region && !slot->region) {
         slot->region = scope->region;

@@ -1,4 +1,5 @@
-/* Where an expression is being lowered: its code, its names, and what happens on an error. */
+/* A scope is all that lowering an expression needs to know: where its code goes, what its names
+ * mean, and what happens on an error. Scopes are small, and a branch or a call works on a copy. */
 #ifndef DATA_SCOPE_H
 #define DATA_SCOPE_H
 
@@ -7,31 +8,33 @@
 
 typedef struct Scope Scope;
 
-/* What the data needs from the chart around it. */
+/* What expressions need from SCXML, of which this stage knows nothing. */
 typedef struct {
-    /* NULL where it is unknown. */
+    /* In(id), or NULL where that is unknown. */
     Expr *(*in_state)(const Scope *scope, const char *id, Location at);
     /* A system variable such as _event. False if the name is none. */
     bool (*system_value)(const Scope *scope, const char *name, Value *value);
     void (*raise_error)(const Scope *scope, Location at, const char *message);
-    /* For settings: the chart of this name, or else the one that declares it. NULL for neither. */
+    /* For settings: the datamodel of the chart with this name, and the one that has a variable
+     * with this name. Each is NULL if there is none. */
     Datamodel *(*datamodel_named)(const char *name);
     Datamodel *(*datamodel_declaring)(const char *name, Location at);
 } ChartCallbacks;
 
-/* A block of executable content, a guard or a setting, which an error abandons. */
+/* The code that an error abandons: a block of executable content, a guard or a setting. */
 typedef struct {
     Stmt *block;
-    Expr *fails; /* only a setting has this, and no block: where it would raise an error */
-    bool reads_event;
+    Expr *fails; /* a setting has no block, but this condition for when it would raise an error */
+    bool reads_event;    /* it reads _event */
     int thrown_at;       /* by pass.clock: the last place that may raise an error */
-    int inlined;         /* calls so far */
+    int inlined;         /* how many calls have been inlined in it */
     const char *send_id; /* of the <send> in progress, which its errors carry */
 } TryBlock;
 
+/* What the value of an expression is for. */
 typedef enum {
     USE_ACTION,
-    USE_GUARD,  /* a host call in it is a question, and not an act */
+    USE_GUARD,  /* a call of the host in it is assumed to change nothing */
     USE_OUTPUT, /* its value is only logged, or handed to the host */
     USE_DATA,   /* it is JSON from a trace, whatever the chart's language */
     USE_SETTING
@@ -39,31 +42,31 @@ typedef enum {
 
 struct Scope {
     const ChartCallbacks *callbacks;
-    const struct Context *context; /* the place in the chart, which only `callbacks` understands */
+    const struct Context *context; /* the place in the chart, which only the callbacks understand */
     Datamodel *datamodel;
-    int state; /* for faults */
+    int state; /* that a fault here is reported in, or NONE */
     Use use;
     bool once;           /* this code runs at most once in the life of the chart */
     bool before_actions; /* it may run between another transition's guard and its actions */
-    const void *region;  /* transitions of different regions may fire in one microstep */
+    const State *region; /* of a transition's actions, if other regions may fire with it */
 
-    Code *code;
+    Code *code; /* that statements are appended to */
     TryBlock *try_block;
-    Expr *reached; /* in a setting: where this part is evaluated */
-    struct Frame *frame;
+    Expr *reached;       /* in a setting: the condition under which this part is evaluated */
+    struct Frame *frame; /* of the function being inlined, or NULL */
     Stmt *break_to, *continue_to;
     bool in_loop;
     Facts facts;
 };
 
-/* A call of one of the chart's functions, lowered in place. */
+/* An inlined call of one of the chart's functions. */
 typedef struct Frame {
     const struct Frame *caller;
     const Node *function;
-    int height; /* of its tree and all its callers' together */
+    int height; /* of its syntax tree and all its callers' together */
     Map locals;
     Slot *result;
-    Stmt *block;
+    Stmt *block; /* that `return` leaves */
 } Frame;
 
 Language scope_language(const Scope *scope);
@@ -71,23 +74,26 @@ Language scope_language(const Scope *scope);
 Scope scope_branch(const Scope *scope, Code *code, Expr *condition);
 /* A copy that writes a new case of a switch. */
 Scope scope_case(const Scope *scope, Stmt *cases, int64_t key);
-/* The scope itself, or where its value is only shown, a copy for a part that has lasting effects.
- */
+/* The scope for a part with lasting effects, such as an assignment inside a <log>. It is the scope
+ * itself, except that USE_OUTPUT becomes USE_ACTION. */
 Scope *scope_for_effects(Scope *scope);
-/* A copy for the body of a loop, which adds the loop's own limit to `loop`. */
+/* A copy that writes the body of a loop. */
 Scope scope_loop(const Scope *scope, Stmt *loop);
-/* Narrows what is read later by a transition's guard, where nothing can have changed it since. */
+/* Assumes the transition's guard in its actions, for the variables that nothing can change between
+ * the two. */
 void scope_assume_guard(Scope *scope, Expr *guard);
 
-/* Opens an attempt inside the scope, and closes it again. */
+/* scope_try gives the scope inside a new try block. scope_end_try, which takes the outer scope,
+ * appends that block to its code. */
 Scope scope_try(const Scope *scope, TryBlock *try_block);
 void scope_end_try(const Scope *scope, TryBlock *try_block);
-/* The same for an attempt that computes a condition, which an error makes false. */
+/* Ends a try block that computes a condition, and returns the condition, which an error makes
+ * false. */
 Expr *scope_end_try_condition(const Scope *scope, TryBlock *try_block, Expr *truth);
-/* Raises error.execution and abandons the attempt. */
+/* Raises error.execution and leaves the try block. */
 void scope_throw_when(const Scope *scope, Expr *condition, Location at, const char *message);
 void scope_throw(const Scope *scope, Location at, const char *message);
-/* The code does something that only the host sees. */
+/* Marks the step as one that acts on the host, which may change any guessed answer. */
 void scope_act_on_host(const Scope *scope);
 
 /* A local or a variable of the chart, or NULL. */
@@ -95,7 +101,8 @@ Slot *scope_find(const Scope *scope, const char *name);
 Value scope_load(const Scope *scope, Slot *slot);
 /* Stores as the chart does, with the check of a `range`. */
 void scope_store(Scope *scope, Slot *slot, Expr *index, Value value, Location at);
-/* What the scope has certainly stored in is set for all the code that is lowered after it. */
+/* The variables that this scope has certainly assigned count as initialised in all the code that is
+ * lowered after it. */
 void scope_mark_initialised(const Scope *scope);
 
 #endif

@@ -1,3 +1,8 @@
+/* Types are found by abstract interpretation. Each store joins its value's type into the slot's,
+ * and if that grows, another pass follows. A counter would grow in every pass, so after a few its
+ * range is widened to the next of some large bounds. Once nothing grows, narrowing takes back what
+ * proved needless. Strings cannot be widened, so a slot whose strings keep growing becomes
+ * unknown. */
 #include "data/slot.h"
 
 #include "data/datamodel.h"
@@ -5,7 +10,8 @@
 #include "data/object.h"
 #include "data/pass.h"
 
-/* A type may grow in this many passes before it is widened. */
+/* Numbers are widened after growing in NUMBER_GROWTHS passes. Strings are unbounded after growing
+ * in STRING_GROWTHS passes, or past MOST_TAGS. */
 enum { NUMBER_GROWTHS = 3, STRING_GROWTHS = 8, MOST_TAGS = 1024 };
 
 static Slots *slots_list(void) {
@@ -59,7 +65,8 @@ void slot_make_unknown(Slot *slot) {
     escape_type(slot->type);
 }
 
-/* The steps leave room for a product, so that `(h * 31 + x) % 1009` stays an integer. */
+/* The bounds are far enough below 2^53 to leave room for a product, so that `(h * 31 + x) % 1009`
+ * stays an integer. */
 static int64_t bound_widen(int64_t bound) {
     static const int STEPS[] = {0, 12, 24, 31};
     for (int i = 0; i < COUNT_OF(STEPS); i++)
@@ -130,6 +137,7 @@ static void slot_grow(Slot *slot, Type grown) {
         slot_make_unknown(slot);
 }
 
+/* Whether the slot would keep an object whose contents last only for the microstep. */
 static bool outlives_object(const Slot *slot, Type type) {
     Objects objects = type_objects(type);
     EACH (object, objects)
@@ -138,7 +146,9 @@ static bool outlives_object(const Slot *slot, Type type) {
     return false;
 }
 
-/* `s = s + 'x'` in code that runs once cannot go on for ever, though each pass makes it seem so. */
+/* `s = s + 'x'` gives a longer string in every pass, even in code that runs only once. So a slot
+ * that only such code assigns stops taking new strings, in place of becoming unknown. strings_check
+ * cuts the path if it does get one more. */
 static bool has_enough_strings(const Slot *slot, Type grown) {
     return !slot->repeats && slot->role == ROLE_DATA && !slot->owner &&
            slot->string_growths >= STRING_GROWTHS && slot->grew_in_pass != pass.number &&
@@ -175,6 +185,13 @@ bool slots_narrow(void) {
     return narrowed;
 }
 
+const Slot *slot_still_growing(void) {
+    EACH (slot, *slots_list())
+        if (slot->grew_in_pass == pass.number && slot->at.source)
+            return slot;
+    return NULL;
+}
+
 static Type storage_type(const Slot *slot) {
     return slot->unset ? type_join(slot->type, type_of_tag(TAG_UNDEFINED)) : slot->type;
 }
@@ -193,6 +210,7 @@ static Variable *variable_fit(Slot *slot, Variable *variable, const char *suffix
     return variable;
 }
 
+/* Gives the slot the variables that its type needs. */
 static void storage_fit(Slot *slot) {
     Type type = storage_type(slot_in_pass(slot));
     if (type.tags.count > 1)
@@ -218,7 +236,8 @@ Value slot_load(Slot *slot, Expr *index) {
                       slot->number ? expr_element(slot->number, index) : NULL, storage_type(slot));
 }
 
-/* The number is kept at its initial value under other tags, so that equal states look equal. */
+/* While the tag needs no number, the number is kept at its initial value, so that equal states are
+ * equal bytes. */
 static Expr *number_to_store(const Slot *slot, Value value) {
     return expr_select(value_is_kind(value, ATOM_NUMERIC), value.number,
                        expr_integer(slot->number->initial));

@@ -4,6 +4,7 @@
 #define DATA_SLOT_H
 
 #include "data/value.h"
+#include "read/chart.h"
 #include "read/settings.h"
 
 typedef struct Datamodel Datamodel;
@@ -23,37 +24,43 @@ typedef struct Slot {
     bool read;    /* the chart reads it as a field of an event, so the queues must carry it */
     bool repeats; /* code that can run more than once stores in it */
     bool changes_after_guard; /* it may change between a transition's guard and its actions */
-    const void *region;       /* whose transitions store in it */
+    const State *region;      /* the first whose transitions were found to store in it */
     const RangeSetting *range;
-    int number_growths, string_growths, grew_in_pass;
+    int number_growths, string_growths; /* in how many passes its numbers and its tags grew */
+    int grew_in_pass;                   /* the last of those passes */
 
     /* These last for one pass. */
     int pass;
-    Type stored;
-    Variable *tag, *number;
-    int stored_at;    /* by pass.clock */
-    bool initialised; /* the chart's start has stored in it */
+    Type stored; /* the join of what this pass has stored, which widening does not touch */
+    Variable *tag, *number; /* each is NULL while the type leaves it no choice */
+    int stored_at;          /* by pass.clock */
+    bool initialised;       /* the chart assigns it when it starts */
 } Slot;
 
 typedef LIST(Slot *) Slots;
 
-/* Brings a slot to life from its first six fields. */
+/* The caller gives the fields down to `length`. */
 Slot *slot_new(Slot slot);
 Slots slots_all(void);
-/* Such as `pump.limits.high`, with the chart only in a system. */
+/* Such as `pump.limits.high`. The chart's name comes first only in a system. */
 const char *slot_name(const Slot *slot);
-/* Clears the fields that last for one pass, if this pass has not touched it yet. */
+/* Returns the slot, after clearing the fields that last for one pass if they are from an earlier
+ * one. */
 Slot *slot_in_pass(Slot *slot);
 
 /* Adds to its type, with no code. */
 void slot_learn(Slot *slot, Type type);
-/* From now on it is unknown, and so is all that can be reached through it. */
+/* From now on the slot is unknown, and all that can be reached through it escapes. */
 void slot_make_unknown(Slot *slot);
 bool slot_is_unknown(const Slot *slot);
 /* Whether it is data of a chart for which this pass has needed a variable. */
 bool slot_is_in_state(Slot *slot);
-/* After a pass that learned nothing: takes back the widening that proved needless. */
+/* Shrinks each range to what the last pass really stored, and says whether any shrank. Call it only
+ * after a pass that learned nothing. */
 bool slots_narrow(void);
+
+/* A slot with a place in the chart whose type grew in this pass, or NULL. */
+const Slot *slot_still_growing(void);
 
 /* `index` is NULL unless it is an array. */
 Value slot_load(Slot *slot, Expr *index);

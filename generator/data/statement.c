@@ -1,3 +1,5 @@
+/* Statements map onto the model's own: `break`, `continue` and `return` leave a block. Every loop
+ * counts its iterations, and cuts the path if it does not end. */
 #include "data/statement.h"
 
 #include "data/condition.h"
@@ -64,7 +66,8 @@ static Scope loop_test(Scope *scope, Node *node, Stmt *loop) {
     return scope_branch(scope, outer, goes_on);
 }
 
-/* A loop on a guess could run any number of times, so only its reach is followed. */
+/* A loop whose test is guessed could run any number of times. So it is left out, and what it
+ * assigns becomes unknown. */
 static void loop_skip(Scope *scope, Node *node) {
     name_escape_code(scope, node);
     pass_skipped(node->at, node->text);
@@ -166,7 +169,7 @@ static void declaration_lower(Scope *scope, Node *node) {
         scope_store(scope, slot, NULL, evaluate(scope, node->a), node->at);
 }
 
-/* A lone unknown name is how some generators call the host. */
+/* Some code generators write a call of the host as a bare name, without parentheses. */
 static void expression_lower(Scope *scope, Node *node) {
     bool bare = node->kind == NODE_NAME || node->kind == NODE_MEMBER;
     if (evaluate(scope, node).type.unknown && bare) {

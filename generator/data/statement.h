@@ -6,7 +6,7 @@
 
 /* Returns whether control can reach its end. */
 bool statement_lower(Scope *scope, Node *node);
-/* Leaves out code that is not understood, and gives up on what it mentions. */
+/* Leaves out code that is not understood. Every variable that it mentions becomes unknown. */
 void statement_skip(const Scope *scope, const Node *opaque);
 
 #endif

@@ -1,11 +1,12 @@
-/* A type is a set of ECMAScript values. All zeros is the empty one: nothing has flowed there. */
+/* A type is a set of ECMAScript values. All zeros is the empty set, the type of a slot in which
+ * nothing has been stored. */
 #ifndef DATA_TYPE_H
 #define DATA_TYPE_H
 
 #include "data/atom.h"
 #include "model/code.h"
 
-/* Sorted and immutable. */
+/* A set of small numbers, such as tags. It is sorted and immutable. */
 typedef struct {
     const int *items;
     int count;
@@ -22,21 +23,21 @@ typedef struct {
     struct {
         const double *items;
         int count;
-    } listed; /* all of them, where they are few */
+    } listed; /* all the numbers if they are few, and otherwise none */
 } NumberSet;
 
 typedef struct {
-    bool unknown; /* lurch does not track the value; its tags are those that it may alias */
+    bool unknown; /* it may be any value; its tags only say which objects it may alias */
     IdSet tags;
     bool may_be[2];    /* with TAG_BOOLEAN: false, true */
     NumberSet numbers; /* with TAG_NUMBER */
-    IdSet origins;     /* the inferred payload fields that it is computed from */
+    IdSet origins;     /* the Field.id of each inferred payload field that it comes from */
 } Type;
 
 Type type_of_constant(Constant constant);
 Type type_of_tag(int tag);
 Type type_join(Type a, Type b);
-/* For a type and its join with another: whether they are the same. */
+/* Whether two types are the same, given that one includes the other. */
 bool type_same(Type a, Type b);
 /* Only those of its numbers that lie in low..high. */
 Type type_clamp(Type type, int64_t low, int64_t high);
@@ -48,6 +49,7 @@ unsigned type_kinds(Type type);
 bool type_is_empty(Type type);
 /* Whether it is known, has values, and has only values of these kinds. */
 bool type_only(Type type, unsigned kinds);
+/* Whether it has exactly one value. */
 bool type_is_single(Type type);
 /* Whether it may be 0 or -0, and comparing its number cannot tell which. */
 bool type_hides_sign_of_zero(Type type);

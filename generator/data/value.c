@@ -135,7 +135,8 @@ Value value_select(Expr *condition, Value yes, Value no) {
     Expr *tag = type_is_empty(yes.type)  ? no.tag
                 : type_is_empty(no.type) ? yes.tag
                                          : expr_select(condition, yes.tag, no.tag);
-    /* Either side may be safe to evaluate only under its own half of the condition. */
+    /* The condition stays even if one side has no value, since the other side may be safe to
+     * evaluate only under it. */
     if (type_is_empty(yes.type) != type_is_empty(no.type))
         tag = type_is_empty(no.type) ? expr_select(condition, tag, expr_integer(tag->low))
                                      : expr_select(condition, expr_integer(tag->low), tag);
@@ -169,7 +170,8 @@ Value value_by_key(Expr *key, const int *keys, Values results) {
     Type type = types_join(results.items, results.count);
     if (type.unknown)
         return value_make(NULL, NULL, type);
-    /* Keys with no row of their own must not reach a table, or a neighbour's guarded operand. */
+    /* Each remaining key gets a harmless row. Without one, it could index outside a table, or fall
+     * to another key's expression, which may be unsafe to evaluate for it. */
     EACH (result, results) {
         int its_key = keys ? keys[result_at] : result_at;
         if (tags.count && type_is_empty(result.type))
@@ -196,6 +198,8 @@ Value value_snapshot(Code *code, Value value) {
     return value;
 }
 
+/* These three add the values under one tag to `constants`. Each returns an expression for the index
+ * of the actual value, or NULL if they are too many. */
 static Expr *listed_enumerate(Expr *number, NumberSet set, Constants *constants) {
     Lookup rows = {0};
     Expr *which = NULL;
@@ -212,8 +216,6 @@ static Expr *listed_enumerate(Expr *number, NumberSet set, Constants *constants)
     }
     return set.real ? which : lookup_expr(pass.model, number, rows);
 }
-
-/* These add the values under one tag, and return an expression for the index of the present one. */
 
 static Expr *range_enumerate(Expr *number, Constant first, int64_t count, Constants *constants) {
     if (count > MOST_ENUMERATED)

@@ -10,6 +10,7 @@
 #include "lower/structure/descriptor.h"
 #include "lower/structure/regions.h"
 
+/* Whether entering its parent with no target enters this state. */
 static bool is_default(const State *state) {
     const State *parent = state->parent;
     if (parent->kind == STATE_PARALLEL || !parent->initial)
@@ -20,6 +21,7 @@ static bool is_default(const State *state) {
     return child_toward(parent, target) == state;
 }
 
+/* The first instance of the same chart. */
 static const Instance *first_copy(const Instance *instance) {
     EACH (other, charts.instances)
         if (other->chart == instance->chart)
@@ -97,7 +99,8 @@ static void events_describe(void) {
     }
 }
 
-/* Top-level states that no transition connects are there to be included elsewhere. */
+/* Whether the chart is a collection of states for others to include: it has several at the top
+ * level, and no transition leads anywhere. */
 static bool is_library(const Chart *chart) {
     EACH (transition, chart->transitions)
         if (transition->targets.count)

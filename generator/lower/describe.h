@@ -2,7 +2,7 @@
 #ifndef LOWER_DESCRIBE_H
 #define LOWER_DESCRIBE_H
 
-/* Call it after the last pass. */
+/* Adds them to the model of the last pass. */
 void model_describe(void);
 
 #endif

@@ -1,3 +1,8 @@
+/* The driver of the lowering, which has three nested loops. The innermost repeats the pass until
+ * one learns nothing (see data/pass.h). The next then draws the conclusions that rest on what the
+ * charts never do, such as which events must come from outside, and goes round again if they add
+ * anything. Knowledge only grows, so if a later discovery shows such a conclusion to be wrong, the
+ * outermost loop restarts from nothing, keeping only what rules that conclusion out. */
 #include "lower/lower.h"
 
 #include "data/datamodel.h"
@@ -13,7 +18,7 @@
 #include "lower/semantics/transition.h"
 #include "lower/structure/regions.h"
 
-enum { MOST_NARROWINGS = 4 };
+enum { MOST_PASSES = 5000, MOST_NARROWINGS = 4 };
 
 static void claims_lower(void) {
     EACH (claim, pass.settings->claims) {
@@ -32,7 +37,8 @@ static void claims_lower(void) {
     }
 }
 
-/* Even a transition that no known event sets off says what the chart sends and assigns. */
+/* Lowers every transition, even one that no known event enables yet, since what it sends and
+ * assigns decides which events are inputs. */
 static void transitions_lower(Instance *instance) {
     EACH (transition, instance->chart->transitions) {
         Code unused = {0};
@@ -40,7 +46,7 @@ static void transitions_lower(Instance *instance) {
     }
 }
 
-static void pass_run(void) {
+void lowering_pass(void) {
     pass_begin();
     EACH (instance, charts.instances)
         instance_prepare(instance);
@@ -61,20 +67,38 @@ static void pass_run(void) {
             instance_complete_clearing(instance);
 }
 
-/* Some conclusions rest on what the chart does not do, so they wait until the passes have settled.
- * Returns false if a later discovery undid one, so that the learning must start afresh. */
-static bool passes_run(Map *retracted) {
-    int unbounded_strings = pass.unbounded_count;
-    int narrowings = 0;
+static _Noreturn void passes_fail(int most_passes) {
+    const Slot *slot = slot_still_growing();
+    fail_at(slot ? slot->at : charts.instances.items[0]->chart->at,
+            "after %d passes over the chart, which is the limit, lurch still finds new %s",
+            most_passes,
+            slot ? string_format("values for '%s'", slot_name(slot)) : "events or data in it");
+}
+
+typedef struct {
+    int passes, most_passes;
+    Map retracted; /* for inputs_infer */
+} Progress;
+
+static void passes_repeat(Progress *progress) {
     do {
-        do
-            pass_run();
-        while (pass.learned);
-        if (pass.unbounded_count > unbounded_strings) {
-            *retracted = (Map){0};
+        if (progress->passes++ == progress->most_passes)
+            passes_fail(progress->most_passes);
+        lowering_pass();
+    } while (pass.learned);
+}
+
+/* False if the passes must restart. */
+static bool conclusions_draw(Progress *progress) {
+    int unbounded_before = pass.unbounded_count, narrowings = 0;
+    do {
+        passes_repeat(progress);
+        if (pass.unbounded_count > unbounded_before) {
+            /* What the charts seemed to send may have come from those strings. */
+            progress->retracted = (Map){0};
             return false;
         }
-        if (!inputs_infer(retracted))
+        if (!inputs_infer(&progress->retracted))
             return false;
         inputs_add_compared_names();
         pass.learned = pass.learned || fields_make_opaque();
@@ -84,7 +108,14 @@ static bool passes_run(Map *retracted) {
     return true;
 }
 
-/* A trace with guesses came from a search, and needs the very model that made it. */
+void lowering_converge(int most_passes) {
+    Progress progress = {.most_passes = most_passes};
+    while (!conclusions_draw(&progress))
+        tables_clear(UNTIL_RESTART);
+}
+
+/* Whether the model should compute with the trace's own payloads. Not if the trace has guesses:
+ * then a search wrote it, and it needs the very model that the search ran. */
 static bool payloads_are_given(const Trace *trace) {
     bool given = false;
     EACH (line, *trace) {
@@ -95,8 +126,7 @@ static bool payloads_are_given(const Trace *trace) {
     return given;
 }
 
-Model *lower(Charts named, const Settings *settings, const Trace *trace) {
-    Map retracted = {0};
+void lowering_begin(Charts named, const Settings *settings, const Trace *trace) {
     pass = (Pass){.settings = settings,
                   .number = pass.number + 1,
                   .payloads_given = trace && payloads_are_given(trace)};
@@ -108,10 +138,17 @@ Model *lower(Charts named, const Settings *settings, const Trace *trace) {
         fail_at(named.items[1]->at, "a system of several charts needs `semantics scxml`");
     if (settings->semantics != SEMANTICS_SCXML)
         regions_check(named.items[0]);
-    while (!passes_run(&retracted))
-        tables_clear(UNTIL_RESTART);
+}
+
+Model *lowering_finish(void) {
     if (pass.error.text)
         fail_at(pass.error.at, "%s", pass.error.text);
     model_describe();
     return pass.model;
+}
+
+Model *lower(Charts named, const Settings *settings, const Trace *trace) {
+    lowering_begin(named, settings, trace);
+    lowering_converge(MOST_PASSES);
+    return lowering_finish();
 }

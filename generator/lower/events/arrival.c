@@ -1,3 +1,6 @@
+/* Each field of the payload is one choice of the model. The runtime knows nothing of JSON, so each
+ * choice is named by the text that comes before its value, such as `{"speed": `. Writing the names
+ * and the chosen values in turn gives the payload as a trace shows it. */
 #include "lower/events/arrival.h"
 
 #include "data/evaluate.h"
@@ -8,7 +11,7 @@ typedef struct {
     Code *code;
     Input *input;
     LurchChoiceKind kind;
-    Text json; /* since the last choice */
+    Text json; /* the text since the last choice */
 } Arrival;
 
 static int field_choice_add(const Arrival *arrival, const Field *field, Names labels,
@@ -63,7 +66,9 @@ static const Node *example_find(const Input *input) {
     return NULL;
 }
 
-/* In a replay of given payloads it takes one of theirs, so as not to spoil what they compute. */
+/* An opaque field is unknown. But when a trace gives the payloads, an unknown value here would make
+ * unknown every variable that it is stored in, even for the trace's own values. So the field then
+ * takes a value from the trace. */
 static Value opaque_value(Arrival *arrival, const Field *field, const Node *example) {
     bool whole = field == arrival->input->payload;
     if (!whole)
@@ -104,6 +109,7 @@ static void field_arrive(Arrival *arrival, const Field *field, const Node *examp
         text_print(&arrival->json, "}");
 }
 
+/* The payload is the JSON on the input's line of the trace. */
 static void traced_arrive(Code *code, const Input *input) {
     const Event *event = input->event;
     Context context = {.instance = event->recipient, .state = event->recipient->chart->root};

@@ -1,11 +1,12 @@
-/* The payload with which an input arrives: a choice for each field, and the JSON around them. */
+/* The arrival of an input: when it is possible, and the choice of its payload. */
 #ifndef LOWER_EVENTS_ARRIVAL_H
 #define LOWER_EVENTS_ARRIVAL_H
 
 #include "lower/events/input.h"
 
-/* Chooses the payload and makes the input the current event. Returns the end of its JSON. `kind`
- * is LURCH_CHOICE_FIELD where the payload goes on the move's own line, and otherwise _DETAIL. */
+/* Chooses the payload and makes the input the current event. `kind` is LURCH_CHOICE_FIELD if a
+ * trace shows the payload as JSON on the move's own line, and then this returns Move.payload_end.
+ * Otherwise it is LURCH_CHOICE_DETAIL, and each field gets a line of its own. */
 const char *arrival_lower(Code *code, Input *input, LurchChoiceKind kind);
 
 /* Whether it can arrive now, as far as its `when` and its services say. */

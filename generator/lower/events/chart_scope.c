@@ -30,7 +30,7 @@ static Expr *missing_state(const char *id, Location at) {
     return expr_integer(0);
 }
 
-/* The state that a setting names, in whichever chart has it. */
+/* In() in a setting, which may name a state of any chart, as `id` or as `chart.id`. */
 static Expr *setting_in_state(const char *id, Location at) {
     Expr *found = NULL;
     EACH (instance, charts.instances) {
@@ -105,8 +105,9 @@ static Datamodel *datamodel_declaring(const char *name, Location at) {
 static const ChartCallbacks CALLBACKS = {in_state, system_variable_load, raise_error,
                                          datamodel_named, datamodel_declaring};
 
-/* Only transitions of different regions can fire in one microstep. */
-static const void *region_of(const Context *context) {
+/* The innermost region around the context's state. NULL if the chart never fires several
+ * transitions in one microstep, since regions then cannot disturb each other. */
+static const State *region_of(const Context *context) {
     const State *state = context->state;
     if (!*instance_fires_several(context->instance))
         return NULL;

@@ -1,10 +1,12 @@
-/* What the chart's expressions can see of SCXML: In(), the system variables, and errors. */
+/* Scopes for the expressions of a chart and of its settings. They give data/ what it needs of
+ * SCXML: In(), the system variables, and error.execution. */
 #ifndef LOWER_EVENTS_CHART_SCOPE_H
 #define LOWER_EVENTS_CHART_SCOPE_H
 
 #include "lower/structure/instance.h"
 
-/* The site must outlive the scope. What can fail is lowered in it only through an attempt. */
+/* The context must outlive the scope. The scope has no try block, so use scope_try before lowering
+ * anything that can raise an error. */
 Scope chart_scope(const Context *context, Code *code);
 
 /* A setting's condition, which is false where it would raise an error. */

@@ -32,6 +32,8 @@ Event event_from(const Scope *scope, const char *name, EventType type, Location 
                    .recipient = instance};
 }
 
+/* A chart that fills its own queue is most likely in an endless loop, so the fault is a
+ * livelock. */
 static int own_overflow(const Queue *queue, const char *which, const Event *event, Location at,
                         int state) {
     return pass_fault((Fault){

@@ -1,5 +1,5 @@
-/* Every event that can occur is known while generating, down to its sender and its ids, so at run
- * time an event is a number and perhaps a parcel. Number 0 is no event. */
+/* Events. Every event that can occur is known while generating, down to its sender and its ids. So
+ * at run time an event is just a number, and perhaps a payload. Number 0 means no event. */
 #ifndef LOWER_EVENTS_EVENT_H
 #define LOWER_EVENTS_EVENT_H
 
@@ -34,16 +34,17 @@ Event *event_add(Event like);
  * an `origin`, it is that action's own, and no other action shares it. */
 Event *event_find(Event like, const Action *origin);
 Events events_all(void);
-/* The event being handled. */
+/* The variable that holds the number of the current event, the one being handled. */
 Variable *event_variable(void);
 
-/* Notes that the chart may come to handle it. */
+/* Notes that the chart may get the event. */
 void event_reaches(Event *event, const Instance *instance);
+/* Of the events that the chart may get: all, and those that the transition matches. */
 Events events_of_instance(const Instance *instance);
 Events events_of_transition(const Instance *instance, const Transition *transition);
 /* Adds the event to a list that lasts from pass to pass, unless it is there. */
 void events_learn(Events *events, Event *event);
-/* Each once, by number. */
+/* Sorts the list in place by number, and drops repeats. */
 Events events_in_order(Events events);
 
 #endif

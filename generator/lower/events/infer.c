@@ -1,3 +1,10 @@
+/* An awaited event that nothing raises or sends is plainly an input. One that is sent may be an
+ * input too, if the <send> can be reached only after the event has already come, as in a chart that
+ * echoes what it gets.
+ *
+ * So this works out which states and transitions can be reached, ignoring guards, when a given set
+ * of descriptors is supplied from outside. One such computation is a round. A descriptor is an
+ * input if it stays unavailable even in a round that supplies all the others. */
 #include "lower/events/infer.h"
 
 #include "data/pass.h"
@@ -7,7 +14,8 @@
 
 #include <string.h>
 
-/* Past this many, the descriptors that are both sent and stuck are taken in document order. */
+/* At most this many descriptors get a round of their own. The rest are made inputs in document
+ * order, as far as they are needed. */
 enum { MOST_WITHHELD = 200 };
 
 typedef struct {
@@ -15,21 +23,22 @@ typedef struct {
     const Transition *transition;
 } Waiter;
 
-/* One descriptor, in one chart and those that it forwards to. */
+/* One descriptor, as awaited by one chart and by those that it forwards events to. */
 typedef struct {
     const char *descriptor;
     Instance *home;
     LIST(Waiter) waiters;
-    bool delivered, is_input;
-    int available_in; /* a trial's number */
+    bool delivered; /* some chart raises or sends an event that it matches */
+    bool is_input;
+    int available_in; /* the last round that supplied it */
 } Awaited;
 
 typedef LIST(Awaited *) Awaiteds;
 
-/* A state or a transition, and the descriptors that reaching it supplies. */
+/* A state or a transition. */
 typedef struct {
-    Awaiteds supplies;
-    int reached_in;
+    Awaiteds supplies; /* the descriptors that match what it raises and sends */
+    int reached_in;    /* the last round that reached it */
 } Place;
 
 typedef struct {
@@ -40,6 +49,7 @@ typedef struct {
 typedef struct {
     Awaiteds all;
     int round;
+    /* The worklists: states newly reached, and descriptors newly available. */
     LIST(Visit) states;
     Awaiteds arrivals;
 } Reachability;
@@ -161,7 +171,8 @@ static bool is_never_inferred(const Awaited *awaited) {
     return event_is_standard(awaited->descriptor);
 }
 
-/* With `withheld`, every other descriptor is on offer. Without, only those that nothing sends. */
+/* With `withheld`, the outside supplies every other descriptor. With NULL, it supplies the inputs
+ * found so far, and the descriptors that nothing sends. */
 static void round_run(Reachability *reach, const Awaited *withheld) {
     reach->round++;
     EACH (awaited, reach->all)
@@ -188,7 +199,7 @@ static void inputs_decide(Reachability *reach) {
         round_run(reach, awaited);
         awaited->is_input = is_unavailable(reach, awaited);
     }
-    /* Events that only bring each other about need one of them from outside. */
+    /* Where events only cause each other, in a cycle, one of them must come from outside. */
     round_run(reach, NULL);
     EACH (awaited, reach->all)
         EACH (waiter, awaited->waiters)
@@ -199,7 +210,7 @@ static void inputs_decide(Reachability *reach) {
             }
 }
 
-/* The name of the input that `*` gives: one that nothing else matches. */
+/* The input for `*` needs a name that no other descriptor matches. */
 static const char *other_name(const Awaited *any) {
     const char *name = "other";
     while (awaited_of(any->home, name)->descriptor)
@@ -211,6 +222,7 @@ static const char *retraction_key(const Instance *home, const char *descriptor) 
     return string_format("%d %s", home->number, descriptor);
 }
 
+/* Whether an `input` setting already gives an event for this descriptor. */
 static bool is_declared(const Awaited *awaited) {
     EACH (setting, pass.settings->inputs)
         if (!string_equal(awaited->descriptor, "*") &&

@@ -1,5 +1,4 @@
-/* Which of the events that transitions await come from outside: those that a chart cannot reach a
- * <raise> or <send> of without first getting them. Reach is estimated without guards. */
+/* Infers which of the events that transitions await come from outside. */
 #ifndef LOWER_EVENTS_INFER_H
 #define LOWER_EVENTS_INFER_H
 
@@ -7,9 +6,10 @@
 
 #include <stdbool.h>
 
-/* Adds the inputs that the deliveries known so far call for. One that was added before and is now
- * seen to be made inside goes in `retracted`, which is never added again, and then this returns
- * false: all that was learned with it must be forgotten. */
+/* Adds the inputs that are needed, given the deliveries known so far. It may find that an earlier
+ * call added one that the charts can make themselves. Then it puts that in `retracted`, so that it
+ * is not added again, and returns false: the passes must restart, to forget what that input taught
+ * them. */
 bool inputs_infer(Map *retracted);
 
 #endif

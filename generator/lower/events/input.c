@@ -110,6 +110,8 @@ static void input_declare(const InputSetting *setting, Instance *recipient, cons
         field_declare(input, &setting->fields.items[i]);
 }
 
+/* Gives the input to each chart that awaits it, and says whether any does. If `qualified`, the
+ * setting's event must start with that chart's name. */
 static bool setting_declare(const InputSetting *setting, bool qualified) {
     bool declared = false;
     EACH (instance, charts.instances) {
@@ -165,6 +167,8 @@ void inputs_add_results(Invocation *service) {
         failures_add(service, service->parent->chart->states.items[below]);
 }
 
+/* Whether the name cannot be an input's: a chart or the processor makes it, or a trace cannot spell
+ * it. */
 static bool is_made_inside(const Instance *instance, const char *name) {
     Events events = events_of_instance(instance);
     EACH (event, events)
@@ -202,6 +206,7 @@ static Instance *traced_recipient(const TraceLine *line) {
     return charts.instances.items[0];
 }
 
+/* Whether the input's ordinary move can replay the line. */
 static bool has_own_move(const Input *input, const TraceLine *line) {
     const Field *payload = input ? input->payload : NULL;
     return input && pass.settings->semantics == SEMANTICS_SCXML &&

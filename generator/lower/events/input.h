@@ -1,4 +1,5 @@
-/* The events that can arrive from outside. */
+/* Inputs: the events that can arrive from outside. They are declared by settings, inferred from the
+ * chart (see infer.h), or taken from the trace that is being replayed. */
 #ifndef LOWER_EVENTS_INPUT_H
 #define LOWER_EVENTS_INPUT_H
 
@@ -10,29 +11,32 @@ typedef struct Input {
     const char *descriptor;      /* that it was inferred from, or NULL */
     const InputSetting *setting; /* that declares it, or NULL */
     LIST(Invocation *) services; /* whose result it is; it arrives only while one of them runs */
-    const TraceLine *line;       /* only for one that a replay adds */
+    const TraceLine *line;       /* of the trace that it is taken from, or NULL */
     Field *payload, *name;       /* NULL until the chart reads _event */
 } Input;
 
 typedef LIST(Input *) Inputs;
 
 Inputs inputs_all(void);
+/* The recipient's input of this name, which is added if it is new. */
 Input *input_add(Instance *recipient, const char *name, Location at);
 /* Adds those that the settings declare. */
 void inputs_declare(void);
-/* Adds the end and the failures of a service of the host, where the chart awaits them. */
+/* Adds the events by which a service of the host ends or fails, if the chart awaits them. */
 void inputs_add_results(Invocation *service);
-/* Adds those whose names the chart compares _event.name with. */
+/* Adds an input for each name that the chart compares an inferred input's _event.name with. */
 void inputs_add_compared_names(void);
-/* Adds those that the trace has and the model would otherwise have no move for. */
+/* Adds an input for each line of the trace that no other input can replay. */
 void inputs_add_traced(void);
 
-/* The chart reads the input's _event, whose `name` is this slot. */
+/* Starts to infer the input's name and payload, because the chart reads its _event. `name` is the
+ * slot of _event.name. */
 void input_infer_from_use(Input *input, Slot *name);
 
 /* Its line in a trace, without a payload. */
 const char *input_line(const Input *input);
-/* The chart to which an outside event for this one is given: its parent, if that forwards all. */
+/* The chart that gets the inputs meant for this one. That is the chart itself, unless it is invoked
+ * with `autoforward`, and so gets them through its parent. */
 Instance *input_home(Instance *instance);
 
 #endif

@@ -5,6 +5,7 @@
 #include "data/object.h"
 #include "data/pass.h"
 
+/* An object that is nested deeper than this in a payload is unknown. */
 enum { DEEPEST_COPY = 4 };
 
 static int place_find(const PayloadSlots *payload, const Slot *slot) {
@@ -62,7 +63,8 @@ static void row_set(Packing *packing, Slot *slot, Value value) {
     packing->row.items[place] = value;
 }
 
-/* The object that the slot holds in place of the sender's. */
+/* Puts in the slot an object that stands for the sender's `original`, and returns it. With NULL, it
+ * is the object that holds the parameters. */
 static Object *copy_in(Packing *packing, Slot *slot, const Object *original) {
     TABLE(Object *, copies, UNTIL_RESTART);
     Object **copy = RECORD(copies, KEY(slot, original));

@@ -5,6 +5,7 @@
 
 enum { USUAL_CAPACITY = 16 };
 
+/* `burst` is the most events that one microstep can add. */
 static int capacity_for(int burst) {
     if (pass.settings->queue)
         return pass.settings->queue;
@@ -16,6 +17,8 @@ static Burst burst_of(const Chart *chart) {
     return MEMOIZED(bursts, KEY(chart), burst_estimate(chart));
 }
 
+/* Gives the queue its variables for this pass, and brings their sizes up to date with what has been
+ * learned. */
 static Queue *queue_fit(Queue *queue, int capacity) {
     if (capacity != queue->capacity) {
         pass.learned |= queue->events.count > 0;

@@ -1,5 +1,6 @@
-/* Event queues, and the list of timers. Entries are kept at the front and unused room is cleared,
- * so that equal queues are equal bytes. A queue that nothing enters has no variables. */
+/* Event queues, and the list of timers. Each is an array of event numbers with a length. Entries
+ * are kept at the front and unused room is cleared, so that equal queues are equal bytes. A queue
+ * that no event enters has no variables. */
 #ifndef LOWER_EVENTS_QUEUE_H
 #define LOWER_EVENTS_QUEUE_H
 
@@ -10,7 +11,7 @@ typedef struct {
     Role role;
     int capacity;
     Events events; /* that it may hold */
-    Slots columns; /* for the rows of their parcels */
+    Slots columns; /* arrays beside the entries: column i holds value i of each payload's row */
 
     /* These last for one pass. */
     int pass;
@@ -26,8 +27,9 @@ Expr *queue_length(Queue *queue);
 Expr *queue_is_empty(Queue *queue);
 Expr *queue_entry(Queue *queue, Expr *index);
 
+/* Notes that the queue may hold the event. */
 void queue_admit(Queue *queue, Event *event);
-/* Writes an entry where there is none. */
+/* Fills an entry that is clear. */
 void queue_write(Code *code, Queue *queue, Expr *index, Event *event, Values row);
 /* `overflow` is the fault for a full queue. */
 void queue_append(Code *code, Queue *queue, Event *event, Values row, int overflow);

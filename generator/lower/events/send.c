@@ -1,3 +1,7 @@
+/* The type, the target and the event of a <send> may all be computed, but each can have only a few
+ * values. So the <send> becomes nested switches over those three, and each innermost case knows its
+ * event and its recipient. It puts the event in a queue, arms a timer, acts on the host, or raises
+ * an error. */
 #include "lower/events/send.h"
 
 #include "data/evaluate.h"
@@ -29,6 +33,7 @@ typedef struct {
     bool or_host; /* the <invoke> that it names may be the host's */
 } Route;
 
+/* Whether a <send> of this type, which may be NULL, is for a chart. */
 static bool route_is_scxml(const char *type) {
     return !type || !*type || string_equal(type, "scxml") || string_equal(type, SCXML_PROCESSOR);
 }
@@ -63,6 +68,7 @@ static bool invocations_route(const Instance *sender, const char *id, Route *rou
     return found;
 }
 
+/* Where the <send> goes. `target` is NULL if it has none. */
 static Route route_find(Instance *sender, const char *target) {
     Route route;
     if (!target || !*target)
@@ -89,7 +95,8 @@ static Route route_find(Instance *sender, const char *target) {
 enum { USUAL_DELAY_MS = 1000 };
 static const int64_t MOST_UNITS = (int64_t)1 << 31;
 
-/* Nothing says how long it is, so it is tried as short as any other delay, and longer than all. */
+/* An unknown delay is guessed to be either as short as the chart's shortest, or longer than all the
+ * others. */
 static Expr *delay_guess(Scope *scope, const Node *delay) {
     static const char *labels[] = {"short", "long"};
     int64_t shortest, longest;
@@ -106,6 +113,7 @@ static Expr *delay_guess(Scope *scope, const Node *delay) {
     return expr_select(is_long, expr_integer(*long_one), expr_integer(shortest));
 }
 
+/* A delay that is one of the constants, at the index `which`. */
 static Expr *delay_listed(Scope *scope, const Node *delay, Constants constants, Expr *which) {
     Lookup units = {0}, invalid = {0};
     EACH (constant, constants) {
@@ -124,7 +132,7 @@ static Expr *delay_listed(Scope *scope, const Node *delay, Constants constants, 
     return lookup_expr(pass.model, which, units);
 }
 
-/* An integer that is too free to list, times the unit that follows it. */
+/* A delay such as `n + 'ms'`, where n has too many values to list. */
 static Expr *delay_scaled(const Scope *scope, const Node *delay, Value count, double unit_ms) {
     int64_t unit = delay_in_units(unit_ms);
     Expr *number = count.number, *positive = expr_binary(EXPR_LESS, expr_integer(0), number);
@@ -159,6 +167,7 @@ static Expr *delay_compute(Scope *scope, Node *delay) {
     return delay_guess(scope, delay);
 }
 
+/* A snapshot of the delay, in the model's units. NULL gives 0. */
 static Expr *delay_evaluate(Scope *scope, Node *delay) {
     return delay ? value_snapshot(scope->code, value_number(delay_compute(scope, delay))).number
                  : expr_integer(0);
@@ -229,7 +238,8 @@ static void event_post(Scope *scope, const Sending *sending, const char *name,
     code_if(scope->code, at_once, now, later);
 }
 
-/* Hosts listen to what a chart sends to itself, so an event that it does not await is for them. */
+/* A host can listen to the events that a chart sends to itself. One that the chart does not await,
+ * other than by `*`, is taken to be meant for the host. */
 static bool is_for_listeners(const Instance *instance, const char *name) {
     const Descriptor *descriptor = descriptor_find(instance->chart, name);
     for (; descriptor->wider; descriptor = descriptor->wider)
@@ -239,6 +249,8 @@ static bool is_for_listeners(const Instance *instance, const char *name) {
     return !pass.settings->closed;
 }
 
+/* Sends to the first of the route's recipients that is alive. If none is, that is
+ * error.communication. */
 static void chart_send(Scope *scope, const Sending *sending, const char *name) {
     Instance *sender = scope->context->instance;
     Stmt *sent = stmt_open(STMT_BLOCK);
@@ -321,7 +333,7 @@ static bool is_constant_text(const Node *attribute) {
     return !attribute || (attribute->kind == NODE_CONSTANT && attribute->constant.string);
 }
 
-/* Then its data matters only for the errors that it can raise. */
+/* If so, the event and its payload matter only for the errors that evaluating them can raise. */
 static bool is_plainly_for_host(Instance *sender, const Send *send) {
     if (is_constant_text(send->type) && send->type && !route_is_scxml(send->type->constant.string))
         return true;
@@ -329,7 +341,8 @@ static bool is_plainly_for_host(Instance *sender, const Send *send) {
            route_find(sender, send->target->constant.string).kind == ROUTE_HOST;
 }
 
-/* A computed name passes through a slot, which gives up if the names grow without end. */
+/* A computed name is also stored in a slot, only so that it becomes unknown if each pass finds more
+ * names. */
 static Value name_evaluate(Scope *scope, const Action *action) {
     Value name = attribute_evaluate(scope, action->send.event);
     if (is_constant_text(action->send.event) || type_kinds(name.type) & ATOM_REFERENCE)
@@ -349,11 +362,11 @@ static void attributes_evaluate(Scope *scope, Sending *sending) {
     sending->type = attribute_evaluate(scope, send->type);
     sending->target = attribute_evaluate(scope, send->target);
     if (is_plainly_for_host(scope->context->instance, send)) {
-        Node *shown[] = {send->event, send->delay};
+        Node *attributes[] = {send->event, send->delay};
         rest.use = USE_OUTPUT;
-        for (int i = 0; i < COUNT_OF(shown); i++)
-            if (shown[i])
-                evaluate(&rest, shown[i]);
+        for (int i = 0; i < COUNT_OF(attributes); i++)
+            if (attributes[i])
+                evaluate(&rest, attributes[i]);
         payload_evaluate(&rest, &send->payload);
         return;
     }

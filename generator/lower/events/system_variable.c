@@ -1,3 +1,8 @@
+/* Each event has its own _event object, whose members are constants apart from the payload. Reading
+ * _event picks among the objects of the events that can be the current one there, which are called
+ * its causes. In a transition those are the events that it matches. In <onentry>, <onexit> and
+ * eventless transitions they are found by going back over the transitions that lead there. Too many
+ * causes are safe, but make the types wider than they need be. */
 #include "lower/events/system_variable.h"
 
 #include "analyse/domain.h"
@@ -13,7 +18,9 @@ typedef struct {
     bool none; /* it may also run before any event */
 } Causes;
 
-/* By State.number, the transitions that enter or leave nothing above or beside that state. */
+/* By State.number: the transitions for which this is the outermost state that they enter, and that
+ * they leave. Any transition that enters or leaves a state is listed at that state or an
+ * ancestor. */
 typedef struct {
     Transitions *entering, *leaving;
 } Crossings;
@@ -45,12 +52,13 @@ static const Crossings *crossings_of(const Chart *chart) {
 typedef struct {
     const Instance *instance;
     Causes causes;
-    bool any;
-    PointerMap visited; /* states */
-    States pending;     /* whose entry may be the cause */
+    bool any;           /* every event of the chart may be a cause */
+    PointerMap visited; /* the states in `pending` */
+    States pending;     /* whatever can cause the entry of these is a cause too */
 } CauseSearch;
 
-/* Whether the chart cannot rest in the state, and so takes no event there. */
+/* Whether the chart always leaves the state at once, so that the event which entered it is still
+ * the current one. */
 static bool is_passed_through(const State *state) {
     EACH (transition, state->transitions)
         if (!transition->events.count && !transition->condition && transition->targets.count)
@@ -120,6 +128,7 @@ static Causes causes_find(const Context *context) {
     return (Causes){events_in_order(search.causes.events), search.causes.none};
 }
 
+/* An object that the platform provides, and to which it may add fields of its own. */
 static Object *record_new(Location at, const char *name) {
     Object *object = object_new(at, ROLE_STEP, NULL);
     object->name = name;

@@ -1,3 +1,7 @@
+/* The model has no clock, which would make every state new. It keeps the pending timers in the
+ * order that they will fire, each with the time left to it, and time passes by subtracting from
+ * them all. It passes either up to the first deadline, or by a whole number of ticks that stops
+ * short of it, so that an input can arrive in between. */
 #include "lower/events/timer.h"
 
 #include "data/pass.h"
@@ -5,13 +9,15 @@
 
 #include <math.h>
 
-/* The default tick divides the longest delay into no more steps than this. */
+/* The default tick divides the longest delay into at most MOST_TICKS steps. If some delay has a
+ * fraction, a millisecond is FINE_SCALE units of time. */
 enum { MOST_TICKS = 24, FINE_SCALE = 1000 };
 static const int64_t LONGEST_DELAY = (int64_t)1 << 50;
 
 typedef struct {
-    bool fine; /* some delay is no whole number of milliseconds */
-    int64_t divisor, shortest, longest;
+    bool fine;       /* some delay is no whole number of milliseconds */
+    int64_t divisor; /* the greatest that all the delays have in common */
+    int64_t shortest, longest;
 } Delays;
 
 static Delays *delays(void) {
@@ -69,7 +75,7 @@ static Expr *time_left(Expr *index) {
     return expr_element(queue->due, expr_within(index, 0, queue->capacity - 1));
 }
 
-/* Shared code, with one argument and one result. */
+/* A procedure, with the variables that pass its argument and its result. */
 typedef struct {
     Variable *argument, *result;
     Procedure *procedure;
@@ -87,7 +93,8 @@ static Variable *counter_new(void) {
     return pass_variable("timer", ROLE_SCRATCH, 0, timers()->capacity);
 }
 
-/* Given a delay, makes an empty entry for it after those that are due no later. */
+/* Takes a delay, inserts a clear entry after the timers that are due no later, and gives its
+ * index. */
 static const Routine *room_routine(void) {
     TABLE(Routine, table, ONE_PASS);
     Routine *routine = ONLY_RECORD(table);
@@ -111,6 +118,7 @@ static const Routine *room_routine(void) {
     return routine;
 }
 
+/* Takes the index of a timer, and removes it. */
 static const Routine *removal_routine(void) {
     TABLE(Routine, table, ONE_PASS);
     Routine *routine = ONLY_RECORD(table);
@@ -123,7 +131,7 @@ static const Routine *removal_routine(void) {
     return routine;
 }
 
-/* Runs `body` for each timer that is one of the events, with `counter` at its place. */
+/* Runs `body` for each pending timer whose event is one of these, with its index in `counter`. */
 static void timers_visit(Code *code, Events events, Variable *counter, Code body) {
     LIST(Expr *) tests = {0};
     Expr *at = expr_variable(counter);
@@ -135,9 +143,8 @@ static void timers_visit(Code *code, Events events, Variable *counter, Code body
     code_close(code, loop);
 }
 
-/* These give the events that a chart's timers can have: all, those with one id, and those of one
- * <send> with this event's name. */
-
+/* These three give the events that timers can have: all of a chart's, those with one id, and those
+ * that one <send> makes with this event's name. */
 static Events *timers_of(const Instance *instance) {
     TABLE(Events, groups, UNTIL_RESTART);
     return RECORD(groups, KEY(instance));
@@ -153,7 +160,8 @@ static Events *timers_like(const Action *send, const Event *event) {
     return RECORD(groups, TEXT_KEY(event->name, event->sender, send));
 }
 
-/* Ids that the platform makes are told apart only by their <send>. */
+/* It is a fault to arm a timer that is still pending. With `idlocation` the two timers should have
+ * different ids, but lurch has only one for each <send>, so the path is cut as well. */
 static void stale_check(const Scope *scope, const Action *send, const Event *event) {
     Code stale = {0};
     Fault fault = {.rule = LURCH_STALE_TIMER,
@@ -261,8 +269,9 @@ static void wait_add(LurchMoveKind kind, const char *line, Expr *guard, Code bod
                      .body = body});
 }
 
-/* Where the default tick is coarser than the delays, a wait may also stop just short of the
- * deadline, since that is where races are. */
+/* Adds the move that waits for some ticks, short of the next deadline. If the default tick is
+ * coarser than the delays, the wait may also end just before the deadline, since that is where
+ * races are. */
 static void short_wait_add(Expr *left) {
     int64_t tick = tick_choose(), divisor = delays()->divisor;
     bool coarse = !pass.settings->tick && tick > divisor;

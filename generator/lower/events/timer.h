@@ -1,11 +1,11 @@
-/* Virtual time. The timers are in the order that they will fire, each with the time left to it. */
+/* Delayed events, and virtual time. */
 #ifndef LOWER_EVENTS_TIMER_H
 #define LOWER_EVENTS_TIMER_H
 
 #include "lower/events/event.h"
 
-/* A delay in the model's units. Each one that the chart can have must pass through here, or
- * through delay_note_multiples, since they decide the default tick. */
+/* Converts a delay to the model's units of time. Every delay that the chart can have must pass
+ * through here or through delay_note_multiples, since the delays decide the default tick. */
 int64_t delay_in_units(double milliseconds);
 /* Notes that a delay may be any multiple of `unit`, up to `longest`. */
 void delay_note_multiples(int64_t unit, int64_t longest);
@@ -20,9 +20,10 @@ void timers_cancel_all(Code *code, Instance *instance);
 
 /* Lets time run to the first deadline, and makes that timer's event the current one. */
 void timer_fire(Code *code);
-/* False while a timer is due, which nothing from outside may overtake. */
+/* Whether an input may arrive. It may not overtake a timer that has no time left. */
 Expr *no_timer_is_due(void);
-/* Sets the model's deadline, and adds the moves that stop short of it. */
+/* Sets Model.deadline, and adds the moves that let time pass without reaching it. A search needs
+ * those only `for_inputs`, which may arrive between deadlines. */
 void waits_lower(bool for_inputs);
 
 #endif

@@ -77,7 +77,8 @@ void block_make_unknown(const Scope *scope, Block block) {
     block_walk(block, assignment_make_unknown, &copy);
 }
 
-/* Its body runs once or not at all, and what it assigns is unknown. */
+/* A <foreach> over an unknown array. Its body is taken to run once or not at all, and what it
+ * assigns becomes unknown. */
 static void unknown_foreach_lower(Scope *scope, const Action *loop, Value array) {
     Node has_items = {.kind = NODE_OPAQUE,
                       .at = loop->at,

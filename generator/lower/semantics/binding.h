@@ -1,13 +1,14 @@
-/* Giving <data> its first values. */
+/* Data binding: giving each <data> its first value. */
 #ifndef LOWER_SEMANTICS_BINDING_H
 #define LOWER_SEMANTICS_BINDING_H
 
 #include "lower/structure/instance.h"
 
-/* The data that is bound at the start, and then the chart's script. Until this has been called in
- * a pass, the chart's variables count as not yet set. */
+/* The procedure that binds the data at the chart's start, and then runs the chart's script. Call
+ * this before lowering anything else of the chart in a pass, or that code will allow for its
+ * variables being undefined. */
 Procedure *binding_at_start(Instance *instance);
-/* With late binding, a state's data, the first time that it is entered. */
+/* With late binding, binds a state's data the first time that the state is entered. */
 void binding_on_entry(Code *code, Instance *instance, const State *state);
 
 #endif

@@ -1,3 +1,12 @@
+/* Each descriptor has one procedure, which selects among all the transitions that it matches, those
+ * of wider descriptors included. Two things keep that small and fast in a large chart.
+ *
+ * If many transitions await a wide descriptor such as `*` or `error`, a narrower one does not
+ * repeat them. It calls the wide one's procedure whenever none of its own sources is active. So the
+ * model does not grow as events times transitions.
+ *
+ * And to test whether any of many transitions may fire, the code looks up the active state in place
+ * of testing each source. */
 #include "lower/semantics/dispatch.h"
 
 #include "base/pointer_map.h"
@@ -10,7 +19,7 @@
 
 #include <stdlib.h>
 
-/* Past this many sources that one variable tells apart, its value is looked up. */
+/* If one variable tells apart the sources of more transitions than this, its value is looked up. */
 enum { MOST_TESTED = 64 };
 
 typedef LIST(Expr *) Terms;
@@ -20,6 +29,7 @@ typedef struct {
     const Transition *transition;
 } Candidate;
 
+/* The transitions whose sources have the same state_indicator. */
 typedef struct {
     Variable *indicator;
     LIST(Candidate) candidates;
@@ -50,7 +60,8 @@ static int candidate_order(const void *a, const void *b) {
                                        : left->transition->number - right->transition->number;
 }
 
-/* The lookup needs a row for the first value of each gap, and for the highest value. */
+/* lookup_expr needs a row for every key that it can get. A run of values that are no source is
+ * covered by a row for its first value, and the last run by one for the highest value too. */
 static Expr *group_look_up(Instance *instance, Group group) {
     Candidate *candidates = group.candidates.items;
     int count = group.candidates.count, covered = -1;
@@ -94,7 +105,8 @@ static bool shares_wider_code(const Descriptor *descriptor) {
     return descriptor->wider && descriptor_transitions(descriptor->wider).count > MOST_REPEATED;
 }
 
-/* All that can compete with the descriptor's own transitions, and those too. */
+/* The descriptor's own transitions, and those of wider descriptors whose sources can be active at
+ * the same time as theirs. */
 static Transitions competitors_find(const Descriptor *descriptor) {
     Transitions found = {0};
     int wider_count = descriptor_transitions(descriptor->wider).count;

@@ -1,7 +1,5 @@
-/* Offering an event to the transitions that await it.
- *
- * Where many transitions await a wide descriptor such as `*` or `error`, the events that it matches
- * share one piece of code for it. So the model does not grow as events times transitions. */
+/* Offering an event to the transitions that await it, and testing beforehand whether any of them
+ * may fire. */
 #ifndef LOWER_SEMANTICS_DISPATCH_H
 #define LOWER_SEMANTICS_DISPATCH_H
 
@@ -9,10 +7,10 @@
 
 /* Selects among the transitions that the name matches, and fires what it selects. */
 void dispatch_event(Code *code, Instance *instance, const char *name);
-/* transition_may_fire holds for one of them. */
+/* Whether transition_may_fire holds for any transition that the name matches. */
 Expr *dispatch_may_fire(Instance *instance, const char *name);
 
-/* transition_may_fire holds for one of them. */
+/* The same for any of these transitions. */
 Expr *transitions_may_fire(Instance *instance, Transitions transitions);
 
 #endif

@@ -1,3 +1,7 @@
+/* A transition's entry set depends only on its domain and its targets, so it is worked out here,
+ * and the model gets straight-line code that enters those states in document order. Only a history
+ * needs a decision at run time. Each state's handlers and its default entry are procedures, which
+ * all the transitions share. */
 #include "lower/semantics/entry.h"
 
 #include "data/pass.h"
@@ -18,6 +22,7 @@ static void handlers_build(Code *code, Instance *instance, const State *state) {
         done_states_raise(code, &context);
 }
 
+/* Enters just this state: makes it active, and runs its <onentry>. */
 static void state_enter(Code *code, Instance *instance, const State *state) {
     Variable *flag = state_flag(instance, state);
     if (state->parent->kind == STATE_COMPOUND)
@@ -83,6 +88,7 @@ static void restore_child(Code *code, Instance *instance, const State *history,
     restore_below(code, instance, history, child);
 }
 
+/* Enters the descendants of `state` that the history has recorded. */
 static void restore_below(Code *code, Instance *instance, const State *history,
                           const State *state) {
     if (state->kind != STATE_COMPOUND) {
@@ -103,7 +109,8 @@ static void restore_build(Code *code, Instance *instance, const State *history) 
     restore_below(code, instance, history, history->parent);
 }
 
-/* Appendix D runs the content of the default only when the history's parent is entered. */
+/* Enters what the history has recorded, or else its default. Appendix D runs the default's
+ * executable content only if the history's parent was `entered` too. */
 static void history_enter(Code *code, Instance *instance, const State *history, bool entered) {
     Code restored = {0}, first_time = {0};
     state_procedure_call(&restored, "restore", instance, history, restore_build);
@@ -131,7 +138,9 @@ static Procedure *run_build(Instance *instance, States regions) {
                                first->at, body);
 }
 
-/* Every way into a wide <parallel> shares the code for the runs of regions that hold no target. */
+/* Enters these regions of a <parallel>. If they are many, they are halved again and again, and each
+ * run of regions that holds no target is a shared procedure. So a transition into a wide <parallel>
+ * needs only a few calls. */
 static void regions_enter(Code *code, Instance *instance, States regions, States targets) {
     enum { LONGEST_UNSHARED = 16 };
     if (regions.count <= LONGEST_UNSHARED) {
@@ -149,6 +158,8 @@ static void regions_enter(Code *code, Instance *instance, States regions, States
     code_call(code, MEMOIZED(runs, KEY(instance, first, last), run_build(instance, regions)));
 }
 
+/* Appendix D's addDescendantStatesToEnter and addAncestorStatesToEnter, from the top down.
+ * `entered` says that this microstep has entered `state` itself. */
 static void descendants_enter(Code *code, Instance *instance, const State *state, States targets,
                               bool entered) {
     if (!targets.count && state->kind == STATE_COMPOUND && state->initial) {

@@ -1,3 +1,7 @@
+/* The exit set is whatever is active inside the transition's domain, so it depends on the
+ * configuration. The code switches on the active child of each compound state, except along the
+ * path to a state that is known to be active. A state records its histories first, then its
+ * descendants are left, in reverse document order, and then its own <onexit> runs. */
 #include "lower/semantics/exit.h"
 
 #include "lower/semantics/action.h"
@@ -60,7 +64,8 @@ static void any_child_build(Code *code, Instance *instance, const State *state) 
     code_close(code, by_child);
 }
 
-/* A longer way up is left to the shared code, so that deep charts do not multiply it. */
+/* Whether `active` is few enough levels below `state` for the path to be spelt out. A longer one
+ * uses the shared switches, or a deep chart would repeat it for every transition. */
 static bool is_near(const State *active, const State *state) {
     enum { LONGEST_PATH = 3 };
     for (int i = 0; i < LONGEST_PATH && active != state; i++)

@@ -1,15 +1,15 @@
-/* Leaving states, children first, and recording their histories. */
+/* Leaving states: Appendix D's computeExitSet and exitStates. */
 #ifndef LOWER_SEMANTICS_EXIT_H
 #define LOWER_SEMANTICS_EXIT_H
 
 #include "lower/structure/instance.h"
 
-/* Leaves all that is active inside a state. `active` is the state itself, or one inside it that is
- * known to be active, which saves looking. With `replaced`, the next thing that any code can see of
- * the state is its new child, so its variable is not cleared. */
+/* Leaves all the active descendants of `state`. `active` is a descendant that is known to be
+ * active, such as a transition's source, or else `state` itself. `replaced` promises that a new
+ * child is entered before any code looks, so that the state's variable need not be cleared. */
 void exit_below(Code *code, Instance *instance, const State *state, const State *active,
                 bool replaced);
-/* The same, with the state itself, apart from its parent's variable. */
+/* The same, and then leaves `state` itself. The caller must update the parent's variable. */
 void exit_of(Code *code, Instance *instance, const State *state, const State *active);
 
 #endif

@@ -1,3 +1,4 @@
+/* The moves of `semantics interleave`: one for each option. */
 #include "lower/semantics/moves.h"
 
 #include "data/guess.h"
@@ -6,7 +7,8 @@
 #include "lower/semantics/transition.h"
 #include "lower/structure/configuration.h"
 
-/* A guard that the state alone does not settle is tested in the move, which may then do nothing. */
+/* If the transition's guard needs code or _event, the move's guard cannot hold it. It is then
+ * tested in the move's body, which does nothing if it is false. */
 static void option_move_add(Instance *instance, Option option) {
     Guard guard = transition_guard(instance, option.transition);
     Code body = {0}, fire = {0};
@@ -27,7 +29,7 @@ static void option_move_add(Instance *instance, Option option) {
                      .body = body});
 }
 
-/* A plain event in a trace fires the first transition that it enables. */
+/* An event in a trace names no transition, so it fires the first one that it enables. */
 static void traced_move_add(Instance *instance, Input *input, Options options) {
     Code body = {0};
     Stmt *fired = stmt_open(STMT_BLOCK);

@@ -1,3 +1,7 @@
+/* An invoked chart is not made at run time. Each chart that an <invoke> can name has an instance
+ * that waits idle, and starting it only sets its phase. When it ends or is cancelled, all its
+ * variables are reset, ready for the next start. Anything else that is invoked is a service of the
+ * host, whose results arrive as inputs. */
 #include "lower/semantics/invoke.h"
 
 #include "data/escape.h"
@@ -28,7 +32,8 @@ typedef struct {
     bool typed_as_chart;
 } Starting;
 
-/* Its results come as inputs, and so lurch cannot tell which of them <finalize> would see. */
+/* `what` describes the service. Its results are plain inputs, so lurch cannot tell when <finalize>
+ * would run, and what that assigns becomes unknown. */
 static void service_start(Scope *scope, const Starting *starting, const char *what) {
     Invocation *invocation = starting->invocation;
     const Invoke *invoke = invocation->invoke;
@@ -42,6 +47,7 @@ static void service_start(Scope *scope, const Starting *starting, const char *wh
     scope_act_on_host(scope);
 }
 
+/* The <invoke> names no chart that lurch can read. `is_chart` says that it was meant to. */
 static void chart_missing(Scope *scope, const Starting *starting, const char *what, bool is_chart) {
     pass.model->doubtful |= is_chart && !pass.settings->closed;
     if (pass.settings->closed)
@@ -70,7 +76,8 @@ static Instance *child_find(Invocation *invocation, const Chart *chart) {
     return child;
 }
 
-/* The child would get a copy of an object, so one that can change is not followed. */
+/* Stores the parameters in the child's variables. The child should get its own copy of an object,
+ * which lurch does not make, so an object that can change arrives as unknown. */
 static void arguments_give(Scope *scope, const Starting *starting, Instance *child) {
     EACH (parameter, starting->invocation->invoke->payload.parameters) {
         Slot *slot = datamodel_find(child->datamodel, parameter.name);
@@ -82,7 +89,9 @@ static void arguments_give(Scope *scope, const Starting *starting, Instance *chi
     }
 }
 
-/* An id that the platform makes is new each time, but lurch has one for each <invoke>. */
+/* An <invoke> with no id gets a new one each time that it starts, but lurch has only one for it.
+ * Events that are still queued from its last run would then be taken for the new run's, and run
+ * <finalize>. So the path is cut. */
 static void leftovers_check(const Scope *scope, const Invocation *invocation) {
     Queue *queue = queue_external(invocation->parent);
     if (invocation->invoke->id || !invocation->invoke->finalize.count)
@@ -254,7 +263,8 @@ void invocation_cancel(Code *code, Invocation *invocation) {
         child_cancel(code, child);
 }
 
-/* An empty <finalize> copies the event's data back to the locations that were passed. */
+/* An empty <finalize> copies the event's data back to the locations that were passed. lurch does
+ * not follow that, and so makes them unknown. */
 static Procedure *finalize_build(const Invocation *invocation) {
     Code body = {0};
     const Invoke *invoke = invocation->invoke;

@@ -1,3 +1,8 @@
+/* The loop is split in two. Its first microstep is the body of a move, and the rest is
+ * Model.microstep, which the runtime repeats until Model.stable holds. Each later microstep ends
+ * the chart if it is in a final state, or else fires eventless transitions, or else takes an
+ * internal event. With none of those to do, it starts the pending invocations, and the chart is
+ * stable. */
 #include "lower/semantics/macrostep.h"
 
 #include "data/guess.h"
@@ -92,6 +97,8 @@ void macrostep_take_any(Code *code, Instance *instance, Events events) {
     microsteps_begin(code, instance);
 }
 
+/* Handles the first event of the internal queue. It is a fault if that is an error and no
+ * transition takes it. */
 static Code internal_take(Instance *instance) {
     Queue *queue = queue_internal(instance);
     Code code = {0}, unhandled = {0};
@@ -111,7 +118,8 @@ static Code internal_take(Instance *instance) {
     return code;
 }
 
-/* A chart that the user named stays in its final state, where settings can see it. */
+/* Appendix D's exitInterpreter. A chart that the user named stays in its final state, so that
+ * settings can see it there. */
 static Code interpreter_exit(Instance *instance) {
     const State *root = instance->chart->root;
     Code code = {0};

@@ -31,6 +31,7 @@ static const char *option_describe(Option option, int detail) {
     return text_string(&text);
 }
 
+/* Gives each option the shortest description that no other has. */
 static void options_label(Options options) {
     enum { MOST_DETAIL = 3 };
     for (int detail = 0; detail <= MOST_DETAIL; detail++) {

@@ -1,3 +1,6 @@
+/* The moves of `semantics scxml`. There is one for each input, one for each chart to take an event
+ * from its external queue, one to fire the first timer, and the waits. Each of the first three
+ * kinds begins a macrostep. */
 #include "lower/semantics/moves.h"
 
 #include "analyse/domain.h"
@@ -12,10 +15,12 @@
 #include "lower/structure/configuration.h"
 #include "lower/structure/descriptor.h"
 
-/* Up to this many charts start in every order, where the order can show. */
+/* If the order in which charts start can matter, every order is tried for up to this many
+ * charts. */
 enum { MOST_ORDERED = 5 };
 
-/* An input that nothing can notice would be a step from a state to itself, so it is not offered. */
+/* Whether the input can have any effect. If not, it would lead from a state to itself, and so its
+ * move is disabled. */
 static Expr *input_is_noticed(const Input *input) {
     Instance *instance = input->event->recipient;
     TABLE(Expr *, notices_any, ONE_PASS);
@@ -25,7 +30,7 @@ static Expr *input_is_noticed(const Input *input) {
     return expr_or(dispatch_may_fire(instance, input->event->name), always);
 }
 
-/* In a system, a plain line of a trace is for every chart that awaits the event. */
+/* In a system, a line of a trace that names no chart goes to every chart that awaits its event. */
 static void input_broadcast(Code *code, const Input *input) {
     Event *event = input->event;
     for (int i = event->recipient->number + 1; i < charts.top_count && !input->line->chart; i++) {
@@ -63,7 +68,8 @@ static void input_move_add(Input *input, Expr *in_time) {
                      .body = body});
 }
 
-/* Returns whether the chart has something to take. */
+/* Adds the move by which the chart takes a queued event, or starts after being invoked. Returns its
+ * guard. */
 static Expr *take_move_add(Instance *instance) {
     Queue *queue = queue_external(instance);
     Expr *starting =
@@ -90,7 +96,8 @@ static Expr *take_move_add(Instance *instance) {
     return guard;
 }
 
-/* All queues are empty when a timer fires, so its event needs none. */
+/* All queues are empty when a timer fires, so its event is handled at once, without passing through
+ * one. */
 static void timer_deliver(Code *code, Instance *instance, Events timed) {
     Events own = {0};
     LIST(Expr *) tests = {0};
@@ -152,6 +159,8 @@ static bool starts_actively(const Instance *instance) {
     return false;
 }
 
+/* Whether to try every order of starting. It can matter only if several charts are active at their
+ * start, and some queue gets events from more than one. */
 static bool start_order_shows(void) {
     int active = 0;
     for (int i = 0; i < charts.top_count; i++)

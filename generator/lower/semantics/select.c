@@ -1,7 +1,12 @@
-/* The candidates' sources and their ancestors form a tree. Each part of it that can select a
- * transition of its own gets a seat, and enabled are in document order. With one seat, a transition
- * fires as soon as it is found. With more, each seat is filled first, and then the exits, the
- * actions and the entries run seat by seat. */
+/* Appendix D walks up from each active atomic state to the first enabled transition. Here the walk
+ * is done while generating, over the tree that the candidates' sources and their ancestors form. It
+ * gives code that tests the active child on the way down, and the guards on the way back up.
+ *
+ * If the tree has no <parallel> with candidates in several regions, at most one transition is
+ * selected, and it fires as soon as it is found. Otherwise the code first fills an array, Appendix
+ * D's enabledTransitions, which has a fixed position for each region that can select, in document
+ * order. Conflicts are removed as it is filled. Then all the exits run, then all the executable
+ * content, and then all the entries. */
 #include "lower/semantics/select.h"
 
 #include "analyse/domain.h"
@@ -11,25 +16,31 @@
 
 #include <stdlib.h>
 
+/* A state in that tree. */
 typedef struct SelectNode {
     const State *state;
     struct SelectNode *parent;
     LIST(struct SelectNode *) children;
-    Transitions own;
-    bool inherits; /* it or an ancestor has candidates */
-    int width;
+    Transitions own; /* the candidates whose source it is */
+    bool inherits;   /* it or an ancestor has candidates */
+    int width;       /* the most transitions that can be selected inside it at once */
 } SelectNode;
 
 typedef struct {
     Instance *instance;
     SelectNode *root;
-    Variants
-        *variants_at; /* what each seat may hold; its variable is the place in this list, from 1 */
-    Variable *enabled, *offers;
-    /* Kept domains are disjoint and in order, so only the last two can conflict with a new one.
-     * These are NULL where nothing can conflict. */
+    /* These are NULL if only one transition can be selected. */
+    Variants *variants_at; /* for each position: what it can hold */
+    Variable *enabled;     /* for each position: an index into those, from 1, or 0 for nothing */
+    Variable *offers;      /* how many transitions were selected, before conflicts were removed */
+
+    /* The domains of the transitions kept so far are disjoint and in document order. So conflicts
+     * with a new one can be decided from the last two alone. These hold the last one's position,
+     * the range of State.number that its source covers, and the number after each one's domain.
+     * They are NULL if nothing can conflict. */
     Variable *last_position, *last_source, *last_source_end, *last_end, *previous_end;
-    Code prologue;
+
+    Code prologue; /* clears these variables */
 } Selection;
 
 Variable *selected_flag(void) {
@@ -49,7 +60,8 @@ static SelectNode *node_find(Selection *selection, const State *state) {
     return node;
 }
 
-/* Appendix D tests an ancestor's guard once for each atomic state, which its errors give away. */
+/* Gives a node to every region below the state. Appendix D tests an ancestor's guard once for each
+ * active atomic state, and a guard that raises an error shows how often that is. */
 static void regions_add(Selection *selection, const State *state) {
     EACH (child, state->children) {
         if (state->kind == STATE_PARALLEL)
@@ -62,7 +74,8 @@ static int node_order(const void *a, const void *b) {
     return (*(SelectNode *const *)a)->state->number - (*(SelectNode *const *)b)->state->number;
 }
 
-/* The first region of a <parallel> that has no twig, and so selects only what it inherits. */
+/* A region without candidates of its own can still select one of an ancestor's. All such regions of
+ * a <parallel> select the same, so only the first needs a node. Returns it, or NULL. */
 static const State *first_region_without_node(const SelectNode *node) {
     if (node->state->kind != STATE_PARALLEL || !node->inherits || !node->children.count)
         return NULL;
@@ -72,6 +85,7 @@ static const State *first_region_without_node(const SelectNode *node) {
     return NULL;
 }
 
+/* Sorts the tree into document order, and sets `inherits` and `width`. */
 static void node_measure(Selection *selection, SelectNode *node) {
     node->inherits = node->own.count || (node->parent && node->parent->inherits);
     for (int round = 0; round < 2 && node->children.count; round++) {
@@ -108,8 +122,9 @@ static Code position_fill(const Selection *selection, Variant variant, int posit
     return code;
 }
 
-/* In a conflict the newcomer wins only if it has one rival, and its source is inside the rival's.
- */
+/* Appendix D's removeConflictingTransitions, for one newly selected transition. If its domain
+ * overlaps that of no kept transition, it is kept. If it overlaps just one, and its source is
+ * inside that one's source, it takes its place. Otherwise it is dropped. */
 static Code variant_offer(Selection *selection, Variant variant, int position) {
     PUSH(selection->variants_at[position], variant);
     int place = selection->variants_at[position].count;
@@ -148,7 +163,7 @@ static Variable *register_add(Selection *selection, const char *name, int high) 
     return variable;
 }
 
-/* A transition that several regions inherit is offered only by the first. */
+/* Several regions may select the same transition of an ancestor, and only the first counts. */
 static void offer_once(Selection *selection, Code *code, const Transition *transition, Code offer) {
     TABLE(Variable *, flags, ONE_PASS);
     Variable *offered =
@@ -157,6 +172,8 @@ static void offer_once(Selection *selection, Code *code, const Transition *trans
     code_when(code, expr_not(expr_variable(offered)), offer);
 }
 
+/* The code for when the transition's guard holds. It is `inherited` if its source is above the
+ * <parallel> whose region selects it. */
 static void transition_offer(Selection *selection, Code *code, const Transition *transition,
                              int position, bool inherited) {
     if (!selection->enabled) {
@@ -173,7 +190,8 @@ static void transition_offer(Selection *selection, Code *code, const Transition 
         code_append(code, offer);
 }
 
-/* Tries the twig's own candidates, and leaves `found` with the first whose guard holds. */
+/* Tests the guards of the node's own candidates in order. The first that holds is selected, and the
+ * code then leaves the block `found`. */
 static void own_try(Selection *selection, Code *code, const SelectNode *node, int position,
                     Stmt *found, bool inherited) {
     EACH (transition, node->own) {
@@ -194,6 +212,7 @@ static void own_try(Selection *selection, Code *code, const SelectNode *node, in
 static void node_try(Selection *selection, Code *code, const SelectNode *node, int position,
                      Stmt *found);
 
+/* Each region selects separately, and falls back on the candidates of its ancestors. */
 static void regions_try(Selection *selection, Code *code, const SelectNode *node, int position) {
     EACH (region, node->children) {
         Stmt *found = stmt_open(STMT_BLOCK);
@@ -205,7 +224,8 @@ static void regions_try(Selection *selection, Code *code, const SelectNode *node
     }
 }
 
-/* Goes straight to the first state below that has a candidate or a fork: one test finds it. */
+/* Skips down a chain of nodes that have one child and no candidates, since one test shows whether
+ * the last of them is active. */
 static void chain_try(Selection *selection, Code *code, const SelectNode *node, int position,
                       Stmt *found) {
     Code below = {0};

@@ -7,7 +7,7 @@
 
 /* Selects among the candidates, which are in document order, and fires what it selects. */
 void select_and_fire(Code *code, Instance *instance, Transitions candidates);
-/* It is set when a transition is selected, and the caller clears it. */
+/* A variable that select_and_fire sets if it selects anything. The caller clears it beforehand. */
 Variable *selected_flag(void);
 
 #endif

@@ -1,3 +1,7 @@
+/* The step of `semantics sync`, which is the inner loop of LURCH. Every machine that has an enabled
+ * option picks one, and then the picks fire in any order. Most orders give the same result. So the
+ * picks that conflict with no other machine's fire first, in a fixed order, and only the order of
+ * the rest is a choice. */
 #include "lower/semantics/moves.h"
 
 #include "data/guess.h"
@@ -12,8 +16,8 @@
 
 typedef struct {
     Options options;
-    LIST(bool) conflicting; /* for each option: its outputs do not commute with another machine's */
-    Variable *pick;         /* the place of its option, or their count for none */
+    LIST(bool) conflicting; /* for each option: it conflicts with one of another machine */
+    Variable *pick;         /* the index of the picked option, or their count for none */
 } Region;
 
 typedef struct {
@@ -23,6 +27,7 @@ typedef struct {
     int count;
 } Step;
 
+/* The variable that says whether the input is present in this step. */
 static Variable *offer_flag(const Input *input) {
     TABLE(Variable *, flags, ONE_PASS);
     return MEMOIZED(
@@ -86,7 +91,8 @@ static void region_pick(const Step *step, Code *code, int machine) {
             ->options = enabled;
 }
 
-/* Fires the region's pick if it is of the kind asked for, and drops it if it is looked at again. */
+/* Fires the region's pick, if its option is `conflicting` or not as asked. If the region has any
+ * conflicting option, the pick is then cleared, so that conflicting_fire does not wait for it. */
 static Code region_fire(const Step *step, const Region *region, bool conflicting) {
     Stmt *by_pick = stmt_switch(expr_variable(region->pick));
     Code code = {0};
@@ -105,7 +111,7 @@ static Code region_fire(const Step *step, const Region *region, bool conflicting
     return code;
 }
 
-/* Only the picks whose order can matter are popped at random. */
+/* Chooses one of the machines whose picks are still waiting, and fires it, until none is left. */
 static void conflicting_fire(const Step *step, Code *code) {
     Variable *next = pass_variable("next", ROLE_SCRATCH, 0, step->count);
     Stmt *loop = stmt_open(STMT_LOOP), *by_region = stmt_switch(expr_variable(next));

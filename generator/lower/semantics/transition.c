@@ -120,8 +120,9 @@ void transition_execute_content(Code *code, Instance *instance, const Transition
               MEMOIZED(procedures, KEY(instance, transition), actions_build(instance, transition)));
 }
 
-/* A domain that a history narrowed is entered from the history's parent. If that has several
- * regions, only the default can lie in one, and the others are left as they are. */
+/* If a history made the domain narrower, Appendix D still enters all the states below the history's
+ * parent. Where that parent has several regions, this happens only for a default that lies in one
+ * region, and the other regions are left as they are. */
 void variant_enter(Code *code, Instance *instance, Variant variant) {
     const Transition *transition = variant.transition;
     if (!variant.domain)
@@ -136,7 +137,9 @@ void variant_enter(Code *code, Instance *instance, Variant variant) {
         entry_below(code, instance, top, transition->targets);
 }
 
-/* Under the other semantics a region is a machine, and may restart without its neighbours. */
+/* Under `sync` and `interleave` each region is a machine. So a transition that would leave and
+ * enter the whole <parallel>, only to come back to its own region, restarts just that region.
+ * Returns it, or NULL for any other transition. */
 static const State *restarted_region(const Transition *transition) {
     const State *domain = transition_domain(transition), *source = transition->source;
     if (pass.settings->semantics == SEMANTICS_SCXML || !domain || domain->parent)

@@ -4,25 +4,28 @@
 
 #include "lower/structure/instance.h"
 
-/* `truth` holds once `work` has run. */
+/* A transition's condition, whose value is `truth` once `work` has run. */
 typedef struct {
     Procedure *work; /* NULL if the condition is a plain expression */
     Expr *truth;
-    bool may_fail, reads_event;
+    bool may_fail;    /* it may raise an error */
+    bool reads_event; /* it reads _event */
 } Guard;
 
 Guard transition_guard(Instance *instance, const Transition *transition);
-/* As far as a stable state can tell, its condition holds. */
+/* Whether its condition may hold, judged in a stable state without running any code. It is true if
+ * the condition needs `work` or _event. */
 Expr *transition_may_hold(Instance *instance, const Transition *transition);
-/* That, and its source is active. */
+/* Whether its source is active and its condition may hold. */
 Expr *transition_may_fire(Instance *instance, const Transition *transition);
 
-/* Appendix D takes the domain from the states that a history stands for, so a transition to a
- * history from inside its parent has a domain that depends on what was recorded. */
+/* A transition, with one of the domains that it can have. Nearly all have just one. But Appendix D
+ * computes the domain from the states that a history stands for, so for a transition to a history
+ * from inside its parent, it depends on what was recorded. */
 typedef struct {
     const Transition *transition;
     const State *domain; /* NULL if it has no target */
-    Expr *applies;       /* where no earlier variant does */
+    Expr *applies;       /* the first variant for which this holds is the one to use */
 } Variant;
 
 typedef LIST(Variant) Variants;

@@ -1,18 +1,26 @@
+/* Each compound state has a variable that says which of its children is active, or 0 while none is.
+ * The regions of a <parallel> need none, since they are active whenever it is.
+ *
+ * In most charts each compound state has a variable to itself, so that a move changes what few
+ * guards read. In a chart with very many, those that are never active together share one, each with
+ * its own range of values. So a state of the model stays small however large the chart is. */
 #include "lower/structure/configuration.h"
 
 #include "data/pass.h"
 #include "read/chart.h"
 
 typedef struct {
-    const State *first; /* of the compound states on it */
-    int children;       /* of them all */
+    const State *first; /* of the compound states that use it */
+    int children;       /* how many they have in all */
 } ChildVariable;
 
+/* How one compound state's active child is held. */
 typedef struct {
     const ChildVariable *shared;
-    int before; /* its children have the values from before + 1 */
+    int before; /* its children have the values before + 1, before + 2 and so on */
 } Encoding;
 
+/* Variables are shared only in a chart with more compound states than this. */
 enum { MOST_UNSHARED = 64 };
 
 typedef struct {
@@ -33,7 +41,8 @@ static void encoding_add(Layout *layout, const State *compound, int number) {
     shared->children += compound->children.count;
 }
 
-/* Lays the state out on the tracks from `first`, and returns the number after its last. */
+/* Gives the state and its descendants the variables numbered from `first`, and returns the first
+ * number that they leave free. The children of a compound state may all use the same ones. */
 static int state_lay_out(Layout *layout, const State *state, int first) {
     bool compound = state->kind == STATE_COMPOUND;
     if (compound)
@@ -80,6 +89,7 @@ Variable *active_child(Instance *instance, const State *compound) {
     return *variable;
 }
 
+/* The index of the child that is the state or holds it. */
 static int place_holding(const State *parent, const State *state) {
     int low = 0, high = parent->children.count - 1;
     while (low < high) {
@@ -114,7 +124,7 @@ const State *child_toward(const State *ancestor, const State *state) {
     return ancestor->children.items[place_holding(ancestor, state)];
 }
 
-/* With no state: whether that holds for any of the instance's. */
+/* A flag for pass_learn. With NULL for the state, it stands for any state of the instance. */
 static bool *is_queried(const Instance *instance, const State *state) {
     TABLE(bool, queried, UNTIL_RESTART);
     return RECORD(queried, KEY(instance, state));

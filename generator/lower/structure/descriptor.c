@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The descriptor with the most words of the name, among those shorter than `length`. */
+/* The longest descriptor that matches the name and has fewer than `length` characters, or else
+ * `*`. */
 static const Descriptor *prefix_find(const Map *index, const char *name, size_t length) {
     while (length-- > 0) {
         const Descriptor *found = name[length] == '.' || !name[length]
@@ -107,7 +108,7 @@ bool chart_awaits(const Chart *chart, const char *name) {
     return descriptor_find(chart, name)->own.count > 0;
 }
 
-/* Adds those whose sources are numbered from `first` to `last`. */
+/* Adds the transitions whose sources are numbered from `first` to `last`. */
 static void range_gather(Transitions *found, Transitions by_source, int first, int last) {
     int low = 0, high = by_source.count;
     while (low < high) {
@@ -121,6 +122,8 @@ static void range_gather(Transitions *found, Transitions by_source, int first, i
         PUSH(*found, by_source.items[low]);
 }
 
+/* States are numbered in document order, so the state's descendants are one range of numbers, and
+ * so are the regions on each side of it in a <parallel> above. */
 Transitions descriptor_transitions_beside(const Descriptor *descriptor, const State *state) {
     TABLE(Transitions, sorted, UNTIL_RESTART);
     Transitions *by_source = RECORD(sorted, KEY(descriptor)), found = {0};

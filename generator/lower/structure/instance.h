@@ -1,4 +1,5 @@
-/* The running charts: each one that the user named, and each one that an <invoke> can start. */
+/* Instances. An instance is one running chart, which SCXML calls a session. There is one for each
+ * chart that the user named, and one for each chart that an <invoke> can start. */
 #ifndef LOWER_STRUCTURE_INSTANCE_H
 #define LOWER_STRUCTURE_INSTANCE_H
 
@@ -16,12 +17,19 @@ typedef struct {
     const State *state;
     const char *id;
     Instances children; /* one for each chart that it may name */
-    Variable *status;
+    Variable *status;   /* one of INVOCATION_*, for this pass */
 } Invocation;
 
 typedef LIST(Invocation *) Invocations;
 
-enum { INVOCATION_NONE, INVOCATION_PENDING, INVOCATION_HOSTED };
+enum {
+    INVOCATION_NONE,
+    INVOCATION_PENDING, /* it starts at the end of the macrostep: Appendix D's statesToInvoke */
+    INVOCATION_HOSTED   /* it is a service of the host, and is running */
+};
+
+/* The life of an invoked chart. It is STARTING until its first macrostep, and CANCELLED while it
+ * leaves its states because its parent has cancelled it. */
 enum { PHASE_IDLE, PHASE_STARTING, PHASE_RUNNING, PHASE_CANCELLED };
 
 struct Instance {
@@ -31,13 +39,13 @@ struct Instance {
     Invocation *invoked_by;              /* or NULL */
     Invocations invocations, forwarding; /* all, and those with `autoforward` */
     Invocations *invocations_by_state;   /* by State.number */
-    int first_state, first_transition;   /* in the model */
-    int *state_ranks;                    /* by State.number, among those that the model lists */
+    int first_state, first_transition;   /* its first indices in the model's lists */
+    int *state_ranks; /* by State.number: how many of the model's states come before it */
 
     /* These last for one pass. */
     Datamodel *datamodel;
-    Variable *phase;            /* only if it is invoked */
-    LIST(Variable *) variables; /* that an invoked chart's end puts back, apart from its data */
+    Variable *phase;            /* one of PHASE_*, or NULL unless it is invoked */
+    LIST(Variable *) variables; /* all but its data; they are reset when an invoked chart ends */
 };
 
 typedef struct {
@@ -49,14 +57,15 @@ typedef struct {
 extern System charts;
 
 Instance *instance_add(const Chart *chart, Invocation *invoked_by);
-/* Gives it its heap and its variables for this pass. */
+/* Gives it its datamodel, and its variables for this pass. */
 void instance_prepare(Instance *instance);
 Instance *instance_named(const char *name);
+/* A new variable from 0 to `high`, which is reset when an invoked chart ends. */
 Variable *instance_variable(Instance *instance, const char *name, Role role, int64_t high);
 /* The name, with the chart's before it in a system. */
 const char *instance_qualify(const Instance *instance, const char *name);
 
-/* A flag for pass_learn: what it starts may be a service of the host, and no chart. */
+/* A flag for pass_learn: the <invoke> may start a service of the host, in place of a chart. */
 bool *invocation_is_hosted(const Invocation *invocation);
 
 /* Indices in the model. A history stands for its parent, and the root is NONE. */
@@ -73,6 +82,7 @@ typedef enum {
     CONTEXT_FINALIZE
 } ContextKind;
 
+/* The part of a running chart that some expression or executable content belongs to. */
 typedef struct Context {
     Instance *instance;
     ContextKind kind;
@@ -83,7 +93,8 @@ typedef struct Context {
 
 typedef void StateLowering(Code *code, Instance *instance, const State *state);
 
-/* `what` and the state's id name the procedure. */
+/* Calls a procedure about a state, such as its <onentry>. `build` gives the body, and runs once in
+ * a pass for each state and `what`, the word that names the procedure. */
 void state_procedure_call(Code *code, const char *what, Instance *instance, const State *state,
                           StateLowering *build);
 

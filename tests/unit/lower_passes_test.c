@@ -122,8 +122,9 @@ static void test_too_many_passes_are_refused_at_a_variable_that_still_grows(void
     CU_ASSERT_EQUAL(last_failure.at.line, 2 + 15);
 }
 
+/* The input is inferred after the first pass, and needs a second. */
 static void test_without_such_a_variable_the_place_is_the_chart(void) {
-    Chart *chart = body_chart("<state><onentry><raise event='e'/></onentry></state>");
+    Chart *chart = body_chart("<state><transition event='e'/></state>");
     lowering_begin((Charts){&chart, 1, 1}, settings_of(""), NULL);
     ASSERT_CONTAINS(FAILURE_OF(lowering_converge(1)), "new events or data");
     CU_ASSERT_EQUAL(last_failure.at.line, 1);

@@ -24,45 +24,51 @@ static void test_the_entry_set_has_ancestors_and_defaults_in_document_order(void
 }
 
 static void test_the_exit_set_is_left_in_reverse_document_order(void) {
-    Run *
-        run = body_run(ORDER "<parallel id='p'>" ON_EXIT(5) "<state id='l'>" ON_EXIT(
-                           4) "<state id='l1'>" ON_EXIT(3) "<transition event='go' "
-                                                           "target='out'>" NOTE(6) "</transition></"
-                                                                                   "state></state>"
+    Run *run = body_run(
+        ORDER "<parallel id='p'>" ON_EXIT(5) "<state id='l'>" ON_EXIT(4) "<state id='l1'>" ON_EXIT(
+            3) "<transition event='go' "
+               "target='out'>" NOTE(6) "</transition></"
+                                       "state></state>"
+                                       "<state "
+                                       "id='r'"
+                                       ">" ON_EXIT(2) "<state id='r1'>" ON_EXIT(1) "</"
+                                                                                   "state></"
+                                                                                   "state></"
+                                                                                   "parallel"
+                                                                                   ">"
                                                                                    "<state "
-                                                                                   "id='r'"
-                                                                                   ">" ON_EXIT(2) "<state id='r1'>" ON_EXIT(
-                                                                                       1) "</"
-                                                                                          "state></"
-                                                                                          "state></"
-                                                                                          "parallel"
-                                                                                          ">"
-                                                                                          "<state "
-                                                                                          "id='out'"
-                                                                                          "><"
-                                                                                          "onentry"
-                                                                                          ">" NOTE(
-                                                                                              7) "<"
-                                                                                                 "/"
-                                                                                                 "o"
-                                                                                                 "n"
-                                                                                                 "e"
-                                                                                                 "n"
-                                                                                                 "t"
-                                                                                                 "r"
-                                                                                                 "y"
-                                                                                                 ">"
-                                                                                                 "<"
-                                                                                                 "/"
-                                                                                                 "s"
-                                                                                                 "t"
-                                                                                                 "a"
-                                                                                                 "t"
-                                                                                                 "e"
-                                                                                                 ">",
-                       "");
+                                                                                   "id='out'"
+                                                                                   "><"
+                                                                                   "onentry"
+                                                                                   ">" NOTE(7) "<"
+                                                                                               "/"
+                                                                                               "o"
+                                                                                               "n"
+                                                                                               "e"
+                                                                                               "n"
+                                                                                               "t"
+                                                                                               "r"
+                                                                                               "y"
+                                                                                               ">"
+                                                                                               "<"
+                                                                                               "/"
+                                                                                               "s"
+                                                                                               "t"
+                                                                                               "a"
+                                                                                               "t"
+                                                                                               "e"
+                                                                                               ">",
+        "");
     run_step(run, "go", "");
     ASSERT_TEXT(run_data(run, "order"), "1234567");
+}
+
+static void test_a_region_is_not_active_until_it_is_entered(void) {
+    const char *ask = "<onentry><script>if (In('m')) act();</script></onentry>";
+    const char *body = string_format("<parallel id='p'><state id='l'>%s</state><state id='m'/>"
+                                     "<state id='r'>%s</state></parallel>",
+                                     ask, ask);
+    ASSERT_TEXT(run_log(body_run(body, "")), "entered p, entered l, entered m, entered r, host");
 }
 
 static void test_an_internal_transition_does_not_leave_its_source(void) {
@@ -269,6 +275,7 @@ static void test_interleave_moves_one_machine(void) {
 
 SUITE(lower, TEST(test_the_entry_set_has_ancestors_and_defaults_in_document_order),
       TEST(test_the_exit_set_is_left_in_reverse_document_order),
+      TEST(test_a_region_is_not_active_until_it_is_entered),
       TEST(test_an_internal_transition_does_not_leave_its_source),
       TEST(test_a_history_restores_one_level_or_all),
       TEST(test_the_innermost_and_then_the_first_transition_is_selected),

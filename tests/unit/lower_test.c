@@ -65,10 +65,12 @@ static void test_the_exit_set_is_left_in_reverse_document_order(void) {
 
 static void test_a_region_is_not_active_until_it_is_entered(void) {
     const char *ask = "<onentry><script>if (In('m')) act();</script></onentry>";
-    const char *body = string_format("<parallel id='p'><state id='l'>%s</state><state id='m'/>"
-                                     "<state id='r'>%s</state></parallel>",
-                                     ask, ask);
-    ASSERT_TEXT(run_log(body_run(body, "")), "entered p, entered l, entered m, entered r, host");
+    const char *chart = "<parallel id='p'><state id='l'>%s</state><state id='m'/>"
+                        "<state id='r'>%s</state></parallel>";
+    ASSERT_TEXT(run_log(body_run(string_format(chart, ask, ""), "")),
+                "entered p, entered l, entered m, entered r");
+    ASSERT_TEXT(run_log(body_run(string_format(chart, "", ask), "")),
+                "entered p, entered l, entered m, entered r, host");
 }
 
 static void test_an_internal_transition_does_not_leave_its_source(void) {

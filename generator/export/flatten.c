@@ -1,6 +1,5 @@
 /* Flattening copies the code. Each call is replaced by the procedure's body, and each fill by
- * assignments or a loop. An assignment to a variable that was too wide first tests its new bound.
- */
+ * assignments or a loop. An assignment to a narrowed variable first tests its new bound. */
 #include "export/flatten.h"
 
 #include "model/walk.h"
@@ -207,8 +206,7 @@ static bool is_around(const Around *around, const Stmt *stmt) {
 
 static bool code_measure(Code code, const Around *around, int depth, int *size);
 
-/* Adds an upper bound on the statements that SPIN makes of it. False if it cannot go in a d_step.
- */
+/* Adds at least as many statements as SPIN makes of it. False if it cannot go in a d_step. */
 static bool stmt_measure(const Stmt *stmt, const Around *around, int depth, int *size) {
     switch (stmt->kind) {
     case STMT_MARK: break;

@@ -45,8 +45,7 @@ static Variable *array_add(Probe *probe, const char *name, int64_t high, int len
 }
 
 static void variables_add(Probe *probe) {
-    /* The export's own variables start with `ended`. No move writes them, so they need no saving.
-     */
+    /* The export's own variables start with `ended`. No move writes them, so none is saved. */
     for (int at = 0; at < probe->flattener->ended->number; at++) {
         Variable *variable = probe->model->variables.items[at];
         if (variable->role > ROLE_HIDDEN)

@@ -22,8 +22,7 @@ typedef struct {
 
     Code settle, invariants; /* parts of the above, and not flat */
     bool shares_ending;      /* if not, there are no microsteps and each move tests invariants */
-    /* A step that keeps guessing pauses, so that SPIN can store it. This is false during a pause.
-     */
+    /* A step that keeps guessing pauses, so that SPIN can store it. This is false in a pause. */
     Expr *settled;
 
     /* Stays set if an invariant ends the path. Unlike another fault, that leaves a stable state,

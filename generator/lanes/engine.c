@@ -1,7 +1,6 @@
 /* Lanes run the code of every move in every sweep, and take long to compile. So they pay only where
  * many regions move side by side, the code for each is short, and the model is too large for a
- * quick proof. The shape of the model is judged first, and the size of the code once it is built.
- */
+ * quick proof. The model's shape is judged first, and the code's size once it is built. */
 #include "lanes/engine.h"
 
 #include "emit/c_expr.h"

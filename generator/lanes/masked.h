@@ -23,8 +23,9 @@ typedef struct {
 
     Wire mask;
     struct Exit *exit; /* of the innermost block or loop */
-    int escape; /* the depth of the outermost block that a lane may have left since the last fork; 0
-                   for a fault */
+    /* The depth of the outermost block that some lane may have left since the innermost fork began.
+     * A fault counts as depth 0. */
+    int escape;
 } Masker;
 
 /* Defines the functions of the procedures that the search can reach. */
@@ -37,8 +38,7 @@ void masked_branch(Masker *masker, Code code);
 /* As masked_run, for the statements before `end`. */
 void masked_run_before(Masker *masker, Code code, const Stmt *end);
 void masked_fault(Masker *masker, Wire lanes, int fault);
-/* Adds the lanes to the plane. Whatever else the very same lanes cover can then share that plane.
- */
+/* Adds the lanes to the plane, which is then reused for all else that the same wire covers. */
 void masked_witness(Masker *masker, Wire lanes, int plane);
 /* Records that the lanes cover a Witness.place. */
 void masked_cover(Masker *masker, Wire lanes, int place);

@@ -240,7 +240,5 @@ void code_close(Code *code, Stmt *stmt);
 
 /* Calls `visit` on each statement, parents first, without following calls. */
 void code_walk(Code code, void (*visit)(Stmt *stmt, void *context), void *context);
-/* Calls `visit` on each EXPR_VARIABLE in the expression, which may be NULL. */
-void expr_walk_reads(Expr *expr, void (*visit)(Expr *read, void *context), void *context);
 
 #endif

@@ -389,13 +389,3 @@ const char *expr_operator(ExprKind kind) {
     }
     return NULL;
 }
-
-void expr_walk_reads(Expr *expr, void (*visit)(Expr *read, void *context), void *context) {
-    if (!expr)
-        return;
-    if (expr->kind == EXPR_VARIABLE)
-        visit(expr, context);
-    expr_walk_reads(expr->a, visit, context);
-    expr_walk_reads(expr->b, visit, context);
-    expr_walk_reads(expr->c, visit, context);
-}

@@ -1,7 +1,6 @@
 #include "model/walk.h"
 
-/* Up to these sizes, it is quicker to walk or rewrite a shared expression again than to look it up.
- */
+/* Up to these sizes, handling a shared expression again is quicker than looking it up. */
 enum { SMALL_TO_WALK = 32, SMALL_TO_REWRITE = 64 };
 
 void stmt_walk_expressions(const Stmt *stmt, ExprVisitor *visit, void *context) {

@@ -213,7 +213,7 @@ static void test_a_d_step_has_no_choice_no_jump_out_and_a_bounded_size(void) {
 }
 
 /* The one move counts a hidden variable round 0..3, and makes two choices of 0..2. Data changes if
- * the count was 3 and the choices add up to `escape`. */
+ * the count was 3 and the choices, as two digits in base 3, make `escape`. */
 static bool probe_finds_deadlock(int escape) {
     Model *model = machine_make();
     Variable *x = observed_add(model, "x", 1);
@@ -223,9 +223,8 @@ static bool probe_finds_deadlock(int escape) {
     Code body = {0};
     choice_add(model, &body, first, 3);
     choice_add(model, &body, second, 3);
-    Expr *sum = expr_binary(EXPR_ADD, expr_variable(first), expr_variable(second));
-    code_when(&body, expr_and(equals(count, 3), expr_is(sum, escape)),
-              assignment(x, expr_integer(1)));
+    Expr *chosen = expr_and(equals(first, escape / 3), equals(second, escape % 3));
+    code_when(&body, expr_and(equals(count, 3), chosen), assignment(x, expr_integer(1)));
     code_assign(&body, count,
                 expr_binary(EXPR_BIT_AND, expr_plus(expr_variable(count), 1), expr_integer(3)));
     transition_add(model, expr_integer(1), body);
@@ -236,12 +235,42 @@ static bool probe_finds_deadlock(int escape) {
 }
 
 static void test_the_probe_tries_every_choice_from_every_hidden_state(void) {
-    for (int escape = 0; escape <= 4; escape++)
+    for (int escape = 0; escape < 9; escape++)
         CU_ASSERT_FALSE(probe_finds_deadlock(escape));
-    CU_ASSERT(probe_finds_deadlock(5));
+    CU_ASSERT(probe_finds_deadlock(9));
 }
 
-SUITE(export_code, TEST(test_paths_join_into_one_expression),
+/* The fairness monitor */
+
+/* Whether the monitor goes round while the first of two machines moves again and again. */
+static bool monitor_laps(bool second_is_able) {
+    Model *model = machine_make();
+    PUSH(model->machines, (Machine){"second"});
+    Variable *able = observed_add(model, "able", 1);
+    transition_add(model, expr_integer(1), (Code){0});
+    transition_add(model, equals(able, 1), assignment(able, expr_integer(0)));
+    model->moves.items[1].machine = 1;
+    claim_add(model, LURCH_CLAIM_PROGRESS, expr_integer(0));
+    model_observe(model);
+    Program program = program_make(model);
+    Symbolic *run = run_with(model, (Code){0}, able, second_is_able);
+    bool lapped = false;
+    for (int step = 0; step < 4; step++) {
+        symbolic_run(run, program.moves[0]);
+        symbolic_run(run, program.monitor);
+        lapped |= expr_always(held(run, program.lapped, 0), 1);
+        symbolic_run(run, program.clearing);
+    }
+    return lapped;
+}
+
+static void test_a_run_that_starves_an_able_machine_is_not_fair(void) {
+    CU_ASSERT(monitor_laps(false));
+    CU_ASSERT_FALSE(monitor_laps(true));
+}
+
+SUITE(export_code, TEST(test_a_run_that_starves_an_able_machine_is_not_fair),
+      TEST(test_paths_join_into_one_expression),
       TEST(test_an_unknown_index_selects_among_the_elements),
       TEST(test_a_fault_has_the_condition_of_its_path), TEST(test_a_loop_is_unrolled_up_to_a_bound),
       TEST(test_the_relation_has_a_branch_for_each_move_and_no_constant_cells),

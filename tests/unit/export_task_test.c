@@ -154,6 +154,27 @@ static void test_a_sink_or_an_ignored_deadlock_need_not_move(void) {
     CU_ASSERT(expr_always(checks_make(ignoring).must_move, 0));
 }
 
+static void test_ignore_applies_to_an_obligation_by_its_rule(void) {
+    Model *model = machine_make();
+    claim_add(model, LURCH_CLAIM_PROGRESS, expr_integer(0));
+    ignore_add(model, "leads-to", 0);
+    CU_ASSERT(expr_always(checks_make(model).obligations.items[0].not_ignored, 1));
+    ignore_add(model, "no-progress", 0);
+    CU_ASSERT(expr_always(checks_make(model).obligations.items[0].not_ignored, 0));
+}
+
+static void test_a_lone_queue_is_judged_as_a_livelock_and_not_a_deadlock(void) {
+    Model *model = machine_make();
+    Variable *queued = model_add_variable(model, "queued", ROLE_HIDDEN, 0, 1);
+    model->quiet = equals(queued, 0);
+    move_add(model, LURCH_MOVE_TAKE, equals(queued, 1), (Code){0});
+    Checks checks = checks_make(model);
+    checks_add_self_send(&checks, model, 0, expr_integer(0));
+    CU_ASSERT_STRING_EQUAL(by_value(checks.must_move, queued), "10");
+    CU_ASSERT_STRING_EQUAL(checks.obligations.items[0].name, "livelock_1");
+    CU_ASSERT_STRING_EQUAL(by_value(checks.obligations.items[0].met, queued), "10");
+}
+
 /* The task */
 
 static void test_a_start_with_one_outcome_is_run_beforehand(void) {
@@ -241,6 +262,8 @@ SUITE(export_task, TEST(test_slicing_drops_unobserved_data_but_notes_its_writes)
       TEST(test_an_actor_is_not_able_by_an_outside_event), TEST(test_progress_may_wait_and_may_end),
       TEST(test_leads_to_is_broken_by_any_stop), TEST(test_a_pending_timer_makes_the_clock_able),
       TEST(test_a_sink_or_an_ignored_deadlock_need_not_move),
+      TEST(test_ignore_applies_to_an_obligation_by_its_rule),
+      TEST(test_a_lone_queue_is_judged_as_a_livelock_and_not_a_deadlock),
       TEST(test_a_start_with_one_outcome_is_run_beforehand),
       TEST(test_a_move_is_idle_unless_it_surely_changes_something),
       TEST(test_an_observed_fraction_is_refused_at_its_declaration),

@@ -1,6 +1,6 @@
 /* Each distinct text that is guessed has a memo, which is one element of an array in the model. A
  * guess chooses only while its memo is empty, and whatever might change the answer empties the
- * memo. So `if (ready()) ... if (!ready())` cannot take both branches. */
+ * memo. So of two guards `ready` and `!ready` on one event, exactly one holds. */
 #include "data/guess.h"
 
 #include "data/pass.h"
@@ -9,7 +9,6 @@ typedef LIST(int) Memos;
 
 typedef struct {
     int count;
-
     Memos indirect; /* these read through an object or a function, so any write empties them */
 } Remembered;
 

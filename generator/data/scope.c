@@ -60,6 +60,19 @@ void scope_end_try(const Scope *scope, TryBlock *try_block) {
     code_close(scope->code, try_block->block);
 }
 
+bool scope_catch(const Scope *scope, TryBlock *try_block, Scope *handler) {
+    if (!try_block->block->left) {
+        scope_end_try(scope, try_block);
+        return false;
+    }
+    Stmt *whole = stmt_open(STMT_BLOCK);
+    *handler = scope_branch(scope, &whole->body, expr_integer(1));
+    code_leave(&try_block->block->body, whole);
+    scope_end_try(handler, try_block);
+    code_close(scope->code, whole);
+    return true;
+}
+
 Expr *scope_end_try_condition(const Scope *scope, TryBlock *try_block, Expr *truth) {
     if (try_block->block->left) {
         Variable *holds = pass_variable("holds", ROLE_SCRATCH, 0, 1);

@@ -87,6 +87,9 @@ void scope_assume_guard(Scope *scope, Expr *guard);
  * appends that block to its code. */
 Scope scope_try(const Scope *scope, TryBlock *try_block);
 void scope_end_try(const Scope *scope, TryBlock *try_block);
+/* Ends a try block, and says whether it can raise an error. If so, `handler` becomes the scope of
+ * the code that runs only after one. */
+bool scope_catch(const Scope *scope, TryBlock *try_block, Scope *handler);
 /* Ends a try block that computes a condition, and returns the condition, which an error makes
  * false. */
 Expr *scope_end_try_condition(const Scope *scope, TryBlock *try_block, Expr *truth);

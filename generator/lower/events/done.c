@@ -23,19 +23,13 @@ static void done_deliver_with_data(const Scope *scope, Event event) {
         return;
     }
     TryBlock try_block;
-    Stmt *delivered = stmt_open(STMT_BLOCK);
-    Scope outer = scope_branch(scope, &delivered->body, expr_integer(1));
-    Scope inner = scope_try(&outer, &try_block);
+    Scope inner = scope_try(scope, &try_block), handler;
     Event with_data = event;
     with_data.payload = payload_slots_of(final, scope->datamodel, final->at);
     Values values = payload_evaluate(&inner, &final->done_data);
     done_deliver(&inner, with_data, payload_pack(with_data.payload, &final->done_data, values));
-    if (try_block.block->left)
-        code_leave(inner.code, delivered);
-    scope_end_try(&outer, &try_block);
-    if (try_block.block->left)
-        done_deliver(&outer, event, (Values){0});
-    code_close(scope->code, delivered);
+    if (scope_catch(scope, &try_block, &handler))
+        done_deliver(&handler, event, (Values){0});
 }
 
 static Event done_state_event(const Scope *scope, const State *state) {

@@ -20,17 +20,11 @@ static void data_bind(Scope *scope, Data data) {
     if (is_given(scope->context->instance, data.name))
         return;
     TryBlock try_block;
-    Stmt *bound = stmt_open(STMT_BLOCK);
-    Scope outer = scope_branch(scope, &bound->body, expr_integer(1));
-    Scope inner = scope_try(&outer, &try_block);
+    Scope inner = scope_try(scope, &try_block), handler;
     scope_store(&inner, slot, NULL, data.value ? evaluate(&inner, data.value) : value_undefined(),
                 data.at);
-    if (try_block.block->left)
-        code_leave(inner.code, bound);
-    scope_end_try(&outer, &try_block);
-    if (try_block.block->left)
-        scope_store(&outer, slot, NULL, value_undefined(), data.at);
-    code_close(scope->code, bound);
+    if (scope_catch(scope, &try_block, &handler))
+        scope_store(&handler, slot, NULL, value_undefined(), data.at);
 }
 
 static void script_run(const Scope *scope, Action *script) {

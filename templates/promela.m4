@@ -66,7 +66,10 @@ m4_define(`put_listed_obligation', `//   ./pan -a -m1000000 -N $1    $2
 m4_define(`put_listed_goal', `//   ./pan -m1000000 -N $1    an error shows the way to $2
 ')
 
-NAME, COMMENT, whether it is asked, met, stopped, not ignored, and whether the turn has lapped.
+The never claim for an obligation. It guesses the state where the obligation is asked and is never
+met afterwards. It then ends at a stop, or accepts each lap of the fairness monitor that comes after
+a state where the finding is not ignored.
+NAME, COMMENT, ASKED, MET, STOPS, NOT IGNORED, LAPPED.
 m4_define(`put_obligation', `
 // $2
 #define UNMET (!the_ended && !($4))

@@ -32,10 +32,12 @@ RULE, FAULTS.
 m4_define(`put_fault_spec', `INVARSPEC NAME no_$1 := !(fault in {$2})
 ')
 
-Whether it is able, MOVES, NAME.
+Weak fairness for one actor: ABLE, MOVES, NAME.
 m4_define(`put_actor', `
      & G F (running & (!$1`'m4_ifelse(`$2', `', `', ` | move in {$2}'))) -- $3`'')
-NAME, COMMENT, whether it is asked, met, stopped, not ignored.
+An obligation. The first line says that no run stops before it is met, and the rest that every
+fair run meets it.
+NAME, COMMENT, ASKED, MET, STOPS, NOT IGNORED.
 m4_define(`put_obligation', `-- $2
 LTLSPEC NAME $1 :=
     G (running & $3 -> !(!(running & $4) U (running & !$4 & $5 & $6)))
@@ -43,6 +45,7 @@ LTLSPEC NAME $1 :=
      -> G (running & $3 -> F (running & $4)))
 ')
 
+The ways in which a state can lead to a change, and so be no deadlock.
 m4_define(`put_may_act', `
     | EF $1`'')
 m4_define(`put_may_flip', `

@@ -1,7 +1,6 @@
 #include "emit/c_expr.h"
 
 #include "emit/m4.h"
-#include "model/dump.h"
 #include "model/total.h"
 #include "model/walk.h"
 
@@ -9,7 +8,13 @@
 #include <math.h>
 #include <string.h>
 
-enum { EAGER_SIZE = 40, DEEPEST = 40, FUNCTION_SIZE = 500 };
+enum {
+    LINE_WIDTH = 100,
+    TYPE_WIDTH = 16,    /* the most that stands before the names in a declaration */
+    EAGER_SIZE = 40,    /* of an operand that is cheaper to evaluate than to branch around */
+    DEEPEST = 40,       /* nesting within one function */
+    FUNCTION_SIZE = 500 /* of a part of a very large expression that is worth a function */
+};
 
 const char *c_real(double value) {
     if (isnan(value))
@@ -32,6 +37,39 @@ const char *c_place(Location at) {
     return string_format("{%s, %d}", c_string(at.source ? at.source->path : NULL), at.line);
 }
 
+const char *c_type(Storage storage) {
+    static const char *const types[STORAGE_COUNT] = {
+        [STORAGE_U8] = "uint8_t",  [STORAGE_I8] = "int8_t",   [STORAGE_I16] = "int16_t",
+        [STORAGE_I32] = "int32_t", [STORAGE_I64] = "int64_t", [STORAGE_REAL] = "double"};
+    return types[storage];
+}
+
+/* Fills lines that start with `indent`. The first goes on from the column `width`. */
+static const char *items_wrap(Names items, size_t width, const char *indent) {
+    Text text = {0};
+    EACH (item, items) {
+        bool fits = width + strlen(item) + 2 <= LINE_WIDTH;
+        width = (fits ? width + 1 : strlen(indent)) + strlen(item) + 1;
+        text_print(&text, "%s%s%s%s", item_at ? "," : "", fits ? " " : "\n", fits ? "" : indent,
+                   item);
+    }
+    return text_string(&text);
+}
+
+const char *c_list(Names items, int depth, int beside) {
+    size_t width = strlen(indentation(depth)) + (size_t)beside;
+    EACH (item, items)
+        width += strlen(item) + (item_at ? 2 : 0);
+    if (width <= LINE_WIDTH)
+        return names_join(items, ", ");
+    return string_format("%s,\n%s", items_wrap(items, LINE_WIDTH, indentation(depth + 1)),
+                         indentation(depth));
+}
+
+const char *c_declarators(Names names) {
+    return items_wrap(names, TYPE_WIDTH, indentation(1));
+}
+
 void c_byte_spell(Text *output, unsigned char byte) {
     bool starts_trigraph =
         byte == '?' && output->length && output->bytes[output->length - 1] == '?';
@@ -46,14 +84,14 @@ void c_byte_spell(Text *output, unsigned char byte) {
 typedef struct {
     CExpressions *all;
     Text text;
-    bool eager;
+    bool eager; /* && and || become & and | where that is safe */
     int depth;
     int size; /* of the expression that is being written */
 } Printer;
 
 static void uses_count(Expr *expr, void *context) {
     PointerMap *uses = context;
-    if (!expr || expr->size <= C_SHARED_SIZE || (*pointer_map_slot(uses, expr))++)
+    if (!expr || expr->size <= C_SMALL_SIZE || (*pointer_map_slot(uses, expr))++)
         return;
     uses_count(expr->a, uses);
     uses_count(expr->b, uses);
@@ -64,16 +102,72 @@ static void stmt_uses_count(Stmt *stmt, void *uses) {
     stmt_walk_expressions(stmt, uses_count, uses);
 }
 
-CExpressions *c_expressions_new(const Model *model, const Identifiers *names) {
-    CExpressions *expressions = NEW(CExpressions);
-    expressions->names = names;
-    model_walk_conditions(model, uses_count, &expressions->uses);
-    model_walk_statements(model, stmt_uses_count, &expressions->uses);
-    return expressions;
+static const char *transition_name(const Model *model, const ModelTransition *transition) {
+    bool has_source = transition->source >= 0 && transition->source < model->states.count;
+    const char *source = has_source ? model->states.items[transition->source].id : "chart";
+    if (*transition->target)
+        return string_format("%s to %s", source, transition->target);
+    return *transition->event ? string_format("%s on %s", source, transition->event) : source;
+}
+
+CExpressions *c_expressions_new(const Model *model) {
+    CExpressions *all = NEW(CExpressions);
+    all->names = identifiers_make(model);
+    all->locals = NEW_ARRAY(const char *, model->variables.count);
+    for (int state = 0; state < model->states.count; state++)
+        PUSH(all->states, string_format("state_%s", state_stem(&all->names, state)));
+    EACH (event, model->events)
+        PUSH(all->events, identifier_add(&all->names, "event", *event.name ? event.name : "none"));
+    EACH (transition, model->transitions)
+        PUSH(all->transitions,
+             identifier_add(&all->names, "from", transition_name(model, &transition)));
+    model_walk_conditions(model, uses_count, &all->uses);
+    model_walk_statements(model, stmt_uses_count, &all->uses);
+    return all;
+}
+
+const char *c_number(Names constants, int64_t number) {
+    return number >= 0 && number < constants.count ? constants.items[number]
+                                                   : string_format("%" PRId64, number);
+}
+
+const char *c_value(const CExpressions *expressions, const Variable *variable, int64_t value) {
+    return variable && variable->holds_events ? c_number(expressions->events, value)
+                                              : value_spell(&expressions->names, variable, value);
+}
+
+const char *c_variable(const CExpressions *expressions, const Variable *variable) {
+    if (variable->number == NONE) /* the `row` of c_rows.h */
+        return variable->name;
+    if (expressions->locals[variable->number])
+        return expressions->locals[variable->number];
+    const char *name = expressions->names.variables[variable->number];
+    return variable->table ? name : string_format("state->%s", name);
 }
 
 bool c_expression_is_shared(const CExpressions *expressions, const Expr *expr) {
     return pointer_map_get(&expressions->uses, expr) > 1;
+}
+
+bool c_expression_may_call(const CExpressions *expressions, const Expr *expr) {
+    if (!expr || expr->size <= C_SMALL_SIZE)
+        return false;
+    return expr->size >= DEEPEST + C_SMALL_SIZE || c_expression_is_shared(expressions, expr) ||
+           c_expression_may_call(expressions, expr->a) ||
+           c_expression_may_call(expressions, expr->b) ||
+           c_expression_may_call(expressions, expr->c);
+}
+
+bool c_expressions_match(const Expr *a, const Expr *b) {
+    if (!a || !b)
+        return a == b;
+    if (a->size > C_SMALL_SIZE || a->kind != b->kind || a->real != b->real)
+        return false;
+    if (expr_is_constant(a))
+        return a->real ? a == b : a->low == b->low;
+    return a->variable == b->variable && string_equal(a->function, b->function) &&
+           c_expressions_match(a->a, b->a) && c_expressions_match(a->b, b->b) &&
+           c_expressions_match(a->c, b->c);
 }
 
 static void node_print(Printer *printer, Expr *expr);
@@ -83,7 +177,7 @@ static void print(Printer *printer, const char *code) {
 }
 
 static bool needs_function(const Printer *printer, const Expr *expr) {
-    if (expr->size <= C_SHARED_SIZE)
+    if (expr->size <= C_SMALL_SIZE)
         return false;
     bool large_part = printer->depth > 0 && printer->size > 4 * FUNCTION_SIZE &&
                       expr->size > FUNCTION_SIZE && expr->size <= printer->size / 4;
@@ -127,10 +221,7 @@ static void operand_print(Printer *printer, Expr *expr, bool bare) {
 }
 
 static void variable_print(Printer *printer, Expr *expr) {
-    const Variable *variable = expr->variable;
-    bool is_local = variable->number == NONE; /* see c_rows.h */
-    print(printer, variable->table || is_local ? "" : "state->");
-    print(printer, is_local ? variable->name : printer->all->names->variables[variable->number]);
+    print(printer, c_variable(printer->all, expr->variable));
     if (expr->a) {
         print(printer, "[");
         expr_print(printer, expr->a);
@@ -160,16 +251,61 @@ static bool fits_int(const Expr *expr) {
     return expr->real || (expr->low >= -INT32_MAX && expr->high <= INT32_MAX);
 }
 
-static void binary_print(Printer *printer, Expr *expr) {
-    bool compares = expr_compares(expr);
-    if (!compares && !(fits_int(expr) && fits_int(expr->a)))
+static void arithmetic_print(Printer *printer, Expr *expr) {
+    bool is_wide = expr->a->variable && variable_storage(expr->a->variable) == STORAGE_I64;
+    if (!is_wide && (!fits_int(expr) || !fits_int(expr->a)))
         print(printer, "(int64_t)");
     operand_print(printer, expr->a, false);
     text_print(&printer->text, " %s ", expr_operator(expr->kind));
-    if (compares && expr->b->kind == EXPR_INTEGER && expr->b->low >= 0)
-        print(printer, value_spell(printer->all->names, expr->a->variable, expr->b->low));
+    operand_print(printer, expr->b, false);
+}
+
+static bool is_temporary(const Expr *expr) {
+    return expr->kind == EXPR_VARIABLE && expr->variable->role == ROLE_SCRATCH;
+}
+
+static bool is_ordering(const Expr *expr) {
+    return expr->kind == EXPR_LESS || expr->kind == EXPR_LESS_EQUAL;
+}
+
+/* The model has only < and <=. People write a constant on the right, and a counter on the left. An
+ * ordering of integers can also be written `negated`, which needs no `!`. */
+static void comparison_print(Printer *printer, Expr *expr, bool negated) {
+    Expr *left = expr->a, *right = expr->b;
+    const char *sign = expr_operator(expr->kind);
+    if (is_ordering(expr)) {
+        bool swaps = expr_is_constant(left) || (is_temporary(right) && !is_temporary(left));
+        bool strict = (expr->kind == EXPR_LESS) != negated;
+        sign = swaps != negated ? (strict ? ">" : ">=") : (strict ? "<" : "<=");
+        left = swaps ? expr->b : expr->a;
+        right = swaps ? expr->a : expr->b;
+    }
+    operand_print(printer, left, false);
+    text_print(&printer->text, " %s ", sign);
+    if (right->kind == EXPR_INTEGER)
+        print(printer, c_value(printer->all, left->variable, right->low));
     else
-        operand_print(printer, expr->b, false);
+        operand_print(printer, right, false);
+}
+
+static void unary_print(Printer *printer, const char *sign, Expr *expr) {
+    print(printer, sign);
+    operand_print(printer, expr->a, false);
+}
+
+static void not_print(Printer *printer, Expr *expr) {
+    if (is_ordering(expr->a) && !expr->a->a->real && expr->size <= C_SMALL_SIZE)
+        comparison_print(printer, expr->a, true);
+    else
+        unary_print(printer, "!", expr);
+}
+
+static void select_print(Printer *printer, Expr *expr) {
+    operand_print(printer, expr->a, expr_compares(expr->a));
+    print(printer, " ? ");
+    operand_print(printer, expr->b, expr_is_constant(expr->b));
+    print(printer, " : ");
+    operand_print(printer, expr->c, expr->c->kind == EXPR_SELECT || expr_is_constant(expr->c));
 }
 
 static void call_print(Printer *printer, const char *function, Expr *expr) {
@@ -183,8 +319,7 @@ static void call_print(Printer *printer, const char *function, Expr *expr) {
 }
 
 static void math_print(Printer *printer, const char *function, Expr *expr) {
-    bool exact =
-        strstr(" floor ceil trunc round fabs sqrt fmod copysign ", string_format(" %s ", function));
+    bool exact = string_among(function, "floor ceil trunc round fabs sqrt fmod copysign");
     printer->all->needs_math = true;
     call_print(printer, exact ? function : string_format("INEXACT(%s)", function), expr);
 }
@@ -194,28 +329,29 @@ static void node_print(Printer *printer, Expr *expr) {
     case EXPR_INTEGER: text_print(&printer->text, "%" PRId64, expr->low); break;
     case EXPR_REAL: print(printer, c_real(expr->number)); break;
     case EXPR_VARIABLE: variable_print(printer, expr); break;
-    case EXPR_NOT:
-    case EXPR_TO_REAL:
-    case EXPR_TO_INTEGER:
-        print(printer, expr->kind == EXPR_NOT ? "!" : expr->real ? "(double)" : "(int64_t)");
-        operand_print(printer, expr->a, false);
-        break;
+    case EXPR_NOT: not_print(printer, expr); break;
     case EXPR_AND:
     case EXPR_OR: logic_print(printer, expr); break;
-    case EXPR_SELECT:
-        operand_print(printer, expr->a, expr_compares(expr->a));
-        print(printer, " ? ");
-        operand_print(printer, expr->b, false);
-        print(printer, " : ");
-        operand_print(printer, expr->c, expr->c->kind == EXPR_SELECT);
-        break;
-    case EXPR_SHIFT_LEFT: call_print(printer, "SHIFT_LEFT", expr); break;
-    case EXPR_MATH: math_print(printer, expr->function, expr); break;
-    default:
-        if (expr->kind == EXPR_REMAINDER && expr->real)
+    case EXPR_SELECT: select_print(printer, expr); break;
+    case ANY_COMPARISON: comparison_print(printer, expr, false); break;
+    case EXPR_ADD:
+    case EXPR_SUBTRACT:
+    case EXPR_MULTIPLY:
+    case EXPR_DIVIDE:
+    case EXPR_BIT_AND:
+    case EXPR_BIT_OR:
+    case EXPR_BIT_XOR:
+    case EXPR_SHIFT_RIGHT: arithmetic_print(printer, expr); break;
+    case EXPR_REMAINDER:
+        if (expr->real)
             math_print(printer, "fmod", expr);
         else
-            binary_print(printer, expr);
+            arithmetic_print(printer, expr);
+        break;
+    case EXPR_SHIFT_LEFT: call_print(printer, "SHIFT_LEFT", expr); break;
+    case EXPR_TO_REAL: unary_print(printer, "(double)", expr); break;
+    case EXPR_TO_INTEGER: unary_print(printer, "(int64_t)", expr); break;
+    case EXPR_MATH: math_print(printer, expr->function, expr); break;
     }
 }
 

@@ -1,7 +1,9 @@
+/* Each case's body is written out as a text, its *shape*, with a hole for each constant that is
+ * stored, compared with or marked. Cases with the same shape form a family. The body of the first
+ * then serves them all, once each hole whose constant varies reads a column of the table. */
 #include "emit/c_rows.h"
 
-#include "base/map.h"
-#include "emit/c_expr.h"
+#include "emit/c_structure.h"
 
 #include <inttypes.h>
 
@@ -9,18 +11,16 @@
 enum { LEAST_CASES = 4, ROWS_FOR_A_CASE = 8 };
 
 typedef struct {
-    Expr *constant; /* which only the copy holds */
-    const Variable *variable;
+    Expr *constant;           /* a node that nothing else holds, so it can be overwritten */
+    const Variable *variable; /* that it is stored in or compared with, or NULL */
+    const Names *numbered;    /* for a mark: the names of the states, or of the transitions */
 } Hole;
 
-/* A copy of a case's body. Two with the same `shape` differ only in their holes. */
 typedef struct {
+    const CExpressions *expressions;
     const Case *original;
-    Code body;
     Text shape;
     LIST(Hole) holes;
-    const Procedure *origin;
-    bool unshareable;
 } Pattern;
 
 typedef LIST(Pattern *) Patterns;
@@ -28,10 +28,11 @@ typedef LIST(Pattern *) Patterns;
 static Variable row_variable = {
     .name = "row", .role = ROLE_TABLE, .low = -INT32_MAX, .high = INT32_MAX, .number = NONE};
 
-static Expr *hole_add(Pattern *pattern, int64_t value, const Variable *variable) {
+static Expr *hole_add(Pattern *pattern, int64_t value, const Variable *variable,
+                      const Names *numbered) {
     Expr *constant = NEW(Expr);
     *constant = (Expr){.kind = EXPR_INTEGER, .low = value, .high = value, .size = 1};
-    PUSH(pattern->holes, (Hole){constant, variable});
+    PUSH(pattern->holes, (Hole){constant, variable, numbered});
     text_print(&pattern->shape, "?");
     return constant;
 }
@@ -41,12 +42,12 @@ static Expr *expr_copy(Pattern *pattern, Expr *expr);
 static Expr *operand_copy(Pattern *pattern, Expr *operand, const Variable *variable) {
     bool fits = operand->kind == EXPR_INTEGER && operand->low >= row_variable.low &&
                 operand->low <= row_variable.high;
-    return fits ? hole_add(pattern, operand->low, variable) : expr_copy(pattern, operand);
+    return fits ? hole_add(pattern, operand->low, variable, NULL) : expr_copy(pattern, operand);
 }
 
 /* A large expression gets no holes, as it may become a function, which could not see the row. */
 static Expr *expr_copy(Pattern *pattern, Expr *expr) {
-    if (!expr || expr->size > C_SHARED_SIZE) {
+    if (!expr || expr->size > C_SMALL_SIZE) {
         text_print(&pattern->shape, "%p ", (void *)expr);
         return expr;
     }
@@ -62,38 +63,59 @@ static Expr *expr_copy(Pattern *pattern, Expr *expr) {
     return copy;
 }
 
-static Code code_copy(Pattern *pattern, Code code);
-
-static void stmt_copy(Pattern *pattern, Stmt *copy, const Stmt *stmt) {
-    bool covers =
-        stmt->kind == STMT_MARK && (stmt->mark == MARK_ENTERED || stmt->mark == MARK_FIRED);
-    *copy = *stmt;
-    copy->next = NULL;
-    if (stmt->kind == STMT_BLOCK) {
-        pattern->origin = pattern->origin ? pattern->origin : stmt->procedure;
-        copy->procedure = NULL;
+static const Names *mark_subjects(const CExpressions *expressions, Mark mark) {
+    switch (mark) {
+    case MARK_ENTERED: return &expressions->states;
+    case MARK_FIRED: return &expressions->transitions;
+    case MARK_HOST:
+    case MARK_SELF_SEND:
+    case MARK_TOOK:
+    case MARK_DROPPED:
+    case MARK_COMPETED: break;
     }
-    text_print(&pattern->shape, "{%d %d %d %p %p %p ", stmt->kind, stmt->mark,
-               covers ? 0 : stmt->number, (void *)stmt->variable, (void *)stmt->target,
-               (void *)copy->procedure);
-    copy->index = expr_copy(pattern, stmt->index);
-    copy->value = covers                      ? hole_add(pattern, stmt->number, NULL)
-                  : stmt->kind == STMT_ASSIGN ? operand_copy(pattern, stmt->value, stmt->variable)
-                                              : expr_copy(pattern, stmt->value);
-    copy->body = code_copy(pattern, stmt->body);
-    copy->otherwise = code_copy(pattern, stmt->otherwise);
+    return NULL;
 }
 
-/* No block of a copy is ever left, so each STMT_LEAVE in it keeps its target. */
-static Code code_copy(Pattern *pattern, Code code) {
-    Code copy = {0};
-    for (const Stmt *stmt = code.first; stmt && !pattern->unshareable; stmt = stmt->next) {
-        pattern->unshareable = stmt->left || stmt->cases || stmt->options;
-        if (!pattern->unshareable)
-            stmt_copy(pattern, code_add(&copy, stmt->kind), stmt);
+static void simple_shape(Pattern *pattern, Stmt *stmt) {
+    const Names *numbered =
+        stmt->kind == STMT_MARK ? mark_subjects(pattern->expressions, stmt->mark) : NULL;
+    text_print(&pattern->shape, "{%d %d %d %p %p %p ", stmt->kind, stmt->mark,
+               numbered ? 0 : stmt->number, (void *)stmt->variable, (void *)stmt->target,
+               (void *)stmt->procedure);
+    stmt->index = expr_copy(pattern, stmt->index);
+    stmt->value = numbered                    ? hole_add(pattern, stmt->number, NULL, numbered)
+                  : stmt->kind == STMT_ASSIGN ? operand_copy(pattern, stmt->value, stmt->variable)
+                                              : expr_copy(pattern, stmt->value);
+}
+
+static bool code_shape(Pattern *pattern, Code code);
+
+/* False for a statement that no two cases can share. */
+static bool stmt_shape(Pattern *pattern, Stmt *stmt) {
+    switch (stmt->kind) {
+    case STMT_ASSIGN:
+    case STMT_FILL:
+    case STMT_LEAVE:
+    case STMT_CALL:
+    case STMT_FAULT:
+    case STMT_MARK: simple_shape(pattern, stmt); return true;
+    case STMT_CHOOSE: simple_shape(pattern, stmt); return !stmt->options;
+    case STMT_IF:
+        simple_shape(pattern, stmt);
+        return code_shape(pattern, stmt->body) && code_shape(pattern, stmt->otherwise);
+    case STMT_BLOCK: return stmt_is_comment(stmt);
+    case STMT_SWITCH:
+    case STMT_LOOP: break;
     }
+    return false;
+}
+
+static bool code_shape(Pattern *pattern, Code code) {
+    for (Stmt *stmt = code.first; stmt; stmt = stmt->next)
+        if (!stmt_shape(pattern, stmt))
+            return false;
     text_print(&pattern->shape, "}");
-    return copy;
+    return true;
 }
 
 static CaseGroup group_of_one(const Case *only) {
@@ -114,7 +136,10 @@ static void column_add(CaseGroup *group, Patterns family, int hole) {
     int column = group->rows.items[0].cells.count;
     EACH (pattern, family) {
         Hole own = pattern->holes.items[hole];
-        PUSH(group->rows.items[pattern_at].cells, (RowCell){own.constant->low, own.variable});
+        int64_t value = own.constant->low;
+        PUSH(group->rows.items[pattern_at].cells,
+             own.numbered ? c_number(*own.numbered, value)
+                          : c_value(pattern->expressions, own.variable, value));
     }
     *family.items[0]->holes.items[hole].constant = (Expr){.kind = EXPR_VARIABLE,
                                                           .low = row_variable.low,
@@ -125,11 +150,11 @@ static void column_add(CaseGroup *group, Patterns family, int hole) {
 }
 
 static void family_add(CaseGroups *groups, Patterns family) {
-    CaseGroup group = {.body = family.items[0]->body, .lowest = INT64_MAX};
+    CaseGroup group = {.body = family.items[0]->original->body, .lowest = INT64_MAX};
     int64_t highest = INT64_MIN;
     EACH (pattern, family) {
         int64_t value = pattern->original->value;
-        PUSH(group.rows, (Row){.value = value, .origin = pattern->origin});
+        PUSH(group.rows, (Row){.value = value});
         group.lowest = value < group.lowest ? value : group.lowest;
         highest = value > highest ? value : highest;
     }
@@ -145,15 +170,14 @@ static void family_add(CaseGroups *groups, Patterns family) {
     PUSH(*groups, group);
 }
 
-CaseGroups cases_group(const Case *cases, bool sharing) {
+CaseGroups cases_group(const CExpressions *expressions, const Case *cases, bool sharing) {
     CaseGroups groups = {0};
     LIST(Patterns *) families = {0};
     Map by_shape = {0};
     for (const Case *each = cases; each; each = each->next) {
         Pattern *pattern = NEW(Pattern);
-        *pattern = (Pattern){.original = each, .unshareable = !sharing};
-        pattern->body = code_copy(pattern, each->body);
-        if (pattern->unshareable) {
+        *pattern = (Pattern){.expressions = expressions, .original = each};
+        if (!sharing || !code_shape(pattern, each->body)) {
             PUSH(groups, group_of_one(each));
             continue;
         }

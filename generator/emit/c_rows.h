@@ -3,17 +3,11 @@
 #ifndef EMIT_C_ROWS_H
 #define EMIT_C_ROWS_H
 
-#include "model/model.h"
+#include "emit/c_expr.h"
 
 typedef struct {
-    int64_t value;
-    const Variable *variable; /* that it is assigned to or compared with, or NULL */
-} RowCell;
-
-typedef struct {
-    int64_t value;           /* of its case */
-    const Procedure *origin; /* of the first code in it that has one, or NULL */
-    LIST(RowCell) cells;
+    int64_t value; /* of its case */
+    Names cells;   /* its constants, as C spells them */
 } Row;
 
 /* With several rows, `body` reads the cells from `row`, a variable whose number is NONE. A mark
@@ -26,7 +20,8 @@ typedef struct {
 
 typedef LIST(CaseGroup) CaseGroups;
 
-/* Each case is a row of one group. Unless `sharing`, that group has no other. */
-CaseGroups cases_group(const Case *cases, bool sharing);
+/* Each case is a row of one group. Unless `sharing`, that group has no other. The cases are from
+ * code_structure, and this changes their statements. */
+CaseGroups cases_group(const CExpressions *expressions, const Case *cases, bool sharing);
 
 #endif

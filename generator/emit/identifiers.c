@@ -1,8 +1,7 @@
 #include "emit/identifiers.h"
 
-#include "base/map.h"
-
 #include <inttypes.h>
+#include <string.h>
 
 enum { LONGEST_STEM = 40 };
 
@@ -11,25 +10,36 @@ static bool is_alphanumeric(char byte) {
            (byte >= '0' && byte <= '9');
 }
 
-/* Never has two `_` in a row, which leaves them to mark a repeat. */
+/* Each run of other bytes becomes one `_`. So a stem never has `__`, which can then mark a repeat.
+ */
 static const char *stem_make(const char *prefix, const char *name) {
-    Text stem = {0};
-    text_print(&stem, "%s", prefix);
-    bool gap = true;
-    for (; *name && stem.length < LONGEST_STEM; name++) {
-        if (is_alphanumeric(*name))
-            text_print(&stem, "%s%c", gap ? "_" : "", *name);
+    char stem[LONGEST_STEM + 2];
+    size_t start = strlen(prefix), length = start;
+    memcpy(stem, prefix, start + 1);
+    for (bool gap = true; *name && length < LONGEST_STEM; name++) {
+        if (gap && is_alphanumeric(*name))
+            stem[length++] = '_';
         gap = !is_alphanumeric(*name);
+        if (!gap)
+            stem[length++] = *name;
     }
-    return string_equal(stem.bytes, prefix) ? string_format("%s_unnamed", prefix) : stem.bytes;
+    return length == start ? string_format("%s_unnamed", prefix) : string_slice(stem, length);
 }
 
-static const char *identifier_make(Map *uses, const char *prefix, const char *name) {
+const char *identifier_add(Identifiers *names, const char *prefix, const char *name) {
     const char *stem = stem_make(prefix, name ? name : "");
-    int *count = map_get(uses, stem);
+    int *count = map_get(&names->uses, stem);
     if (!count)
-        map_put(uses, stem, count = NEW(int));
+        map_put(&names->uses, stem, count = NEW(int));
     return ++*count == 1 ? stem : string_format("%s__%d", stem, *count);
+}
+
+const char *move_title(const Move *move) {
+    return string_starts(move->line, "@move ") ? strchr(move->line, ' ') : move->line;
+}
+
+const char *state_stem(const Identifiers *names, int state) {
+    return strchr(names->states[state], '_') + 1;
 }
 
 static void value_name(Numbers *states, int value, int state) {
@@ -43,18 +53,17 @@ Identifiers identifiers_make(const Model *model) {
     static const char *const prefixes[] = {
         [ROLE_CONTROL] = "in", [ROLE_DATA] = "data",       [ROLE_HIDDEN] = "hidden",
         [ROLE_STEP] = "next",  [ROLE_SCRATCH] = "scratch", [ROLE_TABLE] = "table"};
-    Map uses = {0};
     Identifiers names = {.variables = NEW_ARRAY(const char *, model->variables.count),
                          .procedures = NEW_ARRAY(const char *, model->procedures.count),
                          .states = NEW_ARRAY(const char *, model->states.count),
                          .states_by_value = NEW_ARRAY(Numbers, model->variables.count)};
     EACH (variable, model->variables)
         names.variables[variable_at] =
-            identifier_make(&uses, prefixes[variable->role], variable->name);
+            identifier_add(&names, prefixes[variable->role], variable->name);
     EACH (procedure, model->procedures)
-        names.procedures[procedure_at] = identifier_make(&uses, "do", procedure->name);
+        names.procedures[procedure_at] = identifier_add(&names, "do", procedure->name);
     EACH (state, model->states) {
-        names.states[state_at] = identifier_make(&uses, "at", state.id);
+        names.states[state_at] = identifier_add(&names, "at", state.id);
         if (state.active && state.value >= 0)
             value_name(&names.states_by_value[state.active->number], state.value, state_at);
     }

@@ -1,3 +1,6 @@
+/* Guards are taken in order. Each joins the newest group if that is expected to cause less work
+ * than a group of its own: a larger group is dirty more often, but each group costs a call. How
+ * often a group is dirty is estimated by counting the statements that write what it reads. */
 #include "emit/refresh.h"
 
 #include "model/walk.h"
@@ -6,33 +9,29 @@
 
 /* Costs are in expression nodes, which take about an instruction each. */
 enum {
-    DISPATCH_COST = 30, /* of finding a stale group and calling it */
-    INLINE_COST = 3,    /* of a group that is compiled into each move that refreshes it */
-    UNTRACKED_WEIGHT = 80,
-    GROUP_WEIGHT = 4000,
-    DIRECT_GROUPS = 16,
-    FEW_MOVES = 128
+    DISPATCH_COST = 30,    /* of finding a dirty group and calling it */
+    INLINE_COST = 3,       /* of a group that is compiled into each move that refreshes it */
+    UNTRACKED_WEIGHT = 80, /* of all the guards and claims, up to which dirty bits do not pay */
+    GROUP_WEIGHT = 4000,   /* the most of one group */
+    DIRECT_GROUPS = 16,    /* the most that a direct move refreshes */
+    FEW_MOVES = 128        /* the most for which groups are compiled into the moves */
 };
 
-/* A write meets a read when they share a channel:
- *
- *                    reads element i      reads any element, or a scalar
- *   writes i         elements[i]          always
- *   writes any       anywhere             always
- */
-struct Channels {
-    Channel always, anywhere;
-    Channel **elements;
+/* A write to one element of an array matters only to those who may read that element. */
+struct VariableReaders {
+    Readers whole;      /* read a scalar, or by a computed index: every write affects them */
+    Readers **elements; /* for each constant index, read by it: a write by it affects them */
+    Readers some;       /* all of those together: a write by a computed index affects them */
 };
 
-typedef LIST(Channel *) ChannelList;
+typedef LIST(Readers *) ReaderSets;
 
 typedef struct {
     const Model *model;
     RefreshPlan *plan;
     int group_cost;
-    int64_t steps;        /* of different kinds: what a count of writers is a share of */
-    int64_t open_writers; /* of the last group's channels */
+    int64_t steps;        /* how many different steps there are; none refreshes a group twice */
+    int64_t open_writers; /* how many statements make the newest group dirty */
 } Planner;
 
 void masks_add(Masks *masks, Mask mask) {
@@ -45,55 +44,54 @@ void masks_add(Masks *masks, Mask mask) {
 }
 
 bool move_is_gated(const Model *model, const Move *move) {
-    return move->kind != LURCH_MOVE_TAKE && move->kind != LURCH_MOVE_TRANSITION &&
-           !expr_always(model->quiet, 1);
+    return move_needs_quiet(move) && !expr_always(model->quiet, 1);
 }
 
-static Channel *element_channel(const RefreshPlan *plan, Access access) {
-    struct Channels *channels = &plan->channels[access.variable->number];
-    if (!channels->elements)
-        channels->elements = NEW_ARRAY(Channel *, access.variable->length);
-    Channel **channel = &channels->elements[access.element];
-    if (!*channel) {
-        *channel = NEW(Channel);
-        (*channel)->variable = access.variable;
+static Readers *element_readers(const RefreshPlan *plan, Access access) {
+    struct VariableReaders *own = &plan->readers[access.variable->number];
+    if (!own->elements)
+        own->elements = NEW_ARRAY(Readers *, access.variable->length);
+    Readers **readers = &own->elements[access.element];
+    if (!*readers) {
+        *readers = NEW(Readers);
+        (*readers)->variable = access.variable;
     }
-    return *channel;
+    return *readers;
 }
 
-int refresh_channels(const RefreshPlan *plan, Access written, Channel *channels[2]) {
-    struct Channels *own = &plan->channels[written.variable->number];
-    channels[0] = &own->always;
-    channels[1] = written.element == NONE ? &own->anywhere : element_channel(plan, written);
+int refresh_readers(const RefreshPlan *plan, Access written, Readers *sets[2]) {
+    struct VariableReaders *own = &plan->readers[written.variable->number];
+    sets[0] = &own->whole;
+    sets[1] = written.element == NONE ? &own->some : element_readers(plan, written);
     return written.variable->length ? 2 : 1;
 }
 
-/* The channels that an expression listens to. There may be repeats. */
-static ChannelList channels_heard(const RefreshPlan *plan, Expr *expr) {
-    ChannelList heard = {0};
+/* The sets to which a group with this expression belongs. There may be repeats. */
+static ReaderSets sets_reading(const RefreshPlan *plan, Expr *expr) {
+    ReaderSets sets = {0};
     Accesses reads = expr_reads(expr);
     EACH (read, reads) {
-        struct Channels *own = &plan->channels[read.variable->number];
-        PUSH(heard, read.element == NONE ? &own->always : &own->anywhere);
+        struct VariableReaders *own = &plan->readers[read.variable->number];
+        PUSH(sets, read.element == NONE ? &own->whole : &own->some);
         if (read.element != NONE)
-            PUSH(heard, element_channel(plan, read));
+            PUSH(sets, element_readers(plan, read));
     }
-    return heard;
+    return sets;
 }
 
 static void writer_count(Stmt *stmt, void *context) {
     Access written;
-    Channel *channels[2];
+    Readers *sets[2];
     if (stmt_writes(stmt, &written))
-        for (int at = refresh_channels(context, written, channels) - 1; at >= 0; at--)
-            channels[at]->writers++;
+        for (int at = refresh_readers(context, written, sets) - 1; at >= 0; at--)
+            sets[at]->writers++;
 }
 
-static void channels_make(RefreshPlan *plan, const Model *model) {
-    plan->channels = NEW_ARRAY(struct Channels, model->variables.count);
+static void readers_make(RefreshPlan *plan, const Model *model) {
+    plan->readers = NEW_ARRAY(struct VariableReaders, model->variables.count);
     EACH (variable, model->variables) {
-        plan->channels[variable_at].always.variable = variable;
-        plan->channels[variable_at].anywhere.variable = variable;
+        plan->readers[variable_at].whole.variable = variable;
+        plan->readers[variable_at].some.variable = variable;
     }
     code_walk(model->microstep, writer_count, plan);
     EACH (move, model->moves)
@@ -102,25 +100,25 @@ static void channels_make(RefreshPlan *plan, const Model *model) {
         code_walk(procedure->body, writer_count, plan);
 }
 
-static Mask group_mask(int group) {
-    return (Mask){group / WORD_BITS, (uint64_t)1 << group % WORD_BITS};
+Mask mask_of(int number) {
+    return (Mask){number / WORD_BITS, (uint64_t)1 << number % WORD_BITS};
 }
 
-/* Groups join channels in order, so only the last mask can hold the newest group. */
-static bool channel_has(const Channel *channel, int newest) {
-    Mask mask = group_mask(newest);
-    const Masks *groups = &channel->groups;
+/* Groups are added in order, so only the last mask can hold the newest. */
+static bool readers_hold(const Readers *readers, int newest) {
+    Mask mask = mask_of(newest);
+    const Masks *groups = &readers->groups;
     return groups->count && groups->items[groups->count - 1].word == mask.word &&
            groups->items[groups->count - 1].bits & mask.bits;
 }
 
-/* Has the newest group listen to the channels. */
-static void channels_join(Planner *planner, ChannelList heard) {
+/* Adds the newest group to the sets. */
+static void sets_join(Planner *planner, ReaderSets sets) {
     int newest = planner->plan->groups.count - 1;
-    EACH (channel, heard)
-        if (!channel_has(channel, newest)) {
-            planner->open_writers += channel->writers;
-            masks_add(&channel->groups, group_mask(newest));
+    EACH (readers, sets)
+        if (!readers_hold(readers, newest)) {
+            planner->open_writers += readers->writers;
+            masks_add(&readers->groups, mask_of(newest));
         }
 }
 
@@ -130,13 +128,13 @@ static int64_t group_work(const Planner *planner, int64_t writers, int64_t weigh
     return (refreshes ? refreshes : 1) * (planner->group_cost + weight);
 }
 
-static bool sharing_pays(const Planner *planner, ChannelList heard, int weight) {
+static bool sharing_pays(const Planner *planner, ReaderSets sets, int weight) {
     int newest = planner->plan->groups.count - 1;
     int64_t open_weight = planner->plan->groups.items[newest].weight;
     int64_t own_writers = 0, joint_writers = planner->open_writers;
-    EACH (channel, heard) {
-        own_writers += channel->writers;
-        joint_writers += channel_has(channel, newest) ? 0 : channel->writers;
+    EACH (readers, sets) {
+        own_writers += readers->writers;
+        joint_writers += readers_hold(readers, newest) ? 0 : readers->writers;
     }
     return open_weight + weight <= GROUP_WEIGHT &&
            group_work(planner, joint_writers, open_weight + weight) <=
@@ -157,16 +155,16 @@ static void guard_place(Planner *planner, int number) {
     RefreshPlan *plan = planner->plan;
     const Move *move = &planner->model->moves.items[number];
     bool gated = move_is_gated(planner->model, move);
-    ChannelList heard = channels_heard(plan, move->guard);
+    ReaderSets sets = sets_reading(plan, move->guard);
     int weight = expr_weight(move->guard);
     const Group *last = plan->groups.count ? &plan->groups.items[plan->groups.count - 1] : NULL;
     if (!last || last->gated != gated || last->moves.items[0] / WORD_BITS != number / WORD_BITS ||
-        !sharing_pays(planner, heard, weight))
+        !sharing_pays(planner, sets, weight))
         group_open(planner, (Group){.claim = NONE, .gated = gated});
     Group *group = &plan->groups.items[plan->groups.count - 1];
     PUSH(group->moves, number);
     group->weight += weight;
-    channels_join(planner, heard);
+    sets_join(planner, sets);
 }
 
 static void groups_make(Planner *planner) {
@@ -176,13 +174,13 @@ static void groups_make(Planner *planner) {
     EACH (claim, planner->model->claims)
         if (claim.kind == LURCH_CLAIM_INVARIANT || claim.kind == LURCH_CLAIM_REACHABLE) {
             group_open(planner, (Group){.claim = claim_at, .weight = expr_weight(claim.condition)});
-            channels_join(planner, channels_heard(planner->plan, claim.condition));
+            sets_join(planner, sets_reading(planner->plan, claim.condition));
         }
 }
 
-/* False when that makes too many. */
-static bool groups_gather(Numbers *groups, const Channel *channel) {
-    EACH (mask, channel->groups)
+/* Adds the readers to a direct move's groups. False when that makes too many. */
+static bool groups_gather(Numbers *groups, const Readers *readers) {
+    EACH (mask, readers->groups)
         for (uint64_t bits = mask.bits; bits; bits &= bits - 1) {
             int group = mask.word * WORD_BITS + __builtin_ctzll(bits);
             bool known = false;
@@ -200,14 +198,15 @@ static int number_compare(const void *a, const void *b) {
     return *(const int *)a - *(const int *)b;
 }
 
+/* `unsettles` marks the variables that decide whether a state is stable. */
 static MovePlan move_plan(const RefreshPlan *plan, const AccessSet *writes, const bool *unsettles) {
     MovePlan move = {.direct = !writes->everything};
     EACH (written, writes->members) {
-        Channel *channels[2];
+        Readers *sets[2];
         if (unsettles[written.variable->number])
             return (MovePlan){0};
-        for (int at = refresh_channels(plan, written, channels) - 1; at >= 0; at--)
-            if (!groups_gather(&move.groups, channels[at]))
+        for (int at = refresh_readers(plan, written, sets) - 1; at >= 0; at--)
+            if (!groups_gather(&move.groups, sets[at]))
                 return (MovePlan){0};
     }
     if (move.groups.items)
@@ -250,7 +249,7 @@ RefreshPlan *refresh_plan(const Model *model, const Effects *procedures) {
                        .plan = plan,
                        .group_cost = inlined ? INLINE_COST : DISPATCH_COST,
                        .steps = plan->tracked || inlined ? model->transitions.count + 1 : 1};
-    channels_make(plan, model);
+    readers_make(plan, model);
     groups_make(&planner);
     moves_plan(plan, model, procedures);
     return plan;

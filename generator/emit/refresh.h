@@ -1,9 +1,12 @@
 /* Decides which guards and claims a step evaluates again.
  *
- * Neighbouring guards that tend to change together form a group, and each invariant or reachable
- * claim is a group of its own. A *direct* move always ends in a stable state and touches few
- * groups, so it refreshes them itself. Other code sets a `stale` bit for each group that reads what
- * it writes, and the end of the step refreshes those. */
+ * A state holds one bit for each move that is enabled. A step changes few variables, so it need
+ * only *refresh* the guards that read those. Neighbouring guards that tend to change together form
+ * a *group*, and each invariant or reachable claim is a group of its own.
+ *
+ * A *direct* move always ends in a stable state and affects few groups, so it refreshes them
+ * itself. Other code sets a *dirty* bit for each group that reads what it writes, and the end of
+ * the step refreshes those. A move is *gated* if it must also wait until every queue is empty. */
 #ifndef EMIT_REFRESH_H
 #define EMIT_REFRESH_H
 
@@ -14,9 +17,9 @@ enum { WORD_BITS = 64 };
 typedef struct {
     int claim;     /* or NONE for guards */
     Numbers moves; /* all in one word of `enabled` */
-    bool gated;    /* its moves also need Model.quiet, which is not constant */
+    bool gated;    /* its moves are */
     int weight;    /* the size of its expressions */
-    int uses;      /* by direct moves */
+    int uses;      /* how many direct moves refresh it */
 } Group;
 
 /* Some bits of one word in a set of groups. */
@@ -27,12 +30,12 @@ typedef struct {
 
 typedef LIST(Mask) Masks;
 
-/* The groups that one kind of write makes stale. */
+/* The groups that become dirty when a variable, or some part of an array, is written. */
 typedef struct {
     const Variable *variable;
     Masks groups;
-    int writers; /* statements */
-} Channel;
+    int writers; /* how many statements make such a write */
+} Readers;
 
 typedef struct {
     bool direct;
@@ -42,17 +45,19 @@ typedef struct {
 typedef struct {
     LIST(Group) groups; /* with guards before claims */
     MovePlan *moves;
-    bool tracked;     /* false where it is cheaper to refresh every group than to keep the bits */
-    bool *procedures; /* for each: it sets stale bits */
-    struct Channels *channels;
+    bool tracked;     /* false where it is cheaper to refresh every group than to keep dirty bits */
+    bool *procedures; /* for each: whether it sets dirty bits */
+    struct VariableReaders *readers;
 } RefreshPlan;
 
 RefreshPlan *refresh_plan(const Model *model, const Effects *procedures);
 
-/* Fills in the channels that a write signals, and returns how many there are. */
-int refresh_channels(const RefreshPlan *plan, Access written, Channel *channels[2]);
+/* Fills in the sets of groups that a write makes dirty, and returns how many there are. */
+int refresh_readers(const RefreshPlan *plan, Access written, Readers *sets[2]);
 
 void masks_add(Masks *masks, Mask mask);
+/* The mask of one number in a set that is kept as words of bits. */
+Mask mask_of(int number);
 bool move_is_gated(const Model *model, const Move *move);
 
 #endif

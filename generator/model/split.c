@@ -1,4 +1,10 @@
-/* Code is copied from the inside out, and each piece that has grown too big becomes a call. */
+/* The code is copied from the inside out, and the copy is weighed as it grows. A *piece* is a run
+ * of copied statements. One that has grown too heavy or too deep is outlined: it becomes a
+ * procedure, and a call takes its place. A switch with too many cases becomes a binary search among
+ * smaller switches.
+ *
+ * A piece may leave a block that is around it, which a procedure cannot do. So the procedure notes
+ * in a variable which block it would have left, and returns, and the caller leaves that block. */
 #include "model/split.h"
 
 #include "model/effects.h"
@@ -7,11 +13,11 @@
 #include <stdlib.h>
 
 enum {
-    PIECE_WEIGHT = 1500,
-    MOVE_WEIGHT = 120,
+    PIECE_WEIGHT = 1500, /* the most, in statements and expression nodes */
+    MOVE_WEIGHT = 120,   /* the most of a move, since many moves share one function */
     PIECE_CASES = 64,
     PIECE_DEPTH = 24,
-    MERGED_WEIGHT = 80
+    INLINED_WEIGHT = 80
 };
 
 typedef struct {
@@ -26,6 +32,7 @@ typedef struct {
 
 typedef LIST(Arm) Arms;
 
+/* A statement that is being copied, so that a leave can find the copy of its target. */
 typedef struct Scope {
     const Stmt *original;
     Stmt *copy;
@@ -36,9 +43,9 @@ typedef struct {
     Model *model;
     const char *name; /* of the code in hand */
     Location at;
-    PointerMap merges; /* from a procedure that joins its caller to its place in `bodies`, plus 1 */
+    PointerMap inlined; /* from a procedure that is inlined to its place in `bodies`, plus 1 */
     Piece *bodies;
-    Variable *way_out; /* which block around its call a piece has left, from 1 */
+    Variable *escape; /* which block around its call a piece would have left, from 1 */
 } Splitter;
 
 /* The blocks that a piece leaves but does not hold. */
@@ -48,10 +55,10 @@ typedef struct {
     LIST(Stmt *) targets;
 } Escapes;
 
-static Variable *way_out(Splitter *splitter) {
-    if (!splitter->way_out)
-        splitter->way_out = model_add_variable(splitter->model, "way out", ROLE_SCRATCH, 0, 32767);
-    return splitter->way_out;
+static Variable *escape_variable(Splitter *splitter) {
+    if (!splitter->escape)
+        splitter->escape = model_add_variable(splitter->model, "way out", ROLE_SCRATCH, 0, 32767);
+    return splitter->escape;
 }
 
 static int escape_number(Escapes *escapes, Stmt *target) {
@@ -78,7 +85,8 @@ static void escapes_redirect(Escapes *escapes, Code code, const Scope *scope) {
         escapes_redirect(escapes, stmt->otherwise, &inner);
         if (stmt->kind == STMT_LEAVE && !scope_holds(scope, stmt->target)) {
             Code body = {0};
-            code_set(&body, way_out(escapes->splitter), escape_number(escapes, stmt->target));
+            code_set(&body, escape_variable(escapes->splitter),
+                     escape_number(escapes, stmt->target));
             code_leave(&body, escapes->whole);
             *stmt = (Stmt){.kind = STMT_BLOCK, .next = stmt->next, .body = body};
         }
@@ -89,7 +97,7 @@ static Piece piece_outline(Splitter *splitter, Piece piece) {
     Escapes escapes = {.splitter = splitter, .whole = stmt_open(STMT_BLOCK)};
     escapes_redirect(&escapes, piece.code, NULL);
     if (escapes.targets.count)
-        code_set(&piece.code, way_out(splitter), 0);
+        code_set(&piece.code, escape_variable(splitter), 0);
     escapes.whole->body = piece.code;
     Code body = {0};
     code_close(&body, escapes.whole);
@@ -97,8 +105,8 @@ static Piece piece_outline(Splitter *splitter, Piece piece) {
     const char *name = string_format("%s part", splitter->name);
     code_call(&call.code, model_add_procedure(splitter->model, name, splitter->at, body));
     EACH (target, escapes.targets)
-        code_leave_when(&call.code, expr_is(expr_variable(way_out(splitter)), target_at + 1),
-                        target);
+        code_leave_when(&call.code,
+                        expr_is(expr_variable(escape_variable(splitter)), target_at + 1), target);
     return call;
 }
 
@@ -179,7 +187,7 @@ static Piece switch_split(Splitter *splitter, const Stmt *stmt, const Scope *sco
 }
 
 /* The block keeps the procedure, so that a back end can say where the code is from. */
-static Piece call_merge(const Stmt *call, Piece body) {
+static Piece call_inline(const Stmt *call, Piece body) {
     Stmt *block = stmt_open(STMT_BLOCK);
     block->procedure = call->procedure;
     block->body = body.code;
@@ -187,9 +195,10 @@ static Piece call_merge(const Stmt *call, Piece body) {
 }
 
 static Piece stmt_split(Splitter *splitter, const Stmt *stmt, const Scope *scope) {
-    int merged = stmt->kind == STMT_CALL ? pointer_map_get(&splitter->merges, stmt->procedure) : 0;
-    if (merged)
-        return call_merge(stmt, splitter->bodies[merged - 1]);
+    int inlined =
+        stmt->kind == STMT_CALL ? pointer_map_get(&splitter->inlined, stmt->procedure) : 0;
+    if (inlined)
+        return call_inline(stmt, splitter->bodies[inlined - 1]);
     if (stmt->kind == STMT_SWITCH)
         return switch_split(splitter, stmt, scope);
     Stmt *copy = stmt_open(stmt->kind);
@@ -234,17 +243,22 @@ static void call_count(Stmt *stmt, void *context) {
         calls[stmt->procedure->number]++;
 }
 
+int *procedures_count_calls(const Model *model) {
+    int *calls = NEW_ARRAY(int, model->procedures.count);
+    model_walk_statements(model, call_count, calls);
+    return calls;
+}
+
 static void procedures_split(Splitter *splitter, Model *model) {
     Model original = *model;
-    int *calls = NEW_ARRAY(int, original.procedures.count);
-    model_walk_statements(model, call_count, calls);
+    const int *calls = procedures_count_calls(model);
     splitter->bodies = NEW_ARRAY(Piece, original.procedures.count);
     model->procedures = (Model){0}.procedures;
     EACH (procedure, original.procedures) {
         Piece body = body_split(splitter, procedure->name, procedure->at, procedure->body);
         splitter->bodies[procedure_at] = body;
-        if (calls[procedure_at] == 1 && body.weight <= MERGED_WEIGHT) {
-            *pointer_map_slot(&splitter->merges, procedure) = procedure_at + 1;
+        if (calls[procedure_at] == 1 && body.weight <= INLINED_WEIGHT) {
+            *pointer_map_slot(&splitter->inlined, procedure) = procedure_at + 1;
             continue;
         }
         procedure->body = body.code;

@@ -1,14 +1,15 @@
-"""Tests of lurch in a user's makefile, on an installed copy of the build."""
+"""Tests of lurch in a user's build: its makefile, installed, and the C that `gen` writes."""
 
 import os
 import re
+import shutil
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 from tests.drivers import hostile
 from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
-from tests.drivers.product import LURCH, PROJECT, Run, expect, expect_equal, run
+from tests.drivers.product import LURCH, PROJECT, Run, expect, expect_equal, lurch, run
 
 # What the make that runs the tests would otherwise pass to a user's.
 UNINHERITED = ["env", *(f"--unset={name}" for name in "MAKEFLAGS MAKELEVEL MFLAGS LURCH".split())]
@@ -133,6 +134,47 @@ def test_make_keeps_a_hostile_file_name_as_text(directory: Path) -> None:
     user.write("a;b.scxml", SCXML.format(SWITCH))
     refused = user.run("lurch", "gen", "a;b.scxml", "-o", "a.c", "--depfile", "a.d")
     refused.expect_status(2).expect_text("cannot name")
+
+
+def source_of(chart: Path, directory: Path) -> Run:
+    return lurch("gen", chart, "--engine", "scalar", "-o", "-", directory=directory)
+
+
+def test_the_drawbridge_reads_as_its_chart_does(directory: Path) -> None:
+    source = source_of(PROJECT / "examples/drawbridge.scxml", directory).expect_status(0)
+    lines = source.output.splitlines()
+    expect(len(lines) < 450, f"the checker has {len(lines)} lines")
+    for text in ("lurch_fired(run, from_open_to_closing);", "ENTER(in_barrier, closing);",
+                 "state->next_event = event_ship_arrives;"):
+        expect(text in map(str.strip, lines[:60]), f"the first screen lacks {text}")
+    source.expect_text("for (int i = 0; i < state->hidden_timers_length; i++) {")
+    source.expect_text("while (").expect_text("state->next_internal_queue_length++;")
+    expect_equal(re.findall(r"goto|for \(;;\)|_part\b|moves_0", source.output), [], "plumbing")
+
+
+def test_generated_code_names_things_and_jumps_only_where_it_must(directory: Path) -> None:
+    faults = {
+        "a goto to the next line": r"goto (\w+);[\s}]*\1:",
+        "an event by number": r"(?:next_event (?:[!=]?=)|LURCH_TOOK,) \d",
+        "a state or transition by number": r"run->entered\[\d|lurch_fired\(run, \d",
+        "a store that the next one undoes": r"SET\((in_\w+), 0\);\s*ENTER\(\1,",
+    }
+    charts = [chart for folder in ("meaning", "systems", "guesses")
+              for chart in sorted((PROJECT / "tests/charts" / folder).glob("*.scxml"))]
+    sources = {chart.name: source_of(chart, directory).expect_status(0).output for chart in charts}
+    expect(sources, "there are no charts")
+    for fault, pattern in faults.items():
+        expect_equal([name for name in sources if re.search(pattern, sources[name])], [], fault)
+
+
+def test_a_checker_without_lanes_needs_none_of_their_headers(directory: Path) -> None:
+    for header in (PROJECT / "runtime").glob("lurch*.h"):
+        if header.name != "lurch_lanes.h":
+            shutil.copy(header, directory)
+    source = source_of(PROJECT / "examples/drawbridge.scxml", directory).expect_status(0)
+    (directory / "checker.c").write_text(source.output, "utf-8")
+    strictly = "-std=c11 -O2 -Wall -Wextra -Werror -c checker.c".split()
+    run(os.environ.get("LURCH_CC", "cc"), *strictly, directory=directory).expect_status(0)
 
 
 def cases() -> list[Case]:

@@ -421,9 +421,9 @@ def test_an_installed_tree_can_be_moved(directory: Path) -> None:
         header.write("#error the cache must not hide this change\n")
     result = run(*caps(), directory / "link", "check", FAULTY, directory=directory)
     result.expect_status(3).expect_text("the C compiler")
-    (prefix / "lib/lurch/templates/c_step.m4").unlink()
+    (prefix / "lib/lurch/templates/c_checker.m4").unlink()
     result = run(*caps(), directory / "link", "check", FAULTY, directory=directory)
-    result.expect_status(3).expect_text("c_step.m4")
+    result.expect_status(3).expect_text("c_checker.m4")
 
 
 def cases() -> list[Case]:

@@ -6,9 +6,11 @@
 #include "base/workspace.h"
 #include "emit/c_checker.h"
 #include "emit/m4.h"
+#include "model/layout.h"
 #include "model/observe.h"
 #include "model/prune.h"
 #include "model/split.h"
+#include "model/walk.h"
 #include "models.h"
 
 #include <stdlib.h>
@@ -163,7 +165,7 @@ static void test_splitting_changes_no_behaviour(void) {
     ASSERT_CONTAINS(audit(split), expected);
 }
 
-/* Cases of three shapes that differ in their constants. One that is `walled` leaves a block of its
+/* Cases of three shapes that differ in their constants. One that is `walled` is in a loop of its
  * own, and so cannot share a body. */
 static Model *ladder_make(bool walled) {
     enum { RUNGS = 300 };
@@ -173,7 +175,7 @@ static Model *ladder_make(bool walled) {
     move_add(model, LURCH_MOVE_TRANSITION, expr_integer(1), assignment(at, successor(at)));
     move_add(model, LURCH_MOVE_TRANSITION, equals(load, 2), assignment(load, successor(load)));
     for (int rung = 0; rung < RUNGS; rung++) {
-        Stmt *wall = stmt_open(STMT_BLOCK);
+        Stmt *wall = stmt_open(walled ? STMT_LOOP : STMT_BLOCK);
         Code climb = assignment(at, expr_integer((rung * 7 + 1) % RUNGS)), body = {0};
         code_assign(&climb, load, rung % 5 ? expr_integer(rung % 7) : successor(load));
         code_mark(&climb, MARK_FIRED, rung % 2);
@@ -200,6 +202,262 @@ static void test_cases_that_share_a_body_do_the_same(void) {
     const char *expected = audit(ladder_make(true));
     ASSERT_CONTAINS(expected, "steps 10000");
     ASSERT_CONTAINS(audit(ladder_make(false)), expected);
+}
+
+/* Random programs of branches, blocks, loops, leaves, calls and temporaries, which fold all that
+ * they do into `sum`. The test also runs them itself, and the checker must come to the same sum. */
+enum { PROGRAMS = 30, STEPS = 150, TEMPORARIES = 4, MODULUS = 1009 };
+
+typedef struct {
+    Model *model;
+    uint64_t seed;
+    Variable *sum, *temporaries[TEMPORARIES];
+    LIST(Stmt *) around; /* the blocks and loops that a leave may target */
+} Author;
+
+static int below(Author *author, int count) {
+    author->seed = author->seed * 6364136223846793005u + 1442695040888963407u;
+    return (int)(author->seed >> 33) % count;
+}
+
+static Expr *sum_modulo(const Author *author, int divisor) {
+    return expr_binary(EXPR_REMAINDER, expr_variable(author->sum), expr_integer(divisor));
+}
+
+static void sum_fold(Author *author, Code *code, Expr *value) {
+    Expr *scaled = expr_binary(EXPR_MULTIPLY, expr_variable(author->sum), expr_integer(31));
+    Expr *next = expr_plus(expr_binary(EXPR_ADD, scaled, value), 1 + below(author, 500));
+    code_assign(code, author->sum, expr_binary(EXPR_REMAINDER, next, expr_integer(MODULUS)));
+}
+
+static Expr *condition_invent(Author *author) {
+    Expr *test = expr_binary(EXPR_EQUAL + below(author, 4),
+                             sum_modulo(author, 3 + below(author, 3)), expr_integer(1));
+    if (below(author, 4) == 0)
+        test = expr_or(test, expr_is(sum_modulo(author, 7), 0));
+    return below(author, 3) ? test : expr_not(test);
+}
+
+static Code code_invent(Author *author, int depth);
+
+static void target_invent(Author *author, Code *code, Stmt *target, int depth) {
+    PUSH(author->around, target);
+    code_append(&target->body, code_invent(author, depth));
+    author->around.count--;
+    code_close(code, target);
+}
+
+/* It counts up or down, and the counter may be read afterwards. */
+static void loop_invent(Author *author, Code *code, int depth) {
+    Variable *counter = model_add_variable(author->model, "i", ROLE_SCRATCH, 0, 3);
+    Stmt *loop = stmt_open(STMT_LOOP), *lap = stmt_open(STMT_BLOCK);
+    bool down = below(author, 2);
+    Code step = assignment(counter, expr_plus(expr_variable(counter), down ? -1 : 1));
+    code_assign(code, counter, sum_modulo(author, 4));
+    code_leave_when(&loop->body, equals(counter, down ? 0 : 3), loop);
+    code_append(&loop->body, down ? step : (Code){0});
+    sum_fold(author, &loop->body, expr_variable(counter));
+    PUSH(author->around, loop);
+    target_invent(author, &loop->body, lap, depth);
+    author->around.count--;
+    code_append(&loop->body, down ? (Code){0} : step);
+    code_close(code, loop);
+    if (below(author, 4) == 0)
+        sum_fold(author, code, expr_variable(counter));
+}
+
+static void switch_invent(Author *author, Code *code, Variable *subject, int depth) {
+    Stmt *cases = stmt_switch(expr_variable(subject));
+    code_assign(code, subject, sum_modulo(author, 5));
+    for (int value = 2 + below(author, 3); value >= 1; value--)
+        stmt_add_case(cases, value, code_invent(author, depth));
+    cases->otherwise = below(author, 3) ? (Code){0} : code_invent(author, depth);
+    code_close(code, cases);
+}
+
+/* As the lowering notes whether some transition was selected. */
+static void flag_invent(Author *author, Code *code, Variable *flag, int depth) {
+    Code taken = assignment(flag, expr_integer(1));
+    code_append(&taken, code_invent(author, depth));
+    code_set(code, flag, 0);
+    code_when(code, below(author, 5) ? condition_invent(author) : expr_integer(0), taken);
+    code_when(code, expr_not(expr_variable(flag)), code_invent(author, depth));
+}
+
+static void stmt_invent(Author *author, Code *code, int depth) {
+    const Model *model = author->model;
+    Variable *temporary = author->temporaries[1 + below(author, TEMPORARIES - 1)];
+    Code body = {0};
+    switch (below(author, depth ? 14 : 6)) {
+    case 0: code_assign(code, temporary, sum_modulo(author, 5)); break;
+    case 1: code_set(code, temporary, below(author, 5)); break;
+    case 2: sum_fold(author, code, expr_variable(temporary)); break;
+    case 3:
+    case 4: sum_fold(author, code, expr_integer(0)); break;
+    case 5:
+        if (author->around.count)
+            code_leave(code, author->around.items[below(author, author->around.count)]);
+        break;
+    case 6:
+    case 7:
+        body = code_invent(author, depth - 1);
+        code_when(code, condition_invent(author), body);
+        break;
+    case 8:
+        body = code_invent(author, depth - 1);
+        Code otherwise = code_invent(author, depth - 1);
+        code_if(code, condition_invent(author), body, otherwise);
+        break;
+    case 9: target_invent(author, code, stmt_open(STMT_BLOCK), depth - 1); break;
+    case 10: loop_invent(author, code, depth - 1); break;
+    case 11: switch_invent(author, code, temporary, depth - 1); break;
+    case 12: flag_invent(author, code, author->temporaries[0], depth - 1); break;
+    default: code_call(code, model->procedures.items[model->procedures.count - 1]);
+    }
+}
+
+static Code code_invent(Author *author, int depth) {
+    Code code = {0};
+    for (int count = 1 + below(author, 3); count > 0; count--)
+        stmt_invent(author, &code, depth);
+    return code;
+}
+
+/* Some programs share their temporaries with the one before, or with the procedure that they call.
+ */
+static void program_invent(Author *author, Variable *step, int number) {
+    Model *model = author->model;
+    for (int part = 0; part < 2; part++) {
+        for (int at = 0; at < TEMPORARIES; at++)
+            if (!author->temporaries[at] || below(author, 4))
+                author->temporaries[at] =
+                    model_add_variable(model, "held", ROLE_SCRATCH, 0, at ? 4 : 1);
+        Code body = {0};
+        sum_fold(author, &body, expr_integer(0));
+        if (part == 1)
+            code_assign(&body, step, expr_plus(expr_variable(step), 1));
+        for (int at = 1; at < TEMPORARIES; at++)
+            if (below(author, 2))
+                code_set(&body, author->temporaries[at], at);
+        target_invent(author, &body, stmt_open(STMT_BLOCK), part == 0 ? 0 : 4);
+        Expr *turn = expr_binary(EXPR_REMAINDER, expr_variable(step), expr_integer(PROGRAMS));
+        if (part == 0)
+            model_add_procedure(model, "helper", (Location){0}, body);
+        else
+            move_add(model, LURCH_MOVE_TRANSITION,
+                     expr_and(expr_is(turn, number), expr_not(equals(step, STEPS))), body);
+    }
+}
+
+static Expr *read_replace(Expr *read, Expr *index, void *values) {
+    (void)index;
+    return expr_integer(((const int64_t *)values)[read->variable->number]);
+}
+
+/* Returns the block or loop that the code leaves, or NULL if it runs to its end. */
+static const Stmt *code_run(Code code, int64_t *values) {
+    for (const Stmt *stmt = code.first; stmt; stmt = stmt->next) {
+        int64_t value = stmt->value ? expr_substitute(stmt->value, read_replace, values)->low : 1;
+        Code inner = stmt->kind == STMT_CALL              ? stmt->procedure->body
+                     : value && stmt->kind != STMT_SWITCH ? stmt->body
+                                                          : stmt->otherwise;
+        for (const Case *each = stmt->cases; each; each = each->next)
+            inner = each->value == value ? each->body : inner;
+        if (stmt->kind == STMT_ASSIGN)
+            values[stmt->variable->number] = value;
+        const Stmt *left = stmt->target;
+        do
+            left = left ? left : code_run(inner, values);
+        while (!left && stmt->kind == STMT_LOOP);
+        if (left && left != stmt)
+            return left;
+    }
+    return NULL;
+}
+
+static void test_random_programs_keep_their_meaning(void) {
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        Model *model = model_blank("programs");
+        Author author = {model, seed, .sum = data_add(model, "sum", MODULUS - 1)};
+        Variable *step = data_add(model, "step", STEPS);
+        for (int number = 0; number < PROGRAMS; number++)
+            program_invent(&author, step, number);
+        int64_t *values = NEW_ARRAY(int64_t, model->variables.count);
+        for (int number = 0; number < STEPS; number++)
+            code_run(model->moves.items[number % PROGRAMS].body, values);
+        claim_add(
+            model, LURCH_CLAIM_INVARIANT,
+            expr_or(expr_not(equals(step, STEPS)), equals(author.sum, values[author.sum->number])));
+        if (seed % 2)
+            model_split(model);
+        ASSERT_CONTAINS(audit(model), "steps 7500 faults 0");
+    }
+}
+
+/* A move assigns a temporary, calls a procedure, and reads the temporary. */
+static const char *source_with_callee(bool assigns, bool reads) {
+    Model *model = model_blank("flow");
+    Variable *out = data_add(model, "out", 3),
+             *held = model_add_variable(model, "held", ROLE_SCRATCH, 0, 3);
+    Code callee = {0}, body = assignment(held, successor(out));
+    if (assigns)
+        code_set(&callee, held, 2);
+    code_assign(&callee, out, successor(reads ? held : out));
+    code_call(&body, model_add_procedure(model, "callee", (Location){0}, callee));
+    code_assign(&body, out, expr_variable(held));
+    move_add(model, LURCH_MOVE_TRANSITION, equals(out, 0), body);
+    return source_of(model);
+}
+
+static void test_only_a_temporary_that_stays_in_its_function_is_a_local(void) {
+    ASSERT_CONTAINS(source_with_callee(false, false), "int held = ");
+    ASSERT_CONTAINS(source_with_callee(false, true), "state->scratch_held = ");
+    ASSERT_CONTAINS(source_with_callee(true, false), "state->scratch_held = ");
+    ASSERT_CONTAINS(source_with_callee(true, true), "state->scratch_held = ");
+}
+
+static void test_a_choice_that_nothing_reads_is_still_made(void) {
+    Model *model = model_blank("idle choice");
+    Variable *out = data_add(model, "out", 3);
+    Variable *guess = model_add_variable(model, "guess", ROLE_SCRATCH, 0, 3);
+    Variable *held = model_add_variable(model, "held", ROLE_SCRATCH, 0, 3);
+    PUSH(model->choices, (Choice){.kind = LURCH_CHOICE_DETAIL, .name = "idle", .text = ""});
+    Code body = assignment(out, expr_integer(3));
+    code_assign(&body, out, expr_integer(0));
+    code_choose(&body, guess, 0, expr_integer(4));
+    code_assign(&body, held, expr_variable(guess));
+    move_add(model, LURCH_MOVE_TRANSITION, equals(out, 0), body);
+    ASSERT_CONTAINS(source_of(model), "from_chart);\n"
+                                      "        SET(data_out, 0);\n"
+                                      "        (void)(lurch_choose(run, 0, 4));\n"
+                                      "        guards_refresh(state);");
+    ASSERT_CONTAINS(audit(model), "steps 10000 faults 0");
+}
+
+static void test_the_layout_sorts_by_section_and_then_by_width(void) {
+    Model *model = model_blank("layout");
+    Variable *narrow = data_add(model, "narrow", 255), *wide = data_add(model, "wide", 256);
+    Variable *queue = model_add_variable(model, "queue", ROLE_HIDDEN, -1, 1);
+    Variable *local = model_add_variable(model, "local", ROLE_SCRATCH, 0, 1 << 20);
+    Variable *field = model_add_variable(model, "field", ROLE_SCRATCH, 0, 1);
+    queue->length = 3;
+    Layout layout = model_layout(model);
+    Text text = {0};
+    EACH (placement, layout.placements)
+        text_print(&text, "%s@%d ", placement.variable->name, (int)placement.offset);
+    ASSERT_CONTAINS(text.bytes, "queue@8 wide@12 narrow@14 local@16 field@20 ");
+    CU_ASSERT_EQUAL(variable_storage(queue), STORAGE_I8);
+    CU_ASSERT_EQUAL(layout.starts[SECTION_VISIBLE], 12);
+    CU_ASSERT_EQUAL(layout.starts[SECTION_UNOBSERVED], 16);
+    CU_ASSERT_EQUAL(layout.size, 24);
+
+    /* With no field for `local`, the next one must not slip into the stable bytes. */
+    Code body = assignment(local, expr_variable(wide));
+    code_assign(&body, wide, expr_variable(local));
+    code_assign(&body, narrow, expr_variable(field));
+    code_reset(&body, queue);
+    move_add(model, LURCH_MOVE_TRANSITION, expr_and(equals(wide, 0), equals(narrow, 0)), body);
+    ASSERT_CONTAINS(source_of(model), "_Alignas(4) uint8_t scratch_field;");
 }
 
 static void test_reals_wide_integers_and_shared_parts(void) {
@@ -245,5 +503,9 @@ SUITE(emit, TEST(test_direct_and_tracked_moves_keep_guards_fresh),
       TEST(test_a_broken_invariant_ends_the_path),
       TEST(test_microsteps_and_queues_keep_guards_fresh), TEST(test_tables_give_the_same_guards),
       TEST(test_splitting_changes_no_behaviour), TEST(test_cases_that_share_a_body_do_the_same),
+      TEST(test_random_programs_keep_their_meaning),
+      TEST(test_only_a_temporary_that_stays_in_its_function_is_a_local),
+      TEST(test_a_choice_that_nothing_reads_is_still_made),
+      TEST(test_the_layout_sorts_by_section_and_then_by_width),
       TEST(test_reals_wide_integers_and_shared_parts), TEST(test_hostile_names_stay_text),
       TEST(test_an_empty_model_compiles))

@@ -1,0 +1,405 @@
+#include "emit/c_data.h"
+
+#include "emit/m4.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct {
+    const Model *model;
+    const CExpressions *expressions;
+    Layout layout;
+    int *rows;   /* for each variable: its row in the runtime's table of them, or NONE */
+    Text tables; /* the fields of the LurchModel that hold tables */
+
+    /* Short lists share one array, since each object of its own costs the compiler time. */
+    Names state_lists, rival_lists;
+} Describer;
+
+static const char *field_name(const Describer *describer, const Variable *variable) {
+    return describer->expressions->names.variables[variable->number];
+}
+
+/* ---- The State, and the constants. */
+
+static const char *range_spell(const Variable *variable) {
+    if (variable->real || variable->holds_events)
+        return variable->real ? "" : "event_...";
+    return string_format("%" PRId64 "..%" PRId64, variable->low, variable->high);
+}
+
+static const char *initial_spell(const Describer *describer, const Variable *variable) {
+    const char *name = field_name(describer, variable);
+    if (!variable->length)
+        return string_format(".%s = %" PRId64, name, variable->initial);
+    return string_format(".%s = {[0 ... %d] = %" PRId64 "}", name, variable->length - 1,
+                         variable->initial);
+}
+
+/* A local needs no field. But its section must start where the layout says, so the first field of a
+ * section is aligned as its first variable is. */
+static void fields_define(Text *input, const Describer *describer, const Locals *locals) {
+    static const char *const headings[SECTION_COUNT] = {[SECTION_HIDDEN] = "put_hidden",
+                                                        [SECTION_VISIBLE] = "put_visible",
+                                                        [SECTION_UNOBSERVED] = "put_unobserved",
+                                                        [SECTION_STEP] = "put_step",
+                                                        [SECTION_SCRATCH] = "put_scratch"};
+    Text fields = {0};
+    Names initial = {0};
+    int alignment = 0; /* of a section that has no field yet */
+    PUSH(initial, ".head = {0}");
+    EACH (placement, describer->layout.placements) {
+        const Variable *variable = placement.variable;
+        int size = storage_size(placement.storage);
+        if (placement.offset == describer->layout.starts[placement.section])
+            alignment = size;
+        if (locals_hold(locals, variable))
+            continue;
+        if (alignment)
+            m4_call(&fields, headings[placement.section], "");
+        m4_call(&fields, "put_field", "dccdc", alignment > size ? alignment : 0,
+                c_type(placement.storage), field_name(describer, variable), variable->length,
+                range_spell(variable));
+        alignment = 0;
+        if (!variable->real && variable->initial)
+            PUSH(initial, initial_spell(describer, variable));
+    }
+    m4_define_calls(input, "fields", &fields);
+    m4_define(input, "initial_values", c_list(initial, 0, 40));
+}
+
+/* The size is that of a State in which every variable has a field. The runtime's budgets depend on
+ * it, and so do not depend on which variables are locals. */
+static void layout_define(Text *input, const Layout *layout, const CGuards *guards) {
+    int words = guards->group_words + guards->move_words * (guards->gating ? 2 : 1);
+    m4_define_number(input, "first_hidden", layout->starts[SECTION_HIDDEN]);
+    m4_define_number(input, "first_visible", layout->starts[SECTION_VISIBLE]);
+    m4_define_number(input, "first_unobserved", layout->starts[SECTION_UNOBSERVED]);
+    m4_define_number(input, "first_step", layout->starts[SECTION_STEP]);
+    m4_define_number(input, "first_scratch", layout->starts[SECTION_SCRATCH]);
+    m4_define_number(input, "size", layout->size + words * (int64_t)sizeof(uint64_t));
+}
+
+static void enum_add(Text *enums, Names constants) {
+    if (constants.count)
+        m4_call(enums, "put_enum", "c", c_declarators(constants));
+}
+
+static void constants_define(Text *input, const Model *model, const CExpressions *expressions) {
+    Text enums = {0}, declarations = {0}, tables = {0};
+    Names values = {0};
+    EACH (state, model->states)
+        PUSH(values, string_format("%s = %d", expressions->names.states[state_at], state.value));
+    enum_add(&enums, values);
+    enum_add(&enums, expressions->states);
+    enum_add(&enums, expressions->events);
+    enum_add(&enums, expressions->transitions);
+    EACH (variable, model->variables) {
+        if (!variable->table)
+            continue;
+        const char *type = c_type(variable_storage(variable));
+        const char *name = expressions->names.variables[variable_at];
+        Names items = {0};
+        for (int at = 0; at < variable->length; at++)
+            PUSH(items, variable->real ? c_real(variable->table[at])
+                                       : string_format("%" PRId64, (int64_t)variable->table[at]));
+        m4_call(&declarations, "put_array_declaration", "ccd", type, name, variable->length);
+        m4_call(&tables, "put_array", "ccc", type, name, c_list(items, 0, 50));
+    }
+    m4_define_calls(input, "enums", &enums);
+    m4_define_calls(input, "lookup_declarations", &declarations);
+    m4_define_calls(input, "lookups", &tables);
+}
+
+/* ---- The hash. */
+
+/* The nth output of SplitMix64, made odd so that a change of one value always changes the hash. */
+static const char *key_make(int number) {
+    uint64_t key = (uint64_t)(number + 1) * 0x9e3779b97f4a7c15;
+    key = (key ^ key >> 30) * 0xbf58476d1ce4e5b9;
+    key = (key ^ key >> 27) * 0x94d049bb133111eb;
+    return string_format("0x%016" PRIx64, (key ^ key >> 31) | 1);
+}
+
+/* The hashed variables come first in the layout. One loop hashes each run of them that has one
+ * type. */
+static void hash_define(Text *input, const Describer *describer) {
+    const Layout *layout = &describer->layout;
+    Text key_names = {0}, runs = {0};
+    Names keys = {0};
+    const Placement *first = layout->placements.items; /* of the run in hand */
+    int first_key = 0;
+    EACH (placement, layout->placements) {
+        const Variable *variable = placement.variable;
+        if (!variable_is_hashed(variable))
+            break;
+        if (variable->length)
+            m4_call(&key_names, "put_array_keys", "cd", field_name(describer, variable),
+                    keys.count);
+        else
+            m4_call(&key_names, "put_scalar_key", "cc", field_name(describer, variable),
+                    key_make(keys.count));
+        for (int element = 0; element < variable_elements(variable); element++) {
+            const char *key = key_make(keys.count);
+            PUSH(keys, key);
+        }
+        const Placement *next = &layout->placements.items[placement_at + 1];
+        if (placement_at + 1 < layout->placements.count && variable_is_hashed(next->variable) &&
+            next->storage == first->storage)
+            continue;
+        m4_call(&runs, "put_hash_run", "ccdd", c_type(first->storage),
+                field_name(describer, first->variable), keys.count - first_key, first_key);
+        first = next;
+        first_key = keys.count;
+    }
+    m4_define_calls(input, "key_names", &key_names);
+    m4_define_calls(input, "hash_runs", &runs);
+    m4_define(input, "keys", c_list(keys, 0, 40));
+    m4_define_number(input, "key_count", keys.count);
+}
+
+/* ---- The tables of runtime/lurch.h. */
+
+static const char *place(const Describer *describer, Location at) {
+    bool in_chart = at.source && at.source == describer->model->at.source;
+    return in_chart ? string_format("{chart_file, %d}", at.line) : c_place(at);
+}
+
+static const char *state_name(const Describer *describer, int state) {
+    return c_number(describer->expressions->states, state);
+}
+
+static int variable_row(const Describer *describer, const Variable *variable) {
+    return variable ? describer->rows[variable->number] : NONE;
+}
+
+static void table_add(Describer *describer, const char *name, const char *type, const Text *rows,
+                      int count) {
+    if (count)
+        m4_call(&describer->tables, "put_table", "cccd", name, type, rows->bytes, count);
+}
+
+static void strings_add(Describer *describer, const char *name, Names strings) {
+    Names items = {0};
+    EACH (string, strings)
+        PUSH(items, c_string(string));
+    if (items.count)
+        m4_call(&describer->tables, "put_strings", "ccd", name,
+                c_list(items, 1, 36 + (int)strlen(name)), items.count);
+}
+
+static void remarks_add(Describer *describer, const char *name, Remarks remarks) {
+    Text rows = {0};
+    EACH (remark, remarks)
+        m4_call(&rows, "put_remark", "cc", place(describer, remark.at), c_string(remark.text));
+    table_add(describer, name, "LurchRemark", &rows, remarks.count);
+}
+
+/* Returns the place where the list starts. */
+static int state_list_add(Describer *describer, Numbers states) {
+    int start = describer->state_lists.count;
+    EACH (state, states)
+        PUSH(describer->state_lists, state_name(describer, state));
+    PUSH(describer->state_lists, "-1");
+    return start;
+}
+
+/* Likewise. */
+static int rival_list_add(Describer *describer, const ModelTransition *transition) {
+    int start = describer->rival_lists.count;
+    if (start && !transition->rivals.count)
+        return start - 1; /* the end of the last list is an empty one */
+    EACH (rival, transition->rivals)
+        PUSH(describer->rival_lists,
+             string_format("{%s, %s, %s}",
+                           c_number(describer->expressions->transitions, rival.transition),
+                           rival.preempts ? "true" : "false", rival.certain ? "true" : "false"));
+    PUSH(describer->rival_lists, "{-1, false, false}");
+    return start;
+}
+
+static void variables_add(Describer *describer) {
+    static const char *const types[STORAGE_COUNT] = {
+        [STORAGE_U8] = "U8",   [STORAGE_I8] = "I8",   [STORAGE_I16] = "I16",
+        [STORAGE_I32] = "I32", [STORAGE_I64] = "I64", [STORAGE_REAL] = "REAL"};
+    Text rows = {0};
+    int count = 0;
+    for (int number = 0; number < describer->model->variables.count; number++)
+        describer->rows[number] = NONE;
+    EACH (placement, describer->layout.placements) {
+        const Variable *variable = placement.variable;
+        if (!variable_is_stable(variable))
+            break;
+        describer->rows[variable->number] = count++;
+        m4_call(&rows, "put_variable", "tcdcll", variable->name, field_name(describer, variable),
+                variable_elements(variable), types[placement.storage], variable->low,
+                variable->high);
+    }
+    table_add(describer, "variables", "LurchVariable", &rows, count);
+}
+
+static void moves_add(Describer *describer, const Model *model) {
+    static const char *const kinds[] = {
+        [LURCH_MOVE_INPUT] = "INPUT", [LURCH_MOVE_TIMER] = "TIMER",
+        [LURCH_MOVE_WAIT] = "WAIT",   [LURCH_MOVE_PASS] = "PASS",
+        [LURCH_MOVE_TAKE] = "TAKE",   [LURCH_MOVE_TRANSITION] = "TRANSITION"};
+    Text rows = {0};
+    Names machines = {0};
+    EACH (machine, model->machines)
+        PUSH(machines, machine.name);
+    strings_add(describer, "machines", machines);
+    EACH (move, model->moves)
+        m4_call(&rows, "put_move_row", "cbbdccc", kinds[move.kind], move.outside, move.replay_only,
+                move.machine, c_number(describer->expressions->events, move.event),
+                c_string(move.line), c_string(move.payload_end));
+    table_add(describer, "moves", "LurchMove", &rows, model->moves.count);
+}
+
+static void choices_add(Describer *describer, const Model *model) {
+    static const char *const kinds[] = {[LURCH_CHOICE_FIELD] = "FIELD",
+                                        [LURCH_CHOICE_GUESS] = "GUESS",
+                                        [LURCH_CHOICE_DETAIL] = "DETAIL",
+                                        [LURCH_CHOICE_TIME] = "TIME"};
+    Text rows = {0};
+    EACH (choice, model->choices) {
+        Text labels = {0};
+        EACH (label, choice.labels)
+            text_print(&labels, "%s, ", c_string(label));
+        m4_call(&rows, "put_choice", "cbccccld", kinds[choice.kind], choice.guessed,
+                c_string(choice.name), c_string(choice.text), place(describer, choice.at),
+                text_string(&labels), choice.offset, choice.usual);
+    }
+    table_add(describer, "choices", "LurchChoice", &rows, model->choices.count);
+}
+
+static const char *rule_constant(LurchRule rule) {
+    static const char *const names[] = {LURCH_RULE_NAMES, "cut"};
+    Text constant = {0};
+    for (const char *letter = names[rule]; *letter; letter++)
+        text_print(&constant, "%c", *letter == '-' ? '_' : *letter - 'a' + 'A');
+    return constant.bytes;
+}
+
+static void faults_add(Describer *describer, const Model *model) {
+    bool *evident = NEW_ARRAY(bool, model->faults.count);
+    Text rows = {0};
+    EACH (fault, model->evident)
+        evident[fault] = true;
+    EACH (fault, model->faults)
+        m4_call(&rows, "put_fault_row", "ccccccb", rule_constant(fault.rule),
+                place(describer, fault.at), c_string(fault.message), c_string(fault.hint),
+                state_name(describer, fault.state), c_string(fault.event), evident[fault_at]);
+    table_add(describer, "faults", "LurchFault", &rows, model->faults.count);
+}
+
+static void states_add(Describer *describer, const Model *model) {
+    Text rows = {0};
+    EACH (state, model->states)
+        m4_call(&rows, "put_state", "ccccdbbbbddd", c_string(state.id), c_string(state.chart),
+                place(describer, state.at), state_name(describer, state.parent), state.machine,
+                state.atomic, state.final, state.parallel, state.initial,
+                variable_row(describer, state.active), state.value, state.copy_offset);
+    table_add(describer, "states", "LurchChartState", &rows, model->states.count);
+}
+
+static void transitions_add(Describer *describer, const Model *model) {
+    Text rows = {0};
+    EACH (transition, model->transitions)
+        m4_call(&rows, "put_transition", "ccdcccbbdd", place(describer, transition.at),
+                state_name(describer, transition.source),
+                state_list_add(describer, transition.targets), c_string(transition.target),
+                c_string(transition.event), c_string(transition.condition),
+                transition.handles_errors, transition.catches_all,
+                rival_list_add(describer, &transition), transition.copy_offset);
+    table_add(describer, "transitions", "LurchTransition", &rows, model->transitions.count);
+}
+
+static void events_add(Describer *describer, const Model *model) {
+    Text rows = {0};
+    EACH (event, model->events)
+        m4_call(&rows, "put_event", "ccc", c_string(event.name), place(describer, event.at),
+                state_name(describer, event.state));
+    table_add(describer, "events", "LurchEvent", &rows, model->events.count);
+}
+
+/* Only a watch can show an atom. */
+static void watches_add(Describer *describer, const Model *model) {
+    Text rows = {0};
+    EACH (watch, model->watches)
+        m4_call(&rows, "put_watch", "cddddc", c_string(watch.name), watch.length,
+                variable_row(describer, watch.tag), watch.fixed_tag,
+                variable_row(describer, watch.number), c_real(watch.fixed_number));
+    table_add(describer, "watches", "LurchWatch", &rows, model->watches.count);
+    if (model->watches.count)
+        strings_add(describer, "atoms", model->atoms);
+}
+
+static void claims_add(Describer *describer, const Model *model) {
+    static const char *const kinds[] = {[LURCH_CLAIM_INVARIANT] = "INVARIANT",
+                                        [LURCH_CLAIM_REACHABLE] = "REACHABLE",
+                                        [LURCH_CLAIM_PROGRESS] = "PROGRESS",
+                                        [LURCH_CLAIM_LEADS_TO] = "LEADS_TO",
+                                        [LURCH_CLAIM_END] = "END"};
+    Text rows = {0};
+    EACH (claim, model->claims)
+        m4_call(&rows, "put_claim", "ccc", kinds[claim.kind], place(describer, claim.at),
+                c_string(claim.text));
+    table_add(describer, "claims", "LurchClaim", &rows, model->claims.count);
+}
+
+static void ignores_add(Describer *describer, const Model *model) {
+    Text rows = {0};
+    EACH (ignore, model->ignores)
+        m4_call(&rows, "put_ignore", "cccdc", place(describer, ignore.at), c_string(ignore.rule),
+                c_string(ignore.state_name), state_list_add(describer, ignore.states),
+                c_string(ignore.event));
+    table_add(describer, "ignores", "LurchIgnore", &rows, model->ignores.count);
+}
+
+static void tables_define(Text *input, Describer *describer, const Model *model) {
+    variables_add(describer);
+    moves_add(describer, model);
+    choices_add(describer, model);
+    faults_add(describer, model);
+    states_add(describer, model);
+    transitions_add(describer, model);
+    events_add(describer, model);
+    watches_add(describer, model);
+    claims_add(describer, model);
+    ignores_add(describer, model);
+    strings_add(describer, "inputs", model->inputs);
+    remarks_add(describer, "guessed", model->guessed);
+    remarks_add(describer, "skipped", model->skipped);
+    strings_add(describer, "assumptions", model->assumptions);
+    m4_define_calls(input, "tables", &describer->tables);
+
+    Text arrays = {0};
+    if (model->at.source)
+        m4_call(&arrays, "put_chart_file", "c", c_string(model->at.source->path));
+    if (describer->state_lists.count)
+        m4_call(&arrays, "put_array", "ccc", "int", "lists_of_states",
+                c_list(describer->state_lists, 0, 40));
+    if (describer->rival_lists.count)
+        m4_call(&arrays, "put_array", "ccc", "LurchRival", "lists_of_rivals",
+                c_list(describer->rival_lists, 0, 47));
+    m4_define_calls(input, "arrays", &arrays);
+}
+
+void c_data_define(Text *input, const Model *model, const CExpressions *expressions,
+                   const Locals *locals, const CGuards *guards) {
+    Describer describer = {model, expressions, model_layout(model),
+                           .rows = NEW_ARRAY(int, model->variables.count)};
+    m4_define(input, "name", m4_encode(model->name));
+    m4_define(input, "semantics", m4_encode(model->semantics));
+    m4_define(input, "version", LURCH_VERSION);
+    m4_define(input, "place", place(&describer, model->at));
+    m4_define_number(input, "time_scale", model->time_scale);
+    m4_define_flag(input, "doubtful", model->doubtful);
+    m4_define_flag(input, "sampled", model->sampled);
+    m4_define_flag(input, "fickle", model->fickle);
+    fields_define(input, &describer, locals);
+    layout_define(input, &describer.layout, guards);
+    constants_define(input, model, expressions);
+    hash_define(input, &describer);
+    tables_define(input, &describer, model);
+}

@@ -1,0 +1,90 @@
+/* The macros in which a generated checker is written. They work on its `run` and its `state`. */
+#ifndef LURCH_PRELUDE_H
+#define LURCH_PRELUDE_H
+
+#include "lurch.h"
+
+/* A chart may compare a thing with itself, guard an index in an odd way, or have dead code. */
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#pragma GCC diagnostic ignored "-Wdiv-by-zero"
+#pragma GCC diagnostic ignored "-Wint-in-bool-context"
+#pragma GCC diagnostic ignored "-Wswitch-bool"
+#pragma GCC diagnostic ignored "-Wtautological-compare"
+#pragma GCC diagnostic ignored "-Wunused-function"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wbool-compare"
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#pragma GCC diagnostic ignored "-Wtype-limits"
+#endif
+
+#define UNUSED __attribute__((unused))
+#define INLINE static inline __attribute__((always_inline))
+#define OUTLINE static __attribute__((noinline))
+#define STATE State *restrict state UNUSED
+#define RUN LurchRun *run UNUSED
+
+typedef struct State State;
+_Static_assert(_Alignof(LurchState) == 8, "LurchLayout takes each type to be aligned to its size");
+typedef void Action(RUN, STATE), Refresh(STATE);
+typedef bool Fallible(RUN, STATE); /* false if a fault ended the path */
+
+#define ENTER(variable, name)                                                                      \
+    do {                                                                                           \
+        SET(variable, at_##name);                                                                  \
+        run->entered[state_##name] = 1;                                                            \
+    } while (0)
+#define FAIL(fault) (lurch_fault(run, fault), false)
+#define OFFER(value, condition) (options[count] = (value), count += (condition))
+#define SHIFT_LEFT(value, bits) ((value) * ((int64_t)1 << (bits)))
+/* An index that is outside the table gives its last entry. */
+#define LOOK_UP(table, at, last) (table)[(size_t)(at) < (last) ? (size_t)(at) : (last)]
+/* Calls the library even on a constant, which a compiler might round in another way. */
+#define INEXACT(function) ((__typeof__(&function) volatile){function})
+
+/* Makes every NaN the same, since CPUs and compilers differ in which they give. */
+static inline double canonical(double value) {
+    return value == value ? value : __builtin_nan("");
+}
+
+static inline uint64_t real_code(double value) {
+    uint64_t bits;
+    __builtin_memcpy(&bits, &value, sizeof bits);
+    bits = (bits ^ bits >> 32) * 0x9e3779b97f4a7c15u;
+    return bits ^ bits >> 32;
+}
+
+/* A state's hash is the sum of each value times a key of its own, so a store can update it. */
+#define STORE(type, code, place, key, value)                                                       \
+    do {                                                                                           \
+        type stored = (value);                                                                     \
+        ((LurchState *)state)->hash += (code(stored) - code(place)) * (key);                       \
+        (place) = stored;                                                                          \
+    } while (0)
+#define SET_AT(name, at, value) STORE(int64_t, (uint64_t), state->name[at], KEYS_##name[at], value)
+#define SET_REAL(name, value) STORE(double, real_code, state->name, KEY_##name, canonical(value))
+#define SET_REAL_AT(name, at, value)                                                               \
+    STORE(double, real_code, state->name[at], KEYS_##name[at], canonical(value))
+#ifndef SMALL_CODE
+#define SET(name, value) STORE(int64_t, (uint64_t), state->name, KEY_##name, value)
+#else /* A call is slower to run, but takes a third off the time to compile. */
+#define SET(name, value) store(state, offsetof(State, name), SIZE(state->name), KEY_##name, value)
+#define SIZE(place) _Generic(place, uint8_t : 0, default : (int)sizeof place)
+OUTLINE void store(STATE, size_t offset, int size, uint64_t key, int64_t value) {
+    void *place = (char *)state + offset;
+    switch (size) {
+    case 0: STORE(int64_t, (uint64_t), *(uint8_t *)place, key, value); break;
+    case 1: STORE(int64_t, (uint64_t), *(int8_t *)place, key, value); break;
+    case 2: STORE(int64_t, (uint64_t), *(int16_t *)place, key, value); break;
+    case 4: STORE(int64_t, (uint64_t), *(int32_t *)place, key, value); break;
+    default: STORE(int64_t, (uint64_t), *(int64_t *)place, key, value);
+    }
+}
+#endif
+
+/* Adds to `hash` the `count` values of one type that lie together from the field `first` on. */
+#define HASH(type, code, first, count, key)                                                        \
+    for (size_t at = 0; at < (count); at++) {                                                      \
+        hash += code(((type *)((char *)state + offsetof(State, first)))[at]) * keys[(key) + at];   \
+    }
+
+#endif

@@ -1,0 +1,286 @@
+m4_divert(-1)
+The functions of a checker, and then the whole file. The logic of the chart comes first, and what the
+runtime needs comes last. generator/emit/refresh.h explains groups, dirty bits and direct moves.
+
+TYPE, NUMBER, EXPRESSION.
+m4_define(`put_shared', `
+__attribute__((pure)) static $1 shared_$2(const STATE) {
+    return $3;
+}
+')
+A TYPE of runtime/lurch_prelude.h, and the NAMES of the functions that have it.
+m4_define(`put_prototypes', `static $1$2;
+')
+
+NAME, COMMENT, whether it can end the path, whether it is small, BODY.
+m4_define(`put_procedure', `
+put_when(`$4', `static', `OUTLINE') put_when(`$3', `bool', `void') $1(RUN, STATE) {m4_dnl
+put_remark_if_any(`$2')
+$5put_when(`$3', `    return true;
+')}
+')
+
+NUMBER, COMMENT, whether it needs braces, BODY, ENDING.
+m4_define(`put_move', `    case $1:put_brace(`$3') // $2
+$4$5put_when(`$3', `    }
+')')
+m4_define(`put_indirect_end', `        break;
+')
+The COUNT of claims that a direct move checks, and the CALLS. Each runs, even if another fails.
+m4_define(`put_direct_end', `        return m4_ifelse(`$1', `0', `true', `$1', `1', `$2', `(int)$2');
+')
+Whether they are compiled into the loop, the NAME of the function, and the MOVES.
+m4_define(`put_moves', `
+put_when(`$1', `INLINE', `OUTLINE') bool $2(RUN, STATE, int move) {
+    switch (move) {
+$3    default:
+        __builtin_unreachable();
+    }
+    return step_finish(run, state);
+}
+')
+The FUNCTIONS that hold the moves, and how many each holds.
+m4_define(`put_dispatch', `
+INLINE bool model_step(RUN, STATE, int move) {
+    static bool (*const functions[])(LurchRun *, State *, int) = {$1};
+    return functions[(unsigned)move / $2](run, state, move);
+}
+')
+
+m4_define(`put_refresh', `$1$2(state);
+')
+INDENT, WORD, MASK.
+m4_define(`put_dirty', `$1state->dirty[$2] |= $3;
+')
+NAME, BODY.
+m4_define(`put_marker', `
+OUTLINE void $1(STATE) {
+$2}
+')
+
+BIT, GUARD, COMMENT.
+m4_define(`put_guard', `    bits |= (uint64_t)($2) << $1; // $3
+')
+m4_define(`put_tabled_guard', `    // bit $1, $2
+')
+VARIABLE, its value at the first entry, ENTRIES, and the index of the LAST, which is for other values.
+m4_define(`put_guard_table', `    static const uint64_t by_$1[] = {$3};
+    bits |= LOOK_UP(by_$1, state->$1 - $2, $4);
+')
+A CONDITION, and the MASK of the guards that are false without it.
+m4_define(`put_guard_rest', `    bits &= ~(((uint64_t)($1) - 1) & $2);
+')
+m4_define(`put_inline', `put_when(`$1', `INLINE', `put_when(the_tracking, `OUTLINE', `static')')')
+m4_define(`put_ready', `state->put_when(the_gating, `ready', `enabled')[$1]')
+NAME, whether it is inlined, WORD, MASK, GUARDS.
+m4_define(`put_guard_group', `
+put_inline(`$2') void $1(STATE) {
+    uint64_t bits = 0;
+$5    put_ready(`$3') = (put_ready(`$3') & ~(uint64_t)$4) | bits;
+}
+')
+
+NAME, whether it is inlined, CONDITION, COMMENT, and its FAULT or the number of its CLAIM.
+m4_define(`put_invariant', `
+put_inline(`$2') bool $1(RUN, STATE) { // $4
+    return __builtin_expect($3, 1) || FAIL($5);
+}
+')
+m4_define(`put_reachable', `
+put_inline(`$2') bool $1(RUN, STATE) { // $4
+    if (!run->reached[$5] && ($3))
+        run->reached[$5] = 1;
+    return true;
+}
+')
+
+NAME, whether it is gated.
+m4_define(`put_listed_group', `put_when(the_tracking, `    $1,', `put_when(`$2', `    if (quiet)
+    ')    $1(state);')
+')
+NAME, WORD, MASK.
+m4_define(`put_listed_claim', `put_when(the_tracking, `    if (state->dirty[$2] & $3)
+    ')    sound &= $1(run, state);
+')
+
+The body of a function of a LurchState: whether its VALUE is a constant, and that value.
+m4_define(`put_query', `put_when(`$1', ` UNUSED) {', `) {
+    const STATE = (const State *)head;')
+    return $2;')
+CLAIM, CONDITION, RESPONSE.
+m4_define(`put_lone_holds', `    return m4_ifelse(`$3', `', `$2', `response ? ($3) : ($2)');
+')
+m4_define(`put_holds', `    case $1:
+    put_lone_holds(`$1', `$2', `$3')')
+
+m4_define(`put_flag', `put_when(the_$1, `    .$1 = true,
+')')
+
+m4_divert(0)m4_dnl
+// A LURCH checker for "the_name", under the_semantics semantics.
+// Written by lurch the_version. Edit the chart, not this file.
+
+#include "lurch_prelude.h"
+put_when(the_math, `
+#include <math.h>
+')
+struct State {
+    LurchState head;
+the_fields`'m4_dnl
+put_when(the_tracking, `m4_dnl
+    uint64_t dirty[the_group_words]; // a bit for each group of guards whose inputs may have changed
+')m4_dnl
+put_when(the_gating, `m4_dnl
+    uint64_t ready[the_move_words]; // a bit for each move that waits at most for the queues to empty
+')m4_dnl
+    uint64_t enabled[the_move_words]; // a bit for each move that can be taken
+};
+
+// A state is active while its in_ variable has its at_ value. The rest index the tables below.
+the_enums
+m4_ifelse(the_key_count, `0', `', `static const uint64_t keys[the_key_count]; // for SET to update the hash
+the_key_names
+')m4_dnl
+the_lookup_declarations`'the_prototypes`'the_shared`'the_moves`'the_outlined_moves`'m4_dnl
+put_when(the_settling, `
+OUTLINE bool microstep(RUN, STATE) {
+the_microstep    return true;
+}
+')m4_dnl
+the_procedures`'the_plumbing
+// ---- Guards and claims.
+the_markers`'the_groups`'m4_dnl
+put_when(the_gating, `
+// The moves that wait until every queue is empty.
+static const uint64_t gated_moves[] = {the_gated_moves};
+')m4_dnl
+put_when(the_tracking, `
+static Refresh *const refreshers[] = {
+the_guard_list};
+static const uint64_t guard_groups[] = {the_guard_groups};
+put_when(the_gating, `static const uint64_t gated_groups[] = {the_gated_groups};
+')m4_dnl
+')m4_dnl
+put_when(the_lone_group, `', `
+INLINE void guards_refresh(STATE) {
+put_when(the_gating, `    bool quiet = the_quiet;
+')m4_dnl
+put_when(the_tracking, `m4_dnl
+    for (int word = 0; word < the_group_words; word++) {
+        uint64_t due = state->dirty[word] & guard_groups[word];
+        state->dirty[word] = put_when(the_gating, `quiet ? 0 : due & gated_groups[word]', `0');
+        for (due ^= state->dirty[word]; due; due &= due - 1)
+            refreshers[64 * word + __builtin_ctzll(due)](state);
+    }
+', `the_guard_list')m4_dnl
+put_when(the_gating, `m4_dnl
+    for (int word = 0; word < the_move_words; word++)
+        state->enabled[word] = state->ready[word] & ~(quiet ? 0 : gated_moves[word]);
+')m4_dnl
+}
+')
+// ---- What the runtime calls.
+
+INLINE bool model_stable(const LurchState *head`'the_stable
+}
+
+// Runs microsteps until the state is stable, and then evaluates whatever may have changed.
+OUTLINE bool step_finish(RUN, STATE) {
+put_when(the_settling, `m4_dnl
+    for (int count = 0; !model_stable(&state->head); count++)
+        if (!(count < run->quick_microsteps ? microstep(run, state) : lurch_settle(run, &state->head)))
+            return false;
+')m4_dnl
+put_when(the_checking, `    bool sound = true;
+the_claim_list')m4_dnl
+    guards_refresh(state);
+    return put_when(the_checking, `sound', `true');
+}
+
+enum { MODEL_WORDS = the_move_words };
+#include "lurch_loop.h"
+
+static const State initial_state = {the_initial_values};
+m4_ifelse(the_key_count, `0', `', `static const uint64_t keys[] = {the_keys};
+')m4_dnl
+the_lookups
+static uint64_t hash_of(const STATE) {
+    uint64_t hash = 0;
+the_hash_runs    return hash;
+}
+
+// Puts the bytes from this offset on as they are before the first step.
+INLINE void reset(STATE, size_t offset) {
+    __builtin_memcpy((char *)state + offset, (const char *)&initial_state + offset,
+                     sizeof *state - offset);
+put_when(the_tracking, `    __builtin_memset(state->dirty, 0xff, sizeof state->dirty);
+')m4_dnl
+    state->head.hash = hash_of(state);
+}
+
+static bool model_start(RUN, LurchState *head) {
+    State *state = (State *)head;
+    reset(state, 0);
+the_start    return step_finish(run, state);
+}
+
+static void model_restore(LurchState *head) {
+    reset((State *)head, the_first_step);
+    guards_refresh((State *)head);
+}
+
+static bool model_take(RUN, LurchState *head, int move) {
+    return model_step(run, (State *)head, move);
+}
+
+static bool model_microstep(RUN, LurchState *head`'put_when(the_settling, `) {
+    return microstep(run, (State *)head);', ` UNUSED) {
+    return true;')
+}
+
+static bool model_finished(const LurchState *head`'the_finished
+}
+
+static int64_t model_deadline(const LurchState *head`'the_deadline
+}
+
+static bool model_holds(const LurchState *head, int claim UNUSED, bool response UNUSED) {
+    const STATE = (const State *)head;
+m4_ifelse(the_holds_count, `0', `    return false;
+', the_holds_count, `1', `the_holds`'', `m4_dnl
+    switch (claim) {
+the_holds    default:
+        return false;
+    }
+')m4_dnl
+}
+
+the_arrays`'m4_dnl
+static const LurchLanePlan model_lanes;
+
+static const LurchModel model = {
+    .name = "the_name",
+    .semantics = "the_semantics",
+    .version = "the_version",
+    .at = the_place,
+    .layout = {.hidden = the_first_hidden, .visible = the_first_visible, m4_dnl
+.unobserved = the_first_unobserved, .step = the_first_step, .scratch = the_first_scratch,
+               .enabled = offsetof(State, enabled), .size = the_size},
+    .time_scale = the_time_scale,
+put_flag(`doubtful')put_flag(`sampled')put_flag(`fickle')m4_dnl
+    .step_cost = the_step_cost,
+    .start = model_start,
+    .step = model_take,
+    .microstep = model_microstep,
+    .stable = model_stable,
+    .restore = model_restore,
+    .finished = model_finished,
+    .deadline = model_deadline,
+    .holds = model_holds,
+    .walk = model_walk,
+    .lanes = &model_lanes,
+the_tables};
+
+int main(int argc, char **argv) {
+    return lurch_main(&model, argc, argv);
+}

@@ -1,6 +1,7 @@
 m4_divert(-1)
 Read first by every back end. generator/emit/m4.h says what may reach a template.
-The at sign cannot stand in one, nor either of the two quotes except as a quote.
+A template cannot hold an at sign, which starts an encoded byte. Nor can it hold a backquote or an
+apostrophe, even in a comment such as this, except as a quote of m4.
 
 m4_changecom()
 

@@ -2,6 +2,7 @@ m4_divert(-1)
 A chart for Graphviz. A state that has children is a cluster, with an unseen node for its edges.
 
 m4_define(`put_node', `state_$1')
+The ATTRIBUTE that clips an edge at the border of a cluster, if it is given that STATE.
 m4_define(`put_border', `m4_ifelse(`$2', `', `', `, $1=cluster_$2')`'')
 
 INDENT, STATE, and STATE again if it is a cluster.
@@ -28,7 +29,8 @@ m4_define(`put_chart', `    subgraph cluster_chart_$1 {
 m4_define(`put_end', `$1}
 ')
 
-ID, SOURCE, TARGET, the two again if they clip the edge, LABEL, LINE, CLASSES, whether it stays put.
+ID, SOURCE, TARGET, each of those two again if it is a cluster that clips the edge, LABEL, LINE,
+CLASSES, and whether the transition has no target.
 m4_define(`put_edge', `    put_node(`$2') -> put_node(`$3') [label="$6", id="transition-$1", m4_dnl
 class="transition$8", tooltip="line $7"m4_dnl
 put_border(`ltail', `$4')put_border(`lhead', `$5')put_when(`$9', `, style=dashed')]

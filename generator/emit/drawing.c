@@ -1,3 +1,6 @@
+/* A state that has children becomes a Graphviz cluster. States come in document order, so those in
+ * a cluster are the run of places after its own, and one pass can open and close them all. An edge
+ * cannot end at a cluster, so it ends at an unseen node inside, and is clipped at the border. */
 #include "emit/drawing.h"
 
 #include "emit/m4.h"

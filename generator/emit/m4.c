@@ -95,6 +95,7 @@ const char *comment_make(Location at, const char *text) {
     return at.line ? string_format("line %d%s%s", at.line, *text ? ": " : "", text) : text;
 }
 
+/* Replaces each @XX with the byte as the target language spells it. */
 static Text output_decode(const char *encoded, ByteSpeller *spell) {
     Text output = {0};
     for (;;) {

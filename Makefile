@@ -10,7 +10,7 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 WARNINGS ?= -Wall -Wextra
 # A new kind of node must not compile until every switch over the kinds handles it.
-override WARNINGS += -Werror=switch
+override WARNINGS += -Werror=switch -Werror=switch-enum
 
 # Debian's names for what `make deps` installs.
 DEPENDENCIES = gcc libc6-dev m4 pkg-config libxml2-dev libjansson-dev libcunit1-dev \
@@ -26,8 +26,10 @@ GENERATOR_LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm
 RUNTIME_LIBS = -pthread -lm
 
 GENERATOR_SOURCES = $(wildcard generator/*/*.c generator/*/*/*.c)
-# `lurch build --mpi` compiles the MPI part itself, so nothing here needs MPI.
-RUNTIME_SOURCES = $(filter-out runtime/mpi/%,$(wildcard runtime/*.c runtime/*/*.c))
+# `lurch build --mpi` compiles the MPI part itself, so nothing here needs MPI. A standalone checker
+# has a lurch_main of its own.
+RUNTIME_SOURCES = $(filter-out runtime/mpi/% runtime/standalone/%, \
+    $(wildcard runtime/*.c runtime/*/*.c))
 GENERATOR_OBJECTS = $(GENERATOR_SOURCES:%.c=$(BUILD)/%.o)
 RUNTIME_OBJECTS = $(RUNTIME_SOURCES:%.c=$(BUILD)/%.o)
 MAIN_OBJECT = $(BUILD)/generator/drive/main.o
@@ -35,7 +37,10 @@ MAIN_OBJECT = $(BUILD)/generator/drive/main.o
 # What lurch looks for beside its own executable.
 HEADERS = $(patsubst runtime/%,$(BUILD)/include/%,$(wildcard runtime/lurch*.h))
 MPI_SOURCE = $(BUILD)/mpi/exchange.c
+STANDALONE = $(addprefix $(BUILD)/standalone/,lurch.h lurch_prelude.h core/core.h \
+    core/core.c findings/severity.h standalone/main.c)
 TEMPLATES = $(addprefix $(BUILD)/,$(wildcard templates/*))
+HOME_FILES = $(HEADERS) $(MPI_SOURCE) $(STANDALONE) $(TEMPLATES)
 
 # Under -j too, nothing is compiled until `make deps` has finished.
 AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
@@ -65,7 +70,7 @@ all: $(BUILD)/lurch
 
 objects: $(GENERATOR_OBJECTS) $(RUNTIME_OBJECTS)
 
-$(BUILD)/lurch: $(GENERATOR_OBJECTS) $(BUILD)/liblurch.a $(HEADERS) $(MPI_SOURCE) $(TEMPLATES)
+$(BUILD)/lurch: $(GENERATOR_OBJECTS) $(BUILD)/liblurch.a $(HOME_FILES)
 	$(call SHOW,LINK) $(CC) $(CFLAGS) $(LDFLAGS) $(GENERATOR_OBJECTS) $(GENERATOR_LIBS) -o $@
 
 $(BUILD)/liblurch.a: $(RUNTIME_OBJECTS)
@@ -87,6 +92,10 @@ $(BUILD)/include/%.h: runtime/%.h
 	$(call SHOW,COPY) cp $< $@
 
 $(BUILD)/mpi/%: runtime/mpi/%
+	@mkdir -p $(@D)
+	$(call SHOW,COPY) cp $< $@
+
+$(BUILD)/standalone/%: runtime/%
 	@mkdir -p $(@D)
 	$(call SHOW,COPY) cp $< $@
 

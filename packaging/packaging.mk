@@ -4,7 +4,7 @@ DESTDIR ?=
 
 # Nothing that is installed holds PREFIX, so the tree can be moved.
 export INSTALL_ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
-INSTALL_HOME = liblurch.a $(patsubst $(BUILD)/%,%,$(HEADERS) $(MPI_SOURCE) $(TEMPLATES))
+INSTALL_HOME = liblurch.a $(patsubst $(BUILD)/%,%,$(HOME_FILES))
 INSTALL_TREE = VERSION=$(VERSION) packaging/install-tree
 TARBALL = $(BUILD)/lurch-$(VERSION).tar.gz
 

@@ -1,86 +1,117 @@
-/* What a checker does, from its command line to its exit status. */
-#include "core/clock.h"
-#include "report/report.h"
+/* What a checker does, from its command line to its exit status. The layers below only return
+ * results, and this is where those become output and a status. */
+#include "explain/explain.h"
 #include "search/replay.h"
+#include "support/clock.h"
 
-static bool meets_requirement(const Search *search) {
-    switch (search->options.require) {
-    case REQUIRE_SATURATED: return search->verdict >= VERDICT_SATURATED;
-    case REQUIRE_COMPLETE: return search->verdict == VERDICT_COMPLETE;
-    case REQUIRE_EXACT: return lurch_search_exact(search);
+enum { EXIT_FOUND = 1, EXIT_USAGE, EXIT_BROKEN, EXIT_UNMET, EXIT_INTERRUPTED = 130 };
+
+typedef struct {
+    const LurchModel *model;
+    int argc;
+    char **argv;
+    int status;
+} Checker;
+
+static int complain(int status, const char *message) {
+    fprintf(stderr, "lurch: error: %s\n", message);
+    return status;
+}
+
+static bool meets_requirement(const Report *report, int require) {
+    switch (require) {
+    case REQUIRE_SATURATED: return report->verdict >= VERDICT_SATURATED;
+    case REQUIRE_COMPLETE: return report->verdict == VERDICT_COMPLETE;
+    case REQUIRE_EXACT: return report->exact;
     default: return true;
     }
 }
 
-static int exit_status(const Report *report) {
-    const Search *search = report->search;
+static int exit_status(const Report *report, int require) {
     if (lurch_interrupted())
         return EXIT_INTERRUPTED;
-    if (report->failed || (search->options.strict && report->entries.count > 0))
+    if (report->errors > 0 || (report->strict && report->entries.count > 0))
         return EXIT_FOUND;
-    if (meets_requirement(search))
+    if (meets_requirement(report, require))
         return EXIT_SUCCESS;
     fprintf(stderr, "lurch: the verdict, %s%s, is weaker than --require asks for\n",
-            lurch_verdict_name(search->verdict),
-            search->verdict == VERDICT_COMPLETE ? " but not exact" : "");
+            lurch_verdict_name(report->verdict),
+            report->verdict == VERDICT_COMPLETE ? " but not exact" : "");
     return EXIT_UNMET;
+}
+
+static int report_on(Search *search, Options options) {
+    Report report = lurch_explain(search);
+    bool json_is_output = options.json && strcmp(options.json, "-") == 0;
+    if (!options.states && !json_is_output)
+        lurch_report_text(&report, stdout);
+    fflush(stdout);
+    int error = options.json ? lurch_report_json(&report, options.json) : 0;
+    if (error && !json_is_output)
+        complain(EXIT_BROKEN, lurch_format("cannot write %s: %s", options.json, strerror(error)));
+    return error ? EXIT_BROKEN : exit_status(&report, options.require);
 }
 
 static int check(const LurchModel *model, Options options) {
     lurch_catch_signals();
     Search *search = lurch_search_new(model, options);
-    if (options.engine == ENGINE_LANES && !lurch_search_has_lanes(search)) {
-        fprintf(stderr, "lurch: error: this checker has no lanes: %s\n",
-                lurch_lanes_obstacle(model));
-        return EXIT_USAGE;
-    }
-    if (!options.script)
+    if (options.engine == ENGINE_LANES && !lurch_search_has_lanes(search))
+        return complain(EXIT_USAGE,
+                        lurch_format("this checker has no lanes: %s", lurch_lanes_obstacle(model)));
+    if (!options.script) {
         lurch_search(search);
-    else if (!lurch_replay(search))
-        return EXIT_USAGE;
-    Report report = lurch_report_make(search);
-    if (!options.states && !(options.json && strcmp(options.json, "-") == 0))
-        lurch_report_text(&report, stdout);
-    fflush(stdout);
-    return options.json && !lurch_report_json(&report, options.json) ? EXIT_BROKEN
-                                                                     : exit_status(&report);
+        return search->wants_lanes ? LURCH_EXIT_FOR_LANES : report_on(search, options);
+    }
+    Replayed replayed = lurch_replay(search);
+    EACH (line, replayed.states)
+        puts(*line);
+    if (replayed.complaint)
+        fprintf(stderr, "%s\n", replayed.complaint);
+    return replayed.refused ? EXIT_USAGE : report_on(search, options);
 }
 
-static int lead(const LurchModel *model, int argc, char **argv) {
-    Options options;
-    int status = lurch_options_parse(&options, argc, argv) ? EXIT_SUCCESS : EXIT_USAGE;
-    if (status == EXIT_SUCCESS && options.help)
-        lurch_options_help(argv[0], model->name);
-    else if (status == EXIT_SUCCESS)
+static int lead(const LurchModel *model, Options options, const char *program) {
+    int status = EXIT_SUCCESS;
+    if (options.help)
+        lurch_options_help(program, model->name);
+    else
         status = check(model, options);
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return status;
-    fputs("lurch: error: cannot write to standard output\n", stderr);
-    return EXIT_BROKEN;
+    bool written = fflush(stdout) == 0 && !ferror(stdout);
+    return written ? status : complain(EXIT_BROKEN, "cannot write to standard output");
 }
 
-/* The report, the exit status and any mistake in the options are left to rank 0. */
-static int assist(const LurchModel *model, int argc, char **argv) {
-    lurch_catch_signals();
-    if (!lurch_ranks_wanted())
-        return EXIT_SUCCESS;
+/* The report, the exit status and any mistake in the options are left to rank 0. Another rank has
+ * a say only if it is given work and cannot do it. */
+static void run(void *context) {
+    Checker *checker = context;
+    const LurchModel *model = lurch_chart_index(checker->model);
     Options options;
-    if (!lurch_options_parse(&options, argc, argv))
-        exit(EXIT_USAGE);
-    lurch_crew_assist(model, options.jobs);
-    return EXIT_SUCCESS;
+    const char *mistake = lurch_options_parse(&options, checker->argc, checker->argv);
+    if (lurch_ranks_join()) {
+        checker->status =
+            mistake ? complain(EXIT_USAGE, mistake) : lead(model, options, checker->argv[0]);
+    } else {
+        lurch_catch_signals();
+        if (mistake && lurch_ranks_wanted()) {
+            checker->status = complain(EXIT_USAGE, mistake);
+            return;
+        }
+        lurch_pool_assist(model, options.jobs);
+    }
+    lurch_ranks_leave();
 }
 
 bool lurch_has_pdep;
 
+/* A rank that fails cannot take leave of the others, so MPI then ends them all. */
 int lurch_main(const LurchModel *model, int argc, char **argv) {
 #if defined(__x86_64__)
     lurch_has_pdep = __builtin_cpu_supports("bmi2") && !__builtin_cpu_is("amdfam15h") &&
                      !__builtin_cpu_is("amdfam17h");
 #endif
-    model = lurch_chart_index(model);
-    int status = lurch_ranks_join() ? lead(model, argc, argv) : assist(model, argc, argv);
-    lurch_ranks_leave();
+    Checker checker = {model, argc, argv, EXIT_SUCCESS};
+    const char *failure = lurch_attempt(run, &checker);
+    int status = failure ? complain(EXIT_BROKEN, failure) : checker.status;
     lurch_release_all();
     return status;
 }

@@ -1,156 +1,120 @@
-/* What a generated checker and the runtime know of each other.
- *
- * The generated file defines its state and its guard and output functions, fills in a LurchModel,
- * and calls lurch_main. An index of -1 means none. */
+/* What a generated checker and the runtime know of each other. The checker defines its state and
+ * its steps, describes them in a LurchModel, and calls lurch_main. An index of -1 means none. */
 #ifndef LURCH_H
 #define LURCH_H
-
-#include "lurch_kinds.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+typedef enum {
+    LURCH_MOVE_INPUT,     /* an outside event arrives: `NAME [JSON]` or `@to CHART NAME [JSON]` */
+    LURCH_MOVE_TIMER,     /* time runs to the next deadline and one timer fires: `+MS`, `@timer` */
+    LURCH_MOVE_WAIT,      /* time stops short of the next deadline: `+MS` */
+    LURCH_MOVE_PASS,      /* for replays: as WAIT, by as many units as its one choice says */
+    LURCH_MOVE_TAKE,      /* a machine starts, or takes an event from its queue: `@take CHART` */
+    LURCH_MOVE_TRANSITION /* one move of `interleave`, `@move ...`, or of `sync`, `@step` */
+} LurchMoveKind;
+
+typedef enum {
+    LURCH_CHOICE_FIELD,  /* a value in the payload on the move's line */
+    LURCH_CHOICE_GUESS,  /* `@guess NAME = VALUE`, on a line after the move's */
+    LURCH_CHOICE_DETAIL, /* `@choose NAME = VALUE`, likewise */
+    LURCH_CHOICE_TIME    /* how long a wait is; the `+MS` says it */
+} LurchChoiceKind;
+
+typedef enum {
+    LURCH_INVARIANT,
+    LURCH_RANGE,
+    LURCH_NO_PROGRESS,
+    LURCH_LEADS_TO,
+    LURCH_UNREACHED,
+    LURCH_DEADLOCK,
+    LURCH_LIVELOCK,
+    LURCH_UNHANDLED_ERROR,
+    LURCH_QUEUE_OVERFLOW,
+    LURCH_SINK,
+    LURCH_STALE_TIMER,
+    LURCH_TRAP,
+    LURCH_DEAD_STATE,
+    LURCH_DEAD_TRANSITION,
+    LURCH_EVENT_TYPO,
+    LURCH_CUT /* no finding: the path met a bound of the model, and the report says which */
+} LurchRule;
+
+/* The name of each rule before LURCH_CUT, as reports and `ignore` spell it. */
+#define LURCH_RULE_NAMES                                                                           \
+    "invariant", "range", "no-progress", "leads-to", "unreached", "deadlock", "livelock",          \
+        "unhandled-error", "queue-overflow", "sink", "stale-timer", "trap", "dead-state",          \
+        "dead-transition", "event-typo"
+
+/* A cut is never a finding, so its place is free for a warning that cannot be ignored. */
+static inline const char *lurch_rule_name(LurchRule rule) {
+    static const char *const names[] = {LURCH_RULE_NAMES, [LURCH_CUT] = "unused-ignore"};
+    return names[rule];
+}
 
 typedef struct {
     const char *file; /* NULL for no place */
     int line;
 } LurchPlace;
 
-typedef enum { LURCH_U8, LURCH_I8, LURCH_I16, LURCH_I32, LURCH_I64, LURCH_REAL } LurchType;
-
-/* A variable of the stable state. */
-typedef struct {
-    const char *name;
-    uint32_t offset; /* in the state */
-    int length;      /* 1 for a scalar */
-    LurchType type;
-    int64_t low, high;
-} LurchVariable;
-
-/* These mirror generator/model/model.h, which says what each field means. */
-
+/* The rows of the model's tables. generator/model/model.h and liveness.h say what they mean. */
 typedef struct {
     LurchMoveKind kind;
     bool outside, replay_only;
-    int machine, event;
+    int machine, actor;
     const char *line, *payload_end;
 } LurchMove;
 
 typedef struct {
     LurchChoiceKind kind;
     bool guessed;
-    const char *name, *text;
-    LurchPlace at;
-    const char *const *labels;
-    int64_t offset;
-    int usual;
+    const char *name, *text, *const *labels;
+    int64_t offset, usual;
 } LurchChoice;
 
 typedef struct {
     LurchRule rule;
     LurchPlace at;
-    const char *message, *hint;
+    const char *message, *hint, *event;
     int state;
-    const char *event;
     bool evident;
 } LurchFault;
 
 typedef struct {
-    const char *id, *chart;
-    LurchPlace at;
-    int parent, machine;
-    bool atomic, final, parallel, initial;
-    int variable, value;
-    int copy_offset;
-} LurchChartState;
-
-typedef struct {
-    int transition;
-    bool preempts, certain;
-} LurchRival;
-
-typedef struct {
-    LurchPlace at;
-    int source;
-    const int *targets; /* ends with -1 */
-    const char *target, *event, *condition;
-    bool handles_errors, catches_all;
-    const LurchRival *rivals; /* ends with a transition of -1 */
-    int copy_offset;
-} LurchTransition;
-
-typedef struct {
-    const char *name;
-    LurchPlace at;
-    int state;
-} LurchEvent;
-
-typedef struct {
-    const char *name;
-    int length, tag, fixed_tag, number;
-    double fixed_number;
-} LurchWatch;
-
-typedef struct {
-    LurchClaimKind kind;
+    LurchRule rule;
+    int claim, asked, met, may_stop; /* the last three are conditions */
+    bool may_wait;
     LurchPlace at;
     const char *text;
-} LurchClaim;
-
-typedef struct {
-    LurchPlace at;
-    const char *rule, *state_name;
-    const int *states; /* ends with -1 */
-    const char *event;
-} LurchIgnore;
-
-typedef struct {
-    LurchPlace at;
-    const char *text;
-} LurchRemark;
+} LurchObligation;
 
 /* Every state starts with this, and is aligned to 8 bytes. Padding is always zero. */
 typedef struct {
     uint64_t hash; /* of the identity: kept up to date, and linear, so mix it before use */
 } LurchState;
 
-/* Byte offsets that divide a state, in order. Its identity is [hidden, unobserved), and a change
- * that rules out a deadlock is one in [visible, step). */
+/* Where each section of a state starts, in order. Its identity is [hidden, unobserved), and a
+ * change that rules out a deadlock is one in [visible, step). Stable states differ freely from
+ * `step` on. From `enabled`, bit m of an array of uint64_t is set when move m can be taken. */
 typedef struct {
-    uint32_t hidden;     /* history, queues, timers */
-    uint32_t visible;    /* active states and observed data */
-    uint32_t unobserved; /* other data */
-    uint32_t step;       /* what lives between microsteps; stable states differ freely from here */
-    uint32_t scratch;    /* what lives within one, and the generated code's own notes */
-    uint32_t enabled;    /* uint64_t words: bit m is set when move m can be taken */
-    uint32_t size;
+    uint32_t hidden, visible, unobserved, step, scratch, enabled, size;
 } LurchLayout;
+#define LURCH_STABLE_SIZE(model) (((size_t)(model)->layout.step + 7) / 8 * 8)
 
 /* What one thread's steps read and write beside the state. */
-typedef struct LurchRun {
-    uint64_t random;
-    uint64_t transitions;   /* fired so far */
-    uint8_t *entered;       /* for each state */
-    uint8_t *fired;         /* for each transition */
-    uint8_t *reached;       /* for each claim: a `reachable` one has held */
-    struct LurchTape *tape; /* dictates or records choices; with none they are random */
-    struct LurchLog *log;   /* records what a step does, for explaining it; usually none */
-    int quick_microsteps;   /* a step takes this many before it calls lurch_settle */
-    bool acted, self_sent;  /* set by the model, cleared by whoever asks */
-    const struct LurchModel *model;
-} LurchRun;
-
-typedef struct LurchWalk LurchWalk;
-
-/* Whether a checker has the second engine, and whether to use it. */
 typedef struct {
-    const struct LurchLanes *code; /* see lurch_lanes.h; NULL in a checker without lanes */
-    const char *obstacle;          /* why `--engine auto` does not use lanes, or NULL */
-    LurchPlace at;                 /* of that obstacle */
-    /* If set, the model suits lanes but they are not compiled. A search that outlasts this much of
-     * an effort, and has far to go, ends with LURCH_EXIT_FOR_LANES. */
-    int head_start_ms;
-} LurchLanePlan;
+    uint64_t random, transitions; /* the generator's state, and how many have fired */
+    /* The coverage, in one block: a flag for each chart state, transition, claim and fault. */
+    uint8_t *entered, *fired, *reached, *met;
+    int quick_microsteps;  /* a step takes this many before it calls lurch_settle */
+    bool acted, self_sent; /* the step acted on the host; a chart sent to itself with no delay */
+    bool logs;             /* notes are wanted */
+} LurchRun;
+#define LURCH_COVERAGE(model)                                                                      \
+    ((size_t)(model)->states.count + (model)->transitions.count + (model)->claims.count +          \
+     (model)->faults.count)
 
 #define LURCH_TABLE(type)                                                                          \
     struct {                                                                                       \
@@ -158,78 +122,79 @@ typedef struct {
         int count;                                                                                 \
     }
 
-typedef struct LurchModel {
+struct LurchStride;
+typedef struct {
     const char *name, *semantics, *version;
     LurchPlace at;
     LurchLayout layout;
-    int time_scale;
+    int machines, time_scale, step_cost; /* the last is a rough count of a step's statements */
     bool doubtful, sampled, fickle;
-    int step_cost; /* a rough count of the statements that an average step runs */
 
-    /* A whole step, from nothing or by one move: it settles, refreshes the guards that may have
-     * changed, and tests the claims that may have. False if a fault ended the path. After a broken
-     * invariant, and only then, the state is still stable and sound. */
+    /* A whole step, from nothing or by one move, and one microstep. False if a fault ended the
+     * path. After a broken invariant, and only then, the state is still stable and sound. */
     bool (*start)(LurchRun *run, LurchState *state);
     bool (*step)(LurchRun *run, LurchState *state, int move);
-    /* One microstep, for lurch_settle. False if a fault ended the path. */
     bool (*microstep)(LurchRun *run, LurchState *state);
     bool (*stable)(const LurchState *state);
-    /* Makes a state whole whose bytes before layout.step are set, and whose others are zero. */
-    void (*restore)(LurchState *state);
-    bool (*finished)(const LurchState *state);
-    int64_t (*deadline)(const LurchState *state);
-    /* A claim's condition, or with `response` the right side of its leads-to. */
-    bool (*holds)(const LurchState *state, int claim, bool response);
-    /* The LURCH loop of lurch_loop.h, compiled with this model's step inside it. */
-    void (*walk)(LurchRun *run, LurchWalk *walk);
-    const LurchLanePlan *lanes; /* may be NULL */
+    void (*restore)(LurchState *state); /* works out all from layout.step on, and the hash */
+    int64_t (*deadline)(const LurchState *state); /* the time to the next timer, or -1 */
+    /* Tests a numbered condition on a stable state. The first ones are those of the claims. */
+    bool (*holds)(const LurchState *state, int condition);
+    int finished, may_rest;  /* conditions */
+    LURCH_TABLE(int) actors; /* for each, the condition on which it is able with no enabled move */
 
-    LURCH_TABLE(LurchVariable) variables;
-    LURCH_TABLE(const char *) machines;
     LURCH_TABLE(LurchMove) moves;
     LURCH_TABLE(LurchChoice) choices;
     LURCH_TABLE(LurchFault) faults;
-    LURCH_TABLE(LurchChartState) states;
-    LURCH_TABLE(LurchTransition) transitions;
-    LURCH_TABLE(LurchEvent) events;
-    LURCH_TABLE(LurchWatch) watches;
-    LURCH_TABLE(const char *) atoms;
-    LURCH_TABLE(LurchClaim) claims;
-    LURCH_TABLE(LurchIgnore) ignores;
-    LURCH_TABLE(const char *) inputs;
-    LURCH_TABLE(LurchRemark) guessed, skipped;
-    LURCH_TABLE(const char *) assumptions;
+    LURCH_TABLE(LurchObligation) obligations;
+    /* The first `ignore` setting that covers the rule in the chart's state `own`, or in one that is
+     * active in `state`; or -1. Any of the last three may be absent. NULL if there are none. */
+    int (*ignoring)(LurchRule rule, int own, const LurchState *state, const char *event);
 
-    const struct LurchIndex *index; /* only in the runtime's own copy; see core/chart.h */
+    /* lurch_library.h describes the rest. A standalone checker has only the first three counts. */
+    LURCH_TABLE(struct LurchChartState) states;
+    LURCH_TABLE(struct LurchTransition) transitions;
+    LURCH_TABLE(struct LurchClaim) claims;
+    LURCH_TABLE(struct LurchVariable) variables;
+    LURCH_TABLE(struct LurchIgnore) ignores;
+    LURCH_TABLE(struct LurchEvent) events;
+    LURCH_TABLE(struct LurchWatch) watches;
+    LURCH_TABLE(struct LurchRemark) guessed, skipped;
+    LURCH_TABLE(const char *) atoms, inputs, assumptions;
+    void (*stride)(LurchRun *run, struct LurchStride *stride);
+    const struct LurchLanePlan *lanes;
+    const struct LurchIndex *index; /* only in the library's own copy */
 } LurchModel;
 
-/* Parses the search options, searches or replays, reports, and returns the exit status. */
+/* Reads the command line, searches, reports, and returns the exit status. */
 int lurch_main(const LurchModel *model, int argc, char **argv);
 
-/* The rest is for the generated code to call. */
-
-/* One of 0..count-1, and one of the `count` >= 1 values in `options`. */
-int64_t lurch_choose(LurchRun *run, int choice, int64_t count);
-int lurch_choose_among(LurchRun *run, int choice, const int *options, int count);
-
+/* One of the `count` values in `options`, or with none, one of 0..count-1. */
+int64_t lurch_choose_among(LurchRun *run, int choice, const int *options, int64_t count);
+#define lurch_choose(run, choice, count) lurch_choose_among(run, choice, NULL, count)
 void lurch_fault(LurchRun *run, int fault);
-
-/* Finishes a step that is still unstable after run->quick_microsteps, watching for a livelock.
- * False if that, or a fault, ended the path. */
+/* Finishes a long step. False if a fault ended the path, as it does if the step has no end. */
 bool lurch_settle(LurchRun *run, LurchState *state);
 
 typedef enum { LURCH_FIRED, LURCH_TOOK, LURCH_DROPPED, LURCH_COMPETED } LurchNote;
 void lurch_log_add(LurchRun *run, LurchNote note, int subject);
-
-static inline void lurch_note(LurchRun *run, LurchNote note, int subject) {
-    if (__builtin_expect(run->log != NULL, 0))
-        lurch_log_add(run, note, subject);
-}
+#define lurch_note(run, note, subject)                                                             \
+    (__builtin_expect((run)->logs, 0) ? lurch_log_add(run, note, subject) : (void)0)
 
 static inline void lurch_fired(LurchRun *run, int transition) {
     run->fired[transition] = 1;
     run->transitions++;
     lurch_note(run, LURCH_FIRED, transition);
 }
+
+/* A hash of a word, a stream of random words, and one of those scaled to 0..count-1. */
+#define LURCH_INLINE static inline __attribute__((always_inline))
+LURCH_INLINE uint64_t lurch_mix(uint64_t value) {
+    __extension__ unsigned __int128 wide = value ^ 0x2d358dccaa6c78a5;
+    wide *= value ^ 0x8bb84b93962eacc9;
+    return (uint64_t)(wide >> 64) ^ (uint64_t)wide;
+}
+#define lurch_random(seed) lurch_mix(*(seed) += 0x9e3779b97f4a7c15)
+#define lurch_below(random, count) ((uint32_t)((((random) >> 32) * (uint32_t)(count)) >> 32))
 
 #endif

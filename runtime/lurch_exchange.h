@@ -13,10 +13,10 @@ enum { LURCH_PARENT = -1, LURCH_MOST_CHILDREN = 2 };
 
 typedef struct {
     int rank, ranks, children;
-} LurchSeat;
+} LurchRank;
 
 /* Once `interrupted` holds on any rank, every other soon gets SIGTERM. */
-LurchSeat lurch_exchange_open(bool (*interrupted)(void));
+LurchRank lurch_exchange_open(bool (*interrupted)(void));
 /* Every rank must call it, having received all that it was sent. */
 void lurch_exchange_close(void);
 

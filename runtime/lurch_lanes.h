@@ -5,7 +5,7 @@
 #ifndef LURCH_LANES_H
 #define LURCH_LANES_H
 
-#include "lurch_walk.h"
+#include "lurch_library.h"
 
 enum { LURCH_LANES = 256, LURCH_LANE_WORDS = LURCH_LANES / 64 };
 typedef uint64_t LurchPlane __attribute__((vector_size(LURCH_LANES / 8), aligned(16)));

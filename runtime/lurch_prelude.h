@@ -2,8 +2,6 @@
 #ifndef LURCH_PRELUDE_H
 #define LURCH_PRELUDE_H
 
-#include "lurch.h"
-
 /* A chart may compare a thing with itself, guard an index in an odd way, or have dead code. */
 #pragma GCC diagnostic ignored "-Warray-bounds"
 #pragma GCC diagnostic ignored "-Wdiv-by-zero"
@@ -16,6 +14,8 @@
 #pragma GCC diagnostic ignored "-Wstringop-overflow"
 #pragma GCC diagnostic ignored "-Wtype-limits"
 #endif
+
+#include "lurch.h"
 
 #define UNUSED __attribute__((unused))
 #define INLINE static inline __attribute__((always_inline))

@@ -107,11 +107,16 @@ The body of a function of a LurchState: whether its VALUE is a constant, and tha
 m4_define(`put_query', `put_when(`$1', ` UNUSED) {', `) {
     const STATE = (const State *)head;')
     return $2;')
-CLAIM, CONDITION, RESPONSE.
-m4_define(`put_lone_holds', `    return m4_ifelse(`$3', `', `$2', `response ? ($3) : ($2)');
+NUMBER, CONDITION.
+m4_define(`put_holds', `    case $1: return $2;
 ')
-m4_define(`put_holds', `    case $1:
-    put_lone_holds(`$1', `$2', `$3')')
+
+An ignore setting: its NUMBER, RULE and EVENT, the FIRST and LAST states within its state, and the TEST that
+this is active.
+m4_define(`put_ignoring', `    if (rule == LURCH_$2 &&m4_ifelse(`$3', `NULL', `', ` event && !__builtin_strcmp(event, $3) &&')
+        ((own >= $4 && own <= $5) || (state && $6)))
+        return $1;
+')
 
 m4_define(`put_flag', `put_when(the_$1, `    .$1 = true,
 ')')
@@ -120,6 +125,14 @@ m4_divert(0)m4_dnl
 // A LURCH checker for "the_name", under the_semantics semantics.
 // Written by lurch the_version. Edit the chart, not this file.
 
+put_when(the_standalone, `// It holds its own runtime, so "cc FILE.c -lm" builds it. Each operation must round on its own.
+#ifdef __clang__
+#pragma STDC FP_CONTRACT OFF
+#else
+#pragma GCC optimize("fp-contract=off")
+#endif
+
+')m4_dnl
 #include "lurch_prelude.h"
 put_when(the_math, `
 #include <math.h>
@@ -197,9 +210,10 @@ the_claim_list')m4_dnl
     return put_when(the_checking, `sound', `true');
 }
 
-enum { MODEL_WORDS = the_move_words };
-#include "lurch_loop.h"
+put_when(the_standalone, `', `enum { MODEL_WORDS = the_move_words };
+#include "lurch_stride.h"
 
+')m4_dnl
 static const State initial_state = {the_initial_values};
 m4_ifelse(the_key_count, `0', `', `static const uint64_t keys[] = {the_keys};
 ')m4_dnl
@@ -238,26 +252,27 @@ static bool model_microstep(RUN, LurchState *head`'put_when(the_settling, `) {
     return true;')
 }
 
-static bool model_finished(const LurchState *head`'the_finished
-}
-
 static int64_t model_deadline(const LurchState *head`'the_deadline
 }
 
-static bool model_holds(const LurchState *head, int claim UNUSED, bool response UNUSED) {
+static bool model_holds(const LurchState *head, int condition) {
     const STATE = (const State *)head;
-m4_ifelse(the_holds_count, `0', `    return false;
-', the_holds_count, `1', `the_holds`'', `m4_dnl
-    switch (claim) {
-the_holds    default:
-        return false;
+    switch (condition) {
+the_holds    default: return false;
     }
-')m4_dnl
 }
 
-the_arrays`'m4_dnl
-static const LurchLanePlan model_lanes;
+m4_ifelse(the_ignoring_count, `0', `', `m4_dnl
+static int model_ignoring(LurchRule rule UNUSED, int own UNUSED, const LurchState *head,
+                          const char *event UNUSED) {
+    const STATE = (const State *)head;
+the_ignoring    return -1;
+}
 
+')m4_dnl
+the_arrays`'m4_dnl
+put_when(the_standalone, `', `static const LurchLanePlan model_lanes;
+')
 static const LurchModel model = {
     .name = "the_name",
     .semantics = "the_semantics",
@@ -266,6 +281,7 @@ static const LurchModel model = {
     .layout = {.hidden = the_first_hidden, .visible = the_first_visible, m4_dnl
 .unobserved = the_first_unobserved, .step = the_first_step, .scratch = the_first_scratch,
                .enabled = offsetof(State, enabled), .size = the_size},
+    .machines = the_machines,
     .time_scale = the_time_scale,
 put_flag(`doubtful')put_flag(`sampled')put_flag(`fickle')m4_dnl
     .step_cost = the_step_cost,
@@ -274,13 +290,32 @@ put_flag(`doubtful')put_flag(`sampled')put_flag(`fickle')m4_dnl
     .microstep = model_microstep,
     .stable = model_stable,
     .restore = model_restore,
-    .finished = model_finished,
     .deadline = model_deadline,
     .holds = model_holds,
-    .walk = model_walk,
+m4_ifelse(the_ignoring_count, `0', `', `    .ignoring = model_ignoring,
+')m4_dnl
+    .finished = the_finished,
+    .may_rest = the_may_rest,
+put_when(the_standalone, `', `    .stride = model_stride,
     .lanes = &model_lanes,
+')m4_dnl
 the_tables};
 
 int main(int argc, char **argv) {
     return lurch_main(&model, argc, argv);
 }
+put_when(the_standalone, `
+const int model_sources[] = {the_sources}, model_way_out = the_way_out;
+
+uint64_t model_configuration(const LurchState *head) {
+    const STATE = (const State *)head;
+    uint64_t hash = 0, regions[] = {the_regions};
+    for (size_t at = 0; at < sizeof regions / sizeof *regions; at++)
+        hash = lurch_mix(hash + regions[at]);
+    return hash;
+}
+
+#include "core/core.c"
+
+#include "standalone/main.c"
+')m4_dnl

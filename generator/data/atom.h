@@ -7,7 +7,7 @@
 
 #include "script/script.h"
 
-#include "lurch_kinds.h"
+#include "lurch_library.h"
 
 enum {
     TAG_UNDEFINED = 0,

@@ -1,4 +1,9 @@
-#include "drive/help.h"
+/* What --help prints. */
+#include "drive/request.h"
+
+#include "lurch_options.h"
+
+#include <string.h>
 
 static const char OVERVIEW[] =
     "usage: lurch COMMAND CHART... [OPTION]...\n"
@@ -17,27 +22,14 @@ static const char OVERVIEW[] =
     "\n"
     "'lurch COMMAND --help' lists a command's options, and 'lurch --version' the version.\n";
 
-static const char CHECK[] =
-    "usage: lurch check CHART... [SETTING]... [OPTION]...\n"
-    "\n"
-    "Searches the charts for faults, and shows the path to each.\n"
-    "\n"
-    "Search options:\n"
-    "  --mode auto|walk|exhaust    walk at random, visit every state, or (auto) both\n"
-    "  --paths N                   the most random paths\n"
-    "  --depth N                   the most steps in one\n"
-    "  --time SECONDS              search for at most this long\n"
-    "  --seed N                    of the random choices; fixed by default\n"
-    "  --jobs N                    threads; by default, one for each CPU\n"
-    "  --memory MB                 a cap on memory\n"
-    "  --first                     stop at the first error\n"
-    "  --strategy auto|uniform     uniform is the published algorithm, with no guidance\n"
-    "  --engine auto|scalar|lanes  one walk at a time, or hundreds in vector registers\n"
-    "  --strict                    warnings fail the run too\n"
-    "  --require saturated|complete|exact\n"
-    "                              exit 4 when the verdict is weaker than this\n"
-    "  --json FILE                 write the report as JSON too\n"
-    "  --junit FILE                and as JUnit XML\n"
+static const char CHECK[] = "usage: lurch check CHART... [SETTING]... [OPTION]...\n"
+                            "\n"
+                            "Searches the charts for faults, and shows the path to each.\n"
+                            "\n"
+                            "Search options:\n";
+
+static const char OTHER_REPORTS[] =
+    "  --junit FILE                write it as JUnit XML\n"
     "  --sarif FILE                and as SARIF 2.1.0\n"
     "  --html FILE                 and as a page that steps through each trace\n";
 
@@ -46,6 +38,7 @@ static const char GEN[] =
     "\n"
     "Writes the checker's C source. With '-o -' it goes to standard output.\n"
     "\n"
+    "  --standalone                add a tiny runtime, so that 'cc FILE.c -lm' builds it\n"
     "  --engine auto|scalar|lanes  the engines to include\n"
     "  --depfile FILE              write a Make rule that names the files that were read\n";
 
@@ -65,10 +58,7 @@ static const char REPLAY[] =
     "Runs one trace through the model, and exits 1 if it shows an error.\n"
     "\n"
     "Options:\n"
-    "  --trace FILE                one step a line; '-' is standard input\n"
-    "  --states                    print only the active atomic states after each line\n"
-    "  --strict                    warnings fail the run too\n"
-    "  --json FILE                 write the report as JSON too\n";
+    "  --trace FILE                one step a line; '-' is standard input\n";
 
 static const char EXPORT[] =
     "usage: lurch export CHART... --to promela|smv|dot -o FILE [SETTING]...\n"
@@ -120,6 +110,26 @@ static const char STATUSES[] =
     "Exit status: 0 no error found, 1 an error found, 2 bad input or usage,\n"
     "3 the tool failed, 4 --require not met, 130 interrupted.\n";
 
+/* The checker's own options that `check` or `replay` passes on. */
+static const char *checker_options(int user) {
+#define HELP_ROW(name, takes, users, help, ...) {name " " takes, help, users},
+    static const struct {
+        const char *form, *help;
+        int users;
+    } rows[] = {LURCH_OPTIONS(HELP_ROW)};
+    enum { COLUMN = 26 };
+    Text text = {0};
+    for (int at = 0; at < COUNT_OF(rows); at++) {
+        if (!(rows[at].users & user))
+            continue;
+        bool fits = strlen(rows[at].form) <= COLUMN;
+        if (!fits)
+            text_print(&text, "  %s\n", rows[at].form);
+        text_print(&text, "  %-*s  %s\n", COLUMN, fits ? rows[at].form : "", rows[at].help);
+    }
+    return text_string(&text);
+}
+
 const char *help_text(Command command) {
     static const char *const pages[] = {
         [COMMAND_CHECK] = CHECK,   [COMMAND_GEN] = GEN,       [COMMAND_BUILD] = BUILD,
@@ -127,6 +137,11 @@ const char *help_text(Command command) {
         [COMMAND_NONE] = OVERVIEW};
     if (command == COMMAND_REPORT)
         return REPORT;
-    return string_format("%s%s%s", pages[command], command == COMMAND_NONE ? "" : SETTINGS,
-                         STATUSES);
+    const char *options =
+        command == COMMAND_CHECK
+            ? string_format("%s%s", checker_options(LURCH_FOR_CHECK), OTHER_REPORTS)
+        : command == COMMAND_REPLAY ? checker_options(LURCH_FOR_REPLAY)
+                                    : "";
+    return string_format("%s%s%s%s", pages[command], options,
+                         command == COMMAND_NONE ? "" : SETTINGS, STATUSES);
 }

@@ -1,4 +1,5 @@
-/* The user's files. */
+/* The user's files: reading them, keeping them from being overwritten, and listing them for Make.
+ */
 #ifndef DRIVE_INPUTS_H
 #define DRIVE_INPUTS_H
 

@@ -10,4 +10,15 @@ _Noreturn void checker_launch_script(int checker, Names arguments, const Text *s
 
 void checker_save(int checker, const char *path);
 
+typedef struct {
+    int status;
+    Text json; /* its report; empty only with LURCH_EXIT_FOR_LANES */
+    double seconds;
+} Ending;
+
+/* Runs it as a child, for when there is more to do after it. Passes SIGINT and SIGTERM on, since an
+ * interrupted checker still reports what it had. A `silent` one prints no text. Ends the command if
+ * the checker fails. */
+Ending checker_supervise(int checker, Names arguments, bool silent);
+
 #endif

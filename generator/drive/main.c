@@ -2,8 +2,6 @@
 #include "base/file.h"
 #include "base/workspace.h"
 #include "drive/compiler.h"
-#include "drive/export.h"
-#include "drive/help.h"
 #include "drive/home.h"
 #include "drive/inputs.h"
 #include "drive/launch.h"
@@ -11,9 +9,11 @@
 #include "drive/replay.h"
 #include "drive/reports.h"
 #include "drive/starter.h"
-#include "drive/supervise.h"
+#include "emit/drawing.h"
+#include "export/promela.h"
+#include "export/smv.h"
 #include "lanes/lanes_emit.h"
-#include "lurch_kinds.h"
+#include "lurch_library.h"
 #include "model/dump.h"
 #include "model/observe.h"
 #include "model/prune.h"
@@ -57,7 +57,7 @@ typedef struct {
 static Checker checker_plan(Model *model, const Request *request, Home home) {
     model_split(model);
     Engine engine = engine_choose(model, lanes_wish(request));
-    return (Checker){engine, c_checker_emit(model, home.templates)};
+    return (Checker){engine, c_checker_emit(model, false, home.templates)};
 }
 
 static CSource checker_source(Checker checker, Home home) {
@@ -118,6 +118,20 @@ static void command_replay(Model *model, Trace trace, const Request *request, Ho
     checker_launch_script(program, arguments, &script);
 }
 
+static Text export_text(Model *model, const char *format, const char *templates) {
+    if (string_equal(format, "promela"))
+        return promela_emit(model, templates);
+    if (string_equal(format, "smv"))
+        return smv_emit(model, templates);
+    Drawing drawing = drawing_of_model(model);
+    return drawing_emit(&drawing, templates);
+}
+
+static Text standalone_source(Model *model, Home home) {
+    model_split(model);
+    return home_embed_runtime(home, c_checker_emit(model, true, home.templates).text);
+}
+
 static void command_write(Model *model, const Request *request, Home home) {
     if (request->command == COMMAND_BUILD) {
         Purpose purpose = request->mpi ? PURPOSE_SEARCH_RANKS : PURPOSE_SEARCH_ANYWHERE;
@@ -125,9 +139,10 @@ static void command_write(Model *model, const Request *request, Home home) {
                      request->output);
         return;
     }
-    Text text = request->command == COMMAND_EXPORT
-                    ? export_text(model, request->format, home.templates)
-                    : checker_source(checker_plan(model, request, home), home).text;
+    Text text =
+        request->command == COMMAND_EXPORT ? export_text(model, request->format, home.templates)
+        : request->standalone              ? standalone_source(model, home)
+                              : checker_source(checker_plan(model, request, home), home).text;
     output_write(request->output, &text, 0666);
 }
 

@@ -79,8 +79,10 @@ static const char *line_spell(Replay *replay, const TraceLine *line) {
     case TRACE_WAIT: return wait_spell(replay, line);
     case TRACE_CHOICE: return choice_spell(replay, line);
     case TRACE_LAP: return "lap";
-    default: return move_spell(replay, line);
+    case TRACE_EVENT:
+    case TRACE_MOVE: break;
     }
+    return move_spell(replay, line);
 }
 
 Text replay_script(const Model *model, Trace trace) {

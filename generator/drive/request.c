@@ -1,6 +1,7 @@
 #include "drive/request.h"
 
 #include "base/diagnostic.h"
+#include "lurch_options.h"
 #include "read/settings.h"
 
 #include <string.h>
@@ -28,6 +29,12 @@ typedef struct {
     Reader reader;
 } Option;
 
+/* A row of lurch_options.h. What a checker takes is only a string here, as it reads that itself. */
+#define CHECKER_OPTION(name, takes, users, ...)                                                    \
+    {name, sizeof(takes) > 1,                                                                      \
+     ((users)&LURCH_FOR_CHECK ? CHECK : 0) | ((users)&LURCH_FOR_REPLAY ? REPLAY : 0),              \
+     FOR_CHECKER},
+
 static const Option OPTIONS[] = {{"--help", false, EVERY | REPORT, FOR_DRIVER},
                                  {"-h", false, EVERY | REPORT, FOR_DRIVER},
                                  {"--version", false, EVERY | REPORT, FOR_DRIVER},
@@ -38,37 +45,29 @@ static const Option OPTIONS[] = {{"--help", false, EVERY | REPORT, FOR_DRIVER},
                                  {"--output", true, WRITERS | REPORT | INIT, FOR_DRIVER},
                                  {"--to", true, EXPORT | REPORT, FOR_DRIVER},
                                  {"--depfile", true, WRITERS, FOR_DRIVER},
+                                 {"--engine", true, WRITERS & ~EXPORT, FOR_DRIVER},
+                                 {"--standalone", false, 1 << COMMAND_GEN, FOR_DRIVER},
                                  {"--mpi", false, 1 << COMMAND_BUILD, FOR_DRIVER},
                                  {"--junit", true, CHECK, FOR_DRIVER},
                                  {"--sarif", true, CHECK, FOR_DRIVER},
                                  {"--html", true, CHECK, FOR_DRIVER},
-
                                  {"--trace", true, REPLAY, FOR_DRIVER},
-                                 {"--states", false, REPLAY, FOR_CHECKER},
-                                 {"--json", true, CHECK | REPLAY, FOR_CHECKER},
-                                 {"--strict", false, CHECK | REPLAY, FOR_CHECKER},
-                                 {"--mode", true, CHECK, FOR_CHECKER},
-                                 {"--paths", true, CHECK, FOR_CHECKER},
-                                 {"--depth", true, CHECK, FOR_CHECKER},
-                                 {"--time", true, CHECK, FOR_CHECKER},
-                                 {"--seed", true, CHECK, FOR_CHECKER},
-                                 {"--jobs", true, CHECK, FOR_CHECKER},
-                                 {"--memory", true, CHECK, FOR_CHECKER},
-                                 {"--first", false, CHECK, FOR_CHECKER},
-                                 {"--strategy", true, CHECK, FOR_CHECKER},
-                                 {"--engine", true, CHECK | (WRITERS & ~EXPORT), FOR_CHECKER},
-                                 {"--require", true, CHECK, FOR_CHECKER}};
+                                 LURCH_OPTIONS(CHECKER_OPTION)};
 
 #define FAIL_USAGE(...) fail_at((Location){0}, __VA_ARGS__)
 
 static Option option_find(const char *name, Command command) {
+    const Option *elsewhere = NULL;
     for (int at = 0; at < COUNT_OF(OPTIONS); at++) {
-        if (!string_equal(OPTIONS[at].name, name))
+        if (!string_equal(OPTIONS[at].name, name) || !OPTIONS[at].commands)
             continue;
         if (OPTIONS[at].commands & 1 << command)
             return OPTIONS[at];
-        bool for_built = command == COMMAND_BUILD && OPTIONS[at].commands & CHECK &&
-                         OPTIONS[at].reader == FOR_CHECKER;
+        elsewhere = &OPTIONS[at];
+    }
+    if (elsewhere) {
+        bool for_built = command == COMMAND_BUILD && elsewhere->commands & CHECK &&
+                         elsewhere->reader == FOR_CHECKER;
         FAIL_USAGE("'lurch %s' does not take %s%s", COMMANDS[command], name,
                    for_built ? "; give it to the checker when you run that" : "");
     }
@@ -99,31 +98,28 @@ static void report_add(Request *request, const char *option, const char *value) 
     PUSH(request->reports, added);
 }
 
-static bool is_among(const char *word, const char *words) {
-    return names_contain(string_words(words), word);
-}
-
 static void switch_note(Request *request, const char *name) {
-    request->help |= is_among(name, "--help -h");
+    request->help |= string_among(name, "--help -h");
     request->version |= string_equal(name, "--version");
     request->dump |= string_equal(name, "--dump");
+    request->standalone |= string_equal(name, "--standalone");
     request->mpi |= string_equal(name, "--mpi");
 }
 
 static void value_note(Request *request, const char *name, const char *value) {
-    if (string_equal(name, "--engine") && !is_among(value, "auto scalar lanes"))
-        FAIL_USAGE("--engine takes auto|scalar|lanes, not '%s'", value);
+    if (string_equal(name, "--engine") && !string_among(value, "auto scalar lanes"))
+        FAIL_USAGE("--engine takes " LURCH_ENGINES ", not '%s'", value);
     if (string_equal(name, "--allow"))
         PUSH(request->allowed_folders, value);
     else if (string_equal(name, "--settings"))
         path_set(&request->settings_file, name, value);
-    else if (is_among(name, "-o --output"))
+    else if (string_among(name, "-o --output"))
         path_set(&request->output, name, value);
     else if (string_equal(name, "--trace"))
         path_set(&request->trace, name, value);
     else if (string_equal(name, "--depfile"))
         path_set(&request->depfile, name, value);
-    else if (is_among(name, "--json --junit --sarif --html"))
+    else if (string_among(name, "--json --junit --sarif --html"))
         report_add(request, name, value);
     else if (string_equal(name, "--to"))
         request->format = value;
@@ -174,7 +170,7 @@ static Command command_find(const char *name) {
 static void report_require_complete(const Request *request) {
     if (request->charts.count != 1)
         FAIL_USAGE("'lurch report' needs one JSON report; see 'lurch report --help'");
-    if (!is_among(request->format, "junit sarif html"))
+    if (!string_among(request->format, "junit sarif html"))
         FAIL_USAGE("'lurch report' needs --to junit, --to sarif or --to html");
     if (!request->output)
         FAIL_USAGE("'lurch report' needs -o FILE");
@@ -189,8 +185,10 @@ static void request_require_complete(const Request *request) {
     if (1 << request->command & WRITERS && !request->output && !request->dump)
         FAIL_USAGE("'lurch %s' needs -o FILE", command);
     if (request->command == COMMAND_EXPORT && !request->dump &&
-        !is_among(request->format, "promela smv dot"))
+        !string_among(request->format, "promela smv dot"))
         FAIL_USAGE("'lurch export' needs --to promela, --to smv or --to dot");
+    if (request->standalone && string_equal(request->engine, "lanes"))
+        FAIL_USAGE("a --standalone checker has no lanes");
     if (request->depfile && string_equal(request->depfile, request->output))
         FAIL_USAGE("-o and --depfile cannot both write '%s'", request->output);
     if (request->command == COMMAND_REPLAY && !request->trace)
@@ -202,7 +200,7 @@ Request request_parse(int argc, char **argv) {
         FAIL_USAGE("no command; try 'lurch check CHART', or see 'lurch --help'");
     if (string_equal(argv[1], "--version"))
         return (Request){.command = COMMAND_NONE, .version = true};
-    if (is_among(argv[1], "--help -h help"))
+    if (string_among(argv[1], "--help -h help"))
         return (Request){.command = argc > 2 ? command_find(argv[2]) : COMMAND_NONE, .help = true};
     Request request = {.command = command_find(argv[1])};
     bool options_ended = false;

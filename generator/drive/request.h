@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     Command command;
     bool help, version; /* with either, the rest may be incomplete */
-    bool dump, mpi;
+    bool dump, mpi, standalone;
     Names charts; /* for `report`, the JSON report */
     Names allowed_folders;
     const char *settings_file, *output, *trace, *depfile;
@@ -40,5 +40,8 @@ typedef struct {
 
 /* Fails on an unknown option, a missing value, or an option that the command does not take. */
 Request request_parse(int argc, char **argv);
+
+/* For one command, or for COMMAND_NONE an overview. */
+const char *help_text(Command command);
 
 #endif

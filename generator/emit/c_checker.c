@@ -146,15 +146,13 @@ static void query_define(Text *input, const char *name, CExpressions *expression
     m4_define_calls(input, name, &calls);
 }
 
-static void conditions_define(Text *input, const Model *model, CExpressions *expressions) {
-    Text claims = {0};
-    EACH (claim, model->claims)
-        m4_call(&claims, model->claims.count > 1 ? "put_holds" : "put_lone_holds", "dcc", claim_at,
-                c_expression(expressions, claim.condition),
-                claim.response ? c_expression(expressions, claim.response) : "");
-    m4_define_table(input, "holds", &claims, model->claims.count);
+static void conditions_define(Text *input, const Model *model, CExpressions *expressions,
+                              Exprs conditions) {
+    Text cases = {0};
+    EACH (condition, conditions)
+        m4_call(&cases, "put_holds", "dc", condition_at, c_expression(expressions, condition));
+    m4_define_calls(input, "holds", &cases);
     query_define(input, "stable", expressions, model->stable);
-    query_define(input, "finished", expressions, model->finished);
     query_define(input, "deadline", expressions, model->deadline);
 }
 
@@ -179,7 +177,7 @@ static void prototypes_define(const Emitter *emitter, Text *input) {
     m4_define_calls(input, "prototypes", &calls);
 }
 
-CSource c_checker_emit(const Model *model, const char *templates) {
+CSource c_checker_emit(const Model *model, bool standalone, const char *templates) {
     const Effects *effects = procedures_effects(model);
     CExpressions *expressions = c_expressions_new(model);
     Emitter emitter = {model, refresh_plan(model, effects),
@@ -195,11 +193,12 @@ CSource c_checker_emit(const Model *model, const char *templates) {
     moves_define(&emitter, &input);
     procedures_define(&emitter, &input, outlined);
     emitter.weight += c_guards_define(writer->guards, &input);
-    conditions_define(&input, model, expressions);
+    Exprs conditions =
+        c_data_define(&input, model, expressions, writer->locals, writer->guards, standalone);
+    conditions_define(&input, model, expressions, conditions);
     prototypes_define(&emitter, &input);
     m4_define_calls(&input, "shared", &expressions->definitions);
     m4_define_flag(&input, "math", expressions->needs_math);
-    c_data_define(&input, model, expressions, writer->locals, writer->guards);
     Names parts = string_words("c_code c_data c_checker");
     return (CSource){m4_run(&input, templates, parts, c_byte_spell), emitter.weight, false};
 }

@@ -10,7 +10,8 @@ typedef struct {
     bool has_lanes;
 } CSource;
 
-/* The model has been pruned, observed and split. `templates` is their folder. */
-CSource c_checker_emit(const Model *model, const char *templates);
+/* The model has been pruned, observed and split. `templates` is their folder. A `standalone`
+ * checker includes the core of the runtime, and has no table that only the library reads. */
+CSource c_checker_emit(const Model *model, bool standalone, const char *templates);
 
 #endif

@@ -1,14 +1,18 @@
 #include "emit/c_data.h"
 
 #include "emit/m4.h"
+#include "model/liveness.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 typedef struct {
     const Model *model;
-    const CExpressions *expressions;
+    CExpressions *expressions;
     Layout layout;
+    Liveness liveness;
+    Exprs conditions; /* that the runtime can ask for; the first are those of the claims */
+    bool standalone;
     int *rows;   /* for each variable: its row in the runtime's table of them, or NONE */
     Text tables; /* the fields of the LurchModel that hold tables */
 
@@ -231,9 +235,8 @@ static void variables_add(Describer *describer) {
         if (!variable_is_stable(variable))
             break;
         describer->rows[variable->number] = count++;
-        m4_call(&rows, "put_variable", "tcdcll", variable->name, field_name(describer, variable),
-                variable_elements(variable), types[placement.storage], variable->low,
-                variable->high);
+        m4_call(&rows, "put_variable", "tcdc", variable->name, field_name(describer, variable),
+                variable_elements(variable), types[placement.storage]);
     }
     table_add(describer, "variables", "LurchVariable", &rows, count);
 }
@@ -244,14 +247,10 @@ static void moves_add(Describer *describer, const Model *model) {
         [LURCH_MOVE_WAIT] = "WAIT",   [LURCH_MOVE_PASS] = "PASS",
         [LURCH_MOVE_TAKE] = "TAKE",   [LURCH_MOVE_TRANSITION] = "TRANSITION"};
     Text rows = {0};
-    Names machines = {0};
-    EACH (machine, model->machines)
-        PUSH(machines, machine.name);
-    strings_add(describer, "machines", machines);
     EACH (move, model->moves)
-        m4_call(&rows, "put_move_row", "cbbdccc", kinds[move.kind], move.outside, move.replay_only,
-                move.machine, c_number(describer->expressions->events, move.event),
-                c_string(move.line), c_string(move.payload_end));
+        m4_call(&rows, "put_move_row", "cbbddcc", kinds[move.kind], move.outside, move.replay_only,
+                move.machine, describer->liveness.actor_of_move[move_at], c_string(move.line),
+                c_string(move.payload_end));
     table_add(describer, "moves", "LurchMove", &rows, model->moves.count);
 }
 
@@ -265,19 +264,22 @@ static void choices_add(Describer *describer, const Model *model) {
         Text labels = {0};
         EACH (label, choice.labels)
             text_print(&labels, "%s, ", c_string(label));
-        m4_call(&rows, "put_choice", "cbccccld", kinds[choice.kind], choice.guessed,
-                c_string(choice.name), c_string(choice.text), place(describer, choice.at),
-                text_string(&labels), choice.offset, choice.usual);
+        m4_call(&rows, "put_choice", "cbcccld", kinds[choice.kind], choice.guessed,
+                c_string(choice.name), c_string(choice.text), text_string(&labels), choice.offset,
+                choice.usual);
     }
     table_add(describer, "choices", "LurchChoice", &rows, model->choices.count);
 }
 
-static const char *rule_constant(LurchRule rule) {
-    static const char *const names[] = {LURCH_RULE_NAMES, "cut"};
+static const char *rule_name_constant(const char *name) {
     Text constant = {0};
-    for (const char *letter = names[rule]; *letter; letter++)
+    for (const char *letter = name; *letter; letter++)
         text_print(&constant, "%c", *letter == '-' ? '_' : *letter - 'a' + 'A');
     return constant.bytes;
+}
+
+static const char *rule_constant(LurchRule rule) {
+    return rule == LURCH_CUT ? "CUT" : rule_name_constant(lurch_rule_name(rule));
 }
 
 static void faults_add(Describer *describer, const Model *model) {
@@ -288,30 +290,65 @@ static void faults_add(Describer *describer, const Model *model) {
     EACH (fault, model->faults)
         m4_call(&rows, "put_fault_row", "ccccccb", rule_constant(fault.rule),
                 place(describer, fault.at), c_string(fault.message), c_string(fault.hint),
-                state_name(describer, fault.state), c_string(fault.event), evident[fault_at]);
+                c_string(fault.event), state_name(describer, fault.state), evident[fault_at]);
     table_add(describer, "faults", "LurchFault", &rows, model->faults.count);
 }
 
 static void states_add(Describer *describer, const Model *model) {
     Text rows = {0};
     EACH (state, model->states)
-        m4_call(&rows, "put_state", "ccccdbbbbddd", c_string(state.id), c_string(state.chart),
+        m4_call(&rows, "put_state", "ccccddddbbbbb", c_string(state.id), c_string(state.chart),
                 place(describer, state.at), state_name(describer, state.parent), state.machine,
-                state.atomic, state.final, state.parallel, state.initial,
-                variable_row(describer, state.active), state.value, state.copy_offset);
+                variable_row(describer, state.active), state.value, state.copy_offset, state.atomic,
+                state.final, state.parallel, state.initial,
+                describer->liveness.has_way_out[state_at]);
     table_add(describer, "states", "LurchChartState", &rows, model->states.count);
 }
 
 static void transitions_add(Describer *describer, const Model *model) {
     Text rows = {0};
     EACH (transition, model->transitions)
-        m4_call(&rows, "put_transition", "ccdcccbbdd", place(describer, transition.at),
-                state_name(describer, transition.source),
+        m4_call(&rows, "put_transition", "ccddcccbbd", place(describer, transition.at),
+                state_name(describer, transition.source), transition.copy_offset,
                 state_list_add(describer, transition.targets), c_string(transition.target),
                 c_string(transition.event), c_string(transition.condition),
                 transition.handles_errors, transition.catches_all,
-                rival_list_add(describer, &transition), transition.copy_offset);
+                rival_list_add(describer, &transition));
     table_add(describer, "transitions", "LurchTransition", &rows, model->transitions.count);
+}
+
+/* One that never holds is -1. */
+static int condition_number(Describer *describer, Expr *condition) {
+    if (expr_always(condition, 0))
+        return NONE;
+    EACH (known, describer->conditions)
+        if (known == condition)
+            return known_at;
+    PUSH(describer->conditions, condition);
+    return describer->conditions.count - 1;
+}
+
+static void liveness_add(Text *input, Describer *describer, const Model *model) {
+    const Liveness *liveness = &describer->liveness;
+    Names pending = {0};
+    Text rows = {0};
+    EACH (claim, model->claims)
+        PUSH(describer->conditions, claim.condition);
+    m4_define_number(input, "finished", condition_number(describer, model->finished));
+    m4_define_number(input, "may_rest", condition_number(describer, liveness->may_rest));
+    EACH (actor, liveness->actors)
+        PUSH(pending, string_format("%d", condition_number(describer, actor.pending)));
+    m4_call(&describer->tables, "put_actors", "cd", c_list(pending, 1, 36), pending.count);
+    EACH (obligation, liveness->obligations) {
+        const ModelClaim *claim = &model->claims.items[obligation.claim];
+        int asked = condition_number(describer, obligation.asked);
+        int met = condition_number(describer, obligation.met);
+        int may_stop = condition_number(describer, obligation.may_stop);
+        m4_call(&rows, "put_obligation", "cddddbcc", rule_constant(obligation.rule),
+                obligation.claim, asked, met, may_stop, obligation.may_wait,
+                place(describer, claim->at), c_string(claim->text));
+    }
+    table_add(describer, "obligations", "LurchObligation", &rows, liveness->obligations.count);
 }
 
 static void events_add(Describer *describer, const Model *model) {
@@ -350,27 +387,69 @@ static void claims_add(Describer *describer, const Model *model) {
 static void ignores_add(Describer *describer, const Model *model) {
     Text rows = {0};
     EACH (ignore, model->ignores)
-        m4_call(&rows, "put_ignore", "cccdc", place(describer, ignore.at), c_string(ignore.rule),
-                c_string(ignore.state_name), state_list_add(describer, ignore.states),
-                c_string(ignore.event));
+        m4_call(&rows, "put_ignore", "cccc", place(describer, ignore.at), c_string(ignore.rule),
+                c_string(ignore.state_name), c_string(ignore.event));
     table_add(describer, "ignores", "LurchIgnore", &rows, model->ignores.count);
 }
 
-static void tables_define(Text *input, Describer *describer, const Model *model) {
+/* The states within one follow it in document order, so they are a range of numbers. */
+static void ignoring_define(Text *input, const Describer *describer, const Model *model) {
+    Text tests = {0};
+    EACH (ignore, model->ignores)
+        EACH (state, ignore.states) {
+            int last = state;
+            while (last + 1 < model->states.count && model->states.items[last + 1].parent >= state)
+                last++;
+            m4_call(&tests, "put_ignoring", "dccccc", ignore_at, rule_name_constant(ignore.rule),
+                    c_string(ignore.event), state_name(describer, state),
+                    state_name(describer, last),
+                    c_expression(describer->expressions, model_state_is_active(model, state)));
+        }
+    m4_define_table(input, "ignoring", &tests, model->ignores.count);
+}
+
+static void library_tables_add(Describer *describer, const Model *model) {
     variables_add(describer);
-    moves_add(describer, model);
-    choices_add(describer, model);
-    faults_add(describer, model);
     states_add(describer, model);
     transitions_add(describer, model);
-    events_add(describer, model);
-    watches_add(describer, model);
     claims_add(describer, model);
     ignores_add(describer, model);
+    events_add(describer, model);
+    watches_add(describer, model);
     strings_add(describer, "inputs", model->inputs);
     remarks_add(describer, "guessed", model->guessed);
     remarks_add(describer, "skipped", model->skipped);
     strings_add(describer, "assumptions", model->assumptions);
+}
+
+/* What runtime/standalone/main.c needs in place of those tables. */
+static void standalone_define(Text *input, Describer *describer, const Model *model) {
+    Names sources = {0}, regions = {0};
+    EACH (transition, model->transitions)
+        PUSH(sources, state_name(describer, transition.source));
+    PUSH(sources, "-1");
+    PUSH(regions, "1");
+    EACH (variable, model->variables)
+        if (variable->role == ROLE_CONTROL)
+            PUSH(regions, string_format("state->%s", field_name(describer, variable)));
+    m4_define(input, "sources", c_list(sources, 0, 52));
+    m4_define(input, "regions", c_list(regions, 1, 28));
+    m4_define_number(input, "way_out",
+                     condition_number(describer, describer->liveness.any_way_out));
+    m4_call(&describer->tables, "put_counts", "ddd", model->states.count, model->transitions.count,
+            model->claims.count);
+}
+
+static void tables_define(Text *input, Describer *describer, const Model *model) {
+    moves_add(describer, model);
+    choices_add(describer, model);
+    faults_add(describer, model);
+    liveness_add(input, describer, model);
+    ignoring_define(input, describer, model);
+    if (describer->standalone)
+        standalone_define(input, describer, model);
+    else
+        library_tables_add(describer, model);
     m4_define_calls(input, "tables", &describer->tables);
 
     Text arrays = {0};
@@ -385,14 +464,20 @@ static void tables_define(Text *input, Describer *describer, const Model *model)
     m4_define_calls(input, "arrays", &arrays);
 }
 
-void c_data_define(Text *input, const Model *model, const CExpressions *expressions,
-                   const Locals *locals, const CGuards *guards) {
-    Describer describer = {model, expressions, model_layout(model),
+Exprs c_data_define(Text *input, const Model *model, CExpressions *expressions,
+                    const Locals *locals, const CGuards *guards, bool standalone) {
+    Describer describer = {model,
+                           expressions,
+                           model_layout(model),
+                           model_liveness(model),
+                           .standalone = standalone,
                            .rows = NEW_ARRAY(int, model->variables.count)};
     m4_define(input, "name", m4_encode(model->name));
     m4_define(input, "semantics", m4_encode(model->semantics));
     m4_define(input, "version", LURCH_VERSION);
     m4_define(input, "place", place(&describer, model->at));
+    m4_define_flag(input, "standalone", standalone);
+    m4_define_number(input, "machines", model->machines.count);
     m4_define_number(input, "time_scale", model->time_scale);
     m4_define_flag(input, "doubtful", model->doubtful);
     m4_define_flag(input, "sampled", model->sampled);
@@ -402,4 +487,5 @@ void c_data_define(Text *input, const Model *model, const CExpressions *expressi
     constants_define(input, model, expressions);
     hash_define(input, &describer);
     tables_define(input, &describer, model);
+    return describer.conditions;
 }

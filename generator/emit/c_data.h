@@ -6,8 +6,9 @@
 #include "emit/c_guards.h"
 #include "emit/c_locals.h"
 
-/* Appends the definitions that templates/c_checker.m4 needs. */
-void c_data_define(Text *input, const Model *model, const CExpressions *expressions,
-                   const Locals *locals, const CGuards *guards);
+/* Appends the definitions that templates/c_checker.m4 needs. Returns the conditions that the tables
+ * refer to by number. */
+Exprs c_data_define(Text *input, const Model *model, CExpressions *expressions,
+                    const Locals *locals, const CGuards *guards, bool standalone);
 
 #endif

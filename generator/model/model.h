@@ -7,7 +7,7 @@
 
 #include "model/code.h"
 
-#include "lurch_kinds.h"
+#include "lurch_library.h"
 
 /* A cross-reference is an index into one of the Model's lists, or NONE. */
 enum { NONE = -1 };

@@ -3,7 +3,7 @@
 #include "read/settings.h"
 
 #include "base/limits.h"
-#include "lurch_kinds.h"
+#include "lurch.h"
 #include "read/duration.h"
 #include "read/line.h"
 #include "read/source.h"

@@ -4,14 +4,14 @@ enum {
     REFILL = LURCH_LANES / 8, /* free lanes that are worth a first step */
     SNAPSHOT_TICKS = 16,
     MOST_MICROSTEPS = 256,
-    WIDEST_ODOMETER = 64,
+    WIDEST_STEP_COUNT = 64,
     TICK_WORK = 300,
     TEAM_WORK = 30
 };
 
 /* None of them straddles two cache lines. */
 static void *planes_new(size_t count) {
-    char *bytes = lurch_allocate(sizeof(LurchPlane) * (count + 2));
+    char *bytes = NEW(char, sizeof(LurchPlane) * (count + 2));
     return bytes + -(uintptr_t)bytes % sizeof(LurchPlane);
 }
 
@@ -19,21 +19,21 @@ void lurch_batch_init(Batch *batch, const LurchModel *model) {
     const LurchLanes *lanes = model->lanes->code;
     *batch = (Batch){.model = model};
     batch->core = planes_new(sizeof(LurchBatch) / sizeof(LurchPlane) + (size_t)lanes->planes);
-    batch->odometer = planes_new(WIDEST_ODOMETER);
+    batch->step_count = planes_new(WIDEST_STEP_COUNT);
     batch->snapshot = planes_new((size_t)lanes->planes);
 }
 
-void lurch_batch_begin(Batch *batch, Voyage voyage, struct LurchDiary *diary) {
+void lurch_batch_begin(Batch *batch, BatchPlan plan, struct LurchDiary *diary) {
     const LurchLanes *lanes = batch->model->lanes->code;
     LurchBatch *core = batch->core;
     *core = (LurchBatch){.lanes = lanes, .diary = diary};
     memset(core->planes, 0, sizeof(LurchPlane) * (size_t)lanes->planes);
     memset(batch->snapshot, 0, sizeof(LurchPlane) * (size_t)lanes->planes);
-    batch->voyage = voyage;
-    batch->odometer_width = 1 + lurch_width(MAX(voyage.depth, (uint64_t)lanes->teams));
+    batch->plan = plan;
+    batch->step_count_width = 1 + lurch_width(MAX(plan.depth, (uint64_t)lanes->teams));
     batch->ticks = batch->paths = batch->steps = 0;
     for (int word = 0; word < 2 * LURCH_LANE_WORDS; word++)
-        core->random[word % 2][word / 2] = lurch_random(&voyage.seed);
+        core->random[word % 2][word / 2] = lurch_random(&plan.seed);
 }
 
 /* Moves that the diary's lane has taken in this sweep come before whatever it chooses next. */
@@ -67,7 +67,7 @@ LURCH_VECTORS void lurch_lanes_settle(LurchBatch *core) {
 LURCH_INLINE void refill(Batch *batch) {
     LurchBatch *core = batch->core;
     LurchPlane *planes = core->planes, fresh = ~planes[LURCH_PLANE_LIVE];
-    for (uint64_t count = LURCH_COUNT(fresh), word = 0; count > batch->voyage.paths - batch->paths;
+    for (uint64_t count = LURCH_COUNT(fresh), word = 0; count > batch->plan.paths - batch->paths;
          word += !fresh[word]) {
         count -= fresh[word] != 0;
         fresh[word] &= fresh[word] - 1;
@@ -79,7 +79,7 @@ LURCH_INLINE void refill(Batch *batch) {
                                variable->width, &fresh, (uint64_t)variable->initial);
             core->work += 10 + 5 * (uint64_t)variable->width;
         }
-    lurch_lanes_assign(batch->odometer, batch->odometer_width, &fresh, -batch->voyage.depth);
+    lurch_lanes_assign(batch->step_count, batch->step_count_width, &fresh, -batch->plan.depth);
     if (core->diary && lurch_has_lane(&fresh, core->diary->lane))
         core->diary->path.count = 0;
     batch->still |= fresh;
@@ -89,19 +89,19 @@ LURCH_INLINE void refill(Batch *batch) {
     core->lanes->start(core);
 }
 
-/* Counts turns from a random team on, and takes away those after the low bits of the odometer
+/* Counts turns from a random team on, and takes away those after the low bits of the step_count
  * overflow. It is put in line for each usual width, so that they stay in registers. */
 LURCH_INLINE void turns_cut(Batch *batch, LurchPlane *turns, const LurchPlane *near, int low_bits) {
-    LurchPlane odometer[WIDEST_ODOMETER], full = {0}, counted = *near;
+    LurchPlane step_count[WIDEST_STEP_COUNT], full = {0}, counted = *near;
     int teams = batch->core->lanes->teams;
-    int team = (int)lurch_below(lurch_mix(batch->voyage.seed + batch->ticks), (uint32_t)teams);
+    int team = (int)lurch_below(lurch_mix(batch->plan.seed + batch->ticks), (uint32_t)teams);
 #pragma GCC unroll 8
     for (int bit = 0; bit < low_bits; bit++)
-        odometer[bit] = batch->odometer[bit];
+        step_count[bit] = batch->step_count[bit];
     for (int count = 0; count < teams; count++, team = team + 1 < teams ? team + 1 : 0) {
         LurchPlane overflow = turns[team] & counted;
         turns[team] &= ~full;
-        lurch_lanes_increment(odometer, low_bits, &overflow);
+        lurch_lanes_increment(step_count, low_bits, &overflow);
         full |= overflow;
     }
     batch->core->work += 3 * (uint64_t)teams * (uint64_t)low_bits;
@@ -111,8 +111,8 @@ LURCH_INLINE void turns_cut(Batch *batch, LurchPlane *turns, const LurchPlane *n
 LURCH_INLINE void ration_turns(Batch *batch, LurchPlane *turns, int teams) {
     int low_bits = lurch_width((uint64_t)teams - 1);
     LurchPlane near = batch->core->planes[LURCH_PLANE_LIVE];
-    for (int bit = low_bits; bit < batch->odometer_width; bit++)
-        near &= batch->odometer[bit];
+    for (int bit = low_bits; bit < batch->step_count_width; bit++)
+        near &= batch->step_count[bit];
     if (!LURCH_ANY(near))
         return;
     switch (low_bits) {
@@ -136,15 +136,15 @@ LURCH_INLINE void deal_turns(Batch *batch, LurchPlane *turns, int teams) {
         turns[team] = LURCH_COIN(random);
     core->random[0] = random[0];
     core->random[1] = random[1];
-    if (batch->voyage.exact && teams > 0)
+    if (batch->plan.exact && teams > 0)
         ration_turns(batch, turns, teams);
 }
 
-/* Adds the turns to the odometer, a column at a time. The carries take their place. */
+/* Adds the turns to the step_count, a column at a time. The carries take their place. */
 LURCH_INLINE void count_turns(Batch *batch, LurchPlane *turns, int count) {
     int bit = 0;
     for (; count > 1; bit++) {
-        LurchPlane sum = batch->odometer[bit];
+        LurchPlane sum = batch->step_count[bit];
         for (size_t pair = 0; pair < (size_t)count / 2; pair++) {
             LurchPlane a = turns[2 * pair], differ = a ^ turns[2 * pair + 1];
             turns[pair] = (a & ~differ) | (sum & differ);
@@ -155,11 +155,11 @@ LURCH_INLINE void count_turns(Batch *batch, LurchPlane *turns, int count) {
             turns[count / 2] = sum & last;
             sum ^= last;
         }
-        batch->odometer[bit] = sum;
+        batch->step_count[bit] = sum;
         count = (count + 1) / 2;
     }
     if (count)
-        lurch_lanes_increment(&batch->odometer[bit], batch->odometer_width - bit, turns);
+        lurch_lanes_increment(&batch->step_count[bit], batch->step_count_width - bit, turns);
 }
 
 LURCH_INLINE void take_snapshot(Batch *batch) {
@@ -195,10 +195,10 @@ LURCH_INLINE void sweep(Batch *batch) {
 
 /* Counts the steps of the lanes in Batch.ended. */
 LURCH_INLINE void retire(Batch *batch) {
-    int top = batch->odometer_width - 1;
-    batch->steps += batch->voyage.depth * LURCH_COUNT(batch->ended);
+    int top = batch->step_count_width - 1;
+    batch->steps += batch->plan.depth * LURCH_COUNT(batch->ended);
     for (int bit = 0; bit <= top; bit++) {
-        uint64_t worth = LURCH_COUNT(batch->ended & batch->odometer[bit]) << bit;
+        uint64_t worth = LURCH_COUNT(batch->ended & batch->step_count[bit]) << bit;
         batch->steps += bit < top ? worth : -worth;
     }
     batch->core->work += TICK_WORK;
@@ -210,11 +210,11 @@ LURCH_VECTORS static void tick(Batch *batch) {
         memset(&planes[batch->core->lanes->first_fault], 0,
                sizeof *planes * (size_t)batch->model->faults.count);
     planes[LURCH_PLANE_FAULTED] = planes[LURCH_PLANE_UNSETTLED] = LURCH_NO_LANES;
-    if (batch->paths < batch->voyage.paths && LURCH_COUNT(~planes[LURCH_PLANE_LIVE]) >= REFILL) {
+    if (batch->paths < batch->plan.paths && LURCH_COUNT(~planes[LURCH_PLANE_LIVE]) >= REFILL) {
         refill(batch);
     } else {
         sweep(batch);
-        going = planes[LURCH_PLANE_ABLE] & batch->odometer[batch->odometer_width - 1];
+        going = planes[LURCH_PLANE_ABLE] & batch->step_count[batch->step_count_width - 1];
     }
     LurchPlane unharmed = planes[LURCH_PLANE_LIVE];
     batch->ended &= ~(planes[LURCH_PLANE_LIVE] &= going);
@@ -224,7 +224,7 @@ LURCH_VECTORS static void tick(Batch *batch) {
 }
 
 bool lurch_batch_tick(Batch *batch) {
-    if (batch->paths == batch->voyage.paths && !LURCH_ANY(batch->core->planes[LURCH_PLANE_LIVE]))
+    if (batch->paths == batch->plan.paths && !LURCH_ANY(batch->core->planes[LURCH_PLANE_LIVE]))
         return false;
     tick(batch);
     batch->ticks++;

@@ -1,4 +1,5 @@
-/* Choices among more than two outcomes, and of a number that is no power of two. */
+/* Random choices in all lanes at once, where one coin is not enough: of a number below a limit, by
+ * rejection sampling, and of one among several options. */
 #include "lanes/planes.h"
 
 enum { WIDEST = 64 };

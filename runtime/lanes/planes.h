@@ -2,8 +2,8 @@
 #ifndef RUNTIME_PLANES_H
 #define RUNTIME_PLANES_H
 
-#include "core/support.h"
 #include "lurch_lanes.h"
+#include "support/support.h"
 
 static inline bool lurch_has_lane(const LurchPlane *plane, int lane) {
     return (*plane)[lane / 64] >> lane % 64 & 1;

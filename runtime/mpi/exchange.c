@@ -24,7 +24,7 @@ enum { TAG_MESSAGE, TAG_STOP };
 enum { SHORTEST_NAP = 20, LONGEST_NAP = 2000, WATCH_NAP = 20000 }; /* microseconds */
 enum { EXIT_BROKEN = 3 };
 
-static LurchSeat seat;
+static LurchRank own;
 static bool (*is_interrupted)(void);
 static atomic_bool closing;
 static pthread_t watcher;
@@ -33,8 +33,8 @@ static pthread_mutex_t mpi_lock = PTHREAD_MUTEX_INITIALIZER;
 #define LOCKED(call) (pthread_mutex_lock(&mpi_lock), (call), pthread_mutex_unlock(&mpi_lock))
 
 static int rank_at(int link) {
-    return link == LURCH_PARENT ? (seat.rank - 1) / LURCH_MOST_CHILDREN
-                                : LURCH_MOST_CHILDREN * seat.rank + 1 + link;
+    return link == LURCH_PARENT ? (own.rank - 1) / LURCH_MOST_CHILDREN
+                                : LURCH_MOST_CHILDREN * own.rank + 1 + link;
 }
 
 static void sleep_for(long microseconds) {
@@ -100,7 +100,7 @@ void lurch_exchange_receive(int link, void *bytes, int size) {
 /* Spreads an interruption while the ranks are busy. One stop goes each way along every link, so
  * that none is left over: a byte for an interruption, or nothing for an ordinary end. */
 static void *watch(void *unused) {
-    int first_link = seat.rank ? LURCH_PARENT : 0;
+    int first_link = own.rank ? LURCH_PARENT : 0;
     char byte = 0;
     while (!closing && !is_interrupted()) {
         if (probe(MPI_ANY_SOURCE, TAG_STOP) > 0)
@@ -108,9 +108,9 @@ static void *watch(void *unused) {
         else
             sleep_for(WATCH_NAP);
     }
-    for (int link = first_link; link < seat.children; link++)
+    for (int link = first_link; link < own.children; link++)
         send_tagged(link, TAG_STOP, &byte, !closing);
-    for (int link = first_link; link < seat.children; link++)
+    for (int link = first_link; link < own.children; link++)
         receive_tagged(link, TAG_STOP, &byte, 1);
     return unused;
 }
@@ -118,27 +118,27 @@ static void *watch(void *unused) {
 static void require(bool condition, const char *complaint) {
     if (condition)
         return;
-    fprintf(stderr, "lurch: error: rank %d %s\n", seat.rank, complaint);
+    fprintf(stderr, "lurch: error: rank %d %s\n", own.rank, complaint);
     MPI_Abort(MPI_COMM_WORLD, EXIT_BROKEN);
 }
 
-LurchSeat lurch_exchange_open(bool (*interrupted)(void)) {
+LurchRank lurch_exchange_open(bool (*interrupted)(void)) {
     /* mpirun gives each rank a terminal, wherever its own output goes. */
     setenv("NO_COLOR", "1", true);
     int threading;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &threading);
-    MPI_Comm_rank(MPI_COMM_WORLD, &seat.rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &seat.ranks);
+    MPI_Comm_rank(MPI_COMM_WORLD, &own.rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &own.ranks);
     require(threading >= MPI_THREAD_SERIALIZED, "has an MPI that does not allow threads");
     char build[] = LURCH_BUILD;
     MPI_Bcast(build, sizeof build, MPI_CHAR, 0, MPI_COMM_WORLD);
     require(strcmp(build, LURCH_BUILD) == 0,
             "runs another checker than rank 0; copy the same file to every machine");
-    while (seat.children < LURCH_MOST_CHILDREN && rank_at(seat.children) < seat.ranks)
-        seat.children++;
+    while (own.children < LURCH_MOST_CHILDREN && rank_at(own.children) < own.ranks)
+        own.children++;
     is_interrupted = interrupted;
     require(pthread_create(&watcher, NULL, watch, NULL) == 0, "cannot start a thread");
-    return seat;
+    return own;
 }
 
 void lurch_exchange_close(void) {

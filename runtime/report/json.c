@@ -1,90 +1,230 @@
-#include "report/json.h"
+/* The report as JSON, in format 1. */
+#include "report/json_writer.h"
+#include "report/report.h"
 
-enum { DEEPEST_LINE = 3 };
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-/* The length of the well-formed UTF-8 sequence at `text`, or 0. */
-static int sequence_length(const unsigned char *text) {
-    int lead = text[0], length = lead < 0x80   ? 1
-                                 : lead < 0xc2 ? 0
-                                 : lead < 0xe0 ? 2
-                                 : lead < 0xf0 ? 3
-                                               : 4;
-    for (int i = 1; i < length; i++)
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-    int top = length > 2 ? lead << 8 | text[1] : 0;
-    bool barred =
-        top >> 5 == 0xe080 >> 5 || top >> 5 == 0xeda0 >> 5 || top >> 4 == 0xf08 || top >= 0xf490;
-    return barred ? 0 : length;
+static void write_place(Json *json, LurchPlace at) {
+    lurch_json_string(json, "file", at.file ? at.file : "");
+    lurch_json_count(json, "line", MAX(at.line, 0));
 }
 
-static void write_string(FILE *out, const char *text) {
-    fputc('"', out);
-    for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        int length = sequence_length(at);
-        if (*at == '"' || *at == '\\')
-            fprintf(out, "\\%c", *at);
-        else if (*at < ' ' || length == 0)
-            fprintf(out, "\\u%04x", length ? *at : 0xfffd);
-        else
-            fwrite(at, 1, length, out);
-        at += MAX(length, 1);
-    }
-    fputc('"', out);
-}
-
-static void begin_value(Json *json, const char *key) {
-    if (json->after_value)
-        fputc(',', json->out);
-    if (json->depth > 0 && json->depth <= DEEPEST_LINE)
-        fprintf(json->out, "\n%*s", json->depth, "");
-    else if (json->after_value)
-        fputc(' ', json->out);
-    if (key) {
-        write_string(json->out, key);
-        fputs(": ", json->out);
-    }
-    json->after_value = true;
-}
-
-void lurch_json_open(Json *json, const char *key, char bracket) {
-    begin_value(json, key);
-    fputc(bracket, json->out);
-    json->depth++;
-    json->after_value = false;
-}
-
-void lurch_json_close(Json *json, char bracket) {
-    fprintf(json->out, "%c%s", bracket, --json->depth ? "" : "\n");
-    json->after_value = true;
-}
-
-void lurch_json_string(Json *json, const char *key, const char *text) {
-    begin_value(json, key);
-    if (text)
-        write_string(json->out, text);
-    else
-        fputs("null", json->out);
-}
-
-void lurch_json_strings(Json *json, const char *key, const char *const *texts, int count) {
+static void write_states(Json *json, const char *key, const LurchModel *model, Numbers states) {
     lurch_json_open(json, key, '[');
-    for (int i = 0; i < count; i++)
-        lurch_json_string(json, NULL, texts[i]);
+    EACH (state, states)
+        lurch_json_string(json, NULL, lurch_state_name(model, *state));
     lurch_json_close(json, ']');
 }
 
-void lurch_json_count(Json *json, const char *key, uint64_t count) {
-    begin_value(json, key);
-    fprintf(json->out, "%ju", (uintmax_t)count);
+/* Opens an object, and leaves it open. */
+static void begin_transition(Json *json, const LurchModel *model, int number) {
+    const LurchTransition *transition = &model->transitions.items[number];
+    const LurchChartState *source = &model->states.items[transition->source];
+    lurch_json_open(json, NULL, '{');
+    lurch_json_string(json, "source", source->id);
+    if (source->chart)
+        lurch_json_string(json, "chart", source->chart);
+    write_place(json, transition->at);
 }
 
-void lurch_json_number(Json *json, const char *key, double number) {
-    begin_value(json, key);
-    fprintf(json->out, "%.15g", number);
+static void write_step(Json *json, const LurchModel *model, const Step *step) {
+    lurch_json_string(json, "label", step->label);
+    lurch_json_number(json, "time", step->milliseconds);
+    if (step->starts_lap)
+        lurch_json_bool(json, "lap", true);
+    lurch_json_open(json, "fired", '[');
+    EACH (number, step->fired) {
+        begin_transition(json, model, *number);
+        lurch_json_count(json, "index", *number);
+        lurch_json_close(json, '}');
+    }
+    lurch_json_close(json, ']');
+    write_states(json, "active", model, step->active);
+    lurch_json_open(json, "changed", '{');
+    EACH (change, step->changes)
+        lurch_json_string(json, change->name, change->value);
+    lurch_json_close(json, '}');
+    lurch_json_strings(json, "choices", step->choices.items, step->choices.count);
+    lurch_json_strings(json, "notes", step->notes.items, step->notes.count);
+    lurch_json_close(json, '}');
 }
 
-void lurch_json_bool(Json *json, const char *key, bool value) {
-    begin_value(json, key);
-    fputs(value ? "true" : "false", json->out);
+static void write_trace(Json *json, const LurchModel *model, const Trace *trace) {
+    lurch_json_count(json, "length", MAX(trace->steps.count - 1, 0));
+    lurch_json_strings(json, "trace", trace->lines.items, trace->lines.count);
+    lurch_json_strings(json, "assumed", trace->assumed.items, trace->assumed.count);
+    if (trace->steps.count > 0) {
+        lurch_json_open(json, "start", '{');
+        write_step(json, model, trace->steps.items);
+    }
+    lurch_json_open(json, "steps", '[');
+    for (int i = 1; i < trace->steps.count; i++) {
+        lurch_json_open(json, NULL, '{');
+        write_step(json, model, &trace->steps.items[i]);
+    }
+    lurch_json_close(json, ']');
+}
+
+static void write_entry(Json *json, const LurchModel *model, const Entry *entry) {
+    lurch_json_open(json, NULL, '{');
+    lurch_json_string(json, "rule", lurch_rule_name(entry->rule));
+    lurch_json_string(json, "level", entry->error ? "error" : "warning");
+    lurch_json_string(json, "message", entry->message);
+    write_place(json, entry->at);
+    write_states(json, "states", model, entry->states);
+    write_states(json, "follows", model, entry->follows);
+    lurch_json_string(json, "hint", entry->hint);
+    lurch_json_string(json, "downgraded", entry->excuse);
+    write_trace(json, model, &entry->trace);
+    lurch_json_close(json, '}');
+}
+
+static void write_curve(Json *json, const Report *report) {
+    lurch_json_open(json, "curve", '[');
+    EACH (point, report->curve) {
+        lurch_json_open(json, NULL, '{');
+        lurch_json_count(json, "paths", point->paths);
+        lurch_json_count(json, "steps", point->steps);
+        lurch_json_number(json, "states", point->states);
+        lurch_json_number(json, "new_state_chance", point->chance);
+        lurch_json_close(json, '}');
+    }
+    lurch_json_close(json, ']');
+}
+
+static void write_remarks(Json *json, const char *key, const LurchRemark *remarks, int count) {
+    lurch_json_open(json, key, '[');
+    for (int i = 0; i < count; i++) {
+        lurch_json_open(json, NULL, '{');
+        write_place(json, remarks[i].at);
+        lurch_json_string(json, "text", remarks[i].text);
+        lurch_json_close(json, '}');
+    }
+    lurch_json_close(json, ']');
+}
+
+static void write_search(Json *json, const Report *report) {
+    lurch_json_open(json, "search", '{');
+    lurch_json_string(json, "verdict", lurch_verdict_name(report->verdict));
+    lurch_json_bool(json, "exact", report->exact);
+    lurch_json_number(json, "states", report->states);
+    lurch_json_number(json, "new_state_chance", report->chance);
+    lurch_json_count(json, "paths", report->paths);
+    lurch_json_count(json, "unguided_paths", report->plain_paths);
+    lurch_json_count(json, "depth", report->depth);
+    lurch_json_count(json, "steps", report->steps);
+    lurch_json_count(json, "transitions", report->transitions);
+    lurch_json_number(json, "seconds", (double)(int64_t)(report->seconds * 1e6) / 1e6);
+    lurch_json_string(json, "engine", report->why_not_lanes ? "scalar" : "lanes");
+    if (report->why_not_lanes)
+        lurch_json_string(json, "why_not_lanes", report->why_not_lanes);
+    lurch_json_count(json, "lane_paths", report->lane_paths);
+    lurch_json_count(json, "seed", report->seed);
+    lurch_json_count(json, "jobs", report->jobs);
+    lurch_json_count(json, "ranks", report->ranks);
+    lurch_json_bool(json, "strict", report->strict);
+    lurch_json_string(json, "require", report->require);
+    lurch_json_bool(json, "interrupted", report->interrupted);
+    lurch_json_strings(json, "summary", report->summary.items, report->summary.count);
+    lurch_json_strings(json, "growing", report->growing.items, report->growing.count);
+    write_remarks(json, "cut", report->cuts.items, report->cuts.count);
+    write_curve(json, report);
+    lurch_json_close(json, '}');
+}
+
+static void write_state(Json *json, const LurchModel *model, const LurchChartState *state) {
+    lurch_json_string(json, "id", state->id);
+    if (state->chart)
+        lurch_json_string(json, "chart", state->chart);
+    write_place(json, state->at);
+    lurch_json_string(json, "parent",
+                      state->parent < 0 ? NULL : model->states.items[state->parent].id);
+    lurch_json_string(json, "kind",
+                      state->final      ? "final"
+                      : state->parallel ? "parallel"
+                      : state->atomic   ? "atomic"
+                                        : "compound");
+    lurch_json_bool(json, "initial", state->initial);
+}
+
+static void write_coverage(Json *json, const Report *report) {
+    const LurchModel *model = report->model;
+    lurch_json_open(json, "coverage", '{');
+    lurch_json_open(json, "states", '[');
+    for (int i = 0; i < model->states.count; i++) {
+        lurch_json_open(json, NULL, '{');
+        write_state(json, model, &model->states.items[i]);
+        lurch_json_bool(json, "entered", report->entered[i]);
+        lurch_json_close(json, '}');
+    }
+    lurch_json_close(json, ']');
+    lurch_json_open(json, "transitions", '[');
+    for (int i = 0; i < model->transitions.count; i++) {
+        const LurchTransition *transition = &model->transitions.items[i];
+        begin_transition(json, model, i);
+        lurch_json_string(json, "event", transition->event);
+        lurch_json_string(json, "condition", transition->condition);
+        lurch_json_open(json, "targets", '[');
+        for (const int *target = transition->targets; target && *target >= 0; target++)
+            lurch_json_string(json, NULL, model->states.items[*target].id);
+        lurch_json_close(json, ']');
+        lurch_json_bool(json, "fired", report->fired[i]);
+        lurch_json_close(json, '}');
+    }
+    lurch_json_close(json, ']');
+    lurch_json_close(json, '}');
+}
+
+static void write_model(Json *json, const LurchModel *model) {
+    lurch_json_open(json, "model", '{');
+    lurch_json_string(json, "name", model->name);
+    lurch_json_string(json, "file", model->at.file);
+    lurch_json_string(json, "semantics", model->semantics);
+    lurch_json_strings(json, "inputs", model->inputs.items, model->inputs.count);
+    write_remarks(json, "guessed", model->guessed.items, model->guessed.count);
+    write_remarks(json, "skipped", model->skipped.items, model->skipped.count);
+    lurch_json_strings(json, "assumptions", model->assumptions.items, model->assumptions.count);
+    lurch_json_close(json, '}');
+}
+
+static bool write_report(const Report *report, FILE *out) {
+    Json json = {.out = out};
+    lurch_json_open(&json, NULL, '{');
+    lurch_json_count(&json, "format", 1);
+    lurch_json_string(&json, "version", report->model->version);
+    lurch_json_open(&json, "findings", '[');
+    EACH (entry, report->entries)
+        write_entry(&json, report->model, entry);
+    lurch_json_close(&json, ']');
+    if (report->is_replay) {
+        lurch_json_open(&json, "replay", '{');
+        write_trace(&json, report->model, &report->replayed);
+        lurch_json_close(&json, '}');
+    }
+    write_search(&json, report);
+    write_coverage(&json, report);
+    write_model(&json, report->model);
+    lurch_json_close(&json, '}');
+    return fflush(out) == 0 && !ferror(out);
+}
+
+/* A device or a pipe is written in place. Anything else is replaced, behind any link to it. */
+int lurch_report_json(const Report *report, const char *name) {
+    if (strcmp(name, "-") == 0)
+        return write_report(report, stdout) ? 0 : errno;
+    struct stat status;
+    bool in_place = stat(name, &status) == 0 && !S_ISREG(status.st_mode);
+    char *real = realpath(name, NULL);
+    const char *target = real ? real : name;
+    const char *draft = in_place ? name : lurch_format("%s.%ld.tmp", target, (long)getpid());
+    FILE *out = fopen(draft, in_place ? "w" : "wx");
+    bool ok = out && write_report(report, out);
+    ok = out && fclose(out) == 0 && ok && (in_place || rename(draft, target) == 0);
+    int error = ok ? 0 : errno;
+    if (!ok && out && !in_place)
+        remove(draft);
+    free(real);
+    return error;
 }

@@ -1,32 +1,79 @@
-/* What a checker says of its search: as text for people, and as JSON for programs. docs/formats.md
- * describes both. */
+/* What a checker has to say, as plain data, and the two ways to write that: as text for people and
+ * as JSON for programs. Nothing here runs the model. docs/formats.md describes each field. */
 #ifndef RUNTIME_REPORT_H
 #define RUNTIME_REPORT_H
 
-#include "report/entry.h"
-#include "search/search.h"
+#include "support/support.h"
 
 typedef struct {
-    const Search *search;
-    Entries entries;
-    bool failed; /* one of them is an error */
-    Story replayed;
+    const char *name, *value;
+} Change;
+
+typedef struct {
+    const char *label;
+    double milliseconds;   /* at its end */
+    Numbers fired, active; /* transitions, and atomic states */
+    LIST(Change) changes;
+    Strings choices, notes;
+    bool starts_lap;
+} Step;
+
+/* A path in the chart's own names: step by step for people, and as lines for a replay. */
+typedef struct {
+    LIST(Step) steps; /* the first is the start */
+    Strings lines, assumed;
+} Trace;
+
+typedef struct {
+    LurchRule rule;
+    bool error;
+    LurchPlace at;
+    const char *message, *hint;
+    const char *excuse; /* why it is only a warning, or NULL */
+    Numbers states;
+    Numbers follows; /* states that are dead because of it */
+    Trace trace;
+} Entry;
+
+typedef enum { VERDICT_OPEN, VERDICT_SATURATED, VERDICT_COMPLETE } Verdict;
+
+typedef struct {
+    uint64_t paths, steps;
+    double states, chance;
+} CurvePoint;
+typedef LIST(CurvePoint) Curve;
+typedef LIST(LurchRemark) Remarks;
+
+typedef struct {
+    const LurchModel *model;
+    LIST(Entry) entries; /* the findings, errors first */
+    int errors;
+    bool is_replay;
+    Trace replayed;
+
+    Verdict verdict;
+    bool exact, interrupted;
+    Strings summary; /* the verdict in plain words, and what to do about it */
+    Strings growing;
+    Remarks cuts;
+    Curve curve;
+    const uint8_t *entered, *fired; /* for each of the chart's states, and transitions */
+
+    double states, chance, seconds;
+    uint64_t paths, plain_paths, lane_paths, depth, steps, transitions;
+    const char *why_not_lanes; /* NULL if they ran */
+    uint64_t seed, jobs, ranks;
+    bool strict;
+    const char *require; /* or NULL */
 } Report;
 
-/* Words the findings, adds those that have no path, drops those that are ignored or that follow
- * from others, and puts errors first. */
-Report lurch_report_make(Search *search);
-
 void lurch_report_text(const Report *report, FILE *out);
-/* Writes the file whole or not at all; "-" is standard output. False after saying why not. */
-bool lurch_report_json(const Report *report, const char *name);
+/* Writes the file whole or not at all; "-" is standard output. Returns 0, or else an errno. */
+int lurch_report_json(const Report *report, const char *name);
 
-const char *lurch_verdict_name(Verdict verdict);
-/* The verdict in plain words, and what to do about it: a few sentences. */
-Strings lurch_verdict_words(const Report *report);
-
-/* The model's reason, with its place; and that or the search's own, if no batch ran. */
-const char *lurch_lanes_obstacle(const LurchModel *model);
-const char *lurch_why_not_lanes(const Search *search);
+static inline const char *lurch_verdict_name(Verdict verdict) {
+    static const char *const names[] = {"open", "saturated", "complete"};
+    return names[verdict];
+}
 
 #endif

@@ -1,6 +1,8 @@
+/* It compares the range of each variable over many short walks with its range over one long walk.
+ */
 #include "search/growth.h"
 
-#include "core/clock.h"
+#include "support/clock.h"
 
 #include <math.h>
 
@@ -26,13 +28,13 @@ static Span *measure(Runner *runner, int depth, double deadline) {
     Span *spans = NEW(Span, model->variables.count);
     for (int i = 0; i < model->variables.count; i++)
         spans[i] = (Span){i, INFINITY, -INFINITY};
-    uint64_t limit = lurch_runner_effort(runner) + EFFORT;
+    uint64_t limit = lurch_effort(runner) + EFFORT;
     for (int step = 0, move = START;
-         lurch_runner_effort(runner) + step < limit && !lurch_must_stop(deadline); step++) {
-        bool ok = lurch_runner_step(runner, move);
+         lurch_effort(runner) + step < limit && !lurch_must_stop(deadline); step++) {
+        bool ok = lurch_step(runner, move);
         if (ok && step % LOOK_EVERY == 0)
             widen(spans, runner);
-        move = ok && step % depth != depth - 1 ? lurch_runner_any_move(runner) : START;
+        move = ok && step % depth != depth - 1 ? lurch_any_move(runner) : START;
     }
     return spans;
 }

@@ -2,7 +2,7 @@
 #ifndef RUNTIME_GROWTH_H
 #define RUNTIME_GROWTH_H
 
-#include "core/runner.h"
+#include "findings/chart.h"
 
 /* Names the variables that range much further in a long walk than in many short ones, and those
  * that vary at all, widest first. Past the deadline, it names what it has seen so far. */

@@ -2,8 +2,9 @@
 #ifndef RUNTIME_OPTIONS_H
 #define RUNTIME_OPTIONS_H
 
-#include "core/support.h"
+#include "support/support.h"
 
+/* Each is in the order of its words in lurch_options.h. */
 enum { MODE_AUTO, MODE_WALK, MODE_EXHAUST };
 enum { STRATEGY_AUTO, STRATEGY_UNIFORM };
 enum { ENGINE_AUTO, ENGINE_SCALAR, ENGINE_LANES };
@@ -18,8 +19,8 @@ typedef struct {
     const char *json, *script, *trace_name;
 } Options;
 
-/* False after explaining a mistake on standard error. */
-bool lurch_options_parse(Options *options, int argc, char **argv);
+/* Returns NULL, or what is wrong with them. */
+const char *lurch_options_parse(Options *options, int argc, char **argv);
 void lurch_options_help(const char *program, const char *chart);
 
 #endif

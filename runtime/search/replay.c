@@ -1,6 +1,6 @@
 #include "search/replay.h"
 
-#include "core/clock.h"
+#include "support/clock.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -15,7 +15,8 @@ typedef struct {
     Numbers lines; /* in the user's trace, for each pick of the script */
     int next;      /* the first pick that is not yet taken up */
     bool halted;   /* a livelock or a bound keeps the trace from going on */
-    int told;      /* how much of the path is worth telling, once it is halted */
+    Replayed result;
+    int told; /* how much of the path is worth telling, once it is halted */
 } Replay;
 
 static bool parse_line(const LurchModel *model, const char *text, int *line, Pick *pick) {
@@ -52,10 +53,11 @@ static bool read_script(Replay *replay, const char *name) {
     FILE *file = strcmp(name, "-") == 0 ? stdin : fopen(name, "r");
     bool parsed = file && read_lines(replay, file), read = file && !ferror(file);
     if (!read)
-        fprintf(stderr, "lurch: error: cannot read %s: %s\n", name, strerror(errno));
+        replay->result.complaint =
+            lurch_format("lurch: error: cannot read %s: %s", name, strerror(errno));
     else if (!parsed)
-        fprintf(stderr, "%s:%d: error: not a line of a replay script\n", name,
-                replay->lines.count + 1);
+        replay->result.complaint = lurch_format("%s:%d: error: not a line of a replay script", name,
+                                                replay->lines.count + 1);
     if (file && file != stdin)
         fclose(file);
     return read && parsed;
@@ -64,7 +66,7 @@ static bool read_script(Replay *replay, const char *name) {
 static void step(Replay *replay, int move) {
     lurch_trial_step(replay->trial, move);
     replay->halted = !replay->trial->sound;
-    replay->told = replay->runner->tape.made.count;
+    replay->told = replay->runner->made.count;
 }
 
 /* Whether the trace itself says what the queues do next, or has just closed its lap. */
@@ -83,13 +85,13 @@ static bool is_spelt_out(const Replay *replay) {
 static void drain(Replay *replay) {
     Runner *runner = replay->runner;
     Trial *trial = replay->trial;
-    uint64_t limit = lurch_runner_effort(runner) + 2 * (uint64_t)DRAIN_EFFORT;
-    int began = runner->tape.made.count;
+    uint64_t limit = lurch_effort(runner) + 2 * (uint64_t)DRAIN_EFFORT;
+    int began = runner->made.count;
     for (int move = -1; !replay->halted && (move = lurch_drain_move(runner, move)) >= 0;) {
         step(replay, move);
-        if (!replay->halted && lurch_runner_effort(runner) > limit) {
+        if (!replay->halted && lurch_effort(runner) > limit) {
             int known = trial->shown.count;
-            lurch_trial_end(trial);
+            lurch_trial_end(trial, THOROUGH_EFFORT);
             for (int i = known; i < trial->shown.count; i++)
                 trial->shown.items[i].length = began;
             replay->halted = true;
@@ -106,7 +108,7 @@ static void pass_time(Replay *replay, int64_t left) {
         if (deadline > left && model->index->pass >= 0) {
             for (int choice = 0; choice < model->choices.count; choice++)
                 if (model->choices.items[choice].kind == LURCH_CHOICE_TIME)
-                    PUSH(runner->tape.script, (Pick){choice, left});
+                    PUSH(replay->trial->script, (Pick){choice, left});
             step(replay, model->index->pass);
         }
         if (deadline > left || !lurch_enabled(model, runner->state, model->index->timer))
@@ -123,18 +125,16 @@ static int compare_names(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void print_states(const Replay *replay, int times) {
+static void list_states(Replay *replay, int times) {
     const LurchModel *model = replay->search->model;
     Numbers active = lurch_active_atoms(model, replay->runner->state);
     Strings names = {0};
     EACH (state, active)
         PUSH(names, lurch_state_name(model, *state));
     SORT(names, compare_names);
-    for (; times > 0; times--) {
-        EACH (name, names)
-            printf("%s%s", name == names.items ? "" : " ", *name);
-        putchar('\n');
-    }
+    const char *line = lurch_concatenate(names, " ");
+    for (; times > 0; times--)
+        PUSH(replay->result.states, line);
     lurch_release(active.items);
     lurch_release(names.items);
 }
@@ -142,11 +142,11 @@ static void print_states(const Replay *replay, int times) {
 /* Runs one pick with the choices that follow it. A move of START is at no line. */
 static bool run_line(Replay *replay, Pick pick, int line) {
     const LurchModel *model = replay->search->model;
-    int move = (int)pick.value, printed = 1;
-    int end = lurch_runner_script(replay->runner, replay->script, replay->next);
+    int move = (int)pick.value, lines = 1;
+    int end = lurch_trial_script(replay->trial, replay->script, replay->next);
     for (int last = line; replay->next < MIN(end, replay->lines.count);
          last = replay->lines.items[replay->next++])
-        printed += replay->lines.items[replay->next] != last;
+        lines += replay->lines.items[replay->next] != last;
     if (pick.choice == PICK_LAP) {
         lurch_trial_lap(replay->trial);
     } else if (pick.choice == PICK_WAIT) {
@@ -157,14 +157,15 @@ static bool run_line(Replay *replay, Pick pick, int line) {
         step(replay, move);
     } else {
         const char *text = model->moves.items[move].line;
-        fprintf(stderr, "%s:%d:1: error: '%s' cannot happen here\n  %s\n  ^\n",
-                replay->search->options.trace_name, line, text, text);
+        replay->result.complaint =
+            lurch_format("%s:%d:1: error: '%s' cannot happen here\n  %s\n  ^",
+                         replay->search->options.trace_name, line, text, text);
         return false;
     }
     if (!is_spelt_out(replay))
         drain(replay);
     if (replay->search->options.states && !replay->halted)
-        print_states(replay, printed);
+        list_states(replay, lines);
     return true;
 }
 
@@ -172,38 +173,39 @@ static void keep_results(const Replay *replay) {
     Search *search = replay->search;
     const Runner *runner = replay->runner;
     Path path = {0};
-    lurch_path_append(&path, runner->tape.made, 0, runner->tape.made.count);
+    lurch_path_append(&path, runner->made, 0, runner->made.count);
     EACH (shown, replay->trial->shown) {
         path.count = shown->length;
         lurch_findings_add(&search->findings, shown->cause, path, false);
     }
-    memcpy(search->runner.run.entered, runner->run.entered, runner->coverage);
-    search->total.tally = (Tally){1, 0, runner->steps, runner->run.transitions, 0};
+    memcpy(search->runner.run.entered, runner->run.entered, LURCH_COVERAGE(search->model));
+    search->total.counts = (Counts){1, 0, runner->steps, runner->run.transitions, 0};
     path.count = replay->told;
     search->replayed = path;
     lurch_search_list_cuts(search);
 }
 
-bool lurch_replay(Search *search) {
+static bool run_script(Replay *replay) {
+    bool possible = run_line(replay, (Pick){PICK_MOVE, START}, -1);
+    while (possible && replay->next < replay->script.count && !replay->halted) {
+        int at = replay->next++;
+        possible = run_line(replay, replay->script.items[at], replay->lines.items[at]);
+    }
+    return possible;
+}
+
+Replayed lurch_replay(Search *search) {
     Trial *trial = &search->findings.trial;
     Replay replay = {search, trial, .runner = &trial->runner};
-    Runner *runner = replay.runner;
-    memset(runner->run.entered, 0, runner->coverage);
-    trial->patience = THOROUGH_EFFORT;
-    runner->steps = runner->run.transitions = 0;
-    if (!read_script(&replay, search->options.script) ||
-        !run_line(&replay, (Pick){PICK_MOVE, START}, -1))
-        return false;
-    while (replay.next < replay.script.count && !replay.halted) {
-        int at = replay.next++;
-        if (!run_line(&replay, replay.script.items[at], replay.lines.items[at]))
-            return false;
-    }
+    replay.result.refused = !read_script(&replay, search->options.script) || !run_script(&replay);
+    if (replay.result.refused)
+        return replay.result;
     if (!replay.halted)
-        lurch_trial_end(trial);
+        lurch_trial_end(trial, THOROUGH_EFFORT);
     else if (replay.next < replay.script.count || trial->sound)
-        fprintf(stderr, "%s:%d: note: the replay cannot go on after this line\n",
-                search->options.trace_name, replay.next ? replay.lines.items[replay.next - 1] : 0);
+        replay.result.complaint = lurch_format(
+            "%s:%d: note: the replay cannot go on after this line", search->options.trace_name,
+            replay.next ? replay.lines.items[replay.next - 1] : 0);
     keep_results(&replay);
-    return true;
+    return replay.result;
 }

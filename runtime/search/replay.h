@@ -8,7 +8,13 @@
 
 #include "search/search.h"
 
-/* Fills in the findings, the coverage and search->replayed. False after explaining bad input. */
-bool lurch_replay(Search *search);
+typedef struct {
+    bool refused;          /* the script is bad input, and the search holds nothing */
+    const char *complaint; /* for standard error: why, or else why it ended early; or NULL */
+    Strings states;        /* with --states, the lines to print */
+} Replayed;
+
+/* Fills in the search's findings, its coverage and search->replayed. */
+Replayed lurch_replay(Search *search);
 
 #endif

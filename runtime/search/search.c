@@ -1,10 +1,9 @@
 #include "search/search.h"
 
-#include "core/clock.h"
-#include "core/shrink.h"
-#include "lanes/scout.h"
-#include "lurch_lanes.h"
+#include "lanes/worker.h"
 #include "search/growth.h"
+#include "shrink/shrink.h"
+#include "support/clock.h"
 
 enum {
     FIRST_ROUND = 8, /* paths */
@@ -22,10 +21,9 @@ enum {
 /* The effort that takes about a second. It is worked out from the model, so it is repeatable. */
 static uint64_t effort_a_second(const Search *search) {
     const LurchModel *model = search->model;
-    int watched = search->findings.trial.monitor.debts.count;
-    uint64_t nanoseconds =
-        24 + model->step_cost / 2 + model->moves.count / 40 +
-        (watched ? 20 * watched + model->machines.count + model->moves.count : 0);
+    int watched = model->obligations.count;
+    uint64_t nanoseconds = 24 + model->step_cost / 2 + model->moves.count / 40 +
+                           (watched ? 20 * watched + model->machines + model->moves.count : 0);
     return 1000000000 / nanoseconds;
 }
 
@@ -34,10 +32,10 @@ Search *lurch_search_new(const LurchModel *model, Options options) {
     search->model = model;
     search->options = options;
     search->chance = 1;
-    search->crew = lurch_crew_new(options.jobs);
+    search->pool = lurch_pool_new(options.jobs);
     lurch_findings_init(&search->findings, model);
     lurch_runner_init(&search->runner, model);
-    lurch_harvest_init(&search->total, &search->runner);
+    lurch_results_init(&search->total, &search->runner);
     uint64_t size =
         (uint64_t)model->states.count + model->transitions.count + model->layout.unobserved;
     search->budget = MIN(4 * effort_a_second(search), 2000000 * size);
@@ -53,41 +51,42 @@ static bool found_enough(const Search *search) {
     return search->options.first && lurch_findings_any_error(&search->findings);
 }
 
-static Harvest *walk_round(Search *search, Plan plan, uint64_t first, uint64_t count) {
-    return lurch_crew_walk(&search->crew,
+static Results *walk_round(Search *search, Plan plan, uint64_t first, uint64_t count) {
+    return lurch_pool_walk(&search->pool,
                            (Order){plan, first, count, search->total.sample.halvings});
 }
 
-/* Adds a round's harvest to the total, and turns its sightings into findings. */
-static void take_in(Search *search, Harvest *round) {
-    lurch_harvest_merge(&search->total, round);
-    EACH (sighting, search->total.sightings) {
+/* Adds a round's results to the total, and puts its suspects to a trial. */
+static void take_in(Search *search, Results *round) {
+    lurch_results_merge(&search->total, round);
+    EACH (suspect, search->total.suspects) {
         if (!found_enough(search))
-            lurch_findings_offer(&search->findings, sighting->cause, sighting->path, false);
-        lurch_release(sighting->path.items);
+            lurch_findings_offer(&search->findings, suspect->cause, suspect->path, false,
+                                 TRIAL_EFFORT);
+        lurch_release(suspect->path.items);
     }
-    search->total.sightings.count = 0;
+    search->total.suspects.count = 0;
 }
 
 static void walk_batches(Search *search, uint64_t count, uint64_t paths_in_each) {
     Plan plan = search->plan;
     plan.batch_paths = paths_in_each;
-    Harvest *round = walk_round(search, plan, search->batches, count);
-    round->tally.effort = 1 + round->tally.effort / (1000000000 / effort_a_second(search));
+    Results *round = walk_round(search, plan, search->batches, count);
+    round->counts.effort = 1 + round->counts.effort / (1000000000 / effort_a_second(search));
     search->batches += count;
-    lurch_tally_add(&search->in_lanes, round->tally);
+    lurch_counts_add(&search->in_lanes, round->counts);
     take_in(search, round);
 }
 
 /* The lanes catch up with their share of the effort, or of the paths that the options allow. */
 static void walk_in_lanes(Search *search) {
-    const Tally *lanes = &search->in_lanes;
+    const Counts *lanes = &search->in_lanes;
     uint64_t share = search->options.engine == ENGINE_LANES ? LANES_SHARE : 1;
-    uint64_t due = share * (search->total.tally.effort - lanes->effort);
+    uint64_t due = share * (search->total.counts.effort - lanes->effort);
     uint64_t each = 1 + lanes->effort / MAX(search->batches, 1);
     uint64_t count = !search->batches ? 1 : (due - MIN(due, lanes->effort)) / each;
     uint64_t left =
-        search->options.paths ? search->options.paths - search->total.tally.paths : UINT64_MAX;
+        search->options.paths ? search->options.paths - search->total.counts.paths : UINT64_MAX;
     if (count && left)
         walk_batches(search, MAX(1, MIN(count, left / BATCH_PATHS)), MIN(left, BATCH_PATHS));
 }
@@ -101,27 +100,27 @@ static bool probe_finds_nothing(Search *search) {
     plan.probe_depth = MAX(search->probe_depth, 4 * options->depth);
     if (plan.probe_depth > search->budget / 32 && search->probes > 0)
         return false;
-    Harvest *round =
+    Results *round =
         walk_round(search, plan, FIRST_PROBE + PROBE_PATHS * search->probes++, PROBE_PATHS);
     bool nothing = !lurch_sample_has_news(&search->total.sample, &round->sample) &&
-                   (counts || round->sightings.count == 0);
+                   (counts || round->suspects.count == 0);
     if (counts) {
         take_in(search, round);
     } else {
-        search->total.tally.effort += round->tally.effort;
-        lurch_harvest_clear(round);
+        search->total.counts.effort += round->counts.effort;
+        lurch_results_clear(round);
     }
     search->probe_depth *= nothing ? 1 : 2;
     return nothing && !lurch_must_stop(plan.deadline);
 }
 
 static void add_curve_point(Search *search) {
-    const Tally *tally = &search->total.tally;
-    PUSH(search->curve, (CurvePoint){tally->paths, tally->steps, search->states, search->chance});
+    const Counts *counts = &search->total.counts;
+    PUSH(search->curve, (CurvePoint){counts->paths, counts->steps, search->states, search->chance});
 }
 
 static void judge_round(Search *search) {
-    search->chance = lurch_sample_chance(&search->total.sample, search->total.tally.plain_paths);
+    search->chance = lurch_sample_chance(&search->total.sample, search->total.counts.plain_paths);
     if (search->chance >= SATURATED_CHANCE ||
         lurch_sample_states(&search->total.sample) != search->states)
         search->verdict = VERDICT_OPEN;
@@ -130,22 +129,22 @@ static void judge_round(Search *search) {
         search->verdict = VERDICT_SATURATED;
     search->states = lurch_sample_states(&search->total.sample);
     add_curve_point(search);
-    if (search->total.tally.effort > search->budget / ROUNDS)
+    if (search->total.counts.effort > search->budget / ROUNDS)
         lurch_progress("walking: %ju paths, about %.0f states, %d findings",
-                       (uintmax_t)search->total.tally.paths, search->states,
+                       (uintmax_t)search->total.counts.paths, search->states,
                        search->findings.all.count);
 }
 
 /* Rounds double, up to a fixed effort. Returns 0 when the budget is spent. */
 static uint64_t next_round_size(const Search *search, uint64_t walked) {
     const Options *options = &search->options;
-    uint64_t each = 1 + search->total.tally.effort / MAX(walked, 1);
+    uint64_t each = 1 + search->total.counts.effort / MAX(walked, 1);
     uint64_t size = MAX(FIRST_ROUND, MIN(walked, search->budget / ROUNDS / each));
     size = MAX(size, walked / 8);
-    uint64_t left = options->paths - search->total.tally.paths;
+    uint64_t left = options->paths - search->total.counts.paths;
     if (options->paths)
         return MIN(size, lurch_search_has_lanes(search) ? left - left / 2 : left);
-    return options->seconds > 0 || search->total.tally.effort < search->budget ? size : 0;
+    return options->seconds > 0 || search->total.counts.effort < search->budget ? size : 0;
 }
 
 static void prove(Search *search, uint64_t bytes, uint64_t effort, double share_of_time) {
@@ -178,9 +177,9 @@ static bool outlasts_head_start(const Search *search) {
     double seconds = lanes ? lanes->head_start_ms / 1000.0 : 0;
     double spent = MAX(seconds, lurch_now() - search->began);
     return seconds > 0 &&
-           (double)search->total.tally.effort > seconds * (double)effort_a_second(search) &&
+           (double)search->total.counts.effort > seconds * (double)effort_a_second(search) &&
            (options->seconds == 0 || options->seconds > FAR_TO_GO * spent) &&
-           (options->paths == 0 || options->paths > FAR_TO_GO * search->total.tally.paths);
+           (options->paths == 0 || options->paths > FAR_TO_GO * search->total.counts.paths);
 }
 
 /* Most charts are small, so a quick try at a proof follows the first round. A try in earnest waits
@@ -191,10 +190,8 @@ static void walk_and_prove(Search *search) {
         (double)(search->options.megabytes << 20) / (double)lurch_proof_state_bytes(search->model);
     for (uint64_t walked = 0, size; !is_over(search) && (size = next_round_size(search, walked));
          walked += size) {
-        if (outlasts_head_start(search)) {
-            lurch_progress("%s", "");
-            exit(LURCH_EXIT_FOR_LANES);
-        }
+        if ((search->wants_lanes = outlasts_head_start(search)))
+            return;
         take_in(search, walk_round(search, search->plan, walked, size));
         if (lurch_search_has_lanes(search) && !is_over(search))
             walk_in_lanes(search);
@@ -203,7 +200,7 @@ static void walk_and_prove(Search *search) {
             prove(search, QUICK_BYTES, effort_a_second(search) / 32, 0.25);
         bool last = search->verdict == VERDICT_SATURATED || !next_round_size(search, walked + size);
         double revisits =
-            (double)(search->total.tally.steps - search->in_lanes.steps) / MAX(search->states, 1);
+            (double)(search->total.counts.steps - search->in_lanes.steps) / MAX(search->states, 1);
         if (may_prove && !is_over(search) && search->states < room &&
             (revisits > CLUMP_REVISITS || (last && (revisits > 2 || search->options.paths)))) {
             prove_in_earnest(search);
@@ -217,17 +214,10 @@ static void walk_and_prove(Search *search) {
     }
 }
 
-void lurch_search(Search *search) {
-    search->began = lurch_now();
-    search->plan.deadline =
-        search->options.seconds > 0 ? search->began + search->options.seconds : 0;
-    if (search->options.mode == MODE_EXHAUST)
-        prove(search, UINT64_MAX, UINT64_MAX, 1);
-    else
-        walk_and_prove(search);
+static void conclude(Search *search) {
     search->seconds = lurch_now() - search->began;
-    search->total.tally.steps += search->runner.steps;
-    search->total.tally.transitions += search->runner.run.transitions;
+    search->total.counts.steps += search->runner.steps;
+    search->total.counts.transitions += search->runner.run.transitions;
     bool complete = search->verdict == VERDICT_COMPLETE;
     search->states = complete ? search->proof.states : MAX(search->states, search->proof.states);
     search->chance = complete ? 0 : search->chance;
@@ -242,6 +232,18 @@ void lurch_search(Search *search) {
             lurch_shrink(&search->findings.trial, finding,
                          effort_a_second(search) / search->findings.all.count);
     lurch_search_list_cuts(search);
+}
+
+void lurch_search(Search *search) {
+    search->began = lurch_now();
+    search->plan.deadline =
+        search->options.seconds > 0 ? search->began + search->options.seconds : 0;
+    if (search->options.mode == MODE_EXHAUST)
+        prove(search, UINT64_MAX, UINT64_MAX, 1);
+    else
+        walk_and_prove(search);
+    if (!search->wants_lanes)
+        conclude(search);
     lurch_progress("%s", "");
 }
 
@@ -256,7 +258,7 @@ bool lurch_search_has_lanes(const Search *search) {
 void lurch_search_list_cuts(Search *search) {
     const LurchModel *model = search->model;
     EACH (fault, model->faults)
-        if (fault->rule == LURCH_CUT && search->runner.met[fault - model->faults.items])
+        if (fault->rule == LURCH_CUT && search->runner.run.met[fault - model->faults.items])
             PUSH(search->cuts, (LurchRemark){fault->at, fault->message});
     EACH (finding, search->findings.all) {
         LurchRule rule = finding->cause.rule;

@@ -1,41 +1,38 @@
-/* The search as a whole: rounds of walks, attempts at a proof, and the verdict.
+/* The search as a whole: rounds of walks, attempts at a proof, and the verdict. docs/verdict.md
+ * gives the order.
  *
- * Everything is decided between rounds, so it does not matter how many threads or ranks walk. */
+ * Everything is decided between rounds, and by counts of effort, so the results do not depend on
+ * the machine, nor on how many threads or ranks walk. */
 #ifndef RUNTIME_SEARCH_H
 #define RUNTIME_SEARCH_H
 
-#include "proof/proof.h"
-#include "search/crew.h"
+#include "parallel/pool.h"
+#include "prove/proof.h"
+#include "report/report.h"
 #include "search/options.h"
 
 #define SATURATED_CHANCE 0.001
-
-typedef enum { VERDICT_OPEN, VERDICT_SATURATED, VERDICT_COMPLETE } Verdict;
-
-typedef struct {
-    uint64_t paths, steps;
-    double states, chance;
-} CurvePoint;
 
 typedef struct {
     const LurchModel *model;
     Options options;
     Findings findings;
     Runner runner; /* for proofs; it holds the coverage of the whole search */
-    Crew crew;
+    Pool pool;
     Plan plan;
     uint64_t budget; /* of effort, for the walks */
-    Harvest total;
-    Tally in_lanes; /* their part of it */
+    Results total;
+    Counts in_lanes; /* their part of it */
     uint64_t batches, probe_depth, probes;
     double began;
 
     Verdict verdict;
     Proof proof;
     double states, chance, seconds;
-    LIST(CurvePoint) curve;
+    Curve curve;
     Strings growing, varying; /* for an open verdict; see growth.h */
-    LIST(LurchRemark) cuts;   /* why paths ended short, where no finding says so */
+    Remarks cuts;             /* why paths ended short, where no finding says so */
+    bool wants_lanes;         /* it gave up, for `lurch check` to start again with them */
     Path replayed;
 } Search;
 

@@ -1,10 +1,11 @@
-/* The clumping estimate, in fixed memory: the states whose hash is below a limit, which halves
- * whenever the table fills. What a sample holds does not depend on the order of adding or merging.
- */
+/* The clumping estimate, in fixed memory. A sample holds the states whose hash is below a limit,
+ * and that limit halves whenever the table fills (adaptive sampling). So its size, doubled once for
+ * each halving, estimates the states seen. What it holds does not depend on the order of adding or
+ * merging. */
 #ifndef RUNTIME_SAMPLE_H
 #define RUNTIME_SAMPLE_H
 
-#include "core/support.h"
+#include "support/support.h"
 
 enum { SAMPLE_SLOTS = 1 << 15 };
 

@@ -1,220 +1,212 @@
 #include "walk/walker.h"
 
-#include "core/clock.h"
+#include "support/clock.h"
 
 enum {
-    SLICE = 1 << 14, /* steps between looks at the clock */
-    EXPEDITION_DEPTHS = 64,
-    LEG_NEWS = 16 /* new errors, and new warnings, that a leg is written down for */
+    CLOCK_STEPS = 1 << 14, /* between looks at the clock */
+    NOVELTY_DEPTHS = 64,   /* a novelty search may take this many times the usual depth */
+    SEGMENT_NEWS = 16      /* new errors, and new warnings, that a segment is written down for */
 };
 
-static int steer(LurchWalk *walk, int move) {
-    Strider *strider = (Strider *)walk;
-    Runner *runner = &strider->runner;
-    if (strider->leg.burst)
-        move = lurch_guide_burst(runner, strider->leg.burst, strider->last_move, move);
-    if (runner->run.tape)
-        PUSH(runner->tape.made, (Pick){PICK_MOVE, move});
-    strider->steps++;
-    return strider->last_move = move;
+static Walker *walker_of(LurchStride *stride) {
+    return (Walker *)((char *)stride - offsetof(Walker, stride));
 }
 
-/* Takes the leg from the runner's state. False if a fault ended it. */
-static bool stride(Strider *strider, Leg leg, double deadline) {
-    Runner *runner = &strider->runner;
-    LurchWalk *walk = &strider->walk;
-    strider->leg = leg;
-    strider->steps = 0;
-    strider->last_move = START;
-    runner->run.random = leg.seed;
-    runner->faults.count = 0;
-    if (leg.parent < 0 && !lurch_runner_step(runner, START))
-        return false;
-    if (leg.parent < 0 && walk->sample_limit)
-        lurch_walk_sample(walk, lurch_mix(runner->state->hash));
-    uint64_t taken = 0;
-    walk->state = runner->state;
-    do {
-        walk->depth = MIN(leg.steps - taken, SLICE);
-        runner->model->walk(&runner->run, walk);
-        taken += walk->steps;
-    } while (walk->steps == SLICE && walk->end == LURCH_WALK_SPENT && !lurch_must_stop(deadline));
-    runner->steps += strider->steps = taken;
-    return walk->end != LURCH_WALK_FAULTED;
+static void segment_begin(Runner *runner, Segment segment) {
+    runner->run.random = segment.seed;
+    if (segment.parent < 0)
+        lurch_step(runner, START);
 }
 
-static Leg leg_so_far(const Strider *strider) {
-    Leg leg = strider->leg;
-    leg.steps = strider->steps;
-    return leg;
+static void segment_retake(Runner *scribe, Segment segment) {
+    segment_begin(scribe, segment);
+    for (int last = START; segment.steps > 0; segment.steps--) {
+        int move = lurch_any_move(scribe);
+        last = segment.burst ? lurch_guide_burst(scribe, segment.burst, last, move) : move;
+        lurch_step(scribe, last);
+    }
+}
+
+static Segment segment_so_far(const Walker *walker) {
+    Segment segment = walker->segment;
+    segment.steps = walker->walk.steps;
+    return segment;
 }
 
 /* Takes the path again from its seeds, with a lap of `lap` steps at its end. */
 static Path write_down(Walker *walker, int64_t lap) {
-    LIST(Leg) legs = {0};
-    PUSH(legs, leg_so_far(&walker->strider));
-    while (legs.items[legs.count - 1].parent >= 0)
-        PUSH(legs, walker->guide.legs.items[legs.items[legs.count - 1].parent]);
-    Path *made = &walker->scribe.runner.tape.made, path = {0};
-    made->count = 0;
-    while (legs.count > 0)
-        stride(&walker->scribe, legs.items[--legs.count], 0);
-    lurch_release(legs.items);
-    int split = made->count;
+    LIST(Segment) segments = {0};
+    PUSH(segments, segment_so_far(walker));
+    for (int parent = walker->segment.parent; parent >= 0;
+         parent = walker->guide.segments.items[parent].parent)
+        PUSH(segments, walker->guide.segments.items[parent]);
+    while (segments.count > 0)
+        segment_retake(&walker->scribe, segments.items[--segments.count]);
+    lurch_release(segments.items);
+    Path made = walker->scribe.made, path = {0};
+    int split = made.count;
     while (lap > 0 && split > 0)
-        lap -= made->items[--split].choice == PICK_MOVE;
-    lurch_path_append(&path, *made, 0, split);
-    if (split < made->count)
+        lap -= made.items[--split].choice == PICK_MOVE;
+    lurch_path_append(&path, made, 0, split);
+    if (split < made.count)
         PUSH(path, (Pick){PICK_LAP, 0});
-    lurch_path_append(&path, *made, split, made->count);
+    lurch_path_append(&path, made, split, made.count);
     return path;
 }
 
 bool lurch_walker_wants(const Walker *walker, Cause cause) {
-    return lurch_findings_want(walker->plan->known, cause, &walker->stuck.active) &&
-           lurch_sightings_lack(walker->harvest.sightings, cause);
+    return lurch_findings_want(walker->plan->known, cause, &walker->active) &&
+           lurch_suspects_lack(walker->results.suspects, cause);
 }
 
-void lurch_walker_sight(Walker *walker, Cause cause, Path path) {
-    Sightings *sightings = &walker->harvest.sightings;
-    PUSH(*sightings, (Sighting){walker->number, sightings->count, cause, path});
+void lurch_walker_suspect(Walker *walker, Cause cause, Path path) {
+    Suspects *suspects = &walker->results.suspects;
+    PUSH(*suspects, (Suspect){walker->number, suspects->count, cause, path});
 }
 
-static void sight(Walker *walker, Cause cause, int64_t lap) {
-    cause.guessed |= walker->strider.runner.guessed;
-    if (lurch_walker_wants(walker, cause))
-        lurch_walker_sight(walker, cause, write_down(walker, lap));
+/* A segment can meet thousands of faults that it goes on from. Those past the first few that are
+ * new wait for a later round. */
+static bool can_wait(Walker *walker, Cause cause) {
+    int *news = cause.rule == LURCH_STALE_TIMER ? &walker->new_warnings : &walker->new_errors;
+    return !lurch_rule_ends_path(cause.rule) &&
+           (!lurch_findings_want(walker->plan->known, cause, NULL) || ++*news > SEGMENT_NEWS);
 }
 
-/* The loop lets faults pile up in the runner, from one step to the next. A leg can meet thousands,
- * so those past the first few that are new wait for a later round. */
-static void see_faults(Walker *walker) {
-    Runner *runner = &walker->strider.runner;
-    EACH (fault, runner->faults) {
-        Cause cause = lurch_cause_of_fault(runner->model, *fault, runner->state);
-        cause.guessed = runner->guessed;
-        int *news = cause.rule == LURCH_STALE_TIMER ? &walker->new_warnings : &walker->new_errors;
-        if (lurch_rule_ends_path(cause.rule) ||
-            (lurch_findings_want(walker->plan->known, cause, NULL) && ++*news <= LEG_NEWS))
-            sight(walker, cause, 0);
-    }
-    runner->faults.count = 0;
-}
-
-/* Looks at a state on the way, for an expedition's novelty or else for a cycle. */
-static void observe(Walker *walker) {
-    const Runner *runner = &walker->strider.runner;
-    Monitor *monitor = &walker->monitor;
-    if (walker->exploring) {
-        lurch_guide_see(&walker->guide, runner, leg_so_far(&walker->strider));
-        return;
-    }
-    lurch_monitor_see(monitor, walker->strider.last_move, runner);
-    EACH (debt, monitor->debts) {
-        int64_t start = debt->pending ? lurch_monitor_lap(monitor, debt, runner->state) : -1;
-        if (debt->pending && lurch_monitor_stops(monitor, debt->claim, runner->state))
-            start = monitor->now;
-        if (start >= 0)
-            sight(walker, lurch_cause_of_claim(runner->model, debt->claim, runner->state),
-                  monitor->now - start);
-    }
-}
-
-static int observe_and_steer(LurchWalk *walk, int move) {
+static void found(Walk *walk, Check check, int subject, int64_t lap) {
     Walker *walker = (Walker *)walk;
-    if (walker->plan->known->by_step)
-        see_faults(walker);
-    observe(walker);
-    return steer(walk, move);
+    const Runner *runner = &walk->runner;
+    Cause cause = check == FOUND_FAULT ? lurch_cause_of_fault(runner->model, subject, runner->state)
+                  : check == FOUND_CYCLE
+                      ? lurch_cause_of_obligation(runner->model, subject, runner->state)
+                      : lurch_cause_of_stuck(&walk->ahead, subject, runner->state, &walker->active);
+    cause.guessed |= runner->guessed;
+    if (!can_wait(walker, cause) && lurch_walker_wants(walker, cause))
+        lurch_walker_suspect(walker, cause, write_down(walker, lap));
 }
 
-void lurch_walk_sample(LurchWalk *walk, uint64_t mixed_hash) {
+void lurch_stride_sample(LurchStride *stride, uint64_t mixed_hash) {
+    Walker *walker = walker_of(stride);
+    lurch_sample_add(&walker->results.sample, mixed_hash, walker->owner);
+    stride->sample_limit = lurch_sample_limit(&walker->results.sample);
+}
+
+static int steer_in_bursts(LurchStride *stride, int move) {
+    Walker *walker = walker_of(stride);
+    return lurch_guide_burst(&walker->walk.runner, walker->segment.burst, stride->last_move, move);
+}
+
+static int look_for_novelty(LurchStride *stride, int move) {
+    Walker *walker = walker_of(stride);
+    lurch_guide_see(&walker->guide, &walker->walk.runner, walker->segment);
+    walker->segment.steps++;
+    return move;
+}
+
+static void stop_if_spent(Walker *walker) {
+    Walk *walk = &walker->walk;
+    bool clock_is_due = walk->steps > 0 && walk->steps % CLOCK_STEPS == 0;
+    if (walk->runner.run.transitions >= walker->stride.transition_limit ||
+        (clock_is_due && lurch_must_stop(walker->plan->deadline)))
+        walk->depth = walk->steps;
+}
+
+/* Takes one step if the core has to see each state, and otherwise as many as it can. */
+static void stride(Walk *walk) {
     Walker *walker = (Walker *)walk;
-    lurch_sample_add(&walker->harvest.sample, mixed_hash, walker->owner);
-    walk->sample_limit = lurch_sample_limit(&walker->harvest.sample);
+    Runner *runner = &walk->runner;
+    bool watched = !walk->defers_faults || !walk->skips_cycles;
+    walker->stride.steps = watched ? 1 : MIN(walk->depth - walk->steps, CLOCK_STEPS);
+    runner->model->stride(&runner->run, &walker->stride);
+    runner->ok = !walker->stride.faulted;
+    runner->steps += walker->stride.steps;
+    walk->steps += walker->stride.steps;
+    walk->move = walker->stride.last_move;
+    stop_if_spent(walker);
 }
 
-static void walk_leg(Walker *walker, Leg leg) {
-    Strider *strider = &walker->strider;
-    Runner *runner = &strider->runner;
-    const LurchModel *model = runner->model;
-    bool observed =
-        walker->exploring || walker->monitor.debts.count > 0 || walker->plan->known->by_step;
-    strider->walk.pilot = observed ? observe_and_steer : leg.burst ? steer : NULL;
-    strider->walk.sample_limit = lurch_sample_limit(&walker->harvest.sample);
-    strider->walk.transition_limit =
-        runner->run.transitions + leg.steps * (64 + (uint64_t)model->states.count);
+static void segment_walk(Walker *walker, Segment segment) {
+    Walk *walk = &walker->walk;
+    Runner *runner = &walk->runner;
+    uint64_t most_transitions = segment.steps * (64 + (uint64_t)runner->model->states.count);
+    walker->stride = (LurchStride){.state = runner->state,
+                                   .transition_limit = runner->run.transitions + most_transitions,
+                                   .sample_limit = lurch_sample_limit(&walker->results.sample),
+                                   .steer = walker->seeks_novelty ? look_for_novelty
+                                            : segment.burst       ? steer_in_bursts
+                                                                  : NULL,
+                                   .last_move = START};
+    walker->segment = (Segment){segment.parent, segment.seed, 0, segment.burst};
     walker->new_warnings = walker->new_errors = 0;
-    bool ok = stride(strider, leg, walker->plan->deadline);
-    see_faults(walker);
-    if (!ok)
-        return;
-    if (observed)
-        observe(walker);
-    Cause cause;
-    if (lurch_stuck_test(&walker->stuck, runner->state, LAST_STATE_EFFORT, &cause))
-        sight(walker, cause, 0);
+    walk->depth = segment.steps;
+    walk->steps = 0;
+    walk->move = START;
+    segment_begin(runner, segment);
+    if (segment.parent < 0 && runner->ok)
+        lurch_stride_sample(&walker->stride, lurch_mix(runner->state->hash));
+    stop_if_spent(walker);
+    lurch_walk_on(walk);
 }
 
 static uint64_t effort_of(const Walker *walker) {
-    return lurch_runner_effort(&walker->strider.runner) +
-           lurch_runner_effort(&walker->stuck.runner);
+    return lurch_effort(&walker->walk.runner) + lurch_effort(&walker->walk.ahead.runner);
 }
 
-static void explore(Walker *walker, uint64_t seed, uint64_t steps) {
-    Runner *runner = &walker->strider.runner;
+static void novelty_search(Walker *walker, uint64_t seed, uint64_t steps) {
+    Runner *runner = &walker->walk.runner;
     uint64_t last_step = runner->steps + steps, last_effort = effort_of(walker) + 8 * steps;
-    Leg leg = {-1, seed, 0, 0};
+    Segment segment = {-1, seed, 0, 0};
     lurch_guide_begin(&walker->guide);
     do {
-        leg.steps = MIN(leg.steps, last_step - runner->steps);
-        walk_leg(walker, leg);
-        walker->harvest.tally.effort += (uint64_t)walker->guide.pitched / 8;
+        segment.steps = MIN(segment.steps, last_step - runner->steps);
+        segment_walk(walker, segment);
+        if (runner->ok)
+            lurch_guide_see(&walker->guide, runner, segment_so_far(walker));
+        walker->results.counts.effort += (uint64_t)walker->guide.in_use / 8;
     } while (runner->steps < last_step && effort_of(walker) < last_effort &&
              !lurch_must_stop(walker->plan->deadline) &&
-             lurch_guide_set_out(&walker->guide, runner, lurch_random(&seed), &leg));
+             lurch_guide_restart(&walker->guide, runner, lurch_random(&seed), &segment));
 }
 
-/* Of 256 paths, one is an expedition, 64 run in bursts, 8 are deeper, and the rest are plain. */
+/* Of 256 paths, one is a novelty search, 64 run in bursts, 8 are deeper, and the rest are plain. */
 void lurch_walker_walk(Walker *walker, const Plan *plan, uint64_t number) {
-    Runner *runner = &walker->strider.runner;
+    Runner *runner = &walker->walk.runner;
     uint64_t effort = effort_of(walker), steps = runner->steps, fired = runner->run.transitions;
-    Leg leg = {-1, lurch_mix(lurch_mix(plan->seed) + number), plan->depth, 0};
-    walker->exploring = plan->probe_depth ? number % 2 : plan->guided && number % 256 == 61;
+    Segment whole = {-1, PATH_SEED(plan->seed, number), plan->depth, 0};
+    bool novelty = plan->probe_depth ? number % 2 : plan->guided && number % 256 == 61;
     if (plan->probe_depth)
-        leg.steps = plan->probe_depth;
-    else if (walker->exploring)
-        leg.steps *= plan->deepen ? EXPEDITION_DEPTHS : 1;
+        whole.steps = plan->probe_depth;
+    else if (novelty)
+        whole.steps *= plan->deepen ? NOVELTY_DEPTHS : 1;
     else if (plan->guided && number % 4 == 3)
-        leg.burst = 1 + (int)(number / 4 % 3);
+        whole.burst = 1 + (int)(number / 4 % 3);
     else if (plan->deepen && number % 32 == 6)
-        leg.steps <<= 1 + number / 32 % 4;
-    bool plain = !plan->probe_depth && !walker->exploring && !leg.burst && leg.steps == plan->depth;
+        whole.steps <<= 1 + number / 32 % 4;
+    bool plain = !plan->probe_depth && !novelty && !whole.burst && whole.steps == plan->depth;
     walker->plan = plan;
     walker->number = number;
     walker->owner = plain ? OWNER_FIRST + (uint32_t)(number % INT32_MAX) : OWNER_NONE;
-    runner->guessed = false;
-    if (walker->exploring)
-        explore(walker, leg.seed, leg.steps);
+    walker->seeks_novelty = novelty;
+    walker->walk.defers_faults = !plan->known->by_step;
+    walker->walk.skips_cycles = novelty || runner->model->obligations.count == 0;
+    if (novelty)
+        novelty_search(walker, whole.seed, whole.steps);
     else
-        walk_leg(walker, leg);
-    Tally *tally = &walker->harvest.tally;
-    tally->paths++;
-    tally->plain_paths += plain;
-    tally->steps += runner->steps - steps;
-    tally->transitions += runner->run.transitions - fired;
-    tally->effort += effort_of(walker) - effort + 8 + (uint64_t)runner->model->states.count / 2;
+        segment_walk(walker, whole);
+    Counts *counts = &walker->results.counts;
+    counts->paths++;
+    counts->plain_paths += plain;
+    counts->steps += runner->steps - steps;
+    counts->transitions += runner->run.transitions - fired;
+    counts->effort += effort_of(walker) - effort + 8 + (uint64_t)runner->model->states.count / 2;
 }
 
 Walker *lurch_walker_new(const LurchModel *model) {
     Walker *walker = NEW(Walker, 1);
-    lurch_runner_init(&walker->strider.runner, model);
-    lurch_runner_init(&walker->scribe.runner, model);
-    lurch_stuck_init(&walker->stuck, model);
-    lurch_monitor_init(&walker->monitor, model);
+    walker->walk = (Walk){.found = found, .stride = stride};
+    lurch_walk_init(&walker->walk, model);
+    lurch_runner_init(&walker->scribe, model);
+    walker->scribe.chooser = lurch_choose_at_random;
     walker->guide.model = model;
-    lurch_harvest_init(&walker->harvest, &walker->strider.runner);
-    walker->scribe.runner.run.tape = &walker->scribe.runner.tape;
-    walker->scribe.walk = (LurchWalk){.transition_limit = UINT64_MAX, .pilot = steer};
+    lurch_results_init(&walker->results, &walker->walk.runner);
     return walker;
 }

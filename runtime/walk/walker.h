@@ -1,10 +1,12 @@
-/* One thread's paths. Each depends only on the plan and on its number. */
+/* One thread's paths. The core's loop walks and checks each one. A walker decides what kind of path
+ * a number stands for, samples the states, and writes down a path that seems to show something new.
+ * Each path depends only on the plan and on its number. */
 #ifndef RUNTIME_WALKER_H
 #define RUNTIME_WALKER_H
 
-#include "core/findings.h"
+#include "findings/findings.h"
 #include "walk/guide.h"
-#include "walk/harvest.h"
+#include "walk/results.h"
 
 /* What is fixed for one round. */
 typedef struct {
@@ -17,40 +19,29 @@ typedef struct {
     uint64_t batch_paths; /* if set, each number stands for a batch of this many, in lanes */
 } Plan;
 
-/* Takes one leg of a path, by the LURCH loop. */
 typedef struct {
-    LurchWalk walk; /* first, as the loop hands it back */
-    Runner runner;
-    Leg leg;
-    uint64_t steps; /* so far in the leg */
-    int last_move;
-} Strider;
-
-typedef struct {
-    Strider strider; /* first, likewise */
-    Strider scribe;  /* takes a path again, to write it down */
-    Stuck stuck;
-    Monitor monitor;
+    Walk walk; /* first, as the core hands it back */
+    LurchStride stride;
+    Runner scribe; /* takes a path again, to write it down */
     Guide guide;
-    struct Scout *scout; /* made for the first batch */
+    struct LaneWorker *lanes; /* made for the first batch */
     const Plan *plan;
     uint64_t number;
-    uint32_t owner;
-    int new_warnings, new_errors; /* that this leg has gone on from */
-    bool exploring;
-    Harvest harvest; /* its coverage is that of strider.runner */
+    uint32_t owner;  /* of the states that this path samples */
+    Segment segment; /* being walked; its steps are those that have been steered */
+    bool seeks_novelty;
+    int new_warnings, new_errors; /* that this segment has gone on from */
+    Numbers active;               /* the states of the last deadlock */
+    Results results;              /* its coverage is that of walk.runner */
 } Walker;
-
-/* For the test for a deadlock in the last state of each path. */
-enum { LAST_STATE_EFFORT = 2000 };
 
 Walker *lurch_walker_new(const LurchModel *model);
 /* A walker must be given rising numbers within a round. */
 void lurch_walker_walk(Walker *walker, const Plan *plan, uint64_t number);
 
 /* For either engine: whether the path in hand is worth writing down for this cause, and then that
- * path, which the walker keeps. A deadlock must be the last that walker->stuck found. */
+ * path, which the walker keeps. For a deadlock, walker->active must list its states. */
 bool lurch_walker_wants(const Walker *walker, Cause cause);
-void lurch_walker_sight(Walker *walker, Cause cause, Path path);
+void lurch_walker_suspect(Walker *walker, Cause cause, Path path);
 
 #endif

@@ -2,7 +2,7 @@
  * step requires that the hash, the guards and the invariants, which the step updates piecemeal, are
  * as they would be if worked out afresh. It prints the steps and faults, and a sum of the states.
  */
-#include "lurch_walk.h"
+#include "lurch_library.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -13,17 +13,15 @@ enum { PATHS = 50, DEPTH = 200, MICROSTEPS = 2000 };
 
 typedef struct {
     LurchRun run;
+    const LurchModel *model;
     LurchState *state, *fresh;
     uint64_t steps, faults, sum;
 } Audit;
 
-int64_t lurch_choose(LurchRun *run, int choice, int64_t count) {
+int64_t lurch_choose_among(LurchRun *run, int choice, const int *options, int64_t count) {
     (void)choice;
-    return (int64_t)(lurch_random(&run->random) % (uint64_t)count);
-}
-
-int lurch_choose_among(LurchRun *run, int choice, const int *options, int count) {
-    return options[lurch_choose(run, choice, count)];
+    int64_t place = (int64_t)(lurch_random(&run->random) % (uint64_t)count);
+    return options ? options[place] : place;
 }
 
 void lurch_fault(LurchRun *run, int fault) {
@@ -32,8 +30,9 @@ void lurch_fault(LurchRun *run, int fault) {
 }
 
 bool lurch_settle(LurchRun *run, LurchState *state) {
-    for (int count = 0; !run->model->stable(state); count++)
-        if (count == MICROSTEPS || !run->model->microstep(run, state))
+    const LurchModel *model = ((Audit *)run)->model;
+    for (int count = 0; !model->stable(state); count++)
+        if (count == MICROSTEPS || !model->microstep(run, state))
             return false;
     return true;
 }
@@ -44,8 +43,8 @@ void lurch_log_add(LurchRun *run, LurchNote note, int subject) {
 
 bool lurch_has_pdep;
 
-void lurch_walk_sample(LurchWalk *walk, uint64_t mixed_hash) {
-    (void)walk, (void)mixed_hash;
+void lurch_stride_sample(LurchStride *stride, uint64_t mixed_hash) {
+    (void)stride, (void)mixed_hash;
 }
 
 static void require(const Audit *audit, bool condition, const char *complaint) {
@@ -58,7 +57,7 @@ static void require(const Audit *audit, bool condition, const char *complaint) {
 static void claims_audit(const Audit *audit, const LurchModel *model) {
     for (int claim = 0; claim < model->claims.count; claim++) {
         LurchClaimKind kind = model->claims.items[claim].kind;
-        bool holds = model->holds(audit->state, claim, false);
+        bool holds = model->holds(audit->state, claim);
         require(audit, kind != LURCH_CLAIM_INVARIANT || holds, "a broken invariant was missed");
         require(audit, kind != LURCH_CLAIM_REACHABLE || !holds || audit->run.reached[claim],
                 "a reached claim was missed");
@@ -68,27 +67,26 @@ static void claims_audit(const Audit *audit, const LurchModel *model) {
 static void state_audit(Audit *audit, const LurchModel *model) {
     const LurchLayout *layout = &model->layout;
     char *state = (char *)audit->state, *fresh = (char *)audit->fresh;
-    memset(fresh, 0, layout->size);
+    memset(fresh, 0xff, layout->size);
     memcpy(fresh + layout->hidden, state + layout->hidden, layout->step - layout->hidden);
     model->restore(audit->fresh);
     require(audit, model->stable(audit->state), "the state is not stable");
     require(audit, model->stable(audit->fresh), "a restored state is not stable");
     require(audit, audit->fresh->hash == audit->state->hash, "the hash has drifted");
-    size_t enabled = layout->enabled;
-    require(audit, memcmp(fresh + enabled, state + enabled, layout->size - enabled) == 0,
+    size_t enabled = layout->enabled, words = ((size_t)model->moves.count + 63) / 64;
+    require(audit, memcmp(fresh + enabled, state + enabled, 8 * words) == 0,
             "a guard was not refreshed");
     claims_audit(audit, model);
     audit->sum = lurch_mix(audit->sum + audit->state->hash);
 }
 
 static void path_audit(Audit *audit, const LurchModel *model) {
-    LurchWalk walk = {.state = audit->state, .depth = 1, .transition_limit = UINT64_MAX};
-    if (!model->start(&audit->run, audit->state))
-        walk.end = LURCH_WALK_FAULTED;
-    for (int depth = 0; depth < DEPTH && walk.end == LURCH_WALK_SPENT; depth++) {
+    LurchStride stride = {.state = audit->state, .steps = 1, .transition_limit = UINT64_MAX};
+    stride.faulted = !model->start(&audit->run, audit->state);
+    for (int depth = 0; depth < DEPTH && stride.steps == 1 && !stride.faulted; depth++) {
         state_audit(audit, model);
-        model->walk(&audit->run, &walk);
-        audit->steps += walk.steps;
+        model->stride(&audit->run, &stride);
+        audit->steps += stride.steps;
     }
 }
 
@@ -97,8 +95,8 @@ int lurch_main(const LurchModel *model, int argc, char **argv) {
     static Audit audit;
     audit.run = (LurchRun){.entered = calloc((size_t)model->states.count + 1, 1),
                            .fired = calloc((size_t)model->transitions.count + 1, 1),
-                           .reached = calloc((size_t)model->claims.count + 1, 1),
-                           .model = model};
+                           .reached = calloc((size_t)model->claims.count + 1, 1)};
+    audit.model = model;
     audit.state = calloc(1, model->layout.size);
     audit.fresh = calloc(1, model->layout.size);
     for (int path = 0; path < PATHS; path++)

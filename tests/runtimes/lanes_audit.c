@@ -3,18 +3,18 @@
  * It writes down every path of a batch, takes each again with the scalar code, and requires the
  * same states, faults, counts and coverage. Then it reports on lanes with no scalar walk beside
  * them. Compile the checker with -Dlurch_main=audit_main. */
+#include "explain/explain.h"
 #include "lanes/batch.h"
-#include "lanes/scout.h"
-#include "report/report.h"
+#include "lanes/worker.h"
 
 enum { AUDITED_PATHS = 400, AUDITED_DEPTH = 24 };
 
 #define REQUIRE(condition)                                                                         \
-    ((condition) ? (void)0 : (fprintf(stderr, "audit: not %s\n", #condition), exit(EXIT_BROKEN)))
+    ((condition) ? (void)0 : (fprintf(stderr, "audit: not %s\n", #condition), exit(3)))
 
 typedef struct {
     Batch batch;
-    Runner runner;
+    Trial trial;
     LurchState *state;
     struct LurchDiary diary;
     uint8_t *met; /* the faults of the path in hand */
@@ -27,32 +27,29 @@ static bool lane_is_in(const Audit *audit, int plane) {
 }
 
 static void path_retake(Audit *audit) {
-    Runner *runner = &audit->runner;
+    Runner *runner = &audit->trial.runner;
     Path path = audit->diary.path;
     uint64_t steps = runner->steps;
-    runner->tape.made.count = 0;
-    runner->guessed = false;
-    memset(runner->met, 0, (size_t)runner->model->faults.count);
-    int next = lurch_runner_script(runner, path, 0);
-    lurch_runner_step(runner, START);
+    memset(runner->run.met, 0, (size_t)runner->model->faults.count);
+    int next = lurch_trial_script(&audit->trial, path, 0);
+    lurch_step(runner, START);
     while (next < path.count) {
         int move = (int)path.items[next].value;
         REQUIRE(runner->ok && lurch_enabled(runner->model, runner->state, move));
-        next = lurch_runner_script(runner, path, next + 1);
-        lurch_runner_step(runner, move);
+        next = lurch_trial_script(&audit->trial, path, next + 1);
+        lurch_step(runner, move);
     }
     REQUIRE(runner->steps - steps <= AUDITED_DEPTH);
     REQUIRE(!runner->ok || lane_is_in(audit, LURCH_PLANE_UNSETTLED) ||
             runner->steps - steps == AUDITED_DEPTH ||
             lurch_next_move(runner->model, runner->state, -1) < 0);
     for (int at = 0; at < path.count; at++)
-        REQUIRE(at < runner->tape.made.count &&
-                runner->tape.made.items[at].choice == path.items[at].choice &&
-                runner->tape.made.items[at].value == path.items[at].value);
+        REQUIRE(at < runner->made.count && runner->made.items[at].choice == path.items[at].choice &&
+                runner->made.items[at].value == path.items[at].value);
 }
 
 static void path_audit(Audit *audit) {
-    const Runner *runner = &audit->runner;
+    const Runner *runner = &audit->trial.runner;
     const LurchModel *model = runner->model;
     audit->paths++;
     path_retake(audit);
@@ -61,23 +58,23 @@ static void path_audit(Audit *audit) {
         return;
     }
     lurch_batch_extract(&audit->batch, audit->diary.lane, audit->state);
-    REQUIRE(lurch_same(audit->state, runner->state, model->layout.hidden, model->layout.step));
-    REQUIRE(runner->tape.made.count == audit->diary.path.count);
+    REQUIRE(SAME_BYTES(audit->state, runner->state, model->layout.hidden, model->layout.step));
+    REQUIRE(runner->made.count == audit->diary.path.count);
     REQUIRE(runner->ok == lurch_has_lane(&audit->batch.ended, audit->diary.lane));
     REQUIRE(runner->guessed == lane_is_in(audit, LURCH_PLANE_GUESSED));
-    REQUIRE(memcmp(runner->met, audit->met, (size_t)model->faults.count) == 0);
+    REQUIRE(memcmp(runner->run.met, audit->met, (size_t)model->faults.count) == 0);
 }
 
-static void lane_audit(Audit *audit, Voyage voyage) {
-    const LurchModel *model = audit->runner.model;
-    lurch_batch_begin(&audit->batch, voyage, &audit->diary);
+static void lane_audit(Audit *audit, BatchPlan plan) {
+    const LurchModel *model = audit->trial.runner.model;
+    lurch_batch_begin(&audit->batch, plan, &audit->diary);
     while (lurch_batch_tick(&audit->batch)) {
         bool stopped = lurch_has_lane(&audit->batch.ended, audit->diary.lane) ||
                        lane_is_in(audit, LURCH_PLANE_UNSETTLED);
         for (int fault = 0; fault < model->faults.count; fault++)
             if (lane_is_in(audit, model->lanes->code->first_fault + fault)) {
                 audit->met[fault] = 1;
-                stopped |= lurch_rule_ends_path(lurch_fault_rule(model, fault));
+                stopped |= lurch_rule_ends_path(model->faults.items[fault].rule);
             }
         if (stopped) {
             path_audit(audit);
@@ -90,23 +87,23 @@ static void batch_audit(const LurchModel *model) {
     Audit *audit = NEW(Audit, 1);
     const Batch *batch = &audit->batch;
     lurch_batch_init(&audit->batch, model);
-    lurch_runner_init(&audit->runner, model);
-    audit->state = lurch_allocate(model->layout.size);
+    lurch_trial_init(&audit->trial, model);
+    audit->state = NEW_STATE(model);
     audit->met = NEW(uint8_t, model->faults.count);
-    Voyage voyage = {1, AUDITED_PATHS, AUDITED_DEPTH, .exact = true};
+    BatchPlan plan = {1, AUDITED_PATHS, AUDITED_DEPTH, .exact = true};
     for (; audit->diary.lane < LURCH_LANES; audit->diary.lane++)
-        lane_audit(audit, voyage);
-    lurch_batch_begin(&audit->batch, voyage, NULL);
+        lane_audit(audit, plan);
+    lurch_batch_begin(&audit->batch, plan, NULL);
     while (lurch_batch_tick(&audit->batch))
         continue;
     REQUIRE(audit->paths == AUDITED_PATHS && batch->paths == AUDITED_PATHS);
-    REQUIRE(audit->runner.steps == batch->steps);
-    uint8_t *covered = NEW(uint8_t, audit->runner.coverage);
+    REQUIRE(audit->trial.runner.steps == batch->steps);
+    uint8_t *covered = NEW(uint8_t, LURCH_COVERAGE(model));
     EACH (witness, model->lanes->code->witnesses)
         covered[witness->place] |= LURCH_ANY(batch->core->planes[witness->plane]);
-    size_t size = (size_t)(audit->runner.met - audit->runner.run.entered);
-    REQUIRE(audit->unsettled || audit->runner.run.transitions == batch->core->transitions);
-    REQUIRE(audit->unsettled || memcmp(covered, audit->runner.run.entered, size) == 0);
+    size_t size = (size_t)(audit->trial.runner.run.met - audit->trial.runner.run.entered);
+    REQUIRE(audit->unsettled || audit->trial.runner.run.transitions == batch->core->transitions);
+    REQUIRE(audit->unsettled || memcmp(covered, audit->trial.runner.run.entered, size) == 0);
 }
 
 static void lanes_search(Search *search) {
@@ -114,12 +111,13 @@ static void lanes_search(Search *search) {
     Plan plan = search->plan;
     plan.batch_paths = BATCH_PATHS / 4;
     for (; search->batches * plan.batch_paths < search->options.paths; search->batches++) {
-        lurch_scout_batch(walker, &plan, search->batches);
-        EACH (sighting, walker->harvest.sightings)
-            REQUIRE(lurch_findings_offer(&search->findings, sighting->cause, sighting->path, true));
-        walker->harvest.sightings.count = 0;
+        lurch_lanes_walk(walker, &plan, search->batches);
+        EACH (suspect, walker->results.suspects)
+            REQUIRE(lurch_findings_offer(&search->findings, suspect->cause, suspect->path, true,
+                                         TRIAL_EFFORT));
+        walker->results.suspects.count = 0;
     }
-    lurch_harvest_merge(&search->total, &walker->harvest);
+    lurch_results_merge(&search->total, &walker->results);
     lurch_search_list_cuts(search);
 }
 
@@ -127,13 +125,13 @@ int audit_main(const LurchModel *model, int argc, char **argv) {
     if (argc < 2 || strcmp(argv[1], "--audit") != 0)
         return lurch_main(model, argc, argv);
     Options options;
-    REQUIRE(lurch_options_parse(&options, argc - 1, argv + 1));
+    REQUIRE(!lurch_options_parse(&options, argc - 1, argv + 1));
     model = lurch_chart_index(model);
     batch_audit(model);
     Search *search = lurch_search_new(model, options);
     lanes_search(search);
-    Report report = lurch_report_make(search);
-    REQUIRE(lurch_report_json(&report, options.json));
+    Report report = lurch_explain(search);
+    REQUIRE(lurch_report_json(&report, options.json) == 0);
     lurch_release_all();
     return EXIT_SUCCESS;
 }

@@ -3,7 +3,7 @@
 #ifndef TESTS_TOY_H
 #define TESTS_TOY_H
 
-#include "lurch.h"
+#include "lurch_library.h"
 
 #include <string.h>
 
@@ -53,9 +53,12 @@ typedef struct {
 
 static const Toy *toy;
 
-static bool toy_holds(const LurchState *head, int claim, bool response) {
-    bool trigger = claim == 0 && toy->claim == LURCH_CLAIM_LEADS_TO && !response;
-    return ((const State *)head)->at[0] == (trigger ? toy->trigger : toy->goal);
+enum { HOLDS_GOAL, HOLDS_TRIGGER, HOLDS_FINISHED, HOLDS_ALWAYS, HOLDS_NEVER };
+
+static bool toy_holds(const LurchState *head, int condition) {
+    int at = ((const State *)head)->at[0];
+    bool answers[] = {at == toy->goal, at == toy->trigger, at == TOY_STATES - 1, true, false};
+    return answers[condition];
 }
 
 static bool toy_allows(const State *state, const Rule *rule) {
@@ -68,6 +71,7 @@ static bool toy_allows(const State *state, const Rule *rule) {
 
 static void toy_restore(LurchState *head) {
     State *state = (State *)head;
+    state->spinning = 0;
     head->hash = (uint64_t)state->n << 16 | state->queued[0] << 9 | state->queued[1] << 8 |
                  state->at[0] << 4 | state->at[1];
     state->enabled[0] = 0;
@@ -80,7 +84,7 @@ static bool toy_finish(LurchRun *run, State *state) {
         return false;
     toy_restore(&state->head);
     if (toy->has_claim)
-        run->reached[0] |= toy_holds(&state->head, 0, true);
+        run->reached[0] |= toy_holds(&state->head, HOLDS_GOAL);
     if (!toy->most || state->n <= toy->most)
         return true;
     lurch_fault(run, FAULT_INVARIANT);
@@ -106,7 +110,7 @@ static bool model_step(LurchRun *run, State *state, int move) {
     return rule->effect != CUT && toy_finish(run, state);
 }
 
-#include "lurch_loop.h"
+#include "lurch_stride.h"
 
 static bool toy_start(LurchRun *run, LurchState *head) {
     memset(head, 0, sizeof(State));
@@ -128,25 +132,29 @@ static bool toy_stable(const LurchState *head) {
     return !((const State *)head)->spinning;
 }
 
-static bool toy_finished(const LurchState *head) {
-    return ((const State *)head)->at[0] == TOY_STATES - 1;
-}
-
 static int64_t toy_deadline(const LurchState *head) {
     return head ? -1 : 0;
 }
 
+static int toy_ignoring(LurchRule rule, int own, const LurchState *head, const char *event) {
+    (void)event;
+    bool in_a1 = own == 1 || (head && ((const State *)head)->at[0] == 1);
+    return toy->ignore && strcmp(toy->ignore, lurch_rule_name(rule)) == 0 && in_a1 ? 0 : -1;
+}
+
+static LurchChartState toy_states[2 * TOY_STATES];
+
 static void toy_add_states(LurchModel *model) {
-    static LurchChartState states[2 * TOY_STATES];
     static char ids[2 * TOY_STATES][3];
     for (int i = 0; i < 2 * TOY_STATES; i++) {
         int machine = i / TOY_STATES, value = i % TOY_STATES;
         ids[i][0] = (char)('a' + machine);
         ids[i][1] = (char)('0' + value);
-        states[i] = (LurchChartState){ids[i], .at = {"toy", 100 + i}, -1,   machine,
-                                      true,   .variable = machine,    value};
+        toy_states[i] =
+            (LurchChartState){ids[i], .at = {"toy", 100 + i}, -1, machine, .variable = machine,
+                              value,  .atomic = true};
     }
-    model->states.items = states;
+    model->states.items = toy_states;
     model->states.count = 2 * TOY_STATES;
 }
 
@@ -159,10 +167,16 @@ static void toy_add_rules(LurchModel *model) {
         int base = TOY_STATES * rule->machine;
         targets[i][0] = rule->to < 0 ? -1 : base + rule->to;
         targets[i][1] = -1;
-        moves[i] = (LurchMove){
-            rule->kind, rule->kind == LURCH_MOVE_INPUT, false, rule->machine, -1, rule->line, ""};
+        moves[i] = (LurchMove){rule->kind,
+                               rule->kind == LURCH_MOVE_INPUT,
+                               false,
+                               rule->machine,
+                               rule->machine,
+                               rule->line,
+                               ""};
+        toy_states[base + rule->from].has_way_out |= rule->to >= 0;
         const char *target = rule->to < 0 ? "" : model->states.items[base + rule->to].id;
-        transitions[i] = (LurchTransition){{"toy", i + 1}, base + rule->from, targets[i],
+        transitions[i] = (LurchTransition){{"toy", i + 1}, base + rule->from, .targets = targets[i],
                                            target,         rule->line,        .condition = ""};
     }
     model->moves.items = moves;
@@ -171,9 +185,9 @@ static void toy_add_rules(LurchModel *model) {
 }
 
 static const LurchVariable toy_variables[] = {
-    {"a", offsetof(State, at), 1, LURCH_I32, 0, TOY_STATES},
-    {"b", offsetof(State, at) + sizeof(int32_t), 1, LURCH_I32, 0, TOY_STATES},
-    {"n", offsetof(State, n), 1, LURCH_I32, 0, TOY_LIMIT}};
+    {"a", offsetof(State, at), 1, LURCH_I32},
+    {"b", offsetof(State, at) + sizeof(int32_t), 1, LURCH_I32},
+    {"n", offsetof(State, n), 1, LURCH_I32}};
 static const LurchFault toy_faults[] = {
     {LURCH_INVARIANT, .message = "too many", .state = -1},
     {LURCH_UNHANDLED_ERROR, .message = "a \"quoted\" \xff error", .state = -1},
@@ -181,15 +195,19 @@ static const LurchFault toy_faults[] = {
 
 /* It lasts until the next call. */
 static LurchModel toy_model(const Toy *wanted) {
-    static const char *const machines[] = {"a", "b"}, *const labels[] = {"false", "true"};
+    static const int actors[] = {-1, -1};
+    static const LurchObligation progress = {
+        LURCH_NO_PROGRESS, 0, HOLDS_ALWAYS, HOLDS_GOAL, HOLDS_FINISHED, .may_wait = true};
+    static const LurchObligation response = {LURCH_LEADS_TO, 0,           HOLDS_TRIGGER,
+                                             HOLDS_GOAL,     HOLDS_NEVER, .may_wait = false};
+    static const char *const labels[] = {"false", "true"};
     static const LurchChoice guess = {LURCH_CHOICE_GUESS, true, "ok()", "ok()", .labels = labels};
     static const LurchWatch watch = {"n", 0, -1, LURCH_TAG_NUMBER, 2, 0};
-    static const int ignored[] = {1, -1};
     static LurchClaim claim;
     static LurchIgnore ignore;
     toy = wanted;
     claim = (LurchClaim){toy->claim, .text = "the goal"};
-    ignore = (LurchIgnore){.rule = toy->ignore, "a1", ignored, NULL};
+    ignore = (LurchIgnore){.rule = toy->ignore, "a1", NULL};
     LurchModel model = {"toy",
                         "interleave",
                         "0",
@@ -197,6 +215,7 @@ static LurchModel toy_model(const Toy *wanted) {
                         {offsetof(State, queued), offsetof(State, at), offsetof(State, logged),
                          offsetof(State, spinning), offsetof(State, enabled),
                          offsetof(State, enabled), sizeof(State)},
+                        .machines = 2,
                         .time_scale = 1,
                         .step_cost = 100,
                         .start = toy_start,
@@ -204,12 +223,18 @@ static LurchModel toy_model(const Toy *wanted) {
                         .microstep = toy_microstep,
                         .stable = toy_stable,
                         .restore = toy_restore,
-                        .finished = toy_finished,
+
                         .deadline = toy_deadline,
                         .holds = toy_holds,
-                        .walk = model_walk,
+                        .finished = HOLDS_FINISHED,
+                        .may_rest = HOLDS_FINISHED,
+                        .actors = {actors, 2},
+                        .obligations = {toy->claim == LURCH_CLAIM_PROGRESS ? &progress : &response,
+                                        toy->has_claim && toy->claim != LURCH_CLAIM_REACHABLE},
+                        .stride = model_stride,
+                        .ignoring = toy_ignoring,
                         .variables = {toy_variables, 3},
-                        .machines = {machines, 2},
+
                         .choices = {&guess, 1},
                         .faults = {toy_faults, 3},
                         .watches = {&watch, 1},

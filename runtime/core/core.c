@@ -1,0 +1,491 @@
+/* The LURCH search, by David Owen, Tim Menzies, Mats Heimdahl, Jimin Gao and Bojan Cukic:
+ *
+ *     repeat max_paths times:
+ *         put every machine in its initial state
+ *         repeat max_depth times:
+ *             pick a move whose guard holds, at random, and execute its outputs
+ *             check for a local fault, a deadlock, and a cycle (by hash table)
+ *
+ * It keeps no graph of states. A path is a function of its seed, so one that finds something is
+ * simply run again to write it down. The loop comes first; then steps, each check, and traces. */
+#include "core/core.h"
+
+static void check_faults(Walk *walk), check_cycles(Walk *walk), check_stuck(Walk *walk);
+
+void lurch_walk_paths(Walk *walk, uint64_t seed, uint64_t paths) {
+    for (uint64_t path = 0; path < paths; path++) {
+        walk->runner.run.random = walk->seed = PATH_SEED(seed, path);
+        walk->steps = 0;
+        lurch_step(&walk->runner, walk->move = START);
+        lurch_walk_on(walk);
+    }
+}
+
+/* Walks on from the runner's state. A deadlock is never left, so only the last state is tested. */
+void lurch_walk_on(Walk *walk) {
+    Runner *runner = &walk->runner;
+    while (runner->ok && walk->steps < walk->depth &&
+           lurch_next_move(runner->model, runner->state, -1) >= 0) {
+        if (!walk->defers_faults)
+            check_faults(walk);
+        check_cycles(walk);
+        if (walk->stride) {
+            walk->stride(walk);
+        } else {
+            lurch_step(runner, walk->move = lurch_any_move(runner));
+            walk->steps++;
+        }
+    }
+    check_faults(walk);
+    if (runner->ok) {
+        check_cycles(walk);
+        check_stuck(walk);
+    }
+}
+
+void lurch_walk_init(Walk *walk, const LurchModel *model) {
+    lurch_runner_init(&walk->runner, model);
+    lurch_lookahead_init(&walk->ahead, model);
+    lurch_monitor_init(&walk->monitor, model);
+}
+
+/* ---- Steps, and the choices within them. */
+
+enum { QUICK_MICROSTEPS = 64, MOST_MICROSTEPS = 100000, MOST_OUTCOMES = 1 << 20 };
+
+void lurch_runner_init(Runner *runner, const LurchModel *model) {
+    *runner = (Runner){.model = model, .state = NEW_STATE(model), .checkpoint = NEW_STATE(model)};
+    LurchRun *run = &runner->run;
+    run->entered = NEW(uint8_t, LURCH_COVERAGE(model));
+    run->fired = run->entered + model->states.count;
+    run->reached = run->fired + model->transitions.count;
+    run->met = run->reached + model->claims.count;
+    /* Guesses in a loop multiply a step's outcomes, so with them a repeat must be seen early. */
+    run->quick_microsteps = QUICK_MICROSTEPS;
+    EACH (choice, model->choices)
+        if (choice->kind == LURCH_CHOICE_GUESS)
+            run->quick_microsteps = 0;
+    runner->fault_places = NEW(int, model->faults.count + 1 + model->transitions.count);
+    runner->asked_places = NEW(int, model->choices.count);
+    runner->answers = NEW(int64_t, model->choices.count);
+}
+
+/* Takes a step from runner->state, or by START begins a new path. False if a fault ended it. */
+bool lurch_step(Runner *runner, int move) {
+    LurchRun *run = &runner->run;
+    uint64_t transitions = run->transitions;
+    runner->faults.count = 0;
+    run->acted = run->self_sent = false;
+    if (move == START) {
+        runner->made.count = 0;
+        runner->guessed = false;
+        runner->ok = runner->model->start(run, runner->state);
+    } else {
+        if (runner->chooser)
+            PUSH(runner->made, (Pick){PICK_MOVE, move});
+        runner->steps++;
+        runner->ok = runner->model->step(run, runner->state, move);
+    }
+    runner->fired = run->transitions != transitions;
+    return runner->ok;
+}
+
+/* The first enabled move after `move`, or -1. */
+int lurch_next_move(const LurchModel *model, const LurchState *state, int move) {
+    const uint64_t *enabled = (const uint64_t *)((const char *)state + model->layout.enabled);
+    for (move++; move < model->moves.count; move = (move | 63) + 1)
+        if (enabled[move / 64] >> move % 64)
+            return move + __builtin_ctzll(enabled[move / 64] >> move % 64);
+    return -1;
+}
+
+/* A move that is enabled in runner->state, each as likely as any other, or -1. */
+int lurch_any_move(Runner *runner) {
+    int count = 0, move = -1;
+    while ((move = lurch_next_move(runner->model, runner->state, move)) >= 0)
+        count++;
+    for (int skip = (int)lurch_below(lurch_random(&runner->run.random), count); skip >= 0; skip--)
+        move = lurch_next_move(runner->model, runner->state, move);
+    return move;
+}
+
+/* Where `value` comes among a choice's outcomes, or -1. */
+int64_t lurch_place_of(int64_t value, const int *options, int64_t count) {
+    for (int64_t place = 0; options && place < count; place++)
+        if (options[place] == value)
+            return place;
+    return !options && value >= 0 && value < count ? value : -1;
+}
+
+int64_t lurch_choose_at_random(Runner *runner, int choice, const int *options, int64_t count) {
+    (void)choice, (void)options;
+    uint64_t random = lurch_random(&runner->run.random);
+    return count >> 16 ? (int64_t)(random % count) : lurch_below(random, count);
+}
+
+int64_t lurch_choose_as_usual(Runner *runner, int choice, const int *options, int64_t count) {
+    return MAX(0, lurch_place_of(runner->model->choices.items[choice].usual, options, count));
+}
+
+static int64_t choose_in_turn(Runner *runner, int choice, const int *options, int64_t count) {
+    (void)choice, (void)options;
+    if (runner->next_fork == runner->forks.count)
+        PUSH(runner->forks, (Fork){0, count});
+    return runner->forks.items[runner->next_fork++].taken;
+}
+
+/* Each call leaves another outcome of the move in runner->state, until there are no more. It
+ * backtracks: the last choice with an untried outcome takes that, and those after it start afresh.
+ * A caller that stops early must clear runner->outcomes. */
+bool lurch_next_outcome(Runner *runner, const LurchState *from, int move) {
+    int kept = runner->outcomes ? runner->forks.count : 0;
+    while (kept > 0 && ++runner->forks.items[kept - 1].taken == runner->forks.items[kept - 1].count)
+        kept--;
+    if (runner->outcomes && (kept == 0 || runner->outcomes == MOST_OUTCOMES)) {
+        runner->capped |= kept > 0;
+        runner->outcomes = 0;
+        return false;
+    }
+    runner->outcomes++;
+    runner->chooser = choose_in_turn;
+    runner->forks.count = kept;
+    runner->made.count = runner->next_fork = 0;
+    runner->guessed = false;
+    memcpy(runner->state, from, runner->model->layout.size);
+    lurch_step(runner, move);
+    return true;
+}
+
+int64_t lurch_choose_among(LurchRun *run, int choice, const int *options, int64_t count) {
+    Runner *runner = (Runner *)run;
+    bool guess = runner->model->choices.items[choice].guessed;
+    runner->guesses += guess;
+    if (guess && runner->settling && !lurch_include(&runner->asked, runner->asked_places, choice) &&
+        runner->steady)
+        return runner->answers[choice];
+    Chooser *chooser = runner->chooser ? runner->chooser : lurch_choose_at_random;
+    int64_t place = chooser(runner, choice, options, count);
+    runner->guessed |= guess;
+    runner->answers[choice] = options ? options[place] : place;
+    if (runner->chooser)
+        PUSH(runner->made, (Pick){choice, runner->answers[choice]});
+    return runner->answers[choice];
+}
+
+void lurch_log_add(LurchRun *run, LurchNote note, int subject) {
+    PUSH(((Runner *)run)->notes, (Pick){note, subject});
+}
+
+/* ---- Local faults. The generated code tests for all of them but a step that never ends. */
+
+void lurch_fault(LurchRun *run, int fault) {
+    Runner *runner = (Runner *)run;
+    if (fault < runner->model->faults.count)
+        run->met[fault] = 1;
+    lurch_include(&runner->faults, runner->fault_places, fault);
+}
+
+static void check_faults(Walk *walk) {
+    EACH (fault, walk->runner.faults)
+        walk->found(walk, FOUND_FAULT, *fault, 0);
+    walk->runner.faults.count = 0;
+}
+
+/* The fault for a livelock whose lap was noted from `first` on. It comes past the model's own
+ * faults, by the number of the lap's first transition plus 1. */
+static int livelock(Runner *runner, int first) {
+    int least = -1;
+    runner->lap.count = 0;
+    for (int i = first; i < runner->notes.count; i++)
+        if (runner->notes.items[i].choice == LURCH_FIRED)
+            PUSH(runner->lap, (int)runner->notes.items[i].value);
+    EACH (transition, runner->lap)
+        least = least < 0 ? *transition : MIN(least, *transition);
+    return runner->model->faults.count + 1 + least;
+}
+
+/* Whether the last of a step's first `count` states has the hash of an earlier one. */
+static bool recurs(const LurchLayout *layout, const LurchState *state, uint64_t *seen, int count) {
+    uint64_t hash = state->hash;
+    for (size_t at = layout->step; at < layout->scratch; at += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)state + at, MIN(sizeof word, layout->scratch - at));
+        hash = lurch_mix(hash + word);
+    }
+    int first = 0;
+    for (seen[count - 1] = hash; seen[first] != hash;)
+        first++;
+    return first < count - 1;
+}
+
+/* Brent's method: compare each state with a checkpoint, which moves on at each power of 2.
+ * A lap that goes round only while the host keeps changing its mind is no livelock. So after one
+ * repeat, from which nothing new can follow anyway, the guesses stay as they are. */
+bool lurch_settle(LurchRun *run, LurchState *state) {
+    Runner *runner = (Runner *)run;
+    const LurchModel *model = runner->model;
+    uint64_t seen[QUICK_MICROSTEPS];
+    bool ok = true, logged = run->logs;
+    runner->settling = run->logs = true;
+    runner->steady = false;
+    runner->asked.count = 0;
+    for (int count = 1, lap_start = 0; ok && !model->stable(state); count++) {
+        if ((count & (count - 1)) == 0) {
+            memcpy(runner->checkpoint, state, model->layout.scratch);
+            lap_start = runner->notes.count = logged ? runner->notes.count : 0;
+        }
+        ok = model->microstep(run, state);
+        bool repeats =
+            IDENTICAL(model, state, runner->checkpoint) &&
+            SAME_BYTES(state, runner->checkpoint, model->layout.step, model->layout.scratch);
+        bool early = !runner->steady && !run->quick_microsteps && count <= QUICK_MICROSTEPS;
+        if ((repeats || (early && recurs(&model->layout, state, seen, count))) &&
+            runner->asked.count && !runner->steady) {
+            runner->steady = true;
+            count = 0;
+        } else if (ok && (repeats || count == MOST_MICROSTEPS) && !model->stable(state)) {
+            lurch_fault(run, livelock(runner, lap_start));
+            ok = false;
+        }
+    }
+    run->logs = logged;
+    runner->settling = false;
+    return ok;
+}
+
+/* ---- Deadlocks. Moves may still be enabled in one, such as a timer that only arms itself again.
+ * So the test visits every state ahead, until it sees a step that changes something visible. */
+
+void lurch_lookahead_init(Lookahead *ahead, const LurchModel *model) {
+    *ahead = (Lookahead){.from = NEW_STATE(model), .senders = NEW(uint8_t, model->machines)};
+    lurch_runner_init(&ahead->runner, model);
+    EACH (move, model->moves)
+        ahead->queues += move->kind == LURCH_MOVE_TAKE;
+}
+
+/* False too if that is not clear after `effort`, or four steps for each move if that is more. */
+bool lurch_deadlocked(Lookahead *ahead, const LurchState *state, uint64_t effort) {
+    Runner *runner = &ahead->runner;
+    const LurchModel *model = runner->model;
+    uint64_t limit = lurch_effort(runner) + MAX(effort, 4 * (uint64_t)model->moves.count);
+    uint64_t fired = runner->run.transitions;
+    StateSet seen = {.model = model};
+    bool idle = !model->holds(state, model->may_rest), guessed = false;
+    runner->capped = false;
+    for (int next = 0; idle; state = ahead->from) {
+        for (int move = -1; idle && (move = lurch_next_move(model, state, move)) >= 0;)
+            for (runner->outcomes = 0; idle && lurch_next_outcome(runner, state, move);) {
+                idle = runner->ok && !runner->run.acted && lurch_effort(runner) <= limit &&
+                       SAME_BYTES(state, runner->state, model->layout.visible, model->layout.step);
+                guessed |= runner->guessed;
+                if (idle)
+                    lurch_set_add(&seen, runner->state);
+            }
+        idle = idle && !runner->capped && !model->holds(state, model->finished);
+        if (!idle || next == seen.count)
+            break;
+        model->restore(memcpy(ahead->from, SET_MEMBER(&seen, next++), model->layout.step));
+    }
+    lurch_release(seen.members);
+    lurch_release(seen.slots);
+    ahead->fires = runner->run.transitions > fired;
+    runner->guessed = guessed;
+    return idle;
+}
+
+/* What moves next when nothing comes from outside and no time passes, or -1. The machines take
+ * events from their queues in turn, after the move `last` or -1, and then a due timer fires. */
+int lurch_drain_move(const Runner *runner, int last) {
+    const LurchMove *moves = runner->model->moves.items;
+    int first = -1, timer = -1;
+    for (int move = -1; (move = lurch_next_move(runner->model, runner->state, move)) >= 0;) {
+        bool takes = moves[move].kind == LURCH_MOVE_TAKE;
+        if (takes && move > last && (last < 0 || moves[last].kind != LURCH_MOVE_TIMER))
+            return move;
+        first = takes && first < 0 ? move : first;
+        timer = moves[move].kind == LURCH_MOVE_TIMER ? move : timer;
+    }
+    return first < 0 && runner->model->deadline(runner->state) == 0 ? timer : first;
+}
+
+/* A machine feeds itself if it sent to itself in each of its steps, or if no other moved. */
+enum { IDLE, ALWAYS_SENT, SOMETIMES_SENT, PATIENCE = 64 };
+static bool one_feeds_itself(const uint8_t *senders, int machines) {
+    int movers = 0;
+    for (int machine = 0; machine < machines; machine++)
+        movers += senders[machine] != IDLE;
+    return movers == 1 || memchr(senders, ALWAYS_SENT, machines);
+}
+
+/* The livelock if a machine keeps its own queue busy for ever, or else -1. Brent's method again. */
+int lurch_sends_for_ever(Lookahead *ahead, const LurchState *state) {
+    Runner *runner = &ahead->runner;
+    const LurchModel *model = runner->model;
+    uint64_t limit = lurch_effort(runner) + DRAIN_EFFORT;
+    memcpy(runner->state, state, model->layout.size);
+    runner->chooser = lurch_choose_as_usual;
+    runner->guessed = false;
+    for (int count = 1, move = -1, kept = -1; (move = lurch_drain_move(runner, move)) >= 0;
+         count++) {
+        bool checkpoint = (count & (count - 1)) == 0;
+        if ((move == kept && IDENTICAL(model, runner->state, ahead->from)) ||
+            (checkpoint && lurch_effort(runner) > limit))
+            return one_feeds_itself(ahead->senders, model->machines) ? livelock(runner, 0) : -1;
+        if (checkpoint && count > PATIENCE && !one_feeds_itself(ahead->senders, model->machines))
+            break;
+        if (checkpoint) {
+            memcpy(ahead->from, runner->state, model->layout.size);
+            memset(ahead->senders, IDLE, model->machines);
+            runner->notes.count = runner->made.count = 0;
+            kept = move;
+        }
+        runner->run.logs = true;
+        lurch_step(runner, move);
+        runner->run.logs = false;
+        int machine = model->moves.items[move].machine;
+        if (!runner->ok)
+            break;
+        if (machine >= 0 && ahead->senders[machine] != SOMETIMES_SENT)
+            ahead->senders[machine] = runner->run.self_sent ? ALWAYS_SENT : SOMETIMES_SENT;
+    }
+    return -1;
+}
+
+/* Makes both tests, and returns a livelock, STUCK_DEADLOCK or STUCK_NOT. */
+int lurch_stuck(Lookahead *ahead, const LurchState *state, uint64_t effort) {
+    int fault = ahead->queues ? lurch_sends_for_ever(ahead, state) : -1;
+    return fault >= 0 ? fault : lurch_deadlocked(ahead, state, effort) ? STUCK_DEADLOCK : STUCK_NOT;
+}
+
+static void check_stuck(Walk *walk) {
+    int stuck = lurch_stuck(&walk->ahead, walk->runner.state, QUICK_EFFORT);
+    if (stuck != STUCK_NOT)
+        walk->found(walk, FOUND_STUCK, stuck, 0);
+}
+
+/* ---- Cycles. A lap is fair if it serves each actor, which moves in it or somewhere cannot. One
+ * actor more is served only when a transition fires, so a lap of dropped inputs is no cycle. */
+
+enum { VISITS = 1 << 12 };
+
+void lurch_monitor_init(Monitor *monitor, const LurchModel *model) {
+    int actors = model->actors.count + 1, count = model->obligations.count;
+    *monitor = (Monitor){model,
+                         .able = NEW(bool, actors),
+                         NEW(bool, count),
+                         NEW(int64_t, actors),
+                         NEW(int64_t, count),
+                         NEW(struct Visit, count ? VISITS : 0)};
+    monitor->able[model->actors.count] = true;
+}
+
+/* Finds which of the model's actors are able to move, and returns whether any is. */
+bool lurch_monitor_able(Monitor *monitor, const LurchState *state) {
+    const LurchModel *model = monitor->model;
+    bool any = false, *able = monitor->able;
+    EACH (pending, model->actors)
+        any |= *able++ = *pending >= 0 && model->holds(state, *pending);
+    for (int move = -1; (move = lurch_next_move(model, state, move)) >= 0;)
+        if (!model->moves.items[move].outside)
+            any = monitor->able[model->moves.items[move].actor] = true;
+    return any;
+}
+
+/* Call it after each step of a run, with the move that the runner took. */
+void lurch_monitor_see(Monitor *monitor, const Runner *runner, int move) {
+    const LurchModel *model = monitor->model;
+    if (move != START)
+        monitor->served[model->moves.items[move].actor] = monitor->now;
+    if (move != START && runner->run.transitions != monitor->transitions)
+        monitor->served[model->actors.count] = monitor->now;
+    monitor->transitions = runner->run.transitions;
+    monitor->now++;
+    lurch_monitor_able(monitor, runner->state);
+    for (int actor = 0; actor < model->actors.count; actor++)
+        monitor->served[actor] = monitor->able[actor] ? monitor->served[actor] : monitor->now;
+    for (int i = 0; i < model->obligations.count; i++) {
+        bool met = model->holds(runner->state, model->obligations.items[i].met);
+        monitor->met[i] = met ? monitor->now : move == START ? monitor->now - 1 : monitor->met[i];
+        monitor->pending[i] =
+            !met && ((monitor->pending[i] && move != START) ||
+                     model->holds(runner->state, model->obligations.items[i].asked));
+    }
+}
+
+/* Whether a run can end in this state, and would break the obligation if that were pending. */
+bool lurch_monitor_stops(Monitor *monitor, int obligation, const LurchState *state) {
+    const LurchObligation *about = &monitor->model->obligations.items[obligation];
+    return (about->may_wait ? lurch_next_move(monitor->model, state, -1) < 0
+                            : !lurch_monitor_able(monitor, state)) &&
+           !monitor->model->holds(state, about->may_stop);
+}
+
+/* Whether repeating everything since that time would be fair, and never meet the obligation. */
+bool lurch_monitor_starves(const Monitor *monitor, int obligation, int64_t since) {
+    bool fair = monitor->pending[obligation] && monitor->met[obligation] < since;
+    for (int actor = 0; fair && actor <= monitor->model->actors.count; actor++)
+        fair = monitor->served[actor] >= since;
+    return fair && since < monitor->now;
+}
+
+/* The table holds when each state was first seen since the obligation was last met. Only its hash
+ * is compared, so whoever hears of a lap must still confirm it. */
+static void check_cycles(Walk *walk) {
+    Monitor *monitor = &walk->monitor;
+    const LurchState *state = walk->runner.state;
+    if (walk->skips_cycles || monitor->model->obligations.count == 0)
+        return;
+    lurch_monitor_see(monitor, &walk->runner, walk->move);
+    for (int i = 0; i < monitor->model->obligations.count; i++) {
+        if (!monitor->pending[i])
+            continue;
+        uint64_t hash =
+            lurch_mix(lurch_mix(state->hash) + monitor->model->obligations.items[i].claim);
+        struct Visit *visit = &monitor->visits[hash % VISITS];
+        if (visit->hash != hash || visit->time <= monitor->met[i])
+            *visit = (struct Visit){hash, monitor->now};
+        if (lurch_monitor_stops(monitor, i, state))
+            walk->found(walk, FOUND_CYCLE, i, 0);
+        else if (lurch_monitor_starves(monitor, i, visit->time))
+            walk->found(walk, FOUND_CYCLE, i, monitor->now - visit->time);
+    }
+}
+
+/* ---- Traces, in the format that `lurch replay` reads. */
+
+const char *lurch_value_text(const LurchChoice *choice, int64_t value, char number[static 24]) {
+    snprintf(number, 24, "%lld", (long long)value + choice->offset);
+    return choice->labels ? choice->labels[value] : number;
+}
+
+/* Prints the lines of the step just taken, whose choices must be all that runner->made holds.
+ * `deadline` is the model's from before the step. Returns the milliseconds that passed. */
+double lurch_print_step(FILE *out, const Runner *runner, int move, int64_t deadline) {
+    const LurchModel *model = runner->model;
+    LurchMove about = move == START ? (LurchMove){0} : model->moves.items[move];
+    bool waits = about.kind == LURCH_MOVE_WAIT || about.kind == LURCH_MOVE_PASS;
+    int64_t passed = waits                            ? deadline - model->deadline(runner->state)
+                     : about.kind == LURCH_MOVE_TIMER ? deadline
+                                                      : 0;
+    const char *gap = " ";
+    if (passed > 0) {
+        fprintf(out, "+%.15g\n", (double)passed / model->time_scale);
+    } else if (about.line) {
+        fputs(about.line, out);
+        EACH (pick, runner->made)
+            if (pick->choice >= 0 &&
+                model->choices.items[pick->choice].kind == LURCH_CHOICE_FIELD) {
+                fprintf(out, "%s%s%s", gap, model->choices.items[pick->choice].name,
+                        VALUE_TEXT(model, *pick));
+                gap = "";
+            }
+        fprintf(out, "%s%s\n", *about.payload_end ? gap : "", about.payload_end);
+    }
+    EACH (pick, runner->made) {
+        const LurchChoice *choice = pick->choice >= 0 ? &model->choices.items[pick->choice] : NULL;
+        if (choice && (choice->kind == LURCH_CHOICE_GUESS || choice->kind == LURCH_CHOICE_DETAIL))
+            fprintf(out, "@%s %s = %s\n", choice->kind == LURCH_CHOICE_GUESS ? "guess" : "choose",
+                    choice->name, VALUE_TEXT(model, *pick));
+    }
+    return (double)passed / model->time_scale;
+}

@@ -1,0 +1,142 @@
+/* Dead states and transitions, traced to their root causes. One dead transition can leave a whole
+ * branch of the chart dead, so the states that only it leads to are *folded* into its finding. What
+ * is left over is reported by itself, states that nothing targets first. */
+#include "explain/entry.h"
+
+typedef struct {
+    const LurchModel *model;
+    const LurchRun *coverage;
+    bool *used_ignores;
+    bool *explained; /* for each state: it is folded into a finding */
+} DeadParts;
+
+static void fold(DeadParts *dead, Numbers *follows, int state) {
+    const LurchModel *model = dead->model;
+    for (; state >= 0 && !dead->coverage->entered[state] && !dead->explained[state];
+         state = model->states.items[state].parent) {
+        dead->explained[state] = true;
+        PUSH(*follows, state);
+        int ignore = lurch_ignore_find(model, LURCH_DEAD_STATE, state, NULL, NULL);
+        if (ignore >= 0)
+            dead->used_ignores[ignore] = true;
+    }
+}
+
+static void fold_targets(DeadParts *dead, Numbers *follows, int transition) {
+    const int *target = dead->model->transitions.items[transition].targets;
+    for (; target && *target >= 0; target++)
+        fold(dead, follows, *target);
+}
+
+/* Adds every dead state that lies within those listed, or that they lead to. */
+static void fold_onward(DeadParts *dead, Numbers *follows) {
+    for (int i = 0; i < follows->count; i++) {
+        int state = follows->items[i];
+        EACH (child, dead->model->index->children[state])
+            fold(dead, follows, *child);
+        EACH (transition, dead->model->index->exits[state])
+            fold_targets(dead, follows, *transition);
+    }
+}
+
+static const char *transition_hint(const DeadParts *dead, const LurchTransition *transition) {
+    for (const LurchRival *rival = transition->rivals; rival && rival->transition >= 0; rival++) {
+        if (!dead->coverage->fired[rival->transition])
+            continue;
+        const LurchTransition *winner = &dead->model->transitions.items[rival->transition];
+        return lurch_format(
+            "%s %s by the transition at line %d, in '%s'; reorder them, or narrow that one",
+            rival->certain ? "it is" : "it may be", rival->preempts ? "preempted" : "hidden",
+            winner->at.line, lurch_state_name(dead->model, winner->source));
+    }
+    if (*transition->condition)
+        return lurch_format("'%s' never holds when it could fire", transition->condition);
+    return *transition->event
+               ? lurch_format("'%s' never arrives while the state is active", transition->event)
+               : "the state is always left by another way first";
+}
+
+static Draft dead_transition(DeadParts *dead, int number) {
+    const LurchModel *model = dead->model;
+    const LurchTransition *transition = &model->transitions.items[number];
+    int ignore = lurch_ignore_find(model, LURCH_DEAD_TRANSITION, transition->source, NULL,
+                                   transition->event);
+    Entry entry = {LURCH_DEAD_TRANSITION, .at = transition->at};
+    entry.message = lurch_format(
+        "the transition from '%s'%s%s never fires", lurch_state_name(model, transition->source),
+        *transition->target ? lurch_format(" to '%s'", transition->target) : "",
+        *transition->event ? lurch_format(" on '%s'", transition->event) : "");
+    entry.hint = transition_hint(dead, transition);
+    PUSH(entry.states, transition->source);
+    fold_targets(dead, &entry.follows, number);
+    fold_onward(dead, &entry.follows);
+    return (Draft){{entry.rule, number, .ignore = ignore}, .entry = entry};
+}
+
+static Draft dead_state(DeadParts *dead, int state, bool targeted) {
+    const LurchModel *model = dead->model;
+    int ignore = lurch_ignore_find(model, LURCH_DEAD_STATE, state, NULL, NULL);
+    Entry entry = {LURCH_DEAD_STATE, .at = model->states.items[state].at};
+    entry.message = lurch_format("'%s' is never entered", lurch_state_name(model, state));
+    entry.hint = targeted ? "only transitions from states that are never entered lead to it"
+                          : "no transition leads to it";
+    PUSH(entry.states, state);
+    fold(dead, &entry.follows, state);
+    fold_onward(dead, &entry.follows);
+    entry.follows = (Numbers){entry.follows.items + 1, entry.follows.count - 1, 0};
+    return (Draft){{entry.rule, state, .ignore = ignore}, .entry = entry};
+}
+
+/* A part of a chart that runs several times is alive if it is in any of them. */
+static LurchRun copies_merge(const LurchModel *model, const LurchRun *run) {
+    LurchRun merged = {.entered = NEW(uint8_t, model->states.count),
+                       .fired = NEW(uint8_t, model->transitions.count)};
+    for (int i = 0; i < model->states.count; i++)
+        merged.entered[i - model->states.items[i].copy_offset] |= run->entered[i];
+    for (int i = 0; i < model->transitions.count; i++)
+        merged.fired[i - model->transitions.items[i].copy_offset] |= run->fired[i];
+    return merged;
+}
+
+/* Then it cannot fire even in a case that the search missed. */
+static bool is_always_hidden(const LurchTransition *transition) {
+    for (const LurchRival *rival = transition->rivals; rival && rival->transition >= 0; rival++)
+        if (rival->certain)
+            return true;
+    return false;
+}
+
+/* A handler is there for what should not happen, and so is all that only it leads to. */
+static void add_dead_transitions(DeadParts *dead, Drafts *drafts, bool proved, bool handlers) {
+    for (int i = 0; i < dead->model->transitions.count; i++) {
+        const LurchTransition *transition = &dead->model->transitions.items[i];
+        if (dead->coverage->fired[i] || !dead->coverage->entered[transition->source] ||
+            (transition->handles_errors || transition->catches_all) != handlers)
+            continue;
+        Draft draft = dead_transition(dead, i);
+        if (!handlers && ((proved && !dead->model->sampled) || is_always_hidden(transition)))
+            PUSH(*drafts, draft);
+    }
+}
+
+void lurch_dead_parts(Drafts *drafts, const Runner *runner, bool proved, bool *used_ignores) {
+    const LurchModel *model = runner->model;
+    const LurchRun merged = copies_merge(model, &runner->run), *coverage = &merged;
+    int count = model->states.count;
+    DeadParts dead = {model, coverage, used_ignores, NEW(bool, count)};
+    bool *targeted = NEW(bool, count);
+    EACH (transition, model->transitions)
+        for (const int *target = transition->targets; target && *target >= 0; target++)
+            targeted[*target] |= !lurch_within(model, transition->source, *target);
+    add_dead_transitions(&dead, drafts, proved, false);
+    add_dead_transitions(&dead, drafts, proved, true);
+    for (int led_to = 0; proved && led_to <= 1; led_to++)
+        for (int i = 0; i < count; i++) {
+            int parent = model->states.items[i].parent;
+            if (!coverage->entered[i] && !dead.explained[i] && targeted[i] == led_to &&
+                !model->states.items[i].copy_offset &&
+                !(model->sampled && (led_to || model->states.items[i].initial)) &&
+                (parent < 0 || coverage->entered[parent]))
+                PUSH(*drafts, dead_state(&dead, i, led_to));
+        }
+}

@@ -1,0 +1,139 @@
+/* The words for each kind of finding: its place, its message, and a hint at the repair. */
+#include "explain/entry.h"
+
+enum { MOST_NAMED = 4 };
+
+static const char *quoted_states(const LurchModel *model, Numbers states) {
+    Strings names = {0};
+    EACH (state, states)
+        PUSH(names, lurch_format("'%s'", lurch_state_name(model, *state)));
+    return lurch_join(names, MOST_NAMED);
+}
+
+static void add_state(Entry *entry, int state) {
+    if (state >= 0)
+        lurch_numbers_include(&entry->states, state);
+}
+
+Entry lurch_entry_of_fault(const LurchModel *model, int fault) {
+    const LurchFault *about = &model->faults.items[fault];
+    Entry entry = {about->rule, .at = about->at, about->message, about->hint};
+    add_state(&entry, about->state);
+    return entry;
+}
+
+static void explain_livelock(Entry *entry, Trial *trial) {
+    const LurchModel *model = trial->runner.model;
+    bool sends = trial->runner.ok;
+    Numbers *fired = &trial->runner.lap;
+    if (sends) {
+        lurch_sends_for_ever(&trial->ahead, trial->runner.state);
+        fired = &trial->ahead.runner.lap;
+    }
+    lurch_numbers_tidy(fired);
+    Numbers lap = *fired;
+    Strings lines = {0};
+    EACH (number, lap) {
+        const LurchTransition *transition = &model->transitions.items[*number];
+        entry->at = lines.count ? entry->at : transition->at;
+        PUSH(lines, lurch_format("%d", transition->at.line));
+        add_state(entry, transition->source);
+    }
+    entry->message =
+        lurch_format("%s%s%s", sends ? "sends to itself without end" : "never becomes stable",
+                     lap.count ? " in " : "", quoted_states(model, entry->states));
+    if (lap.count > 0)
+        entry->hint =
+            lurch_format("%s %s %s for ever; %s",
+                         lap.count > 1 ? "the transitions at lines" : "the transition at line",
+                         lurch_join(lines, 2 * MOST_NAMED), lap.count > 1 ? "fire" : "fires",
+                         sends ? "give the send a delay, or a condition that ends it"
+                               : "leave the state, or add a condition that turns false");
+}
+
+static void explain_deadlock(Entry *entry, const Runner *runner) {
+    const LurchModel *model = runner->model;
+    Numbers active = lurch_active_atoms(model, runner->state);
+    EACH (state, active)
+        if (!model->states.items[*state].final)
+            add_state(entry, *state);
+    if (entry->states.count == 0)
+        entry->states = active;
+    bool sink = entry->rule == LURCH_SINK;
+    entry->message = lurch_format("%s %s", sink ? "no transition leads out of" : "stuck in",
+                                  quoted_states(model, entry->states));
+    if (entry->states.count == 0)
+        return;
+    entry->at = model->states.items[entry->states.items[0]].at;
+    entry->hint =
+        lurch_format("%s; if this is an intended end, add: end In('%s')",
+                     model->deadline(runner->state) < 0 ? "no timer is pending"
+                                                        : "no pending timer changes anything",
+                     lurch_state_name(model, entry->states.items[0]));
+}
+
+static void explain_trap(Entry *entry, const LurchModel *model, int state) {
+    const char *name = lurch_state_name(model, state);
+    Strings awaited = {0};
+    EACH (number, model->index->exits[state]) {
+        const LurchTransition *transition = &model->transitions.items[*number];
+        if (*transition->target)
+            PUSH(awaited, lurch_format("'%s'", *transition->event ? transition->event
+                                                                  : transition->condition));
+    }
+    add_state(entry, state);
+    entry->at = model->states.items[state].at;
+    entry->message = lurch_format("'%s' can never be left again, while other parts run on", name);
+    entry->hint = lurch_format("it waits in vain for %s; if that is intended, add: ignore trap %s",
+                               lurch_join(awaited, MOST_NAMED), name);
+}
+
+static void explain_claim(Entry *entry, const LurchClaim *claim) {
+    bool lap = false;
+    EACH (step, entry->trace.steps)
+        lap |= step->starts_lap;
+    entry->at = claim->at;
+    entry->message = lurch_format("a run can %s without meeting: %s",
+                                  lap ? "go round for ever" : "stop", claim->text);
+    entry->hint =
+        lap ? "the lap is fair: each machine that can move all the way round moves in it"
+            : "no machine can move and no timer is pending, and the outside world owes nothing";
+}
+
+/* Those that the last step led to come first, as they are the likeliest to matter. */
+static void add_active_states(Entry *entry, const Runner *runner) {
+    const LurchModel *model = runner->model;
+    const Step *last = &entry->trace.steps.items[entry->trace.steps.count - 1];
+    EACH (number, last->fired)
+        for (const int *target = model->transitions.items[*number].targets; target && *target >= 0;
+             target++)
+            if (model->states.items[*target].atomic && lurch_active(model, runner->state, *target))
+                add_state(entry, *target);
+    EACH (state, last->active)
+        add_state(entry, *state);
+}
+
+Entry lurch_entry_of_finding(Findings *findings, const Finding *finding) {
+    const LurchModel *model = findings->model;
+    Runner *runner = &findings->trial.runner;
+    Cause cause = finding->cause;
+    Entry entry = {cause.rule, .trace = lurch_trace_of(&findings->trial, finding->path)};
+    if (lurch_cause_is_deadlock(cause)) {
+        explain_deadlock(&entry, runner);
+    } else if (cause.rule == LURCH_TRAP) {
+        explain_trap(&entry, model, cause.subject);
+    } else if (cause.rule == LURCH_NO_PROGRESS || cause.rule == LURCH_LEADS_TO) {
+        explain_claim(&entry, &model->claims.items[cause.subject]);
+    } else if (cause.subject >= model->faults.count) {
+        explain_livelock(&entry, &findings->trial);
+    } else {
+        Trace trace = entry.trace;
+        entry = lurch_entry_of_fault(model, cause.subject);
+        entry.trace = trace;
+    }
+    if (cause.rule != LURCH_TRAP)
+        add_active_states(&entry, runner);
+    if (cause.guessed && entry.trace.assumed.count == 0)
+        PUSH(entry.trace.assumed, "what is guessed in the steps that could follow");
+    return entry;
+}

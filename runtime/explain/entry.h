@@ -1,0 +1,31 @@
+/* The parts of lurch_explain that have files of their own. */
+#ifndef RUNTIME_ENTRY_H
+#define RUNTIME_ENTRY_H
+
+#include "explain/explain.h"
+
+/* An entry of the report, with what is needed to sort and sift it. */
+typedef struct {
+    Cause cause;
+    const Finding *found; /* NULL if it has no path */
+    Entry entry;
+} Draft;
+typedef LIST(Draft) Drafts;
+
+/* Leaves the trial at the end of the path. */
+Trace lurch_trace_of(Trial *trial, Path path);
+
+/* Words a finding. It leaves the findings' trial at the end of the path. */
+Entry lurch_entry_of_finding(Findings *findings, const Finding *finding);
+/* Words one of the model's own faults. */
+Entry lurch_entry_of_fault(const LurchModel *model, int fault);
+
+/* Adds the states that are never entered and the transitions that never fire. Unless the runner's
+ * coverage is `proved` to be all there is, only a transition that another is certain to beat is
+ * dead. Marks the ignores that name a state which is folded into another finding. */
+void lurch_dead_parts(Drafts *drafts, const Runner *runner, bool proved, bool *used_ignores);
+
+/* Fills in all that the report says of the search itself. It needs report->errors. */
+void lurch_verdict_explain(Report *report, const Search *search);
+
+#endif

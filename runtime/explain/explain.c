@@ -1,0 +1,147 @@
+#include "explain/entry.h"
+#include "support/clock.h"
+
+static int compare_findings(const void *a, const void *b) {
+    const Finding *left = a, *right = b;
+    if (left->cost != right->cost)
+        return ORDER(left->cost, right->cost);
+    return left->shortest != right->shortest ? right->shortest - left->shortest
+                                             : ORDER(left->cause.states, right->cause.states);
+}
+
+static int compare_drafts(const void *a, const void *b) {
+    static const Finding pathless;
+    const Draft *left = a, *right = b;
+    int keys[] = {
+        right->entry.error - left->entry.error, (int)left->cause.rule - (int)right->cause.rule,
+        compare_findings(left->found ? left->found : &pathless,
+                         right->found ? right->found : &pathless),
+        left->entry.at.line - right->entry.at.line, left->cause.subject - right->cause.subject};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
+        if (keys[i])
+            return keys[i];
+    return 0;
+}
+
+static void add_graded(Drafts *drafts, const Findings *findings, Draft draft) {
+    draft.entry.excuse = lurch_findings_excuse(findings, draft.cause);
+    draft.entry.error = lurch_findings_is_error(findings, draft.cause);
+    PUSH(*drafts, draft);
+}
+
+/* Shortest first, so that a deadlock gives way to shorter ones that name all its states. */
+static void add_findings(Drafts *drafts, Findings *findings) {
+    uint8_t *named = NEW(uint8_t, findings->model->states.count);
+    Numbers active = {0};
+    LIST(Finding) sorted = {0};
+    EACH (finding, findings->all)
+        PUSH(sorted, *finding);
+    SORT(sorted, compare_findings);
+    EACH (finding, sorted) {
+        Cause cause = finding->cause;
+        if (cause.ignore >= 0) {
+            PUSH(*drafts, (Draft){.cause = cause});
+            continue;
+        }
+        Entry entry = lurch_entry_of_finding(findings, finding);
+        if (lurch_cause_is_deadlock(cause)) {
+            lurch_active_states(findings->model, findings->trial.runner.state, &active);
+            if (lurch_deadlock_is_named(named, cause, active))
+                continue;
+            lurch_deadlock_name(named, cause, active);
+        }
+        add_graded(drafts, findings, (Draft){cause, finding, entry});
+    }
+}
+
+/* Faults that need no search, and `reachable` settings that no state met. */
+static void add_pathless(Drafts *drafts, const Search *search, bool proved) {
+    const LurchModel *model = search->model;
+    for (int i = 0; i < model->faults.count; i++)
+        if (model->faults.items[i].evident)
+            add_graded(drafts, &search->findings,
+                       (Draft){lurch_cause_of_fault(model, i, NULL),
+                               .entry = lurch_entry_of_fault(model, i)});
+    for (int i = 0; i < model->claims.count; i++) {
+        const LurchClaim *claim = &model->claims.items[i];
+        if (claim->kind != LURCH_CLAIM_REACHABLE || search->runner.run.reached[i])
+            continue;
+        Entry entry = {LURCH_UNREACHED, .error = proved, .at = claim->at};
+        entry.message =
+            lurch_format("no state %s: %s", proved ? "meets" : "seen meets", claim->text);
+        entry.excuse = proved ? NULL : "the search did not cover every case";
+        PUSH(*drafts, (Draft){{entry.rule, i, .ignore = -1}, .entry = entry});
+    }
+}
+
+static void drop_ignored(Drafts *drafts, bool *used) {
+    int kept = 0;
+    EACH (draft, *drafts)
+        if (draft->cause.ignore >= 0)
+            used[draft->cause.ignore] = true;
+        else
+            drafts->items[kept++] = *draft;
+    drafts->count = kept;
+}
+
+/* A search that is not complete may simply have missed what an `ignore` is for. */
+static void add_unused_ignores(Report *report, const Search *search, const bool *used,
+                               bool dead_proved) {
+    for (int i = 0; i < search->model->ignores.count; i++) {
+        const LurchIgnore *ignore = &search->model->ignores.items[i];
+        if (used[i] || (strncmp(ignore->rule, "dead-", 5) == 0 && !dead_proved) ||
+            (strcmp(ignore->rule, "trap") == 0 && search->verdict != VERDICT_COMPLETE))
+            continue;
+        Entry entry = {LURCH_CUT, .at = ignore->at, .hint = "remove the setting"};
+        entry.message =
+            lurch_format("'ignore %s %s%s%s' matches no finding", ignore->rule, ignore->state_name,
+                         ignore->event ? " " : "", ignore->event ? ignore->event : "");
+        PUSH(report->entries, entry);
+    }
+}
+
+/* The errors come first in the list. */
+static void keep_earliest_error(Drafts *drafts) {
+    Draft *first = drafts->items;
+    int kept = 1;
+    for (int i = 1; i < drafts->count; i++) {
+        Draft draft = drafts->items[i];
+        if (!draft.entry.error)
+            drafts->items[kept++] = draft;
+        else if (draft.found && (!first->found || draft.found->cost < first->found->cost))
+            *first = draft;
+    }
+    drafts->count = kept;
+}
+
+Report lurch_explain(Search *search) {
+    const LurchModel *model = search->model;
+    const Options *options = &search->options;
+    bool proved = search->verdict == VERDICT_COMPLETE && !search->cuts.count;
+    bool dead_proved = proved && !search->proof.faulted;
+    bool *used = NEW(bool, model->ignores.count);
+    Report report = {model, .is_replay = options->script, .interrupted = lurch_interrupted()};
+    Drafts drafts = {0};
+    add_findings(&drafts, &search->findings);
+    if (!report.is_replay)
+        add_pathless(&drafts, search, proved && !model->sampled);
+    else if (!options->states || options->json)
+        report.replayed = lurch_trace_of(&search->findings.trial, search->replayed);
+    if (search->verdict == VERDICT_COMPLETE)
+        lurch_dead_parts(&drafts, &search->runner, dead_proved, used);
+    drop_ignored(&drafts, used);
+    EACH (draft, drafts)
+        draft->entry.at = draft->entry.at.file ? draft->entry.at : model->at;
+    SORT(drafts, compare_drafts);
+    bool cut_short = options->first && drafts.count > 0 && drafts.items[0].entry.error;
+    if (cut_short)
+        keep_earliest_error(&drafts);
+    EACH (draft, drafts) {
+        PUSH(report.entries, draft->entry);
+        report.errors += draft->entry.error;
+    }
+    if (!cut_short && !report.is_replay && !report.interrupted)
+        add_unused_ignores(&report, search, used, dead_proved && !model->sampled);
+    lurch_verdict_explain(&report, search);
+    return report;
+}

@@ -1,0 +1,15 @@
+/* Turns what a search found into a report. It runs each finding's path once more to tell it in the
+ * chart's names, adds the findings that have no path, and drops those that are ignored or that
+ * follow from others. */
+#ifndef RUNTIME_EXPLAIN_H
+#define RUNTIME_EXPLAIN_H
+
+#include "report/report.h"
+#include "search/search.h"
+
+Report lurch_explain(Search *search);
+
+/* Why the checker has no lanes, with the place in the chart. */
+const char *lurch_lanes_obstacle(const LurchModel *model);
+
+#endif

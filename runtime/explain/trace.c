@@ -1,0 +1,191 @@
+/* Tells a path in the chart's own names, by running it with notes on. The lines of each step come
+ * from the core. Steps that a replay would take by itself, to drain the queues, are then left out
+ * of the trace, so that it is normally only events and waits. */
+#include "explain/entry.h"
+
+#include <math.h>
+
+enum { MOST_NOTES = 16 }; /* in one step, as a livelock has no end of them */
+
+/* What is known of a step beside what the report shows. */
+typedef struct {
+    int move;
+    const char *line; /* NULL for a step that a replay can take unasked */
+    bool in_turn;     /* it is the one that a replay would take */
+} StepLine;
+
+static void add_once(Strings *strings, const char *text) {
+    EACH (known, *strings)
+        if (strcmp(*known, text) == 0)
+            return;
+    PUSH(*strings, text);
+}
+
+typedef struct {
+    int tag;
+    double number;
+} Value;
+
+static Value watch_value(const LurchModel *model, const LurchState *state, const LurchWatch *watch,
+                         int element) {
+    Value value = {watch->fixed_tag, watch->fixed_number};
+    if (watch->tag >= 0)
+        value.tag = (int)lurch_value(model, state, watch->tag, element);
+    if (watch->number >= 0)
+        value.number = lurch_value(model, state, watch->number, element);
+    if (value.tag != LURCH_TAG_NUMBER && value.tag != LURCH_TAG_BOOLEAN)
+        value.number = 0;
+    return value;
+}
+
+static const char *value_text(const LurchModel *model, Value value) {
+    if (value.tag == LURCH_TAG_BOOLEAN)
+        return value.number != 0 ? "true" : "false";
+    if (value.tag != LURCH_TAG_NUMBER)
+        return value.tag < model->atoms.count ? model->atoms.items[value.tag] : "?";
+    if (!isfinite(value.number))
+        return isnan(value.number) ? "NaN" : value.number > 0 ? "Infinity" : "-Infinity";
+    const char *text = lurch_format("%.15g", value.number);
+    return strtod(text, NULL) == value.number ? text : lurch_format("%.17g", value.number);
+}
+
+static void tell_changes(Step *step, const Runner *runner, const LurchState *before, bool all) {
+    const LurchModel *model = runner->model;
+    EACH (watch, model->watches)
+        for (int i = 0; i < MAX(watch->length, 1); i++) {
+            Value old = watch_value(model, before, watch, i);
+            Value now = watch_value(model, runner->state, watch, i);
+            bool same = old.number == now.number || (isnan(old.number) && isnan(now.number));
+            if (!all && old.tag == now.tag && same)
+                continue;
+            const char *name = watch->length ? lurch_format("%s[%d]", watch->name, i) : watch->name;
+            PUSH(step->changes, (Change){name, value_text(model, now)});
+        }
+}
+
+/* Returns the first event taken, or NULL. */
+static const LurchEvent *tell_notes(Step *step, const Runner *runner) {
+    const LurchEvent *first = NULL, *last = NULL;
+    EACH (note, runner->notes) {
+        if (note->choice == LURCH_FIRED)
+            lurch_numbers_include(&step->fired, (int)note->value);
+        if (note->choice == LURCH_TOOK && note->value >= 0 &&
+            note->value < runner->model->events.count)
+            last = &runner->model->events.items[note->value];
+        first = first ? first : last;
+        if (step->notes.count >= MOST_NOTES)
+            continue;
+        if (note->choice == LURCH_DROPPED && last)
+            add_once(&step->notes, lurch_format("'%s' is dropped", last->name));
+        if (note->choice == LURCH_COMPETED)
+            add_once(&step->notes, "transitions competed, which Qt and SCION may settle otherwise");
+    }
+    return first;
+}
+
+static void tell_guesses(Trace *trace, const Runner *runner) {
+    const LurchModel *model = runner->model;
+    EACH (pick, runner->made)
+        if (pick->choice >= 0 && model->choices.items[pick->choice].guessed)
+            add_once(&trace->assumed,
+                     lurch_format("%s = %s", model->choices.items[pick->choice].text,
+                                  VALUE_TEXT(model, *pick)));
+}
+
+/* The lines that the core prints for the step. It sets `passed` to the milliseconds that took. */
+static Strings lines_of(const Runner *runner, int move, const LurchState *before, double *passed) {
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (out)
+        *passed = lurch_print_step(out, runner, move, runner->model->deadline(before));
+    if (!out || fclose(out) != 0)
+        lurch_fail("out of memory");
+    Strings lines = {0};
+    for (char *rest, *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
+        PUSH(lines, lurch_format("%s", line));
+    free(text);
+    return lines;
+}
+
+/* Returns the step's own line, or NULL if a replay can take it unasked. */
+static const char *tell_step(Trace *trace, Step *step, const Runner *runner, int move,
+                             const LurchState *before) {
+    const LurchModel *model = runner->model;
+    const LurchEvent *event = tell_notes(step, runner);
+    double passed = 0;
+    Strings lines = lines_of(runner, move, before, &passed);
+    for (int i = move != START; i < lines.count; i++)
+        PUSH(step->choices, lines.items[i]);
+    tell_guesses(trace, runner);
+    tell_changes(step, runner, before, move == START);
+    step->active = lurch_active_atoms(model, runner->state);
+    step->milliseconds += passed;
+    step->label = "start";
+    if (move == START || lines.count == 0)
+        return NULL;
+    bool timer = model->moves.items[move].kind == LURCH_MOVE_TIMER;
+    bool take = model->moves.items[move].kind == LURCH_MOVE_TAKE;
+    step->label = event && (take || timer)
+                      ? lurch_format("%s (%s)", event->name, take ? "queued" : "timer")
+                  : passed > 0 ? (timer ? "(timer)" : "(wait)")
+                               : lines.items[0];
+    if (event && timer && event->state >= 0)
+        PUSH(step->notes, lurch_format("armed in '%s', line %d",
+                                       lurch_state_name(model, event->state), event->at.line));
+    return passed > 0 || !(take || timer) ? lines.items[0] : NULL;
+}
+
+/* A run of steps from the queues is spelt out whole if a replay would not take it unasked. So is
+ * all of a lap that starts in such a run, as it must end in the middle of one too. */
+static void write_lines(Trace *trace, const StepLine *own, const LurchModel *model) {
+    const Step *steps = trace->steps.items;
+    bool spelt = false, lap_spelt = false;
+    for (int i = 0; i < trace->steps.count; i++) {
+        if (steps[i].starts_lap) {
+            PUSH(trace->lines, "@lap");
+            lap_spelt = !own[i].line;
+        }
+        if (own[i].line)
+            PUSH(trace->lines, own[i].line);
+        else if (spelt)
+            PUSH(trace->lines, model->moves.items[own[i].move].line);
+        EACH (line, steps[i].choices)
+            PUSH(trace->lines, *line);
+        if (own[i].line || i == 0) {
+            spelt = lap_spelt;
+            for (int next = i + 1; next < trace->steps.count && !own[next].line; next++)
+                spelt |= !own[next].in_turn || steps[next].starts_lap;
+        }
+    }
+}
+
+Trace lurch_trace_of(Trial *trial, Path path) {
+    Runner *runner = &trial->runner;
+    LurchState *before = NEW_STATE(runner->model);
+    StepLine *lines = NEW(StepLine, path.count + 1), *own = lines;
+    Trace trace = {0};
+    Step step = {0};
+    own->move = START;
+    runner->run.logs = true;
+    for (int next = 0;; own++) {
+        next = lurch_trial_script(trial, path, next);
+        memcpy(before, runner->state, runner->model->layout.size);
+        runner->notes.count = runner->made.count = 0;
+        lurch_step(runner, own->move);
+        own->line = tell_step(&trace, &step, runner, own->move, before);
+        PUSH(trace.steps, step);
+        step = (Step){.milliseconds = step.milliseconds};
+        for (; next < path.count && path.items[next].choice == PICK_LAP; next++)
+            step.starts_lap = true;
+        if (next >= path.count)
+            break;
+        own[1].move = (int)path.items[next++].value;
+        own[1].in_turn = own[1].move == lurch_drain_move(runner, own->line ? -1 : own->move);
+    }
+    runner->run.logs = false;
+    write_lines(&trace, lines, runner->model);
+    lurch_release(lines);
+    lurch_release(before);
+    return trace;
+}

@@ -1,0 +1,37 @@
+/* What went wrong, apart from the path that shows it. There is one finding for each cause. */
+#ifndef RUNTIME_CAUSE_H
+#define RUNTIME_CAUSE_H
+
+#include "findings/chart.h"
+
+typedef struct {
+    LurchRule rule;
+    int subject;     /* a fault, claim, state or transition, as the rule implies; else -1 */
+    uint64_t states; /* a hash of those active in a deadlock, or a full queue's machine plus 1 */
+    int ignore;      /* the setting that accepts it, or -1 */
+    bool guessed;    /* it needs a guess; this alone does not make it another cause */
+} Cause;
+
+static inline bool lurch_cause_same(Cause a, Cause b) {
+    bool same_subject = a.subject == b.subject || (a.rule == LURCH_LIVELOCK && a.states);
+    return a.rule == b.rule && same_subject && a.states == b.states && a.ignore == b.ignore;
+}
+
+static inline bool lurch_cause_is_deadlock(Cause cause) {
+    return cause.rule == LURCH_DEADLOCK || cause.rule == LURCH_SINK;
+}
+
+/* As LurchModel.ignoring. */
+int lurch_ignore_find(const LurchModel *model, LurchRule rule, int own, const LurchState *state,
+                      const char *event);
+
+/* `state` is where the step ended. It bears only on `ignore`, and may be NULL. */
+Cause lurch_cause_of_fault(const LurchModel *model, int fault, const LurchState *state);
+Cause lurch_cause_of_obligation(const LurchModel *model, int number, const LurchState *state);
+/* Also lists the active states. */
+Cause lurch_cause_of_deadlock(const LurchModel *model, const LurchState *state, Numbers *active);
+/* For what lurch_stuck has just found in the state. For a deadlock it lists the active states. */
+Cause lurch_cause_of_stuck(const Lookahead *ahead, int stuck, const LurchState *state,
+                           Numbers *active);
+
+#endif

@@ -1,0 +1,143 @@
+#include "lanes/worker.h"
+
+#include "lanes/batch.h"
+#include "support/clock.h"
+
+enum {
+    CLOCK_TICKS = 1024,  /* between looks at the clock */
+    SHALLOW = 500,       /* steps, below which every path's last state is tested */
+    UNSETTLED_TRIES = 2, /* in a batch, as each runs it again */
+    WORK_A_NANOSECOND = 7
+};
+
+typedef struct LaneWorker {
+    Batch batch, scribe;
+    Trial trial;
+    LurchState *state;
+    Walker *walker;
+    int unsettled_tries;
+    uint64_t extracted;
+} LaneWorker;
+
+static LaneWorker *worker_new(Walker *walker) {
+    const LurchModel *model = walker->walk.runner.model;
+    LaneWorker *worker = NEW(LaneWorker, 1);
+    lurch_batch_init(&worker->batch, model);
+    lurch_batch_init(&worker->scribe, model);
+    lurch_trial_init(&worker->trial, model);
+    worker->state = NEW_STATE(model);
+    worker->walker = walker;
+    return worker;
+}
+
+static Path write_down(LaneWorker *worker, int lane) {
+    struct LurchDiary diary = {.lane = lane};
+    lurch_batch_begin(&worker->scribe, worker->batch.plan, &diary);
+    while (worker->scribe.ticks < worker->batch.ticks)
+        lurch_batch_tick(&worker->scribe);
+    return diary.path;
+}
+
+static void suspect(LaneWorker *worker, int lane, Cause cause) {
+    cause.guessed |= lurch_has_lane(&worker->batch.core->planes[LURCH_PLANE_GUESSED], lane);
+    if (lurch_walker_wants(worker->walker, cause))
+        lurch_walker_suspect(worker->walker, cause, write_down(worker, lane));
+}
+
+static const LurchState *extract(LaneWorker *worker, int lane) {
+    worker->extracted++;
+    lurch_batch_extract(&worker->batch, lane, worker->state);
+    return worker->state;
+}
+
+/* The state bears only on whether a setting ignores the fault. */
+static void see_faults(LaneWorker *worker) {
+    const LurchModel *model = worker->batch.model;
+    for (int fault = 0; fault < model->faults.count; fault++) {
+        const LurchPlane *lanes =
+            &worker->batch.core->planes[model->lanes->code->first_fault + fault];
+        for (int lane = -1; (lane = lurch_next_lane(lanes, lane)) >= 0;) {
+            const LurchState *state = model->ignores.count ? extract(worker, lane) : NULL;
+            worker->walker->walk.runner.run.met[fault] = 1;
+            suspect(worker, lane, lurch_cause_of_fault(model, fault, state));
+        }
+    }
+}
+
+/* Only the scalar code can tell a livelock from a long step. */
+static void see_unsettled(LaneWorker *worker, int lane) {
+    Path path = write_down(worker, lane);
+    lurch_trial_shows(&worker->trial, path, &(Cause){.rule = LURCH_CUT, .subject = -1},
+                      TRIAL_EFFORT);
+    lurch_release(path.items);
+    EACH (shown, worker->trial.shown)
+        if (shown->cause.rule == LURCH_LIVELOCK)
+            suspect(worker, lane, shown->cause);
+}
+
+/* A long path that was still changing as it ended is not worth a test. */
+static void see_ends(LaneWorker *worker) {
+    const Batch *batch = &worker->batch;
+    const LurchPlane *planes = batch->core->planes;
+    LurchPlane suspects = batch->ended;
+    bool has_queues = worker->walker->walk.ahead.queues > 0;
+    if (!has_queues && batch->plan.depth >= SHALLOW)
+        suspects &= batch->still | ~planes[LURCH_PLANE_ABLE];
+    if (!has_queues && LURCH_ANY(suspects)) {
+        batch->core->lanes->may_rest(batch->core);
+        suspects &= ~planes[LURCH_PLANE_MASK];
+    }
+    Walker *walker = worker->walker;
+    for (int lane = -1; (lane = lurch_next_lane(&suspects, lane)) >= 0;) {
+        const LurchState *state = extract(worker, lane);
+        int stuck = lurch_stuck(&walker->walk.ahead, state, QUICK_EFFORT);
+        if (stuck != STUCK_NOT)
+            suspect(worker, lane,
+                    lurch_cause_of_stuck(&walker->walk.ahead, stuck, state, &walker->active));
+    }
+}
+
+static void see_tick(LaneWorker *worker) {
+    const LurchPlane *planes = worker->batch.core->planes;
+    if (LURCH_ANY(planes[LURCH_PLANE_FAULTED]))
+        see_faults(worker);
+    if (LURCH_ANY(planes[LURCH_PLANE_UNSETTLED]) && worker->unsettled_tries++ < UNSETTLED_TRIES)
+        see_unsettled(worker, lurch_next_lane(&planes[LURCH_PLANE_UNSETTLED], -1));
+    if (LURCH_ANY(worker->batch.ended))
+        see_ends(worker);
+}
+
+/* One batch in 32 is deeper. */
+static BatchPlan batch_plan(const Plan *plan, uint64_t number) {
+    BatchPlan batch = {~PATH_SEED(plan->seed, number), plan->batch_paths, plan->depth,
+                       .exact = !plan->deepen};
+    if (plan->deepen && number % 32 == 30)
+        batch.depth <<= 1 + number / 32 % 4;
+    return batch;
+}
+
+void lurch_lanes_walk(Walker *walker, const Plan *plan, uint64_t number) {
+    LaneWorker *worker = walker->lanes = walker->lanes ? walker->lanes : worker_new(walker);
+    Batch *batch = &worker->batch;
+    const LurchModel *model = batch->model;
+    uint64_t testing = lurch_effort(&walker->walk.ahead.runner);
+    walker->plan = plan;
+    walker->number = number;
+    worker->unsettled_tries = 0;
+    worker->extracted = 0;
+    lurch_batch_begin(batch, batch_plan(plan, number), NULL);
+    while ((batch->ticks % CLOCK_TICKS || !lurch_must_stop(plan->deadline)) &&
+           lurch_batch_tick(batch))
+        see_tick(worker);
+    lurch_batch_abandon(batch);
+    EACH (witness, model->lanes->code->witnesses)
+        walker->results.coverage[witness->place] |= LURCH_ANY(batch->core->planes[witness->plane]);
+    testing = lurch_effort(&walker->walk.ahead.runner) - testing;
+    Counts *counts = &walker->results.counts;
+    counts->paths += batch->paths;
+    counts->steps += batch->steps;
+    counts->transitions += batch->core->transitions;
+    counts->effort += batch->core->work / WORK_A_NANOSECOND +
+                      worker->extracted * (50 + 4 * (uint64_t)model->layout.step) +
+                      testing * (12 + (uint64_t)model->step_cost / 4);
+}

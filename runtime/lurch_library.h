@@ -1,0 +1,127 @@
+/* What the generator and the full runtime, liblurch.a, share beyond lurch.h: the tables behind the
+ * reports, and the ways to walk faster than the core does. */
+#ifndef LURCH_LIBRARY_H
+#define LURCH_LIBRARY_H
+
+#include "lurch.h"
+
+/* The first planes of a batch of lanes. Each is a set of lanes. */
+enum {
+    LURCH_PLANE_LIVE,      /* their paths go on */
+    LURCH_PLANE_ABLE,      /* some move was enabled in this sweep */
+    LURCH_PLANE_GUESSED,   /* their paths rely on a guess */
+    LURCH_PLANE_FAULTED,   /* they met some fault */
+    LURCH_PLANE_UNSETTLED, /* they were given up in the middle of a long step */
+    LURCH_PLANE_MASK,      /* a function runs in these */
+    LURCH_PLANE_CHOOSERS   /* they have just made a choice */
+};
+#define LURCH_PLANE_NAMES "LIVE ABLE GUESSED FAULTED UNSETTLED MASK CHOOSERS"
+
+/* The status with which a checker asks `lurch check` for one that has lanes. It has written
+ * nothing. */
+enum { LURCH_EXIT_FOR_LANES = 75 };
+
+/* The tags of values that carry a number. */
+enum { LURCH_TAG_NUMBER = 1, LURCH_TAG_BOOLEAN = 2 };
+
+typedef enum {
+    LURCH_CLAIM_INVARIANT,
+    LURCH_CLAIM_REACHABLE,
+    LURCH_CLAIM_PROGRESS,
+    LURCH_CLAIM_LEADS_TO,
+    LURCH_CLAIM_END
+} LurchClaimKind;
+
+static inline bool lurch_rule_ends_path(LurchRule rule) {
+    return rule != LURCH_UNHANDLED_ERROR && rule != LURCH_STALE_TIMER;
+}
+
+/* More rows of the model's tables; see generator/model/model.h. */
+
+typedef struct LurchVariable {
+    const char *name;
+    uint32_t offset; /* in the state */
+    int length;
+    enum { LURCH_U8, LURCH_I8, LURCH_I16, LURCH_I32, LURCH_I64, LURCH_REAL } type;
+} LurchVariable;
+
+typedef struct LurchChartState {
+    const char *id, *chart;
+    LurchPlace at;
+    int parent, machine, variable, value, copy_offset;
+    bool atomic, final, parallel, initial, has_way_out;
+} LurchChartState;
+
+typedef struct LurchTransition {
+    LurchPlace at;
+    int source, copy_offset;
+    const int *targets; /* ends with -1 */
+    const char *target, *event, *condition;
+    bool handles_errors, catches_all;
+    const struct LurchRival *rivals;
+} LurchTransition;
+
+typedef struct LurchClaim {
+    LurchClaimKind kind;
+    LurchPlace at;
+    const char *text;
+} LurchClaim;
+
+typedef struct LurchIgnore {
+    LurchPlace at;
+    const char *rule, *state_name, *event;
+} LurchIgnore;
+
+/* A list of these ends with a transition of -1. */
+typedef struct LurchRival {
+    int transition;
+    bool preempts, certain;
+} LurchRival;
+
+typedef struct LurchEvent {
+    const char *name;
+    LurchPlace at;
+    int state;
+} LurchEvent;
+
+typedef struct LurchWatch {
+    const char *name;
+    int length, tag, fixed_tag, number;
+    double fixed_number;
+} LurchWatch;
+
+typedef struct LurchRemark {
+    LurchPlace at;
+    const char *text;
+} LurchRemark;
+
+/* Whether a checker has the second engine, and whether to use it. */
+typedef struct LurchLanePlan {
+    const struct LurchLanes *code; /* see lurch_lanes.h; NULL in a checker without lanes */
+    const char *obstacle;          /* why `--engine auto` does not use lanes, or NULL */
+    LurchPlace at;                 /* of that obstacle */
+    /* If set, the model suits lanes but they are not compiled. A search that outlasts this much of
+     * an effort, and has far to go, ends with LURCH_EXIT_FOR_LANES. */
+    int head_start_ms;
+} LurchLanePlan;
+
+/* A run of random steps with no check between them, which lurch_stride.h takes. */
+typedef struct LurchStride LurchStride;
+struct LurchStride {
+    LurchState *state;         /* where it starts, and afterwards where it ended */
+    uint64_t steps;            /* the most that it may take, and afterwards those that it took */
+    uint64_t transition_limit; /* on LurchRun.transitions, as one step can fire thousands */
+    uint64_t sample_limit;     /* a state is sampled if its mixed hash is below this */
+    /* If set, it sees each state and the move picked there, and returns the move to take. */
+    int (*steer)(LurchStride *stride, int move);
+    int last_move;
+    bool faulted; /* a fault ended the path */
+};
+
+/* Counts a sampled state towards the clumping estimate. It may lower stride->sample_limit. */
+void lurch_stride_sample(LurchStride *stride, uint64_t mixed_hash);
+
+/* Whether this processor has a PDEP instruction, and not the slow one of older AMD cores. */
+extern bool lurch_has_pdep;
+
+#endif

@@ -1,0 +1,94 @@
+/* The graph of stable states that a proof has visited. */
+#ifndef RUNTIME_GRAPH_H
+#define RUNTIME_GRAPH_H
+
+#include "findings/trial.h"
+
+enum {
+    EDGE_CHANGES = 1, /* the active states or observed data, or it acts on the host */
+    EDGE_GUESSED = 2,
+    EDGE_NOT_TAKE = 4,
+    EDGE_SELF_SENT = 8,
+    EDGE_FIRES = 16 /* a transition */
+};
+
+typedef struct {
+    int target;
+    signed move : 27;
+    unsigned flags : 5;
+} Edge;
+
+typedef LIST(Edge) Edges;
+
+typedef struct {
+    int first_edge;
+    bool open;  /* it is not expanded, or a fault or a bound ends some step from it */
+    bool rests; /* the system may stop here */
+} Node;
+
+/* A step that met a fault. The step of a START has no node. */
+typedef struct {
+    int node, move;
+    Cause cause;
+} FaultyStep;
+
+typedef struct {
+    const LurchModel *model;
+    StateSet store;
+    LIST(Node) nodes; /* by number in the store, and one more that ends the edges */
+    Edges edges;      /* those before the first node's are the ways to start */
+    LIST(FaultyStep) faulty;
+    unsigned any_flags; /* that some edge has */
+} Graph;
+
+/* Makes `state` a whole copy of the node's. */
+void lurch_graph_load(const Graph *graph, int node, LurchState *state);
+
+#define EACH_EDGE(edge, graph, node)                                                               \
+    for (const Edge *(edge) = (graph)->edges.items + (graph)->nodes.items[node].first_edge;        \
+         (edge) < (graph)->edges.items + (graph)->nodes.items[(node) + 1].first_edge; (edge)++)
+
+/* The part of a graph with only the nodes marked `inside`, if that is given, and with no edge that
+ * has a `barred` flag. */
+typedef struct {
+    const Graph *graph;
+    const bool *inside;
+    unsigned barred;
+} View;
+
+static inline bool lurch_view_has(View view, const Edge *edge) {
+    return !(edge->flags & view.barred) && (!view.inside || view.inside[edge->target]);
+}
+
+/* Strongly connected components. Each comes after all those that it can reach. */
+typedef struct {
+    int count;
+    int *of;      /* for each node; -1 outside the view */
+    int *members; /* those of component c are from first[c] to first[c + 1] */
+    int *first;
+} Components;
+
+#define EACH_MEMBER(node, components, number)                                                      \
+    for (const int *(node) = (components).members + (components).first[number];                    \
+         (node) < (components).members + (components).first[(number) + 1]; (node)++)
+
+Components lurch_graph_components(View view);
+void lurch_components_release(Components components);
+
+/* The cheapest way to a node. `from` is -1 where a route begins, and `edge` is then the way to
+ * start, or else -1. */
+typedef struct {
+    uint64_t cost;
+    int from, edge;
+} Route;
+
+#define NO_ROUTE UINT64_MAX
+
+/* One for each node, all NO_ROUTE. */
+Route *lurch_routes_new(const Graph *graph);
+/* Extends the routes that have a cost to all that they can reach. */
+void lurch_routes_spread(Route *routes, View view);
+/* Appends the edges of the route to `node`, and returns the node where it begins. */
+int lurch_routes_follow(const Route *routes, const Graph *graph, int node, Edges *edges);
+
+#endif

@@ -1,0 +1,54 @@
+/* Reads findings off a proof's graph, each with its shortest path: faults, deadlocks, endless
+ * sending, traps and fair cycles. All that it finds is real, even in an unfinished graph. */
+#ifndef RUNTIME_SURVEY_H
+#define RUNTIME_SURVEY_H
+
+#include "findings/findings.h"
+#include "prove/graph.h"
+
+/* What lies ahead of a strongly connected component. */
+typedef struct {
+    bool lively;  /* something visible may yet change */
+    bool bottom;  /* no step leaves it */
+    bool settles; /* every run from it comes to a deadlock */
+    bool guesses; /* some step from here on does */
+} Outlook;
+
+typedef struct {
+    View view; /* first without guesses, and then with them */
+    const Graph *graph;
+    const LurchModel *model;
+    Findings *findings;
+    bool complete;
+    bool restless;         /* some part of the graph seems to run on by unobserved data alone */
+    Components components; /* of the whole graph */
+    Outlook *outlooks;     /* for each of them */
+    Route *routes;         /* from the start; see lurch_survey_routes */
+    Runner runner;
+    Lookahead ahead;
+    Monitor monitor;
+    LurchState *state;
+    Numbers active;
+    Path path;
+} Survey;
+
+/* Returns whether some part of the graph seems to run on by unobserved data alone. */
+bool lurch_survey(const Graph *graph, Findings *findings, bool complete);
+
+/* For the parts of a survey that have files of their own. */
+
+const Route *lurch_survey_routes(Survey *survey);
+const LurchState *lurch_survey_load(Survey *survey, int node);
+/* Empties survey->path, and takes it to the node by the shortest route. The path is real, and
+ * survey->state is where it ends, with the unobserved data that it really has. */
+void lurch_survey_go_to(Survey *survey, int node);
+/* Takes the path on along the edges, and releases them. */
+void lurch_survey_go_on(Survey *survey, Edges edges);
+/* Offers the path for a cause that the graph shows beyond doubt. Rather than lose an error that a
+ * trial does not confirm, the checker fails. */
+void lurch_survey_offer(Survey *survey, Cause cause, bool shortest);
+
+void lurch_survey_traps(Survey *survey);
+void lurch_survey_cycles(Survey *survey);
+
+#endif

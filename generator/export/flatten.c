@@ -142,7 +142,7 @@ static void call_flatten(Flattener *flattener, Code *flat, Procedure *procedure)
     Location outer = flattener->at;
     flattener->at = procedure->at.line ? procedure->at : outer;
     Code body = nested_flatten(flattener, procedure->body);
-    if (body.first && !string_starts(procedure->name, "actions "))
+    if (body.first)
         code_mark(flat, MARK_FIRED, 0)->procedure = procedure;
     code_append(flat, body);
     flattener->at = outer;

@@ -57,16 +57,16 @@ static void variables_add(Probe *probe) {
         copy->low = variable->low;
         PUSH(*list, (Saved){variable, copy});
     }
-    probe->rows = scalar_add(probe, "places", MOST_ROWS + 1);
-    probe->current = scalar_add(probe, "place", MOST_ROWS + 1);
-    probe->other = scalar_add(probe, "other place", MOST_ROWS + 1);
+    probe->rows = scalar_add(probe, "rows", MOST_ROWS + 1);
+    probe->current = scalar_add(probe, "current row", MOST_ROWS + 1);
+    probe->other = scalar_add(probe, "other row", MOST_ROWS + 1);
     probe->move = scalar_add(probe, "move", probe->model->moves.count);
-    probe->attempts = scalar_add(probe, "trials", MOST_ATTEMPTS);
+    probe->attempts = scalar_add(probe, "attempts", MOST_ATTEMPTS);
     probe->same = scalar_add(probe, "same", 1);
-    probe->taken = array_add(probe, "wheels", INT32_MAX - 1, MOST_CHOICES);
-    probe->untried = array_add(probe, "notches", INT32_MAX - 1, MOST_CHOICES);
+    probe->taken = array_add(probe, "taken", INT32_MAX - 1, MOST_CHOICES);
+    probe->untried = array_add(probe, "untried", INT32_MAX - 1, MOST_CHOICES);
     probe->depth = scalar_add(probe, "depth", MOST_CHOICES);
-    probe->replayed = scalar_add(probe, "wheels set", MOST_CHOICES);
+    probe->replayed = scalar_add(probe, "replayed", MOST_CHOICES);
     probe->picked = scalar_add(probe, "picked", INT32_MAX - 1);
     probe->following = scalar_add(probe, "following", INT32_MAX);
     probe->acted = probe->flattener->task->slice.acted;

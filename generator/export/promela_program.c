@@ -67,8 +67,8 @@ static void invariants_build(Program *program) {
         has_invariant |= claim.kind == LURCH_CLAIM_INVARIANT;
         has_reachable |= claim.kind == LURCH_CLAIM_REACHABLE;
     }
-    program->checking_invariants =
-        model_add_variable(model, "judging", ROLE_HIDDEN, 0, has_invariant && has_reachable);
+    program->checking_invariants = model_add_variable(model, "checking invariants", ROLE_HIDDEN, 0,
+                                                      has_invariant && has_reachable);
     code_set(&program->invariants, program->checking_invariants, 1);
     EACH (claim, model->claims)
         if (claim.kind == LURCH_CLAIM_INVARIANT) {

@@ -128,7 +128,7 @@ typedef struct {
     LurchPlace at;
     LurchLayout layout;
     int machines, time_scale, step_cost; /* the last is a rough count of a step's statements */
-    bool doubtful, sampled, fickle;
+    bool doubtful, sampled, unobserved_feeds_back;
 
     /* A whole step, from nothing or by one move, and one microstep. False if a fault ended the
      * path. After a broken invariant, and only then, the state is still stable and sound. */

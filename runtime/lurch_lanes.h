@@ -24,7 +24,7 @@ typedef struct LurchBatch {
     uint64_t transitions; /* fired so far */
     uint64_t work;        /* operations on planes so far */
     const struct LurchLanes *lanes;
-    struct LurchDiary *diary; /* records one lane; usually none */
+    struct LurchRecorder *recorder; /* records one lane; usually none */
     LurchPlane planes[];
 } LurchBatch;
 
@@ -40,20 +40,20 @@ typedef struct {
     int place; /* of that thing, in the coverage that starts at LurchRun.entered */
 } LurchWitness;
 
-/* The moves are divided among teams. A sweep offers each team a turn, in order. */
+/* The moves are divided among groups. A sweep offers each group a turn, in order. */
 typedef struct LurchLanes {
     /* The first step, and one microstep, in the lanes of LURCH_PLANE_MASK. A microstep leaves there
      * those that are still not stable. */
     void (*start)(LurchBatch *batch);
     void (*microstep)(LurchBatch *batch);
-    /* A live lane in a team's plane takes a whole step by one of its moves, if it can. The plane is
-     * left with the lanes that did, and each move's plane gathers those that took it. */
+    /* A live lane in a group's plane takes a whole step by one of its moves, if it can. The plane
+     * is left with the lanes that did, and each move's plane gathers those that took it. */
     void (*sweep)(LurchBatch *batch);
     /* Sets LURCH_PLANE_MASK to the lanes that have finished, or where an `end` setting holds. */
     void (*may_rest)(LurchBatch *batch);
 
-    int planes, teams;
-    int first_turn, first_taken, first_fault; /* the planes of teams, `moves`, and faults */
+    int planes, groups;
+    int first_turn, first_taken, first_fault; /* the planes of groups, `moves`, and faults */
     LURCH_TABLE(int) moves;                   /* in the order of a sweep */
     LURCH_TABLE(LurchLaneVariable) variables;
     LURCH_TABLE(LurchWitness) witnesses;
@@ -67,7 +67,7 @@ void lurch_lanes_pick(LurchBatch *batch, int first, int count);
 void lurch_lanes_draw(LurchBatch *batch, int first, int width);
 /* Runs microsteps in the lanes of LURCH_PLANE_MASK until they are stable. */
 void lurch_lanes_settle(LurchBatch *batch);
-/* Tells the diary what the lanes of LURCH_PLANE_CHOOSERS chose. */
+/* Tells the recorder what the lanes of LURCH_PLANE_CHOOSERS chose. */
 void lurch_lanes_note(LurchBatch *batch, int choice, int first, int width);
 
 #ifdef __AVX__

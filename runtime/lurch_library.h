@@ -58,7 +58,7 @@ typedef struct LurchTransition {
     const int *targets; /* ends with -1 */
     const char *target, *event, *condition;
     bool handles_errors, catches_all;
-    const struct LurchRival *rivals;
+    const struct LurchCompetitor *competitors;
 } LurchTransition;
 
 typedef struct LurchClaim {
@@ -73,10 +73,10 @@ typedef struct LurchIgnore {
 } LurchIgnore;
 
 /* A list of these ends with a transition of -1. */
-typedef struct LurchRival {
+typedef struct LurchCompetitor {
     int transition;
     bool preempts, certain;
-} LurchRival;
+} LurchCompetitor;
 
 typedef struct LurchEvent {
     const char *name;

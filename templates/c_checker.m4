@@ -283,7 +283,7 @@ static const LurchModel model = {
                .enabled = offsetof(State, enabled), .size = the_size},
     .machines = the_machines,
     .time_scale = the_time_scale,
-put_flag(`doubtful')put_flag(`sampled')put_flag(`fickle')m4_dnl
+put_flag(`doubtful')put_flag(`sampled')put_flag(`unobserved_feeds_back')m4_dnl
     .step_cost = the_step_cost,
     .start = model_start,
     .step = model_take,

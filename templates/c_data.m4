@@ -65,7 +65,7 @@ m4_define(`put_fault_row', `        {LURCH_$1, $2, $3, $4, $5, $6, $7},
 m4_define(`put_state', `        {$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13},
 ')
 m4_define(`put_transition', `        {$1, $2, $3, lists_of_states + $4, $5, $6, $7, $8, $9, m4_dnl
-lists_of_rivals + $10},
+lists_of_competitors + $10},
 ')
 m4_define(`put_event', `        {$1, $2, $3},
 ')

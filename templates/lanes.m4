@@ -72,7 +72,7 @@ put_when(the_presence, `
 #define PLANE(number) batch->planes[number]
 #define PAUSE __asm__ volatile("" ::: "memory") // so that no plane lingers in a register
 #define NOTE(lanes, ...) \
-    if (__builtin_expect(batch->diary != NULL, 0)) { \
+    if (__builtin_expect(batch->recorder != NULL, 0)) { \
         PLANE(LURCH_PLANE_CHOOSERS) = (lanes); \
         lurch_lanes_note(batch, __VA_ARGS__); \
     }
@@ -92,7 +92,7 @@ static const LurchLanes lanes_code = {
     .sweep = lanes_sweep,
     .may_rest = lanes_may_rest,
     .planes = the_planes,
-    .teams = the_teams,
+    .groups = the_groups,
     .first_turn = TURNS,
     .first_taken = TAKEN,
     .first_fault = FAULTS,

@@ -126,7 +126,7 @@ static void action_survey(Action *action, void *context) {
     }
 }
 
-ChartNames names_survey(const Chart *chart) {
+ChartNames names_collect(const Chart *chart) {
     Survey survey = {.at_start = true};
     block_walk(chart->script, action_survey, &survey);
     survey.at_start = false;

@@ -16,7 +16,7 @@ typedef struct {
     bool script_is_missing; /* a top-level script was not understood, and may declare any name */
 } ChartNames;
 
-ChartNames names_survey(const Chart *chart);
+ChartNames names_collect(const Chart *chart);
 
 /* The variable at the root of a location such as `a.b[c]` or `_data.a`, or NULL. */
 const char *location_root(const Node *location);

@@ -1,4 +1,4 @@
-#include "convert/html.h"
+#include "convert/formats.h"
 
 #include "base/file.h"
 #include "convert/markup.h"

@@ -1,4 +1,4 @@
-#include "convert/junit.h"
+#include "convert/formats.h"
 
 #include "base/map.h"
 #include "convert/markup.h"

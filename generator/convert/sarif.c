@@ -1,6 +1,6 @@
 /* Builds the SARIF log with Jansson. Nothing is freed, since run_parse has made Jansson allocate in
  * the arena. Section numbers in the comments are those of the OASIS standard. */
-#include "convert/sarif.h"
+#include "convert/formats.h"
 
 #include "convert/words.h"
 

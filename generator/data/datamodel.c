@@ -44,7 +44,7 @@ static bool is_hosts_flag(const Datamodel *datamodel, Data data) {
 }
 
 void datamodel_declare_all(Datamodel *datamodel) {
-    datamodel->uses = names_survey(datamodel->chart);
+    datamodel->uses = names_collect(datamodel->chart);
     EACH (state, datamodel->chart->states)
         EACH (data, state->data) {
             Slot *slot = datamodel_declare(datamodel, data.name, data.at);

@@ -217,7 +217,7 @@ static void reference_store(Scope *scope, const Reference *reference, Value valu
 
 void assignment_store(Scope *scope, Node *location, Value value) {
     int ready = pass.clock;
-    if (node_may_act(location))
+    if (node_has_side_effects(location))
         value = value_snapshot(scope->code, value);
     Reference reference = reference_find(scope, location);
     objects_check_operand(value.type, 0, ready, false);

@@ -12,12 +12,10 @@
 #include "emit/drawing.h"
 #include "export/promela.h"
 #include "export/smv.h"
-#include "lanes/lanes_emit.h"
+#include "lanes/engine.h"
 #include "lurch_library.h"
 #include "model/dump.h"
-#include "model/observe.h"
-#include "model/prune.h"
-#include "model/split.h"
+#include "model/passes.h"
 #include "read/source.h"
 
 #include <jansson.h>

@@ -1,9 +1,7 @@
 #include "drive/reports.h"
 
 #include "base/file.h"
-#include "convert/html.h"
-#include "convert/junit.h"
-#include "convert/sarif.h"
+#include "convert/formats.h"
 #include "drive/output.h"
 #include "read/source.h"
 

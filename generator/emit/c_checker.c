@@ -6,7 +6,7 @@
 #include "emit/c_data.h"
 #include "emit/c_statements.h"
 #include "emit/m4.h"
-#include "model/split.h"
+#include "model/passes.h"
 
 enum {
     MOVES_IN_A_FUNCTION = 64,

@@ -17,7 +17,7 @@ typedef struct {
     Text tables; /* the fields of the LurchModel that hold tables */
 
     /* Short lists share one array, since each object of its own costs the compiler time. */
-    Names state_lists, rival_lists;
+    Names state_lists, competitor_lists;
 } Describer;
 
 static const char *field_name(const Describer *describer, const Variable *variable) {
@@ -209,16 +209,17 @@ static int state_list_add(Describer *describer, Numbers states) {
 }
 
 /* Likewise. */
-static int rival_list_add(Describer *describer, const ModelTransition *transition) {
-    int start = describer->rival_lists.count;
-    if (start && !transition->rivals.count)
+static int competitor_list_add(Describer *describer, const ModelTransition *transition) {
+    int start = describer->competitor_lists.count;
+    if (start && !transition->competitors.count)
         return start - 1; /* the end of the last list is an empty one */
-    EACH (rival, transition->rivals)
-        PUSH(describer->rival_lists,
+    EACH (competitor, transition->competitors)
+        PUSH(describer->competitor_lists,
              string_format("{%s, %s, %s}",
-                           c_number(describer->expressions->transitions, rival.transition),
-                           rival.preempts ? "true" : "false", rival.certain ? "true" : "false"));
-    PUSH(describer->rival_lists, "{-1, false, false}");
+                           c_number(describer->expressions->transitions, competitor.transition),
+                           competitor.preempts ? "true" : "false",
+                           competitor.certain ? "true" : "false"));
+    PUSH(describer->competitor_lists, "{-1, false, false}");
     return start;
 }
 
@@ -313,7 +314,7 @@ static void transitions_add(Describer *describer, const Model *model) {
                 state_list_add(describer, transition.targets), c_string(transition.target),
                 c_string(transition.event), c_string(transition.condition),
                 transition.handles_errors, transition.catches_all,
-                rival_list_add(describer, &transition));
+                competitor_list_add(describer, &transition));
     table_add(describer, "transitions", "LurchTransition", &rows, model->transitions.count);
 }
 
@@ -458,9 +459,9 @@ static void tables_define(Text *input, Describer *describer, const Model *model)
     if (describer->state_lists.count)
         m4_call(&arrays, "put_array", "ccc", "int", "lists_of_states",
                 c_list(describer->state_lists, 0, 40));
-    if (describer->rival_lists.count)
-        m4_call(&arrays, "put_array", "ccc", "LurchRival", "lists_of_rivals",
-                c_list(describer->rival_lists, 0, 47));
+    if (describer->competitor_lists.count)
+        m4_call(&arrays, "put_array", "ccc", "LurchCompetitor", "lists_of_competitors",
+                c_list(describer->competitor_lists, 0, 47));
     m4_define_calls(input, "arrays", &arrays);
 }
 
@@ -481,7 +482,7 @@ Exprs c_data_define(Text *input, const Model *model, CExpressions *expressions,
     m4_define_number(input, "time_scale", model->time_scale);
     m4_define_flag(input, "doubtful", model->doubtful);
     m4_define_flag(input, "sampled", model->sampled);
-    m4_define_flag(input, "fickle", model->fickle);
+    m4_define_flag(input, "unobserved_feeds_back", model->unobserved_feeds_back);
     fields_define(input, &describer, locals);
     layout_define(input, &describer.layout, guards);
     constants_define(input, model, expressions);

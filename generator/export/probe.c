@@ -7,6 +7,8 @@
  * backtrack is to pop the choices that have none, and run the move again with the rest replayed. */
 #include "export/probe.h"
 
+#include "model/layout.h"
+
 /* Past any of these, the probe reports nothing. */
 enum { MOST_ROWS = 256, MOST_CHOICES = 1024, MOST_ATTEMPTS = 10000 };
 
@@ -48,7 +50,7 @@ static void variables_add(Probe *probe) {
     /* The export's own variables start with `ended`. No move writes them, so none is saved. */
     for (int at = 0; at < probe->flattener->ended->number; at++) {
         Variable *variable = probe->model->variables.items[at];
-        if (variable->role > ROLE_HIDDEN)
+        if (!variable_is_stable(variable))
             continue;
         bool hidden = variable->role == ROLE_HIDDEN;
         SavedList *list = hidden ? &probe->hidden : &probe->visible;

@@ -6,7 +6,7 @@
 
 #include "export/checks.h"
 #include "model/liveness.h"
-#include "model/prune.h"
+#include "model/passes.h"
 #include "model/walk.h"
 
 typedef struct {

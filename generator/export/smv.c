@@ -132,13 +132,14 @@ static void moves_name(Module *module) {
     const char **names = module->writer.names.variables;
     EACH (branch, module->relation.branches) {
         const char **name = &names[branch.taken->number];
-        const char *stem = *name + strlen("scratch_");
         if (branch_at == module->relation.start || branch_at == module->relation.microstep) {
             *name = branch_at == module->relation.start ? "starting" : "settling";
             continue;
         }
-        PUSH(module->moves, string_format("take_%s", stem));
-        *name = string_format("(move = take_%s)", stem);
+        const char *move = identifier_add(&module->writer.names, "take",
+                                          module->model->moves.items[branch_at].line);
+        PUSH(module->moves, move);
+        *name = string_format("(move = %s)", move);
     }
 }
 

@@ -6,6 +6,7 @@
 
 #include "emit/m4.h"
 #include "model/effects.h"
+#include "model/layout.h"
 
 /* Past these bounds the answer is "not known", which is always safe. */
 enum { START_FUEL = 5000000, MOVE_FUEL = 20000, START_MICROSTEPS = 10000 };
@@ -112,10 +113,10 @@ static void cells_begin(Task *task) {
     task->initial = NEW_ARRAY(int64_t, count);
     for (int cell = 0; cell < count; cell++) {
         Variable *variable = run->owners[cell];
-        if (task->started && variable->role <= ROLE_HIDDEN)
+        if (task->started && variable_is_stable(variable))
             run->cells[cell] = first->cells[cell];
         task->initial[cell] = run->cells[cell]->low;
-        if (written[variable->number] && variable->role <= ROLE_HIDDEN)
+        if (written[variable->number] && variable_is_stable(variable))
             run->cells[cell] = cell_as_read(run, cell);
     }
 }

@@ -5,7 +5,6 @@
 
 #include "emit/c_expr.h"
 #include "emit/m4.h"
-#include "lanes/lanes_emit.h"
 #include "model/liveness.h"
 
 #include <math.h>

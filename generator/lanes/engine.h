@@ -1,7 +1,8 @@
-/* Whether a checker gets lanes. */
+/* Whether a checker gets lanes, and their C source. */
 #ifndef LANES_ENGINE_H
 #define LANES_ENGINE_H
 
+#include "emit/c_checker.h"
 #include "lanes/sweep.h"
 
 typedef enum {
@@ -14,7 +15,7 @@ typedef enum {
 typedef struct {
     Sweep sweep;       /* its masker is NULL if there are no lanes */
     Obstacle obstacle; /* why there are none, or why `--engine auto` leaves them idle */
-    int head_start_ms; /* as in runtime/lurch.h */
+    int head_start_ms; /* as in runtime/lurch_library.h */
 } Engine;
 
 /* The model has been pruned, observed and split. */
@@ -23,5 +24,8 @@ Engine engine_choose(const Model *model, LanesWish wish);
 /* The engine for a first search without the lanes, since many searches end before those would have
  * compiled. */
 Engine engine_deferred(const Engine *engine);
+
+/* Appends the lanes, or else the reason that there are none, to the checker's scalar source. */
+void lanes_emit(CSource *source, const Engine *engine, const char *templates);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "emit/m4.h"
 #include "lanes/pick.h"
+#include "model/layout.h"
 #include "model/liveness.h"
 
 enum {
@@ -277,7 +278,7 @@ Sweep sweep_build(Blaster *blaster) {
     sweep.first_turn = planes_add(circuit, sweep.groups.count, "TURNS", false);
     sweep.first_taken = planes_add(circuit, model->moves.count, "TAKEN", false);
     EACH (variable, model->variables)
-        if (variable->role <= ROLE_HIDDEN)
+        if (variable_is_stable(variable))
             variable_plane(blaster, variable);
     sweep.masker = masker_new(blaster);
     sweep.settling = code_effects(model, sweep.masker->effects, model->microstep);
@@ -308,7 +309,7 @@ static void variables_define(Text *input, const Sweep *sweep) {
             continue;
         m4_call(&rows, "put_lanes_variable", "cddblbb", name, shape.width,
                 variable_elements(variable), shape.is_signed, variable->initial,
-                variable->role <= ROLE_HIDDEN, variable->length > 0);
+                variable_is_stable(variable), variable->length > 0);
         count++;
     }
     m4_define_calls(input, "constants", &constants);
@@ -329,6 +330,6 @@ void sweep_define(Text *input, const Sweep *sweep) {
     m4_define_table(input, "moves", &moves, sweep->moves.count);
     m4_define_table(input, "witnesses", &witnesses, masker->witnesses.count);
     m4_define_number(input, "planes", masker->circuit->planes.count);
-    m4_define_number(input, "teams", sweep->groups.count); /* the runtime's word for them */
+    m4_define_number(input, "groups", sweep->groups.count); /* the runtime's word for them */
     variables_define(input, sweep);
 }

@@ -1,6 +1,6 @@
 #include "lower/describe.h"
 
-#include "analyse/rivals.h"
+#include "analyse/competitors.h"
 #include "analyse/typos.h"
 #include "data/datamodel.h"
 #include "data/pass.h"
@@ -59,7 +59,7 @@ static bool handles_only_errors(const Transition *transition) {
 
 static void transitions_describe(const Instance *instance) {
     bool prioritised = pass.settings->semantics == SEMANTICS_SCXML;
-    const Rivals *rivals = prioritised ? rivals_find(instance->chart) : NULL;
+    const Competitors *competitors = prioritised ? competitors_find(instance->chart) : NULL;
     EACH (transition, instance->chart->transitions) {
         ModelTransition described = {
             .at = transition->at,
@@ -73,10 +73,11 @@ static void transitions_describe(const Instance *instance) {
         EACH (target, transition->targets)
             if (state_index(instance, target) != NONE)
                 PUSH(described.targets, state_index(instance, target));
-        if (rivals)
-            EACH (rival, rivals[transition_at])
-                PUSH(described.rivals, (ModelRival){transition_index(instance, rival.transition),
-                                                    rival.preempts, rival.certain});
+        if (competitors)
+            EACH (competitor, competitors[transition_at])
+                PUSH(described.competitors,
+                     (ModelCompetitor){transition_index(instance, competitor.transition),
+                                       competitor.preempts, competitor.certain});
         PUSH(pass.model->transitions, described);
     }
 }

@@ -6,6 +6,7 @@
 #include "model/conflict.h"
 
 #include "model/effects.h"
+#include "model/layout.h"
 #include "model/walk.h"
 
 /* A set of machines: one of these, or else the number of its only member, from 1. */
@@ -36,19 +37,14 @@ static Accesses stmt_reads(const Stmt *stmt) {
     return reads;
 }
 
-static bool is_in_stable_state(const Variable *variable) {
-    return variable->role == ROLE_CONTROL || variable->role == ROLE_DATA ||
-           variable->role == ROLE_HIDDEN;
-}
-
 static void users_note(Stmt *stmt, void *context) {
     Users *users = context;
     Accesses reads = stmt_reads(stmt);
     Access written;
     EACH (read, reads)
-        if (is_in_stable_state(read.variable))
+        if (variable_is_stable(read.variable))
             machines_add(&users->readers[read.variable->number], users->current);
-    if (stmt_writes(stmt, &written) && is_in_stable_state(written.variable))
+    if (stmt_writes(stmt, &written) && variable_is_stable(written.variable))
         machines_add(&users->writers[written.variable->number], users->current);
     if (stmt->kind == STMT_CALL)
         machines_add(&users->callers[stmt->procedure->number], users->current);

@@ -68,8 +68,8 @@ typedef struct {
 /* Another transition that may be taken in place of this one. */
 typedef struct {
     int transition;
-    bool preempts, certain; /* as in analyse/rivals.h */
-} ModelRival;
+    bool preempts, certain; /* as in analyse/competitors.h */
+} ModelCompetitor;
 
 typedef struct {
     Location at;
@@ -80,7 +80,7 @@ typedef struct {
     const char *condition; /* or "" */
     bool handles_errors;   /* it awaits only error.* events */
     bool catches_all;      /* it awaits `*` */
-    LIST(ModelRival) rivals;
+    LIST(ModelCompetitor) competitors;
     int copy_offset; /* as for a state */
 } ModelTransition;
 
@@ -154,7 +154,8 @@ typedef struct {
     Names assumptions;
     bool doubtful; /* control flow was skipped, or the chart is a fragment */
     bool sampled;  /* some inputs are only samples, so a part that they miss is not proved dead */
-    bool fickle;   /* unobserved data may decide whether a step changes unobserved data */
+    bool unobserved_feeds_back; /* unobserved data may decide whether a step changes unobserved data
+                                 */
 } Model;
 
 Variable *model_add_variable(Model *model, const char *name, Role role, int64_t low, int64_t high);

@@ -4,7 +4,7 @@
  * the statements around that assignment, which decide whether it runs. A procedure depends likewise
  * on its calls, and a block on the statements that leave it. One root stands for everything that
  * matters in itself, and data is observed if a search from the root reaches it. */
-#include "model/observe.h"
+#include "model/passes.h"
 
 #include "model/walk.h"
 
@@ -110,7 +110,7 @@ static void read_reach(Expr *read, void *context) {
 }
 
 /* In `n = n + step`, only the step decides whether n changes. Leaving out the read of n keeps a
- * plain counter from making the model fickle. */
+ * plain counter from making the model unobserved_feeds_back. */
 static Expr *without_own_count(const Graph *graph, const Node *node, Expr *input) {
     bool counts = (input->kind == EXPR_ADD || input->kind == EXPR_SUBTRACT) && !input->real &&
                   input->a->kind == EXPR_VARIABLE && !input->a->a &&
@@ -144,5 +144,5 @@ void model_observe(Model *model) {
     }
     graph.reads_unobserved = false;
     graph_search(&graph);
-    model->fickle = graph.reads_unobserved;
+    model->unobserved_feeds_back = graph.reads_unobserved;
 }

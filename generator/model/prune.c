@@ -1,4 +1,4 @@
-#include "model/prune.h"
+#include "model/passes.h"
 
 #include "model/walk.h"
 

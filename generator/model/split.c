@@ -5,7 +5,7 @@
  *
  * A piece may leave a block that is around it, which a procedure cannot do. So the procedure notes
  * in a variable which block it would have left, and returns, and the caller leaves that block. */
-#include "model/split.h"
+#include "model/passes.h"
 
 #include "model/effects.h"
 #include "model/walk.h"

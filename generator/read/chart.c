@@ -46,3 +46,15 @@ void state_walk(const State *state, ActionVisitor *visit, void *context) {
     EACH (invoke, state->invokes)
         block_walk(invoke->finalize, visit, context);
 }
+
+int transitions_seek(Transitions by_source, int source) {
+    int low = 0;
+    for (int high = by_source.count; low < high;) {
+        int middle = low + (high - low) / 2;
+        if (by_source.items[middle]->source->number < source)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

@@ -158,4 +158,8 @@ void block_walk(Block block, ActionVisitor *visit, void *context);
 /* The same for every block that belongs to the state itself, its transitions' included. */
 void state_walk(const State *state, ActionVisitor *visit, void *context);
 
+/* In a list that is sorted by source, the place of the first transition whose source has this
+ * number or a higher one. */
+int transitions_seek(Transitions by_source, int source);
+
 #endif

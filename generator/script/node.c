@@ -148,7 +148,7 @@ static void side_effect_search(Node *node, void *found) {
     *(bool *)found |= kind_class(node->kind) == CLASS_SIDE_EFFECT;
 }
 
-bool node_may_act(Node *node) {
+bool node_has_side_effects(Node *node) {
     bool found = false;
     node_walk(node, side_effect_search, &found);
     return found;

@@ -310,7 +310,7 @@ static Node *conditional(Parser *parser) {
 /* Rewrites `a ||= b` as `a || (a = b)`. That evaluates `a` twice, so it must have no side
  * effect. */
 static Node *logical_assignment(Parser *parser, const Token *first, Node assignment) {
-    if (node_may_act(assignment.a))
+    if (node_has_side_effects(assignment.a))
         return parser_opaque(parser, first);
     Node test = {.kind = NODE_BINARY, .op = assignment.op, .a = assignment.a};
     assignment.op = OPERATOR_NONE;

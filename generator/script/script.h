@@ -108,7 +108,7 @@ bool node_contains(Node *node, NodeKind kind);
 /* Whether a node of the kind has this for its `name`, or among its `names`. */
 bool node_contains_named(Node *node, NodeKind kind, const char *name);
 /* False only for an expression that certainly changes nothing. */
-bool node_may_act(Node *node);
+bool node_has_side_effects(Node *node);
 
 /* Appends the suffix to each use of these variables in the tree. Returns false if that changes its
  * meaning, as where a function captures one of them. The tree must then be discarded. */

@@ -40,14 +40,16 @@ static void fold_onward(DeadParts *dead, Numbers *follows) {
 }
 
 static const char *transition_hint(const DeadParts *dead, const LurchTransition *transition) {
-    for (const LurchRival *rival = transition->rivals; rival && rival->transition >= 0; rival++) {
-        if (!dead->coverage->fired[rival->transition])
+    for (const LurchCompetitor *competitor = transition->competitors;
+         competitor && competitor->transition >= 0; competitor++) {
+        if (!dead->coverage->fired[competitor->transition])
             continue;
-        const LurchTransition *winner = &dead->model->transitions.items[rival->transition];
+        const LurchTransition *winner = &dead->model->transitions.items[competitor->transition];
         return lurch_format(
             "%s %s by the transition at line %d, in '%s'; reorder them, or narrow that one",
-            rival->certain ? "it is" : "it may be", rival->preempts ? "preempted" : "hidden",
-            winner->at.line, lurch_state_name(dead->model, winner->source));
+            competitor->certain ? "it is" : "it may be",
+            competitor->preempts ? "preempted" : "hidden", winner->at.line,
+            lurch_state_name(dead->model, winner->source));
     }
     if (*transition->condition)
         return lurch_format("'%s' never holds when it could fire", transition->condition);
@@ -100,8 +102,9 @@ static LurchRun copies_merge(const LurchModel *model, const LurchRun *run) {
 
 /* Then it cannot fire even in a case that the search missed. */
 static bool is_always_hidden(const LurchTransition *transition) {
-    for (const LurchRival *rival = transition->rivals; rival && rival->transition >= 0; rival++)
-        if (rival->certain)
+    for (const LurchCompetitor *competitor = transition->competitors;
+         competitor && competitor->transition >= 0; competitor++)
+        if (competitor->certain)
             return true;
     return false;
 }

@@ -6,7 +6,7 @@ enum {
     MOST_MICROSTEPS = 256,
     WIDEST_STEP_COUNT = 64,
     TICK_WORK = 300,
-    TEAM_WORK = 30
+    GROUP_WORK = 30
 };
 
 /* None of them straddles two cache lines. */
@@ -23,36 +23,36 @@ void lurch_batch_init(Batch *batch, const LurchModel *model) {
     batch->snapshot = planes_new((size_t)lanes->planes);
 }
 
-void lurch_batch_begin(Batch *batch, BatchPlan plan, struct LurchDiary *diary) {
+void lurch_batch_begin(Batch *batch, BatchPlan plan, struct LurchRecorder *recorder) {
     const LurchLanes *lanes = batch->model->lanes->code;
     LurchBatch *core = batch->core;
-    *core = (LurchBatch){.lanes = lanes, .diary = diary};
+    *core = (LurchBatch){.lanes = lanes, .recorder = recorder};
     memset(core->planes, 0, sizeof(LurchPlane) * (size_t)lanes->planes);
     memset(batch->snapshot, 0, sizeof(LurchPlane) * (size_t)lanes->planes);
     batch->plan = plan;
-    batch->step_count_width = 1 + lurch_width(MAX(plan.depth, (uint64_t)lanes->teams));
+    batch->step_count_width = 1 + lurch_width(MAX(plan.depth, (uint64_t)lanes->groups));
     batch->ticks = batch->paths = batch->steps = 0;
     for (int word = 0; word < 2 * LURCH_LANE_WORDS; word++)
         core->random[word % 2][word / 2] = lurch_random(&plan.seed);
 }
 
-/* Moves that the diary's lane has taken in this sweep come before whatever it chooses next. */
+/* Moves that the recorder's lane has taken in this sweep come before whatever it chooses next. */
 static void note_moves(LurchBatch *core) {
-    int lane = core->diary->lane;
+    int lane = core->recorder->lane;
     LurchPlane *taken = &core->planes[core->lanes->first_taken];
     for (int at = 0; at < core->lanes->moves.count; at++)
         if (lurch_has_lane(&taken[at], lane)) {
-            PUSH(core->diary->path, (Pick){PICK_MOVE, core->lanes->moves.items[at]});
+            PUSH(core->recorder->path, (Pick){PICK_MOVE, core->lanes->moves.items[at]});
             taken[at][lane / 64] &= ~(UINT64_C(1) << lane % 64);
         }
 }
 
 void lurch_lanes_note(LurchBatch *core, int choice, int first, int width) {
-    int lane = core->diary->lane;
+    int lane = core->recorder->lane;
     if (!lurch_has_lane(&core->planes[LURCH_PLANE_CHOOSERS], lane))
         return;
     note_moves(core);
-    PUSH(core->diary->path,
+    PUSH(core->recorder->path,
          (Pick){choice, (int64_t)lurch_lane_number(&core->planes[first], width, lane)});
 }
 
@@ -80,8 +80,8 @@ LURCH_INLINE void refill(Batch *batch) {
             core->work += 10 + 5 * (uint64_t)variable->width;
         }
     lurch_lanes_assign(batch->step_count, batch->step_count_width, &fresh, -batch->plan.depth);
-    if (core->diary && lurch_has_lane(&fresh, core->diary->lane))
-        core->diary->path.count = 0;
+    if (core->recorder && lurch_has_lane(&fresh, core->recorder->lane))
+        core->recorder->path.count = 0;
     batch->still |= fresh;
     planes[LURCH_PLANE_GUESSED] &= ~fresh;
     planes[LURCH_PLANE_LIVE] |= planes[LURCH_PLANE_MASK] = fresh;
@@ -89,27 +89,27 @@ LURCH_INLINE void refill(Batch *batch) {
     core->lanes->start(core);
 }
 
-/* Counts turns from a random team on, and takes away those after the low bits of the step_count
+/* Counts turns from a random group on, and takes away those after the low bits of the step_count
  * overflow. It is put in line for each usual width, so that they stay in registers. */
 LURCH_INLINE void turns_cut(Batch *batch, LurchPlane *turns, const LurchPlane *near, int low_bits) {
     LurchPlane step_count[WIDEST_STEP_COUNT], full = {0}, counted = *near;
-    int teams = batch->core->lanes->teams;
-    int team = (int)lurch_below(lurch_mix(batch->plan.seed + batch->ticks), (uint32_t)teams);
+    int groups = batch->core->lanes->groups;
+    int group = (int)lurch_below(lurch_mix(batch->plan.seed + batch->ticks), (uint32_t)groups);
 #pragma GCC unroll 8
     for (int bit = 0; bit < low_bits; bit++)
         step_count[bit] = batch->step_count[bit];
-    for (int count = 0; count < teams; count++, team = team + 1 < teams ? team + 1 : 0) {
-        LurchPlane overflow = turns[team] & counted;
-        turns[team] &= ~full;
+    for (int count = 0; count < groups; count++, group = group + 1 < groups ? group + 1 : 0) {
+        LurchPlane overflow = turns[group] & counted;
+        turns[group] &= ~full;
         lurch_lanes_increment(step_count, low_bits, &overflow);
         full |= overflow;
     }
-    batch->core->work += 3 * (uint64_t)teams * (uint64_t)low_bits;
+    batch->core->work += 3 * (uint64_t)groups * (uint64_t)low_bits;
 }
 
 /* Takes turns away from lanes that could otherwise pass the depth in this sweep. */
-LURCH_INLINE void ration_turns(Batch *batch, LurchPlane *turns, int teams) {
-    int low_bits = lurch_width((uint64_t)teams - 1);
+LURCH_INLINE void ration_turns(Batch *batch, LurchPlane *turns, int groups) {
+    int low_bits = lurch_width((uint64_t)groups - 1);
     LurchPlane near = batch->core->planes[LURCH_PLANE_LIVE];
     for (int bit = low_bits; bit < batch->step_count_width; bit++)
         near &= batch->step_count[bit];
@@ -124,20 +124,20 @@ LURCH_INLINE void ration_turns(Batch *batch, LurchPlane *turns, int teams) {
     }
 }
 
-LURCH_INLINE void deal_turns(Batch *batch, LurchPlane *turns, int teams) {
+LURCH_INLINE void deal_turns(Batch *batch, LurchPlane *turns, int groups) {
     LurchBatch *core = batch->core;
-    if (teams == 1) {
+    if (groups == 1) {
         turns[0] = ~LURCH_NO_LANES;
         return;
     }
     LurchPlane random[2] = {core->random[0], core->random[1]};
 #pragma GCC unroll 2
-    for (int team = 0; team < teams; team++)
-        turns[team] = LURCH_COIN(random);
+    for (int group = 0; group < groups; group++)
+        turns[group] = LURCH_COIN(random);
     core->random[0] = random[0];
     core->random[1] = random[1];
-    if (batch->plan.exact && teams > 0)
-        ration_turns(batch, turns, teams);
+    if (batch->plan.exact && groups > 0)
+        ration_turns(batch, turns, groups);
 }
 
 /* Adds the turns to the step_count, a column at a time. The carries take their place. */
@@ -183,12 +183,12 @@ LURCH_INLINE void sweep(Batch *batch) {
     LurchPlane *planes = core->planes, *turns = &planes[lanes->first_turn];
     batch->ended = planes[LURCH_PLANE_LIVE];
     planes[LURCH_PLANE_ABLE] = LURCH_NO_LANES;
-    deal_turns(batch, turns, lanes->teams);
+    deal_turns(batch, turns, lanes->groups);
     lanes->sweep(core);
-    if (core->diary)
+    if (core->recorder)
         note_moves(core);
-    count_turns(batch, turns, lanes->teams);
-    core->work += TICK_WORK + TEAM_WORK * (uint64_t)lanes->teams;
+    count_turns(batch, turns, lanes->groups);
+    core->work += TICK_WORK + GROUP_WORK * (uint64_t)lanes->groups;
     if (batch->ticks % SNAPSHOT_TICKS == 0)
         take_snapshot(batch);
 }

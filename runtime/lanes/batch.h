@@ -13,7 +13,7 @@ typedef struct {
     bool exact; /* no path passes the depth; otherwise it may finish its sweep */
 } BatchPlan;
 
-struct LurchDiary {
+struct LurchRecorder {
     int lane;
     Path path;
 };
@@ -31,8 +31,8 @@ typedef struct {
 } Batch;
 
 void lurch_batch_init(Batch *batch, const LurchModel *model);
-/* `diary` may be NULL. Keeping one spoils the coverage. */
-void lurch_batch_begin(Batch *batch, BatchPlan plan, struct LurchDiary *diary);
+/* `recorder` may be NULL. Keeping one spoils the coverage. */
+void lurch_batch_begin(Batch *batch, BatchPlan plan, struct LurchRecorder *recorder);
 /* Starts paths in free lanes, or else sweeps once. The planes of faults, LURCH_PLANE_FAULTED and
  * LURCH_PLANE_UNSETTLED then tell of this tick alone. False when every path has ended. */
 bool lurch_batch_tick(Batch *batch);

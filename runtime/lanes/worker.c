@@ -31,11 +31,11 @@ static LaneWorker *worker_new(Walker *walker) {
 }
 
 static Path write_down(LaneWorker *worker, int lane) {
-    struct LurchDiary diary = {.lane = lane};
-    lurch_batch_begin(&worker->scribe, worker->batch.plan, &diary);
+    struct LurchRecorder recorder = {.lane = lane};
+    lurch_batch_begin(&worker->scribe, worker->batch.plan, &recorder);
     while (worker->scribe.ticks < worker->batch.ticks)
         lurch_batch_tick(&worker->scribe);
-    return diary.path;
+    return recorder.path;
 }
 
 static void suspect(LaneWorker *worker, int lane, Cause cause) {

@@ -153,7 +153,7 @@ static Proof explore(const LurchModel *model, Runner *runner, Findings *findings
  * of that data, which the proof did not keep apart, it may be one. So in that case a second proof
  * makes all data part of the identity. That cannot finish if the data is a counter, but then
  * nothing is lost, as counting changes it from any value. Doubt remains only if the model is
- * `fickle`. */
+ * `unobserved_feeds_back`. */
 Proof lurch_prove(Runner *runner, Findings *findings, ProofLimits limits) {
     const LurchModel *model = runner->model;
     uint64_t before = lurch_effort(runner);
@@ -164,6 +164,7 @@ Proof lurch_prove(Runner *runner, Findings *findings, ProofLimits limits) {
     LurchModel whole = *model;
     whole.layout.unobserved = model->layout.step;
     limits.effort = SECOND_LOOK_EFFORT + 2 * (lurch_effort(runner) - before);
-    proof.unsure = explore(&whole, runner, findings, limits).end != PROOF_COMPLETE && model->fickle;
+    proof.unsure = explore(&whole, runner, findings, limits).end != PROOF_COMPLETE &&
+                   model->unobserved_feeds_back;
     return proof;
 }

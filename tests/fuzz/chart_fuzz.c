@@ -1,4 +1,4 @@
-#include "analyse/rivals.h"
+#include "analyse/competitors.h"
 #include "analyse/typos.h"
 #include "fuzz.h"
 #include "read/load.h"
@@ -28,10 +28,10 @@ void fuzz_one(const char *bytes, size_t length) {
     Chart *chart = chart_read(fuzz_file(bytes, length));
     EACH (state, chart->states)
         state_check(chart, state);
-    const Rivals *rivals = rivals_find(chart);
+    const Competitors *competitors = competitors_find(chart);
     EACH (transition, chart->transitions)
-        EACH (rival, rivals[transition->number])
-            REQUIRE(rival.transition != transition);
+        EACH (competitor, competitors[transition->number])
+            REQUIRE(competitor.transition != transition);
     Charts charts = {0};
     PUSH(charts, chart);
     EventTypos typos = typos_find_events(charts);

@@ -2,9 +2,7 @@
 #include "fuzz.h"
 #include "lower/lower.h"
 #include "model/dump.h"
-#include "model/observe.h"
-#include "model/prune.h"
-#include "model/split.h"
+#include "model/passes.h"
 #include "read/load.h"
 
 #include <stdint.h>

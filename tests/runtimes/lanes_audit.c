@@ -16,19 +16,19 @@ typedef struct {
     Batch batch;
     Trial trial;
     LurchState *state;
-    struct LurchDiary diary;
+    struct LurchRecorder recorder;
     uint8_t *met; /* the faults of the path in hand */
     uint64_t paths;
     bool unsettled; /* so the two engines have gone different distances */
 } Audit;
 
 static bool lane_is_in(const Audit *audit, int plane) {
-    return lurch_has_lane(&audit->batch.core->planes[plane], audit->diary.lane);
+    return lurch_has_lane(&audit->batch.core->planes[plane], audit->recorder.lane);
 }
 
 static void path_retake(Audit *audit) {
     Runner *runner = &audit->trial.runner;
-    Path path = audit->diary.path;
+    Path path = audit->recorder.path;
     uint64_t steps = runner->steps;
     memset(runner->run.met, 0, (size_t)runner->model->faults.count);
     int next = lurch_trial_script(&audit->trial, path, 0);
@@ -57,19 +57,19 @@ static void path_audit(Audit *audit) {
         audit->unsettled = true;
         return;
     }
-    lurch_batch_extract(&audit->batch, audit->diary.lane, audit->state);
+    lurch_batch_extract(&audit->batch, audit->recorder.lane, audit->state);
     REQUIRE(SAME_BYTES(audit->state, runner->state, model->layout.hidden, model->layout.step));
-    REQUIRE(runner->made.count == audit->diary.path.count);
-    REQUIRE(runner->ok == lurch_has_lane(&audit->batch.ended, audit->diary.lane));
+    REQUIRE(runner->made.count == audit->recorder.path.count);
+    REQUIRE(runner->ok == lurch_has_lane(&audit->batch.ended, audit->recorder.lane));
     REQUIRE(runner->guessed == lane_is_in(audit, LURCH_PLANE_GUESSED));
     REQUIRE(memcmp(runner->run.met, audit->met, (size_t)model->faults.count) == 0);
 }
 
 static void lane_audit(Audit *audit, BatchPlan plan) {
     const LurchModel *model = audit->trial.runner.model;
-    lurch_batch_begin(&audit->batch, plan, &audit->diary);
+    lurch_batch_begin(&audit->batch, plan, &audit->recorder);
     while (lurch_batch_tick(&audit->batch)) {
-        bool stopped = lurch_has_lane(&audit->batch.ended, audit->diary.lane) ||
+        bool stopped = lurch_has_lane(&audit->batch.ended, audit->recorder.lane) ||
                        lane_is_in(audit, LURCH_PLANE_UNSETTLED);
         for (int fault = 0; fault < model->faults.count; fault++)
             if (lane_is_in(audit, model->lanes->code->first_fault + fault)) {
@@ -91,7 +91,7 @@ static void batch_audit(const LurchModel *model) {
     audit->state = NEW_STATE(model);
     audit->met = NEW(uint8_t, model->faults.count);
     BatchPlan plan = {1, AUDITED_PATHS, AUDITED_DEPTH, .exact = true};
-    for (; audit->diary.lane < LURCH_LANES; audit->diary.lane++)
+    for (; audit->recorder.lane < LURCH_LANES; audit->recorder.lane++)
         lane_audit(audit, plan);
     lurch_batch_begin(&audit->batch, plan, NULL);
     while (lurch_batch_tick(&audit->batch))

@@ -7,9 +7,7 @@
 #include "emit/c_checker.h"
 #include "emit/m4.h"
 #include "model/layout.h"
-#include "model/observe.h"
-#include "model/prune.h"
-#include "model/split.h"
+#include "model/passes.h"
 #include "model/walk.h"
 #include "models.h"
 

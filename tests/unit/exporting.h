@@ -6,7 +6,7 @@
 #include "suite.h"
 
 #include "export/task.h"
-#include "model/observe.h"
+#include "model/passes.h"
 #include "model/walk.h"
 #include "models.h"
 

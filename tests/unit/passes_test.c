@@ -2,8 +2,7 @@
 
 #include "model/dump.h"
 #include "model/effects.h"
-#include "model/observe.h"
-#include "model/prune.h"
+#include "model/passes.h"
 #include "model/total.h"
 #include "models.h"
 

@@ -63,12 +63,12 @@ static void assignment_make_unknown(Action *action, void *context) {
     const char *name = location_root(action->location);
     if (name)
         escape_slot(scope_find(scope, name), true);
-    if (action->kind == ACTION_SCRIPT || node_may_act(action->value))
+    if (action->kind == ACTION_SCRIPT || node_has_side_effects(action->value))
         name_escape_code(scope, action->value);
-    if (node_may_act(action->location))
+    if (node_has_side_effects(action->location))
         name_escape_code(scope, action->location);
     EACH (branch, action->branches)
-        if (node_may_act(branch.condition))
+        if (node_has_side_effects(branch.condition))
             name_escape_code(scope, branch.condition);
 }
 

@@ -110,16 +110,9 @@ bool chart_awaits(const Chart *chart, const char *name) {
 
 /* Adds the transitions whose sources are numbered from `first` to `last`. */
 static void range_gather(Transitions *found, Transitions by_source, int first, int last) {
-    int low = 0, high = by_source.count;
-    while (low < high) {
-        int middle = (low + high) / 2;
-        if (by_source.items[middle]->source->number < first)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (; low < by_source.count && by_source.items[low]->source->number <= last; low++)
-        PUSH(*found, by_source.items[low]);
+    for (int at = transitions_seek(by_source, first);
+         at < by_source.count && by_source.items[at]->source->number <= last; at++)
+        PUSH(*found, by_source.items[at]);
 }
 
 /* States are numbered in document order, so the state's descendants are one range of numbers, and

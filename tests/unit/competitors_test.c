@@ -1,20 +1,21 @@
-#include "analyse/rivals.h"
+#include "analyse/competitors.h"
 #include "read/load.h"
 #include "suite.h"
 
-/* `expected` lists the rivals of one transition by number, with ! if certain and ^ if preempting.
+/* `expected` lists the competitors of one transition by number, with ! if certain and ^ if
+ * preempting.
  */
 static void check(const char *body, int subject, const char *expected) {
     static int made;
     const Chart *chart = chart_read(scratch_file(
-        string_format("rivals%d.scxml", made++),
+        string_format("competitors%d.scxml", made++),
         string_format("<scxml xmlns='http://www.w3.org/2005/07/scxml'>%s<final id='end'/></scxml>",
                       body)));
-    Rivals rivals = rivals_find(chart)[subject];
+    Competitors competitors = competitors_find(chart)[subject];
     Names found = {0};
-    EACH (rival, rivals)
-        PUSH(found, string_format("%d%s%s", rival.transition->number, rival.certain ? "!" : "",
-                                  rival.preempts ? "^" : ""));
+    EACH (competitor, competitors)
+        PUSH(found, string_format("%d%s%s", competitor.transition->number,
+                                  competitor.certain ? "!" : "", competitor.preempts ? "^" : ""));
     ASSERT_CONTAINS(string_format("[%s]", names_join(found, " ")), string_format("[%s]", expected));
 }
 
@@ -60,13 +61,14 @@ static void test_earlier_regions_win_conflicts(void) {
     check(chart, 5, "3 0^");
 }
 
-static void test_the_certain_rival_is_found_among_many(void) {
+static void test_the_certain_competitor_is_found_among_many(void) {
     Text chart = {0};
     for (int i = 0; i < 2000; i++)
         text_print(&chart, "<transition event='a'%s/>", i == 1000 ? "" : " cond='x'");
     check(string_format("<state>%s</state>", text_string(&chart)), 1999, "1000! 0 1 2");
 }
 
-SUITE(rivals, TEST(test_earlier_transitions_of_the_state),
+SUITE(competitors, TEST(test_earlier_transitions_of_the_state),
       TEST(test_eventless_transitions_leave_first), TEST(test_descendants_are_asked_first),
-      TEST(test_earlier_regions_win_conflicts), TEST(test_the_certain_rival_is_found_among_many))
+      TEST(test_earlier_regions_win_conflicts),
+      TEST(test_the_certain_competitor_is_found_among_many))

@@ -6,12 +6,12 @@
  *
  * Transitions are indexed by event descriptor and sorted by source state. The states of a subtree
  * have consecutive numbers, so the candidates in it are found by binary search. */
-#include "analyse/rivals.h"
+#include "analyse/competitors.h"
 
 #include "analyse/domain.h"
 
 enum {
-    MOST_RIVALS = 4,
+    MOST_COMPETITORS = 4,
     /* How far each list of candidates is read, which keeps the search linear. */
     MOST_CANDIDATES = 32
 };
@@ -28,12 +28,12 @@ typedef struct {
     const State **domains;        /* by transition; NULL if it has no target */
     const State **regions;        /* by state: the innermost region that it is in, or is */
     const Transition **eventless; /* by state: its own or an ancestor's, with no guard */
-    const Transition *subject;    /* whose rivals are sought */
-    Rivals found;
+    const Transition *subject;    /* whose competitors are sought */
+    Competitors found;
 } Search;
 
-/* Says whether the candidate is a rival of the subject, and what kind. */
-typedef bool CandidateTest(const Search *search, Rival *candidate);
+/* Says whether the candidate is a competitor of the subject, and what kind. */
+typedef bool CandidateTest(const Search *search, Competitor *candidate);
 
 static bool is_unguarded(const Transition *transition) {
     const Node *condition = transition->condition;
@@ -88,12 +88,12 @@ static void state_index(Search *search, const State *state) {
         eventless || !parent ? eventless : search->eventless[parent->number];
 }
 
-static void rival_add(Search *search, Rival rival) {
+static void competitor_add(Search *search, Competitor competitor) {
     EACH (known, search->found)
-        if (known.transition == rival.transition)
+        if (known.transition == competitor.transition)
             return;
-    if (search->found.count < MOST_RIVALS)
-        PUSH(search->found, rival);
+    if (search->found.count < MOST_COMPETITORS)
+        PUSH(search->found, competitor);
 }
 
 /* The numbers of the source states to look among. */
@@ -101,30 +101,18 @@ typedef struct {
     int first, last;
 } StateRange;
 
-/* The position of the first transition whose source has this number or a higher one. */
-static int list_seek(const Transitions *list, int source) {
-    int low = 0;
-    for (int high = list->count; low < high;) {
-        int middle = low + (high - low) / 2;
-        if (list->items[middle]->source->number < source)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static void list_search(Search *search, const Transitions *list, StateRange range,
                         CandidateTest *test) {
     if (!list)
         return;
-    int start = list_seek(list, range.first);
+    int start = transitions_seek(*list, range.first);
     for (int i = start; i < list->count && i < start + MOST_CANDIDATES; i++) {
-        Rival rival = {.transition = list->items[i]};
-        if (rival.transition->source->number > range.last || search->found.count == MOST_RIVALS)
+        Competitor competitor = {.transition = list->items[i]};
+        if (competitor.transition->source->number > range.last ||
+            search->found.count == MOST_COMPETITORS)
             return;
-        if (test(search, &rival))
-            rival_add(search, rival);
+        if (test(search, &competitor))
+            competitor_add(search, competitor);
     }
 }
 
@@ -145,30 +133,31 @@ static void index_search(Search *search, const Index *index, StateRange range,
     }
 }
 
-/* Whether the rival is enabled on each of the subject's events, as long as its source is active. */
-static bool covers(const Transition *rival, const Transition *subject) {
-    if (!is_unguarded(rival))
+/* Whether the competitor is enabled on each of the subject's events, as long as its source is
+ * active. */
+static bool covers(const Transition *competitor, const Transition *subject) {
+    if (!is_unguarded(competitor))
         return false;
     EACH (descriptor, subject->events)
-        if (!transition_matches(rival, descriptor))
+        if (!transition_matches(competitor, descriptor))
             return false;
     return true;
 }
 
-static bool comes_earlier(const Search *search, Rival *candidate) {
+static bool comes_earlier(const Search *search, Competitor *candidate) {
     if (candidate->transition->number >= search->subject->number)
         return false;
     candidate->certain = covers(candidate->transition, search->subject);
     return true;
 }
 
-static bool always_comes_earlier(const Search *search, Rival *candidate) {
+static bool always_comes_earlier(const Search *search, Competitor *candidate) {
     return comes_earlier(search, candidate) && candidate->certain;
 }
 
 /* A descendant always takes priority. It is sure to be active only if it has no sibling at any
  * level below the source. */
-static bool lies_deeper(const Search *search, Rival *candidate) {
+static bool lies_deeper(const Search *search, Competitor *candidate) {
     const State *state = candidate->transition->source;
     while (state != search->subject->source && state->parent->children.count == 1)
         state = state->parent;
@@ -177,12 +166,12 @@ static bool lies_deeper(const Search *search, Rival *candidate) {
     return true;
 }
 
-static bool conflicts(const Search *search, Rival *candidate) {
-    const Transition *rival = candidate->transition;
+static bool conflicts(const Search *search, Competitor *candidate) {
+    const Transition *competitor = candidate->transition;
     const Transition *subject = search->subject;
     candidate->preempts = true;
-    return rival->targets.count &&
-           (leaves(search, rival, subject->source) || leaves(search, subject, rival->source));
+    return competitor->targets.count && (leaves(search, competitor, subject->source) ||
+                                         leaves(search, subject, competitor->source));
 }
 
 /* Of two that conflict, the one in the earlier region wins. */
@@ -196,16 +185,16 @@ static void regions_search(Search *search) {
     }
 }
 
-static Rivals rivals_of(Search *search, const Transition *subject) {
+static Competitors competitors_of(Search *search, const Transition *subject) {
     const State *source = subject->source;
     StateRange own = {source->number, source->number};
     StateRange below = {source->number + 1, source->last};
     search->subject = subject;
-    search->found = (Rivals){0};
+    search->found = (Competitors){0};
     index_search(search, &search->unguarded, own, always_comes_earlier);
     if (subject->events.count && search->eventless[source->number])
-        rival_add(search,
-                  (Rival){.transition = search->eventless[source->number], .certain = true});
+        competitor_add(
+            search, (Competitor){.transition = search->eventless[source->number], .certain = true});
     index_search(search, &search->all, own, comes_earlier);
     index_search(search, &search->unguarded, below, lies_deeper);
     index_search(search, &search->all, below, lies_deeper);
@@ -214,14 +203,14 @@ static Rivals rivals_of(Search *search, const Transition *subject) {
     return search->found;
 }
 
-Rivals *rivals_find(const Chart *chart) {
+Competitors *competitors_find(const Chart *chart) {
     Search search = {.domains = NEW_ARRAY(const State *, chart->transitions.count),
                      .regions = NEW_ARRAY(const State *, chart->states.count),
                      .eventless = NEW_ARRAY(const Transition *, chart->states.count)};
     EACH (state, chart->states)
         state_index(&search, state);
-    Rivals *rivals = NEW_ARRAY(Rivals, chart->transitions.count);
+    Competitors *competitors = NEW_ARRAY(Competitors, chart->transitions.count);
     EACH (transition, chart->transitions)
-        rivals[transition->number] = rivals_of(&search, transition);
-    return rivals;
+        competitors[transition->number] = competitors_of(&search, transition);
+    return competitors;
 }

@@ -1,0 +1,20 @@
+/* The formats that a run can be converted to. */
+#ifndef CONVERT_FORMATS_H
+#define CONVERT_FORMATS_H
+
+#include "convert/run.h"
+
+/* As JUnit XML: one test case for each finding, and one for the search.
+ * It has a failure or an error exactly when the run's exit status was not 0. */
+Text junit_write(const Run *run);
+
+/* As a SARIF 2.1.0 log: one result for each finding, with its trace as a code flow.
+ * It has a result or a notification of level `error` exactly when the exit status was not 0. */
+Text sarif_write(const Run *run);
+
+/* As one page that needs no other file. All of its content is in the markup; its script adds
+ * only the stepper and the zoom.
+ * `templates` is the folder that holds report.css, report.js and the m4 templates. */
+Text html_write(const Run *run, const char *templates);
+
+#endif

@@ -64,22 +64,7 @@ static inline uint64_t real_code(double value) {
 #define SET_REAL(name, value) STORE(double, real_code, state->name, KEY_##name, canonical(value))
 #define SET_REAL_AT(name, at, value)                                                               \
     STORE(double, real_code, state->name[at], KEYS_##name[at], canonical(value))
-#ifndef SMALL_CODE
 #define SET(name, value) STORE(int64_t, (uint64_t), state->name, KEY_##name, value)
-#else /* A call is slower to run, but takes a third off the time to compile. */
-#define SET(name, value) store(state, offsetof(State, name), SIZE(state->name), KEY_##name, value)
-#define SIZE(place) _Generic(place, uint8_t : 0, default : (int)sizeof place)
-OUTLINE void store(STATE, size_t offset, int size, uint64_t key, int64_t value) {
-    void *place = (char *)state + offset;
-    switch (size) {
-    case 0: STORE(int64_t, (uint64_t), *(uint8_t *)place, key, value); break;
-    case 1: STORE(int64_t, (uint64_t), *(int8_t *)place, key, value); break;
-    case 2: STORE(int64_t, (uint64_t), *(int16_t *)place, key, value); break;
-    case 4: STORE(int64_t, (uint64_t), *(int32_t *)place, key, value); break;
-    default: STORE(int64_t, (uint64_t), *(int64_t *)place, key, value);
-    }
-}
-#endif
 
 /* Adds to `hash` the `count` values of one type that lie together from the field `first` on. */
 #define HASH(type, code, first, count, key)                                                        \

@@ -134,6 +134,8 @@ put_when(the_standalone, `// It holds its own runtime, so "cc FILE.c -lm" builds
 
 ')m4_dnl
 #include "lurch_prelude.h"
+put_when(the_standalone, `', `#include "lurch_small_code.h"
+')m4_dnl
 put_when(the_math, `
 #include <math.h>
 ')

@@ -14,8 +14,7 @@ Home home_find(const char *program);
 /* The content of one of those files. Exits 3 if it cannot be read. */
 Text home_load(const char *path);
 
-/* A standalone checker's source, with each file of the runtime that it includes put in its place.
- */
+/* A standalone checker's source, with each runtime file that it includes put in its place. */
 Text home_embed_runtime(Home home, Text source);
 
 #endif

@@ -1,5 +1,4 @@
-/* The user's files: reading them, keeping them from being overwritten, and listing them for Make.
- */
+/* The user's files: reading them, protecting them from outputs, and listing them for Make. */
 #ifndef DRIVE_INPUTS_H
 #define DRIVE_INPUTS_H
 

@@ -169,6 +169,11 @@ static const char *place(const Describer *describer, Location at) {
     return in_chart ? string_format("{chart_file, %d}", at.line) : c_place(at);
 }
 
+/* A standalone checker prints a finding's message as a comment in a trace, which is one line. */
+static const char *message_spell(const Describer *describer, const char *message) {
+    return c_string(describer->standalone ? string_squeeze(message) : message);
+}
+
 static const char *state_name(const Describer *describer, int state) {
     return c_number(describer->expressions->states, state);
 }
@@ -290,8 +295,9 @@ static void faults_add(Describer *describer, const Model *model) {
         evident[fault] = true;
     EACH (fault, model->faults)
         m4_call(&rows, "put_fault_row", "ccccccb", rule_constant(fault.rule),
-                place(describer, fault.at), c_string(fault.message), c_string(fault.hint),
-                c_string(fault.event), state_name(describer, fault.state), evident[fault_at]);
+                place(describer, fault.at), message_spell(describer, fault.message),
+                c_string(fault.hint), c_string(fault.event), state_name(describer, fault.state),
+                evident[fault_at]);
     table_add(describer, "faults", "LurchFault", &rows, model->faults.count);
 }
 
@@ -347,7 +353,7 @@ static void liveness_add(Text *input, Describer *describer, const Model *model) 
         int may_stop = condition_number(describer, obligation.may_stop);
         m4_call(&rows, "put_obligation", "cddddbcc", rule_constant(obligation.rule),
                 obligation.claim, asked, met, may_stop, obligation.may_wait,
-                place(describer, claim->at), c_string(claim->text));
+                place(describer, claim->at), message_spell(describer, claim->text));
     }
     table_add(describer, "obligations", "LurchObligation", &rows, liveness->obligations.count);
 }

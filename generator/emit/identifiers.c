@@ -10,8 +10,7 @@ static bool is_alphanumeric(char byte) {
            (byte >= '0' && byte <= '9');
 }
 
-/* Each run of other bytes becomes one `_`. So a stem never has `__`, which can then mark a repeat.
- */
+/* Each run of other bytes becomes one `_`. So no stem has `__`, which can then mark a repeat. */
 static const char *stem_make(const char *prefix, const char *name) {
     char stem[LONGEST_STEM + 2];
     size_t start = strlen(prefix), length = start;
@@ -57,6 +56,7 @@ Identifiers identifiers_make(const Model *model) {
                          .procedures = NEW_ARRAY(const char *, model->procedures.count),
                          .states = NEW_ARRAY(const char *, model->states.count),
                          .states_by_value = NEW_ARRAY(Numbers, model->variables.count)};
+    identifier_add(&names, "at", "quick_exit"); /* taken by <stdlib.h> in a standalone checker */
     EACH (variable, model->variables)
         names.variables[variable_at] =
             identifier_add(&names, prefixes[variable->role], variable->name);

@@ -124,5 +124,5 @@ int lurch_main(const LurchModel *model, int argc, char **argv) {
         errors += witness->error;
     }
     printf("# errors: %d, in %llu random paths, which are no proof\n", errors, values[0]);
-    return fflush(stdout) != 0 ? 3 : errors > 0;
+    return fflush(stdout) != 0 || ferror(stdout) ? 3 : errors > 0;
 }

@@ -1,7 +1,7 @@
 """What a release wrote or read must open in every later one.
 
-Each folder of tests/released is named for a release. That release wrote its report.json, its traces,
-which are each named for their rule, and its init.lurch. Never write those files again.
+Each folder of tests/released is named for a release. That release wrote its report.json, its
+traces, which are each named for their rule, and its init.lurch. Never write those files again.
 """
 
 import json

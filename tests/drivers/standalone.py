@@ -1,5 +1,4 @@
-"""Tests of `lurch gen --standalone`: a checker that `cc` alone builds, and that judges as lurch does.
-"""
+"""Tests of `lurch gen --standalone`: `cc` alone builds the checker, and it judges as lurch does."""
 
 import os
 import re
@@ -17,7 +16,7 @@ DRAWBRIDGE = str(PROJECT / "examples/drawbridge.scxml")
 COMPILER = shlex.split(os.environ.get("LURCH_CC", "cc"))
 FLAGS = os.environ.get("LURCH_CFLAGS", "").split()
 MOST_ADDED_LINES = 1100
-# Between them, these have each kind of finding and of line in a trace, and each excuse for an error.
+# Together these have each kind of finding and of line in a trace, and each excuse for an error.
 JUDGED = """findings/deadlock_at_start findings/deadlock_busy findings/deadlock_host_action
     findings/no_progress_by_one_payload findings/fair_machines findings/ignore_only_there
     findings/leads_to findings/livelock_eventless findings/livelock_self_send
@@ -72,6 +71,22 @@ def test_philosophers_deadlock_and_starve(directory: Path) -> None:
     expect_equal(findings(hungry, directory, "--paths", "20"), {"error[no-progress]"}, "findings")
 
 
+def test_a_state_may_be_named_like_a_function_of_the_c_library(directory: Path) -> None:
+    (directory / "exit.scxml").write_text(
+        '<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0">'
+        '<state id="quick_exit"/></scxml>')
+    build(["exit.scxml"], directory, COMPILER + FLAGS)
+    expect_equal(findings(["exit.scxml"], directory), {"warning[sink]"}, "findings")
+
+
+def test_a_condition_of_several_lines_stays_in_its_comment(directory: Path) -> None:
+    chart = family_write("philosophers-safe 5", directory)
+    for setting, kind in ("--invariant", "error[invariant]"), ("--progress", "error[no-progress]"):
+        arguments = [chart, setting, "In('eating0') &&\n\n!In('eating1')"]
+        build(arguments, directory, COMPILER + FLAGS)
+        expect_equal(findings(arguments, directory, "--paths", "20"), {kind}, "findings")
+
+
 def test_options(directory: Path) -> None:
     build([DRAWBRIDGE], directory, COMPILER + FLAGS)
     few = ("./alone", "--paths=1", "--depth", "300")
@@ -85,9 +100,12 @@ def test_options(directory: Path) -> None:
 
 
 def test_the_runtime_is_tiny(directory: Path) -> None:
-    for chart in (DRAWBRIDGE, CHARTS / "findings/sink.scxml"):
+    """The least chart adds the most, since it has the fewest tables to leave out."""
+    (directory / "least.scxml").write_text(
+        '<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0"><final id="end"/></scxml>')
+    for chart in (DRAWBRIDGE, "least.scxml"):
         plain, alone = (lurch("gen", chart, *flag, "-o", "-", directory=directory).output
-                        for flag in ([], ["--standalone"]))
+                        for flag in ((), ("--standalone",)))
         added = alone.count("\n") - plain.count("\n")
         expect(0 < added <= MOST_ADDED_LINES, f"it adds {added} lines to {chart}")
         expect('#include "' not in alone, "it needs a file of lurch's")

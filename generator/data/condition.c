@@ -64,8 +64,8 @@ static bool *decides_effects(const Scope *scope, const Node *choice) {
 }
 
 static Scope *deciding_scope(Scope *scope, const Node *choice) {
-    bool is_counter_step = scope->use == USE_OUTPUT && *decides_effects(scope, choice);
-    return is_counter_step ? scope_for_effects(scope) : scope;
+    bool matters = scope->use == USE_OUTPUT && *decides_effects(scope, choice);
+    return matters ? scope_for_effects(scope) : scope;
 }
 
 /* The condition that decides between the two sides, as a tree, so that it can be guessed. */

@@ -1,6 +1,6 @@
 /* Facts: what is known at one point of the code, and not everywhere. A fact says that a slot has
- * been assigned, or that a variable lies in a range until its next store. Without the ranges, `if
- * (n < 3) n = n + 1` would make `n` look unbounded. */
+ * been assigned, or that a variable lies in a range until its next store. Without the ranges, `n`
+ * would look unbounded in `if (n < 3) n = n + 1`. */
 #ifndef DATA_FACT_H
 #define DATA_FACT_H
 

@@ -179,7 +179,7 @@ static Expr *equals_another(const Scope *scope, const Node *condition, int memo)
     Constant constant = condition->b->constant;
     TABLE(Comparisons, by_operand, UNTIL_RESTART);
     Comparisons *all = RECORD(by_operand, TEXT_KEY(condition->a->text, scope->datamodel));
-    LIST(Expr *) others = {0};
+    Exprs others = {0};
     bool known = false;
     EACH (other, *all) {
         bool alike = constant_truth(constant_binary(OPERATOR_EQUAL, other.constant, constant)) ||
@@ -190,7 +190,7 @@ static Expr *equals_another(const Scope *scope, const Node *condition, int memo)
     }
     if (!known)
         PUSH(*all, (Comparison){memo, constant});
-    return expr_join(EXPR_OR, others.items, others.count);
+    return expr_any(others);
 }
 
 static Expr *guess_remembered(const Scope *scope, Node *condition, const char *text) {

@@ -97,12 +97,10 @@ static bool has_unbounded_strings(const Slot *slot) {
 }
 
 static void unbounded_strings_note(Slot *slot) {
-    const char *name = slot->key ? slot->key : "";
-    Slots *namesakes = map_get(&pass.unbounded_strings, name);
     if (has_unbounded_strings(slot))
         return;
-    if (!namesakes)
-        map_put(&pass.unbounded_strings, name, namesakes = NEW(Slots));
+    Slots *namesakes =
+        map_get_or_new(&pass.unbounded_strings, slot->key ? slot->key : "", sizeof(Slots));
     PUSH(*namesakes, slot);
     pass.unbounded_count++;
 }
@@ -253,13 +251,13 @@ static void overflow_check(Code *code, const Slot *slot, Value value) {
 }
 
 static void strings_check(Code *code, const Slot *slot, Value value) {
-    LIST(Expr *) foreign = {0};
+    Exprs foreign = {0};
     EACH (tag, value.type.tags)
         if (!ids_contain(slot->type.tags, tag))
             PUSH(foreign, value_has_tag(value, tag));
     if (foreign.count)
         code_fault_when(
-            code, expr_join(EXPR_OR, foreign.items, foreign.count),
+            code, expr_any(foreign),
             pass_cut(slot->at, string_format("'%s' takes too many strings", slot_name(slot))));
 }
 

@@ -21,7 +21,7 @@ typedef enum {
 /* Any of the parts may be left zero. */
 typedef struct {
     const void *of[4]; /* compared by identity */
-    const char *text;  /* compared by content; it must outlive the table */
+    const char *text;  /* compared by content; it must last until the next restart */
     Location at;
     int64_t number;
 } Key;

@@ -20,8 +20,8 @@ typedef struct {
     const char *name; /* an identifier */
     const char *comment;
     Expr *asked, *met, *stops;
-    Expr
-        *not_ignored; /* it is reported only if this holds at the stop, or somewhere in the cycle */
+    /* It is reported only if this holds at the stop, or somewhere in the cycle. */
+    Expr *not_ignored;
 } ObligationCheck;
 
 typedef struct {

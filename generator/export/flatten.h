@@ -7,11 +7,10 @@
 
 typedef struct {
     const Task *task;
-    Variable *ended;   /* a fault has ended the path */
-    Variable *element; /* counts through an array */
-    PointerMap
-        bounded;  /* for each variable that was narrowed, the fault of outgrowing it, plus 1 */
-    int64_t size; /* of all the flat code so far */
+    Variable *ended;    /* a fault has ended the path */
+    Variable *element;  /* counts through an array */
+    PointerMap bounded; /* for each narrowed variable, the fault of outgrowing it, plus 1 */
+    int64_t size;       /* of all the flat code so far */
     struct Copy *copies;
 
     /* The caller sets these, for the code that it flattens next. */

@@ -7,8 +7,8 @@
 /* What slicing adds to the model. Another checker has no marks, so the ones that it needs become
  * scratch variables that are set to 1. Each of those is NULL if no code sets it. */
 typedef struct {
-    Variable
-        *acted; /* on the host, or by a write to unobserved data; either rules out a deadlock */
+    /* The step acted on the host or wrote unobserved data, either of which rules out a deadlock. */
+    Variable *acted;
     Variable *self_sent;
     Variable *fired;    /* is kept only if cycles matter */
     bool cycles_matter; /* the model has obligations */

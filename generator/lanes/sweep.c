@@ -330,6 +330,6 @@ void sweep_define(Text *input, const Sweep *sweep) {
     m4_define_table(input, "moves", &moves, sweep->moves.count);
     m4_define_table(input, "witnesses", &witnesses, masker->witnesses.count);
     m4_define_number(input, "planes", masker->circuit->planes.count);
-    m4_define_number(input, "groups", sweep->groups.count); /* the runtime's word for them */
+    m4_define_number(input, "groups", sweep->groups.count);
     variables_define(input, sweep);
 }

@@ -154,8 +154,8 @@ typedef struct {
     Names assumptions;
     bool doubtful; /* control flow was skipped, or the chart is a fragment */
     bool sampled;  /* some inputs are only samples, so a part that they miss is not proved dead */
-    bool unobserved_feeds_back; /* unobserved data may decide whether a step changes unobserved data
-                                 */
+    /* Unobserved data may decide whether a step changes unobserved data. */
+    bool unobserved_feeds_back;
 } Model;
 
 Variable *model_add_variable(Model *model, const char *name, Role role, int64_t low, int64_t high);

@@ -12,8 +12,8 @@
 typedef struct Node Node;
 struct Node {
     bool reached;
-    LIST(Node *) needs;  /* the nodes that it depends on */
-    LIST(Expr *) inputs; /* it also depends on the variables that these read */
+    LIST(Node *) needs; /* the nodes that it depends on */
+    Exprs inputs;       /* it also depends on the variables that these read */
 };
 
 /* The statements around the one in hand, from the innermost. */
@@ -110,7 +110,7 @@ static void read_reach(Expr *read, void *context) {
 }
 
 /* In `n = n + step`, only the step decides whether n changes. Leaving out the read of n keeps a
- * plain counter from making the model unobserved_feeds_back. */
+ * plain counter from setting Model.unobserved_feeds_back. */
 static Expr *without_own_count(const Graph *graph, const Node *node, Expr *input) {
     bool counts = (input->kind == EXPR_ADD || input->kind == EXPR_SUBTRACT) && !input->real &&
                   input->a->kind == EXPR_VARIABLE && !input->a->a &&

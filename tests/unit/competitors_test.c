@@ -3,8 +3,7 @@
 #include "suite.h"
 
 /* `expected` lists the competitors of one transition by number, with ! if certain and ^ if
- * preempting.
- */
+ * preempting. */
 static void check(const char *body, int subject, const char *expected) {
     static int made;
     const Chart *chart = chart_read(scratch_file(

@@ -24,41 +24,16 @@ static void test_the_entry_set_has_ancestors_and_defaults_in_document_order(void
 }
 
 static void test_the_exit_set_is_left_in_reverse_document_order(void) {
-    Run *run = body_run(
-        ORDER "<parallel id='p'>" ON_EXIT(5) "<state id='l'>" ON_EXIT(4) "<state id='l1'>" ON_EXIT(
-            3) "<transition event='go' "
-               "target='out'>" NOTE(6) "</transition></"
-                                       "state></state>"
-                                       "<state "
-                                       "id='r'"
-                                       ">" ON_EXIT(2) "<state id='r1'>" ON_EXIT(1) "</"
-                                                                                   "state></"
-                                                                                   "state></"
-                                                                                   "parallel"
-                                                                                   ">"
-                                                                                   "<state "
-                                                                                   "id='out'"
-                                                                                   "><"
-                                                                                   "onentry"
-                                                                                   ">" NOTE(7) "<"
-                                                                                               "/"
-                                                                                               "o"
-                                                                                               "n"
-                                                                                               "e"
-                                                                                               "n"
-                                                                                               "t"
-                                                                                               "r"
-                                                                                               "y"
-                                                                                               ">"
-                                                                                               "<"
-                                                                                               "/"
-                                                                                               "s"
-                                                                                               "t"
-                                                                                               "a"
-                                                                                               "t"
-                                                                                               "e"
-                                                                                               ">",
-        "");
+    const char *left = string_format("<state id='l'>%s<state id='l1'>%s"
+                                     "<transition event='go' target='out'>%s</transition>"
+                                     "</state></state>",
+                                     ON_EXIT(4), ON_EXIT(3), NOTE(6));
+    const char *right =
+        string_format("<state id='r'>%s<state id='r1'>%s</state></state>", ON_EXIT(2), ON_EXIT(1));
+    const char *body = string_format("%s<parallel id='p'>%s%s%s</parallel>"
+                                     "<state id='out'><onentry>%s</onentry></state>",
+                                     ORDER, ON_EXIT(5), left, right, NOTE(7));
+    Run *run = body_run(body, "");
     run_step(run, "go", "");
     ASSERT_TEXT(run_data(run, "order"), "1234567");
 }

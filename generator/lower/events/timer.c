@@ -133,13 +133,13 @@ static const Routine *removal_routine(void) {
 
 /* Runs `body` for each pending timer whose event is one of these, with its index in `counter`. */
 static void timers_visit(Code *code, Events events, Variable *counter, Code body) {
-    LIST(Expr *) tests = {0};
+    Exprs tests = {0};
     Expr *at = expr_variable(counter);
     EACH (event, events)
         PUSH(tests, expr_is(queue_entry(timers(), at), event->number));
     Stmt *loop = timers_loop(code, counter);
     code_assign(&loop->body, counter, expr_plus(at, -1));
-    code_when(&loop->body, expr_join(EXPR_OR, tests.items, tests.count), body);
+    code_when(&loop->body, expr_any(tests), body);
     code_close(code, loop);
 }
 

@@ -22,8 +22,6 @@
 /* If one variable tells apart the sources of more transitions than this, its value is looked up. */
 enum { MOST_TESTED = 64 };
 
-typedef LIST(Expr *) Terms;
-
 typedef struct {
     int value;
     const Transition *transition;
@@ -69,12 +67,12 @@ static Expr *group_look_up(Instance *instance, Group group) {
     qsort(candidates, (size_t)count, sizeof *candidates, candidate_order);
     for (int at = 0; at < count;) {
         int value = candidates[at].value;
-        Terms terms = {0};
+        Exprs terms = {0};
         for (; at < count && candidates[at].value == value; at++)
             PUSH(terms, transition_may_hold(instance, candidates[at].transition));
         if (covered + 1 < value)
             PUSH(rows, (LookupRow){covered + 1, expr_integer(0)});
-        PUSH(rows, (LookupRow){value, expr_join(EXPR_OR, terms.items, terms.count)});
+        PUSH(rows, (LookupRow){value, expr_any(terms)});
         covered = value;
     }
     if (covered < group.indicator->high) {
@@ -86,7 +84,7 @@ static Expr *group_look_up(Instance *instance, Group group) {
 
 Expr *transitions_may_fire(Instance *instance, Transitions transitions) {
     Groups groups = groups_gather(instance, transitions);
-    Terms terms = {0};
+    Exprs terms = {0};
     EACH (group, groups) {
         if (group.candidates.count > MOST_TESTED) {
             PUSH(terms, group_look_up(instance, group));
@@ -95,7 +93,7 @@ Expr *transitions_may_fire(Instance *instance, Transitions transitions) {
         EACH (candidate, group.candidates)
             PUSH(terms, transition_may_fire(instance, candidate.transition));
     }
-    return expr_join(EXPR_OR, terms.items, terms.count);
+    return expr_any(terms);
 }
 
 /* Up to this many transitions of the wider descriptors are compiled again for a narrower one. */
@@ -107,7 +105,7 @@ static bool shares_wider_code(const Descriptor *descriptor) {
 
 /* The descriptor's own transitions, and those of wider descriptors whose sources can be active at
  * the same time as theirs. */
-static Transitions competitors_find(const Descriptor *descriptor) {
+static Transitions candidates_find(const Descriptor *descriptor) {
     Transitions found = {0};
     int wider_count = descriptor_transitions(descriptor->wider).count;
     EACH (own, descriptor->own) {
@@ -127,12 +125,12 @@ static Procedure *dispatch_build(Instance *instance, const Descriptor *descripto
     Code body = {0};
     if (shares_wider_code(descriptor)) {
         Code compete = {0}, wider = {0};
-        LIST(Expr *) sources = {0};
+        Exprs sources = {0};
         EACH (transition, descriptor->own)
             PUSH(sources, state_is_active(instance, transition->source));
-        select_and_fire(&compete, instance, competitors_find(descriptor));
+        select_and_fire(&compete, instance, candidates_find(descriptor));
         descriptor_dispatch(&wider, instance, descriptor->wider);
-        code_if(&body, expr_join(EXPR_OR, sources.items, sources.count), compete, wider);
+        code_if(&body, expr_any(sources), compete, wider);
     } else {
         select_and_fire(&body, instance, descriptor_transitions(descriptor));
     }

@@ -96,11 +96,11 @@ static void leftovers_check(const Scope *scope, const Invocation *invocation) {
     Queue *queue = queue_external(invocation->parent);
     if (invocation->invoke->id || !invocation->invoke->finalize.count)
         return;
-    LIST(Expr *) tests = {0};
+    Exprs tests = {0};
     EACH (event, queue->events)
         for (int i = 0; i < queue->capacity && string_equal(event->invoke_id, invocation->id); i++)
             PUSH(tests, expr_is(queue_entry(queue, expr_integer(i)), event->number));
-    code_fault_when(scope->code, expr_join(EXPR_OR, tests.items, tests.count),
+    code_fault_when(scope->code, expr_any(tests),
                     pass_cut(invocation->invoke->at, "an <invoke> with <finalize> and no id starts "
                                                      "again while its old events are queued"));
 }

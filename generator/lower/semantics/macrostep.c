@@ -165,11 +165,11 @@ void macrostep_continue(Code *code, Instance *instance) {
 
 Expr *instance_reacts_to_any_event(Instance *instance) {
     Transitions eventless = transitions_eventless(instance->chart);
-    LIST(Expr *) sources = {0};
+    Exprs sources = {0};
     EACH (transition, eventless) {
         Guard guard = transition_guard(instance, transition);
         if (guard.work || guard.reads_event)
             PUSH(sources, state_is_active(instance, transition->source));
     }
-    return expr_join(EXPR_OR, sources.items, sources.count);
+    return expr_any(sources);
 }

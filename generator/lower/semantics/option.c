@@ -35,15 +35,15 @@ static const char *option_describe(Option option, int detail) {
 static void options_label(Options options) {
     enum { MOST_DETAIL = 3 };
     for (int detail = 0; detail <= MOST_DETAIL; detail++) {
-        Map uses = {0};
+        Map seen = {0}, repeated = {0};
         const char **labels = NEW_ARRAY(const char *, options.count);
         EACH (option, options) {
             labels[option_at] = option.label ? option.label : option_describe(option, detail);
-            map_put(&uses, labels[option_at],
-                    map_get(&uses, labels[option_at]) ? (void *)&uses : labels);
+            if (!map_add(&seen, labels[option_at]))
+                map_add(&repeated, labels[option_at]);
         }
         for (int i = 0; i < options.count; i++)
-            if (detail == MOST_DETAIL || map_get(&uses, labels[i]) != &uses)
+            if (detail == MOST_DETAIL || !map_get(&repeated, labels[i]))
                 options.items[i].label = labels[i];
     }
 }

@@ -100,7 +100,7 @@ static Expr *take_move_add(Instance *instance) {
  * one. */
 static void timer_deliver(Code *code, Instance *instance, Events timed) {
     Events own = {0};
-    LIST(Expr *) tests = {0};
+    Exprs tests = {0};
     EACH (event, timed)
         if (event->recipient == instance) {
             PUSH(own, event);
@@ -110,8 +110,7 @@ static void timer_deliver(Code *code, Instance *instance, Events timed) {
         return;
     Code take = {0};
     macrostep_take_any(&take, instance, own);
-    Expr *is_own =
-        own.count == timed.count ? expr_integer(1) : expr_join(EXPR_OR, tests.items, tests.count);
+    Expr *is_own = own.count == timed.count ? expr_integer(1) : expr_any(tests);
     code_when(code, expr_and(is_own, instance_is_alive(instance)), take);
 }
 

@@ -115,7 +115,7 @@ static Code region_fire(const Step *step, const Region *region, bool conflicting
 static void conflicting_fire(const Step *step, Code *code) {
     Variable *next = pass_variable("next", ROLE_SCRATCH, 0, step->count);
     Stmt *loop = stmt_open(STMT_LOOP), *by_region = stmt_switch(expr_variable(next));
-    LIST(Expr *) waiting = {0};
+    Exprs waiting = {0};
     Names labels = {0};
     for (int i = 0; i < step->count; i++) {
         const Region *region = &step->regions[i];
@@ -161,7 +161,7 @@ static Code offers_fix(Input *only) {
 static Expr *offers_choose(const Step *step, Code *code) {
     static const char *answers[] = {"no", "yes"};
     Inputs inputs = inputs_all();
-    LIST(Expr *) wanted = {0};
+    Exprs wanted = {0};
     EACH (input, inputs) {
         Variable *flag = offer_flag(input);
         Code choose = {0}, offer = {0};
@@ -178,7 +178,7 @@ static Expr *offers_choose(const Step *step, Code *code) {
         code_when(&choose, expr_variable(flag), offer);
         code_when(code, wanted.items[wanted.count - 1], choose);
     }
-    return expr_join(EXPR_OR, wanted.items, wanted.count);
+    return expr_any(wanted);
 }
 
 /* Each step moves every region that can move, so for fairness they are all one machine. */

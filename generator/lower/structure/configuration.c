@@ -165,7 +165,7 @@ Expr *state_is_active(Instance *instance, const State *state) {
 }
 
 static Expr *final_test_build(Instance *instance, const State *state) {
-    LIST(Expr *) terms = {0};
+    Exprs terms = {0};
     bool parallel = state->kind == STATE_PARALLEL;
     EACH (child, state->children)
         if (parallel || child->kind == STATE_FINAL)

@@ -81,7 +81,7 @@ static void test_large_code_is_judged_exactly(void) {
     CU_ASSERT_STRING_EQUAL(conflicts_of(model, "012", codes), "101");
 }
 
-SUITE(lower_conflict, TEST(test_a_conflict_needs_a_write_and_another_machine),
+SUITE(conflict, TEST(test_a_conflict_needs_a_write_and_another_machine),
       TEST(test_calls_are_followed_and_unused_procedures_are_not),
       TEST(test_the_options_of_a_choice_are_reads), TEST(test_only_the_stable_state_counts),
       TEST(test_large_code_is_judged_exactly))

@@ -392,6 +392,25 @@ static void test_random_programs_keep_their_meaning(void) {
     }
 }
 
+/* A `continue` would go on with the inner loop, and then `laps` would pass 1. */
+static void test_an_inner_loop_can_end_a_lap_of_the_outer(void) {
+    Model *model = model_blank("laps");
+    Variable *laps = data_add(model, "laps", 3);
+    Stmt *outer = stmt_open(STMT_LOOP), *lap = stmt_open(STMT_BLOCK), *inner = stmt_open(STMT_LOOP);
+    code_assign(&inner->body, laps, successor(laps));
+    code_leave_when(&inner->body, equals(laps, 1), lap);
+    code_leave_when(&inner->body, equals(laps, 2), inner);
+    code_close(&lap->body, inner);
+    code_set(&lap->body, laps, 3);
+    code_leave_when(&outer->body, expr_not(equals(laps, 0)), outer);
+    code_close(&outer->body, lap);
+    Code body = {0};
+    code_close(&body, outer);
+    move_add(model, LURCH_MOVE_TRANSITION, equals(laps, 0), body);
+    claim_add(model, LURCH_CLAIM_INVARIANT, expr_between(expr_variable(laps), 0, 1));
+    ASSERT_CONTAINS(audit(model), "steps 50 faults 0");
+}
+
 /* A move assigns a temporary, calls a procedure, and reads the temporary. */
 static const char *source_with_callee(bool assigns, bool reads) {
     Model *model = model_blank("flow");
@@ -502,6 +521,7 @@ SUITE(emit, TEST(test_direct_and_tracked_moves_keep_guards_fresh),
       TEST(test_microsteps_and_queues_keep_guards_fresh), TEST(test_tables_give_the_same_guards),
       TEST(test_splitting_changes_no_behaviour), TEST(test_cases_that_share_a_body_do_the_same),
       TEST(test_random_programs_keep_their_meaning),
+      TEST(test_an_inner_loop_can_end_a_lap_of_the_outer),
       TEST(test_only_a_temporary_that_stays_in_its_function_is_a_local),
       TEST(test_a_choice_that_nothing_reads_is_still_made),
       TEST(test_the_layout_sorts_by_section_and_then_by_width),

@@ -32,19 +32,16 @@ const char *fuzz_file(const char *bytes, size_t length) {
 
 static void node_check(Node *node, void *root) {
     REQUIRE(node->text || node->kind == NODE_DOCUMENT);
-    switch (node->kind) {
-    case NODE_INVALID: REQUIRE(node == root && node->name); break;
-    case NODE_CONSTANT: REQUIRE(constant_show(node->constant)); break;
-    case NODE_NAME:
-    case NODE_DECLARE: REQUIRE(node->name && *node->name); break;
-    case NODE_OBJECT: REQUIRE(node->names.count == node->items.count); break;
-    case NODE_UNARY: REQUIRE(node->a && node->op != OPERATOR_NONE); break;
-    case NODE_BINARY: REQUIRE(node->a && node->b && node->op >= OPERATOR_ADD); break;
-    case NODE_ASSIGN:
-    case NODE_UPDATE: REQUIRE(node->a->kind == NODE_NAME || node->a->kind == NODE_MEMBER); break;
-    case NODE_FUNCTION: REQUIRE(node->a->kind == NODE_BLOCK); break;
-    default: break;
-    }
+    NodeKind kind = node->kind;
+    REQUIRE(kind != NODE_INVALID || (node == root && node->name));
+    REQUIRE(kind != NODE_CONSTANT || constant_show(node->constant));
+    REQUIRE((kind != NODE_NAME && kind != NODE_DECLARE) || (node->name && *node->name));
+    REQUIRE(kind != NODE_OBJECT || node->names.count == node->items.count);
+    REQUIRE(kind != NODE_UNARY || (node->a && node->op != OPERATOR_NONE));
+    REQUIRE(kind != NODE_BINARY || (node->a && node->b && node->op >= OPERATOR_ADD));
+    REQUIRE((kind != NODE_ASSIGN && kind != NODE_UPDATE) || node->a->kind == NODE_NAME ||
+            node->a->kind == NODE_MEMBER);
+    REQUIRE(kind != NODE_FUNCTION || node->a->kind == NODE_BLOCK);
 }
 
 void fuzz_check_tree(Node *root) {

@@ -5,7 +5,7 @@
 #
 # A build prints one line for each file. V=1 shows the commands instead.
 
-VERSION = 0.1.0
+VERSION = 0.2.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 WARNINGS ?= -Wall -Wextra

@@ -23,30 +23,22 @@ typedef enum {
     LURCH_CHOICE_TIME    /* how long a wait is; the `+MS` says it */
 } LurchChoiceKind;
 
+/* clang-format off */
 typedef enum {
-    LURCH_INVARIANT,
-    LURCH_RANGE,
-    LURCH_NO_PROGRESS,
-    LURCH_LEADS_TO,
-    LURCH_UNREACHED,
-    LURCH_DEADLOCK,
-    LURCH_LIVELOCK,
-    LURCH_UNHANDLED_ERROR,
-    LURCH_QUEUE_OVERFLOW,
-    LURCH_SINK,
-    LURCH_STALE_TIMER,
-    LURCH_TRAP,
-    LURCH_DEAD_STATE,
-    LURCH_DEAD_TRANSITION,
-    LURCH_EVENT_TYPO,
+    /* Errors that a setting asks for, errors that none does, and warnings. */
+    LURCH_INVARIANT, LURCH_RANGE, LURCH_NO_PROGRESS, LURCH_LEADS_TO, LURCH_UNREACHED,
+    LURCH_DEADLOCK, LURCH_LIVELOCK, LURCH_UNHANDLED_ERROR, LURCH_QUEUE_OVERFLOW,
+    LURCH_SINK, LURCH_STALE_TIMER, LURCH_TRAP, LURCH_DEAD_STATE, LURCH_DEAD_TRANSITION,
+    LURCH_EVENT_TYPO, LURCH_SYNTAX, LURCH_UNKNOWN_FIELD, LURCH_NONSTANDARD, LURCH_VACUOUS,
     LURCH_CUT /* no finding: the path met a bound of the model, and the report says which */
 } LurchRule;
+/* clang-format on */
 
 /* The name of each rule before LURCH_CUT, as reports and `ignore` spell it. */
 #define LURCH_RULE_NAMES                                                                           \
     "invariant", "range", "no-progress", "leads-to", "unreached", "deadlock", "livelock",          \
         "unhandled-error", "queue-overflow", "sink", "stale-timer", "trap", "dead-state",          \
-        "dead-transition", "event-typo"
+        "dead-transition", "event-typo", "syntax", "unknown-field", "nonstandard", "vacuous"
 
 /* A cut is never a finding, so its place is free for a warning that cannot be ignored. */
 static inline const char *lurch_rule_name(LurchRule rule) {
@@ -160,7 +152,7 @@ typedef struct {
     LURCH_TABLE(struct LurchEvent) events;
     LURCH_TABLE(struct LurchWatch) watches;
     LURCH_TABLE(struct LurchRemark) guessed, skipped;
-    LURCH_TABLE(const char *) atoms, inputs, assumptions;
+    LURCH_TABLE(const char *) atoms, inputs, internal, assumptions;
     void (*stride)(LurchRun *run, struct LurchStride *stride);
     const struct LurchLanePlan *lanes;
     const struct LurchIndex *index; /* only in the library's own copy */

@@ -49,7 +49,7 @@ typedef struct LurchChartState {
     const char *id, *chart;
     LurchPlace at;
     int parent, machine, variable, value, copy_offset;
-    bool atomic, final, parallel, initial, has_way_out;
+    bool atomic, final, parallel, initial, has_way_out, unproved;
 } LurchChartState;
 
 typedef struct LurchTransition {
@@ -57,7 +57,7 @@ typedef struct LurchTransition {
     int source, copy_offset;
     const int *targets; /* ends with -1 */
     const char *target, *event, *condition;
-    bool handles_errors, catches_all;
+    bool handles_errors, catches_all, unproved;
     const struct LurchCompetitor *competitors;
 } LurchTransition;
 
@@ -65,6 +65,7 @@ typedef struct LurchClaim {
     LurchClaimKind kind;
     LurchPlace at;
     const char *text;
+    int fault;
 } LurchClaim;
 
 typedef struct LurchIgnore {

@@ -62,16 +62,16 @@ m4_ifelse(`$5', `', `NULL', `(const char *const[]){$5NULL}'), $6, $7},
 ')
 m4_define(`put_fault_row', `        {LURCH_$1, $2, $3, $4, $5, $6, $7},
 ')
-m4_define(`put_state', `        {$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13},
+m4_define(`put_state', `        {$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14},
 ')
-m4_define(`put_transition', `        {$1, $2, $3, lists_of_states + $4, $5, $6, $7, $8, $9, m4_dnl
-lists_of_competitors + $10},
+m4_define(`put_transition', `        {$1, $2, $3, lists_of_states + $4, $5, $6, $7, $8, $9, $10, m4_dnl
+lists_of_competitors + $11},
 ')
 m4_define(`put_event', `        {$1, $2, $3},
 ')
 m4_define(`put_watch', `        {$1, $2, $3, $4, $5, $6},
 ')
-m4_define(`put_claim', `        {LURCH_CLAIM_$1, $2, $3},
+m4_define(`put_claim', `        {LURCH_CLAIM_$1, $2, $3, $4},
 ')
 m4_define(`put_ignore', `        {$1, $2, $3, $4},
 ')

@@ -42,6 +42,11 @@ const char *words_rule(const char *rule) {
         {"dead-state", "A state is never entered."},
         {"dead-transition", "A transition never fires."},
         {"event-typo", "An event that is only sent, or only awaited, is nearly another's name."},
+        {"syntax", "Some text is not valid in the chart's datamodel."},
+        {"unknown-field",
+         "The chart reads a field that the event's 'input' setting does not list."},
+        {"nonstandard", "The Recommendation forbids this form, or leaves it to the platform."},
+        {"vacuous", "A setting holds only because of what it cannot see."},
         {"unused-ignore", "An 'ignore' setting matches no finding."}};
     for (int at = 0; at < COUNT_OF(rules); at++)
         if (string_equal(rules[at].rule, rule))

@@ -43,6 +43,12 @@ int pass_fault(Fault fault) {
     return MEMOIZED(faults, key, fault_add(fault));
 }
 
+void pass_warn(Fault fault) {
+    int known = pass.model->faults.count, number = pass_fault(fault);
+    if (number == known)
+        PUSH(pass.model->evident, number);
+}
+
 int pass_cut(Location at, const char *message) {
     return pass_fault((Fault){.rule = LURCH_CUT, .at = at, .message = message, .state = NONE});
 }

@@ -288,11 +288,17 @@ static const char *rule_constant(LurchRule rule) {
     return rule == LURCH_CUT ? "CUT" : rule_name_constant(lurch_rule_name(rule));
 }
 
+/* A flag for each number below `count`: whether it is in the list. */
+static const bool *flags_of(Numbers numbers, int count) {
+    bool *flags = NEW_ARRAY(bool, count);
+    EACH (number, numbers)
+        flags[number] = true;
+    return flags;
+}
+
 static void faults_add(Describer *describer, const Model *model) {
-    bool *evident = NEW_ARRAY(bool, model->faults.count);
+    const bool *evident = flags_of(model->evident, model->faults.count);
     Text rows = {0};
-    EACH (fault, model->evident)
-        evident[fault] = true;
     EACH (fault, model->faults)
         m4_call(&rows, "put_fault_row", "ccccccb", rule_constant(fault.rule),
                 place(describer, fault.at), message_spell(describer, fault.message),
@@ -302,24 +308,26 @@ static void faults_add(Describer *describer, const Model *model) {
 }
 
 static void states_add(Describer *describer, const Model *model) {
+    const bool *unproved = flags_of(model->unproved_states, model->states.count);
     Text rows = {0};
     EACH (state, model->states)
-        m4_call(&rows, "put_state", "ccccddddbbbbb", c_string(state.id), c_string(state.chart),
+        m4_call(&rows, "put_state", "ccccddddbbbbbb", c_string(state.id), c_string(state.chart),
                 place(describer, state.at), state_name(describer, state.parent), state.machine,
                 variable_row(describer, state.active), state.value, state.copy_offset, state.atomic,
                 state.final, state.parallel, state.initial,
-                describer->liveness.has_way_out[state_at]);
+                describer->liveness.has_way_out[state_at], unproved[state_at]);
     table_add(describer, "states", "LurchChartState", &rows, model->states.count);
 }
 
 static void transitions_add(Describer *describer, const Model *model) {
+    const bool *unproved = flags_of(model->unproved_transitions, model->transitions.count);
     Text rows = {0};
     EACH (transition, model->transitions)
-        m4_call(&rows, "put_transition", "ccddcccbbd", place(describer, transition.at),
+        m4_call(&rows, "put_transition", "ccddcccbbbd", place(describer, transition.at),
                 state_name(describer, transition.source), transition.copy_offset,
                 state_list_add(describer, transition.targets), c_string(transition.target),
                 c_string(transition.event), c_string(transition.condition),
-                transition.handles_errors, transition.catches_all,
+                transition.handles_errors, transition.catches_all, unproved[transition_at],
                 competitor_list_add(describer, &transition));
     table_add(describer, "transitions", "LurchTransition", &rows, model->transitions.count);
 }
@@ -386,8 +394,8 @@ static void claims_add(Describer *describer, const Model *model) {
                                         [LURCH_CLAIM_END] = "END"};
     Text rows = {0};
     EACH (claim, model->claims)
-        m4_call(&rows, "put_claim", "ccc", kinds[claim.kind], place(describer, claim.at),
-                c_string(claim.text));
+        m4_call(&rows, "put_claim", "cccd", kinds[claim.kind], place(describer, claim.at),
+                c_string(claim.text), claim.fault);
     table_add(describer, "claims", "LurchClaim", &rows, model->claims.count);
 }
 
@@ -424,6 +432,7 @@ static void library_tables_add(Describer *describer, const Model *model) {
     events_add(describer, model);
     watches_add(describer, model);
     strings_add(describer, "inputs", model->inputs);
+    strings_add(describer, "internal", model->internal);
     remarks_add(describer, "guessed", model->guessed);
     remarks_add(describer, "skipped", model->skipped);
     strings_add(describer, "assumptions", model->assumptions);

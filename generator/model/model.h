@@ -108,7 +108,9 @@ typedef struct {
     const char *text;
     Expr *condition;
     Expr *response; /* for leads-to */
-    int fault;      /* for an invariant: the fault to report where it is false */
+    /* For an invariant, the fault to report where it is false. A `reachable` claim that has one is
+     * not the user's: that fault is a `vacuous` warning, if no stable state meets the claim. */
+    int fault;
 } ModelClaim;
 
 /* An `ignore` setting. */
@@ -150,6 +152,11 @@ typedef struct {
     LIST(Ignore) ignores;
 
     Names inputs;
+    Names internal;       /* the awaited events that are taken to come only from inside */
+    double most_payloads; /* that one input can carry */
+    /* Parts that something which the search leaves out could reach. Neither they nor what they lead
+     * to are called dead. */
+    Numbers unproved_states, unproved_transitions;
     Remarks guessed, skipped;
     Names assumptions;
     bool doubtful; /* control flow was skipped, or the chart is a fragment */

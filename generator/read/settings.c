@@ -213,15 +213,41 @@ static void queue_read(Settings *settings, Line *line) {
     settings->queue = (int)length;
 }
 
-static void tick_read(Settings *settings, Line *line) {
+static int64_t milliseconds_take(Line *line, const char *what, int least) {
     Location at = line->at;
     const char *word = line_word(line, "a whole number of milliseconds");
-    double tick;
-    if (!duration_parse(word, &tick) || tick < 1 || tick != floor(tick))
-        fail_at(at, "expected a whole number of milliseconds, 1 or more, but found '%s'", word);
-    if (tick > LIMIT_WHOLE_NUMBER)
-        fail_at(at, "the tick is past the limit of %.0f ms", LIMIT_WHOLE_NUMBER);
-    settings->tick = (int64_t)tick;
+    double time;
+    if (!duration_parse(word, &time) || time < least || time != floor(time))
+        fail_at(at, "expected a whole number of milliseconds, %d or more, but found '%s'", least,
+                word);
+    if (time > LIMIT_WHOLE_NUMBER)
+        fail_at(at, "the %s is past the limit of %.0f ms", what, LIMIT_WHOLE_NUMBER);
+    return (int64_t)time;
+}
+
+static void tick_read(Settings *settings, Line *line) {
+    settings->tick = milliseconds_take(line, "tick", 1);
+}
+
+static void latency_read(Settings *settings, Line *line) {
+    settings->latency = milliseconds_take(line, "latency", 0);
+}
+
+static void races_read(Settings *settings, Line *line) {
+    Location at = line->at;
+    int64_t races = line_integer(line, "a whole number of inputs");
+    if (races < 0 || races > LIMIT_QUEUE)
+        fail_at(at, "races may be from 0 up to the limit of %d", LIMIT_QUEUE);
+    settings->races = (int)races + 1;
+}
+
+static void volatile_read(Settings *settings, Line *line) {
+    names_read(&settings->volatiles, line, "a name");
+}
+
+static void standard_read(Settings *settings, Line *line) {
+    (void)line;
+    settings->standard = true;
 }
 
 static void ignore_read(Settings *settings, Line *line) {
@@ -244,7 +270,8 @@ static const Keyword KEYWORDS[] = {
     {"progress", progress_read},   {"leads-to", leads_to_read},   {"end", end_read},
     {"range", range_read},         {"input", input_read},         {"internal", internal_read},
     {"host", host_read},           {"closed", closed_read},       {"queue", queue_read},
-    {"tick", tick_read},           {"ignore", ignore_read},
+    {"tick", tick_read},           {"ignore", ignore_read},       {"races", races_read},
+    {"latency", latency_read},     {"volatile", volatile_read},   {"standard", standard_read},
 };
 
 static const Keyword *keyword_find(const char *name) {
@@ -267,7 +294,7 @@ static void setting_read(Settings *settings, const char *name, Location at, Line
 }
 
 bool settings_has_keyword(const char *keyword, bool *takes_value) {
-    *takes_value = !string_equal(keyword, "closed");
+    *takes_value = !string_among(keyword, "closed standard");
     return keyword_find(keyword) != NULL;
 }
 

@@ -52,15 +52,21 @@ typedef struct {
 /* All zeros is the default. */
 typedef struct {
     Semantics semantics;
-    bool closed;
+    bool closed, standard;
     int queue;
-    int64_t tick;
+    int races; /* 1 more than the setting, or 0 */
+    int64_t tick, latency;
     LIST(Claim) claims;
     LIST(RangeSetting) ranges;
     LIST(InputSetting) inputs;
     LIST(IgnoreSetting) ignores;
-    Remarks internal, host; /* each Remark's text is a name */
+    Remarks internal, host, volatiles; /* each Remark's text is a name */
 } Settings;
+
+/* The most inputs that may overtake queued events and due timers, between two quiet moments. */
+static inline int settings_races(const Settings *settings) {
+    return settings->races ? settings->races - 1 : 1;
+}
 
 /* Whether `--keyword` is a setting, and if so whether a value follows it. */
 bool settings_has_keyword(const char *keyword, bool *takes_value);

@@ -183,6 +183,7 @@ static void write_model(Json *json, const LurchModel *model) {
     lurch_json_string(json, "file", model->at.file);
     lurch_json_string(json, "semantics", model->semantics);
     lurch_json_strings(json, "inputs", model->inputs.items, model->inputs.count);
+    lurch_json_strings(json, "internal", model->internal.items, model->internal.count);
     write_remarks(json, "guessed", model->guessed.items, model->guessed.count);
     write_remarks(json, "skipped", model->skipped.items, model->skipped.count);
     lurch_json_strings(json, "assumptions", model->assumptions.items, model->assumptions.count);

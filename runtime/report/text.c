@@ -29,10 +29,11 @@ static void print_model(FILE *out, const LurchModel *model) {
     fprintf(out, "%s: %d states and %d transitions, with %s semantics\n",
             painted(out, "1", model->name), model->states.count, model->transitions.count,
             model->semantics);
-    Strings inputs = {0};
-    EACH (input, model->inputs)
-        PUSH(inputs, *input);
+    Strings inputs = {(const char **)model->inputs.items, model->inputs.count, 0};
+    Strings internal = {(const char **)model->internal.items, model->internal.count, 0};
     fprintf(out, "  inputs: %s\n", inputs.count ? lurch_join(inputs, 3 * MOST_LISTED) : "none");
+    if (internal.count)
+        fprintf(out, "  internal: %s\n", lurch_join(internal, 3 * MOST_LISTED));
     print_remarks(out, "guessed", model->guessed.items, model->guessed.count);
     print_remarks(out, "skipped", model->skipped.items, model->skipped.count);
     EACH (assumption, model->assumptions)

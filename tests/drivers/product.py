@@ -17,7 +17,8 @@ LURCH = os.environ.get("LURCH", str(PROJECT / "build/lurch"))
 FILES = Path(os.environ.get("LURCH_TEST_FILES", PROJECT / "build/tests/files"))
 PATIENCE = 120
 # These rules judge the whole search, so no one trace can show them.
-UNTRACED = ("unreached", "dead-state", "dead-transition", "event-typo", "trap", "unused-ignore")
+UNTRACED = ("unreached", "dead-state", "dead-transition", "event-typo", "trap", "unused-ignore",
+            "syntax", "unknown-field", "nonstandard", "vacuous")
 
 Json = dict[str, Any]
 

@@ -206,7 +206,7 @@ static LurchModel toy_model(const Toy *wanted) {
     static LurchClaim claim;
     static LurchIgnore ignore;
     toy = wanted;
-    claim = (LurchClaim){toy->claim, .text = "the goal"};
+    claim = (LurchClaim){toy->claim, .text = "the goal", .fault = -1};
     ignore = (LurchIgnore){.rule = toy->ignore, "a1", NULL};
     LurchModel model = {"toy",
                         "interleave",

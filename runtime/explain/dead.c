@@ -1,11 +1,15 @@
 /* Dead states and transitions, traced to their root causes. One dead transition can leave a whole
  * branch of the chart dead, so the states that only it leads to are *folded* into its finding. What
- * is left over is reported by itself, states that nothing targets first. */
+ * is left over is reported by itself, states that nothing targets first.
+ *
+ * A part is *unproved* if something that the search leaves out could reach it. All that such parts
+ * lead to is folded first, into no finding. */
 #include "explain/entry.h"
 
 typedef struct {
     const LurchModel *model;
     const LurchRun *coverage;
+    bool *unproved; /* for each transition: it is so in some copy of its chart */
     bool *used_ignores;
     bool *explained; /* for each state: it is folded into a finding */
 } DeadParts;
@@ -109,6 +113,37 @@ static bool is_always_hidden(const LurchTransition *transition) {
     return false;
 }
 
+/* Folds the state, and those that entering it enters by default. */
+static void fold_with_defaults(DeadParts *dead, Numbers *follows, int state) {
+    fold(dead, follows, state);
+    EACH (child, dead->model->index->children[state])
+        if (dead->model->states.items[*child].initial)
+            fold_with_defaults(dead, follows, *child);
+}
+
+static void fold_unproved(DeadParts *dead) {
+    const LurchModel *model = dead->model;
+    Numbers spared = {0};
+    for (int i = 0; i < model->states.count; i++)
+        if (model->states.items[i].unproved)
+            fold_with_defaults(dead, &spared, i - model->states.items[i].copy_offset);
+    for (int i = 0; i < model->transitions.count; i++) {
+        int number = i - model->transitions.items[i].copy_offset;
+        const LurchTransition *transition = &model->transitions.items[number];
+        if (!model->transitions.items[i].unproved || is_always_hidden(transition))
+            continue;
+        dead->unproved[number] = true;
+        if (dead->coverage->entered[transition->source])
+            for (const int *target = transition->targets; target && *target >= 0; target++)
+                fold_with_defaults(dead, &spared, *target);
+    }
+    /* Any of those states may hold the <invoke> of a chart that never started. */
+    for (int i = 0; spared.count && i < model->states.count; i++)
+        if (model->states.items[i].parent < 0 && model->states.items[i].initial)
+            fold(dead, &spared, i);
+    fold_onward(dead, &spared);
+}
+
 /* A handler is there for what should not happen, and so is all that only it leads to. */
 static void add_dead_transitions(DeadParts *dead, Drafts *drafts, bool proved, bool handlers) {
     for (int i = 0; i < dead->model->transitions.count; i++) {
@@ -117,7 +152,10 @@ static void add_dead_transitions(DeadParts *dead, Drafts *drafts, bool proved, b
             (transition->handles_errors || transition->catches_all) != handlers)
             continue;
         Draft draft = dead_transition(dead, i);
-        if (!handlers && ((proved && !dead->model->sampled) || is_always_hidden(transition)))
+        if (dead->unproved[i] && draft.cause.ignore >= 0)
+            dead->used_ignores[draft.cause.ignore] = true;
+        bool is_dead = proved && !dead->model->sampled && !dead->unproved[i];
+        if (!handlers && (is_dead || is_always_hidden(transition)))
             PUSH(*drafts, draft);
     }
 }
@@ -126,11 +164,13 @@ void lurch_dead_parts(Drafts *drafts, const Runner *runner, bool proved, bool *u
     const LurchModel *model = runner->model;
     const LurchRun merged = copies_merge(model, &runner->run), *coverage = &merged;
     int count = model->states.count;
-    DeadParts dead = {model, coverage, used_ignores, NEW(bool, count)};
+    DeadParts dead = {model, coverage, NEW(bool, model->transitions.count), used_ignores,
+                      NEW(bool, count)};
     bool *targeted = NEW(bool, count);
     EACH (transition, model->transitions)
         for (const int *target = transition->targets; target && *target >= 0; target++)
             targeted[*target] |= !lurch_within(model, transition->source, *target);
+    fold_unproved(&dead);
     add_dead_transitions(&dead, drafts, proved, false);
     add_dead_transitions(&dead, drafts, proved, true);
     for (int led_to = 0; proved && led_to <= 1; led_to++)

@@ -135,6 +135,9 @@ static Node *declarations(Parser *parser) {
     do
         declarator(parser, !token_is(first, "var"), &items);
     while (parser_accept(parser, ","));
+    EACH (item, items)
+        if (item->a && !token_is(first, "var"))
+            item->declared = token_is(first, "let") ? DECLARED_LET : DECLARED_CONST;
     return items.count == 1 ? items.items[0] : block_of(parser, first, items);
 }
 

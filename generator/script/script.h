@@ -46,6 +46,9 @@ typedef enum {
     NODE_THROW   /* throw a */
 } NodeKind;
 
+/* The keyword of a NODE_DECLARE. A function's declaration counts as `var`. */
+typedef enum { DECLARED_VAR, DECLARED_LET, DECLARED_CONST } Declared;
+
 typedef struct Node Node;
 typedef LIST(Node *) Nodes;
 
@@ -54,7 +57,7 @@ typedef LIST(Node *) Nodes;
  * - No `break`, `continue` or `return` leaves an opaque statement. Where one might, the loop or the
  *   function body around it is opaque instead. Such a body is a block that returns an opaque value.
  * - The names that an opaque node mentions include `this`, and the x of `this.x` and `_data.x`.
- * - `let` and `const` have become `var`. In an inner block they have new names, such as `i#1`.
+ * - `let` and `const` have the scope of `var`. In an inner block they have new names, like `i#1`.
  * - `a ||= b` has become `a || (a = b)`, and a default parameter an `if` at the start of the body.
  * - A NODE_FUNCTION has a name only if it is a named function expression. */
 struct Node {
@@ -62,6 +65,7 @@ struct Node {
     Location at;
     const char *text; /* the source on one line, without any outer parentheses */
     Operator op;
+    Declared declared;
     Constant constant;
     const char *name;
     Node *a, *b, *c;

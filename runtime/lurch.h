@@ -61,7 +61,7 @@ typedef struct {
 
 typedef struct {
     LurchChoiceKind kind;
-    bool guessed;
+    bool guessed, chance;
     const char *name, *text, *const *labels;
     int64_t offset, usual;
 } LurchChoice;

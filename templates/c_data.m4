@@ -57,8 +57,8 @@ m4_define(`put_variable', `        {"$1", offsetof(State, $2), $3, LURCH_$4},
 ')
 m4_define(`put_move_row', `        {LURCH_MOVE_$1, $2, $3, $4, $5, $6, $7},
 ')
-m4_define(`put_choice', `        {LURCH_CHOICE_$1, $2, $3, $4, m4_dnl
-m4_ifelse(`$5', `', `NULL', `(const char *const[]){$5NULL}'), $6, $7},
+m4_define(`put_choice', `        {LURCH_CHOICE_$1, $2, $3, $4, $5, m4_dnl
+m4_ifelse(`$6', `', `NULL', `(const char *const[]){$6NULL}'), $7, $8},
 ')
 m4_define(`put_fault_row', `        {LURCH_$1, $2, $3, $4, $5, $6, $7},
 ')

@@ -270,7 +270,7 @@ static void choices_add(Describer *describer, const Model *model) {
         Text labels = {0};
         EACH (label, choice.labels)
             text_print(&labels, "%s, ", c_string(label));
-        m4_call(&rows, "put_choice", "cbcccld", kinds[choice.kind], choice.guessed,
+        m4_call(&rows, "put_choice", "cbbcccld", kinds[choice.kind], choice.guessed, choice.chance,
                 c_string(choice.name), c_string(choice.text), text_string(&labels), choice.offset,
                 choice.usual);
     }

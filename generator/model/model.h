@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     LurchChoiceKind kind;
     bool guessed;     /* a path through it relies on a guess */
+    bool chance;      /* the chart leaves it to chance, as with Math.random() */
     const char *name; /* unique among GUESS and DETAIL; for a FIELD, the JSON before the value */
     const char *text; /* what a finding's `assumed` says of it */
     Location at;

@@ -63,7 +63,7 @@ void lurch_runner_init(Runner *runner, const LurchModel *model) {
     /* Guesses in a loop multiply a step's outcomes, so with them a repeat must be seen early. */
     run->quick_microsteps = QUICK_MICROSTEPS;
     EACH (choice, model->choices)
-        if (choice->kind == LURCH_CHOICE_GUESS)
+        if (choice->kind == LURCH_CHOICE_GUESS || choice->chance)
             run->quick_microsteps = 0;
     runner->fault_places = NEW(int, model->faults.count + 1 + model->transitions.count);
     runner->asked_places = NEW(int, model->choices.count);
@@ -159,9 +159,11 @@ bool lurch_next_outcome(Runner *runner, const LurchState *from, int move) {
 int64_t lurch_choose_among(LurchRun *run, int choice, const int *options, int64_t count) {
     Runner *runner = (Runner *)run;
     bool guess = runner->model->choices.items[choice].guessed;
-    runner->guesses += guess;
-    if (guess && runner->settling && !lurch_include(&runner->asked, runner->asked_places, choice) &&
-        runner->steady)
+    bool varies = guess || runner->model->choices.items[choice].chance;
+    runner->guesses += varies;
+    if (varies && runner->settling &&
+        !lurch_include(&runner->asked, runner->asked_places, choice) && runner->steady &&
+        runner->answers[choice] < count)
         return runner->answers[choice];
     Chooser *chooser = runner->chooser ? runner->chooser : lurch_choose_at_random;
     int64_t place = chooser(runner, choice, options, count);
@@ -192,9 +194,11 @@ static void check_faults(Walk *walk) {
 }
 
 /* The fault for a livelock whose lap was noted from `first` on. It comes past the model's own
- * faults, by the number of the lap's first transition plus 1. */
-static int livelock(Runner *runner, int first) {
+ * faults, by the number of the lap's first transition plus 1. A lap that leaves something to
+ * chance may only be a run of bad luck, and so it counts as guessed. */
+static int livelock(Runner *runner, int first, uint64_t guesses_before) {
     int least = -1;
+    runner->guessed |= runner->guesses > guesses_before;
     runner->lap.count = 0;
     for (int i = first; i < runner->notes.count; i++)
         if (runner->notes.items[i].choice == LURCH_FIRED)
@@ -224,7 +228,7 @@ static bool recurs(const LurchLayout *layout, const LurchState *state, uint64_t 
 bool lurch_settle(LurchRun *run, LurchState *state) {
     Runner *runner = (Runner *)run;
     const LurchModel *model = runner->model;
-    uint64_t seen[QUICK_MICROSTEPS];
+    uint64_t seen[QUICK_MICROSTEPS], guesses = 0;
     bool ok = true, logged = run->logs;
     runner->settling = run->logs = true;
     runner->steady = false;
@@ -233,6 +237,7 @@ bool lurch_settle(LurchRun *run, LurchState *state) {
         if ((count & (count - 1)) == 0) {
             memcpy(runner->checkpoint, state, model->layout.scratch);
             lap_start = runner->notes.count = logged ? runner->notes.count : 0;
+            guesses = runner->guesses;
         }
         ok = model->microstep(run, state);
         bool repeats =
@@ -244,7 +249,7 @@ bool lurch_settle(LurchRun *run, LurchState *state) {
             runner->steady = true;
             count = 0;
         } else if (ok && (repeats || count == MOST_MICROSTEPS) && !model->stable(state)) {
-            lurch_fault(run, livelock(runner, lap_start));
+            lurch_fault(run, livelock(runner, lap_start, guesses));
             ok = false;
         }
     }
@@ -321,7 +326,7 @@ static bool one_feeds_itself(const uint8_t *senders, int machines) {
 int lurch_sends_for_ever(Lookahead *ahead, const LurchState *state) {
     Runner *runner = &ahead->runner;
     const LurchModel *model = runner->model;
-    uint64_t limit = lurch_effort(runner) + DRAIN_EFFORT;
+    uint64_t limit = lurch_effort(runner) + DRAIN_EFFORT, guesses = 0;
     memcpy(runner->state, state, model->layout.size);
     runner->chooser = lurch_choose_as_usual;
     runner->guessed = false;
@@ -330,7 +335,8 @@ int lurch_sends_for_ever(Lookahead *ahead, const LurchState *state) {
         bool checkpoint = (count & (count - 1)) == 0;
         if ((move == kept && IDENTICAL(model, runner->state, ahead->from)) ||
             (checkpoint && lurch_effort(runner) > limit))
-            return one_feeds_itself(ahead->senders, model->machines) ? livelock(runner, 0) : -1;
+            return one_feeds_itself(ahead->senders, model->machines) ? livelock(runner, 0, guesses)
+                                                                     : -1;
         if (checkpoint && count > PATIENCE && !one_feeds_itself(ahead->senders, model->machines))
             break;
         if (checkpoint) {
@@ -338,6 +344,7 @@ int lurch_sends_for_ever(Lookahead *ahead, const LurchState *state) {
             memset(ahead->senders, IDLE, model->machines);
             runner->notes.count = runner->made.count = 0;
             kept = move;
+            guesses = runner->guesses;
         }
         runner->run.logs = true;
         lurch_step(runner, move);

@@ -18,7 +18,7 @@ static Value array_find(Object *array, Value wanted, bool only_whether, Location
     for (int64_t i = length->high - 1; i >= 0; i--) {
         Value element = array_element(array, expr_integer(i));
         Value same = operation_binary(LANGUAGE_ECMASCRIPT, OPERATOR_SAME, element, wanted);
-        fields_note_comparison(wanted, element, false, at);
+        fields_note_comparison(OPERATOR_SAME, wanted, element, at);
         if (same.type.unknown || type_kinds(wanted.type) & ATOM_REFERENCE)
             return value_unknown();
         found = expr_select(expr_and(expr_binary(EXPR_LESS, expr_integer(i), length), same.number),

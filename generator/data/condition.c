@@ -105,7 +105,7 @@ static Expr *absence_of(const Scope *scope, Value value, Location at) {
     if (value.type.unknown)
         return NULL;
     if (scope->use != USE_OUTPUT)
-        fields_note_comparison(value, value_undefined(), false, at);
+        fields_note_comparison(OPERATOR_EQUAL, value, value_undefined(), at);
     return value_is_kind(value, ATOM_NULLISH);
 }
 

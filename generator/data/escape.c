@@ -20,7 +20,8 @@ static bool atom_escapes(const Atom *atom) {
     TABLE(int, times_escaped, ONE_PASS);
     if (atom->kind == ATOM_FUNCTION)
         return (*RECORD(times_escaped, KEY(atom)))++ == 0;
-    if (!atom->object || atom->object->opaque || atom->object->of_event)
+    if (!atom->object || atom->object->opaque || atom->object->of_event ||
+        (atom->object->traced && !atom->object->varies))
         return false;
     pass_learn(&atom->object->opaque);
     return true;

@@ -63,7 +63,7 @@ void evaluate_logged(const Scope *scope, Node *node) {
     } else if (is_field) {
         Value base = evaluate_as_output(scope, node->a);
         member_check_base(scope, base, node);
-        fields_note_member(base, constant_to_string(node->b->constant));
+        fields_note_member(base, constant_to_string(node->b->constant), scope->state, node->at);
     } else {
         evaluate_as_output(scope, node);
     }
@@ -76,8 +76,7 @@ Value evaluate_operator(const Scope *scope, Operator op, Value a, Value b, Locat
     if (scope->use == USE_OUTPUT)
         return result;
     if (operator_compares(op)) {
-        fields_note_comparison(a, b, op < OPERATOR_EQUAL, at);
-        fields_note_comparison(b, a, op < OPERATOR_EQUAL, at);
+        fields_note_comparison(op, a, b, at);
     } else if (!result.type.unknown) {
         fields_note_other_use(a, at);
         fields_note_other_use(b, at);

@@ -19,7 +19,7 @@ static Fields *fields_all(void) {
 static Fields origins_of(Value value) {
     Fields origins = {0};
     EACH (id, value.type.origins)
-        if (!fields_all()->items[id]->declared)
+        if (!fields_all()->items[id]->listed)
             PUSH(origins, fields_all()->items[id]);
     return origins;
 }
@@ -41,11 +41,12 @@ Field *field_child(Field *field, const char *key) {
         field->object = object_new(field->slot->at, ROLE_STEP, NULL);
         field->object->name = field->path;
         field->object->of_event = field->object->varies = true;
-        field->object->field = field;
+        field->object->field = field->listed ? NULL : field;
         slot_learn(field->slot, type_of_tag(field->object->tag));
     }
     Field *child = field_new(field->event, string_format("%s.%s", field->path, key),
                              object_field(field->object, key));
+    child->listed = field->listed;
     PUSH(field->children, child);
     return child;
 }
@@ -113,7 +114,7 @@ static void field_note_constant(Field *field, Constant constant, bool ordered, L
         field_note_inexact(field, at);
 }
 
-void fields_note_comparison(Value value, Value other, bool ordered, Location at) {
+static void operand_note(Value value, Value other, bool ordered, Location at) {
     Fields origins = origins_of(value);
     Constants constants = {0};
     Expr *which;
@@ -129,6 +130,11 @@ void fields_note_comparison(Value value, Value other, bool ordered, Location at)
     }
 }
 
+void fields_note_comparison(Operator op, Value left, Value right, Location at) {
+    operand_note(left, right, op < OPERATOR_EQUAL, at);
+    operand_note(right, left, op < OPERATOR_EQUAL, at);
+}
+
 void fields_note_truth(Value value, Location at) {
     Fields origins = origins_of(value);
     EACH (field, origins) {
@@ -138,8 +144,32 @@ void fields_note_truth(Value value, Location at) {
     }
 }
 
-void fields_note_member(Value value, const char *key) {
+/* Warns if `input` lines list all the fields of the value, and none has this one. */
+static void listed_member_check(Value value, const char *key, int state, Location at) {
+    const Field *listed = NULL;
+    Objects objects = type_objects(value.type);
+    EACH (object, objects)
+        if (object_find(object, key) || object->opaque)
+            return;
+    EACH (id, value.type.origins)
+        if (fields_all()->items[id]->listed)
+            listed = fields_all()->items[id];
+    if (!listed || !listed->object || constant_objects_inherit(key))
+        return;
+    pass_warn((Fault){.rule = LURCH_UNKNOWN_FIELD,
+                      .at = at,
+                      .message = string_format("%s of '%s' has no field '%s', so it is undefined",
+                                               listed->path, listed->event, key),
+                      .hint = string_format("its input line lists only %s",
+                                            names_join(listed->object->keys, ", ")),
+                      .state = state,
+                      .event = listed->event});
+}
+
+void fields_note_member(Value value, const char *key, int state, Location at) {
     Fields origins = origins_of(value);
+    if (!origins.count)
+        listed_member_check(value, key, state, at);
     EACH (field, origins)
         if (!field->is_name)
             field_child(field, key);
@@ -150,6 +180,11 @@ void fields_note_other_use(Value value, Location at) {
     EACH (field, origins)
         if (!field->object)
             field_note_inexact(field, at);
+}
+
+void fields_note_store(Value value, const Slot *slot, Location at) {
+    (void)slot;
+    fields_note_other_use(value, at);
 }
 
 bool value_from_payload(Value value) {
@@ -163,7 +198,7 @@ bool value_from_payload(Value value) {
 bool fields_make_opaque(void) {
     bool any = false;
     EACH (field, *fields_all())
-        if (!field->is_name && !field->object && !field->opaque && !field->declared &&
+        if (!field->is_name && !field->object && !field->opaque && !field->listed &&
             !field_samples(field).count)
             any = field->opaque = true;
     return any;

@@ -15,8 +15,9 @@ typedef struct Field {
     Location at; /* of its first inexact use */
     LIST(struct Field *) children;
     Object *object;               /* once it has children */
-    const FieldSetting *declared; /* by an `input` setting, and then nothing is inferred */
+    const FieldSetting *declared; /* its values, if an `input` setting gives them */
     Constants compared;
+    bool listed;  /* an `input` setting lists the whole payload, so nothing is inferred */
     bool is_name; /* it is _event.name, where one name stands for all that a descriptor matches */
     bool tested;  /* it is used as a condition */
     bool sampled; /* it is used in some way that its samples may not cover */
@@ -28,11 +29,11 @@ Field *field_child(Field *field, const char *key);
 /* The values that the search tries for the field. An opaque one has none. */
 Constants field_samples(const Field *field);
 
-/* Each of these notes one use of a value, for the fields that the value comes from. `ordered` is
- * for `<` and its like. */
-void fields_note_comparison(Value value, Value other, bool ordered, Location at);
+/* Each of these notes one use of a value, for the fields that the value comes from. */
+void fields_note_comparison(Operator op, Value left, Value right, Location at);
 void fields_note_truth(Value value, Location at);
-void fields_note_member(Value value, const char *key);
+void fields_note_member(Value value, const char *key, int state, Location at);
+void fields_note_store(Value value, const Slot *slot, Location at);
 void fields_note_other_use(Value value, Location at);
 /* Whether the value comes from an inferred payload. The name of an event does not count. */
 bool value_from_payload(Value value);

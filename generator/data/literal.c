@@ -18,6 +18,7 @@ static Object *literal_object(const Scope *scope, const Node *node) {
                                   : object_new(node->at, role, scope->datamodel));
     if (!scope->once || scope->frame)
         pass_learn(&object->repeated);
+    object->traced = scope->use == USE_DATA;
     object->made_at = ++pass.clock;
     return object;
 }

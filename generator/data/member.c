@@ -85,7 +85,7 @@ Value member_load(Scope *scope, Value base, Value key, const Node *node) {
         return value_nothing();
     bool fixed = value_is_constant(key, &constant);
     if (fixed)
-        fields_note_member(base, constant_to_string(constant));
+        fields_note_member(base, constant_to_string(constant), scope->state, node->at);
     if (scope->use != USE_OUTPUT) {
         fields_note_other_use(key, node->at);
         if (!value_from_payload(base))

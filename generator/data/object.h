@@ -24,6 +24,7 @@ struct Object {
     bool varies;          /* what is in it is not known while generating */
     bool opaque;          /* all that is in it is unknown */
     bool of_event;        /* it belongs to _event: a copy, which the chart cannot change */
+    bool traced;          /* it is in a trace's payload, and cannot escape unless it varies */
     bool extended;        /* the host may give it fields that lurch does not know of */
     struct Field *field;  /* the inferred payload that it stands for, or NULL */
     int holders;          /* how many slots may refer to it; a slot of elements counts as two */

@@ -172,7 +172,7 @@ void scope_store(Scope *scope, Slot *slot, Expr *index, Value value, Location at
         return;
     writer_note(scope, slot);
     if (!slot_is_unknown(slot))
-        fields_note_other_use(value, at);
+        fields_note_store(value, slot, at);
     else if (!scope->once)
         code_mark(scope->code, MARK_HOST, 0); /* for all lurch knows, the data has changed */
     guesses_forget_about(scope->code, slot);

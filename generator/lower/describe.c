@@ -5,6 +5,7 @@
 #include "data/datamodel.h"
 #include "data/pass.h"
 #include "lower/events/input.h"
+#include "lower/events/unsampled.h"
 #include "lower/semantics/transition.h"
 #include "lower/structure/configuration.h"
 #include "lower/structure/descriptor.h"
@@ -177,7 +178,7 @@ void model_describe(void) {
     }
     events_describe();
     data_describe();
-    fields_describe();
+    inputs_describe();
     typos_describe();
     rules_describe();
     EACH (ignore, pass.settings->ignores)

@@ -218,7 +218,7 @@ static const char *other_name(const Awaited *any) {
     return name;
 }
 
-static const char *retraction_key(const Instance *home, const char *descriptor) {
+static const char *descriptor_key(const Instance *home, const char *descriptor) {
     return string_format("%d %s", home->number, descriptor);
 }
 
@@ -230,6 +230,28 @@ static bool is_declared(const Awaited *awaited) {
             !awaited_of(awaited->home, setting.event)->descriptor)
             return true;
     return false;
+}
+
+/* Lists the descriptors that no input stands for, other than the processor's own. */
+static void internal_list(const Reachability *reach) {
+    Map outside = {0}, listed = {0};
+    Inputs inputs = inputs_all();
+    EACH (input, inputs) {
+        const Instance *home = input->event->recipient;
+        if (input->line)
+            continue;
+        Names descriptors = descriptor_prefixes(input->event->name);
+        PUSH(descriptors, input->event->name);
+        EACH (descriptor, descriptors)
+            map_add(&outside, descriptor_key(home, descriptor));
+    }
+    EACH (awaited, reach->all) {
+        const char *descriptor = awaited->descriptor;
+        if (!map_get(&outside, descriptor_key(awaited->home, descriptor)) &&
+            !event_is_standard(descriptor) && !string_equal(descriptor, "*") &&
+            map_add(&listed, descriptor))
+            PUSH(pass.model->internal, descriptor);
+    }
 }
 
 bool inputs_infer(Map *retracted) {
@@ -248,18 +270,19 @@ bool inputs_infer(Map *retracted) {
         Instance *home = input->event->recipient;
         if (input->descriptor && !input->setting &&
             !awaited_of(home, input->descriptor)->is_input) {
-            map_put(retracted, retraction_key(home, input->descriptor), home);
+            map_put(retracted, descriptor_key(home, input->descriptor), home);
             consistent = false;
         }
     }
     EACH (awaited, reach.all) {
         const char *descriptor = awaited->descriptor;
         if (awaited->is_input && !is_declared(awaited) &&
-            !map_get(retracted, retraction_key(awaited->home, descriptor)))
+            !map_get(retracted, descriptor_key(awaited->home, descriptor)))
             input_add(awaited->home,
                       string_equal(descriptor, "*") ? other_name(awaited) : descriptor,
                       awaited->waiters.items[0].transition->at)
                 ->descriptor = descriptor;
     }
+    internal_list(&reach);
     return consistent;
 }

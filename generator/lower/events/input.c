@@ -86,9 +86,28 @@ void input_infer_from_use(Input *input, Slot *name) {
         payload_begin(input);
 }
 
+static Readers *readers_of(const Input *input) {
+    TABLE(Readers, readers, ONE_PASS);
+    return RECORD(readers, KEY(input));
+}
+
+void input_note_reader(const Input *input, const Context *context) {
+    TABLE(int, times_noted, ONE_PASS);
+    Key key = {.of = {input, context->instance, context->state, context->transition},
+               .number = context->kind};
+    Readers *readers = readers_of(input);
+    if ((*RECORD(times_noted, key))++ == 0)
+        PUSH(*readers, *context);
+}
+
+Readers input_readers(const Input *input) {
+    return *readers_of(input);
+}
+
 static void field_declare(Input *input, const FieldSetting *setting) {
     payload_begin(input);
     Field *field = input->payload;
+    field->listed = true;
     for (const char *path = setting->name; *path; path += *path == '.') {
         size_t length = strcspn(path, ".");
         field = field_child(field, string_slice(path, length));
@@ -209,8 +228,9 @@ static Instance *traced_recipient(const TraceLine *line) {
 /* Whether the input's ordinary move can replay the line. */
 static bool has_own_move(const Input *input, const TraceLine *line) {
     const Field *payload = input ? input->payload : NULL;
+    bool is_unknown = payload && payload->opaque && !pass.payloads_given;
     return input && pass.settings->semantics == SEMANTICS_SCXML &&
-           string_equal(input_line(input), line->text) && (!payload || payload->opaque);
+           string_equal(input_line(input), line->text) && (!payload || is_unknown);
 }
 
 static Input *traced_new(const TraceLine *line, Instance *recipient, const Input *usual) {

@@ -33,6 +33,11 @@ void inputs_add_traced(void);
  * slot of _event.name. */
 void input_infer_from_use(Input *input, Slot *name);
 
+/* The places in the charts that read _event where it may be this input. */
+typedef LIST(Context) Readers;
+void input_note_reader(const Input *input, const Context *context);
+Readers input_readers(const Input *input);
+
 /* Its line in a trace, without a payload. */
 const char *input_line(const Input *input);
 /* The chart that gets the inputs meant for this one. That is the chart itself, unless it is invoked

@@ -183,7 +183,7 @@ static Value event_value(const Event *event) {
     return value_atom(object->tag);
 }
 
-static Value events_value(Events events, bool none) {
+static Value events_value(const Context *context, Events events, bool none) {
     Numbers numbers = {0};
     Values values = {0};
     if (none) {
@@ -193,18 +193,21 @@ static Value events_value(Events events, bool none) {
     EACH (event, events) {
         PUSH(numbers, event->number);
         PUSH(values, event_value(event));
+        if (event->input)
+            input_note_reader(event->input, context);
     }
     return value_by_key(expr_variable(event_variable()), numbers.items, values);
 }
 
 static Value current_event(const Context *context) {
     if (context->transition && context->transition->events.count)
-        return events_value(events_of_transition(context->instance, context->transition), false);
+        return events_value(context, events_of_transition(context->instance, context->transition),
+                            false);
     /* A cancelled chart leaves its states with the last event that it took, which is not kept. */
     if (context->kind == CONTEXT_EXIT && context->instance->invoked_by)
         return value_unknown();
     Causes causes = causes_find(context);
-    return events_value(causes.events, causes.none);
+    return events_value(context, causes.events, causes.none);
 }
 
 static Object *processors_new(const Instance *instance) {

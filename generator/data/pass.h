@@ -44,9 +44,9 @@ void pass_learn(bool *flag);
 Variable *pass_variable(const char *name, Role role, int64_t low, int64_t high);
 /* Returns the fault's index. Faults with the same place and message are one. */
 int pass_fault(Fault fault);
-/* A fault that abandons the path because it meets a bound of the model. */
 /* A warning that needs no search. */
 void pass_warn(Fault fault);
+/* A fault that abandons the path because it meets a bound of the model. */
 int pass_cut(Location at, const char *message);
 int pass_choice(Choice choice);
 void pass_move(Move move);

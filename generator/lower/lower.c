@@ -17,6 +17,7 @@
 #include "lower/semantics/moves.h"
 #include "lower/semantics/transition.h"
 #include "lower/structure/regions.h"
+#include "lower/vacuity.h"
 
 enum { MOST_PASSES = 5000, MOST_NARROWINGS = 4 };
 
@@ -143,6 +144,7 @@ void lowering_begin(Charts named, const Settings *settings, const Trace *trace) 
 Model *lowering_finish(void) {
     if (pass.error.text)
         fail_at(pass.error.at, "%s", pass.error.text);
+    vacuity_claims_add();
     model_describe();
     return pass.model;
 }

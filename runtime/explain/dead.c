@@ -43,23 +43,64 @@ static void fold_onward(DeadParts *dead, Numbers *follows) {
     }
 }
 
-static const char *transition_hint(const DeadParts *dead, const LurchTransition *transition) {
-    for (const LurchCompetitor *competitor = transition->competitors;
-         competitor && competitor->transition >= 0; competitor++) {
-        if (!dead->coverage->fired[competitor->transition])
-            continue;
-        const LurchTransition *winner = &dead->model->transitions.items[competitor->transition];
-        return lurch_format(
-            "%s %s by the transition at line %d, in '%s'; reorder them, or narrow that one",
-            competitor->certain ? "it is" : "it may be",
-            competitor->preempts ? "preempted" : "hidden", winner->at.line,
-            lurch_state_name(dead->model, winner->source));
-    }
+/* The search shows only that the winner fires and this one does not. So a repair is offered only
+ * where the text alone says that the winner is to blame. */
+static const char *competitor_hint(const LurchModel *model, const LurchTransition *transition,
+                                   const LurchCompetitor *competitor) {
+    const LurchTransition *winner = &model->transitions.items[competitor->transition];
+    const char *beaten = lurch_format("%s by the transition at line %d, in '%s'",
+                                      competitor->preempts ? "preempted" : "hidden",
+                                      winner->at.line, lurch_state_name(model, winner->source));
+    bool by_order = winner->source == transition->source && !*winner->event == !*transition->event;
+    if (competitor->certain)
+        return lurch_format("it is %s; %snarrow that one", beaten,
+                            by_order ? "reorder them, or " : "");
     if (*transition->condition)
-        return lurch_format("'%s' never holds when it could fire", transition->condition);
-    return *transition->event
-               ? lurch_format("'%s' never arrives while the state is active", transition->event)
-               : "the state is always left by another way first";
+        return lurch_format("it may be %s, or '%s' may be false whenever it is tested", beaten,
+                            transition->condition);
+    if (*winner->condition)
+        return lurch_format("it may be %s; see whether '%s' can ever be false there", beaten,
+                            winner->condition);
+    return lurch_format("it may be %s", beaten);
+}
+
+static bool is_listed(const char *const *names, int count, const char *name) {
+    for (int i = 0; i < count; i++)
+        if (strcmp(names[i], name) == 0)
+            return true;
+    return false;
+}
+
+/* Whether the coverage shows that the event arrives while the source is active: the source takes
+ * it by another transition, or it is an input and the source is seen to wait for events. */
+static bool event_arrives(const DeadParts *dead, const LurchTransition *transition) {
+    const LurchModel *model = dead->model;
+    bool is_input = is_listed(model->inputs.items, model->inputs.count, transition->event);
+    EACH (number, model->index->exits[transition->source]) {
+        const char *event = model->transitions.items[*number].event;
+        if (dead->coverage->fired[*number] &&
+            (strcmp(event, transition->event) == 0 ||
+             (is_input && is_listed(model->inputs.items, model->inputs.count, event))))
+            return true;
+    }
+    return false;
+}
+
+static const char *transition_hint(const DeadParts *dead, const LurchTransition *transition) {
+    const LurchModel *model = dead->model;
+    const char *event = transition->event, *condition = transition->condition;
+    for (const LurchCompetitor *competitor = transition->competitors;
+         competitor && competitor->transition >= 0; competitor++)
+        if (competitor->certain || dead->coverage->fired[competitor->transition])
+            return competitor_hint(model, transition, competitor);
+    if (*condition && (!*event || event_arrives(dead, transition)))
+        return lurch_format("'%s' never holds when it could fire", condition);
+    if (!*event)
+        return "the state is always left by another way first";
+    bool internal = is_listed(model->internal.items, model->internal.count, event);
+    return lurch_format("'%s' never arrives while the state is active%s%s", event,
+                        *condition ? lurch_format(" and '%s' holds", condition) : "",
+                        internal ? "; it is taken to come only from inside" : "");
 }
 
 static Draft dead_transition(DeadParts *dead, int number) {
@@ -79,13 +120,23 @@ static Draft dead_transition(DeadParts *dead, int number) {
     return (Draft){{entry.rule, number, .ignore = ignore}, .entry = entry};
 }
 
+/* For a state whose parent, if it has one, is entered. */
+static const char *state_hint(const LurchChartState *state, bool targeted) {
+    if (state->initial && state->parent < 0)
+        return "its chart never starts; an <invoke> starts only if its state is still active when "
+               "the step ends, and a top-level <final> ends the chart before that";
+    if (state->initial)
+        return "it is its parent's initial state, but each way into the parent leads to another";
+    return targeted ? "only transitions from states that are never entered lead to it"
+                    : "no transition leads to it";
+}
+
 static Draft dead_state(DeadParts *dead, int state, bool targeted) {
     const LurchModel *model = dead->model;
     int ignore = lurch_ignore_find(model, LURCH_DEAD_STATE, state, NULL, NULL);
     Entry entry = {LURCH_DEAD_STATE, .at = model->states.items[state].at};
     entry.message = lurch_format("'%s' is never entered", lurch_state_name(model, state));
-    entry.hint = targeted ? "only transitions from states that are never entered lead to it"
-                          : "no transition leads to it";
+    entry.hint = state_hint(&model->states.items[state], targeted);
     PUSH(entry.states, state);
     fold(dead, &entry.follows, state);
     fold_onward(dead, &entry.follows);
@@ -152,8 +203,6 @@ static void add_dead_transitions(DeadParts *dead, Drafts *drafts, bool proved, b
             (transition->handles_errors || transition->catches_all) != handlers)
             continue;
         Draft draft = dead_transition(dead, i);
-        if (dead->unproved[i] && draft.cause.ignore >= 0)
-            dead->used_ignores[draft.cause.ignore] = true;
         bool is_dead = proved && !dead->model->sampled && !dead->unproved[i];
         if (!handlers && (is_dead || is_always_hidden(transition)))
             PUSH(*drafts, draft);
@@ -169,7 +218,9 @@ void lurch_dead_parts(Drafts *drafts, const Runner *runner, bool proved, bool *u
     bool *targeted = NEW(bool, count);
     EACH (transition, model->transitions)
         for (const int *target = transition->targets; target && *target >= 0; target++)
-            targeted[*target] |= !lurch_within(model, transition->source, *target);
+            for (int state = *target; state >= 0 && !lurch_within(model, transition->source, state);
+                 state = model->states.items[state].parent)
+                targeted[state] = true;
     fold_unproved(&dead);
     add_dead_transitions(&dead, drafts, proved, false);
     add_dead_transitions(&dead, drafts, proved, true);

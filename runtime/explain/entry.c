@@ -113,11 +113,30 @@ static void add_active_states(Entry *entry, const Runner *runner) {
         add_state(entry, *state);
 }
 
+/* Shrinking can turn a cycle into a run that stops, and leave the mark of its lap behind. */
+static Path without_false_lap(Trial *trial, const Finding *finding) {
+    const LurchModel *model = trial->runner.model;
+    Cause cause = finding->cause;
+    if (cause.rule != LURCH_NO_PROGRESS && cause.rule != LURCH_LEADS_TO)
+        return finding->path;
+    lurch_trial_shows(trial, finding->path, &cause, TRIAL_EFFORT);
+    for (int i = 0; i < model->obligations.count; i++)
+        if (model->obligations.items[i].claim == cause.subject && lurch_trial_lap_closed(trial) &&
+            lurch_monitor_starves(&trial->monitor, i, trial->lap_time))
+            return finding->path;
+    Path stopping = {0};
+    EACH (pick, finding->path)
+        if (pick->choice != PICK_LAP)
+            PUSH(stopping, *pick);
+    return stopping;
+}
+
 Entry lurch_entry_of_finding(Findings *findings, const Finding *finding) {
     const LurchModel *model = findings->model;
     Runner *runner = &findings->trial.runner;
     Cause cause = finding->cause;
-    Entry entry = {cause.rule, .trace = lurch_trace_of(&findings->trial, finding->path)};
+    Path path = without_false_lap(&findings->trial, finding);
+    Entry entry = {cause.rule, .trace = lurch_trace_of(&findings->trial, path)};
     if (lurch_cause_is_deadlock(cause)) {
         explain_deadlock(&entry, runner);
     } else if (cause.rule == LURCH_TRAP) {

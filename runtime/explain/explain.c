@@ -54,17 +54,38 @@ static void add_findings(Drafts *drafts, Findings *findings) {
     }
 }
 
+/* A warning that lies in no state is accepted under `*`, or under the name of the first chart. */
+static int stateless_ignore_find(const LurchModel *model, const LurchFault *fault) {
+    for (int i = 0; i < model->ignores.count; i++) {
+        const LurchIgnore *ignore = &model->ignores.items[i];
+        if (strcmp(ignore->rule, lurch_rule_name(fault->rule)) == 0 &&
+            (strcmp(ignore->state_name, "*") == 0 ||
+             strcmp(ignore->state_name, model->name) == 0) &&
+            (!ignore->event || (fault->event && strcmp(ignore->event, fault->event) == 0)))
+            return i;
+    }
+    return -1;
+}
+
+static void add_fault(Drafts *drafts, const Search *search, int fault) {
+    const LurchModel *model = search->model;
+    Draft draft = {lurch_cause_of_fault(model, fault, NULL),
+                   .entry = lurch_entry_of_fault(model, fault)};
+    if (model->faults.items[fault].state < 0)
+        draft.cause.ignore = stateless_ignore_find(model, &model->faults.items[fault]);
+    add_graded(drafts, &search->findings, draft);
+}
+
 /* Faults that need no search, and `reachable` settings that no state met. */
 static void add_pathless(Drafts *drafts, const Search *search, bool proved) {
     const LurchModel *model = search->model;
     for (int i = 0; i < model->faults.count; i++)
         if (model->faults.items[i].evident)
-            add_graded(drafts, &search->findings,
-                       (Draft){lurch_cause_of_fault(model, i, NULL),
-                               .entry = lurch_entry_of_fault(model, i)});
+            add_fault(drafts, search, i);
     for (int i = 0; i < model->claims.count; i++) {
         const LurchClaim *claim = &model->claims.items[i];
-        if (claim->kind != LURCH_CLAIM_REACHABLE || search->runner.run.reached[i])
+        if (claim->kind != LURCH_CLAIM_REACHABLE || claim->fault >= 0 ||
+            search->runner.run.reached[i])
             continue;
         Entry entry = {LURCH_UNREACHED, .error = proved, .at = claim->at};
         entry.message =
@@ -72,6 +93,44 @@ static void add_pathless(Drafts *drafts, const Search *search, bool proved) {
         entry.excuse = proved ? NULL : "the search did not cover every case";
         PUSH(*drafts, (Draft){{entry.rule, i, .ignore = -1}, .entry = entry});
     }
+}
+
+static bool leads_to_is_broken(const Search *search, const char *text) {
+    EACH (finding, search->findings.all)
+        if (finding->cause.rule == LURCH_LEADS_TO &&
+            strcmp(search->model->claims.items[finding->cause.subject].text, text) == 0)
+            return true;
+    return false;
+}
+
+/* For a proof in which no error ended a path, so that no invariant is broken. The claims about one
+ * setting come together: first one for each state that it names, and then one for the whole left
+ * side of a `leads-to`, which says less. See generator/lower/vacuity.c. */
+static void add_vacuous(Drafts *drafts, const Search *search) {
+    const LurchModel *model = search->model;
+    const LurchRun *coverage = &search->runner.run;
+    const char *reported = "";
+    for (int i = 0; i < model->claims.count; i++) {
+        const LurchClaim *claim = &model->claims.items[i];
+        if (claim->kind != LURCH_CLAIM_REACHABLE || claim->fault < 0 || coverage->reached[i] ||
+            leads_to_is_broken(search, claim->text))
+            continue;
+        int state = model->faults.items[claim->fault].state;
+        if (state >= 0 ? coverage->entered[state] : strcmp(claim->text, reported) != 0) {
+            add_fault(drafts, search, claim->fault);
+            reported = claim->text;
+        }
+    }
+}
+
+/* Whether a run that the search leaves out could reach more than the search did. */
+static bool leaves_runs_out(const LurchModel *model) {
+    bool unproved = model->sampled;
+    EACH (state, model->states)
+        unproved |= state->unproved;
+    EACH (transition, model->transitions)
+        unproved |= transition->unproved;
+    return unproved;
 }
 
 static void drop_ignored(Drafts *drafts, bool *used) {
@@ -89,7 +148,9 @@ static void add_unused_ignores(Report *report, const Search *search, const bool 
                                bool dead_proved) {
     for (int i = 0; i < search->model->ignores.count; i++) {
         const LurchIgnore *ignore = &search->model->ignores.items[i];
-        if (used[i] || (strncmp(ignore->rule, "dead-", 5) == 0 && !dead_proved) ||
+        bool needs_proof =
+            strncmp(ignore->rule, "dead-", 5) == 0 || strcmp(ignore->rule, "vacuous") == 0;
+        if (used[i] || (needs_proof && !dead_proved) ||
             (strcmp(ignore->rule, "trap") == 0 && search->verdict != VERDICT_COMPLETE))
             continue;
         Entry entry = {LURCH_CUT, .at = ignore->at, .hint = "remove the setting"};
@@ -119,16 +180,19 @@ Report lurch_explain(Search *search) {
     const Options *options = &search->options;
     bool proved = search->verdict == VERDICT_COMPLETE && !search->cuts.count;
     bool dead_proved = proved && !search->proof.faulted;
+    bool whole = !leaves_runs_out(model);
     bool *used = NEW(bool, model->ignores.count);
     Report report = {model, .is_replay = options->script, .interrupted = lurch_interrupted()};
     Drafts drafts = {0};
     add_findings(&drafts, &search->findings);
     if (!report.is_replay)
-        add_pathless(&drafts, search, proved && !model->sampled);
+        add_pathless(&drafts, search, proved && whole);
     else if (!options->states || options->json)
         report.replayed = lurch_trace_of(&search->findings.trial, search->replayed);
     if (search->verdict == VERDICT_COMPLETE)
         lurch_dead_parts(&drafts, &search->runner, dead_proved, used);
+    if (dead_proved && whole)
+        add_vacuous(&drafts, search);
     drop_ignored(&drafts, used);
     EACH (draft, drafts)
         draft->entry.at = draft->entry.at.file ? draft->entry.at : model->at;
@@ -141,7 +205,7 @@ Report lurch_explain(Search *search) {
         report.errors += draft->entry.error;
     }
     if (!cut_short && !report.is_replay && !report.interrupted)
-        add_unused_ignores(&report, search, used, dead_proved && !model->sampled);
+        add_unused_ignores(&report, search, used, dead_proved && whole);
     lurch_verdict_explain(&report, search);
     return report;
 }

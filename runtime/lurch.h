@@ -20,6 +20,7 @@ typedef enum {
     LURCH_CHOICE_FIELD,  /* a value in the payload on the move's line */
     LURCH_CHOICE_GUESS,  /* `@guess NAME = VALUE`, on a line after the move's */
     LURCH_CHOICE_DETAIL, /* `@choose NAME = VALUE`, likewise */
+    LURCH_CHOICE_RACE,   /* has one outcome, and marks a race: `@race`, before the move's line */
     LURCH_CHOICE_TIME    /* how long a wait is; the `+MS` says it */
 } LurchChoiceKind;
 
@@ -98,12 +99,14 @@ typedef struct {
 /* What one thread's steps read and write beside the state. */
 typedef struct {
     uint64_t random, transitions; /* the generator's state, and how many have fired */
+    uint64_t laps, earlier_laps;  /* of the chart's own loops: so far, and before this step */
     /* The coverage, in one block: a flag for each chart state, transition, claim and fault. */
     uint8_t *entered, *fired, *reached, *met;
     int quick_microsteps;  /* a step takes this many before it calls lurch_settle */
     bool acted, self_sent; /* the step acted on the host; a chart sent to itself with no delay */
     bool logs;             /* notes are wanted */
 } LurchRun;
+enum { LURCH_MOST_LAPS = 50000000 }; /* in one step */
 #define LURCH_COVERAGE(model)                                                                      \
     ((size_t)(model)->states.count + (model)->transitions.count + (model)->claims.count +          \
      (model)->faults.count)
@@ -121,6 +124,7 @@ typedef struct {
     LurchLayout layout;
     int machines, time_scale, step_cost; /* the last is a rough count of a step's statements */
     bool doubtful, sampled, unobserved_feeds_back;
+    double most_payloads;
 
     /* A whole step, from nothing or by one move, and one microstep. False if a fault ended the
      * path. After a broken invariant, and only then, the state is still stable and sound. */
@@ -155,6 +159,7 @@ typedef struct {
     LURCH_TABLE(const char *) atoms, inputs, internal, assumptions;
     void (*stride)(LurchRun *run, struct LurchStride *stride);
     const struct LurchLanePlan *lanes;
+    const struct LurchClock *clock;
     const struct LurchIndex *index; /* only in the library's own copy */
 } LurchModel;
 

@@ -96,6 +96,12 @@ typedef struct LurchRemark {
     const char *text;
 } LurchRemark;
 
+typedef struct LurchClock {
+    int left, pending;
+    int64_t divisor, tick;
+    bool waits_fit;
+} LurchClock;
+
 /* Whether a checker has the second engine, and whether to use it. */
 typedef struct LurchLanePlan {
     const struct LurchLanes *code; /* see lurch_lanes.h; NULL in a checker without lanes */
@@ -112,6 +118,7 @@ struct LurchStride {
     LurchState *state;         /* where it starts, and afterwards where it ended */
     uint64_t steps;            /* the most that it may take, and afterwards those that it took */
     uint64_t transition_limit; /* on LurchRun.transitions, as one step can fire thousands */
+    uint64_t lap_limit;        /* likewise on LurchRun.laps */
     uint64_t sample_limit;     /* a state is sampled if its mixed hash is below this */
     /* If set, it sees each state and the move picked there, and returns the move to take. */
     int (*steer)(LurchStride *stride, int move);

@@ -7,6 +7,7 @@
  *
  *     State         a struct that starts with `LurchState head` and has `enabled[MODEL_WORDS]`
  *     MODEL_WORDS   at least 1
+ *     MODEL_LOOPS   whether a step can count laps
  *     model_step    as LurchModel.step, on a State
  */
 #ifndef LURCH_STRIDE_H
@@ -73,7 +74,8 @@ static void model_stride(LurchRun *run, LurchStride *stride) {
     State *state = (State *)stride->state;
     uint64_t left = stride->steps;
     stride->faulted = false;
-    while (left > 0 && run->transitions < stride->transition_limit) {
+    while (left > 0 && run->transitions < stride->transition_limit &&
+           (!MODEL_LOOPS || (run->earlier_laps = run->laps) < stride->lap_limit)) {
         int move = lurch_pick(state->enabled, MODEL_WORDS, lurch_random(&run->random));
         if (move < 0)
             break;

@@ -95,7 +95,7 @@ put_inline(`$2') bool $1(RUN, STATE) { // $4
 ')
 
 NAME, whether it is gated.
-m4_define(`put_listed_group', `put_when(the_tracking, `    $1,', `put_when(`$2', `    if (quiet)
+m4_define(`put_listed_group', `put_when(the_tracking, `    $1,', `put_when(`$2', `    if (admits)
     ')    $1(state);')
 ')
 NAME, WORD, MASK.
@@ -146,7 +146,7 @@ put_when(the_tracking, `m4_dnl
     uint64_t dirty[the_group_words]; // a bit for each group of guards whose inputs may have changed
 ')m4_dnl
 put_when(the_gating, `m4_dnl
-    uint64_t ready[the_move_words]; // a bit for each move that waits at most for the queues to empty
+    uint64_t ready[the_move_words]; // a bit for each move that waits at most for inputs to be admitted
 ')m4_dnl
     uint64_t enabled[the_move_words]; // a bit for each move that can be taken
 };
@@ -166,7 +166,7 @@ the_procedures`'the_plumbing
 // ---- Guards and claims.
 the_markers`'the_groups`'m4_dnl
 put_when(the_gating, `
-// The moves that wait until every queue is empty.
+// The moves that wait until inputs are admitted.
 static const uint64_t gated_moves[] = {the_gated_moves};
 ')m4_dnl
 put_when(the_tracking, `
@@ -178,19 +178,19 @@ put_when(the_gating, `static const uint64_t gated_groups[] = {the_gated_groups};
 ')m4_dnl
 put_when(the_lone_group, `', `
 INLINE void guards_refresh(STATE) {
-put_when(the_gating, `    bool quiet = the_quiet;
+put_when(the_gating, `    bool admits = the_admits;
 ')m4_dnl
 put_when(the_tracking, `m4_dnl
     for (int word = 0; word < the_group_words; word++) {
         uint64_t due = state->dirty[word] & guard_groups[word];
-        state->dirty[word] = put_when(the_gating, `quiet ? 0 : due & gated_groups[word]', `0');
+        state->dirty[word] = put_when(the_gating, `admits ? 0 : due & gated_groups[word]', `0');
         for (due ^= state->dirty[word]; due; due &= due - 1)
             refreshers[64 * word + __builtin_ctzll(due)](state);
     }
 ', `the_guard_list')m4_dnl
 put_when(the_gating, `m4_dnl
     for (int word = 0; word < the_move_words; word++)
-        state->enabled[word] = state->ready[word] & ~(quiet ? 0 : gated_moves[word]);
+        state->enabled[word] = state->ready[word] & ~(admits ? 0 : gated_moves[word]);
 ')m4_dnl
 }
 ')
@@ -212,7 +212,7 @@ the_claim_list')m4_dnl
     return put_when(the_checking, `sound', `true');
 }
 
-put_when(the_standalone, `', `enum { MODEL_WORDS = the_move_words };
+put_when(the_standalone, `', `enum { MODEL_WORDS = the_move_words, MODEL_LOOPS = the_looping };
 #include "lurch_stride.h"
 
 ')m4_dnl
@@ -286,6 +286,8 @@ static const LurchModel model = {
     .machines = the_machines,
     .time_scale = the_time_scale,
 put_flag(`doubtful')put_flag(`sampled')put_flag(`unobserved_feeds_back')m4_dnl
+m4_ifelse(the_most_payloads, `0', `', `    .most_payloads = the_most_payloads,
+')m4_dnl
     .step_cost = the_step_cost,
     .start = model_start,
     .step = model_take,

@@ -46,6 +46,8 @@ m4_define(`put_strings', `    .$1 = {(const char *const[]){$2}, $3},
 
 m4_define(`put_counts', `    .states.count = $1, .transitions.count = $2, .claims.count = $3,
 ')
+m4_define(`put_clock', `    .clock = &(const LurchClock){$1, $2, $3, $4, $5},
+')
 CONDITIONS, COUNT.
 m4_define(`put_actors', `    .actors = {(const int[]){$1}, $2},
 ')

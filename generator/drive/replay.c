@@ -79,6 +79,10 @@ static const char *line_spell(Replay *replay, const TraceLine *line) {
     case TRACE_WAIT: return wait_spell(replay, line);
     case TRACE_CHOICE: return choice_spell(replay, line);
     case TRACE_LAP: return "lap";
+    case TRACE_RACE:
+        if (!replay->model->races)
+            fail_at(line->at, "this trace has a race, and the setting `races 0` allows none");
+        return "race";
     case TRACE_EVENT:
     case TRACE_MOVE: break;
     }

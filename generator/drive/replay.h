@@ -2,6 +2,7 @@
  * the line of the trace that it stands for:
  *
  *     LINE move NUMBER      LINE wait UNITS      LINE choice NUMBER VALUE      LINE lap
+ *     LINE race
  */
 #ifndef DRIVE_REPLAY_H
 #define DRIVE_REPLAY_H

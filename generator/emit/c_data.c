@@ -264,6 +264,7 @@ static void choices_add(Describer *describer, const Model *model) {
     static const char *const kinds[] = {[LURCH_CHOICE_FIELD] = "FIELD",
                                         [LURCH_CHOICE_GUESS] = "GUESS",
                                         [LURCH_CHOICE_DETAIL] = "DETAIL",
+                                        [LURCH_CHOICE_RACE] = "RACE",
                                         [LURCH_CHOICE_TIME] = "TIME"};
     Text rows = {0};
     EACH (choice, model->choices) {
@@ -425,6 +426,11 @@ static void ignoring_define(Text *input, const Describer *describer, const Model
 
 static void library_tables_add(Describer *describer, const Model *model) {
     variables_add(describer);
+    if (model->clock.left)
+        m4_call(&describer->tables, "put_clock", "ddllb",
+                variable_row(describer, model->clock.left),
+                variable_row(describer, model->clock.pending), model->clock.divisor,
+                model->clock.tick, model->clock.waits_fit);
     states_add(describer, model);
     transitions_add(describer, model);
     claims_add(describer, model);
@@ -493,6 +499,9 @@ Exprs c_data_define(Text *input, const Model *model, CExpressions *expressions,
     m4_define(input, "version", LURCH_VERSION);
     m4_define(input, "place", place(&describer, model->at));
     m4_define_flag(input, "standalone", standalone);
+    m4_define_number(input, "looping", model->long_step_cut != NONE);
+    m4_define(input, "most_payloads",
+              model->most_payloads > 1 ? c_real(model->most_payloads) : "0");
     m4_define_number(input, "machines", model->machines.count);
     m4_define_number(input, "time_scale", model->time_scale);
     m4_define_flag(input, "doubtful", model->doubtful);

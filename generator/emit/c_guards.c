@@ -203,7 +203,7 @@ CGuards *c_guards_new(const Model *model, const RefreshPlan *plan, CExpressions 
                         .expressions = expressions,
                         .in_loop = in_loop,
                         .tracking = plan->tracked && guard_groups,
-                        .gating = !expr_always(model->quiet, 1),
+                        .gating = !expr_always(model->admits, 1),
                         .move_words = words_for(model->moves.count),
                         .group_words = words_for(plan->groups.count)};
     guards->lone = guard_groups == 1 && !guards->tracking && !guards->gating;
@@ -338,7 +338,7 @@ int64_t c_guards_define(CGuards *guards, Text *input) {
     set_define(input, "guard_groups", guard_groups, guards->group_words);
     set_define(input, "gated_groups", gated_groups, guards->group_words);
     set_define(input, "gated_moves", gated_moves, guards->move_words);
-    m4_define(input, "quiet", c_guard(guards->expressions, guards->model->quiet));
+    m4_define(input, "admits", c_guard(guards->expressions, guards->model->admits));
     m4_define_number(input, "move_words", guards->move_words);
     m4_define_number(input, "group_words", guards->group_words);
     m4_define_flag(input, "tracking", guards->tracking);

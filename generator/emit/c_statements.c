@@ -458,12 +458,16 @@ static void loop_write(Printer *printer, Position *position, const Stmt *start) 
     const char *indent = indentation(position->depth);
     int outer_locals = printer->in_scope.count;
     LoopHead head = loop_head_take(printer, position->stmt, start);
-    bool braces = needs_braces(printer, position->stmt->body, position);
+    bool braces =
+        position->stmt->may_run_long || needs_braces(printer, position->stmt->body, position);
     if (!start && *head.test)
         m4_call(&printer->calls, "put_while", "cbc", indent, braces, head.test);
     else
         m4_call(&printer->calls, "put_for", "cbccc", indent, braces, head.start, head.test,
                 head.step);
+    if (position->stmt->may_run_long)
+        m4_call(&printer->calls, "put_lap", "cd", indentation(position->depth + 1),
+                printer->writer->model->long_step_cut);
     body_write(printer, position->stmt->body, position);
     if (braces)
         m4_call(&printer->calls, "put_end", "c", indent);

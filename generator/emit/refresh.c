@@ -44,7 +44,7 @@ void masks_add(Masks *masks, Mask mask) {
 }
 
 bool move_is_gated(const Model *model, const Move *move) {
-    return move_needs_quiet(move) && !expr_always(model->quiet, 1);
+    return move_needs_admission(move) && !expr_always(model->admits, 1);
 }
 
 static Readers *element_readers(const RefreshPlan *plan, Access access) {
@@ -222,7 +222,7 @@ static void moves_plan(RefreshPlan *plan, const Model *model, const Effects *pro
     code_mark_calls(model->microstep, plan->procedures);
     EACH (move, model->moves) {
         MovePlan *planned = &plan->moves[move_at];
-        if (expr_always(model->quiet, 1)) {
+        if (expr_always(model->admits, 1)) {
             Effects effects = code_effects(model, procedures, move.body);
             *planned = move_plan(plan, &effects.writes, unsettles);
         }

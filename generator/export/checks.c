@@ -104,16 +104,17 @@ static void obligation_add(Checks *checks, const Model *model, const Obligation 
 Checks checks_make(const Model *model) {
     Liveness liveness = model_liveness(model);
     Exprs guards = {0};
-    int takers = 0;
+    Exprs takers = {0};
     EACH (move, model->moves) {
         PUSH(guards, move.guard);
-        takers += move.kind == LURCH_MOVE_TAKE;
+        if (move.kind == LURCH_MOVE_TAKE)
+            PUSH(takers, move.guard);
     }
     Expr *excused = expr_or(liveness.may_rest, rule_is_ignored(model, LURCH_DEADLOCK));
     /* With only one chart, a state with queued events need not be judged. Either its queue empties
      * and the deadlock shows then, or it never does, which is a livelock. */
-    if (takers == 1)
-        excused = expr_or(excused, expr_not(model->quiet));
+    if (takers.count == 1)
+        excused = expr_or(excused, expr_any(takers));
     Checks checks = {.can_move = expr_any(guards),
                      .must_move = expr_and(expr_not(excused), liveness.any_way_out)};
     actors_find(&checks, model, &liveness);

@@ -31,7 +31,7 @@ typedef struct {
     LIST(ObligationCheck) obligations;
 } Checks;
 
-/* The model is sliced, so its guards include Model.quiet. */
+/* The model is sliced, so its guards include Model.admits. */
 Checks checks_make(const Model *model);
 /* Adds the obligation of a chart to stop sending events to itself, which is how a target finds that
  * kind of livelock. `take` is the chart's move. `self_sent` says that its last step sent to itself,

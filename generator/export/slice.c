@@ -150,12 +150,21 @@ static Code code_slice(Slicer *slicer, Code code) {
 static void moves_select(Model *model) {
     int kept = 0;
     EACH (move, model->moves) {
-        if (move_needs_quiet(&move))
-            move.guard = expr_and(model->quiet, move.guard);
+        if (move_needs_admission(&move))
+            move.guard = expr_and(model->admits, move.guard);
         if (!move.replay_only && !expr_always(move.guard, 0))
             model->moves.items[kept++] = move;
     }
     model->moves.count = kept;
+}
+
+/* The claims behind `vacuous` are about lurch's own report. */
+static void claims_select(Model *model) {
+    int kept = 0;
+    EACH (claim, model->claims)
+        if (claim.kind != LURCH_CLAIM_REACHABLE || claim.fault == NONE)
+            model->claims.items[kept++] = claim;
+    model->claims.count = kept;
 }
 
 /* The variable, or NULL if model_prune has removed it. */
@@ -171,6 +180,7 @@ Slice model_slice(Model *model) {
         model_add_fault(model, LURCH_CUT, (Location){0}, "`ignore` accepts this fault");
     slicer.slice.cycles_matter = model_liveness(model).obligations.count > 0;
     moves_select(model);
+    claims_select(model);
     drops_find(&slicer, model);
     EACH (procedure, model->procedures)
         procedure->body = code_slice(&slicer, procedure->body);

@@ -16,7 +16,7 @@ typedef struct {
 } Slice;
 
 /* Removes unobserved data and the code that serves it, marks, warnings, and the moves that only
- * replays take. Each guard comes to include Model.quiet if it needs it. The model has been
+ * replays take. Each guard comes to include Model.admits if it needs it. The model has been
  * observed, and has not been split. */
 Slice model_slice(Model *model);
 

@@ -182,7 +182,7 @@ static void group_pick(Sweep *sweep, Numbers group, int turn, int masks) {
         const Move *move = &model->moves.items[number];
         move_locate(blaster, move);
         guards[number_at] =
-            move_needs_quiet(move) ? expr_and(move->guard, model->quiet) : move->guard;
+            move_needs_admission(move) ? expr_and(move->guard, model->admits) : move->guard;
         plane_set(circuit, masks + number_at, blast_condition(blaster, guards[number_at]));
         part_end_if_full(sweep);
     }

@@ -161,8 +161,6 @@ static void rules_describe(void) {
         if (choice.kind == LURCH_CHOICE_GUESS)
             pass_assume("a guessed condition may be true or false, and keeps its value until the "
                         "next event, host action or write to a name in it");
-    if (model->inputs.count && pass.settings->semantics == SEMANTICS_SCXML)
-        pass_assume("inputs arrive only while all queues are empty");
 }
 
 void model_describe(void) {

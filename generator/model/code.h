@@ -162,7 +162,8 @@ struct Stmt {
     Code body, otherwise;
     Case *cases;
     Stmt *target;
-    bool left; /* some STMT_LEAVE targets it */
+    bool left;         /* some STMT_LEAVE targets it */
+    bool may_run_long; /* a loop of the user's, whose laps count as effort */
     Procedure *procedure;
     Mark mark;
     int number;

@@ -172,7 +172,7 @@ static void declarations_dump(Dump *dump, const Model *model) {
 
 static void conditions_dump(Dump *dump, const Model *model) {
     expr_dump(dump, "stable ", model->stable, "\n");
-    expr_dump(dump, "quiet ", model->quiet, "\n");
+    expr_dump(dump, "admits ", model->admits, "\n");
     expr_dump(dump, "finished ", model->finished, "\n");
     expr_dump(dump, "deadline ", model->deadline, "\n");
     EACH (claim, model->claims) {

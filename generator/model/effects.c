@@ -118,10 +118,10 @@ static void stmt_summarise(Stmt *stmt, void *context) {
         effects->ends_path |= called->ends_path;
         break;
     }
+    case STMT_LOOP: effects->ends_path |= stmt->may_run_long; break;
     case STMT_IF:
     case STMT_SWITCH:
     case STMT_BLOCK:
-    case STMT_LOOP:
     case STMT_LEAVE:
     case STMT_MARK: break;
     }

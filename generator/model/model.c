@@ -34,14 +34,6 @@ Expr *model_state_is_active(const Model *model, int number) {
     return state->active ? expr_is(expr_variable(state->active), state->value) : expr_integer(0);
 }
 
-bool move_needs_quiet(const Move *move) {
-    switch (move->kind) {
-    case LURCH_MOVE_INPUT:
-    case LURCH_MOVE_TIMER:
-    case LURCH_MOVE_WAIT:
-    case LURCH_MOVE_PASS: return true;
-    case LURCH_MOVE_TAKE:
-    case LURCH_MOVE_TRANSITION: break;
-    }
-    return false;
+bool move_needs_admission(const Move *move) {
+    return move->kind == LURCH_MOVE_INPUT;
 }

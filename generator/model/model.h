@@ -27,7 +27,7 @@ typedef struct {
     const char *line;        /* its line in a trace, unique in the model, without the payload */
     const char *payload_end; /* the JSON that follows its LURCH_CHOICE_FIELD values, or "" */
     Location at;
-    Expr *guard; /* see also move_needs_quiet */
+    Expr *guard; /* see also move_needs_admission */
     Code body;   /* that of an INPUT may be run even where its guard is false */
 } Move;
 
@@ -123,6 +123,13 @@ typedef struct {
     const char *event; /* or NULL */
 } Ignore;
 
+/* How a search tries the moments at which an input can arrive. Times are in the model's units. */
+typedef struct {
+    Variable *left, *pending; /* the time to each timer, and their count; NULL if that is moot */
+    int64_t divisor, tick;    /* of all the delays, and of the waits */
+    bool waits_fit;           /* some wait is shorter than every delay */
+} Clock;
+
 typedef struct {
     const char *name;      /* of the first chart */
     const char *semantics; /* as the setting spells it */
@@ -136,10 +143,13 @@ typedef struct {
     LIST(Move) moves;
     Code start, microstep;
     Expr *stable;
-    Expr *quiet;    /* every queue is empty */
+    Expr *admits;   /* an input may arrive: nothing is queued, or it may overtake what is */
     Expr *finished; /* every chart has ended */
     Expr *deadline; /* the time to the next timer, or -1 */
-    int time_scale; /* the model's units of time in a millisecond */
+    Clock clock;
+    int races;         /* the setting */
+    int long_step_cut; /* the fault for a step whose loops run too long; see model_split */
+    int time_scale;    /* the model's units of time in a millisecond */
     LIST(ModelClaim) claims;
 
     LIST(Choice) choices;
@@ -173,7 +183,7 @@ Procedure *model_add_procedure(Model *model, const char *name, Location at, Code
 int model_add_fault(Model *model, LurchRule rule, Location at, const char *message);
 
 Expr *model_state_is_active(const Model *model, int number);
-/* Whether the move is enabled only where Model.quiet holds, as well as its guard. */
-bool move_needs_quiet(const Move *move);
+/* Whether the move is enabled only where Model.admits holds, as well as its guard. */
+bool move_needs_admission(const Move *move);
 
 #endif

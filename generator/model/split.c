@@ -267,7 +267,17 @@ static void procedures_split(Splitter *splitter, Model *model) {
     }
 }
 
+static void long_loop_note(Stmt *stmt, void *context) {
+    Model *model = context;
+    if (stmt->may_run_long && model->long_step_cut == NONE)
+        model->long_step_cut = model_add_fault(
+            model, LURCH_CUT, stmt->at.line ? stmt->at : model->at,
+            string_format("the loops of one step run past %d laps", LURCH_MOST_LAPS));
+}
+
 void model_split(Model *model) {
+    model->long_step_cut = NONE;
+    model_walk_statements(model, long_loop_note, model);
     Splitter splitter = {.model = model};
     procedures_split(&splitter, model);
     model->start = body_split(&splitter, "start", model->at, model->start).code;

@@ -92,7 +92,7 @@ Expr *expr_substitute(Expr *expr, Substitution *replace, void *context) {
 
 void model_walk_conditions(const Model *model, ExprVisitor *visit, void *context) {
     visit(model->stable, context);
-    visit(model->quiet, context);
+    visit(model->admits, context);
     visit(model->finished, context);
     visit(model->deadline, context);
     EACH (move, model->moves)

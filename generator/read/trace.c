@@ -134,7 +134,9 @@ static void directive_read(TraceLine *step, Line *line) {
         step->chart = line_word(line, "the name of a chart");
         event_read(step, line);
     } else {
-        step->kind = string_equal(step->text, "@lap") ? TRACE_LAP : TRACE_MOVE;
+        step->kind = string_equal(step->text, "@lap")    ? TRACE_LAP
+                     : string_equal(step->text, "@race") ? TRACE_RACE
+                                                         : TRACE_MOVE;
     }
 }
 

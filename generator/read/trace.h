@@ -9,6 +9,7 @@ typedef enum {
     TRACE_WAIT,   /* +MS */
     TRACE_CHOICE, /* @guess NAME = VALUE, or @choose NAME = VALUE, split at the last " = " */
     TRACE_LAP,    /* @lap */
+    TRACE_RACE,   /* @race */
     TRACE_MOVE    /* any other line that starts with @ */
 } TraceLineKind;
 

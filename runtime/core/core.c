@@ -75,6 +75,7 @@ bool lurch_step(Runner *runner, int move) {
     LurchRun *run = &runner->run;
     uint64_t transitions = run->transitions;
     runner->faults.count = 0;
+    run->earlier_laps = run->laps;
     run->acted = run->self_sent = false;
     if (move == START) {
         runner->made.count = 0;
@@ -158,16 +159,18 @@ bool lurch_next_outcome(Runner *runner, const LurchState *from, int move) {
 
 int64_t lurch_choose_among(LurchRun *run, int choice, const int *options, int64_t count) {
     Runner *runner = (Runner *)run;
-    bool guess = runner->model->choices.items[choice].guessed;
-    bool varies = guess || runner->model->choices.items[choice].chance;
+    const LurchChoice *about = &runner->model->choices.items[choice];
+    bool guess = about->guessed && about->kind != LURCH_CHOICE_RACE,
+         varies = guess || about->chance;
     runner->guesses += varies;
+    runner->asked_host |= guess;
     if (varies && runner->settling &&
         !lurch_include(&runner->asked, runner->asked_places, choice) && runner->steady &&
         runner->answers[choice] < count)
         return runner->answers[choice];
     Chooser *chooser = runner->chooser ? runner->chooser : lurch_choose_at_random;
     int64_t place = chooser(runner, choice, options, count);
-    runner->guessed |= guess;
+    runner->guessed |= about->guessed;
     runner->answers[choice] = options ? options[place] : place;
     if (runner->chooser)
         PUSH(runner->made, (Pick){choice, runner->answers[choice]});
@@ -275,14 +278,13 @@ bool lurch_deadlocked(Lookahead *ahead, const LurchState *state, uint64_t effort
     uint64_t limit = lurch_effort(runner) + MAX(effort, 4 * (uint64_t)model->moves.count);
     uint64_t fired = runner->run.transitions;
     StateSet seen = {.model = model};
-    bool idle = !model->holds(state, model->may_rest), guessed = false;
-    runner->capped = false;
+    bool idle = !model->holds(state, model->may_rest);
+    runner->capped = runner->asked_host = false;
     for (int next = 0; idle; state = ahead->from) {
         for (int move = -1; idle && (move = lurch_next_move(model, state, move)) >= 0;)
             for (runner->outcomes = 0; idle && lurch_next_outcome(runner, state, move);) {
                 idle = runner->ok && !runner->run.acted && lurch_effort(runner) <= limit &&
                        SAME_BYTES(state, runner->state, model->layout.visible, model->layout.step);
-                guessed |= runner->guessed;
                 if (idle)
                     lurch_set_add(&seen, runner->state);
             }
@@ -294,7 +296,7 @@ bool lurch_deadlocked(Lookahead *ahead, const LurchState *state, uint64_t effort
     lurch_release(seen.members);
     lurch_release(seen.slots);
     ahead->fires = runner->run.transitions > fired;
-    runner->guessed = guessed;
+    runner->guessed = runner->asked_host;
     return idle;
 }
 
@@ -474,7 +476,11 @@ double lurch_print_step(FILE *out, const Runner *runner, int move, int64_t deadl
     int64_t passed = waits                            ? deadline - model->deadline(runner->state)
                      : about.kind == LURCH_MOVE_TIMER ? deadline
                                                       : 0;
-    const char *gap = " ";
+    const char *gap = " ", *race = "";
+    EACH (pick, runner->made)
+        if (pick->choice >= 0 && model->choices.items[pick->choice].kind == LURCH_CHOICE_RACE)
+            race = about.line ? "@race\n" : "";
+    fputs(race, out);
     if (passed > 0) {
         fprintf(out, "+%.15g\n", (double)passed / model->time_scale);
     } else if (about.line) {

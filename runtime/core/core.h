@@ -108,13 +108,14 @@ struct Runner {
     const LurchModel *model;
     LurchState *state, *checkpoint;
     uint64_t steps, guesses;
-    bool ok, fired, guessed; /* the path goes on; its last step fired; it relies on a guess */
+    bool ok, fired, guessed; /* the path goes on; its last step fired; it needs a guess or a race */
     Numbers faults, lap;     /* those of the last step; the transitions of the last livelock */
     Path notes;              /* each LurchNote and its subject, while run.logs is set */
     Chooser *chooser;        /* without one, choices are random and go unrecorded */
     Path made;               /* the record of moves and choices */
     LIST(Fork) forks;        /* for lurch_next_outcome */
     int next_fork, outcomes;
+    bool asked_host;       /* some step has made a guess */
     bool capped;           /* some move had too many outcomes to try */
     bool settling, steady; /* for lurch_settle, which also keeps the guesses asked, and answers */
     Numbers asked;
@@ -136,7 +137,7 @@ double lurch_print_step(FILE *out, const Runner *runner, int move, int64_t deadl
 
 /* The work done so far. Every budget is a count of this, so that no result depends on a clock. */
 static inline uint64_t lurch_effort(const Runner *runner) {
-    return runner->steps + runner->run.transitions + runner->guesses / 4;
+    return runner->steps + runner->run.transitions + runner->guesses / 4 + runner->run.laps / 16;
 }
 
 /* Looks ahead from a state, to tell whether it is stuck. */

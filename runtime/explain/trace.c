@@ -11,6 +11,7 @@ enum { MOST_NOTES = 16 }; /* in one step, as a livelock has no end of them */
 typedef struct {
     int move;
     const char *line; /* NULL for a step that a replay can take unasked */
+    bool races;       /* it needs a race, and so has `@race` before its line */
     bool in_turn;     /* it is the one that a replay would take */
 } StepLine;
 
@@ -83,13 +84,18 @@ static const LurchEvent *tell_notes(Step *step, const Runner *runner) {
     return first;
 }
 
-static void tell_guesses(Trace *trace, const Runner *runner) {
+static void tell_guesses(Trace *trace, Step *step, const Runner *runner) {
     const LurchModel *model = runner->model;
-    EACH (pick, runner->made)
-        if (pick->choice >= 0 && model->choices.items[pick->choice].guessed)
+    EACH (pick, runner->made) {
+        const LurchChoice *choice = pick->choice >= 0 ? &model->choices.items[pick->choice] : NULL;
+        if (choice && choice->kind == LURCH_CHOICE_RACE) {
+            add_once(&trace->assumed, lurch_format("a race: %s", choice->text));
+            add_once(&step->notes, lurch_format("race: %s", choice->text));
+        } else if (choice && choice->guessed) {
             add_once(&trace->assumed,
-                     lurch_format("%s = %s", model->choices.items[pick->choice].text,
-                                  VALUE_TEXT(model, *pick)));
+                     lurch_format("%s = %s", choice->text, VALUE_TEXT(model, *pick)));
+        }
+    }
 }
 
 /* The lines that the core prints for the step. It sets `passed` to the milliseconds that took. */
@@ -108,22 +114,25 @@ static Strings lines_of(const Runner *runner, int move, const LurchState *before
     return lines;
 }
 
-/* Returns the step's own line, or NULL if a replay can take it unasked. */
-static const char *tell_step(Trace *trace, Step *step, const Runner *runner, int move,
-                             const LurchState *before) {
+static void tell_step(Trace *trace, Step *step, StepLine *own, const Runner *runner,
+                      const LurchState *before) {
+    int move = own->move;
     const LurchModel *model = runner->model;
     const LurchEvent *event = tell_notes(step, runner);
     double passed = 0;
     Strings lines = lines_of(runner, move, before, &passed);
+    own->races = lines.count > 0 && strcmp(lines.items[0], "@race") == 0;
+    if (own->races)
+        lines = (Strings){lines.items + 1, lines.count - 1, 0};
     for (int i = move != START; i < lines.count; i++)
         PUSH(step->choices, lines.items[i]);
-    tell_guesses(trace, runner);
+    tell_guesses(trace, step, runner);
     tell_changes(step, runner, before, move == START);
     step->active = lurch_active_atoms(model, runner->state);
     step->milliseconds += passed;
     step->label = "start";
     if (move == START || lines.count == 0)
-        return NULL;
+        return;
     bool timer = model->moves.items[move].kind == LURCH_MOVE_TIMER;
     bool take = model->moves.items[move].kind == LURCH_MOVE_TAKE;
     step->label = event && (take || timer)
@@ -133,10 +142,11 @@ static const char *tell_step(Trace *trace, Step *step, const Runner *runner, int
     if (event && timer && event->state >= 0)
         PUSH(step->notes, lurch_format("armed in '%s', line %d",
                                        lurch_state_name(model, event->state), event->at.line));
-    return passed > 0 || !(take || timer) ? lines.items[0] : NULL;
+    own->line = passed > 0 || own->races || !(take || timer) ? lines.items[0] : NULL;
 }
 
-/* A run of steps from the queues is spelt out whole if a replay would not take it unasked. So is
+/* A run of steps from the queues is spelt out whole if a replay would not take it unasked, as
+ * before a race. So is
  * all of a lap that starts in such a run, as it must end in the middle of one too. */
 static void write_lines(Trace *trace, const StepLine *own, const LurchModel *model) {
     const Step *steps = trace->steps.items;
@@ -144,8 +154,10 @@ static void write_lines(Trace *trace, const StepLine *own, const LurchModel *mod
     for (int i = 0; i < trace->steps.count; i++) {
         if (steps[i].starts_lap) {
             PUSH(trace->lines, "@lap");
-            lap_spelt = !own[i].line;
+            lap_spelt = !own[i].line || own[i].races;
         }
+        if (own[i].races)
+            PUSH(trace->lines, "@race");
         if (own[i].line)
             PUSH(trace->lines, own[i].line);
         else if (spelt)
@@ -154,8 +166,10 @@ static void write_lines(Trace *trace, const StepLine *own, const LurchModel *mod
             PUSH(trace->lines, *line);
         if (own[i].line || i == 0) {
             spelt = lap_spelt;
-            for (int next = i + 1; next < trace->steps.count && !own[next].line; next++)
+            int next = i + 1;
+            for (; next < trace->steps.count && !own[next].line; next++)
                 spelt |= !own[next].in_turn || steps[next].starts_lap;
+            spelt |= next < trace->steps.count && own[next].races;
         }
     }
 }
@@ -173,7 +187,7 @@ Trace lurch_trace_of(Trial *trial, Path path) {
         memcpy(before, runner->state, runner->model->layout.size);
         runner->notes.count = runner->made.count = 0;
         lurch_step(runner, own->move);
-        own->line = tell_step(&trace, &step, runner, own->move, before);
+        tell_step(&trace, &step, own, runner, before);
         PUSH(trace.steps, step);
         step = (Step){.milliseconds = step.milliseconds};
         for (; next < path.count && path.items[next].choice == PICK_LAP; next++)

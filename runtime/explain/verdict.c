@@ -25,7 +25,11 @@ static void add_open_words(Strings *words, const Search *search) {
          lurch_format(
              "about %.0f states were seen and there may be many more, so a clean run means little",
              search->states));
-    if (search->chance < SATURATED_CHANCE)
+    if (search->chance < SATURATED_CHANCE && !lurch_search_tried_payloads(search))
+        PUSH(*words, lurch_format("an input has %.0f payloads, and the walks tried too few of "
+                                  "them; narrow its `input` line",
+                                  search->model->most_payloads));
+    else if (search->chance < SATURATED_CHANCE)
         PUSH(*words,
              "ordinary paths find little that is new, but deeper or guided search still does");
     else if (search->chance >= 1 && search->total.counts.paths > 0)
@@ -55,6 +59,10 @@ static Strings summary_of(const Report *report, const Search *search) {
             PUSH(words, "somewhere only data that nothing depends on keeps changing, and not all "
                         "of its values were followed, so a deadlock there is not ruled out; "
                         "give that data a `range`");
+        if (search->proof.finer_tick)
+            PUSH(words, lurch_format("it is not exact, as an input at a moment between those tried "
+                                     "might show more; try: tick %jd",
+                                     (intmax_t)search->proof.finer_tick));
         return words;
     }
     if (search->verdict == VERDICT_OPEN) {

@@ -20,7 +20,7 @@ static inline bool lurch_starts_idle(Runner *runner, Lookahead *ahead) {
 static inline const char *lurch_excuse(const LurchModel *model, LurchRule rule, bool guessed,
                                        bool idle_start) {
     return rule < LURCH_DEADLOCK || rule >= LURCH_SINK ? NULL
-           : guessed                                   ? "it needs a guess"
+           : guessed                                   ? "it needs a guess or a race"
            : model->doubtful ? "the chart has control flow that was skipped, or is part of another"
            : idle_start      ? "the chart starts like this, and transitions still fire"
                              : NULL;

@@ -6,7 +6,7 @@
 /* For each state: its slots in the store, its node, and the arrays of a survey. */
 enum { STATE_OVERHEAD = 96, MOST_ITEMS = 1 << 29, FIRST_SURVEY = 1 << 10, NEWS_EFFORT = 1 << 22 };
 
-enum { RECENT_EDGES = 32, SECOND_LOOK_EFFORT = 1 << 17 };
+enum { LIMITS_EFFORT = 1 << 16, RECENT_EDGES = 32, SECOND_LOOK_EFFORT = 1 << 17 };
 
 typedef struct {
     Graph graph;
@@ -14,6 +14,7 @@ typedef struct {
     LurchState *from;
     ProofLimits limits;
     uint64_t next_news; /* the effort at which to show progress */
+    uint64_t next_look; /* and at which to look at the limits again, within one state */
     int expanded;
     uint32_t unhashed; /* where the part of the identity begins that the hash leaves out */
     int first_edge;    /* of the move being expanded */
@@ -30,6 +31,7 @@ static bool within_limits(Prover *prover) {
     uint64_t bytes = graph->store.count * lurch_proof_state_bytes(graph->model) +
                      graph->edges.count * sizeof(Edge) +
                      sizeof(FaultyStep) * 2 * graph->faulty.count;
+    prover->next_look = effort + LIMITS_EFFORT;
     if (bytes > prover->limits.bytes || MAX(graph->edges.count, graph->faulty.count) > MOST_ITEMS)
         prover->proof.end = PROOF_OUT_OF_MEMORY;
     else if (effort > prover->limits.effort)
@@ -84,7 +86,8 @@ static bool expand_move(Prover *prover, int node, int move) {
         if (runner->ok)
             add_edge(prover, move);
         closed &= runner->ok;
-        if (runner->outcomes % 256 == 0 && !within_limits(prover))
+        if ((runner->outcomes % 256 == 0 || lurch_effort(runner) > prover->next_look) &&
+            !within_limits(prover))
             return false;
     }
     if (runner->capped)
@@ -114,7 +117,11 @@ static void expand_until(Prover *prover, int states) {
 static void survey_into(Findings *findings, Prover *prover) {
     Findings own;
     lurch_findings_init(&own, findings->model);
-    prover->proof.unsure = lurch_survey(&prover->graph, &own, prover->proof.end == PROOF_COMPLETE);
+    SurveyEnd end = lurch_survey(&prover->graph, &own, prover->proof.end == PROOF_COMPLETE,
+                                 prover->limits.deadline);
+    prover->proof.unsure = end.restless;
+    if (end.stopped)
+        prover->proof.end = PROOF_STOPPED;
     EACH (finding, own.all)
         lurch_findings_add(findings, finding->cause, finding->path, finding->shortest);
 }
@@ -129,6 +136,7 @@ static Proof explore(const LurchModel *model, Runner *runner, Findings *findings
                      .unhashed = runner->model->layout.unobserved};
     uint64_t spent = lurch_effort(runner);
     prover.next_news = spent + NEWS_EFFORT;
+    prover.next_look = spent + LIMITS_EFFORT;
     prover.limits.effort += MIN(spent, UINT64_MAX - limits.effort);
     runner->capped = false;
     expand_move(&prover, -1, START);
@@ -140,6 +148,8 @@ static Proof explore(const LurchModel *model, Runner *runner, Findings *findings
             prover.proof.end = PROOF_STOPPED;
         states *= 4;
     } while (prover.proof.end == PROOF_UNTRIED);
+    if (prover.proof.end == PROOF_COMPLETE)
+        prover.proof.finer_tick = lurch_finer_tick(&prover.graph);
     prover.proof.states = prover.graph.store.count;
     lurch_release(prover.graph.store.members);
     lurch_release(prover.graph.store.slots);

@@ -26,6 +26,7 @@ typedef struct {
     int states;
     bool faulted; /* an error ended some path, which hides what lies beyond it */
     bool unsure;  /* a deadlock may hang on values of unobserved data that it did not follow */
+    int64_t finer_tick; /* if inputs at other moments might show more: a tick to try, in ms */
 } Proof;
 
 /* The runner gathers the coverage, and counts the steps. */

@@ -3,7 +3,10 @@
  * nodes, nearest first, walks to each on real states, and offers that path to a trial. */
 #include "prove/survey.h"
 
-enum { MOST_TRIES = 4 }; /* in one component, at what only real states can confirm */
+#include "support/clock.h"
+
+enum { GRACE_SECONDS = 1 }; /* in which to report what a proof had reached when it was stopped */
+enum { MOST_TRIES = 4 };    /* in one component, at what only real states can confirm */
 /* Random steps in which unobserved data may come to rest, and fewer once they have cost much. */
 enum { ONWARD_STEPS = 1024, FEW_ONWARD_STEPS = 16, ONWARD_EFFORT = 1 << 22 };
 
@@ -20,6 +23,12 @@ typedef LIST(Candidate) Candidates;
 static int compare_candidates(const void *a, const void *b) {
     const Candidate *left = a, *right = b;
     return left->cost != right->cost ? ORDER(left->cost, right->cost) : left->index - right->index;
+}
+
+bool lurch_survey_must_stop(Survey *survey) {
+    if (survey->last_moment == 0 && lurch_must_stop(survey->deadline))
+        survey->last_moment = lurch_now() + GRACE_SECONDS;
+    return survey->end.stopped |= survey->last_moment > 0 && lurch_now() > survey->last_moment;
 }
 
 const Route *lurch_survey_routes(Survey *survey) {
@@ -112,7 +121,7 @@ static void survey_faults(Survey *survey) {
     SORT(candidates, compare_candidates);
     EACH (candidate, candidates) {
         const FaultyStep *step = &faulty[candidate->index];
-        if (!wanted(survey, step->cause))
+        if (!wanted(survey, step->cause) || lurch_survey_must_stop(survey))
             continue;
         lurch_survey_go_to(survey, step->node);
         while (lurch_next_outcome(&survey->runner, survey->state, step->move))
@@ -142,7 +151,7 @@ static bool is_deadlocked(Survey *survey) {
 
 /* The graph cannot tell whether unobserved data still changes, so real states must. */
 static bool comes_to_rest(Survey *survey, int node) {
-    if (survey->graph->nodes.items[node].rests)
+    if (survey->graph->nodes.items[node].rests || lurch_survey_must_stop(survey))
         return false;
     lurch_survey_load(survey, node);
     if (is_deadlocked(survey))
@@ -150,7 +159,7 @@ static bool comes_to_rest(Survey *survey, int node) {
     survey->path.count = 0;
     wander(survey);
     bool rests = is_deadlocked(survey);
-    survey->restless |= !rests;
+    survey->end.restless |= !rests;
     return rests;
 }
 
@@ -166,7 +175,7 @@ static void survey_deadlocks(Survey *survey) {
         Cause cause = lurch_cause_of_deadlock(survey->model, state, &survey->active);
         int component = survey->components.of[candidate->index];
         cause.guessed = survey->outlooks[component].guesses;
-        if (!wanted(survey, cause) || !may_try(&tries[component]))
+        if (!wanted(survey, cause) || !may_try(&tries[component]) || lurch_survey_must_stop(survey))
             continue;
         lurch_survey_go_to(survey, candidate->index);
         if (lurch_findings_offer(survey->findings, cause, survey->path, survey->complete, NO_BOUND))
@@ -188,7 +197,7 @@ static void survey_sending(Survey *survey) {
     SORT(candidates, compare_candidates);
     uint8_t *tries = NEW(uint8_t, loops.count);
     EACH (candidate, candidates) {
-        if (!may_try(&tries[loops.of[candidate->index]]))
+        if (!may_try(&tries[loops.of[candidate->index]]) || lurch_survey_must_stop(survey))
             continue;
         const LurchState *state = lurch_survey_load(survey, candidate->index);
         int fault = lurch_sends_for_ever(&survey->ahead, state);
@@ -230,9 +239,10 @@ static Outlook outlook_of(Survey *survey, int component) {
     return outlook;
 }
 
-bool lurch_survey(const Graph *graph, Findings *findings, bool complete) {
+SurveyEnd lurch_survey(const Graph *graph, Findings *findings, bool complete, double deadline) {
     const LurchModel *model = graph->model;
-    Survey survey = {{graph, NULL, 0}, graph, model, findings, .complete = complete};
+    Survey survey = {{graph, NULL, 0},    graph, model, findings, .complete = complete,
+                     .deadline = deadline};
     survey.state = NEW_STATE(model);
     lurch_runner_init(&survey.runner, model);
     lurch_lookahead_init(&survey.ahead, model);
@@ -244,19 +254,19 @@ bool lurch_survey(const Graph *graph, Findings *findings, bool complete) {
     bool guesses = graph->any_flags & EDGE_GUESSED;
     EACH (step, graph->faulty)
         guesses |= step->cause.guessed;
-    for (int pass = 0; pass <= guesses; pass++) {
+    for (int pass = 0; pass <= guesses && !survey.end.stopped; pass++) {
         survey.view.barred = pass == 0 ? EDGE_GUESSED : 0;
         survey_faults(&survey);
         if (graph->any_flags & EDGE_SELF_SENT)
             survey_sending(&survey);
         survey_deadlocks(&survey);
         lurch_survey_cycles(&survey);
-        if (!model->sampled)
+        if (!model->sampled && !lurch_survey_must_stop(&survey))
             lurch_survey_traps(&survey);
         lurch_release(survey.routes);
         survey.routes = NULL;
     }
     lurch_components_release(survey.components);
     lurch_release(survey.outlooks);
-    return survey.restless;
+    return survey.end;
 }

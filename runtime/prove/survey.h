@@ -15,15 +15,21 @@ typedef struct {
 } Outlook;
 
 typedef struct {
+    bool restless; /* some part of the graph seems to run on by unobserved data alone */
+    bool stopped;  /* it ran out of time, so there may be more to find */
+} SurveyEnd;
+
+typedef struct {
     View view; /* first without guesses, and then with them */
     const Graph *graph;
     const LurchModel *model;
     Findings *findings;
     bool complete;
-    bool restless;         /* some part of the graph seems to run on by unobserved data alone */
-    Components components; /* of the whole graph */
-    Outlook *outlooks;     /* for each of them */
-    Route *routes;         /* from the start; see lurch_survey_routes */
+    SurveyEnd end;
+    double deadline, last_moment; /* of the search, and of the grace that follows it */
+    Components components;        /* of the whole graph */
+    Outlook *outlooks;            /* for each of them */
+    Route *routes;                /* from the start; see lurch_survey_routes */
     Runner runner;
     Lookahead ahead;
     Monitor monitor;
@@ -32,11 +38,16 @@ typedef struct {
     Path path;
 } Survey;
 
-/* Returns whether some part of the graph seems to run on by unobserved data alone. */
-bool lurch_survey(const Graph *graph, Findings *findings, bool complete);
+/* Past the deadline, or after an interruption, it goes on for only a moment. */
+SurveyEnd lurch_survey(const Graph *graph, Findings *findings, bool complete, double deadline);
+
+/* 0 if a complete graph covers every moment of real time at which an input could arrive. Otherwise
+ * a tick that may do so, in milliseconds. */
+int64_t lurch_finer_tick(const Graph *graph);
 
 /* For the parts of a survey that have files of their own. */
 
+bool lurch_survey_must_stop(Survey *survey);
 const Route *lurch_survey_routes(Survey *survey);
 const LurchState *lurch_survey_load(Survey *survey, int node);
 /* Empties survey->path, and takes it to the node by the shortest route. The path is real, and

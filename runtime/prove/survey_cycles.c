@@ -88,7 +88,7 @@ static Edges find_lap(CycleSearch *search, int home) {
     memset(search->served, false, search->firing + 1);
     serve_at(search, home);
     for (int actor = 0; actor <= search->firing; actor++)
-        if (!search->served[actor])
+        if (!search->served[actor] && !lurch_survey_must_stop(search->survey))
             at = extend_lap(search, &lap, at, actor, home);
     if (at != home || lap.count == 0)
         extend_lap(search, &lap, at, -1, home);
@@ -114,6 +114,8 @@ static void report_nearest(CycleSearch *search, int obligation, const Route *pen
     Cause cause =
         lurch_cause_of_obligation(survey->model, obligation, lurch_survey_load(survey, best));
     Edges onward = {0}, lap = stops ? onward : find_lap(search, best);
+    if (survey->end.stopped)
+        return;
     lurch_survey_go_to(survey, lurch_routes_follow(pending, survey->graph, best, &onward));
     lurch_survey_go_on(survey, onward);
     if (!stops)
@@ -160,5 +162,6 @@ static void search_obligation(Survey *survey, int obligation) {
 
 void lurch_survey_cycles(Survey *survey) {
     for (int obligation = 0; obligation < survey->model->obligations.count; obligation++)
-        search_obligation(survey, obligation);
+        if (!lurch_survey_must_stop(survey))
+            search_obligation(survey, obligation);
 }

@@ -112,7 +112,7 @@ static Trapped trapped_find(Survey *survey) {
         Outlook outlook = survey->outlooks[component];
         int node = components->members[components->first[component]];
         bool rests = outlook.settles || survey->graph->nodes.items[node].rests;
-        if (outlook.bottom && (outlook.lively || !rests))
+        if (outlook.bottom && (outlook.lively || !rests) && !lurch_survey_must_stop(survey))
             add_trapped(survey, &trapped, component, node);
         else if (!outlook.bottom && trapped.states.count > 0)
             add_inherited(survey, &trapped, component);
@@ -144,7 +144,7 @@ static void report_traps(Survey *survey, const Trapped *trapped) {
             continue;
         Cause cause = {LURCH_TRAP, state, .guessed = !survey->view.barred};
         cause.ignore = lurch_ignore_find(survey->model, LURCH_TRAP, state, NULL, NULL);
-        if (!lurch_findings_want(survey->findings, cause, NULL))
+        if (!lurch_findings_want(survey->findings, cause, NULL) || lurch_survey_must_stop(survey))
             continue;
         lurch_survey_go_to(survey, nearest[state]);
         lurch_findings_add(survey->findings, cause, survey->path, true);

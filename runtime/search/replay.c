@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
-enum { PICK_WAIT = PICK_USED - 1, MOST_TIMERS = 1000000 };
+enum { PICK_WAIT = PICK_USED - 1, PICK_RACE = PICK_WAIT - 1, MOST_TIMERS = 1000000 };
 
 typedef struct {
     Search *search;
@@ -32,6 +32,8 @@ static bool parse_line(const LurchModel *model, const char *text, int *line, Pic
         *pick = (Pick){PICK_WAIT, first};
     else if (fields == 2 && strcmp(word, "lap") == 0)
         *pick = (Pick){PICK_LAP, 0};
+    else if (fields == 2 && strcmp(word, "race") == 0)
+        *pick = (Pick){PICK_RACE, 0};
     else
         return false;
     return true;
@@ -73,8 +75,8 @@ static void step(Replay *replay, int move) {
 static bool is_spelt_out(const Replay *replay) {
     for (int i = replay->next; i < replay->script.count; i++) {
         Pick pick = replay->script.items[i];
-        if (pick.choice == PICK_WAIT)
-            return false;
+        if (pick.choice == PICK_WAIT || pick.choice == PICK_RACE)
+            return pick.choice == PICK_RACE;
         if (pick.choice == PICK_MOVE)
             return pick.value == replay->search->model->index->timer ||
                    replay->search->model->moves.items[pick.value].kind == LURCH_MOVE_TAKE;
@@ -150,7 +152,10 @@ static bool run_line(Replay *replay, Pick pick, int line) {
     if (pick.choice == PICK_LAP) {
         lurch_trial_lap(replay->trial);
     } else if (pick.choice == PICK_WAIT) {
+        drain(replay);
         pass_time(replay, pick.value);
+    } else if (pick.choice == PICK_RACE) {
+        /* The next line does the racing. */
     } else if (move == START || model->moves.items[move].kind == LURCH_MOVE_INPUT ||
                model->moves.items[move].replay_only ||
                lurch_enabled(model, replay->runner->state, move)) {
@@ -162,7 +167,7 @@ static bool run_line(Replay *replay, Pick pick, int line) {
                          replay->search->options.trace_name, line, text, text);
         return false;
     }
-    if (!is_spelt_out(replay))
+    if (pick.choice != PICK_RACE && !is_spelt_out(replay))
         drain(replay);
     if (replay->search->options.states && !replay->halted)
         list_states(replay, lines);

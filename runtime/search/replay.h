@@ -1,6 +1,7 @@
 /* Runs a user's trace, which `lurch replay` has turned into a script of these lines:
  *
  *     LINE move N          LINE choice N VALUE          LINE wait UNITS          LINE lap
+ *     LINE race
  *
  * LINE is the line in the trace. After each, the queues drain, unless the next says how. */
 #ifndef RUNTIME_REPLAY_H

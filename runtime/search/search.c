@@ -10,6 +10,7 @@ enum {
     ROUNDS = 24,     /* of full size, in a budget */
     PROBE_PATHS = 4,
     LANES_SHARE = 15,      /* of the effort, for each part that scalar walks get, if asked for */
+    STEPS_A_PAYLOAD = 7,   /* a given one is then missed once in a thousand times */
     FAR_TO_GO = 4,         /* times as far as the search has come */
     QUICK_BYTES = 4 << 20, /* for the first try at a proof */
     GROWTH_SECONDS = 1,    /* past --time, to say why the verdict is open */
@@ -119,13 +120,20 @@ static void add_curve_point(Search *search) {
     PUSH(search->curve, (CurvePoint){counts->paths, counts->steps, search->states, search->chance});
 }
 
+bool lurch_search_tried_payloads(const Search *search) {
+    const LurchModel *model = search->model;
+    double offers = (double)search->total.counts.steps / MAX(model->inputs.count, 1);
+    return offers >= STEPS_A_PAYLOAD * model->most_payloads *
+                         (model->most_payloads > 1 ? MAX(search->states, 1) : 0);
+}
+
 static void judge_round(Search *search) {
     search->chance = lurch_sample_chance(&search->total.sample, search->total.counts.plain_paths);
     if (search->chance >= SATURATED_CHANCE ||
         lurch_sample_states(&search->total.sample) != search->states)
         search->verdict = VERDICT_OPEN;
     if (search->verdict == VERDICT_OPEN && search->chance < SATURATED_CHANCE &&
-        !found_enough(search) && probe_finds_nothing(search))
+        lurch_search_tried_payloads(search) && !found_enough(search) && probe_finds_nothing(search))
         search->verdict = VERDICT_SATURATED;
     search->states = lurch_sample_states(&search->total.sample);
     add_curve_point(search);
@@ -279,5 +287,5 @@ bool lurch_search_is_whole(const Search *search) {
 
 bool lurch_search_exact(const Search *search) {
     return search->verdict == VERDICT_COMPLETE && lurch_search_is_whole(search) &&
-           !search->proof.unsure;
+           !search->proof.unsure && !search->proof.finer_tick;
 }

@@ -44,6 +44,9 @@ void lurch_search_list_cuts(Search *search);
 
 /* Whether the options and the model call for lanes. */
 bool lurch_search_has_lanes(const Search *search);
+/* A payload that matters may be one in millions, and lead nowhere new until it comes. So the
+ * walks must have had the chance to try each payload several times in each state. */
+bool lurch_search_tried_payloads(const Search *search);
 /* Nothing was guessed, skipped or cut. */
 bool lurch_search_is_whole(const Search *search);
 bool lurch_search_exact(const Search *search);

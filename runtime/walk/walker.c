@@ -3,9 +3,10 @@
 #include "support/clock.h"
 
 enum {
-    CLOCK_STEPS = 1 << 14, /* between looks at the clock */
-    NOVELTY_DEPTHS = 64,   /* a novelty search may take this many times the usual depth */
-    SEGMENT_NEWS = 16      /* new errors, and new warnings, that a segment is written down for */
+    CLOCK_STEPS = 1 << 14,  /* between looks at the clock */
+    SEGMENT_LAPS = 1 << 26, /* of the chart's loops, after which a segment ends early */
+    NOVELTY_DEPTHS = 64,    /* a novelty search may take this many times the usual depth */
+    SEGMENT_NEWS = 16       /* new errors, and new warnings, that a segment is written down for */
 };
 
 static Walker *walker_of(LurchStride *stride) {
@@ -106,6 +107,7 @@ static void stop_if_spent(Walker *walker) {
     Walk *walk = &walker->walk;
     bool clock_is_due = walk->steps > 0 && walk->steps % CLOCK_STEPS == 0;
     if (walk->runner.run.transitions >= walker->stride.transition_limit ||
+        walk->runner.run.laps >= walker->stride.lap_limit ||
         (clock_is_due && lurch_must_stop(walker->plan->deadline)))
         walk->depth = walk->steps;
 }
@@ -130,6 +132,7 @@ static void segment_walk(Walker *walker, Segment segment) {
     uint64_t most_transitions = segment.steps * (64 + (uint64_t)runner->model->states.count);
     walker->stride = (LurchStride){.state = runner->state,
                                    .transition_limit = runner->run.transitions + most_transitions,
+                                   .lap_limit = runner->run.laps + SEGMENT_LAPS,
                                    .sample_limit = lurch_sample_limit(&walker->results.sample),
                                    .steer = walker->seeks_novelty ? look_for_novelty
                                             : segment.burst       ? steer_in_bursts

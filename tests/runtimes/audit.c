@@ -81,7 +81,8 @@ static void state_audit(Audit *audit, const LurchModel *model) {
 }
 
 static void path_audit(Audit *audit, const LurchModel *model) {
-    LurchStride stride = {.state = audit->state, .steps = 1, .transition_limit = UINT64_MAX};
+    LurchStride stride = {
+        .state = audit->state, .steps = 1, .transition_limit = UINT64_MAX, .lap_limit = UINT64_MAX};
     stride.faulted = !model->start(&audit->run, audit->state);
     for (int depth = 0; depth < DEPTH && stride.steps == 1 && !stride.faulted; depth++) {
         state_audit(audit, model);

@@ -84,7 +84,7 @@ static Model *queue_make(int size) {
     Variable *queued = model_add_variable(model, "queued", ROLE_HIDDEN, 0, 1);
     Variable *busy = model_add_variable(model, "busy", ROLE_STEP, 0, 20);
     Variable *token = model->variables.items[1];
-    model->quiet = equals(queued, 0);
+    model->admits = equals(queued, 0);
     model->stable = equals(busy, 0);
     move_add(model, LURCH_MOVE_INPUT, expr_integer(1), assignment(queued, expr_integer(1)));
     Code take = assignment(queued, expr_integer(0));

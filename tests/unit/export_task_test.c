@@ -47,7 +47,7 @@ static void test_slicing_turns_marks_into_flags(void) {
 static void test_slicing_keeps_the_moves_of_a_search_with_their_whole_guards(void) {
     Model *model = machine_make();
     Variable *queued = model_add_variable(model, "queued", ROLE_HIDDEN, 0, 1);
-    model->quiet = equals(queued, 0);
+    model->admits = equals(queued, 0);
     move_add(model, LURCH_MOVE_PASS, expr_integer(1), (Code){0});
     model->moves.items[0].replay_only = true;
     move_add(model, LURCH_MOVE_INPUT, expr_integer(0), (Code){0});
@@ -166,7 +166,7 @@ static void test_ignore_applies_to_an_obligation_by_its_rule(void) {
 static void test_a_lone_queue_is_judged_as_a_livelock_and_not_a_deadlock(void) {
     Model *model = machine_make();
     Variable *queued = model_add_variable(model, "queued", ROLE_HIDDEN, 0, 1);
-    model->quiet = equals(queued, 0);
+    model->admits = equals(queued, 0);
     move_add(model, LURCH_MOVE_TAKE, equals(queued, 1), (Code){0});
     Checks checks = checks_make(model);
     checks_add_self_send(&checks, model, 0, expr_integer(0));

@@ -125,9 +125,9 @@ static void test_eventless_then_internal_then_external(void) {
     ASSERT_TEXT(
         run_step(run, "go", ""),
         "took go, fired a, entered b, fired b, entered c, took one, fired c, took two, fired c");
-    CU_ASSERT(run_evaluate(run, model->quiet) == 0);
+    CU_ASSERT(run_evaluate(run, model->admits) == 0);
     ASSERT_TEXT(run_step(run, "@take chart", ""), "took sent, fired c");
-    CU_ASSERT(run_evaluate(run, model->quiet) == 1);
+    CU_ASSERT(run_evaluate(run, model->admits) == 1);
 }
 
 static void test_each_queued_event_keeps_its_own_payload(void) {

@@ -9,7 +9,7 @@ static inline Model *model_blank(const char *name) {
     *model = (Model){.name = name,
                      .semantics = "interleave",
                      .stable = expr_integer(1),
-                     .quiet = expr_integer(1),
+                     .admits = expr_integer(1),
                      .finished = expr_integer(0),
                      .deadline = expr_integer(-1),
                      .time_scale = 1};

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MODEL_WORDS = 1, TOY_STATES = 8, TOY_RULES = 32, TOY_LIMIT = 1000000000 };
+enum { MODEL_WORDS = 1, MODEL_LOOPS = 0, TOY_STATES = 8, TOY_RULES = 32, TOY_LIMIT = 1000000000 };
 enum { FAULT_INVARIANT, FAULT_UNHANDLED, FAULT_CUT };
 
 typedef enum {
@@ -201,7 +201,8 @@ static LurchModel toy_model(const Toy *wanted) {
     static const LurchObligation response = {LURCH_LEADS_TO, 0,           HOLDS_TRIGGER,
                                              HOLDS_GOAL,     HOLDS_NEVER, .may_wait = false};
     static const char *const labels[] = {"false", "true"};
-    static const LurchChoice guess = {LURCH_CHOICE_GUESS, true, "ok()", "ok()", .labels = labels};
+    static const LurchChoice guess = {LURCH_CHOICE_GUESS, true, .name = "ok()", "ok()",
+                                      .labels = labels};
     static const LurchWatch watch = {"n", 0, -1, LURCH_TAG_NUMBER, 2, 0};
     static LurchClaim claim;
     static LurchIgnore ignore;

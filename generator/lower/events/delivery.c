@@ -2,6 +2,7 @@
 
 #include "data/pass.h"
 #include "lower/events/queue.h"
+#include "lower/events/timer.h"
 
 static Deliveries *deliveries_list(void) {
     TABLE(Deliveries, deliveries, UNTIL_RESTART);
@@ -70,7 +71,12 @@ void deliver_to(Code *code, const Instance *sender, Instance *recipient, Event *
                               queue->capacity),
         .state = event->state,
         .event = event->name};
-    queue_append(code, queue, event, row, pass_fault(overflow));
+    bool may_be_slow = pass.settings->latency && sender == event->sender &&
+                       recipient == event->recipient && sender;
+    Code at_once = {0};
+    queue_append(may_be_slow ? &at_once : code, queue, event, row, pass_fault(overflow));
+    if (may_be_slow)
+        timer_carry(code, event, row, at_once);
 }
 
 int error_fault(const Event *event) {

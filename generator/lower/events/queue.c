@@ -26,7 +26,7 @@ static Queue *queue_fit(Queue *queue, int capacity) {
     }
     if (queue->pass != pass.number) {
         queue->pass = pass.number;
-        queue->length = queue->entries = queue->due = NULL;
+        queue->length = queue->entries = queue->due = queue->route = NULL;
     }
     if (!queue->events.count)
         return queue;
@@ -73,7 +73,7 @@ Queue *queue_of_timers(void) {
     if (queue->pass == pass.number)
         return queue_fit(queue, queue->capacity);
     EACH (instance, charts.instances)
-        if (burst_of(instance->chart).armed)
+        if (burst_of(instance->chart).armed || pass.settings->latency)
             capacity += capacity_for(burst_of(instance->chart).armed);
     return queue_fit(queue, capacity ? capacity : USUAL_CAPACITY);
 }
@@ -129,15 +129,15 @@ void queue_append(Code *code, Queue *queue, Event *event, Values row, int overfl
 void queue_move(Code *code, Queue *queue, Expr *to, Expr *from) {
     to = in_bounds(queue, to);
     from = in_bounds(queue, from);
-    code_assign_element(code, queue->entries, to, expr_element(queue->entries, from));
-    if (queue->due)
-        code_assign_element(code, queue->due, to, expr_element(queue->due, from));
+    Variable *arrays[] = {queue->entries, queue->due, queue->route};
+    for (int i = 0; i < COUNT_OF(arrays) && arrays[i]; i++)
+        code_assign_element(code, arrays[i], to, expr_element(arrays[i], from));
     EACH (column, queue->columns)
         slot_move(code, column, to, from);
 }
 
 void queue_clear(Code *code, Queue *queue, Expr *index) {
-    Variable *arrays[] = {queue->entries, queue->due};
+    Variable *arrays[] = {queue->entries, queue->due, queue->route};
     if (!queue->length)
         return;
     index = index ? in_bounds(queue, index) : NULL;
@@ -165,12 +165,12 @@ void queue_remove(Code *code, Queue *queue, Expr *index) {
     queue_clear(code, queue, length);
 }
 
-static Code payload_unpack(Queue *queue, const PayloadSlots *payload) {
+static Code payload_unpack(Queue *queue, const PayloadSlots *payload, Expr *index) {
     Code code = {0};
     EACH (slot, payload->slots) {
         if (!payload_carries(slot))
             continue;
-        Value carried = slot_load(column_find(queue, slot_at), expr_integer(0));
+        Value carried = slot_load(column_find(queue, slot_at), in_bounds(queue, index));
         slot_store(&code, slot, NULL,
                    carried.type.unknown ? carried
                                         : value_make(carried.tag, carried.number, slot->type));
@@ -178,13 +178,13 @@ static Code payload_unpack(Queue *queue, const PayloadSlots *payload) {
     return code;
 }
 
-void queue_take(Code *code, Queue *queue) {
+void queue_take(Code *code, Queue *queue, Expr *index) {
     Variable *current = event_variable();
     Stmt *by_event = stmt_switch(expr_variable(current));
-    code_assign(code, current, queue_entry(queue, expr_integer(0)));
+    code_assign(code, current, queue_entry(queue, index));
     EACH (event, queue->events)
         if (event->payload)
-            stmt_add_case(by_event, event->number, payload_unpack(queue, event->payload));
+            stmt_add_case(by_event, event->number, payload_unpack(queue, event->payload, index));
     code_close(code, by_event);
-    queue_remove(code, queue, expr_integer(0));
+    queue_remove(code, queue, index);
 }

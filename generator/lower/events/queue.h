@@ -16,7 +16,8 @@ typedef struct {
     /* These last for one pass. */
     int pass;
     Variable *length, *entries;
-    Variable *due; /* only for timers: the time left to each */
+    Variable *due;   /* only for timers: the time left to each */
+    Variable *route; /* for timers under `latency`: 0, or the route of an event on its way */
 } Queue;
 
 Queue *queue_internal(Instance *instance);
@@ -37,7 +38,7 @@ void queue_move(Code *code, Queue *queue, Expr *to, Expr *from);
 /* With no index, clears the whole queue. */
 void queue_clear(Code *code, Queue *queue, Expr *index);
 void queue_remove(Code *code, Queue *queue, Expr *index);
-/* Makes the first entry the current event, and removes it. */
-void queue_take(Code *code, Queue *queue);
+/* Makes the entry the current event, and removes it. */
+void queue_take(Code *code, Queue *queue, Expr *index);
 
 #endif

@@ -6,16 +6,17 @@
 
 #include "data/pass.h"
 #include "lower/events/queue.h"
+#include "lower/events/race.h"
 
 #include <math.h>
 
-/* The default tick divides the longest delay into at most MOST_TICKS steps. If some delay has a
- * fraction, a millisecond is FINE_SCALE units of time. */
+/* If the longest delay is more than MOST_TICKS times the delays' divisor, the default tick is
+ * coarser than that. Where a fraction is needed, a millisecond is FINE_SCALE units of time. */
 enum { MOST_TICKS = 24, FINE_SCALE = 1000 };
 static const int64_t LONGEST_DELAY = (int64_t)1 << 50;
 
 typedef struct {
-    bool fine;       /* some delay is no whole number of milliseconds */
+    bool fine;       /* some delay, or the tick, is no whole number of milliseconds */
     int64_t divisor; /* the greatest that all the delays have in common */
     int64_t shortest, longest;
 } Delays;
@@ -42,11 +43,16 @@ void delay_note_multiples(int64_t unit, int64_t longest) {
                     known->longest != before.longest;
 }
 
-int64_t delay_in_units(double milliseconds) {
-    if (fabs(milliseconds - round(milliseconds)) > 1e-6 && !delays()->fine) {
+static void units_refine(void) {
+    if (!delays()->fine) {
         *delays() = (Delays){0};
         pass_learn(&delays()->fine);
     }
+}
+
+int64_t delay_in_units(double milliseconds) {
+    if (fabs(milliseconds - round(milliseconds)) > 1e-6)
+        units_refine();
     int64_t units = (int64_t)fmin(round(milliseconds * time_scale()), (double)LONGEST_DELAY);
     if (units <= 0)
         return 0;
@@ -63,6 +69,12 @@ static Queue *timers(void) {
     Queue *queue = queue_of_timers();
     if (queue->length && !queue->due)
         queue->due = pass_variable("timers due", ROLE_HIDDEN, 0, 0);
+    if (queue->length && !queue->route && pass.settings->latency)
+        queue->route = pass_variable("timers route", ROLE_HIDDEN, 0, 0);
+    if (queue->route) {
+        queue->route->length = queue->capacity;
+        queue->route->high = charts.instances.count * charts.instances.count;
+    }
     if (queue->due) {
         queue->due->length = queue->capacity;
         queue->due->high = delays()->longest;
@@ -73,6 +85,13 @@ static Queue *timers(void) {
 static Expr *time_left(Expr *index) {
     Queue *queue = timers();
     return expr_element(queue->due, expr_within(index, 0, queue->capacity - 1));
+}
+
+/* 0 for a true timer. An event on its way has a number for its sender and its recipient. */
+static Expr *route_at(Expr *index) {
+    Queue *queue = timers();
+    return queue->route ? expr_element(queue->route, expr_within(index, 0, queue->capacity - 1))
+                        : expr_integer(0);
 }
 
 /* A procedure, with the variables that pass its argument and its result. */
@@ -131,16 +150,26 @@ static const Routine *removal_routine(void) {
     return routine;
 }
 
-/* Runs `body` for each pending timer whose event is one of these, with its index in `counter`. */
-static void timers_visit(Code *code, Events events, Variable *counter, Code body) {
-    Exprs tests = {0};
-    Expr *at = expr_variable(counter);
-    EACH (event, events)
-        PUSH(tests, expr_is(queue_entry(timers(), at), event->number));
+/* Runs `body` for each entry that passes the test, from the last, with its index in `counter`. */
+static void entries_visit(Code *code, Variable *counter, Expr *test, Code body) {
     Stmt *loop = timers_loop(code, counter);
-    code_assign(&loop->body, counter, expr_plus(at, -1));
-    code_when(&loop->body, expr_any(tests), body);
+    code_assign(&loop->body, counter, expr_plus(expr_variable(counter), -1));
+    code_when(&loop->body, test, body);
     code_close(code, loop);
+}
+
+static Expr *entry_is_among(Expr *index, Events events) {
+    Exprs tests = {0};
+    EACH (event, events)
+        PUSH(tests, expr_is(queue_entry(timers(), index), event->number));
+    return expr_any(tests);
+}
+
+/* The same for each true timer whose event is one of these. */
+static void timers_visit(Code *code, Events events, Variable *counter, Code body) {
+    Expr *at = expr_variable(counter);
+    entries_visit(code, counter, expr_and(entry_is_among(at, events), expr_is(route_at(at), 0)),
+                  body);
 }
 
 /* These three give the events that timers can have: all of a chart's, those with one id, and those
@@ -177,23 +206,88 @@ static void stale_check(const Scope *scope, const Action *send, const Event *eve
     timers_visit(scope->code, *timers_like(send, event), counter_new(), stale);
 }
 
+/* Returns the index of the new entry. */
+static Expr *entry_add(Code *code, Location at, Event *event, Values row, Expr *delay) {
+    Queue *queue = timers();
+    const Routine *room = room_routine();
+    pass.model->timer_at = at;
+    code_fault_when(
+        code, expr_is(queue_length(queue), queue->capacity),
+        pass_cut(at, string_format("more than %d timers are pending; `queue N` allows more",
+                                   queue->capacity)));
+    code_assign(code, room->argument, delay);
+    code_call(code, room->procedure);
+    queue_write(code, queue, expr_variable(room->result), event, row);
+    return expr_within(expr_variable(room->result), 0, queue->capacity - 1);
+}
+
 void timer_arm(const Scope *scope, const Action *send, Event *event, Values row, Expr *delay) {
-    pass.model->timer_at = send->at;
     queue_admit(queue_of_timers(), event);
     events_learn(timers_like(send, event), event);
     events_learn(timers_of(event->sender), event);
     if (event->send_id)
         events_learn(timers_with_id(event->sender, event->send_id), event);
-    Queue *queue = timers();
-    const Routine *room = room_routine();
     stale_check(scope, send, event);
-    code_fault_when(scope->code, expr_is(queue_length(queue), queue->capacity),
-                    pass_cut(send->at, string_format("more than %d timers are pending; `queue N` "
-                                                     "allows more",
-                                                     queue->capacity)));
-    code_assign(scope->code, room->argument, delay);
-    code_call(scope->code, room->procedure);
-    queue_write(scope->code, queue, expr_variable(room->result), event, row);
+    entry_add(scope->code, send->at, event, row, delay);
+}
+
+static bool delays_are_spread(void) {
+    return delays()->longest / delays()->divisor > MOST_TICKS;
+}
+
+static int64_t coarse_tick(void) {
+    int64_t multiples = delays()->longest / delays()->divisor;
+    return delays()->divisor * ((multiples + MOST_TICKS - 1) / MOST_TICKS);
+}
+
+static int64_t half_divisor(void) {
+    return (delays()->divisor + 1) / 2;
+}
+
+/* Chooses how long an event takes, up to `latency`. */
+static Expr *latency_choose(Code *code, Location at, int64_t latency) {
+    int64_t step =
+        latency / half_divisor() > 2 * MOST_TICKS ? latency / MOST_TICKS : half_divisor();
+    int count = (int)((latency + step - 1) / step) + 1;
+    Names labels = {0};
+    for (int i = 0; i < count; i++)
+        PUSH(labels,
+             string_format("%.15g", fmin((double)(i * step), (double)latency) / time_scale()));
+    TABLE(int, choices, ONE_PASS);
+    Choice choice = {
+        .kind = LURCH_CHOICE_DETAIL, .name = "latency", .text = "latency", .labels = labels};
+    Variable *chosen = pass_variable("latency", ROLE_SCRATCH, 0, count - 1);
+    code_choose(code, chosen, MEMOIZED(choices, KEY(NULL), pass_choice(choice)),
+                expr_integer(count));
+    pass_guessed(at, string_format("the latency of an event, tried every %g ms",
+                                   (double)step / time_scale()));
+    Code slow = {0};
+    race_mark(&slow, "an event is slow to reach another chart");
+    code_when(code, expr_not(expr_is(expr_variable(chosen), 0)), slow);
+    Expr *taken = expr_binary(EXPR_MULTIPLY, expr_variable(chosen), expr_integer(step));
+    return expr_select(expr_is(expr_variable(chosen), count - 1), expr_integer(latency), taken);
+}
+
+/* To keep their order, an event takes at least as long as those that are still on its route. */
+void timer_carry(Code *code, Event *event, Values row, Code at_once) {
+    int64_t latency = delay_in_units((double)pass.settings->latency);
+    int route = 1 + event->sender->number * charts.instances.count + event->recipient->number;
+    queue_admit(queue_of_timers(), event);
+    Variable *delay = pass_variable("delay", ROLE_SCRATCH, 0, delays()->longest),
+             *counter = counter_new();
+    Variable *waits = pass_variable("waits", ROLE_SCRATCH, 0, 1);
+    code_assign(code, delay, expr_within(latency_choose(code, event->at, latency), 0, latency));
+    code_assign(code, waits, expr_not(expr_is(expr_variable(delay), 0)));
+    Code behind = {0}, later = {0};
+    Expr *ahead = time_left(expr_variable(counter));
+    code_set(&behind, waits, 1);
+    code_assign(&behind, delay,
+                expr_select(expr_binary(EXPR_LESS, expr_variable(delay), ahead), ahead,
+                            expr_variable(delay)));
+    entries_visit(code, counter, expr_is(route_at(expr_variable(counter)), route), behind);
+    Expr *index = entry_add(&later, event->at, event, row, expr_variable(delay));
+    code_assign_element(&later, timers()->route, index, expr_integer(route));
+    code_if(code, expr_variable(waits), later, at_once);
 }
 
 static Procedure *cancel_build(Events group, const char *name) {
@@ -231,9 +325,73 @@ static void time_pass(Code *code, Expr *amount) {
     code_close(code, loop);
 }
 
-void timer_fire(Code *code) {
-    time_pass(code, time_left(expr_integer(0)));
-    queue_take(code, timers());
+static Events timers_sent_by(const Instance *instance) {
+    Events sent = {0}, all = timers()->events;
+    EACH (event, all)
+        if (event->sender == instance)
+            PUSH(sent, event);
+    return sent;
+}
+
+bool timers_can_race(void) {
+    int senders = 0;
+    EACH (instance, charts.instances)
+        senders += timers_sent_by(instance).count > 0;
+    return senders > 1 && settings_races(pass.settings) > 0;
+}
+
+/* Sets `index` to the first timer, or to another chart's first if that is due as well. */
+static void tie_break(Code *code, Variable *index) {
+    Variable *counter = counter_new();
+    Expr *at = expr_variable(counter);
+    Exprs options = {0};
+    Names labels = {0};
+    Variable *chosen = pass_variable("timer", ROLE_SCRATCH, 0, charts.instances.count + 1);
+    Stmt *by_chart = stmt_switch(expr_variable(chosen));
+    PUSH(options, expr_integer(1));
+    PUSH(labels, "(first)");
+    EACH (instance, charts.instances) {
+        Events sent = timers_sent_by(instance);
+        if (!sent.count)
+            continue;
+        Variable *first = counter_new();
+        Code note = {0}, take = {0};
+        code_set(code, first, 0);
+        code_assign(&note, first, at);
+        entries_visit(code, counter, expr_and(expr_is(time_left(at), 0), entry_is_among(at, sent)),
+                      note);
+        code_assign(&take, index, expr_variable(first));
+        race_mark(&take, "timers of two charts are due together");
+        stmt_add_case(by_chart, options.count, take);
+        PUSH(options, expr_not(expr_is(expr_variable(first), 0)));
+        PUSH(labels, instance->name);
+    }
+    Choice choice = {
+        .kind = LURCH_CHOICE_DETAIL, .name = "timer", .text = "timer", .labels = labels};
+    Code choose = {0};
+    code_choose(&choose, chosen, pass_choice(choice), expr_integer(options.count))->options =
+        options.items;
+    code_close(&choose, by_chart);
+    code_when(code, expr_join(EXPR_OR, options.items + 1, options.count - 1), choose);
+}
+
+Expr *timer_fire(Code *code) {
+    Expr *index = expr_integer(0);
+    time_pass(code, time_left(index));
+    if (timers_can_race()) {
+        Variable *chosen = counter_new();
+        code_set(code, chosen, 0);
+        tie_break(code, chosen);
+        index = expr_variable(chosen);
+    }
+    Expr *arrived = expr_integer(0);
+    if (timers()->route) {
+        Variable *flag = pass_variable("arrived", ROLE_SCRATCH, 0, 1);
+        code_assign(code, flag, expr_not(expr_is(route_at(index), 0)));
+        arrived = expr_variable(flag);
+    }
+    queue_take(code, timers(), index);
+    return arrived;
 }
 
 Expr *no_timer_is_due(void) {
@@ -243,12 +401,18 @@ Expr *no_timer_is_due(void) {
     return expr_or(queue_is_empty(queue), expr_not(expr_is(time_left(expr_integer(0)), 0)));
 }
 
+/* Two timers need a tick of at most a third of the divisor, to leave a moment on each side of each.
+ * One needs only that time can pass before it fires. */
+static int divisor_parts(void) {
+    bool is_cheap = delays()->longest / delays()->divisor <= MOST_TICKS / 2;
+    return timers()->events.count > 1 && is_cheap ? 4 : 2;
+}
+
 static int64_t tick_choose(void) {
-    const Delays *known = delays();
     if (pass.settings->tick)
         return pass.settings->tick * time_scale();
-    int64_t multiples = known->longest / known->divisor;
-    return known->divisor * ((multiples + MOST_TICKS - 1) / MOST_TICKS);
+    return delays_are_spread() ? coarse_tick()
+                               : (delays()->divisor + divisor_parts() - 1) / divisor_parts();
 }
 
 static Expr *wait_choose(Code *code, Expr *count) {
@@ -272,10 +436,13 @@ static void wait_add(LurchMoveKind kind, const char *line, Expr *guard, Code bod
 /* Adds the move that waits for some ticks, short of the next deadline. If the default tick is
  * coarser than the delays, the wait may also end just before the deadline, since that is where
  * races are. */
-static void short_wait_add(Expr *left) {
-    int64_t tick = tick_choose(), divisor = delays()->divisor;
-    bool coarse = !pass.settings->tick && tick > divisor;
-    Expr *guard = expr_binary(EXPR_LESS, expr_integer(coarse ? divisor : tick), left);
+static void short_wait_add(Expr *quiet, Expr *left) {
+    int64_t tick = tick_choose(), margin = half_divisor();
+    bool coarse = !pass.settings->tick && delays_are_spread();
+    int64_t least = coarse ? margin : tick;
+    Expr *guard = expr_binary(EXPR_LESS, expr_integer(least), left);
+    pass.model->clock = (Clock){timers()->due, timers()->length, delays()->divisor, tick,
+                                .waits_fit = least < delays()->shortest};
     pass_assume(string_format("an input can arrive after each deadline, and every %g ms between "
                               "them%s (`tick MS` sets this)",
                               (double)tick / time_scale(), coarse ? ", and just before each" : ""));
@@ -287,12 +454,12 @@ static void short_wait_add(Expr *left) {
     Expr *amount = expr_binary(EXPR_MULTIPLY, expr_plus(chosen, 1), expr_integer(tick));
     if (coarse)
         amount =
-            expr_select(expr_binary(EXPR_LESS, chosen, ticks), amount, expr_plus(left, -divisor));
+            expr_select(expr_binary(EXPR_LESS, chosen, ticks), amount, expr_plus(left, -margin));
     time_pass(&code, amount);
-    wait_add(LURCH_MOVE_WAIT, "@wait", guard, code);
+    wait_add(LURCH_MOVE_WAIT, "@wait", expr_and(quiet, guard), code);
 }
 
-void waits_lower(bool for_inputs) {
+void waits_lower(Expr *quiet, bool for_inputs) {
     Queue *queue = timers();
     pass.model->time_scale = time_scale();
     pass.model->deadline = expr_integer(-1);
@@ -301,8 +468,11 @@ void waits_lower(bool for_inputs) {
     Expr *left = time_left(expr_integer(0));
     pass.model->deadline = expr_select(queue_is_empty(queue), expr_integer(-1), left);
     if (for_inputs)
-        short_wait_add(left);
+        short_wait_add(quiet, left);
     Code code = {0};
     time_pass(&code, wait_choose(&code, left));
     wait_add(LURCH_MOVE_PASS, "@pass", expr_integer(0), code);
+    if (for_inputs && !pass.settings->tick && !delays_are_spread() &&
+        delays()->divisor % divisor_parts())
+        units_refine();
 }

@@ -18,12 +18,19 @@ void timer_arm(const Scope *scope, const Action *send, Event *event, Values row,
 void timers_cancel(Code *code, Instance *instance, const char *send_id);
 void timers_cancel_all(Code *code, Instance *instance);
 
-/* Lets time run to the first deadline, and makes that timer's event the current one. */
-void timer_fire(Code *code);
-/* Whether an input may arrive. It may not overtake a timer that has no time left. */
+/* Under `latency`, lets an event take some time on its way from one chart to another. `at_once`
+ * puts it in the recipient's queue, for when it takes none. */
+void timer_carry(Code *code, Event *event, Values row, Code at_once);
+
+/* Whether more than one chart has timers, so that their order can be a race. */
+bool timers_can_race(void);
+/* Lets time run to the first deadline, and makes the event of a timer that is then due the current
+ * one. Returns whether that was on its way under `latency`, and so has arrived. */
+Expr *timer_fire(Code *code);
+/* A timer is due if it has no time left. */
 Expr *no_timer_is_due(void);
-/* Sets Model.deadline, and adds the moves that let time pass without reaching it. A search needs
- * those only `for_inputs`, which may arrive between deadlines. */
-void waits_lower(bool for_inputs);
+/* Sets Model.deadline and Model.clock, and adds the moves that let time pass short of a deadline,
+ * where the queues are `quiet`. A search needs those only `for_inputs`, which may arrive then. */
+void waits_lower(Expr *quiet, bool for_inputs);
 
 #endif

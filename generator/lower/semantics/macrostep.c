@@ -104,7 +104,7 @@ static Code internal_take(Instance *instance) {
     Code code = {0}, unhandled = {0};
     if (!queue->events.count)
         return code;
-    queue_take(&code, queue);
+    queue_take(&code, queue, expr_integer(0));
     events_offer(&code, instance, queue->events, false);
     Stmt *by_event = stmt_switch(expr_variable(event_variable()));
     EACH (event, queue->events)

@@ -74,10 +74,10 @@ Options options_prepare(Instance *instance) {
         PUSH(model->machines, (Machine){instance->name});
     code_call(&model->start, binding_at_start(instance));
     entry_below(&model->start, instance, root, (States){0});
-    model->stable = model->quiet = expr_integer(1);
+    model->stable = model->admits = expr_integer(1);
     model->finished = expr_or(state_is_in_final_state(instance, root),
                               top ? state_is_in_final_state(instance, top) : expr_integer(0));
-    waits_lower(false);
+    waits_lower(expr_integer(1), false);
     Options options = options_list(instance);
     options_label(options);
     return options;

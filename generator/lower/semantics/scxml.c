@@ -8,6 +8,7 @@
 #include "lower/events/arrival.h"
 #include "lower/events/delivery.h"
 #include "lower/events/queue.h"
+#include "lower/events/race.h"
 #include "lower/events/timer.h"
 #include "lower/semantics/dispatch.h"
 #include "lower/semantics/invoke.h"
@@ -18,6 +19,52 @@
 /* If the order in which charts start can matter, every order is tried for up to this many
  * charts. */
 enum { MOST_ORDERED = 5 };
+
+/* The conditions under which things may overtake each other. */
+typedef struct {
+    Expr *quiet;     /* every queue is empty, and every chart has started */
+    Expr *calm;      /* and no timer is due */
+    bool overtaking; /* races are allowed, and there can be something to overtake */
+} Traffic;
+
+static Expr *is_starting(const Instance *instance) {
+    return instance->phase ? expr_is(expr_variable(instance->phase), PHASE_STARTING)
+                           : expr_integer(0);
+}
+
+static Expr *can_take(Instance *instance) {
+    return expr_or(is_starting(instance), expr_not(queue_is_empty(queue_external(instance))));
+}
+
+/* Ends a move or a microstep. */
+static void races_end(Code *code, Traffic traffic) {
+    TABLE(Procedure *, shared, ONE_PASS);
+    Procedure **procedure = ONLY_RECORD(shared);
+    if (traffic.overtaking && !*procedure) {
+        Code body = {0};
+        race_count_clear(&body, expr_and(pass.model->stable, traffic.calm));
+        *procedure = model_add_procedure(pass.model, "end races", (Location){0}, body);
+    }
+    code_call(code, *procedure);
+}
+
+/* Marks and counts a race, unless the condition holds. */
+static void races_unless(Code *code, Expr *in_turn, const char *what) {
+    Code overtake = {0};
+    race_overtake(&overtake, what);
+    code_when(code, expr_not(in_turn), overtake);
+}
+
+static void input_race_check(Code *code, Traffic traffic) {
+    TABLE(Procedure *, shared, ONE_PASS);
+    Procedure **procedure = ONLY_RECORD(shared);
+    if (traffic.overtaking && !*procedure) {
+        Code body = {0};
+        races_unless(&body, traffic.calm, "an input overtakes a queued event or a due timer");
+        *procedure = model_add_procedure(pass.model, "note any race", (Location){0}, body);
+    }
+    code_call(code, *procedure);
+}
 
 /* Whether the input can have any effect. If not, it would lead from a state to itself, and so its
  * move is disabled. */
@@ -43,10 +90,12 @@ static void input_broadcast(Code *code, const Input *input) {
     }
 }
 
-static void input_move_add(Input *input, Expr *in_time) {
+static void input_move_add(Input *input, Traffic traffic) {
     Event *event = input->event;
     Instance *instance = event->recipient;
     Code body = {0}, take = {0};
+    Expr *started = expr_not(is_starting(instance));
+    input_race_check(&body, traffic);
     const char *payload_end = arrival_lower(&body, input, LURCH_CHOICE_FIELD);
     if (input->line)
         input_broadcast(&body, input);
@@ -54,7 +103,8 @@ static void input_move_add(Input *input, Expr *in_time) {
         EACH (service, input->services)
             code_set(&take, service->status, INVOCATION_NONE);
     macrostep_take(&take, instance, event);
-    code_when(&body, instance_is_alive(instance), take);
+    code_when(&body, expr_and(instance_is_alive(instance), started), take);
+    races_end(&body, traffic);
     Expr *guard = expr_and(input_is_noticed(input), arrival_is_possible(input));
     pass_move((Move){.kind = LURCH_MOVE_INPUT,
                      .outside = true,
@@ -64,27 +114,25 @@ static void input_move_add(Input *input, Expr *in_time) {
                      .line = input_line(input),
                      .payload_end = payload_end,
                      .at = event->at,
-                     .guard = input->line ? expr_integer(0) : expr_and(guard, in_time),
+                     .guard = input->line ? expr_integer(0) : expr_and(guard, started),
                      .body = body});
 }
 
-/* Adds the move by which the chart takes a queued event, or starts after being invoked. Returns its
- * guard. */
-static Expr *take_move_add(Instance *instance) {
+/* The move by which the chart takes a queued event, or starts after being invoked. */
+static void take_move_add(Instance *instance, Traffic traffic) {
     Queue *queue = queue_external(instance);
-    Expr *starting =
-        instance->phase ? expr_is(expr_variable(instance->phase), PHASE_STARTING) : expr_integer(0);
-    Expr *guard = expr_or(starting, expr_not(queue_is_empty(queue)));
+    Expr *guard = can_take(instance);
     Code start = {0}, take = {0}, body = {0};
     if (instance->phase) {
         code_set(&start, instance->phase, PHASE_RUNNING);
         macrostep_start(&start, instance);
     }
     if (queue->events.count) {
-        queue_take(&take, queue);
+        queue_take(&take, queue, expr_integer(0));
         macrostep_take_any(&take, instance, queue->events);
     }
-    code_if(&body, starting, start, take);
+    code_if(&body, is_starting(instance), start, take);
+    races_end(&body, traffic);
     if (!expr_always(guard, 0))
         pass_move((Move){.kind = LURCH_MOVE_TAKE,
                          .machine = instance->number,
@@ -93,11 +141,10 @@ static Expr *take_move_add(Instance *instance) {
                          .at = instance->chart->at,
                          .guard = guard,
                          .body = body});
-    return guard;
 }
 
-/* All queues are empty when a timer fires, so its event is handled at once, without passing through
- * one. */
+/* A timer's event is handled at once, without passing through the queue. That is empty, or else the
+ * timer overtakes what is in it. */
 static void timer_deliver(Code *code, Instance *instance, Events timed) {
     Events own = {0};
     Exprs tests = {0};
@@ -114,19 +161,45 @@ static void timer_deliver(Code *code, Instance *instance, Events timed) {
     code_when(code, expr_and(is_own, instance_is_alive(instance)), take);
 }
 
-static void timer_move_add(void) {
+/* Under `latency`, a timer for another chart only sends its event on its way. */
+static void timer_dispatch(Code *code, Expr *arrived, Events timed) {
+    Stmt *by_event =
+        stmt_switch(expr_select(arrived, expr_integer(0), expr_variable(event_variable())));
+    EACH (event, timed)
+        if (pass.settings->latency && event->sender != event->recipient) {
+            Code send = {0}, alive = {0};
+            deliver_to(&send, event->sender, event->recipient, event,
+                       payload_contents(event->payload));
+            code_when(&alive, instance_is_alive(event->recipient), send);
+            stmt_add_case(by_event, event->number, alive);
+        }
+    EACH (instance, charts.instances)
+        timer_deliver(by_event->cases ? &by_event->otherwise : code, instance, timed);
+    if (by_event->cases)
+        code_close(code, by_event);
+}
+
+static void timer_move_add(Traffic traffic) {
     Queue *timers = queue_of_timers();
     Code body = {0};
     if (!timers->events.count)
         return;
-    timer_fire(&body);
-    EACH (instance, charts.instances)
-        timer_deliver(&body, instance, timers->events);
+    Expr *in_turn = traffic.quiet;
+    if (timers_can_race()) {
+        Expr *overtakes = expr_and(race_is_allowed(), expr_not(no_timer_is_due()));
+        EACH (instance, charts.instances)
+            overtakes = expr_and(overtakes, expr_not(is_starting(instance)));
+        races_unless(&body, traffic.quiet, "a due timer overtakes a queued event");
+        in_turn = expr_or(in_turn, overtakes);
+    }
+    Expr *arrived = timer_fire(&body);
+    timer_dispatch(&body, arrived, timers->events);
+    races_end(&body, traffic);
     pass_move((Move){.kind = LURCH_MOVE_TIMER,
                      .machine = NONE,
                      .event = NONE,
                      .line = "@timer",
-                     .guard = expr_not(queue_is_empty(timers)),
+                     .guard = expr_and(in_turn, expr_not(queue_is_empty(timers))),
                      .body = body});
 }
 
@@ -226,22 +299,50 @@ static void microsteps_lower(void) {
     code_close(&model->microstep, by_chart);
 }
 
+static Traffic traffic_find(bool has_inputs) {
+    Traffic traffic = {.quiet = expr_integer(1)};
+    EACH (instance, charts.instances)
+        traffic.quiet = expr_and(traffic.quiet, expr_not(can_take(instance)));
+    traffic.calm = expr_and(traffic.quiet, no_timer_is_due());
+    traffic.overtaking = settings_races(pass.settings) && !expr_always(traffic.calm, 1) &&
+                         (has_inputs || timers_can_race());
+    return traffic;
+}
+
+static void traffic_describe(Traffic traffic, bool any_input) {
+    int races = settings_races(pass.settings);
+    if (any_input && traffic.overtaking)
+        pass_assume(string_format("up to %d input%s in a row can overtake queued events and due "
+                                  "timers (`races N` sets this)",
+                                  races, races == 1 ? "" : "s"));
+    else if (any_input && !expr_always(traffic.calm, 1))
+        pass_assume("inputs arrive only while all queues are empty");
+    if (charts.instances.count > 1 && queue_of_timers()->events.count && !pass.settings->latency)
+        pass_assume("an event from one chart to another takes no time (`latency MS` sets this)");
+}
+
 void scxml_lower(void) {
     Model *model = pass.model;
     Inputs inputs = inputs_all();
     bool any_input = false;
     microsteps_lower();
+    Traffic traffic = traffic_find(inputs.count > 0);
+    if (model->microstep.first)
+        races_end(&model->microstep, traffic);
+    model->races = settings_races(pass.settings);
+    model->admits = traffic.overtaking ? race_is_allowed() : traffic.calm;
     EACH (input, inputs) {
-        input_move_add(input, no_timer_is_due());
+        input_move_add(input, traffic);
         any_input |= !input->line;
     }
-    model->quiet = model->finished = expr_integer(1);
+    model->finished = expr_integer(1);
     EACH (instance, charts.instances) {
         PUSH(model->machines, (Machine){instance->name});
-        model->quiet = expr_and(model->quiet, expr_not(take_move_add(instance)));
+        take_move_add(instance, traffic);
         if (!instance->invoked_by)
             model->finished = expr_and(model->finished, expr_not(instance_is_alive(instance)));
     }
-    timer_move_add();
-    waits_lower(any_input);
+    timer_move_add(traffic);
+    waits_lower(traffic.quiet, any_input);
+    traffic_describe(traffic, any_input);
 }

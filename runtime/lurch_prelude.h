@@ -34,9 +34,7 @@ typedef bool Fallible(RUN, STATE); /* false if a fault ended the path */
         run->entered[state_##name] = 1;                                                            \
     } while (0)
 #define FAIL(fault) (lurch_fault(run, fault), false)
-#define LAP(fault)                                                                                 \
-    if (++run->laps - run->earlier_laps > LURCH_MOST_LAPS)                                         \
-    return FAIL(fault)
+#define TOO_MANY_LAPS (++run->laps - run->earlier_laps > LURCH_MOST_LAPS)
 #define OFFER(value, condition) (options[count] = (value), count += (condition))
 #define SHIFT_LEFT(value, bits) ((value) * ((int64_t)1 << (bits)))
 /* An index that is outside the table gives its last entry. */

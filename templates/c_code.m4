@@ -86,7 +86,8 @@ m4_define(`put_choose', `lurch_choose(run, $1, $2)')
 FAULT, COMMENT. The path goes on after the first, and ends with the second.
 m4_define(`put_fault', `$1lurch_fault(run, $2); // $3
 ')
-m4_define(`put_lap', `$1LAP($2);
+m4_define(`put_lap', `$1if (TOO_MANY_LAPS)
+$1    return FAIL($2);
 ')
 m4_define(`put_fail', `$1return FAIL($2); // $3
 ')

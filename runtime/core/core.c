@@ -43,12 +43,6 @@ void lurch_walk_on(Walk *walk) {
     }
 }
 
-void lurch_walk_init(Walk *walk, const LurchModel *model) {
-    lurch_runner_init(&walk->runner, model);
-    lurch_lookahead_init(&walk->ahead, model);
-    lurch_monitor_init(&walk->monitor, model);
-}
-
 /* ---- Steps, and the choices within them. */
 
 enum { QUICK_MICROSTEPS = 64, MOST_MICROSTEPS = 100000, MOST_OUTCOMES = 1 << 20 };
@@ -467,38 +461,37 @@ const char *lurch_value_text(const LurchChoice *choice, int64_t value, char numb
     return choice->labels ? choice->labels[value] : number;
 }
 
+static bool is_a(const LurchModel *model, Pick pick, LurchChoiceKind kind) {
+    return pick.choice >= 0 && model->choices.items[pick.choice].kind == kind;
+}
+
 /* Prints the lines of the step just taken, whose choices must be all that runner->made holds.
  * `deadline` is the model's from before the step. Returns the milliseconds that passed. */
 double lurch_print_step(FILE *out, const Runner *runner, int move, int64_t deadline) {
     const LurchModel *model = runner->model;
+    const LurchChoice *choices = model->choices.items;
     LurchMove about = move == START ? (LurchMove){0} : model->moves.items[move];
-    bool waits = about.kind == LURCH_MOVE_WAIT || about.kind == LURCH_MOVE_PASS;
-    int64_t passed = waits                            ? deadline - model->deadline(runner->state)
-                     : about.kind == LURCH_MOVE_TIMER ? deadline
-                                                      : 0;
+    int64_t passed = about.kind == LURCH_MOVE_TIMER ? deadline : 0;
+    if (about.kind == LURCH_MOVE_WAIT || about.kind == LURCH_MOVE_PASS)
+        passed = deadline - model->deadline(runner->state);
     const char *gap = " ", *race = "";
     EACH (pick, runner->made)
-        if (pick->choice >= 0 && model->choices.items[pick->choice].kind == LURCH_CHOICE_RACE)
-            race = about.line ? "@race\n" : "";
-    fputs(race, out);
+        race = about.line && is_a(model, *pick, LURCH_CHOICE_RACE) ? "@race\n" : race;
     if (passed > 0) {
-        fprintf(out, "+%.15g\n", (double)passed / model->time_scale);
+        fprintf(out, "%s+%.15g\n", race, (double)passed / model->time_scale);
     } else if (about.line) {
-        fputs(about.line, out);
+        fprintf(out, "%s%s", race, about.line);
         EACH (pick, runner->made)
-            if (pick->choice >= 0 &&
-                model->choices.items[pick->choice].kind == LURCH_CHOICE_FIELD) {
-                fprintf(out, "%s%s%s", gap, model->choices.items[pick->choice].name,
-                        VALUE_TEXT(model, *pick));
+            if (is_a(model, *pick, LURCH_CHOICE_FIELD)) {
+                fprintf(out, "%s%s%s", gap, choices[pick->choice].name, VALUE_TEXT(model, *pick));
                 gap = "";
             }
         fprintf(out, "%s%s\n", *about.payload_end ? gap : "", about.payload_end);
     }
-    EACH (pick, runner->made) {
-        const LurchChoice *choice = pick->choice >= 0 ? &model->choices.items[pick->choice] : NULL;
-        if (choice && (choice->kind == LURCH_CHOICE_GUESS || choice->kind == LURCH_CHOICE_DETAIL))
-            fprintf(out, "@%s %s = %s\n", choice->kind == LURCH_CHOICE_GUESS ? "guess" : "choose",
-                    choice->name, VALUE_TEXT(model, *pick));
-    }
+    EACH (pick, runner->made)
+        if (is_a(model, *pick, LURCH_CHOICE_GUESS) || is_a(model, *pick, LURCH_CHOICE_DETAIL))
+            fprintf(out, "@%s %s = %s\n",
+                    is_a(model, *pick, LURCH_CHOICE_GUESS) ? "guess" : "choose",
+                    choices[pick->choice].name, VALUE_TEXT(model, *pick));
     return (double)passed / model->time_scale;
 }

@@ -178,7 +178,7 @@ bool lurch_monitor_starves(const Monitor *monitor, int obligation, int64_t since
 typedef enum { FOUND_FAULT, FOUND_STUCK, FOUND_CYCLE } Check;
 typedef struct Walk Walk;
 struct Walk {
-    Runner runner;
+    Runner runner; /* each of these three must be initialised */
     Lookahead ahead;
     Monitor monitor;
     uint64_t seed, steps, depth; /* of the path; its steps so far; the most that it may take */
@@ -189,7 +189,6 @@ struct Walk {
     void (*stride)(Walk *walk);
     bool defers_faults, skips_cycles; /* faults wait for the path's end; there is no cycle check */
 };
-void lurch_walk_init(Walk *walk, const LurchModel *model);
 void lurch_walk_on(Walk *walk);
 void lurch_walk_paths(Walk *walk, uint64_t seed, uint64_t paths);
 #define PATH_SEED(seed, path) lurch_mix(lurch_mix(seed) + (path))

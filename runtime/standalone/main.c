@@ -109,7 +109,9 @@ int lurch_main(const LurchModel *model, int argc, char **argv) {
     }
     static Walk walk = {.found = keep};
     walk.depth = values[1];
-    lurch_walk_init(&walk, model);
+    lurch_runner_init(&walk.runner, model);
+    lurch_lookahead_init(&walk.ahead, model);
+    lurch_monitor_init(&walk.monitor, model);
     lurch_runner_init(&scribe, model);
     idle_start = lurch_starts_idle(&scribe, &walk.ahead) ? model_configuration(scribe.state) : 0;
     scribe.chooser = lurch_choose_at_random;

@@ -206,7 +206,9 @@ void lurch_walker_walk(Walker *walker, const Plan *plan, uint64_t number) {
 Walker *lurch_walker_new(const LurchModel *model) {
     Walker *walker = NEW(Walker, 1);
     walker->walk = (Walk){.found = found, .stride = stride};
-    lurch_walk_init(&walker->walk, model);
+    lurch_runner_init(&walker->walk.runner, model);
+    lurch_lookahead_init(&walker->walk.ahead, model);
+    lurch_monitor_init(&walker->walk.monitor, model);
     lurch_runner_init(&walker->scribe, model);
     walker->scribe.chooser = lurch_choose_at_random;
     walker->guide.model = model;

@@ -1,71 +1,14 @@
 /* The model has no clock, which would make every state new. It keeps the pending timers in the
  * order that they will fire, each with the time left to it, and time passes by subtracting from
- * them all. It passes either up to the first deadline, or by a whole number of ticks that stops
- * short of it, so that an input can arrive in between. */
+ * them all. */
 #include "lower/events/timer.h"
 
 #include "data/pass.h"
-#include "lower/events/queue.h"
 #include "lower/events/race.h"
 
 #include <math.h>
 
-/* If the longest delay is more than MOST_TICKS times the delays' divisor, the default tick is
- * coarser than that. Where a fraction is needed, a millisecond is FINE_SCALE units of time. */
-enum { MOST_TICKS = 24, FINE_SCALE = 1000 };
-static const int64_t LONGEST_DELAY = (int64_t)1 << 50;
-
-typedef struct {
-    bool fine;       /* some delay, or the tick, is no whole number of milliseconds */
-    int64_t divisor; /* the greatest that all the delays have in common */
-    int64_t shortest, longest;
-} Delays;
-
-static Delays *delays(void) {
-    TABLE(Delays, known, UNTIL_RESTART);
-    return ONLY_RECORD(known);
-}
-
-static int time_scale(void) {
-    return delays()->fine ? FINE_SCALE : 1;
-}
-
-static int64_t common_divisor(int64_t a, int64_t b) {
-    return b ? common_divisor(b, a % b) : a;
-}
-
-void delay_note_multiples(int64_t unit, int64_t longest) {
-    Delays *known = delays(), before = *known;
-    known->divisor = common_divisor(known->divisor, unit);
-    known->shortest = known->shortest && known->shortest < unit ? known->shortest : unit;
-    known->longest = known->longest > longest ? known->longest : longest;
-    pass.learned |= known->divisor != before.divisor || known->shortest != before.shortest ||
-                    known->longest != before.longest;
-}
-
-static void units_refine(void) {
-    if (!delays()->fine) {
-        *delays() = (Delays){0};
-        pass_learn(&delays()->fine);
-    }
-}
-
-int64_t delay_in_units(double milliseconds) {
-    if (fabs(milliseconds - round(milliseconds)) > 1e-6)
-        units_refine();
-    int64_t units = (int64_t)fmin(round(milliseconds * time_scale()), (double)LONGEST_DELAY);
-    if (units <= 0)
-        return 0;
-    delay_note_multiples(units, units);
-    return units;
-}
-
-void delays_span(int64_t *shortest, int64_t *longest) {
-    *shortest = delays()->shortest;
-    *longest = delays()->longest;
-}
-
-static Queue *timers(void) {
+Queue *timers_list(void) {
     Queue *queue = queue_of_timers();
     if (queue->length && !queue->due)
         queue->due = pass_variable("timers due", ROLE_HIDDEN, 0, 0);
@@ -82,14 +25,14 @@ static Queue *timers(void) {
     return queue;
 }
 
-static Expr *time_left(Expr *index) {
-    Queue *queue = timers();
+Expr *time_left(Expr *index) {
+    Queue *queue = timers_list();
     return expr_element(queue->due, expr_within(index, 0, queue->capacity - 1));
 }
 
 /* 0 for a true timer. An event on its way has a number for its sender and its recipient. */
 static Expr *route_at(Expr *index) {
-    Queue *queue = timers();
+    Queue *queue = timers_list();
     return queue->route ? expr_element(queue->route, expr_within(index, 0, queue->capacity - 1))
                         : expr_integer(0);
 }
@@ -103,13 +46,13 @@ typedef struct {
 /* Opens a loop from the last timer down to the first. */
 static Stmt *timers_loop(Code *code, Variable *counter) {
     Stmt *loop = stmt_open(STMT_LOOP);
-    code_assign(code, counter, queue_length(timers()));
+    code_assign(code, counter, queue_length(timers_list()));
     code_leave_when(&loop->body, expr_is(expr_variable(counter), 0), loop);
     return loop;
 }
 
 static Variable *counter_new(void) {
-    return pass_variable("timer", ROLE_SCRATCH, 0, timers()->capacity);
+    return pass_variable("timer", ROLE_SCRATCH, 0, timers_list()->capacity);
 }
 
 /* Takes a delay, inserts a clear entry after the timers that are due no later, and gives its
@@ -117,7 +60,7 @@ static Variable *counter_new(void) {
 static const Routine *room_routine(void) {
     TABLE(Routine, table, ONE_PASS);
     Routine *routine = ONLY_RECORD(table);
-    Queue *queue = timers();
+    Queue *queue = timers_list();
     if (routine->procedure)
         return routine;
     Code code = {0};
@@ -144,7 +87,7 @@ static const Routine *removal_routine(void) {
     if (!routine->procedure) {
         Code code = {0};
         routine->argument = counter_new();
-        queue_remove(&code, timers(), expr_variable(routine->argument));
+        queue_remove(&code, timers_list(), expr_variable(routine->argument));
         routine->procedure = model_add_procedure(pass.model, "remove timer", (Location){0}, code);
     }
     return routine;
@@ -161,7 +104,7 @@ static void entries_visit(Code *code, Variable *counter, Expr *test, Code body) 
 static Expr *entry_is_among(Expr *index, Events events) {
     Exprs tests = {0};
     EACH (event, events)
-        PUSH(tests, expr_is(queue_entry(timers(), index), event->number));
+        PUSH(tests, expr_is(queue_entry(timers_list(), index), event->number));
     return expr_any(tests);
 }
 
@@ -208,7 +151,7 @@ static void stale_check(const Scope *scope, const Action *send, const Event *eve
 
 /* Returns the index of the new entry. */
 static Expr *entry_add(Code *code, Location at, Event *event, Values row, Expr *delay) {
-    Queue *queue = timers();
+    Queue *queue = timers_list();
     const Routine *room = room_routine();
     pass.model->timer_at = at;
     code_fault_when(
@@ -231,23 +174,11 @@ void timer_arm(const Scope *scope, const Action *send, Event *event, Values row,
     entry_add(scope->code, send->at, event, row, delay);
 }
 
-static bool delays_are_spread(void) {
-    return delays()->longest / delays()->divisor > MOST_TICKS;
-}
-
-static int64_t coarse_tick(void) {
-    int64_t multiples = delays()->longest / delays()->divisor;
-    return delays()->divisor * ((multiples + MOST_TICKS - 1) / MOST_TICKS);
-}
-
-static int64_t half_divisor(void) {
-    return (delays()->divisor + 1) / 2;
-}
-
-/* Chooses how long an event takes, up to `latency`. */
+/* Chooses how long an event takes, up to `latency`. A long one is tried at coarser steps. */
 static Expr *latency_choose(Code *code, Location at, int64_t latency) {
-    int64_t step =
-        latency / half_divisor() > 2 * MOST_TICKS ? latency / MOST_TICKS : half_divisor();
+    enum { MOST_LATENCIES = 24 };
+    int64_t step = latency / delays_half_divisor() > 2 * MOST_LATENCIES ? latency / MOST_LATENCIES
+                                                                        : delays_half_divisor();
     int count = (int)((latency + step - 1) / step) + 1;
     Names labels = {0};
     for (int i = 0; i < count; i++)
@@ -286,7 +217,7 @@ void timer_carry(Code *code, Event *event, Values row, Code at_once) {
                             expr_variable(delay)));
     entries_visit(code, counter, expr_is(route_at(expr_variable(counter)), route), behind);
     Expr *index = entry_add(&later, event->at, event, row, expr_variable(delay));
-    code_assign_element(&later, timers()->route, index, expr_integer(route));
+    code_assign_element(&later, timers_list()->route, index, expr_integer(route));
     code_if(code, expr_variable(waits), later, at_once);
 }
 
@@ -313,8 +244,8 @@ void timers_cancel_all(Code *code, Instance *instance) {
     group_cancel(code, timers_of(instance), instance->name);
 }
 
-static void time_pass(Code *code, Expr *amount) {
-    Queue *queue = timers();
+void time_pass(Code *code, Expr *amount) {
+    Queue *queue = timers_list();
     Variable *counter = counter_new();
     Expr *at = expr_within(expr_variable(counter), 0, queue->capacity - 1);
     amount = value_snapshot(code, value_number(amount)).number;
@@ -326,7 +257,7 @@ static void time_pass(Code *code, Expr *amount) {
 }
 
 static Events timers_sent_by(const Instance *instance) {
-    Events sent = {0}, all = timers()->events;
+    Events sent = {0}, all = timers_list()->events;
     EACH (event, all)
         if (event->sender == instance)
             PUSH(sent, event);
@@ -385,94 +316,18 @@ Expr *timer_fire(Code *code) {
         index = expr_variable(chosen);
     }
     Expr *arrived = expr_integer(0);
-    if (timers()->route) {
+    if (timers_list()->route) {
         Variable *flag = pass_variable("arrived", ROLE_SCRATCH, 0, 1);
         code_assign(code, flag, expr_not(expr_is(route_at(index), 0)));
         arrived = expr_variable(flag);
     }
-    queue_take(code, timers(), index);
+    queue_take(code, timers_list(), index);
     return arrived;
 }
 
 Expr *no_timer_is_due(void) {
-    Queue *queue = timers();
+    Queue *queue = timers_list();
     if (!queue->length)
         return expr_integer(1);
     return expr_or(queue_is_empty(queue), expr_not(expr_is(time_left(expr_integer(0)), 0)));
-}
-
-/* Two timers need a tick of at most a third of the divisor, to leave a moment on each side of each.
- * One needs only that time can pass before it fires. */
-static int divisor_parts(void) {
-    bool is_cheap = delays()->longest / delays()->divisor <= MOST_TICKS / 2;
-    return timers()->events.count > 1 && is_cheap ? 4 : 2;
-}
-
-static int64_t tick_choose(void) {
-    if (pass.settings->tick)
-        return pass.settings->tick * time_scale();
-    return delays_are_spread() ? coarse_tick()
-                               : (delays()->divisor + divisor_parts() - 1) / divisor_parts();
-}
-
-static Expr *wait_choose(Code *code, Expr *count) {
-    Variable *chosen = pass_variable("wait", ROLE_SCRATCH, 0, count->high);
-    code_choose(code, chosen,
-                pass_choice((Choice){.kind = LURCH_CHOICE_TIME, .name = "wait", .text = "wait"}),
-                expr_within(count, 1, count->high));
-    return expr_variable(chosen);
-}
-
-static void wait_add(LurchMoveKind kind, const char *line, Expr *guard, Code body) {
-    pass_move((Move){.kind = kind,
-                     .replay_only = kind == LURCH_MOVE_PASS,
-                     .machine = NONE,
-                     .event = NONE,
-                     .line = line,
-                     .guard = guard,
-                     .body = body});
-}
-
-/* Adds the move that waits for some ticks, short of the next deadline. If the default tick is
- * coarser than the delays, the wait may also end just before the deadline, since that is where
- * races are. */
-static void short_wait_add(Expr *quiet, Expr *left) {
-    int64_t tick = tick_choose(), margin = half_divisor();
-    bool coarse = !pass.settings->tick && delays_are_spread();
-    int64_t least = coarse ? margin : tick;
-    Expr *guard = expr_binary(EXPR_LESS, expr_integer(least), left);
-    pass.model->clock = (Clock){timers()->due, timers()->length, delays()->divisor, tick,
-                                .waits_fit = least < delays()->shortest};
-    pass_assume(string_format("an input can arrive after each deadline, and every %g ms between "
-                              "them%s (`tick MS` sets this)",
-                              (double)tick / time_scale(), coarse ? ", and just before each" : ""));
-    if (expr_always(guard, 0))
-        return;
-    Code code = {0};
-    Expr *ticks = expr_binary(EXPR_DIVIDE, expr_plus(left, -1), expr_integer(tick));
-    Expr *chosen = wait_choose(&code, expr_plus(ticks, coarse));
-    Expr *amount = expr_binary(EXPR_MULTIPLY, expr_plus(chosen, 1), expr_integer(tick));
-    if (coarse)
-        amount =
-            expr_select(expr_binary(EXPR_LESS, chosen, ticks), amount, expr_plus(left, -margin));
-    time_pass(&code, amount);
-    wait_add(LURCH_MOVE_WAIT, "@wait", expr_and(quiet, guard), code);
-}
-
-void waits_lower(Expr *quiet, bool for_inputs) {
-    Queue *queue = timers();
-    pass.model->time_scale = time_scale();
-    pass.model->deadline = expr_integer(-1);
-    if (!queue->length || !delays()->longest)
-        return;
-    Expr *left = time_left(expr_integer(0));
-    pass.model->deadline = expr_select(queue_is_empty(queue), expr_integer(-1), left);
-    if (for_inputs)
-        short_wait_add(quiet, left);
-    Code code = {0};
-    time_pass(&code, wait_choose(&code, left));
-    wait_add(LURCH_MOVE_PASS, "@pass", expr_integer(0), code);
-    if (for_inputs && !pass.settings->tick && !delays_are_spread() &&
-        delays()->divisor % divisor_parts())
-        units_refine();
 }

@@ -2,15 +2,13 @@
 #ifndef LOWER_EVENTS_TIMER_H
 #define LOWER_EVENTS_TIMER_H
 
-#include "lower/events/event.h"
+#include "lower/events/delay.h"
+#include "lower/events/queue.h"
 
-/* Converts a delay to the model's units of time. Every delay that the chart can have must pass
- * through here or through delay_note_multiples, since the delays decide the default tick. */
-int64_t delay_in_units(double milliseconds);
-/* Notes that a delay may be any multiple of `unit`, up to `longest`. */
-void delay_note_multiples(int64_t unit, int64_t longest);
-/* The shortest and the longest delay that are known. */
-void delays_span(int64_t *shortest, int64_t *longest);
+/* The pending timers, the time left to one of them, and the passing of some time for them all. */
+Queue *timers_list(void);
+Expr *time_left(Expr *index);
+void time_pass(Code *code, Expr *amount);
 
 /* `send` is the <send> that arms it. */
 void timer_arm(const Scope *scope, const Action *send, Event *event, Values row, Expr *delay);

@@ -9,8 +9,6 @@
  * comparison. */
 enum { MOST_COMPARED = 64, MOST_AT_ONCE = 8 };
 
-typedef LIST(Field *) Fields;
-
 static Fields *fields_all(void) {
     TABLE(Fields, fields, UNTIL_RESTART);
     return ONLY_RECORD(fields);
@@ -51,10 +49,25 @@ Field *field_child(Field *field, const char *key) {
     return child;
 }
 
-static bool constants_add(Constants *constants, Constant constant) {
-    EACH (other, *constants)
+Fields field_and_members(Field *field) {
+    Fields fields = {0};
+    PUSH(fields, field);
+    EACH (each, fields)
+        EACH (child, each->children)
+            PUSH(fields, child);
+    return fields;
+}
+
+bool constants_contain(Constants constants, Constant constant) {
+    EACH (other, constants)
         if (constant_truth(constant_binary(OPERATOR_SAME, other, constant)))
-            return false;
+            return true;
+    return false;
+}
+
+static bool constants_add(Constants *constants, Constant constant) {
+    if (constants_contain(*constants, constant))
+        return false;
     PUSH(*constants, constant);
     return true;
 }
@@ -76,6 +89,16 @@ static void neighbours_add(Constants *samples, Constant constant, Constants comp
             constants_add(samples, constant_number((other.number + number) / 2));
 }
 
+/* A length is a whole number from 0, so the other numbers are rounded up to one. */
+static Constants lengths_among(Constants samples) {
+    Constants lengths = {0};
+    EACH (sample, samples)
+        constants_add(&lengths, sample.kind == CONSTANT_NUMBER || sample.kind == CONSTANT_BOOLEAN
+                                    ? constant_number(sample.number > 0 ? ceil(sample.number) : 0)
+                                    : sample);
+    return lengths;
+}
+
 Constants field_samples(const Field *field) {
     Constants samples = {0};
     bool has_string = false, has_truth[2] = {false, false};
@@ -92,6 +115,8 @@ Constants field_samples(const Field *field) {
     for (int truth = 0; truth < 2 && field->tested; truth++)
         if (!has_truth[truth])
             constants_add(&samples, constant_boolean(truth));
+    if (string_equal(field->slot->key, "length"))
+        samples = lengths_among(samples);
     return field->opaque ? (Constants){0} : samples;
 }
 
@@ -101,7 +126,16 @@ static void field_note_inexact(Field *field, Location at) {
     pass_learn(&field->sampled);
 }
 
-static void field_note_constant(Field *field, Constant constant, bool ordered, Location at) {
+static void field_note_place(Field *field, Location at) {
+    if (!field->at.source)
+        field->at = at;
+}
+
+static void field_note_test(Field *field, Test test, Location at) {
+    Constant constant = test.constant;
+    field_note_place(field, at);
+    if (!field->sampled)
+        tests_add(&field->tests, test);
     if (constant.kind == CONSTANT_NUMBER && !isfinite(constant.number))
         return;
     bool absent = constant.kind == CONSTANT_UNDEFINED;
@@ -109,12 +143,13 @@ static void field_note_constant(Field *field, Constant constant, bool ordered, L
         constant.kind = CONSTANT_NULL; /* which JSON can write */
     if (field->compared.count < MOST_COMPARED || field->is_name)
         pass.learned |= constants_add(&field->compared, constant);
-    if (absent || field->compared.count >= MOST_COMPARED || field->object ||
-        (ordered && constant.kind == CONSTANT_STRING))
+    if ((absent && !field->is_name) || field->compared.count >= MOST_COMPARED || field->object ||
+        !test_is_simple(test))
         field_note_inexact(field, at);
 }
 
-static void operand_note(Value value, Value other, bool ordered, Location at) {
+/* `mirrored` if the value is the right operand. */
+static void operand_note(Operator op, Value value, Value other, bool mirrored, Location at) {
     Fields origins = origins_of(value);
     Constants constants = {0};
     Expr *which;
@@ -123,24 +158,27 @@ static void operand_note(Value value, Value other, bool ordered, Location at) {
     bool listed = !other.type.origins.count && value_enumerate(other, &constants, &which) &&
                   constants.count <= MOST_AT_ONCE;
     EACH (field, origins) {
-        if (!listed)
+        if (!listed) {
             field_note_inexact(field, at);
-        for (int i = 0; listed && i < constants.count; i++)
-            field_note_constant(field, constants.items[i], ordered, at);
+            continue;
+        }
+        EACH (constant, constants)
+            field_note_test(field, mirrored ? test_mirrored(op, constant) : (Test){op, constant},
+                            at);
     }
 }
 
 void fields_note_comparison(Operator op, Value left, Value right, Location at) {
-    operand_note(left, right, op < OPERATOR_EQUAL, at);
-    operand_note(right, left, op < OPERATOR_EQUAL, at);
+    operand_note(op, left, right, false, at);
+    operand_note(op, right, left, true, at);
 }
 
 void fields_note_truth(Value value, Location at) {
     Fields origins = origins_of(value);
     EACH (field, origins) {
         pass_learn(&field->tested);
-        if (field->object)
-            field_note_inexact(field, at);
+        field_note_place(field, at);
+        tests_add(&field->tests, (Test){OPERATOR_NONE, {0}});
     }
 }
 
@@ -171,8 +209,10 @@ void fields_note_member(Value value, const char *key, int state, Location at) {
     if (!origins.count)
         listed_member_check(value, key, state, at);
     EACH (field, origins)
-        if (!field->is_name)
+        if (!field->is_name) {
+            field_note_place(field, at);
             field_child(field, key);
+        }
 }
 
 void fields_note_other_use(Value value, Location at) {
@@ -183,8 +223,11 @@ void fields_note_other_use(Value value, Location at) {
 }
 
 void fields_note_store(Value value, const Slot *slot, Location at) {
-    (void)slot;
-    fields_note_other_use(value, at);
+    Fields origins = origins_of(value);
+    if (slot->range)
+        fields_note_other_use(value, at);
+    EACH (field, origins)
+        pass_learn(&field->stored);
 }
 
 bool value_from_payload(Value value) {
@@ -202,15 +245,4 @@ bool fields_make_opaque(void) {
             !field_samples(field).count)
             any = field->opaque = true;
     return any;
-}
-
-void fields_describe(void) {
-    EACH (field, *fields_all())
-        if (field->sampled && !field->opaque) {
-            pass.model->sampled = true;
-            pass_guessed(field->at, field->is_name
-                                        ? "_event.name: only one name stands for each descriptor"
-                                        : string_format("%s of '%s': only sample values are tried",
-                                                        field->path, field->event));
-        }
 }

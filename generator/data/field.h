@@ -6,26 +6,34 @@
 #define DATA_FIELD_H
 
 #include "data/object.h"
+#include "data/specimen.h"
 
 typedef struct Field {
     int id;
     const char *path; /* such as "_event.data.speed" */
     const char *event;
     Slot *slot;
-    Location at; /* of its first inexact use */
+    Location at; /* of its first inexact use, or else of its first use */
     LIST(struct Field *) children;
     Object *object;               /* once it has children */
     const FieldSetting *declared; /* its values, if an `input` setting gives them */
     Constants compared;
+    Tests tests;  /* all that the chart asks of it, unless it is `sampled` */
     bool listed;  /* an `input` setting lists the whole payload, so nothing is inferred */
     bool is_name; /* it is _event.name, where one name stands for all that a descriptor matches */
     bool tested;  /* it is used as a condition */
+    bool stored;  /* it is copied to a variable */
     bool sampled; /* it is used in some way that its samples may not cover */
     bool opaque;  /* nothing says what it holds, so it is unknown */
 } Field;
 
+typedef LIST(Field *) Fields;
+
 Field *field_new(const char *event, const char *path, Slot *slot);
 Field *field_child(Field *field, const char *key);
+/* The field, and then all that lie within it. */
+Fields field_and_members(Field *field);
+bool constants_contain(Constants constants, Constant constant);
 /* The values that the search tries for the field. An opaque one has none. */
 Constants field_samples(const Field *field);
 
@@ -41,7 +49,5 @@ bool value_from_payload(Value value);
 /* Makes opaque the fields that still have no samples, and says whether there were any. Call it only
  * after a pass that learned nothing. */
 bool fields_make_opaque(void);
-/* Lists as guessed the fields whose samples may miss some behaviour. */
-void fields_describe(void);
 
 #endif

@@ -1,7 +1,7 @@
 #include "drive/starter.h"
 
 #include "drive/output.h"
-#include "lower/events/input.h"
+#include "lower/events/input_setting.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,36 +26,12 @@ PRINTF_LIKE(2) static void comment(Text *out, const char *format, ...) {
     text_print(out, "#%s\n", text_string(&line));
 }
 
-static const char *quoted(const char *string) {
-    Text text = {0};
-    for (; *string; string++)
-        text_print(&text, "%s%c", strchr("'\\", *string) ? "\\" : "", *string);
-    return string_format("'%s'", text_string(&text));
-}
-
-static const char *word(const char *name) {
-    return strpbrk(name, " '\"") ? quoted(name) : name;
-}
-
 static const char *in_state(const ModelState *state) {
     const char *name = state->chart ? string_format("%s.%s", state->chart, state->id) : state->id;
-    return string_format("In(%s)", quoted(name));
+    return string_format("In(%s)", setting_quote(name));
 }
 
-static void fields_write(Text *line, const Field *field) {
-    EACH (child, field->children)
-        fields_write(line, child);
-    Constants samples = field->children.count ? (Constants){0} : field_samples(field);
-    const char *name = strchr(field->path + strlen("_event."), '.');
-    if (samples.count)
-        text_print(line, " %s=", name ? name + 1 : field->path);
-    EACH (sample, samples)
-        text_print(line, "%s%s", sample_at ? "," : "",
-                   sample.kind == CONSTANT_STRING ? quoted(sample.string)
-                                                  : constant_to_string(sample));
-}
-
-static void inputs_write(Text *out, const Model *model) {
+static void inputs_write(Text *out) {
     text_print(out, "\n# --- The world outside ---\n\n"
                     "# An event that the chart awaits but does not send is taken to come from\n"
                     "# outside, at any time. To say what it carries and when it can come, write\n"
@@ -65,10 +41,11 @@ static void inputs_write(Text *out, const Model *model) {
     EACH (input, inputs) {
         if (input->services.count || input->setting)
             continue;
-        Text line = {0};
-        if (input->payload)
-            fields_write(&line, input->payload);
-        comment(out, "input %s%s", word(model->inputs.items[input_at]), text_string(&line));
+        /* A line that lists fields must list them all, and an opaque one has no values. */
+        bool incomplete = input_has_opaque_member(input);
+        comment(out, "%s", input_setting_spell(input, !incomplete));
+        if (incomplete)
+            comment(out, "     or, with the real values: %s", input_setting_spell(input, true));
     }
     text_print(out, "\n# If the input lines are all that the world can do, and there is no host:\n"
                     "#closed\n");
@@ -138,7 +115,7 @@ static Text starter_text(const Model *model) {
     text_print(&out, "# A line with no space after its # is what lurch inferred or suggests.\n"
                      "# Remove the # to use it. Until then, this file changes nothing.\n\n");
     comment(&out, "semantics %s", model->semantics);
-    inputs_write(&out, model);
+    inputs_write(&out);
     claims_write(&out, model);
     if (model->guessed.count || model->skipped.count || model->assumptions.count)
         text_print(&out, "\n# --- What lurch took for granted ---\n\n");

@@ -91,10 +91,8 @@ static void events_describe(void) {
         PUSH(pass.model->events, (ModelEvent){event->name, event->at, event->state});
     EACH (input, inputs) {
         const Event *event = input->event;
-        bool plain = !string_starts(input_line(input), "@to ");
         if (!input->line)
-            PUSH(pass.model->inputs,
-                 plain ? event->name : instance_qualify(event->recipient, event->name));
+            PUSH(pass.model->inputs, input_name(input));
         if (string_equal(input->descriptor, "*"))
             pass_assume(string_format("the input '%s' stands for any event that only * matches",
                                       event->name));

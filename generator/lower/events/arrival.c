@@ -14,26 +14,45 @@ typedef struct {
     Text json; /* the text since the last choice */
 } Arrival;
 
+typedef struct {
+    bool made;
+    int number;
+} FieldChoice;
+
+static FieldChoice *choice_of(const Field *field) {
+    TABLE(FieldChoice, choices, ONE_PASS);
+    return RECORD(choices, KEY(field));
+}
+
+void arrival_mark_guessed(const Field *field) {
+    const FieldChoice *choice = choice_of(field);
+    if (choice->made)
+        pass.model->choices.items[choice->number].guessed = true;
+    EACH (child, field->children)
+        arrival_mark_guessed(child);
+}
+
 static int field_choice_add(const Arrival *arrival, const Field *field, Names labels,
                             int64_t offset) {
     const char *text = string_format("%s of '%s'", field->path, input_line(arrival->input));
     return pass_choice(
         (Choice){.kind = arrival->kind,
-                 .guessed = field->sampled,
+                 .guessed = field->sampled || field->stored,
                  .name = arrival->kind == LURCH_CHOICE_FIELD ? text_string(&arrival->json) : text,
                  .text = string_format("a sample value for %s", text),
-                 .at = field->sampled ? field->at : arrival->input->event->at,
+                 .at = field->at.source ? field->at : arrival->input->event->at,
                  .labels = labels,
                  .offset = offset});
 }
 
 static Expr *field_choose(Arrival *arrival, const Field *field, Names labels, int64_t offset,
                           int64_t count) {
-    TABLE(int, choices, ONE_PASS);
-    int choice = MEMOIZED(choices, KEY(field), field_choice_add(arrival, field, labels, offset));
+    FieldChoice *choice = choice_of(field);
+    if (!choice->made)
+        *choice = (FieldChoice){true, field_choice_add(arrival, field, labels, offset)};
     Variable *chosen = pass_variable("payload", ROLE_SCRATCH, 0, count - 1);
     arrival->json = (Text){0};
-    code_choose(arrival->code, chosen, choice, expr_integer(count));
+    code_choose(arrival->code, chosen, choice->number, expr_integer(count));
     return expr_variable(chosen);
 }
 

@@ -9,6 +9,9 @@
  * Otherwise it is LURCH_CHOICE_DETAIL, and each field gets a line of its own. */
 const char *arrival_lower(Code *code, Input *input, LurchChoiceKind kind);
 
+/* Makes the choices of the field and of its members count as guesses. */
+void arrival_mark_guessed(const Field *field);
+
 /* Whether it can arrive now, as far as its `when` and its services say. */
 Expr *arrival_is_possible(const Input *input);
 

@@ -66,6 +66,13 @@ const char *input_line(const Input *input) {
                : name;
 }
 
+const char *input_name(const Input *input) {
+    const Event *event = input->event;
+    return string_starts(input_line(input), "@to ")
+               ? instance_qualify(event->recipient, event->name)
+               : event->name;
+}
+
 static void payload_attach(Input *input) {
     input->event->payload = payload_slots_of(input, NULL, input->event->at);
 }
@@ -204,7 +211,7 @@ void inputs_add_compared_names(void) {
             const char *name = input->name->compared.items[i].string;
             if (name && descriptor_matches(input->descriptor, name) &&
                 !input_find(recipient, name) && !is_made_inside(recipient, name))
-                input_add(recipient, name, input->event->at);
+                input_add(recipient, name, input->event->at)->named_by = input;
         }
     }
 }

@@ -8,11 +8,12 @@
 
 typedef struct Input {
     Event *event;
-    const char *descriptor;      /* that it was inferred from, or NULL */
-    const InputSetting *setting; /* that declares it, or NULL */
-    LIST(Invocation *) services; /* whose result it is; it arrives only while one of them runs */
-    const TraceLine *line;       /* of the trace that it is taken from, or NULL */
-    Field *payload, *name;       /* NULL until the chart reads _event */
+    const char *descriptor;       /* that it was inferred from, or NULL */
+    const struct Input *named_by; /* whose _event.name is compared with its name, or NULL */
+    const InputSetting *setting;  /* that declares it, or NULL */
+    LIST(Invocation *) services;  /* whose result it is; it arrives only while one of them runs */
+    const TraceLine *line;        /* of the trace that it is taken from, or NULL */
+    Field *payload, *name;        /* NULL until the chart reads _event */
 } Input;
 
 typedef LIST(Input *) Inputs;
@@ -38,6 +39,8 @@ typedef LIST(Context) Readers;
 void input_note_reader(const Input *input, const Context *context);
 Readers input_readers(const Input *input);
 
+/* Its name in reports and settings, with its chart's in front where that is needed. */
+const char *input_name(const Input *input);
 /* Its line in a trace, without a payload. */
 const char *input_line(const Input *input);
 /* The chart that gets the inputs meant for this one. That is the chart itself, unless it is invoked

@@ -1,9 +1,281 @@
+/* The search gives an inferred input one name, and a few samples for each field. An *odd* value is
+ * any other that the chart's tests can tell from all of those: a fraction, a missing field, another
+ * suffix of the name. Trying odd values would report errors that no sensible host causes, so they
+ * are left out, and cost `exact`.
+ *
+ * They may also reach parts that the samples do not. Often it is plain that they cannot, since the
+ * guards turn them away just as they do some sample. Where it is not, a run may differ from there
+ * on in any way, and only a transition whose guard is impossible is still called dead. */
 #include "lower/events/unsampled.h"
 
+#include "base/pointer_map.h"
 #include "data/pass.h"
-#include "lower/events/input.h"
+#include "lower/events/arrival.h"
+#include "lower/events/guard_logic.h"
+#include "lower/events/input_setting.h"
+#include "lower/structure/descriptor.h"
 
 #include <math.h>
+
+/* An odd value of one field. */
+typedef struct {
+    const Field *field;
+    Specimen value;
+} Oddity;
+
+typedef LIST(Oddity) Oddities;
+
+static Fields fields_of(const Input *input) {
+    Fields fields = {0};
+    if (input->payload && !input->payload->listed)
+        fields = field_and_members(input->payload);
+    if (input->name)
+        PUSH(fields, input->name);
+    return fields;
+}
+
+static Specimens specimens_tried(const Input *input, const Field *field) {
+    Specimens tried = {0};
+    Constants samples = field->is_name || field->object ? (Constants){0} : field_samples(field);
+    if (field->is_name)
+        PUSH(samples, constant_string(input->event->name));
+    if (field->object)
+        PUSH(tried, (Specimen){constant_string("[object Object]"), true});
+    EACH (sample, samples)
+        PUSH(tried, (Specimen){.constant = sample});
+    return tried;
+}
+
+/* A name that the descriptor matches, and that the chart compares with nothing. */
+static Specimen name_unseen(const Input *input) {
+    const char *name = string_format("%s.other", input->event->name);
+    while (constants_contain(input->name->compared, constant_string(name)))
+        name = string_format("%s_", name);
+    return (Specimen){.constant = constant_string(name)};
+}
+
+static Specimens values_untried(const Input *input, const Field *field) {
+    Specimens values = {0}, untried = {0}, tried = specimens_tried(input, field);
+    if (field->object) {
+        /* A true value of any other kind acts as an object whose members are odd. */
+        PUSH(untried, (Specimen){.constant = {.kind = CONSTANT_UNDEFINED}});
+        if (field->tested)
+            PUSH(untried, (Specimen){.constant = constant_number(0)});
+    } else if (field->is_name) {
+        PUSH(values, name_unseen(input));
+    } else if (!field->opaque && !field->sampled) {
+        values = specimens_for(field->tests);
+    }
+    EACH (value, values)
+        if (!specimen_is_covered(value, tried, field->tests))
+            PUSH(untried, value);
+    return untried;
+}
+
+static bool is_missing(Oddity oddity) {
+    return oddity.value.constant.kind == CONSTANT_UNDEFINED;
+}
+
+static Suppositions samples_suppose(const Input *input) {
+    Suppositions supposed = {0};
+    Fields fields = fields_of(input);
+    EACH (field, fields)
+        PUSH(supposed, (Supposition){field->path, specimens_tried(input, field), false});
+    return supposed;
+}
+
+static Suppositions oddity_suppose(Oddity oddity) {
+    Suppositions supposed = {0};
+    Fields fields = field_and_members((Field *)oddity.field);
+    EACH (field, fields) {
+        Supposition each = {field->path, .may_throw = field != oddity.field && is_missing(oddity)};
+        if (field == oddity.field)
+            PUSH(each.values, oddity.value);
+        PUSH(supposed, each);
+    }
+    return supposed;
+}
+
+static bool is_guard_on_event(Context reader) {
+    return reader.kind == CONTEXT_GUARD && reader.transition && reader.transition->events.count;
+}
+
+static bool guard_reads(Readers readers, const Transition *transition) {
+    EACH (reader, readers)
+        if (is_guard_on_event(reader) && reader.transition == transition)
+            return true;
+    return false;
+}
+
+/* Whether only guards see the value, and it fails them all without an error, as some sample does.
+ */
+static bool acts_as_a_sample(const Input *input, Oddity oddity) {
+    Readers readers = input_readers(input);
+    Suppositions supposed = oddity_suppose(oddity);
+    Transitions guarded = {0};
+    const Instance *instance = input->event->recipient;
+    EACH (reader, readers) {
+        if (reader.instance != instance || !guard_reads(readers, reader.transition))
+            return false;
+        if (!is_guard_on_event(reader))
+            continue;
+        if (guard_may_hold(instance->chart, reader.transition, supposed) ||
+            guard_may_throw(instance->chart, reader.transition, supposed))
+            return false;
+        PUSH(guarded, (Transition *)reader.transition);
+    }
+    return guards_can_all_fail(instance->chart, guarded, samples_suppose(input));
+}
+
+static Oddities oddities_find(const Input *input, Fields fields) {
+    Oddities oddities = {0};
+    EACH (field, fields) {
+        Specimens values = values_untried(input, field);
+        EACH (value, values)
+            if (!acts_as_a_sample(input, (Oddity){field, value}))
+                PUSH(oddities, (Oddity){field, value});
+    }
+    return oddities;
+}
+
+/* Given that all the guards which read the input fail: whether the event then does nothing in the
+ * reader's state, or does what it would for some sample. */
+static bool failure_is_tried(const Input *input, Context reader) {
+    const Chart *chart = reader.instance->chart;
+    Transitions reading = {0},
+                beside = descriptor_transitions_beside(descriptor_find(chart, input->event->name),
+                                                       reader.transition->source);
+    EACH (transition, beside)
+        if (guard_reads(input_readers(input), transition))
+            PUSH(reading, transition);
+    return (reading.count == beside.count && charts.instances.count == 1) ||
+           guards_can_all_fail(chart, reading, samples_suppose(input));
+}
+
+static bool may_read_event(Node *node) {
+    return node && (node_contains_named(node, NODE_NAME, "_event") ||
+                    node_contains(node, NODE_CALL) || node_contains(node, NODE_OPAQUE));
+}
+
+/* Whether the action copies a field to a variable, and no other variable gets that field. `copied`
+ * maps the fields seen so far to their variables. */
+static bool is_only_copy(const Action *assign, Map *copied) {
+    const char *path = assign->value ? node_path(assign->value) : NULL;
+    if (!path || !string_starts(path, "_event.data."))
+        return false;
+    if (!map_get(copied, path))
+        map_put(copied, path, assign->location);
+    return string_equal(((Node *)map_get(copied, path))->name, assign->location->name);
+}
+
+/* Whether all that the block does from its first read of _event is to log, and to copy fields.
+ * Cutting such a block short leaves old values in the variables, and samples could have put the
+ * like there. */
+static bool block_only_copies(Block block, Map *copied) {
+    bool begun = false;
+    EACH (action, block) {
+        bool assigns = action->kind == ACTION_ASSIGN && action->location->kind == NODE_NAME;
+        bool logs =
+            action->kind == ACTION_LOG && !(action->value && node_has_side_effects(action->value));
+        begun |=
+            may_read_event(action->value) || !(assigns || logs || action->kind == ACTION_RAISE);
+        if (begun && !logs && !(assigns && is_only_copy(action, copied)))
+            return false;
+    }
+    return true;
+}
+
+static bool reader_only_copies(Context reader, Map *copied) {
+    if (reader.kind == CONTEXT_TRANSITION)
+        return reader.transition && block_only_copies(reader.transition->body, copied);
+    if ((reader.kind != CONTEXT_ENTRY && reader.kind != CONTEXT_EXIT) ||
+        !payload_is_empty(&reader.state->done_data))
+        return false;
+    Blocks blocks = reader.kind == CONTEXT_ENTRY ? reader.state->on_entry : reader.state->on_exit;
+    EACH (block, blocks)
+        if (!block_only_copies(block, copied))
+            return false;
+    return true;
+}
+
+/* Whether the odd value can reach nothing that the samples do not. */
+static bool is_harmless(const Input *input, Oddity oddity) {
+    Readers readers = input_readers(input);
+    Suppositions supposed = oddity_suppose(oddity);
+    Map copied = {0};
+    bool guarded = false, throws = oddity.field->object && is_missing(oddity);
+    EACH (reader, readers) {
+        const Chart *chart = reader.instance->chart;
+        if (throws && chart_awaits(chart, "error.execution"))
+            return false;
+        if (is_guard_on_event(reader)) {
+            guarded = true;
+            if (guard_may_hold(chart, reader.transition, supposed) ||
+                !failure_is_tried(input, reader))
+                return false;
+        } else if (!guard_reads(readers, reader.transition) &&
+                   !reader_only_copies(reader, &copied)) {
+            return false;
+        }
+    }
+    return !copied.count || (throws && !guarded);
+}
+
+/* Whether the odd value may pass a guard that no sample does. A chart that waits at that guard
+ * then only seems to be stuck. */
+static bool opens_a_guard(const Input *input, Oddity oddity) {
+    Readers readers = input_readers(input);
+    EACH (reader, readers)
+        if (is_guard_on_event(reader) &&
+            guard_may_hold(reader.instance->chart, reader.transition, oddity_suppose(oddity)) &&
+            !guard_may_hold(reader.instance->chart, reader.transition, samples_suppose(input)))
+            return true;
+    return false;
+}
+
+static void transitions_leave_unproved(void) {
+    bool prioritised = pass.settings->semantics == SEMANTICS_SCXML;
+    EACH (instance, charts.instances)
+        EACH (transition, instance->chart->transitions)
+            if (!transition_is_impossible(instance->chart, transition, prioritised))
+                PUSH(pass.model->unproved_transitions, transition_index(instance, transition));
+}
+
+static void gap_report(const Input *input, const Field *field, const char *gap) {
+    const char *line = input_setting_spell(input, true);
+    pass_guessed(field->at.source ? field->at : input->event->at,
+                 string_format("%s of '%s': %s; to rule that out, %s: %s", field->path,
+                               input->event->name, gap,
+                               input->setting ? "change its line to" : "add", line));
+}
+
+static const char *oddity_describe(Oddity oddity) {
+    return string_format("it may be %s, which is not tried",
+                         is_missing(oddity) ? "missing" : specimen_show(oddity.value));
+}
+
+/* Reports the first way in which the input is not exact, and says whether there is one. */
+static bool input_report(const Input *input, Fields fields, Oddities oddities) {
+    EACH (field, fields)
+        if (field->sampled && !field->opaque) {
+            pass.model->sampled = true;
+            gap_report(input, field,
+                       field->is_name
+                           ? "only one name is tried, and others may act otherwise"
+                           : "only sample values are tried, and others may act otherwise");
+            return true;
+        }
+    if (oddities.count) {
+        Oddity shown = oddities.items[oddities.count - 1];
+        EACH (oddity, oddities)
+            if (!oddity.field->object) {
+                shown = oddity;
+                break;
+            }
+        gap_report(input, shown.field, oddity_describe(shown));
+    }
+    return oddities.count > 0;
+}
 
 static double payloads_count(const Field *field) {
     const FieldSetting *declared = field->declared;
@@ -17,9 +289,29 @@ static double payloads_count(const Field *field) {
 }
 
 void inputs_describe(void) {
+    Model *model = pass.model;
     Inputs inputs = inputs_all();
-    fields_describe();
-    EACH (input, inputs)
-        pass.model->most_payloads =
-            fmax(pass.model->most_payloads, input->payload ? payloads_count(input->payload) : 1);
+    PointerMap reported = {0};
+    bool harmless = true;
+    EACH (input, inputs) {
+        Fields fields = fields_of(input);
+        Oddities oddities = oddities_find(input, fields);
+        model->most_payloads =
+            fmax(model->most_payloads, input->payload ? payloads_count(input->payload) : 1);
+        /* The line for an input stops names being inferred from it, so those need lines too. */
+        if (input_report(input, fields, oddities))
+            *pointer_map_slot(&reported, input) = true;
+        else if (input->named_by && *pointer_map_slot(&reported, input->named_by))
+            pass_guessed(input->event->at,
+                         string_format("the input '%s' is inferred from '%s'; to keep it, add: %s",
+                                       input->event->name, input->named_by->event->name,
+                                       input_setting_spell(input, true)));
+        EACH (oddity, oddities) {
+            harmless = harmless && is_harmless(input, oddity);
+            if (opens_a_guard(input, oddity))
+                arrival_mark_guessed(oddity.field);
+        }
+    }
+    if (!harmless && !model->sampled)
+        transitions_leave_unproved();
 }

@@ -89,6 +89,10 @@ static void state_index(Search *search, const State *state) {
 }
 
 static void competitor_add(Search *search, Competitor competitor) {
+    const Transition *subject = search->subject, *other = competitor.transition;
+    if (subject->chance && subject->chance == other->chance)
+        return;
+    competitor.certain &= !subject->has_unread_control && !other->has_unread_control;
     EACH (known, search->found)
         if (known.transition == competitor.transition)
             return;

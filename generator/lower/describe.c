@@ -123,6 +123,63 @@ static void chart_describe(const Instance *instance) {
     pass.model->doubtful |= alone || chart->skipped.count;
 }
 
+/* A history stands for its parent, and leads to its default too. */
+static void unproved_state_add(const Instance *instance, const State *state) {
+    if (state->parent && state_index(instance, state) != NONE)
+        PUSH(pass.model->unproved_states, state_index(instance, state));
+    if (state_is_history(state))
+        EACH (target, state->initial->targets)
+            unproved_state_add(instance, target);
+}
+
+/* See read/unread.c. What happens in one chart may bear on the transitions of all the others. */
+static void unread_describe(void) {
+    bool unread = false;
+    EACH (instance, charts.instances) {
+        unread |= instance->chart->has_unread_control;
+        EACH (state, instance->chart->states)
+            if (state->unproved)
+                unproved_state_add(instance, state);
+    }
+    for (int i = 0; unread && i < pass.model->transitions.count; i++)
+        PUSH(pass.model->unproved_transitions, i);
+}
+
+static void remark_warn(const Instance *instance, LurchRule rule, Remark remark, const char *hint) {
+    const State *state = state_at_location(instance->chart, remark.at);
+    pass_warn((Fault){.rule = rule,
+                      .at = remark.at,
+                      .message = remark.text,
+                      .hint = hint,
+                      .state = state_index(instance, state)});
+}
+
+/* One form may be remarked on by several of the reader's passes, and the first remark stands. */
+static void departures_warn(const Instance *instance, Remarks departures, const char *lead,
+                            Map *places) {
+    EACH (departure, departures) {
+        Location at = departure.at;
+        if (map_add(places, string_format("%p:%d:%d", (const void *)at.source, at.line, at.column)))
+            remark_warn(instance, LURCH_NONSTANDARD,
+                        (Remark){at, string_format("%s%s", lead, departure.text)},
+                        "the Recommendation forbids this or leaves it to the platform, so another "
+                        "runtime may refuse it or read it otherwise");
+    }
+}
+
+static void forms_describe(const Instance *instance) {
+    const Chart *chart = instance->chart;
+    EACH (error, chart->syntax_errors)
+        remark_warn(instance, LURCH_SYNTAX, error,
+                    "a runtime refuses the chart, or raises error.execution when it gets here");
+    if (!pass.settings->standard)
+        return;
+    Map places = {0};
+    departures_warn(instance, chart->notes, "", &places);
+    departures_warn(instance, chart->skipped, "lurch skips ", &places);
+    departures_warn(instance, chart->departures, "", &places);
+}
+
 static void typos_describe(void) {
     Charts distinct = {0};
     Instances first_users = {0};
@@ -135,12 +192,11 @@ static void typos_describe(void) {
     EACH (typo, typos)
         EACH (instance, first_users)
             if (instance->chart == typo.chart)
-                PUSH(pass.model->evident,
-                     pass_fault((Fault){.rule = LURCH_EVENT_TYPO,
-                                        .at = typo.at,
-                                        .message = typo.message,
-                                        .state = state_index(instance, typo.state),
-                                        .event = typo.event}));
+                pass_warn((Fault){.rule = LURCH_EVENT_TYPO,
+                                  .at = typo.at,
+                                  .message = typo.message,
+                                  .state = state_index(instance, typo.state),
+                                  .event = typo.event});
 }
 
 static void ignore_describe(IgnoreSetting setting) {
@@ -171,7 +227,10 @@ void model_describe(void) {
         states_describe(instance);
         transitions_describe(instance);
         chart_describe(instance);
+        if (first_copy(instance) == instance)
+            forms_describe(instance);
     }
+    unread_describe();
     events_describe();
     data_describe();
     inputs_describe();

@@ -2,6 +2,16 @@
 
 #include <string.h>
 
+const State *state_at_location(const Chart *chart, Location at) {
+    const State *found = chart->root;
+    EACH (state, chart->states)
+        if (state->at.source == at.source && at.line <= state->last_line &&
+            (state->at.line < at.line ||
+             (state->at.line == at.line && state->at.column <= at.column)))
+            found = state;
+    return found;
+}
+
 bool descriptor_matches(const char *descriptor, const char *event) {
     if (string_equal(descriptor, "*"))
         return true;

@@ -68,7 +68,7 @@ typedef struct {
     Node *value; /* from `expr`, `src` or the content; NULL for none, NODE_OPAQUE if unreadable */
 } Data;
 
-typedef struct {
+typedef struct Transition {
     Location at;
     int number; /* its place in Chart.transitions; -1 for an initial or a history's default */
     State *source;
@@ -77,6 +77,10 @@ typedef struct {
     States targets; /* a legal configuration */
     bool internal;
     Block body;
+    /* A transition with several `<target prob>` becomes one *outcome* for each. They follow each
+     * other, share their events and condition, and have the first of them here. Else it is NULL. */
+    const struct Transition *chance;
+    bool has_unread_control; /* a part of it was skipped, which may be a guard or a priority */
 } Transition;
 
 typedef LIST(Transition *) Transitions;
@@ -105,6 +109,7 @@ typedef enum {
 struct State {
     StateKind kind;
     Location at;
+    int last_line;  /* in its file */
     const char *id; /* unique in the chart; made up where the file gives none */
     int number;     /* its place in Chart.states */
     int last;       /* the highest number among itself and its descendants */
@@ -117,6 +122,7 @@ struct State {
     LIST(Data) data;
     LIST(Invoke *) invokes;
     Payload done_data;
+    bool unproved; /* control flow that was not understood may lead to it */
 };
 
 struct Chart {
@@ -132,8 +138,11 @@ struct Chart {
     States states;           /* in document order, with the root and the histories */
     Transitions transitions; /* in document order */
     Map state_by_id;
-    Remarks notes;   /* departures from the standard that were accepted */
-    Remarks skipped; /* control flow that could not be read, such as a missing include */
+    Remarks notes;      /* departures from the standard that were accepted */
+    Remarks skipped;    /* control flow that could not be read, such as a missing include */
+    Remarks departures; /* those that `notes` leaves out, as harmless or as repeats */
+    Remarks syntax_errors;
+    bool has_unread_control; /* some of what was skipped may lead to runs that lurch does not see */
 };
 
 /* Whether `state` lies strictly inside `ancestor`. */
@@ -144,6 +153,9 @@ static inline bool state_inside(const State *state, const State *ancestor) {
 static inline bool state_is_history(const State *state) {
     return state->kind == STATE_SHALLOW_HISTORY || state->kind == STATE_DEEP_HISTORY;
 }
+
+/* The innermost state whose element holds the place, or else the root. */
+const State *state_at_location(const Chart *chart, Location at);
 
 /* A descriptor matches its own name and any that continues it after a dot. `*` matches all. */
 bool descriptor_matches(const char *descriptor, const char *event);

@@ -1,8 +1,8 @@
 /* Real charts depart from the standard in many small ways. This pass rewrites the tree of elements,
  * so that later passes see only standard names. It marks the elements of SCXML, drops editors'
  * metadata and empty attributes, and corrects other spellings with a note. An unknown attribute
- * that may be a guard or a misspelling is listed as skipped. The pass does not look inside values,
- * such as <content>. */
+ * is listed as skipped if it is on a state or a transition, or may be a guard or a misspelling. The
+ * pass does not look inside values, such as <content>. */
 #include "read/reader.h"
 
 #include "read/spelling.h"
@@ -11,6 +11,10 @@
 #include <string.h>
 
 static const char NAMESPACE[] = "http://www.w3.org/2005/07/scxml";
+
+/* An unknown attribute on one of these may be control flow. */
+static const char STRUCTURE[] =
+    "state parallel final history initial transition target onentry onexit";
 
 typedef struct {
     Reader *reader;
@@ -30,6 +34,17 @@ static void guard_skip(Reader *reader, Element *element, const Attribute *attrib
                 attribute->name, element->name, guarded ? ": it is taken as a free choice" : "");
     if (guarded)
         element_set(element, UNKNOWN_GUARD, attribute->value, attribute->value_at);
+    else if (string_among(element->name, STRUCTURE))
+        unread_attribute(reader, element, attribute);
+}
+
+static void guard_element_skip(Reader *reader, Element *transition, const Element *guard) {
+    const char *name = element_name(guard);
+    reader_skip(reader, guard->at,
+                "<%s> inside <transition>, which may be a guard: it is taken as a free choice",
+                name);
+    element_set(transition, UNKNOWN_GUARD, string_format("<%s> at line %d", name, guard->at.line),
+                guard->at);
 }
 
 static void unknown_attribute_handle(Dialect *dialect, Element *element,
@@ -38,16 +53,28 @@ static void unknown_attribute_handle(Dialect *dialect, Element *element,
         guard_skip(dialect->reader, element, attribute);
         return;
     }
-    if (attribute_is_metadata(attribute))
+    bool is_structure = string_among(element->name, STRUCTURE);
+    if (attribute_is_metadata(attribute) || (attribute->prefix && !is_structure)) {
+        if (!attribute->prefix)
+            reader_depart(dialect->reader, attribute->at, "<%s> has '%s'", element->name,
+                          attribute->name);
         return;
+    }
     if (strstr(attribute->name, "expr"))
         element_set(element, UNKNOWN_VALUE, attribute->value, attribute->value_at);
     const char *meant = spelling_nearest(attribute->name, vocabulary_attributes(element->name));
-    if (meant && !element_attribute(element, meant))
+    if (meant && !attribute->prefix && !element_attribute(element, meant)) {
         reader_skip(dialect->reader, attribute->at,
                     "the unknown attribute '%s'; did you mean '%s'?", attribute->name, meant);
-    else
+    } else if (is_structure) {
+        reader_skip(dialect->reader, attribute->at,
+                    "the attribute '%s%s%s' of <%s>, which may be control flow",
+                    attribute->prefix ? attribute->prefix : "", attribute->prefix ? ":" : "",
+                    attribute->name, element->name);
+        unread_attribute(dialect->reader, element, attribute);
+    } else {
         PUSH(dialect->ignored, (Remark){attribute->at, attribute->name});
+    }
 }
 
 static void attribute_trim(Attribute *attribute) {
@@ -65,8 +92,12 @@ static void attributes_standardise(Dialect *dialect, Element *element) {
     element->attributes.count = element->attributes.capacity = 0;
     EACH (attribute, written.attributes) {
         attribute_trim(attribute);
-        if (!*attribute->value)
+        if (!*attribute->value) {
+            if (!attribute->prefix && !string_equal(attribute->name, "label"))
+                reader_depart(dialect->reader, attribute->at, "'%s' on <%s> is empty",
+                              attribute->name, element->name);
             continue;
+        }
         Term term =
             attribute->prefix ? (Term){0} : vocabulary_attribute(element->name, attribute->name);
         bool respelt = term.name && !string_equal(term.name, attribute->name);
@@ -106,8 +137,17 @@ static void element_standardise(Dialect *dialect, Element *element) {
     attributes_standardise(dialect, element);
     Elements kept = {0};
     EACH (child, element->children) {
-        if (element_is_metadata(child, !is_value && is_in_chart_namespace(dialect, child)))
+        bool own = !is_value && is_in_chart_namespace(dialect, child);
+        if (element_is_metadata(child, own)) {
+            if (own)
+                reader_depart(dialect->reader, child->at, "<%s> is not an element of SCXML",
+                              element_name(child));
             continue;
+        }
+        if (element_is(element, "transition") && element_looks_like_guard(child)) {
+            guard_element_skip(dialect->reader, element, child);
+            continue;
+        }
         if (child->prefix && !child->space)
             reader_note(dialect->reader, child->at, "the prefix '%s' is not declared",
                         child->prefix);
@@ -178,6 +218,7 @@ Element *dialect_standardise(Reader *reader, Element *root) {
         reader_note(reader, root->at, "the chart does not name the SCXML namespace");
     element_standardise(&dialect, root);
     ignored_attributes_note(&dialect);
+    departures_find(reader, root);
     draft_rewrite_elements(reader, root);
     root_transitions_wrap(reader, root);
     return root;

@@ -45,12 +45,15 @@ static void state_rewrite(Reader *reader, Element *state, Element *parent) {
 }
 
 /* A <target> names a state with `next`, or holds one, which becomes a sibling of the source. */
-static void target_take(const Element *target, Names *ids, Elements *siblings) {
+static void target_take(Reader *reader, const Element *target, Names *ids, Elements *siblings) {
     if (element_value(target, "next"))
         PUSH(*ids, element_value(target, "next"));
     EACH (state, target->children) {
-        if (!element_is_state(state))
+        if (!element_is_state(state)) {
+            reader_skip(reader, state->at, "<%s> inside <target>", element_name(state));
+            unread_element(reader, state);
             continue;
+        }
         if (!element_value(state, "id"))
             element_set(state, "id", string_format("state@%d:%d", state->at.line, state->at.column),
                         state->at);
@@ -65,9 +68,9 @@ static void transition_rewrite(Rewrite *rewrite, Element *transition, Elements *
     Elements kept = {0};
     Location at = transition->at;
     EACH (child, transition->children) {
-        if (element_is(child, "target")) {
+        if (element_is(child, "target") && !element_is_outcome(child)) {
             reader_note(rewrite->reader, child->at, "<target> is read as the attribute 'target'");
-            target_take(child, &ids, siblings);
+            target_take(rewrite->reader, child, &ids, siblings);
             at = child->at;
         } else if (element_is(child, "exit") && !written && !ids.count) {
             reader_note(rewrite->reader, child->at, "<exit> is read as a transition to a <final>");

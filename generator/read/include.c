@@ -93,7 +93,7 @@ static Element *part_load(Expansion *expansion, const Attribute *href, Reference
 }
 
 static void include_skip(Expansion *expansion, const Attribute *href, const char *why_not) {
-    expansion->reader->incomplete = true;
+    expansion->reader->incomplete = expansion->reader->lacks_include = true;
     reader_skip(expansion->reader, href->value_at, "the include '%s': %s", href->value, why_not);
 }
 
@@ -137,6 +137,8 @@ static void include_expand(Expansion *expansion, Element *host, Element *include
     const Attribute *href = element_attribute(include, "href");
     href = href ? href : element_attribute(include, "src");
     href = href ? href : &(Attribute){.value = "", .value_at = include->at};
+    reader_depart(expansion->reader, include->at, "<%s> is read as an include",
+                  element_name(include));
     Reference reference = reader_resolve(expansion->reader, href);
     if (reference.path && string_equal(element_value(include, "parse"), "text")) {
         include->text = source_load(reference.path)->text;

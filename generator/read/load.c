@@ -30,6 +30,7 @@ static void language_read(Reader *reader, const Element *root) {
     if (!written)
         return;
     const char *name = string_slice(written, strcspn(written, ":"));
+    reader->names_language = !vocabulary_among(name, "null minimal minimum none");
     reader->chart->language = LANGUAGE_OTHER;
     for (int i = 0; i < COUNT_OF(LANGUAGES); i++)
         if (vocabulary_among(name, LANGUAGES[i].names))
@@ -44,6 +45,8 @@ static Chart *chart_build(Reader *reader, Element *top) {
     language_read(reader, root);
     targets_resolve(reader, states_build(reader, root));
     draft_rewrite_names(reader);
+    departures_find_in_scripts(reader, root);
+    unread_resolve(reader);
     return chart;
 }
 
@@ -55,7 +58,8 @@ static Chart *chart_read_nested(const Reader *outer, Element *root) {
                      .included = outer->included,
                      .depth = outer->depth + 1,
                      .read_nested = chart_read_nested,
-                     .incomplete = outer->incomplete};
+                     .incomplete = outer->incomplete,
+                     .names_language = outer->names_language};
     reader.chart->stem = outer->chart->stem;
     reader.chart->language = outer->chart->language;
     return chart_build(&reader, root);

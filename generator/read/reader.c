@@ -11,6 +11,15 @@ void reader_note(Reader *reader, Location at, const char *format, ...) {
     va_end(arguments);
     if (map_add(&reader->noted, text))
         PUSH(reader->chart->notes, (Remark){at, text});
+    else
+        PUSH(reader->chart->departures, (Remark){at, text});
+}
+
+void reader_depart(Reader *reader, Location at, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    PUSH(reader->chart->departures, (Remark){at, string_vformat(format, arguments)});
+    va_end(arguments);
 }
 
 void reader_skip(Reader *reader, Location at, const char *format, ...) {

@@ -18,6 +18,12 @@ typedef struct {
     size_t bytes;
 } IncludeTotals;
 
+/* An element directly in a transition that SCXML does not define. */
+typedef struct {
+    const Element *element;
+    const Transition *transition;
+} CustomAction;
+
 typedef struct Reader Reader;
 struct Reader {
     Chart *chart;
@@ -27,6 +33,10 @@ struct Reader {
     Chart *(*read_nested)(const Reader *outer, Element *root);
     bool draft;      /* it uses a form from before the Recommendation */
     bool incomplete; /* a part that could not be read may hold more states */
+    bool lacks_include;
+    bool names_language; /* the chart, or one around it, says what its datamodel is */
+    Names unread_words;  /* of what was skipped and may be control flow */
+    LIST(CustomAction) custom_actions;
     Nodes scripts;   /* every expression and program */
     Remarks implied; /* variables that a draft form declares by assigning them */
     Map noted;       /* the texts of the notes, so that none is given twice */
@@ -34,8 +44,10 @@ struct Reader {
     Map duplicates;  /* the list of states for each id that is repeated */
 };
 
-/* Adds to Chart.notes, unless the same text is already there. */
+/* Adds to Chart.notes, or to Chart.departures if the same text is already there. */
 void reader_note(Reader *reader, Location at, const char *format, ...) PRINTF_LIKE(3);
+/* Adds to Chart.departures. */
+void reader_depart(Reader *reader, Location at, const char *format, ...) PRINTF_LIKE(3);
 /* Adds to Chart.skipped. */
 void reader_skip(Reader *reader, Location at, const char *format, ...) PRINTF_LIKE(3);
 
@@ -49,6 +61,9 @@ void includes_expand(Reader *reader, Element *root);
 /* dialect.c: rewrites the elements as the standard would have them, with a note for each change.
  * Returns the <scxml> element, which is made up if `root` is a bare state. */
 Element *dialect_standardise(Reader *reader, Element *root);
+
+/* departures.c, for the dialect pass: finds what is not standard and yet needs no note. */
+void departures_find(Reader *reader, const Element *element);
 
 /* draft.c, for the dialect pass: rewrites `final="true"`, `initial="true"`, <target>, <exit/>,
  * <var> and `<assign name>`. */
@@ -73,6 +88,15 @@ void targets_resolve(Reader *reader, UnresolvedTransitions unresolved);
 
 /* draft.c: rewrites `_data.x`, `_eventdata` and `ID.done`, and declares the implied variables. */
 void draft_rewrite_names(Reader *reader);
+
+/* departures.c: the same for the chart's expressions, once they are all read. */
+void departures_find_in_scripts(Reader *reader, const Element *root);
+
+/* unread.c: marks the states that skipped control flow may lead to. The earlier passes tell it of
+ * each attribute and element that they skip because they do not know it. */
+void unread_resolve(Reader *reader);
+void unread_attribute(Reader *reader, Element *element, const Attribute *attribute);
+void unread_element(Reader *reader, const Element *element);
 
 /* actions.c reads executable content for states.c. */
 

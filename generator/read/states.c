@@ -1,7 +1,6 @@
 /* Builds the tree of states from standard elements, numbering the states in document order. A
  * transition may name a state that comes later, so its targets are left for targets.c. An element
- * in a place where it has no meaning is ignored with a note, or listed as skipped if it may hold
- * control flow. */
+ * in a place where it has no meaning may be control flow, and is listed as skipped. */
 #include "read/reader.h"
 
 #include "base/limits.h"
@@ -59,20 +58,93 @@ static Transition *transition_new(State *source, Location at) {
     return transition;
 }
 
+/* Appends the actions of a <transition>, or of one of its outcomes. */
+static void body_read(Reader *reader, const Element *element, Transition *transition) {
+    Element actions = *element;
+    actions.children = (Elements){0};
+    EACH (child, element->children) {
+        if (!child->standard)
+            PUSH(reader->custom_actions, (CustomAction){child, transition});
+        if (!element_is_outcome(child))
+            PUSH(actions.children, child);
+    }
+    Block block = block_read(reader, &actions);
+    EACH (action, block)
+        PUSH(transition->body, action);
+}
+
+static void transition_keep(Builder *builder, Transition *transition, const Attribute *target) {
+    if (builder->unresolved.ordinary.count >= LIMIT_TRANSITIONS)
+        fail_at(transition->at, "the chart has more transitions than the limit of %d",
+                LIMIT_TRANSITIONS);
+    PUSH(builder->unresolved.ordinary, (Unresolved){transition, target});
+}
+
+/* Only whether an outcome can happen matters, and not how often. */
+static bool is_possible_outcome(const Element *element) {
+    const char *chance = element_value(element, "prob");
+    return element_is_outcome(element) &&
+           (!chance || constant_to_number(constant_string(chance)) != 0);
+}
+
+/* Makes a copy of the transition for each `<target id prob>` in it. False if there is none. */
+static bool outcomes_build(Builder *builder, const Element *element, const Transition *shared) {
+    const Transition *first = NULL;
+    EACH (child, element->children) {
+        if (!is_possible_outcome(child))
+            continue;
+        Transition *outcome = NEW(Transition);
+        first = first ? first : outcome;
+        *outcome = *shared;
+        outcome->at = child->at;
+        outcome->chance = first;
+        outcome->body = (Block){0};
+        EACH (action, shared->body)
+            PUSH(outcome->body, action);
+        body_read(builder->reader, child, outcome);
+        const Attribute *target = element_attribute(child, "id");
+        target = target ? target : element_attribute(child, "next");
+        transition_keep(builder, outcome, target ? target : element_attribute(element, "target"));
+    }
+    if (first)
+        reader_note(builder->reader, first->at,
+                    "each <target> of a transition is an outcome that the chart may choose");
+    return first;
+}
+
 static void transition_build(Builder *builder, const Element *element, State *source) {
     Reader *reader = builder->reader;
-    if (builder->unresolved.ordinary.count >= LIMIT_TRANSITIONS)
-        fail_at(element->at, "the chart has more transitions than the limit of %d",
-                LIMIT_TRANSITIONS);
     if (source->kind == STATE_FINAL)
         reader_note(reader, element->at, "a transition of <final> is read like any other");
     Transition *transition = transition_new(source, element->at);
     transition->events = descriptors_read(reader, element_attribute(element, "event"));
     transition->condition = condition_read(reader, element);
     transition->internal = two_valued_read(reader, element, "type", "external", "internal");
-    transition->body = block_read(reader, element);
-    PUSH(builder->unresolved.ordinary,
-         (Unresolved){transition, element_attribute(element, "target")});
+    transition->has_unread_control = element->has_unread_control;
+    body_read(reader, element, transition);
+    if (!outcomes_build(builder, element, transition))
+        transition_keep(builder, transition, element_attribute(element, "target"));
+}
+
+static void unknown_skip(Reader *reader, const Element *element, const Element *parent) {
+    if (element_is_annotation(element))
+        return;
+    const char *name = element_name(element);
+    bool foreign = element->standard || element->prefix;
+    const char *hint = foreign ? "" : spelling_hint(name, vocabulary_elements());
+    bool may_hold_states = !element->standard && (*hint || element_holds_control(element));
+    if (element_is(element, "log") ||
+        (element_is(parent, "datamodel") && !element->standard && !may_hold_states)) {
+        reader_note(reader, element->at, "<%s> is ignored", name);
+        return;
+    }
+    reader_skip(reader, element->at, "<%s> inside <%s>%s", name, parent->name, hint);
+    reader->incomplete |= element_is_state(element) || may_hold_states ||
+                          (!element->standard && (element_attribute(element, "target") ||
+                                                  element_attribute(element, "event")));
+    /* Runtimes ignore a misspelt element too, so what it leaves dead is really dead. */
+    if (!*hint)
+        unread_element(reader, element);
 }
 
 static bool is_conditional(const Element *transition) {
@@ -92,6 +164,8 @@ static const Element *default_choose(Reader *reader, const Element *holder) {
         else if (child == chosen && element_attribute(child, "event"))
             reader_note(reader, child->at, "the event of the transition of <%s> is ignored",
                         holder->name);
+        else if (!child->standard)
+            unknown_skip(reader, child, holder);
         else if (child != chosen && element_holds_control(child))
             reader_skip(reader, child->at, "<%s> inside <%s>, which takes just one transition",
                         element_name(child), holder->name);
@@ -162,21 +236,6 @@ static void history_build(Builder *builder, const Element *element, State *histo
     Unresolved pending = default_read(builder->reader, element, history);
     history->initial = pending.transition;
     PUSH(builder->unresolved.histories, pending);
-}
-
-static void unknown_skip(Reader *reader, const Element *element, const Element *parent) {
-    const char *name = element_name(element);
-    bool foreign = element->standard || element->prefix;
-    const char *hint = foreign ? "" : spelling_hint(name, vocabulary_elements());
-    bool is_like_transition =
-        element_attribute(element, "target") || element_attribute(element, "event");
-    if (element_is(element, "log") ||
-        !(element->standard || *hint || is_like_transition || element_holds_control(element))) {
-        reader_note(reader, element->at, "<%s> is ignored", name);
-        return;
-    }
-    reader_skip(reader, element->at, "<%s> inside <%s>%s", name, parent->name, hint);
-    reader->incomplete |= element_is_state(element) || !element->standard;
 }
 
 static void data_build(Reader *reader, const Element *element, State *state) {
@@ -290,6 +349,7 @@ static State *state_build(Builder *builder, const Element *element, State *paren
     State *state = NEW(State);
     *state = (State){.kind = kind_of(element),
                      .at = element->at,
+                     .last_line = element->last_line,
                      .id = parent ? element_value(element, "id") : "",
                      .number = chart->states.count,
                      .last = chart->states.count,
@@ -305,6 +365,9 @@ static State *state_build(Builder *builder, const Element *element, State *paren
         if (child != initial && !child_build(builder, child, state))
             unknown_skip(builder->reader, child, element);
     state->last = chart->states.count - 1;
+    /* An unknown attribute may say which of the children start. */
+    EACH (child, state->children)
+        child->unproved |= element->has_unread_control;
     if (state->kind == STATE_COMPOUND)
         initial_build(builder, element, state);
     else

@@ -14,6 +14,11 @@ static Node *script_read(Reader *reader, ScriptParser *parse, const char *text, 
     Node *node = parse(text, at, reader->chart->language, &notes);
     EACH (note, notes)
         reader_note(reader, note.at, "%s", note.text);
+    const SyntaxError *error = node->error;
+    if (error && (reader->names_language || error->in_any_language))
+        PUSH(
+            reader->chart->syntax_errors,
+            (Remark){error->at, string_format("syntax error in '%s': %s", node->text, error->why)});
     PUSH(reader->scripts, node);
     return node;
 }

@@ -37,7 +37,7 @@ static const struct {
      "event eventexpr target targetexpr type typeexpr id idlocation delay delayexpr namelist"},
     {"cancel", "sendid sendidexpr"},
     {"var", "name expr"},
-    {"target", "next"},
+    {"target", "next id prob"},
     {"exit", "expr namelist"},
 };
 
@@ -81,6 +81,10 @@ static const struct {
 
 static const char EDITOR_ELEMENTS[] = "editorinfo metadata editordata layoutinfo";
 static const char EDITOR_PREFIXES[] = "qt viz editor gui layout sodipodi inkscape rdf";
+/* Parts of the names of the namespaces that hold only layout and documentation. */
+static const char *const EDITOR_SPACES[] = {"scxml-ext",  "visual-scxml",       "inkscape.org",
+                                            "sodipodi",   "XMLSchema-instance", "w3.org/XML/",
+                                            "rdf-syntax", "purl.org/dc/",       "ldltools/dsl4sc"};
 static const char COMMENT_ELEMENTS[] =
     "comment comments note description desc documentation doc annotation layout geometry";
 static const char DRAWING_ATTRIBUTES[] =
@@ -88,6 +92,8 @@ static const char DRAWING_ATTRIBUTES[] =
     "comment description desc doc note uuid schemalocation";
 static const char GUARD_ATTRIBUTES[] =
     "guard guards when if unless test cond condition conditions condexpr predicate constraint";
+static const char GUARD_ELEMENTS[] =
+    "guard guards when unless cond condition conditions precondition predicate constraint";
 static const char CONTROL_ELEMENTS[] = "state parallel final history initial transition onentry "
                                        "onexit invoke raise send cancel assign "
                                        "script include";
@@ -153,23 +159,47 @@ bool namespace_is_scxml(const char *space) {
     return last && (spelling_alike(last, "/scxml") || strstr(space, "/scxml/"));
 }
 
+static bool namespace_is_editors(const char *space) {
+    for (int i = 0; space && i < COUNT_OF(EDITOR_SPACES); i++)
+        if (strstr(space, EDITOR_SPACES[i]))
+            return true;
+    return false;
+}
+
 bool element_is_metadata(const Element *element, bool own) {
     if (vocabulary_among(element->name, EDITOR_ELEMENTS))
         return true;
     if (own)
         return vocabulary_among(element->name, COMMENT_ELEMENTS);
-    const char *space = element->space;
-    if (space && (strstr(space, "scxml-ext") || strstr(space, "visual-scxml")))
-        return true;
-    return !space && vocabulary_among(element->prefix, EDITOR_PREFIXES);
+    return element->space ? namespace_is_editors(element->space)
+                          : vocabulary_among(element->prefix, EDITOR_PREFIXES);
+}
+
+bool element_is_annotation(const Element *element) {
+    return !element->standard && !element_holds_control(element) &&
+           (vocabulary_among(element->name, COMMENT_ELEMENTS) ||
+            vocabulary_among(element->name, DRAWING_ATTRIBUTES) ||
+            vocabulary_among(element->prefix, EDITOR_PREFIXES));
 }
 
 bool attribute_is_metadata(const Attribute *attribute) {
-    return attribute->prefix || vocabulary_among(attribute->name, DRAWING_ATTRIBUTES);
+    return vocabulary_among(attribute->name, DRAWING_ATTRIBUTES) ||
+           vocabulary_among(attribute->name, COMMENT_ELEMENTS) ||
+           vocabulary_among(attribute->prefix, EDITOR_PREFIXES) ||
+           namespace_is_editors(attribute->space);
+}
+
+bool element_looks_like_guard(const Element *element) {
+    return vocabulary_among(element->name, GUARD_ELEMENTS) && !element_holds_control(element);
 }
 
 bool attribute_looks_like_guard(const Attribute *attribute) {
     return vocabulary_among(attribute->name, GUARD_ATTRIBUTES);
+}
+
+bool element_is_outcome(const Element *element) {
+    return element_is(element, "target") &&
+           (element_attribute(element, "id") || element_attribute(element, "prob"));
 }
 
 bool element_is_state(const Element *element) {

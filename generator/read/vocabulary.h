@@ -23,8 +23,13 @@ bool namespace_is_scxml(const char *space);
 /* Whether it is layout or a comment that an editor saved. `own` says that the element is in the
  * chart's namespace. */
 bool element_is_metadata(const Element *element, bool own);
+/* The same for an element that stands where no action can, so that its name says enough. */
+bool element_is_annotation(const Element *element);
+bool element_looks_like_guard(const Element *element);
 bool attribute_is_metadata(const Attribute *attribute);
 bool attribute_looks_like_guard(const Attribute *attribute);
+/* A `<target id prob>`, which is one of the outcomes of its transition. */
+bool element_is_outcome(const Element *element);
 /* A <state>, <parallel> or <final>. */
 bool element_is_state(const Element *element);
 /* Whether the element, or one in it, has the name of a state, a transition or an action. */

@@ -208,6 +208,14 @@ static void tag_start(void *pointer, const xmlChar *name, const xmlChar *prefix,
     }
 }
 
+static void tag_end(void *pointer, const xmlChar *name, const xmlChar *prefix,
+                    const xmlChar *space) {
+    xmlParserCtxt *context = pointer;
+    if (context->node && context->node->_private)
+        ((Element *)context->node->_private)->last_line = xmlSAX2GetLineNumber(context);
+    xmlSAX2EndElementNs(context, name, prefix, space);
+}
+
 static const char *string_keep(const xmlChar *string) {
     return string_copy((const char *)string);
 }
@@ -236,6 +244,7 @@ static void attributes_copy(Parse *parse, const xmlNode *node, Element *element,
         Text value = {0};
         nodes_copy(parse, from->children, element, &value, depth);
         attribute->name = name_split(from->name, from->ns, &attribute->prefix);
+        attribute->space = from->ns ? string_keep(from->ns->href) : NULL;
         attribute->value = text_string(&value);
     }
     element->attributes.count = count;
@@ -318,6 +327,7 @@ Element *xml_parse(const Source *source, Remarks *notes) {
     (void)xmlCtxtUseOptions(parse.context, XML_PARSE_NONET | XML_PARSE_IGNORE_ENC);
     parse.context->_private = &parse;
     parse.context->sax->startElementNs = tag_start;
+    parse.context->sax->endElementNs = tag_end;
     parse.context->sax->serror = error_record;
     (void)xmlParseDocument(parse.context);
     const xmlNode *top = xmlDocGetRootElement(parse.context->myDoc);

@@ -6,7 +6,7 @@
 #include "base/diagnostic.h"
 
 typedef struct {
-    const char *prefix; /* NULL for none */
+    const char *prefix, *space; /* each NULL for none; `space` is the namespace */
     const char *name, *value;
     Location at, value_at;
 } Attribute;
@@ -17,8 +17,10 @@ typedef LIST(Element *) Elements;
 struct Element {
     const char *prefix, *space; /* each NULL for none; `space` is the namespace */
     const char *name;
-    bool standard; /* set by the dialect pass for the elements of SCXML */
+    bool standard;           /* set by the dialect pass for the elements of SCXML */
+    bool has_unread_control; /* set by that pass too: a part of it was skipped as unknown */
     Location at, text_at;
+    int last_line; /* of its end tag, or 0 if that is not known */
     LIST(Attribute *) attributes;
     size_t text_before; /* how many bytes of its parent's text come before it */
     Elements children;

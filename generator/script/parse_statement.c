@@ -81,7 +81,7 @@ static Node *block(Parser *parser) {
 
 static const char *name_declare(Parser *parser, bool lexical) {
     if (token_among(parser->next, "undefined In"))
-        parser_reject(parser, "a name that has no meaning yet");
+        parser_decline(parser, "a name that has no meaning yet");
     const char *name = parser_expect_name(parser);
     Names *names = lexical ? &parser->body.lexicals : &parser->body.variables;
     PUSH(*names, name);
@@ -147,8 +147,10 @@ static Node *named_declaration(Parser *parser) {
     const char *name = NULL;
     bool is_class = token_is(first, "class");
     Node *value = is_class ? parse_class(parser, &name) : parse_function(parser, &name);
-    if (!name || string_equal(name, "In"))
+    if (!name)
         parser_reject(parser, "a name");
+    if (string_equal(name, "In"))
+        parser_decline(parser, "a name that has no meaning yet");
     value->name = NULL; /* inside it too, the name is the variable */
     parser->body.functions += !is_class;
     Names *names = is_class ? &parser->body.lexicals : &parser->body.variables;
@@ -354,7 +356,7 @@ static Node *labelled_statement(Parser *parser) {
     const Token *first = parser->next;
     parser->next += 2;
     if (!token_among(parser->next, "{ for while do switch if try"))
-        parser_reject(parser, "a loop or a block");
+        parser_decline(parser, "a loop or a block");
     PUSH(parser->body.labels, first->spelling);
     statement(parser);
     parser->body.labels.count--;
@@ -414,7 +416,7 @@ Node *parse_body(Parser *parser, int allowed_jumps) {
     parser->body = (Body){0};
     Nodes written = statements(parser);
     if (parser->body.jumps & ~allowed_jumps)
-        parser_reject(parser, "a loop or a function around the jump");
+        parser_decline(parser, "a loop or a function around the jump");
     Nodes items = {0};
     EACH (name, parser->body.opaque_variables) {
         Node *node = declaration(parser, first, name, NULL);

@@ -23,6 +23,11 @@ _Noreturn void parser_reject(Parser *parser, const char *expected) {
     longjmp(parser->rejected, 1);
 }
 
+_Noreturn void parser_decline(Parser *parser, const char *expected) {
+    parser->may_be_valid = true;
+    parser_reject(parser, expected);
+}
+
 static void depth_check(int depth, Location at) {
     if (depth > LIMIT_SCRIPT_NESTING)
         fail_at(at, "the script nests or chains more than %d levels deep, which is lurch's limit",

@@ -33,6 +33,7 @@ typedef struct {
     jmp_buf rejected;
     const char *expected; /* after a rejection, what should have come next */
     bool lacks_operand;   /* after a rejection, whether that was an operand */
+    bool may_be_valid;    /* after a rejection, whether the text may only be beyond these rules */
 } Parser;
 
 typedef Node *Rule(Parser *parser);
@@ -41,6 +42,8 @@ typedef Node *Rule(Parser *parser);
  * at fault. */
 Node *parser_run(Parser *parser, const char *text, Location at, Rule *rule);
 _Noreturn void parser_reject(Parser *parser, const char *expected);
+/* The same, for text that the language allows. */
+_Noreturn void parser_decline(Parser *parser, const char *expected);
 /* Applies a rule that may recurse, and fails past the limit on nesting. */
 Node *parser_descend(Parser *parser, Rule *rule);
 

@@ -56,6 +56,56 @@ static const char *certain_mistake(const Parser *parser) {
     return NULL;
 }
 
+/* Whether ECMAScript may allow the rejected text after all, by a form that the parser lacks. */
+static bool may_be_valid(const Parser *parser, const char *text) {
+    const Token *next = parser->next;
+    if (parser->may_be_valid || parser->tokens.doubtful || strstr(text, "<!--") ||
+        strstr(text, "-->") || string_starts(text, "#!"))
+        return true;
+    /* A name may hold an escape. */
+    if (next->kind == TOKEN_INVALID && *next->spelling == '\\')
+        return true;
+    for (const Token *token = parser->tokens.list.items; token <= next; token++)
+        if (token_among(token, "await yield import"))
+            return true;
+    /* Many interpreters run an expression as a program. */
+    Parser as_program = {.language = LANGUAGE_ECMASCRIPT};
+    return parser_run(&as_program, text, next->at, parse_program);
+}
+
+static const char *rejection_describe(const Parser *parser) {
+    const Token *next = parser->next;
+    if (next->kind == TOKEN_UNCLOSED_STRING)
+        return "this string is not closed";
+    if (next->kind == TOKEN_END)
+        return string_format("expected %s at the end of the expression", parser->expected);
+    return string_format("expected %s, but found '%s'", parser->expected,
+                         source_abridge(next->spelling));
+}
+
+static const SyntaxError *error_new(Location at, const char *why, bool in_any_language) {
+    SyntaxError *error = NEW(SyntaxError);
+    *error = (SyntaxError){at, why, in_any_language};
+    return error;
+}
+
+/* NULL unless the rejected text is certainly not valid. The parser knows only a part of the other
+ * languages, so there nothing but a bracket counts, and not even that near Lua's long strings. */
+static const SyntaxError *error_find(const Parser *parser, const char *text) {
+    const Token *unpaired = parser->tokens.unpaired;
+    if (parser_is_ecmascript(parser))
+        return may_be_valid(parser, text)
+                   ? NULL
+                   : error_new(parser->next->at, rejection_describe(parser),
+                               unpaired || parser->next->kind == TOKEN_UNCLOSED_STRING);
+    bool is_lexed = parser->language != LANGUAGE_OTHER && parser->language != LANGUAGE_JEXL &&
+                    !strstr(text, "[[") && !strstr(text, "[=");
+    return unpaired && is_lexed
+               ? error_new(unpaired->at, string_format("'%s' has no partner", unpaired->spelling),
+                           true)
+               : NULL;
+}
+
 static Node *parse_leniently(const char *text, Location at, Language language, Remarks *notes,
                              Rule *rule) {
     Parser parser = {.language = language, .notes = notes ? *notes : (Remarks){0}};
@@ -66,7 +116,9 @@ static Node *parse_leniently(const char *text, Location at, Language language, R
         return node;
     }
     const char *mistake = certain_mistake(&parser);
-    return mistake ? node_invalid(source_abridge(text), at, mistake) : node_opaque(text, at);
+    node = mistake ? node_invalid(source_abridge(text), at, mistake) : node_opaque(text, at);
+    node->error = mistake ? error_new(parser.next->at, mistake, true) : error_find(&parser, text);
+    return node;
 }
 
 Node *script_parse_expression(const char *text, Location at, Language language, Remarks *notes) {
@@ -78,15 +130,9 @@ Node *script_parse_program(const char *text, Location at, Language language, Rem
 }
 
 static _Noreturn void rejection_fail(const Parser *parser) {
-    const Token *next = parser->next;
-    if (next->kind == TOKEN_UNCLOSED_STRING)
-        fail_at(next->at, "this string is not closed");
-    if (next->kind == TOKEN_END)
-        fail_at(next->at, "expected %s at the end of the expression", parser->expected);
-    if (token_is(next, "="))
-        fail_at(next->at, "a setting cannot assign; write '==' to compare");
-    fail_at(next->at, "expected %s, but found '%s'", parser->expected,
-            source_abridge(next->spelling));
+    if (token_is(parser->next, "="))
+        fail_at(parser->next->at, "a setting cannot assign; write '==' to compare");
+    fail_at(parser->next->at, "%s", rejection_describe(parser));
 }
 
 static void strictness_check(Node *node, void *context) {

@@ -74,7 +74,14 @@ struct Node {
     bool postfix, unquoted;
     int height; /* the parser's upper bound on the depth of the tree below */
     struct Chart *chart;
+    const struct SyntaxError *error; /* at the root, if the text is not valid in its language */
 };
+
+typedef struct SyntaxError {
+    Location at;
+    const char *why;
+    bool in_any_language; /* it is a mistake even if the chart's language is not the one assumed */
+} SyntaxError;
 
 /* These two fail only past a limit: text that is not understood comes back as NODE_OPAQUE or
  * NODE_INVALID. `at` is where the text starts. Each accepted departure from the language, such as

@@ -378,6 +378,7 @@ Tokens tokens_read(const char *text, Location at, Language language) {
     if (token.kind == TOKEN_END && !lexer.slash_guessed)
         lexer.tokens.unpaired =
             lexer.unpaired < 0 ? innermost_open(&lexer) : &tokens[lexer.unpaired];
+    lexer.tokens.doubtful = lexer.slash_guessed;
     return lexer.tokens;
 }
 

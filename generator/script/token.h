@@ -30,6 +30,7 @@ typedef struct Token {
 typedef struct {
     LIST(Token) list;
     const Token *unpaired; /* a bracket that certainly has no match, or NULL */
+    bool doubtful; /* a slash was taken for a division, but may start a regular expression */
 } Tokens;
 
 Tokens tokens_read(const char *text, Location at, Language language);

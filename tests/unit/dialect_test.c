@@ -143,8 +143,8 @@ static void test_what_is_noted(void) {
         {"<parallel initial='a'><state id='a'/></parallel>",
          "'initial' of a <parallel> is ignored"},
         {"<state initial='b'/>", "with no children is ignored"},
-        {"<state flavour='x'/>", "are ignored: flavour"},
-        {"<state><proof>x</proof></state>", "<proof> is ignored"},
+        {"<state><invoke flavour='x'/></state>", "are ignored: flavour"},
+        {"<datamodel><proof>x</proof></datamodel><state/>", "<proof> is ignored"},
         {"<state><transition event='a, b'/></state>", "commas"},
         {"<script src='absent.js'/><state/>", "'absent.js' is not read"},
     };
@@ -158,6 +158,9 @@ static void test_what_is_noted(void) {
 static void test_what_is_skipped(void) {
     static const char *const cases[][2] = {
         {"<state><x:group><state/></x:group></state>", "<x:group> inside <state>"},
+        {"<state flavour='x'/>", "'flavour' of <state>"},
+        {"<state><proof>x</proof></state>", "<proof> inside <state>"},
+        {"<state><history><x:hop/></history><state/></state>", "<x:hop> inside <history>"},
         {"<state><transtion/></state>", "did you mean 'transition'?"},
         {"<state id='a'><transition taget='a'/></state>", "did you mean 'target'?"},
         {"<state><transition guard='x'/></state>", "may be a guard"},
@@ -175,6 +178,24 @@ static void test_what_is_skipped(void) {
         ASSERT_CONTAINS(remarks_text(body_chart(cases[i][0])->skipped), cases[i][1]);
 }
 
+static void test_departures_without_a_note(void) {
+    static const char *const cases[][2] = {
+        {"<state><transition/></state>", "<transition> has no 'event' or 'cond' or 'target'"},
+        {"<state><transition event='e' cond=''/></state>", "'cond' on <transition> is empty"},
+        {"<state id='a b'/>", "is not an XML name"},
+        {"<state x='1'/>", "<state> has 'x'"},
+        {"<parallel><final/></parallel>", "<final> is inside <parallel>"},
+        {"<state><datamodel/><datamodel/></state>", "a second <datamodel>"},
+        {"<state><onentry><log level='1'/></onentry></state>", "<log> has 'level'"},
+        {"<state><onentry><x:beep/></onentry></state>", "a custom action"},
+        {"<state><invoke type='vxml'/></state>", "left to the platform"},
+        {"<state><invoke><finalize><raise event='e'/></finalize></invoke></state>",
+         "<raise> is inside <finalize>"},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++)
+        ASSERT_CONTAINS(remarks_text(body_chart(cases[i][0])->departures), cases[i][1]);
+}
+
 static void test_an_unknown_guard_is_free(void) {
     Chart *chart = body_chart("<state><transition when='x'/></state>");
     CU_ASSERT_EQUAL(chart->transitions.items[0]->condition->kind, NODE_OPAQUE);
@@ -186,4 +207,4 @@ SUITE(dialect, TEST(test_any_namespace), TEST(test_languages), TEST(test_metadat
       TEST(test_a_declared_data_object_is_kept), TEST(test_draft_sends), TEST(test_nested_branches),
       TEST(test_history_without_default), TEST(test_what_stands_in_the_root), TEST(test_odd_ids),
       TEST(test_fragments), TEST(test_what_is_noted), TEST(test_what_is_skipped),
-      TEST(test_an_unknown_guard_is_free))
+      TEST(test_departures_without_a_note), TEST(test_an_unknown_guard_is_free))

@@ -172,35 +172,64 @@ static void offer_once(Selection *selection, Code *code, const Transition *trans
     code_when(code, expr_not(expr_variable(offered)), offer);
 }
 
-/* The code for when the transition's guard holds. It is `inherited` if its source is above the
- * <parallel> whose region selects it. */
-static void transition_offer(Selection *selection, Code *code, const Transition *transition,
-                             int position, bool inherited) {
+static Code outcome_offer(Selection *selection, const Transition *transition, int position) {
+    Code code = {0};
     if (!selection->enabled) {
-        code_set(code, selected_flag(), 1);
-        transition_fire(code, selection->instance, transition);
-        return;
+        code_set(&code, selected_flag(), 1);
+        transition_fire(&code, selection->instance, transition);
+        return code;
     }
     Variants variants = transition_variants(selection->instance, transition);
-    Code offer = variants_offer(selection, variants.items, variants.count, position);
-    code_assign(&offer, selection->offers, expr_plus(expr_variable(selection->offers), 1));
-    if (inherited)
-        offer_once(selection, code, transition, offer);
+    code = variants_offer(selection, variants.items, variants.count, position);
+    code_assign(&code, selection->offers, expr_plus(expr_variable(selection->offers), 1));
+    return code;
+}
+
+static Code outcomes_offer(Selection *selection, Transitions outcomes, int position) {
+    if (outcomes.count == 1)
+        return outcome_offer(selection, outcomes.items[0], position);
+    Code code = {0};
+    Stmt *by_outcome = stmt_switch(outcome_choose(&code, selection->instance, outcomes));
+    EACH (outcome, outcomes)
+        stmt_add_case(by_outcome, outcome_at, outcome_offer(selection, outcome, position));
+    code_close(&code, by_outcome);
+    return code;
+}
+
+/* The code for when the transition's guard holds. It is `inherited` if its source is above the
+ * <parallel> whose region selects it. */
+static void transition_offer(Selection *selection, Code *code, Transitions outcomes, int position,
+                             bool inherited) {
+    Code offer = outcomes_offer(selection, outcomes, position);
+    if (inherited && selection->enabled)
+        offer_once(selection, code, outcomes.items[0], offer);
     else
         code_append(code, offer);
+}
+
+/* The transition at `first` in the list, with its other outcomes if it has any. */
+static Transitions outcomes_at(Transitions list, int first) {
+    const Transition *chance = list.items[first]->chance;
+    int end = first + 1;
+    while (chance && end < list.count && list.items[end]->chance == chance)
+        end++;
+    return (Transitions){list.items + first, end - first, 0};
 }
 
 /* Tests the guards of the node's own candidates in order. The first that holds is selected, and the
  * code then leaves the block `found`. */
 static void own_try(Selection *selection, Code *code, const SelectNode *node, int position,
                     Stmt *found, bool inherited) {
-    EACH (transition, node->own) {
+    for (int next = 0; next < node->own.count;) {
+        Transitions outcomes = outcomes_at(node->own, next);
+        const Transition *transition = outcomes.items[0];
+        next += outcomes.count;
         Guard guard = transition_guard(selection->instance, transition);
         Code offer = {0};
         code_call(code, guard.work);
         if (expr_always(guard.truth, 0))
             continue;
-        transition_offer(selection, &offer, transition, position, inherited);
+        transition_offer(selection, &offer, outcomes, position, inherited);
         code_leave(&offer, found);
         offer.first->at = transition->at;
         code_when(code, guard.truth, offer);

@@ -67,6 +67,38 @@ Expr *transition_may_fire(Instance *instance, const Transition *transition) {
                     transition_may_hold(instance, transition));
 }
 
+/* In a trace it reads `@choose target of STATE, transition N = TARGET`, where N counts the state's
+ * transitions and their outcomes. */
+static int outcome_choice_add(const Instance *instance, Transitions outcomes) {
+    const Transition *first = outcomes.items[0];
+    int ordinal = 1;
+    EACH (earlier, first->source->transitions)
+        ordinal += earlier->number < first->number;
+    Names labels = {0};
+    EACH (outcome, outcomes) {
+        const char *label = outcome->targets.count ? transition_targets(outcome) : "none";
+        if (!names_add(&labels, label))
+            PUSH(labels, string_format("%s (%d)", label, outcome_at + 1));
+    }
+    const char *name = string_format("target of %s, transition %d",
+                                     instance_qualify(instance, first->source->id), ordinal);
+    return pass_choice((Choice){.kind = LURCH_CHOICE_DETAIL,
+                                .chance = true,
+                                .name = name,
+                                .text = name,
+                                .at = first->at,
+                                .labels = labels});
+}
+
+Expr *outcome_choose(Code *code, const Instance *instance, Transitions outcomes) {
+    TABLE(int, choices, ONE_PASS);
+    int choice =
+        MEMOIZED(choices, KEY(instance, outcomes.items[0]), outcome_choice_add(instance, outcomes));
+    Variable *chosen = pass_variable("outcome", ROLE_SCRATCH, 0, outcomes.count - 1);
+    code_choose(code, chosen, choice, expr_integer(outcomes.count));
+    return expr_variable(chosen);
+}
+
 /* Whether all that the history stands for lies inside `state`, which is inside its parent. */
 static Expr *history_lies_inside(Instance *instance, const State *history, const State *state) {
     const State *parent = history->parent;

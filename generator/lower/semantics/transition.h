@@ -19,6 +19,9 @@ Expr *transition_may_hold(Instance *instance, const Transition *transition);
 /* Whether its source is active and its condition may hold. */
 Expr *transition_may_fire(Instance *instance, const Transition *transition);
 
+/* Chooses among the outcomes of one transition, and gives the place of the chosen one. */
+Expr *outcome_choose(Code *code, const Instance *instance, Transitions outcomes);
+
 /* A transition, with one of the domains that it can have. Nearly all have just one. But Appendix D
  * computes the domain from the states that a history stands for, so for a transition to a history
  * from inside its parent, it depends on what was recorded. */

@@ -145,6 +145,18 @@ static void unread_describe(void) {
         PUSH(pass.model->unproved_transitions, i);
 }
 
+/* The model's transitions do not know a history's default, so dead parts would not spare it. */
+static void unproved_defaults_describe(void) {
+    bool *unproved = NEW_ARRAY(bool, pass.model->transitions.count);
+    EACH (number, pass.model->unproved_transitions)
+        unproved[number] = true;
+    EACH (instance, charts.instances)
+        EACH (transition, instance->chart->transitions)
+            EACH (target, transition->targets)
+                if (state_is_history(target) && unproved[transition_index(instance, transition)])
+                    unproved_state_add(instance, target);
+}
+
 static void remark_warn(const Instance *instance, LurchRule rule, Remark remark, const char *hint) {
     const State *state = state_at_location(instance->chart, remark.at);
     pass_warn((Fault){.rule = rule,
@@ -236,6 +248,7 @@ void model_describe(void) {
     inputs_describe();
     typos_describe();
     rules_describe();
+    unproved_defaults_describe();
     EACH (ignore, pass.settings->ignores)
         ignore_describe(ignore);
     model->atoms = atoms_show();

@@ -11,24 +11,29 @@ const char *location_root(const Node *location) {
     return location && location->kind == NODE_NAME ? location->name : NULL;
 }
 
-/* Adds the declarations among the statements to a list of Remarks. It enters no expression, and so
+/* Adds the declarations among the statements to a list of Nodes. It enters no expression, and so
  * no nested function. */
 static void declarations_gather(Node *node, void *context) {
-    Remarks *found = context;
+    Nodes *found = context;
     if (node->kind == NODE_DECLARE)
-        PUSH(*found, (Remark){node->at, node->name});
+        PUSH(*found, node);
     if (node_is_statement(node))
         node_each_child(node, declarations_gather, found);
 }
 
+Nodes declarations_in(Node *body) {
+    Nodes found = {0};
+    declarations_gather(body, &found);
+    return found;
+}
+
 Names function_locals(const Node *function) {
     Names locals = {0};
-    Remarks declared = {0};
+    Nodes declared = declarations_in(function->a);
     EACH (parameter, function->names)
         PUSH(locals, parameter);
-    declarations_gather(function->a, &declared);
     EACH (each, declared)
-        names_add(&locals, each.text);
+        names_add(&locals, each->name);
     return locals;
 }
 
@@ -116,12 +121,18 @@ static void action_survey(Action *action, void *context) {
         code_survey(action->value, survey);
     EACH (branch, action->branches)
         guard_survey(survey, branch.condition);
+    if (action->kind == ACTION_ASSIGN && action->location->kind == NODE_NAME)
+        PUSH(survey->names.locations, (Remark){action->at, action->location->name});
     if (action->kind == ACTION_FOREACH) {
         loop_variable_survey(survey, action->location);
         loop_variable_survey(survey, action->index);
     }
     if (action->kind == ACTION_SCRIPT) {
-        declarations_gather(action->value, &survey->names.declared);
+        Nodes declarations = declarations_in(action->value);
+        EACH (each, declarations) {
+            PUSH(survey->names.declared, (Remark){each->at, each->name});
+            PUSH(survey->names.declarations, each);
+        }
         survey->names.script_is_missing |= survey->at_start && action->value->kind == NODE_OPAQUE;
     }
 }

@@ -7,6 +7,8 @@
 /* Each map leads from a variable's name to a Location where it is used in that way. */
 typedef struct {
     Remarks declared;       /* by `var` outside a function, or by <foreach> */
+    Nodes declarations;     /* each NODE_DECLARE outside a function */
+    Remarks locations;      /* the plain names that an <assign> writes */
     Remarks implied;        /* global variables that a script creates by assigning to them */
     Map assigned;           /* written by anything */
     Map guarded;            /* read by a guard */
@@ -20,6 +22,8 @@ ChartNames names_collect(const Chart *chart);
 
 /* The variable at the root of a location such as `a.b[c]` or `_data.a`, or NULL. */
 const char *location_root(const Node *location);
+/* Each NODE_DECLARE in a script or a function's body, but not in the functions within it. */
+Nodes declarations_in(Node *body);
 /* The variables that a function declares, its parameters first. */
 Names function_locals(const Node *function);
 

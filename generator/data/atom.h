@@ -40,6 +40,7 @@ typedef struct {
     Node *node;                  /* of a function or a document */
     struct Datamodel *datamodel; /* in which a function looks up its names */
     bool repeated;               /* a function whose literal may run more than once */
+    bool strict;                 /* a function that is written inside strict code */
 } Atom;
 
 const Atom *atom_get(int tag);

@@ -6,8 +6,10 @@
 #include "data/call.h"
 
 #include "base/limits.h"
+#include "data/approximation.h"
 #include "data/array.h"
 #include "data/array_method.h"
+#include "data/declaration.h"
 #include "data/escape.h"
 #include "data/evaluate.h"
 #include "data/field.h"
@@ -19,6 +21,7 @@
 #include "data/pass.h"
 #include "data/scope.h"
 #include "data/statement.h"
+#include "data/throwing.h"
 
 enum { MOST_INLINED = 200, MOST_HEIGHT = 2 * LIMIT_SCRIPT_NESTING };
 
@@ -55,6 +58,9 @@ static Frame *frame_find(const Scope *scope, const Node *call, const Node *funct
     Names locals = function_locals(function);
     EACH (name, locals)
         map_put(&frame->locals, name, local_new(scope, name, function->at));
+    Nodes declarations = declarations_in(function->a);
+    EACH (each, declarations)
+        ((Slot *)map_get(&frame->locals, each->name))->declarations |= 1U << each->declared;
     return frame;
 }
 
@@ -91,6 +97,7 @@ static Value function_inline(Scope *scope, const Node *call, int tag, Values arg
     Scope inner = *scope;
     inner.frame = frame;
     inner.code = &frame->block->body;
+    inner.strict = function->strict || body_is_strict(function->node->a);
     inner.break_to = inner.continue_to = NULL;
     inner.before_actions |= scope->use == USE_GUARD;
     locals_bind(&inner, arguments, call->at);
@@ -133,6 +140,12 @@ static Value function_compute(const char *name, Values arguments) {
         return operation_unary(
             LANGUAGE_ECMASCRIPT, OPERATOR_NOT,
             operation_unary(LANGUAGE_ECMASCRIPT, OPERATOR_NOT, arguments.items[0]));
+    /* A table lists the results, so that approximation_track can judge their uses. */
+    if (function_approximates(name) && arguments.count == 1) {
+        result = value_tabulate(arguments, compute_function, name);
+        if (!result.type.unknown)
+            return result;
+    }
     if (!all_constant(arguments) && number_function(name, arguments, &result))
         return result;
     EACH (argument, arguments)
@@ -146,7 +159,19 @@ static Value pure_call(Scope *scope, const Node *call, const char *name) {
     if (string_equal(name, "JSON.stringify") && arguments.count > 1 &&
         type_kinds(arguments.items[1].type) & ATOM_FUNCTION)
         escape_values(arguments);
-    Value result = function_compute(name, arguments);
+    bool fractional_power = string_equal(name, "Math.pow") && arguments.count > 1 &&
+                            arguments.items[1].type.numbers.real;
+    Value result = approximation_track(
+        scope,
+        (Operation){.at = call->at,
+                    .operands = arguments,
+                    .compute = compute_function,
+                    .context = name,
+                    .approximates = function_approximates(name) || fractional_power,
+                    .continuous =
+                        string_among(name, "Math.abs Math.max Math.min Math.pow Math.sqrt Number")},
+        function_compute(name, arguments));
+    throwing_note_standard(scope, call, name, arguments);
     EACH (argument, arguments)
         if (!result.type.unknown && scope->use != USE_OUTPUT) {
             fields_note_other_use(argument, call->at);
@@ -171,8 +196,7 @@ static Value standard_call(Scope *scope, const Node *call, const char *name) {
                          string_format("'%s' needs an object", call->text));
     if (!string_equal(name, "Object.keys"))
         escape_values(arguments);
-    if (string_equal(name, "Math.random") && scope->frame)
-        guesses_forget_indirect(scope->code);
+    throwing_note_standard(scope, call, name, arguments);
     return value_unknown();
 }
 
@@ -181,6 +205,10 @@ static Value host_call(const Scope *scope, const Node *call, Value callee, Value
     escape_type(callee.type);
     if (scope->use == USE_ACTION || (scope->use == USE_OUTPUT && is_charts))
         pass_skipped(call->at, call->text);
+    if (call->a->kind == NODE_MEMBER)
+        throwing_note_method(scope, call);
+    else
+        throwing_note(scope, call);
     escape_values(arguments);
     scope_act_on_host(scope);
     return value_unknown();
@@ -226,6 +254,24 @@ static unsigned kinds_lacking(const char *method) {
            (constant_inherits(CONSTANT_BOOLEAN, method) ? 0 : ATOM_BOOLEAN);
 }
 
+/* Whether the method accepts these arguments, though its result is unknown. That does not depend on
+ * which number or string it is called on, so one of each kind stands for all. */
+static bool method_is_safe(const char *name, Values operands) {
+    Values tried = {0};
+    EACH (operand, operands) {
+        if (!type_only(operand.type, ATOM_PRIMITIVE))
+            return false;
+        PUSH(tried, operand);
+    }
+    REQUIRE(tried.items);
+    bool on_string = type_only(tried.items[0].type, ATOM_STRING);
+    if (!on_string && !type_only(tried.items[0].type, ATOM_NUMBER))
+        return string_among(name, "toString valueOf") && operands.count == 1;
+    tried.items[0] = on_string ? value_string("a") : value_constant(constant_number(0));
+    return (on_string && string_method_is_total(name)) ||
+           !value_tabulate(tried, compute_method, name).type.unknown;
+}
+
 static Value primitive_method_call(Scope *scope, const Node *call, Value self, const char *name) {
     Values operands = {0};
     if (scope->use != USE_SETTING)
@@ -240,7 +286,13 @@ static Value primitive_method_call(Scope *scope, const Node *call, Value self, c
          value_make(self.tag, self.number, type_restrict(self.type, ~(lacking | ATOM_NULLISH))));
     EACH (argument, arguments)
         PUSH(operands, argument);
-    Value result = value_tabulate(operands, compute_method, name);
+    Value result = approximation_track(
+        scope,
+        (Operation){
+            .at = call->at, .operands = operands, .compute = compute_method, .context = name},
+        value_tabulate(operands, compute_method, name));
+    if (result.type.unknown && !method_is_safe(name, operands))
+        throwing_note(scope, call);
     EACH (operand, operands) {
         escape_type(operand.type);
         if (scope->use != USE_OUTPUT && !result.type.unknown)
@@ -275,12 +327,15 @@ static Value unknown_method_call(const Scope *scope, const Node *call, Value sel
     Values arguments = evaluate_all_as_output(scope, call->items);
     if (!constant_method_exists(name) || type_objects(self.type).count)
         return host_call(scope, call, self, arguments);
+    throwing_note_method(scope, call);
     escape_values(arguments);
     return value_unknown();
 }
 
 static Value method_call(Scope *scope, Node *call) {
     Node *member = call->a;
+    if (name_is_volatile(scope, member))
+        guesses_forget_calls(scope);
     const Value *parts = evaluate_two(scope, member->a, member->b).items;
     Value self = parts[0], result;
     Constant key = {0};

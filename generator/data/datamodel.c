@@ -1,7 +1,11 @@
 #include "data/datamodel.h"
 
+#include "analyse/typos.h"
+#include "data/declaration.h"
+#include "data/guess.h"
 #include "data/object.h"
 #include "data/pass.h"
+#include "data/throwing.h"
 
 #include <string.h>
 
@@ -16,11 +20,25 @@ static bool setting_names(const Datamodel *datamodel, const char *written, const
             string_equal(written, string_format("%s.%s", datamodel->qualifier, name)));
 }
 
-bool datamodel_leaves_to_host(const Datamodel *datamodel, const char *name) {
-    EACH (host, pass.settings->host)
-        if (setting_names(datamodel, host.text, name))
+static bool setting_lists(const Datamodel *datamodel, Remarks words, const char *name) {
+    EACH (word, words)
+        if (setting_names(datamodel, word.text, name))
             return true;
     return false;
+}
+
+bool datamodel_is_volatile(const Datamodel *datamodel, const char *name) {
+    return setting_lists(datamodel, pass.settings->volatiles, name);
+}
+
+bool datamodel_leaves_to_host(const Datamodel *datamodel, const char *name) {
+    return setting_lists(datamodel, pass.settings->host, name) ||
+           datamodel_is_volatile(datamodel, name);
+}
+
+static void slot_leave_to_host(Slot *slot) {
+    slot->set_unseen = true;
+    slot_make_unknown(slot);
 }
 
 static Slot *datamodel_declare(Datamodel *datamodel, const char *name, Location at) {
@@ -31,7 +49,7 @@ static Slot *datamodel_declare(Datamodel *datamodel, const char *name, Location 
     map_put(&datamodel->slots, name, slot);
     PUSH(datamodel->names, name);
     if (datamodel_leaves_to_host(datamodel, name))
-        slot_make_unknown(slot);
+        slot_leave_to_host(slot);
     return slot;
 }
 
@@ -43,19 +61,35 @@ static bool is_hosts_flag(const Datamodel *datamodel, Data data) {
            !map_get(&datamodel->uses.assigned, data.name);
 }
 
+/* Whether one of the assigned names is undeclared on purpose: it is like no declared name, or a
+ * guard spells it the same way. */
+static bool any_is_created(const Datamodel *datamodel, Remarks assigned) {
+    EACH (name, assigned)
+        if (!datamodel_find(datamodel, name.text) && !string_starts(name.text, "_") &&
+            !datamodel_leaves_to_host(datamodel, name.text) &&
+            (map_get(&datamodel->uses.guarded, name.text) || !typo_of(name.text, datamodel->names)))
+            return true;
+    return false;
+}
+
 void datamodel_declare_all(Datamodel *datamodel) {
     datamodel->uses = names_collect(datamodel->chart);
     EACH (state, datamodel->chart->states)
         EACH (data, state->data) {
             Slot *slot = datamodel_declare(datamodel, data.name, data.at);
+            slot->has_data = true;
             if (!is_hosts_flag(datamodel, data))
                 continue;
-            slot_make_unknown(slot);
+            slot_leave_to_host(slot);
             if (constant_truth(data.value->constant))
                 PUSH(datamodel->usually_true, data.name);
         }
     EACH (declared, datamodel->uses.declared)
         datamodel_declare(datamodel, declared.text, declared.at);
+    EACH (each, datamodel->uses.declarations)
+        datamodel_find(datamodel, each->name)->declarations |= 1U << each->declared;
+    datamodel->creates_variables = any_is_created(datamodel, datamodel->uses.locations) ||
+                                   any_is_created(datamodel, datamodel->uses.implied);
     EACH (implied, datamodel->uses.implied)
         if (!string_starts(implied.text, "_") &&
             (pass.settings->closed || map_get(&datamodel->uses.set_at_start, implied.text)))
@@ -64,9 +98,14 @@ void datamodel_declare_all(Datamodel *datamodel) {
 
 void datamodel_reset(Code *code, const Datamodel *datamodel) {
     Slots all = slots_all();
-    EACH (slot, all)
-        if (slot->datamodel == datamodel && slot_is_in_state(slot))
+    EACH (slot, all) {
+        if (slot->datamodel != datamodel)
+            continue;
+        if (slot_is_in_state(slot))
             slot_reset(code, slot, NULL);
+        declaration_undo(code, slot);
+        guesses_forget_lasting(code, slot);
+    }
 }
 
 static const RangeSetting *range_find(const Map *ranges, const Slot *slot) {
@@ -129,4 +168,5 @@ void data_describe(void) {
         else if (slot_is_in_state(slot))
             slot_watch(slot);
     }
+    throwing_describe();
 }

@@ -58,8 +58,10 @@ void escape_slot(Slot *slot, bool assigned) {
         return;
     pass_learn(&slot->escaped);
     escape_type(slot->type);
-    if (assigned)
+    if (assigned) {
+        pass_learn(&slot->set_unseen);
         slot_make_unknown(slot);
+    }
 }
 
 typedef struct {

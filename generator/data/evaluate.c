@@ -1,15 +1,20 @@
 #include "data/evaluate.h"
 
+#include "data/approximation.h"
 #include "data/call.h"
 #include "data/condition.h"
+#include "data/declaration.h"
 #include "data/escape.h"
 #include "data/field.h"
+#include "data/guess.h"
 #include "data/literal.h"
 #include "data/member.h"
 #include "data/name.h"
 #include "data/object.h"
 #include "data/operation.h"
 #include "data/pass.h"
+#include "data/random.h"
+#include "data/throwing.h"
 
 #include <string.h>
 
@@ -75,6 +80,17 @@ Value evaluate_operator(const Scope *scope, Operator op, Value a, Value b, Locat
                        : operation_binary(scope_language(scope), op, a, b);
     if (scope->use == USE_OUTPUT)
         return result;
+    if (op >= OPERATOR_EQUAL && identity_is_blurred(a.type, b.type))
+        pass_guessed(at, "whether an object that an event carries is the same as another");
+    result = approximation_track(
+        scope,
+        (Operation){.at = at,
+                    .operands = {(Value[]){a, b}, 2, 2},
+                    .compute = operation_compute,
+                    .context = &op,
+                    .approximates = op == OPERATOR_POWER && b.type.numbers.real,
+                    .continuous = op <= OPERATOR_POWER && op != OPERATOR_REMAINDER},
+        result);
     if (operator_compares(op)) {
         fields_note_comparison(op, a, b, at);
     } else if (!result.type.unknown) {
@@ -97,10 +113,25 @@ static Value evaluate_binary(Scope *scope, Node *node) {
     return evaluate_operator(scope, node->op, operands[0], operands[1], node->at);
 }
 
+/* `typeof` may ask about a variable that does not exist, unless `let` or `const` will make it. */
+static Value typeof_operand(Scope *scope, Node *node) {
+    if (node->kind != NODE_NAME)
+        return evaluate(scope, node);
+    Slot *slot = name_slot(scope, node);
+    if (!slot)
+        return name_load_undeclared(scope, node, true);
+    return declaration_is_lexical(slot) ? name_load(scope, slot, node) : scope_load(scope, slot);
+}
+
+static bool compute_unary(const Constant *operands, int count, const void *op, Constant *result) {
+    REQUIRE(count == 1);
+    *result = constant_unary(*(const Operator *)op, operands[0]);
+    return true;
+}
+
 static Value evaluate_unary(Scope *scope, Node *node) {
-    bool probes =
-        node->op == OPERATOR_TYPEOF && node->a->kind == NODE_NAME && !name_slot(scope, node->a);
-    Value operand = probes ? name_load_undeclared(scope, node->a, true) : evaluate(scope, node->a);
+    Value operand =
+        node->op == OPERATOR_TYPEOF ? typeof_operand(scope, node->a) : evaluate(scope, node->a);
     if (node->op == OPERATOR_TYPEOF && value_from_payload(operand))
         return value_unknown();
     Value result = operation_unary(scope_language(scope), node->op, operand);
@@ -108,12 +139,22 @@ static Value evaluate_unary(Scope *scope, Node *node) {
         fields_note_truth(operand, node->at);
     else if (scope->use != USE_OUTPUT)
         fields_note_other_use(operand, node->at);
-    return result;
+    return approximation_track(
+        scope,
+        (Operation){.at = node->at,
+                    .operands = {&operand, 1, 1},
+                    .compute = compute_unary,
+                    .context = &node->op,
+                    .continuous = node->op == OPERATOR_NEGATE || node->op == OPERATOR_PLUS},
+        result);
 }
 
 static Value evaluate_name(Scope *scope, Node *node) {
     Slot *slot = name_slot(scope, node);
-    return slot ? scope_load(scope, slot) : name_load_undeclared(scope, node, false);
+    if (!slot)
+        return name_load_undeclared(scope, node, false);
+    random_note_read(scope, slot);
+    return name_load(scope, slot, node);
 }
 
 static Value evaluate_member(Scope *scope, Node *node) {
@@ -160,6 +201,7 @@ static Value evaluate_in_state(Scope *scope, Node *node) {
 static Value evaluate_opaque(const Scope *scope, Node *node) {
     bool assigns = opaque_may_assign(node);
     name_escape_mentions(scope, node, assigns);
+    throwing_note_opaque(scope, node);
     if (scope->use == USE_ACTION && (assigns || strchr(node->text, '('))) {
         pass_skipped(node->at, node->text);
         scope_act_on_host(scope);
@@ -200,6 +242,7 @@ static void reference_store(Scope *scope, const Reference *reference, Value valu
     if (scope->use == USE_SETTING)
         fail_at(node->at, "a setting cannot assign; for a comparison, write ==");
     if (reference->slot) {
+        declaration_check_store(scope, reference->slot, node);
         scope_store(scope, reference->slot, NULL, value, node->at);
     } else if (node->kind == NODE_MEMBER) {
         member_store(scope, reference->base, reference->key, value, node);
@@ -280,7 +323,11 @@ static Value evaluate_node(Scope *scope, Node *node) {
 }
 
 Value evaluate(Scope *scope, Node *node) {
-    Value value = evaluate_node(scope, node);
+    Value value;
+    if (name_is_volatile(scope, node))
+        guesses_forget_calls(scope);
+    if (!random_evaluate(scope, node, &value))
+        value = evaluate_node(scope, node);
     objects_note_seen(value.type);
     bool large = value.tag->size + value.number->size > LARGEST_INLINE;
     bool tagged = !expr_is_constant(value.tag) || value.number->real;

@@ -98,6 +98,7 @@ Value literal_evaluate(Scope *scope, Node *node) {
     Atom atom = {.kind = node->kind == NODE_FUNCTION ? ATOM_FUNCTION : ATOM_DOCUMENT,
                  .node = node,
                  .datamodel = scope->datamodel,
+                 .strict = scope->strict,
                  .repeated = node->kind == NODE_FUNCTION && !scope->once};
     TABLE(int, tags, UNTIL_RESTART);
     Key key = {.of = {node, scope->datamodel}, .number = atom.repeated};

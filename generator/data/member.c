@@ -8,11 +8,14 @@
 #include "data/field.h"
 #include "data/name.h"
 #include "data/pass.h"
+#include "data/throwing.h"
 
 enum { MOST_FIELDS = 256 };
 
 void member_check_base(const Scope *scope, Value base, const Node *node) {
-    if (!base.type.unknown)
+    if (base.type.unknown)
+        throwing_note_member(scope, node);
+    else
         scope_throw_when(
             scope, value_is_kind(base, ATOM_NULLISH), node->at,
             string_format("'%s' is undefined or null in '%s'", node->a->text, node->text));
@@ -179,6 +182,9 @@ void member_store(Scope *scope, Value base, Value key, Value value, const Node *
         return;
     if (type_kinds(base.type) & ATOM_PRIMITIVE)
         objects_check_failed_store(value.type, node);
+    if (scope->strict)
+        scope_throw_when(scope, value_is_kind(base, ATOM_PRIMITIVE), node->at,
+                         string_format("'%s' needs an object in strict mode", node->text));
     Objects objects = type_objects(base.type);
     Stmt *cases = stmt_switch(base.tag);
     EACH (object, objects) {
@@ -210,8 +216,10 @@ static Value object_has(Object *object, Value key) {
 
 Value member_exists(Scope *scope, Value base, Value key, const Node *node) {
     if (base.type.unknown || value_from_payload(base) ||
-        scope_language(scope) != LANGUAGE_ECMASCRIPT)
+        scope_language(scope) != LANGUAGE_ECMASCRIPT) {
+        throwing_note(scope, node);
         return value_unknown();
+    }
     fields_note_other_use(key, node->at);
     scope_throw_when(scope, value_is_kind(base, ATOM_PRIMITIVE), node->at,
                      string_format("'%s' needs an object", node->text));

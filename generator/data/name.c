@@ -1,8 +1,11 @@
 #include "data/name.h"
 
 #include "analyse/typos.h"
+#include "data/declaration.h"
 #include "data/escape.h"
+#include "data/guess.h"
 #include "data/pass.h"
+#include "data/throwing.h"
 
 #include <string.h>
 
@@ -71,20 +74,61 @@ static bool is_rare_standard(const char *name) {
                         "WeakRef WeakSet decodeURI encodeURI escape unescape");
 }
 
-/* Why the name is an error, or NULL if it belongs to the host. */
-static const char *undeclared_error(const Scope *scope, const char *name) {
+Value name_load(const Scope *scope, Slot *slot, const Node *node) {
+    declaration_check_exists(scope, slot, node);
+    return scope_load(scope, slot);
+}
+
+/* A member may be given in full, as `sensor.read`, or by its last part. */
+bool name_is_volatile(const Scope *scope, const Node *node) {
+    if (!pass.settings->volatiles.count)
+        return false;
+    const char *whole = dotted_name(node), *key = member_key(node);
+    if (node->kind == NODE_OPAQUE)
+        EACH (name, node->names)
+            if (datamodel_is_volatile(scope->datamodel, name))
+                return true;
+    return (whole && datamodel_is_volatile(scope->datamodel, whole)) ||
+           (key && datamodel_is_volatile(scope->datamodel, key));
+}
+
+static bool is_sure_to_exist(const Scope *scope, const char *name) {
+    return name_is_standard(name) || is_rare_standard(name) || string_equal(name, "_data") ||
+           datamodel_leaves_to_host(scope->datamodel, name);
+}
+
+typedef struct {
+    const char *message; /* NULL if the name belongs to the host */
+    const char *guess;   /* if it is only an error under a guess, what is guessed */
+} NameError;
+
+static NameError undeclared_error(const Scope *scope, const char *name) {
     const Datamodel *datamodel = scope->datamodel;
-    if (name_is_standard(name) || is_rare_standard(name) ||
-        datamodel_leaves_to_host(datamodel, name) || string_equal(name, "_data") ||
-        scope_language(scope) != LANGUAGE_ECMASCRIPT || datamodel->uses.script_is_missing ||
-        map_get(&datamodel->uses.mentioned, name) || map_get(&datamodel->uses.set_by_script, name))
-        return NULL;
+    NameError error = {0};
+    if (is_sure_to_exist(scope, name) || scope_language(scope) != LANGUAGE_ECMASCRIPT ||
+        datamodel->uses.script_is_missing || map_get(&datamodel->uses.mentioned, name) ||
+        map_get(&datamodel->uses.set_by_script, name))
+        return error;
     TABLE(const char *, near_names, UNTIL_RESTART);
     const char *meant =
         MEMOIZED(near_names, TEXT_KEY(name, datamodel), typo_of(name, datamodel->names));
     if (meant)
-        return string_format("'%s' is not declared; did you mean '%s'?", name, meant);
-    return pass.settings->closed ? string_format("'%s' is not declared", name) : NULL;
+        error.message = string_format("'%s' is not declared; did you mean '%s'?", name, meant);
+    else if (pass.settings->closed)
+        error.message = string_format("'%s' is not declared", name);
+    if (meant && datamodel->creates_variables && !pass.settings->closed)
+        error.guess = string_format("'%s' is a slip for '%s'", name, meant);
+    return error;
+}
+
+/* Raises the error, if there is one. False if the code that follows can still run. */
+static bool error_throw(const Scope *scope, NameError error, Location at) {
+    if (error.message)
+        scope_throw_when(scope,
+                         error.guess ? guess_truth(scope, node_unknown(error.guess, at))
+                                     : expr_integer(1),
+                         at, error.message);
+    return error.message && !error.guess;
 }
 
 static Value setting_name_load(const Scope *scope, const Node *name) {
@@ -106,23 +150,22 @@ Value name_load_undeclared(const Scope *scope, const Node *name, bool may_be_mis
         return value;
     if (scope->use == USE_SETTING)
         return setting_name_load(scope, name);
-    const char *error_text = undeclared_error(scope, name->name);
-    if (!error_text)
-        return value_unknown();
+    NameError error = undeclared_error(scope, name->name);
     if (may_be_missing)
-        return value_undefined();
-    scope_throw(scope, name->at, error_text);
-    return value_nothing();
+        return error.message && !error.guess ? value_undefined() : value_unknown();
+    if (error_throw(scope, error, name->at))
+        return value_nothing();
+    if (!is_sure_to_exist(scope, name->name) && scope_language(scope) != LANGUAGE_LUA)
+        throwing_note(scope, name);
+    return value_unknown();
 }
 
 void name_store_undeclared(const Scope *scope, const Node *name) {
-    const char *error_text = name_is_system(name->name)
-                                 ? string_format("'%s' is read-only", name->name)
-                                 : undeclared_error(scope, name->name);
-    if (error_text) {
-        scope_throw(scope, name->at, error_text);
+    NameError error = name_is_system(name->name)
+                          ? (NameError){.message = string_format("'%s' is read-only", name->name)}
+                          : undeclared_error(scope, name->name);
+    if (error_throw(scope, error, name->at))
         return;
-    }
     pass_skipped(name->at, string_format("assignment to the host's %s", name->name));
     scope_act_on_host(scope);
 }

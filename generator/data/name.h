@@ -14,6 +14,11 @@ bool name_is_system(const char *name);
 /* Whether a global's name starts with one of ECMAScript's own, such as Math or JSON. */
 bool name_is_standard(const char *global);
 
+/* Reads the variable that the node names, which is an error if it does not exist yet. */
+Value name_load(const Scope *scope, Slot *slot, const Node *node);
+/* Whether a `volatile` setting covers this name or member. */
+bool name_is_volatile(const Scope *scope, const Node *node);
+
 /* These take a NODE_NAME for which name_slot is NULL. `may_be_missing` is for the operand of
  * `typeof`, where an undeclared name is no error. */
 Value name_load_undeclared(const Scope *scope, const Node *name, bool may_be_missing);

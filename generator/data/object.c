@@ -44,7 +44,27 @@ Slot *object_field(Object *object, const char *key) {
     return slot;
 }
 
+static void object_travel(Object *object);
+
+static void member_travel(const Slot *member) {
+    Objects inner = type_objects(member->type);
+    EACH (each, inner)
+        object_travel(each);
+}
+
+static void object_travel(Object *object) {
+    if (object->travels || string_starts(object->name ? object->name : "", "_ioprocessors"))
+        return;
+    pass_learn(&object->travels);
+    EACH (key, object->keys)
+        member_travel(object_find(object, key));
+    if (object->elements)
+        member_travel(object->elements);
+}
+
 void object_hold(Object *object, Slot *slot) {
+    if (slot->datamodel != object->datamodel && slot->role != ROLE_SCRATCH)
+        object_travel(object);
     object->holders += slot->length ? 2 : 1;
     object->holder = slot;
     if (!object->name && slot->role == ROLE_DATA && (!slot->owner || slot->owner->name))
@@ -122,5 +142,13 @@ bool identity_is_unsure(Type a, Type b) {
         if ((atom->object ? atom->object->repeated : atom->repeated) && ids_contain(b.tags, tag))
             return true;
     }
+    return false;
+}
+
+bool identity_is_blurred(Type a, Type b) {
+    Objects objects = type_objects(a);
+    EACH (object, objects)
+        if (object->travels && ids_contain(b.tags, object->tag))
+            return true;
     return false;
 }

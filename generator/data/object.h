@@ -26,6 +26,7 @@ struct Object {
     bool of_event;        /* it belongs to _event: a copy, which the chart cannot change */
     bool traced;          /* it is in a trace's payload, and cannot escape unless it varies */
     bool extended;        /* the host may give it fields that lurch does not know of */
+    bool travels;         /* it is sent, or belongs to an event and is kept in a variable */
     struct Field *field;  /* the inferred payload that it stands for, or NULL */
     int holders;          /* how many slots may refer to it; a slot of elements counts as two */
     const Slot *holder;   /* the last of them */
@@ -67,5 +68,8 @@ bool type_varies(Type type);
 /* Whether the types share the tag of a literal that may run more than once. Then equal tags do not
  * prove that two values are the same object. */
 bool identity_is_unsure(Type a, Type b);
+/* Whether the types share an object that travels. The model has one tag for that object and its
+ * copies, and for all the events of one kind. */
+bool identity_is_blurred(Type a, Type b);
 
 #endif

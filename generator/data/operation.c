@@ -136,7 +136,7 @@ static Value ordering(Operator op, Value a, Value b) {
                                                 : number_compare(kind, a, b));
 }
 
-static bool compute_binary(const Constant *operands, int count, const void *op, Constant *result) {
+bool operation_compute(const Constant *operands, int count, const void *op, Constant *result) {
     REQUIRE(count == 2);
     *result = constant_binary(*(const Operator *)op, operands[0], operands[1]);
     return true;
@@ -165,6 +165,6 @@ Value operation_binary(Language language, Operator op, Value left, Value right) 
     if (!both_only(left, right, ATOM_PRIMITIVE))
         return value_unknown();
     if (works_on_strings(op, left, right))
-        return value_tabulate((Values){(Value[]){left, right}, 2, 2}, compute_binary, &op);
+        return value_tabulate((Values){(Value[]){left, right}, 2, 2}, operation_compute, &op);
     return operator_compares(op) ? ordering(op, left, right) : number_compute(op, left, right);
 }

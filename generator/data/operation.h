@@ -16,5 +16,7 @@ bool truth_agrees(Language language, Type type);
 static inline bool operator_compares(Operator op) {
     return op >= OPERATOR_LESS && op <= OPERATOR_NOT_SAME;
 }
+/* A Computation, whose context points to a binary Operator. */
+bool operation_compute(const Constant *operands, int count, const void *op, Constant *result);
 
 #endif

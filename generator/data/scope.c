@@ -1,5 +1,6 @@
 #include "data/scope.h"
 
+#include "data/declaration.h"
 #include "data/field.h"
 #include "data/guess.h"
 #include "data/pass.h"
@@ -170,6 +171,7 @@ void scope_store(Scope *scope, Slot *slot, Expr *index, Value value, Location at
         facts_add_store(&scope->facts, slot);
     if (slot->role != ROLE_DATA)
         return;
+    declaration_make(scope->code, slot);
     writer_note(scope, slot);
     if (!slot_is_unknown(slot))
         fields_note_store(value, slot, at);

@@ -56,6 +56,7 @@ struct Scope {
     struct Frame *frame; /* of the function being inlined, or NULL */
     Stmt *break_to, *continue_to;
     bool in_loop;
+    bool strict; /* it is under 'use strict' */
     Facts facts;
 };
 

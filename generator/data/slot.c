@@ -45,7 +45,7 @@ Slot *slot_in_pass(Slot *slot) {
         slot->pass = pass.number;
         slot->stored = (Type){0};
         slot->tag = slot->number = NULL;
-        slot->initialised = false;
+        slot->initialised = slot->exists = false;
     }
     return slot;
 }

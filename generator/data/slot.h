@@ -18,11 +18,16 @@ typedef struct Slot {
     Object *owner;        /* or NULL */
     int length;           /* 0 unless it is an array */
 
+    unsigned declarations; /* a bit for each Declared by which a script declares it */
+    bool has_data;         /* a <data> declares it */
+    bool may_not_exist;    /* some use of it may come before the script that makes it */
+
     Type type;
-    bool unset;   /* it may be read before any store, and is then undefined */
-    bool escaped; /* unseen code reads it, so what is stored in it escapes */
-    bool read;    /* the chart reads it as a field of an event, so the queues must carry it */
-    bool repeats; /* code that can run more than once stores in it */
+    bool unset;      /* it may be read before any store, and is then undefined */
+    bool escaped;    /* unseen code reads it, so what is stored in it escapes */
+    bool set_unseen; /* unseen code, such as the host's, may assign it at any time */
+    bool read;       /* the chart reads it as a field of an event, so the queues must carry it */
+    bool repeats;    /* code that can run more than once stores in it */
     bool changes_after_guard; /* it may change between a transition's guard and its actions */
     const State *region;      /* the first whose transitions were found to store in it */
     const RangeSetting *range;
@@ -35,6 +40,7 @@ typedef struct Slot {
     Variable *tag, *number; /* each is NULL while the type leaves it no choice */
     int stored_at;          /* by pass.clock */
     bool initialised;       /* the chart assigns it when it starts */
+    bool exists;            /* it is sure to exist in the code that is being lowered */
 } Slot;
 
 typedef LIST(Slot *) Slots;

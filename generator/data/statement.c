@@ -3,10 +3,12 @@
 #include "data/statement.h"
 
 #include "data/condition.h"
+#include "data/declaration.h"
 #include "data/evaluate.h"
 #include "data/guess.h"
 #include "data/name.h"
 #include "data/pass.h"
+#include "data/random.h"
 
 enum { MOST_ITERATIONS = 100000 };
 
@@ -45,7 +47,19 @@ static void choice_search(Stmt *stmt, void *found) {
     *(bool *)found |= stmt->kind == STMT_CHOOSE;
 }
 
-/* A flag for pass_learn: the loop's test is a guess. */
+static void chance_search(Stmt *stmt, void *found) {
+    *(bool *)found |= stmt->kind == STMT_CHOOSE && pass.model->choices.items[stmt->number].chance;
+}
+
+/* Whether a loop draws random numbers and counts nothing, as one that tries until it is lucky. */
+static bool loop_tries_its_luck(Node *node, Code body) {
+    bool draws = false;
+    if (!node->c && !node_contains(node, NODE_UPDATE))
+        code_walk(body, chance_search, &draws);
+    return draws;
+}
+
+/* A flag for pass_learn: a guess or chance decides when the loop ends. */
 static bool *loop_is_guessed(const Scope *scope, const Node *loop) {
     TABLE(bool, guessed, UNTIL_RESTART);
     return RECORD(guessed, KEY(loop, scope->datamodel));
@@ -66,7 +80,7 @@ static Scope loop_test(Scope *scope, Node *node, Stmt *loop) {
     return scope_branch(scope, outer, goes_on);
 }
 
-/* A loop whose test is guessed could run any number of times. So it is left out, and what it
+/* Such a loop could run any number of times. So it is left out, and what it
  * assigns becomes unknown. */
 static void loop_skip(Scope *scope, Node *node) {
     name_escape_code(scope, node);
@@ -90,6 +104,7 @@ static void loop_lower(Scope *scope, Node *node) {
     }
     Variable *iterations = pass_variable("laps", ROLE_SCRATCH, 0, MOST_ITERATIONS);
     Stmt *loop = stmt_open(STMT_LOOP), *iteration = stmt_open(STMT_BLOCK);
+    loop->may_run_long = true;
     Scope rest = scope_loop(scope, loop);
     code_set(scope->code, iterations, 0);
     code_fault_when(rest.code, expr_is(expr_variable(iterations), MOST_ITERATIONS),
@@ -101,6 +116,8 @@ static void loop_lower(Scope *scope, Node *node) {
     body.break_to = loop;
     body.continue_to = iteration;
     statement_lower(&body, node->b);
+    if (loop_tries_its_luck(node, iteration->body))
+        pass_learn(loop_is_guessed(scope, node));
     code_close(rest.code, iteration);
     if (node->c)
         evaluate(&rest, node->c);
@@ -166,13 +183,17 @@ static void jump_lower(Scope *scope, Node *node) {
 static void declaration_lower(Scope *scope, Node *node) {
     Slot *slot = scope_find(scope, node->name);
     if (node->a && slot)
-        scope_store(scope, slot, NULL, evaluate(scope, node->a), node->at);
+        scope_store(scope, slot, NULL, random_evaluate_for(scope, slot, node->a), node->at);
 }
 
 /* Some code generators write a call of the host as a bare name, without parentheses. */
 static void expression_lower(Scope *scope, Node *node) {
     bool bare = node->kind == NODE_NAME || node->kind == NODE_MEMBER;
-    if (evaluate(scope, node).type.unknown && bare) {
+    if (node->kind == NODE_ASSIGN && node->op == OPERATOR_NONE && node->a->kind == NODE_NAME &&
+        random_is_drawn_by(scope, node->b)) {
+        assignment_store(scope, node->a,
+                         random_evaluate_for(scope, name_slot(scope, node->a), node->b));
+    } else if (evaluate(scope, node).type.unknown && bare) {
         pass_skipped(node->at, node->text);
         scope_act_on_host(scope);
     }
@@ -211,4 +232,13 @@ bool statement_lower(Scope *scope, Node *node) {
     case NODE_CASE: break;
     }
     fail_internal(__FILE__, __LINE__, "a case stands outside its switch");
+}
+
+void script_lower(Scope *scope, Node *script, bool at_start) {
+    Slots hoisted = declarations_hoist(scope, script);
+    scope->strict = body_is_strict(script);
+    statement_lower(scope, script);
+    scope->strict = false;
+    EACH (slot, hoisted)
+        slot->exists = at_start;
 }

@@ -8,5 +8,7 @@
 bool statement_lower(Scope *scope, Node *node);
 /* Leaves out code that is not understood. Every variable that it mentions becomes unknown. */
 void statement_skip(const Scope *scope, const Node *opaque);
+/* A whole <script>. `at_start` is for those of the chart itself, which run before all else. */
+void script_lower(Scope *scope, Node *script, bool at_start);
 
 #endif

@@ -105,6 +105,7 @@ static void numbers_join_listed(NumberSet *set, NumberSet more) {
 static NumberSet numbers_join(NumberSet a, NumberSet b) {
     a.real |= b.real;
     a.unsure_zero |= b.unsure_zero;
+    a.approximate |= b.approximate;
     a.low = a.real ? 0 : a.low < b.low ? a.low : b.low;
     a.high = a.real ? 0 : a.high > b.high ? a.high : b.high;
     numbers_join_listed(&a, b);
@@ -127,6 +128,7 @@ bool type_same(Type a, Type b) {
     return a.unknown == b.unknown && a.tags.count == b.tags.count &&
            a.origins.count == b.origins.count && a.may_be[0] == b.may_be[0] &&
            a.may_be[1] == b.may_be[1] && a.numbers.real == b.numbers.real &&
+           a.numbers.approximate == b.numbers.approximate &&
            a.numbers.unsure_zero == b.numbers.unsure_zero && a.numbers.low == b.numbers.low &&
            a.numbers.high == b.numbers.high && a.numbers.listed.count == b.numbers.listed.count;
 }

@@ -19,6 +19,7 @@ bool ids_contain(IdSet ids, int id);
 typedef struct {
     bool real;        /* not only integers, and then low and high do not apply */
     bool unsure_zero; /* a 0 may stand for ECMAScript's -0 */
+    bool approximate; /* engines may differ in its last digits; see data/approximation.h */
     int64_t low, high;
     struct {
         const double *items;

@@ -3,6 +3,7 @@
 #include "analyse/competitors.h"
 #include "analyse/typos.h"
 #include "data/datamodel.h"
+#include "data/guess.h"
 #include "data/pass.h"
 #include "lower/events/input.h"
 #include "lower/events/unsampled.h"
@@ -225,8 +226,7 @@ static void rules_describe(void) {
     Model *model = pass.model;
     EACH (choice, model->choices)
         if (choice.kind == LURCH_CHOICE_GUESS)
-            pass_assume("a guessed condition may be true or false, and keeps its value until the "
-                        "next event, host action or write to a name in it");
+            guesses_describe();
 }
 
 void model_describe(void) {

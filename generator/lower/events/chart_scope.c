@@ -30,17 +30,39 @@ static Expr *missing_state(const char *id, Location at) {
     return expr_integer(0);
 }
 
+/* What follows the chart's name in `chart.id`, or NULL if it does not start with that name. */
+static const char *id_within(const Instance *instance, const char *id) {
+    size_t length = strlen(instance->name);
+    return string_starts(id, instance->name) && id[length] == '.' ? id + length + 1 : NULL;
+}
+
+/* The state that `chart.id` names, or NULL. It sets `owner` to the chart. */
+static const State *qualified_state_find(const char *id, Instance **owner) {
+    EACH (instance, charts.instances) {
+        const char *own_id = id_within(instance, id);
+        const State *state = own_id ? state_find(instance, own_id) : NULL;
+        if (state) {
+            *owner = instance;
+            return state;
+        }
+    }
+    return NULL;
+}
+
+static bool names_another_chart(const Instance *asking, const char *id) {
+    EACH (instance, charts.instances)
+        if (instance != asking && id_within(instance, id))
+            return true;
+    return false;
+}
+
 /* In() in a setting, which may name a state of any chart, as `id` or as `chart.id`. */
 static Expr *setting_in_state(const char *id, Location at) {
     Expr *found = NULL;
-    EACH (instance, charts.instances) {
-        size_t length = strlen(instance->name);
-        const State *state = string_starts(id, instance->name) && id[length] == '.'
-                                 ? state_find(instance, id + length + 1)
-                                 : NULL;
-        if (state)
-            return state_is_active(instance, state);
-    }
+    Instance *owner;
+    const State *qualified = qualified_state_find(id, &owner);
+    if (qualified)
+        return state_is_active(owner, qualified);
     EACH (instance, charts.instances) {
         const State *state = state_find(instance, id);
         if (state && found && instance->invoked_by)
@@ -65,7 +87,10 @@ static Expr *in_state(const Scope *scope, const char *id, Location at) {
         return setting_in_state(id, at);
     Instance *instance = scope->context->instance;
     const State *state = state_find(instance, id);
-    if (!state && !pass.settings->closed && !state_is_misspelt(instance->chart, id)) {
+    if (!state && charts.instances.count > 1)
+        state = qualified_state_find(id, &instance);
+    if (!state && !pass.settings->closed && !state_is_misspelt(instance->chart, id) &&
+        !names_another_chart(instance, id)) {
         pass_assume(string_format("In('%s') asks about a state of another chart", id));
         pass.model->doubtful = true;
         return NULL;
@@ -75,7 +100,7 @@ static Expr *in_state(const Scope *scope, const char *id, Location at) {
                                   at.source->path, at.line, id));
         return expr_integer(0);
     }
-    if (scope->context->kind != CONTEXT_GUARD)
+    if (scope->context->kind != CONTEXT_GUARD && instance == scope->context->instance)
         state_note_queried(instance, state);
     return state_is_active(instance, state);
 }

@@ -2,12 +2,14 @@
 
 #include "data/array.h"
 #include "data/condition.h"
+#include "data/declaration.h"
 #include "data/escape.h"
 #include "data/evaluate.h"
 #include "data/field.h"
 #include "data/guess.h"
 #include "data/name.h"
 #include "data/pass.h"
+#include "data/random.h"
 #include "data/statement.h"
 #include "lower/events/chart_scope.h"
 #include "lower/events/delivery.h"
@@ -22,8 +24,12 @@ static void raise_lower(const Scope *scope, const Action *raise) {
 }
 
 static void assign_lower(Scope *scope, const Action *assign) {
-    assignment_store(scope, assign->location,
-                     assign->value ? evaluate(scope, assign->value) : value_undefined());
+    Slot *slot = name_slot(scope, assign->location);
+    Value value =
+        assign->value ? random_evaluate_for(scope, slot, assign->value) : value_undefined();
+    if (slot && pass.settings->closed)
+        declaration_check_exists(scope, slot, assign->location);
+    assignment_store(scope, assign->location, value);
 }
 
 /* An error in the condition of an <if> makes it false, and does not end the block. */
@@ -101,6 +107,7 @@ static void array_foreach_lower(Scope *scope, const Action *action, Value arrays
     if (expr_always(length, 0))
         return;
     Stmt *loop = stmt_open(STMT_LOOP);
+    loop->may_run_long = true;
     Scope iteration = scope_loop(scope, loop);
     Expr *index = expr_within(expr_variable(counter), 0, length->high - 1);
     code_set(scope->code, counter, 0);
@@ -141,7 +148,9 @@ static void action_lower(Scope *scope, const Action *action) {
     case ACTION_ASSIGN: assign_lower(scope, action); break;
     case ACTION_IF: branches_lower(scope, action->branches.items, action->branches.count); break;
     case ACTION_FOREACH: foreach_lower(scope, action); break;
-    case ACTION_SCRIPT: statement_lower(scope, action->value); break;
+    case ACTION_SCRIPT:
+        script_lower(scope, action->value, scope->context->kind == CONTEXT_START);
+        break;
     case ACTION_CUSTOM: statement_skip(scope, action->value); break;
     case ACTION_LOG:
         if (action->value)

@@ -1,7 +1,7 @@
 #include "lower/semantics/binding.h"
 
-#include "data/evaluate.h"
 #include "data/pass.h"
+#include "data/random.h"
 #include "lower/events/chart_scope.h"
 #include "lower/semantics/action.h"
 
@@ -21,7 +21,8 @@ static void data_bind(Scope *scope, Data data) {
         return;
     TryBlock try_block;
     Scope inner = scope_try(scope, &try_block), handler;
-    scope_store(&inner, slot, NULL, data.value ? evaluate(&inner, data.value) : value_undefined(),
+    scope_store(&inner, slot, NULL,
+                data.value ? random_evaluate_for(&inner, slot, data.value) : value_undefined(),
                 data.at);
     if (scope_catch(scope, &try_block, &handler))
         scope_store(&handler, slot, NULL, value_undefined(), data.at);

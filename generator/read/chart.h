@@ -20,6 +20,7 @@ typedef LIST(Block) Blocks;
 typedef struct {
     const char *name;
     Node *value;
+    bool is_location; /* it is given by `location` or `namelist`, and not as an expression */
 } Parameter;
 
 /* What an event or an invocation carries: `namelist` and then <param>, or else <content>. */

@@ -149,21 +149,22 @@ static void namelist_read(Reader *reader, const Attribute *list, Payload *payloa
         Node *value = expression_parse(reader, name.text, name.at);
         if (value->kind != NODE_NAME && value->kind != NODE_MEMBER && value->kind != NODE_OPAQUE)
             value = node_invalid(name.text, name.at, "an entry of 'namelist' is no location");
-        PUSH(payload->parameters, (Parameter){name.text, value});
+        PUSH(payload->parameters, (Parameter){name.text, value, true});
     }
 }
 
 static Parameter parameter_read(Reader *reader, const Element *param) {
     const Attribute *name = element_attribute(param, "name");
     Node *value = value_read(reader, param);
+    bool is_location = !value;
     value = value ? value : expression_read(reader, param, "location");
     if (!name)
-        return (Parameter){"", node_invalid("<param>", param->at, "<param> has no 'name'")};
+        return (Parameter){"", node_invalid("<param>", param->at, "<param> has no 'name'"), false};
     if (!value) {
         reader_note(reader, param->at, "a <param> with no value passes the variable of its name");
         value = expression_parse(reader, name->value, name->value_at);
     }
-    return (Parameter){name->value, value};
+    return (Parameter){name->value, value, is_location};
 }
 
 Payload payload_read(Reader *reader, const Element *element) {

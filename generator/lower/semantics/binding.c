@@ -5,19 +5,10 @@
 #include "lower/events/chart_scope.h"
 #include "lower/semantics/action.h"
 
-/* Whether the <invoke> gives this variable its value, in place of its <data>. */
-static bool is_given(const Instance *instance, const char *name) {
-    if (instance->invoked_by)
-        EACH (parameter, instance->invoked_by->invoke->payload.parameters)
-            if (string_equal(parameter.name, name))
-                return true;
-    return false;
-}
-
 /* An error leaves the variable undefined. */
 static void data_bind(Scope *scope, Data data) {
     Slot *slot = datamodel_find(scope->datamodel, data.name);
-    if (is_given(scope->context->instance, data.name))
+    if (instance_is_given(scope->context->instance, data.name))
         return;
     TryBlock try_block;
     Scope inner = scope_try(scope, &try_block), handler;

@@ -82,7 +82,7 @@ static void arguments_give(Scope *scope, const Starting *starting, Instance *chi
     EACH (parameter, starting->invocation->invoke->payload.parameters) {
         Slot *slot = datamodel_find(child->datamodel, parameter.name);
         Value value = starting->arguments.items[parameter_at];
-        if (!slot)
+        if (!instance_is_given(child, parameter.name))
             continue;
         bool shared = type_varies(value.type) || type_kinds(value.type) & ATOM_FUNCTION;
         scope_store(scope, slot, NULL, shared ? value_unknown() : value, parameter.value->at);

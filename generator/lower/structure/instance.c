@@ -88,6 +88,18 @@ void instance_prepare(Instance *instance) {
                                                ROLE_HIDDEN, INVOCATION_HOSTED);
 }
 
+bool instance_is_given(const Instance *instance, const char *name) {
+    if (!instance->invoked_by)
+        return false;
+    bool passed = false;
+    EACH (parameter, instance->invoked_by->invoke->payload.parameters)
+        passed |= string_equal(parameter.name, name);
+    EACH (data, instance->chart->root->data)
+        if (passed && string_equal(data.name, name))
+            return true;
+    return false;
+}
+
 bool *invocation_is_hosted(const Invocation *invocation) {
     TABLE(bool, hosted, UNTIL_RESTART);
     return RECORD(hosted, KEY(invocation));

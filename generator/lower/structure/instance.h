@@ -64,6 +64,8 @@ Instance *instance_named(const char *name);
 Variable *instance_variable(Instance *instance, const char *name, Role role, int64_t high);
 /* The name, with the chart's before it in a system. */
 const char *instance_qualify(const Instance *instance, const char *name);
+/* Whether its <invoke> gives this variable its first value. Only top-level <data> can get one. */
+bool instance_is_given(const Instance *instance, const char *name);
 
 /* A flag for pass_learn: the <invoke> may start a service of the host, in place of a chart. */
 bool *invocation_is_hosted(const Invocation *invocation);

@@ -130,12 +130,18 @@ void checks_add_self_send(Checks *checks, const Model *model, int take, Expr *se
         if (move.kind == LURCH_MOVE_TAKE && move_at != take)
             PUSH(others, move.guard);
     const char *chart = model->machines.items[own->machine].name;
-    PUSH(checks->obligations,
-         (ObligationCheck){
-             .name = string_format("livelock_%d", own->machine + 1),
-             .comment = comment_make(own->at, string_format("'%s' stops sending to itself", chart)),
-             .asked = expr_integer(1),
-             .met = expr_not(expr_and(own->guard, expr_or(self_sent, expr_not(expr_any(others))))),
-             .stops = expr_integer(0),
-             .not_ignored = expr_not(rule_is_ignored(model, LURCH_LIVELOCK))});
+    /* An invoked chart that is restarted for ever is idle for a part of each lap. So its move need
+     * only be enabled somewhere in the cycle, while some queue is busy all the way round. */
+    Expr *others_busy = expr_any(others);
+    Expr *keeps_busy = expr_select(others_busy, self_sent, own->guard);
+    Expr *takes_part = others.count ? own->guard : expr_integer(1);
+    PUSH(
+        checks->obligations,
+        (ObligationCheck){
+            .name = string_format("livelock_%d", own->machine + 1),
+            .comment = comment_make(own->at, string_format("'%s' stops sending to itself", chart)),
+            .asked = expr_integer(1),
+            .met = expr_not(keeps_busy),
+            .stops = expr_integer(0),
+            .not_ignored = expr_and(takes_part, expr_not(rule_is_ignored(model, LURCH_LIVELOCK)))});
 }

@@ -7,6 +7,7 @@
 #include "data/escape.h"
 #include "data/field.h"
 #include "data/name.h"
+#include "data/nonstandard.h"
 #include "data/pass.h"
 #include "data/throwing.h"
 
@@ -136,15 +137,45 @@ void member_store_unknown(const Scope *scope, Value value, const Node *node) {
     scope_act_on_host(scope);
 }
 
-/* A store into _event or its payload. lurch does not follow it, so the members that it may reach
- * become unknown. */
+static bool handles_execution_errors(const Chart *chart) {
+    EACH (transition, chart->transitions)
+        if (transition_matches(transition, "error.execution") &&
+            !names_contain(transition->events, "*"))
+            return true;
+    return false;
+}
+
+/* The Recommendation makes any store into a system variable an error. Some platforms let a chart
+ * change the payload or add fields, and a chart that does so and handles no such error is taken to
+ * be written for one of those. `name` is the member's, or NULL if that is not known. */
+static bool system_store_fails(const Scope *scope, const char *name, const Node *node) {
+    bool is_standard_field = node->a->kind == NODE_NAME && name &&
+                             string_among(name, "name type sendid origin origintype invokeid data");
+    return pass.settings->closed || is_standard_field ||
+           handles_execution_errors(scope->datamodel->chart);
+}
+
+/* Raises the error for a store into a system variable, and says whether there is one. */
+static bool system_store_refuse(Scope *scope, Value key, Value value, const Node *node) {
+    Constant constant;
+    const char *root = location_root(node);
+    if (!name_is_system(root) || scope_find(scope, root))
+        return false;
+    const char *message = string_format("'%s' is read-only", node->text);
+    const char *name = value_is_constant(key, &constant) ? constant_to_string(constant) : NULL;
+    if (!system_store_fails(scope, name, node)) {
+        nonstandard_warn(scope, node->at, message, "copy it to a variable, and change that");
+        return false;
+    }
+    objects_check_failed_store(value.type, node);
+    scope_throw(scope, node->at, message);
+    return true;
+}
+
+/* A store into _event or its payload that is no error. lurch does not follow it, so the members
+ * that it may reach become unknown. */
 static void event_store(Scope *scope, Object *object, Value key, Value value, const Node *node) {
     Constant constant;
-    if (pass.settings->closed && name_is_system(location_root(node))) {
-        objects_check_failed_store(value.type, node);
-        scope_throw(scope, node->at, string_format("'%s' is read-only", node->text));
-        return;
-    }
     const char *name = value_is_constant(key, &constant) ? constant_to_string(constant) : NULL;
     if (name && !object_find(object, name))
         pass_learn(&object_field(object, name)->unset);
@@ -173,6 +204,8 @@ static void object_store(Scope *scope, Object *object, Value key, Value value, c
 void member_store(Scope *scope, Value base, Value key, Value value, const Node *node) {
     member_check_base(scope, base, node);
     fields_note_other_use(key, node->at);
+    if (system_store_refuse(scope, key, value, node))
+        return;
     if (base.type.unknown || type_kinds(base.type) & (ATOM_FUNCTION | ATOM_DOCUMENT)) {
         escape_type(base.type);
         member_store_unknown(scope, value, node);

@@ -1,5 +1,7 @@
 #include "lower/events/done.h"
 
+#include "data/evaluate.h"
+#include "data/object.h"
 #include "data/pass.h"
 #include "lower/events/chart_scope.h"
 #include "lower/events/delivery.h"
@@ -15,21 +17,66 @@ static void done_deliver(const Scope *scope, Event like, Values row) {
     deliver_to(scope->code, event->sender, event->recipient, event, row);
 }
 
-/* An error in the <donedata> leaves the event without data. */
+/* Evaluates a <param> or the <content>, in a try block of its own. `succeeds` becomes the condition
+ * that it raised no error. If it did, its value is undefined. */
+static Value part_evaluate(const Scope *scope, Node *node, Expr **succeeds) {
+    TryBlock try_block;
+    Scope inner = scope_try(scope, &try_block);
+    Value value = value_snapshot(inner.code, evaluate(&inner, node));
+    bool finishes = !type_is_empty(value.type);
+    Expr *holds = scope_end_try_condition(scope, &try_block, expr_integer(1));
+    *succeeds = finishes ? holds : expr_integer(0);
+    return value_select(*succeeds, value, value_undefined());
+}
+
+/* Notes that the event's data may lack the member. */
+static void member_may_lack(const PayloadSlots *payload, const char *name) {
+    Objects objects = type_objects(payload->data->type);
+    EACH (object, objects)
+        pass_learn(&object_field(object, name)->unset);
+}
+
+/* Makes the row of the <donedata>, and returns the condition that there is any data. A <param> that
+ * raises an error is left out, and the others stay. */
+static Expr *done_data_pack(const Scope *scope, const Payload *written, PayloadSlots *payload,
+                            Values *row) {
+    int count = written->parameters.count ? written->parameters.count : 1, begun = pass.clock;
+    Expr **succeeds = NEW_ARRAY(Expr *, count), *any = expr_integer(0);
+    int *ready = NEW_ARRAY(int, count);
+    Values values = {0};
+    for (int i = 0; i < count; i++) {
+        Node *node =
+            written->parameters.count ? written->parameters.items[i].value : written->content;
+        PUSH(values, part_evaluate(scope, node, &succeeds[i]));
+        ready[i] = pass.clock;
+        any = expr_or(any, succeeds[i]);
+    }
+    EACH (value, values)
+        objects_check_operand(value.type, begun, ready[value_at], false);
+    *row = payload_pack(payload, written, values);
+    EACH (parameter, written->parameters)
+        if (count > 1 && !expr_always(succeeds[parameter_at], 1))
+            member_may_lack(payload, parameter.name);
+    return any;
+}
+
 static void done_deliver_with_data(const Scope *scope, Event event) {
     const State *final = scope->context->state;
-    if (payload_is_empty(&final->done_data)) {
-        done_deliver(scope, event, (Values){0});
-        return;
-    }
-    TryBlock try_block;
-    Scope inner = scope_try(scope, &try_block), handler;
+    Expr *has_data = expr_integer(0);
     Event with_data = event;
-    with_data.payload = payload_slots_of(final, scope->datamodel, final->at);
-    Values values = payload_evaluate(&inner, &final->done_data);
-    done_deliver(&inner, with_data, payload_pack(with_data.payload, &final->done_data, values));
-    if (scope_catch(scope, &try_block, &handler))
-        done_deliver(&handler, event, (Values){0});
+    Values row = {0};
+    if (!payload_is_empty(&final->done_data)) {
+        with_data.payload = payload_slots_of(final, scope->datamodel, final->at);
+        has_data = done_data_pack(scope, &final->done_data, with_data.payload, &row);
+    }
+    Code full = {0}, bare = {0};
+    Scope with = scope_branch(scope, &full, has_data);
+    Scope without = scope_branch(scope, &bare, expr_not(has_data));
+    if (!expr_always(has_data, 0))
+        done_deliver(&with, with_data, row);
+    if (!expr_always(has_data, 1))
+        done_deliver(&without, event, (Values){0});
+    code_if(scope->code, has_data, full, bare);
 }
 
 static Event done_state_event(const Scope *scope, const State *state) {

@@ -129,7 +129,7 @@ typedef enum {
     MARK_ENTERED,   /* the state `number` */
     MARK_FIRED,     /* the transition `number` */
     MARK_HOST,      /* it acted on the host */
-    MARK_SELF_SEND, /* a chart put an event in its own external queue, with no delay */
+    MARK_SELF_SEND, /* a chart sent to itself with no delay, or did what only a restart repeats */
     MARK_TOOK,      /* the event `value` was taken, from outside, a queue or a timer */
     MARK_DROPPED,   /* no transition wanted the event taken last */
     MARK_COMPETED   /* one microstep selected more than one transition */

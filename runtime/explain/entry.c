@@ -22,13 +22,41 @@ Entry lurch_entry_of_fault(const LurchModel *model, int fault) {
     return entry;
 }
 
+static bool machine_runs(const LurchModel *model, const LurchState *state, int machine) {
+    for (int i = 0; i < model->states.count; i++)
+        if (model->states.items[i].machine == machine && lurch_active(model, state, i))
+            return true;
+    return false;
+}
+
+/* Whether a chart starts in the lap, on which lurch_sends_for_ever has left the runner. */
+static bool lap_restarts(Runner *runner) {
+    enum { MOST_STEPS = 1000 };
+    int move = -1;
+    for (int i = 0; i < MOST_STEPS && runner->ok && (move = lurch_drain_move(runner, move)) >= 0;
+         i++) {
+        int machine = runner->model->moves.items[move].machine;
+        if (machine >= 0 && !machine_runs(runner->model, runner->state, machine))
+            return true;
+        lurch_step(runner, move);
+    }
+    return false;
+}
+
 static void explain_livelock(Entry *entry, Trial *trial) {
     const LurchModel *model = trial->runner.model;
     bool sends = trial->runner.ok;
     Numbers *fired = &trial->runner.lap;
+    const char *fault = "never becomes stable";
+    const char *remedy = "leave the state, or add a condition that turns false";
     if (sends) {
         lurch_sends_for_ever(&trial->ahead, trial->runner.state);
         fired = &trial->ahead.runner.lap;
+        bool restarts = lap_restarts(&trial->ahead.runner);
+        fault =
+            restarts ? "starts an invoked chart again without end" : "sends to itself without end";
+        remedy = restarts ? "wait before the next start, or add a condition that ends it"
+                          : "give the send a delay, or a condition that ends it";
     }
     lurch_numbers_tidy(fired);
     Numbers lap = *fired;
@@ -40,15 +68,12 @@ static void explain_livelock(Entry *entry, Trial *trial) {
         add_state(entry, transition->source);
     }
     entry->message =
-        lurch_format("%s%s%s", sends ? "sends to itself without end" : "never becomes stable",
-                     lap.count ? " in " : "", quoted_states(model, entry->states));
+        lurch_format("%s%s%s", fault, lap.count ? " in " : "", quoted_states(model, entry->states));
     if (lap.count > 0)
-        entry->hint =
-            lurch_format("%s %s %s for ever; %s",
-                         lap.count > 1 ? "the transitions at lines" : "the transition at line",
-                         lurch_join(lines, 2 * MOST_NAMED), lap.count > 1 ? "fire" : "fires",
-                         sends ? "give the send a delay, or a condition that ends it"
-                               : "leave the state, or add a condition that turns false");
+        entry->hint = lurch_format(
+            "%s %s %s for ever; %s",
+            lap.count > 1 ? "the transitions at lines" : "the transition at line",
+            lurch_join(lines, 2 * MOST_NAMED), lap.count > 1 ? "fire" : "fires", remedy);
 }
 
 static void explain_deadlock(Entry *entry, const Runner *runner) {

@@ -3,6 +3,10 @@
 #include "data/pass.h"
 #include "lower/structure/descriptor.h"
 
+bool type_names_chart(const char *type) {
+    return string_among(type, SCXML_INVOKE_TYPE " http://www.w3.org/TR/scxml scxml");
+}
+
 static Events *events_list(void) {
     TABLE(Events, events, UNTIL_RESTART);
     return ONLY_RECORD(events);

@@ -8,6 +8,11 @@
 
 /* The type of a <send> to a chart, and the `origintype` of its event. */
 #define SCXML_PROCESSOR "http://www.w3.org/TR/scxml/#SCXMLEventProcessor"
+/* The type of an <invoke> of a chart. */
+#define SCXML_INVOKE_TYPE "http://www.w3.org/TR/scxml/"
+
+/* Whether the type is SCXML_INVOKE_TYPE, or one of its usual short forms. */
+bool type_names_chart(const char *type);
 
 typedef enum { EVENT_EXTERNAL, EVENT_INTERNAL, EVENT_PLATFORM } EventType;
 

@@ -5,17 +5,16 @@
 #include "lower/events/send.h"
 
 #include "data/evaluate.h"
-#include "data/field.h"
-#include "data/guess.h"
+#include "data/nonstandard.h"
 #include "data/pass.h"
 #include "data/scope.h"
 #include "lower/events/delivery.h"
+#include "lower/events/restart.h"
+#include "lower/events/send_delay.h"
 #include "lower/events/timer.h"
 #include "lower/structure/configuration.h"
 #include "lower/structure/descriptor.h"
 #include "lower/structure/instance.h"
-#include "model/lookup.h"
-#include "read/duration.h"
 
 #include <string.h>
 
@@ -33,9 +32,10 @@ typedef struct {
     bool or_host; /* the <invoke> that it names may be the host's */
 } Route;
 
-/* Whether a <send> of this type, which may be NULL, is for a chart. */
+/* Whether a <send> of this type, which may be NULL, is for a chart. One to an invoked chart may
+ * repeat the type of its <invoke>. */
 static bool route_is_scxml(const char *type) {
-    return !type || !*type || string_equal(type, "scxml") || string_equal(type, SCXML_PROCESSOR);
+    return !type || !*type || type_names_chart(type) || string_equal(type, SCXML_PROCESSOR);
 }
 
 static Route route_to(Instance *recipient) {
@@ -90,87 +90,6 @@ static Route route_find(Instance *sender, const char *target) {
     return (Route){.kind = !pass.settings->closed ? ROUTE_HOST
                            : is_address           ? ROUTE_UNREACHABLE
                                                   : ROUTE_INVALID};
-}
-
-enum { USUAL_DELAY_MS = 1000 };
-static const int64_t MOST_UNITS = (int64_t)1 << 31;
-
-/* An unknown delay is guessed to be either as short as the chart's shortest, or longer than all the
- * others. */
-static Expr *delay_guess(Scope *scope, const Node *delay) {
-    static const char *labels[] = {"short", "long"};
-    int64_t shortest, longest;
-    TABLE(int64_t, long_guess, UNTIL_RESTART);
-    int64_t *long_one = ONLY_RECORD(long_guess);
-    delays_span(&shortest, &longest);
-    if (!shortest)
-        shortest = longest = delay_in_units(USUAL_DELAY_MS);
-    if (longest > *long_one)
-        *long_one = longest + shortest;
-    delay_note_multiples(shortest, *long_one);
-    pass.model->sampled = true;
-    Expr *is_long = guess_among(scope, delay->at, delay->text, (Names){labels, 2, 2});
-    return expr_select(is_long, expr_integer(*long_one), expr_integer(shortest));
-}
-
-/* A delay that is one of the constants, at the index `which`. */
-static Expr *delay_listed(Scope *scope, const Node *delay, Constants constants, Expr *which) {
-    Lookup units = {0}, invalid = {0};
-    EACH (constant, constants) {
-        double milliseconds = 0;
-        bool valid = constant.kind == CONSTANT_STRING && !*constant.string;
-        if (constant.kind == CONSTANT_NUMBER && constant.number <= 0)
-            valid = true;
-        else if (!valid)
-            valid = duration_parse(constant_to_string(constant), &milliseconds);
-        PUSH(units,
-             (LookupRow){constant_at, expr_integer(delay_in_units(valid ? milliseconds : 0))});
-        PUSH(invalid, (LookupRow){constant_at, expr_integer(!valid)});
-    }
-    scope_throw_when(scope, lookup_expr(pass.model, which, invalid), delay->at,
-                     string_format("the delay %s is no duration", delay->text));
-    return lookup_expr(pass.model, which, units);
-}
-
-/* A delay such as `n + 'ms'`, where n has too many values to list. */
-static Expr *delay_scaled(const Scope *scope, const Node *delay, Value count, double unit_ms) {
-    int64_t unit = delay_in_units(unit_ms);
-    Expr *number = count.number, *positive = expr_binary(EXPR_LESS, expr_integer(0), number);
-    code_fault_when(scope->code, expr_binary(EXPR_LESS, expr_integer(MOST_UNITS), number),
-                    pass_cut(delay->at, "a delay passes 2^31 of its unit"));
-    number = expr_select(positive, expr_within(number, 0, MOST_UNITS), expr_integer(0));
-    delay_note_multiples(unit, unit * number->high);
-    return expr_binary(EXPR_MULTIPLY, number, expr_integer(unit));
-}
-
-static Expr *delay_compute(Scope *scope, Node *delay) {
-    double unit_ms = 1;
-    bool has_unit = delay->kind == NODE_BINARY && delay->op == OPERATOR_ADD &&
-                    delay->b->kind == NODE_CONSTANT && delay->b->constant.string &&
-                    !node_contains(delay, NODE_ASSIGN) && !node_contains(delay, NODE_UPDATE) &&
-                    duration_parse(string_format("1%s", delay->b->constant.string), &unit_ms);
-    Code effects = {0};
-    Scope whole = scope_branch(scope, &effects, expr_integer(1));
-    Value value = evaluate(&whole, delay);
-    Constants constants;
-    Expr *which;
-    bool listed = value_enumerate(value, &constants, &which);
-    if (!listed && has_unit)
-        value = evaluate(scope, delay->a);
-    else
-        code_append(scope->code, effects);
-    fields_note_other_use(value, delay->at);
-    if (listed)
-        return delay_listed(scope, delay, constants, which);
-    if (type_only(value.type, ATOM_NUMBER) && !value.number->real)
-        return delay_scaled(scope, delay, value, has_unit ? unit_ms : 1);
-    return delay_guess(scope, delay);
-}
-
-/* A snapshot of the delay, in the model's units. NULL gives 0. */
-static Expr *delay_evaluate(Scope *scope, Node *delay) {
-    return delay ? value_snapshot(scope->code, value_number(delay_compute(scope, delay))).number
-                 : expr_integer(0);
 }
 
 /* A <send> whose attributes have been evaluated. */
@@ -228,6 +147,8 @@ static void event_post(Scope *scope, const Sending *sending, const char *name,
             deliver_internally(&branch, event, sending->row);
         else
             deliver_to(&now, sender, recipient, event, sending->row);
+        if (event->invoke_id)
+            restart_mark_answer(&now, sender);
     }
     if (!expr_always(at_once, 1)) {
         Scope branch = scope_branch(scope, &later, expr_not(at_once));
@@ -296,10 +217,25 @@ static void name_case(Scope *scope, const char *name, void *data) {
         chart_send(scope, sending, name);
 }
 
+static void target_warn(const Scope *scope, const Sending *sending, const char *target) {
+    const Send *send = &sending->action->send;
+    if (!target || !*target)
+        return;
+    bool names_session = string_starts(target, "#_scxml_") && node_string(send->target);
+    if (names_session || !string_starts(target, "#_"))
+        nonstandard_warn(scope, send->target->at,
+                         string_format("where the target '%s' leads is up to the platform", target),
+                         NULL);
+    if (sending->route.kind == ROUTE_INTERNAL && send->delay)
+        nonstandard_warn(scope, send->delay->at, "a <send> to #_internal may not have a delay",
+                         "leave out the target, to use the chart's external queue");
+}
+
 static void target_case(Scope *scope, const char *target, void *data) {
     Sending sending = *(const Sending *)data;
     sending.route = route_find(scope->context->instance, target);
     sending.written_target = target;
+    target_warn(scope, &sending, target);
     RouteKind kind = sending.route.kind;
     if (kind == ROUTE_HOST || (sending.route.or_host && !sending.route.recipients.count)) {
         host_send(scope, &sending, target);
@@ -318,8 +254,36 @@ static void target_case(Scope *scope, const char *target, void *data) {
     }
 }
 
+/* Whether the target may be the address of a chart, such as #_parent or #_INVOKEID. */
+static bool addresses_chart(const Scope *scope, const Sending *sending) {
+    Constants targets;
+    Expr *which;
+    if (!value_enumerate(sending->target, &targets, &which))
+        return false;
+    EACH (target, targets)
+        if (string_starts(constant_to_string(target), "#_") &&
+            route_find(scope->context->instance, constant_to_string(target)).recipients.count)
+            return true;
+    return false;
+}
+
+static void type_warn(const Scope *scope, const Sending *sending, const char *type) {
+    if (!type || string_equal(type, SCXML_PROCESSOR) ||
+        (string_equal(type, SCXML_INVOKE_TYPE) && addresses_chart(scope, sending)))
+        return;
+    nonstandard_warn(scope, sending->action->send.type->at,
+                     string_format("a platform need not know the <send> type '%s'", type),
+                     route_is_scxml(type) ? "leave it out, or write " SCXML_PROCESSOR : NULL);
+}
+
 static void type_case(Scope *scope, const char *type, void *data) {
     Sending *sending = data;
+    type_warn(scope, sending, type);
+    if (!route_is_scxml(type) && !pass.settings->closed && addresses_chart(scope, sending)) {
+        pass_skipped(sending->action->at,
+                     string_format("<send> to a chart with the unknown type '%s'", type));
+        pass.model->doubtful = true;
+    }
     if (route_is_scxml(type) && cases_lower(scope, sending->target, target_case, sending))
         return;
     if (route_is_scxml(type) || !pass.settings->closed)

@@ -155,7 +155,7 @@ static Object *event_object_new(const Event *event) {
     bool hosts = !event->sender && !pass.settings->closed;
     field_set(object, "name", value_string(event->name));
     field_set(object, "type", value_string(TYPES[event->type]));
-    field_set(object, "sendid", string_or_undefined(event->send_id));
+    field_set(object, "sendid", hosts ? value_unknown() : string_or_undefined(event->send_id));
     field_set(object, "invokeid", string_or_undefined(event->invoke_id));
     field_set(object, "origin",
               hosts ? value_unknown()
@@ -174,9 +174,33 @@ static Object *event_object_new(const Event *event) {
     return object;
 }
 
-static Value event_value(const Event *event) {
+/* It is NULL until the chart reads _event where that may be this event. */
+static Object **event_object(const Event *event) {
     TABLE(Object *, objects, UNTIL_RESTART);
-    Object *object = MEMOIZED(objects, KEY(event), event_object_new(event));
+    return RECORD(objects, KEY(event));
+}
+
+bool event_field_is_read(const Event *event, const char *key) {
+    const Object *object = *event_object(event);
+    return object && object_find(object, key)->read;
+}
+
+/* An event from outside may be one that a service of the host sends to the chart that invoked it.
+ * It then has that invocation's id, and if it says how the service ended, the platform's type. */
+static void service_fields_set(Object *object, const Event *event) {
+    EACH (invocation, event->recipient->invocations)
+        if (*invocation_is_hosted(invocation))
+            field_set(object, "invokeid", value_unknown());
+    if (event->input && event->input->services.count)
+        field_set(object, "type", value_unknown());
+}
+
+static Value event_value(const Event *event) {
+    if (!*event_object(event))
+        *event_object(event) = event_object_new(event);
+    Object *object = *event_object(event);
+    if (!event->sender)
+        service_fields_set(object, event);
     if (event->payload &&
         (payload_carries(event->payload->data) || type_varies(event->payload->data->type)))
         pass_learn(&object->varies);

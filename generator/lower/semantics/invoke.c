@@ -4,18 +4,19 @@
  * host, whose results arrive as inputs. */
 #include "lower/semantics/invoke.h"
 
-#include "data/escape.h"
 #include "data/evaluate.h"
+#include "data/nonstandard.h"
 #include "data/object.h"
 #include "data/pass.h"
 #include "lower/events/chart_scope.h"
 #include "lower/events/delivery.h"
 #include "lower/events/input.h"
 #include "lower/events/queue.h"
+#include "lower/events/system_variable.h"
 #include "lower/events/timer.h"
-#include "lower/semantics/action.h"
 #include "lower/semantics/binding.h"
 #include "lower/semantics/exit.h"
+#include "lower/semantics/finalize.h"
 #include "lower/structure/configuration.h"
 #include "lower/structure/instance.h"
 #include "read/load.h"
@@ -32,19 +33,22 @@ typedef struct {
     bool typed_as_chart;
 } Starting;
 
-/* `what` describes the service. Its results are plain inputs, so lurch cannot tell when <finalize>
- * would run, and what that assigns becomes unknown. */
+/* `what` describes the service. */
 static void service_start(Scope *scope, const Starting *starting, const char *what) {
     Invocation *invocation = starting->invocation;
     const Invoke *invoke = invocation->invoke;
     pass_learn(invocation_is_hosted(invocation));
     pass_skipped(invoke->at, string_format("<invoke> of %s, which may finish or fail", what));
-    if (invoke->finalize.count)
-        pass_skipped(invoke->finalize.items[0]->at, "<finalize> of a service of the host");
-    block_make_unknown(scope, invoke->finalize);
+    finalize_skip(scope, invoke);
     inputs_add_results(invocation);
     code_set(scope->code, invocation->status, INVOCATION_HOSTED);
     scope_act_on_host(scope);
+}
+
+/* The <invoke> may well start a chart, but lurch cannot follow it. */
+static void chart_unread(Scope *scope, const Starting *starting, const char *what) {
+    pass.model->doubtful = true;
+    service_start(scope, starting, what);
 }
 
 /* The <invoke> names no chart that lurch can read. `is_chart` says that it was meant to. */
@@ -89,27 +93,45 @@ static void arguments_give(Scope *scope, const Starting *starting, Instance *chi
     }
 }
 
-/* An <invoke> with no id gets a new one each time that it starts, but lurch has only one for it.
- * Events that are still queued from its last run would then be taken for the new run's, and run
- * <finalize>. So the path is cut. */
+/* How the parent could tell that this event is from an earlier run of its child, or NULL. */
+static const char *run_told_by(const Invoke *invoke, const Event *event) {
+    if (!invoke->id && invoke->has_finalize)
+        return "<finalize> and no id";
+    bool id_is_read = event_field_is_read(event, "invokeid") ||
+                      (event->type == EVENT_PLATFORM && event_field_is_read(event, "name"));
+    if (!invoke->id && invoke->id_location && id_is_read)
+        return "an idlocation";
+    if (event->type == EVENT_EXTERNAL && event_field_is_read(event, "origin"))
+        return "events whose origin is read";
+    return NULL;
+}
+
+/* Each run of an <invoke> is a new session, and has a new id unless the chart gives one. But lurch
+ * has one name for all the runs, so events that are still queued from the last run would be taken
+ * for the new run's. Where the parent could tell the difference, the path is cut. */
 static void leftovers_check(const Scope *scope, const Invocation *invocation) {
     Queue *queue = queue_external(invocation->parent);
-    if (invocation->invoke->id || !invocation->invoke->finalize.count)
-        return;
     Exprs tests = {0};
-    EACH (event, queue->events)
-        for (int i = 0; i < queue->capacity && string_equal(event->invoke_id, invocation->id); i++)
+    const char *reason = NULL;
+    EACH (event, queue->events) {
+        const char *told_by = string_equal(event->invoke_id, invocation->id)
+                                  ? run_told_by(invocation->invoke, event)
+                                  : NULL;
+        reason = reason ? reason : told_by;
+        for (int i = 0; told_by && i < queue->capacity; i++)
             PUSH(tests, expr_is(queue_entry(queue, expr_integer(i)), event->number));
-    code_fault_when(scope->code, expr_any(tests),
-                    pass_cut(invocation->invoke->at, "an <invoke> with <finalize> and no id starts "
-                                                     "again while its old events are queued"));
+    }
+    if (!reason)
+        return;
+    const char *message =
+        string_format("an <invoke> with %s starts again while its old events are queued", reason);
+    code_fault_when(scope->code, expr_any(tests), pass_cut(invocation->invoke->at, message));
 }
 
 static void chart_start(Scope *scope, const Starting *starting, const Chart *chart) {
     Instance *child = child_find(starting->invocation, chart);
     if (!child) {
-        pass.model->doubtful = true;
-        service_start(scope, starting, "a chart that is one too many to follow");
+        chart_unread(scope, starting, "a chart that is one too many to follow");
         return;
     }
     leftovers_check(scope, starting->invocation);
@@ -143,8 +165,7 @@ static void content_start(Scope *scope, const Starting *starting) {
     Value content = starting->content;
     Stmt *by_tag = stmt_switch(content.tag);
     if (content.type.unknown) {
-        service_start(scope, starting, "unknown content");
-        pass.model->doubtful = true;
+        chart_unread(scope, starting, "unknown content");
         return;
     }
     EACH (tag, content.type.tags) {
@@ -152,23 +173,23 @@ static void content_start(Scope *scope, const Starting *starting) {
         Scope branch = scope_case(scope, by_tag, tag);
         if (atom->kind == ATOM_DOCUMENT && atom->node->chart)
             chart_start(&branch, starting, atom->node->chart);
+        else if (atom->kind == ATOM_STRING && strstr(atom->constant.string, "<scxml"))
+            chart_unread(&branch, starting, "a chart that is given as a string");
         else
             chart_missing(&branch, starting, "content that is no chart", starting->typed_as_chart);
     }
     code_close(scope->code, by_tag);
 }
 
-static bool is_chart_type(const char *type) {
-    return !type || string_equal(type, "scxml") ||
-           string_equal(type, "http://www.w3.org/TR/scxml") ||
-           string_equal(type, "http://www.w3.org/TR/scxml/");
-}
-
 static void type_case(Scope *scope, const char *type, void *data) {
     Starting starting = *(const Starting *)data;
     const Invoke *invoke = starting.invocation->invoke;
     starting.typed_as_chart = type != NULL;
-    if (!is_chart_type(type))
+    if (type && !string_equal(type, SCXML_INVOKE_TYPE))
+        nonstandard_warn(scope, invoke->type->at,
+                         string_format("a platform need not know the <invoke> type '%s'", type),
+                         type_names_chart(type) ? "write " SCXML_INVOKE_TYPE : NULL);
+    if (type && !type_names_chart(type))
         chart_missing(scope, &starting, string_format("the service '%s'", type), false);
     else if (invoke->payload.content && !invoke->source)
         content_start(scope, &starting);
@@ -263,38 +284,12 @@ void invocation_cancel(Code *code, Invocation *invocation) {
         child_cancel(code, child);
 }
 
-/* An empty <finalize> copies the event's data back to the locations that were passed. lurch does
- * not follow that, and so makes them unknown. */
-static Procedure *finalize_build(const Invocation *invocation) {
-    Code body = {0};
-    const Invoke *invoke = invocation->invoke;
-    Context context = {.instance = invocation->parent,
-                       .kind = CONTEXT_FINALIZE,
-                       .state = invocation->state,
-                       .invocation = invocation};
-    Scope scope = chart_scope(&context, &body);
-    block_lower(&scope, invoke->finalize);
-    if (invoke->has_finalize && !invoke->finalize.count)
-        EACH (parameter, invoke->payload.parameters)
-            if (parameter.value->kind == NODE_NAME)
-                escape_slot(scope_find(&scope, parameter.value->name), true);
-    return model_add_procedure(pass.model, string_format("finalize %s", invocation->id), invoke->at,
-                               body);
-}
-
-static void finalize_call(Code *code, const Invocation *invocation) {
-    TABLE(Procedure *, procedures, ONE_PASS);
-    Code call = {0};
-    code_call(&call, MEMOIZED(procedures, KEY(invocation), finalize_build(invocation)));
-    code_when(code, state_is_active(invocation->parent, invocation->state), call);
-}
-
 void invocations_handle_external(Code *code, Instance *instance, Event *event) {
     bool from_child = event->sender && event->invoke_id;
     Invocations concerned = from_child ? instance->invocations : instance->forwarding;
     EACH (invocation, concerned) {
         if (from_child && string_equal(event->invoke_id, invocation->id))
-            finalize_call(code, invocation);
+            finalize_run(code, invocation, event);
         for (int i = 0; i < invocation->children.count && invocation->invoke->autoforward; i++) {
             Instance *child = invocation->children.items[i];
             Code forward = {0};

@@ -10,6 +10,7 @@
 #include "lower/events/delivery.h"
 #include "lower/events/done.h"
 #include "lower/events/queue.h"
+#include "lower/events/restart.h"
 #include "lower/semantics/binding.h"
 #include "lower/semantics/dispatch.h"
 #include "lower/semantics/entry.h"
@@ -51,6 +52,7 @@ static void microsteps_begin(Code *code, Instance *instance) {
 void macrostep_start(Code *code, Instance *instance) {
     code_set(code, event_variable(), 0);
     guesses_forget(code);
+    restart_mark_start(code, instance);
     code_call(code, binding_at_start(instance));
     entry_below(code, instance, instance->chart->root, (States){0});
     microsteps_begin(code, instance);

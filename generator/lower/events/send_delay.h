@@ -1,0 +1,10 @@
+/* The delay of a <send>. */
+#ifndef LOWER_EVENTS_SEND_DELAY_H
+#define LOWER_EVENTS_SEND_DELAY_H
+
+#include "data/scope.h"
+
+/* A snapshot of the delay, in the model's units. NULL gives 0. */
+Expr *delay_evaluate(Scope *scope, Node *delay);
+
+#endif

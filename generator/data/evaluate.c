@@ -3,6 +3,7 @@
 #include "data/approximation.h"
 #include "data/call.h"
 #include "data/condition.h"
+#include "data/conversion.h"
 #include "data/declaration.h"
 #include "data/escape.h"
 #include "data/field.h"
@@ -77,7 +78,8 @@ void evaluate_logged(const Scope *scope, Node *node) {
 Value evaluate_operator(const Scope *scope, Operator op, Value a, Value b, Location at) {
     Value result = identity_is_unsure(a.type, b.type)
                        ? value_unknown()
-                       : operation_binary(scope_language(scope), op, a, b);
+                       : operation_binary(scope_language(scope), op, operand_convert(op, a, b),
+                                          operand_convert(op, b, a));
     if (scope->use == USE_OUTPUT)
         return result;
     if (op >= OPERATOR_EQUAL && identity_is_blurred(a.type, b.type))

@@ -112,7 +112,7 @@ static bool has_punctuation(const char *text, const char *allowed) {
 /* What is wrong with the value, or NULL. */
 static const char *value_objection(const Element *element, const Attribute *attribute) {
     const char *name = attribute->name, *value = attribute->value;
-    bool is_chart = element_is(element, "scxml"), is_send = element_is(element, "send");
+    bool is_chart = element_is(element, "scxml");
     if (string_equal(name, "id") && (has_punctuation(value, "") || strchr("0123456789.-", *value)))
         return "is not an XML name";
     if (string_equal(name, "id") && element_is(element, "data") && *value == '_')
@@ -124,12 +124,6 @@ static const char *value_objection(const Element *element, const Attribute *attr
         return "is not 1.0";
     if (is_chart && string_equal(name, "datamodel") && !string_among(value, "null ecmascript"))
         return "is left to the platform";
-    if (string_equal(name, "type") && (is_send || element_is(element, "invoke")) &&
-        !string_equal(value, "scxml") && !string_starts(value, "http://www.w3.org/TR/scxml"))
-        return "is left to the platform";
-    if (is_send && string_equal(name, "target") && string_equal(value, "#_internal") &&
-        (element_attribute(element, "delay") || element_attribute(element, "delayexpr")))
-        return "allows no delay";
     return NULL;
 }
 

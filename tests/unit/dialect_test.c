@@ -188,7 +188,6 @@ static void test_departures_without_a_note(void) {
         {"<state><datamodel/><datamodel/></state>", "a second <datamodel>"},
         {"<state><onentry><log level='1'/></onentry></state>", "<log> has 'level'"},
         {"<state><onentry><x:beep/></onentry></state>", "a custom action"},
-        {"<state><invoke type='vxml'/></state>", "left to the platform"},
         {"<state><invoke><finalize><raise event='e'/></finalize></invoke></state>",
          "<raise> is inside <finalize>"},
     };

@@ -167,10 +167,11 @@ static void remark_warn(const Instance *instance, LurchRule rule, Remark remark,
                       .state = state_index(instance, state)});
 }
 
-/* One form may be remarked on by several of the reader's passes, and the first remark stands. */
+/* Several of the reader's passes may remark on one place. The last remark says how it was read. */
 static void departures_warn(const Instance *instance, Remarks departures, const char *lead,
                             Map *places) {
-    EACH (departure, departures) {
+    for (int i = departures.count - 1; i >= 0; i--) {
+        Remark departure = departures.items[i];
         Location at = departure.at;
         if (map_add(places, string_format("%p:%d:%d", (const void *)at.source, at.line, at.column)))
             remark_warn(instance, LURCH_NONSTANDARD,
@@ -188,7 +189,6 @@ static void forms_describe(const Instance *instance) {
     if (!pass.settings->standard)
         return;
     Map places = {0};
-    departures_warn(instance, chart->notes, "", &places);
     departures_warn(instance, chart->skipped, "lurch skips ", &places);
     departures_warn(instance, chart->departures, "", &places);
 }

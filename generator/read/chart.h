@@ -139,9 +139,9 @@ struct Chart {
     States states;           /* in document order, with the root and the histories */
     Transitions transitions; /* in document order */
     Map state_by_id;
-    Remarks notes;      /* departures from the standard that were accepted */
+    Remarks notes;      /* how forms that are not plain SCXML were read, each said once */
     Remarks skipped;    /* control flow that could not be read, such as a missing include */
-    Remarks departures; /* those that `notes` leaves out, as harmless or as repeats */
+    Remarks departures; /* each place at which an accepted form is not standard */
     Remarks syntax_errors;
     bool has_unread_control; /* some of what was skipped may lead to runs that lurch does not see */
 };

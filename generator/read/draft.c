@@ -40,6 +40,8 @@ static void state_rewrite(Reader *reader, Element *state, Element *parent) {
     if (vocabulary_among(initial->value, "true") && !element_attribute(parent, "initial")) {
         reader_note(reader, initial->at, "initial=\"true\" makes a state its parent's initial one");
         element_set(parent, "initial", id, initial->value_at);
+    } else {
+        reader_depart(reader, initial->at, "initial=\"%s\" is ignored", initial->value);
     }
     initial->name = "";
 }

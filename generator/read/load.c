@@ -77,6 +77,9 @@ static Chart *chart_read_root(Element *root, Remarks notes, const char *identity
     reader.chart->stem = path_stem(root->at.source->path);
     reader.chart->notes = notes;
     includes_expand(&reader, root);
+    /* The notes so far are on the forms of the files, such as their encodings. */
+    EACH (note, reader.chart->notes)
+        PUSH(reader.chart->departures, note);
     map_put(&charts_read, identity, chart_build(&reader, root));
     return reader.chart;
 }

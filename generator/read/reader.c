@@ -11,8 +11,7 @@ void reader_note(Reader *reader, Location at, const char *format, ...) {
     va_end(arguments);
     if (map_add(&reader->noted, text))
         PUSH(reader->chart->notes, (Remark){at, text});
-    else
-        PUSH(reader->chart->departures, (Remark){at, text});
+    PUSH(reader->chart->departures, (Remark){at, text});
 }
 
 void reader_depart(Reader *reader, Location at, const char *format, ...) {

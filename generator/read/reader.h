@@ -44,7 +44,7 @@ struct Reader {
     Map duplicates;  /* the list of states for each id that is repeated */
 };
 
-/* Adds to Chart.notes, or to Chart.departures if the same text is already there. */
+/* Adds to Chart.departures, and to Chart.notes unless the same text is already there. */
 void reader_note(Reader *reader, Location at, const char *format, ...) PRINTF_LIKE(3);
 /* Adds to Chart.departures. */
 void reader_depart(Reader *reader, Location at, const char *format, ...) PRINTF_LIKE(3);

@@ -127,9 +127,12 @@ static void transition_build(Builder *builder, const Element *element, State *so
 }
 
 static void unknown_skip(Reader *reader, const Element *element, const Element *parent) {
-    if (element_is_annotation(element))
-        return;
     const char *name = element_name(element);
+    if (element_is_annotation(element)) {
+        if (namespace_is_scxml(element->space))
+            reader_depart(reader, element->at, "<%s> is not an element of SCXML", name);
+        return;
+    }
     bool foreign = element->standard || element->prefix;
     const char *hint = foreign ? "" : spelling_hint(name, vocabulary_elements());
     bool may_hold_states = !element->standard && (*hint || element_holds_control(element));

@@ -83,7 +83,10 @@ static const Source *source_read(Reader *reader, const Attribute *src) {
     Reference reference = reader_resolve(reader, src);
     if (reference.path)
         return xml_load(reference.path, &reader->chart->notes);
-    reader_note(reader, src->value_at, "'%s' is not read: %s", src->value, reference.why_not);
+    /* The form itself is standard, so this is no departure. */
+    const char *note = string_format("'%s' is not read: %s", src->value, reference.why_not);
+    if (map_add(&reader->noted, note))
+        PUSH(reader->chart->notes, (Remark){src->value_at, note});
     return NULL;
 }
 

@@ -241,40 +241,40 @@ static void transitions_leave_unproved(void) {
                 PUSH(pass.model->unproved_transitions, transition_index(instance, transition));
 }
 
-static void gap_report(const Input *input, const Field *field, const char *gap) {
-    const char *line = input_setting_spell(input, true);
+/* Lists the input as guessed. Like the next one, it returns true. */
+static bool gap_report(const Input *input, const Field *field, const char *gap) {
     pass_guessed(field->at.source ? field->at : input->event->at,
-                 string_format("%s of '%s': %s; to rule that out, %s: %s", field->path,
+                 string_format("%s of '%s': %s; for an exact input, %s: %s", field->path,
                                input->event->name, gap,
-                               input->setting ? "change its line to" : "add", line));
+                               input->setting ? "change its line to" : "add",
+                               input_setting_spell(input, true)));
+    return true;
 }
 
-static const char *oddity_describe(Oddity oddity) {
-    return string_format("it may be %s, which is not tried",
-                         is_missing(oddity) ? "missing" : specimen_show(oddity.value));
+static bool oddity_report(const Input *input, Oddity oddity) {
+    const char *value = is_missing(oddity) ? "missing" : specimen_show(oddity.value);
+    return gap_report(input, oddity.field,
+                      string_format("it may be %s, which is not tried", value));
 }
 
-/* Reports the first way in which the input is not exact, and says whether there is one. */
+/* Reports the most telling way in which the input is not exact, and says whether there is one. */
 static bool input_report(const Input *input, Fields fields, Oddities oddities) {
     EACH (field, fields)
         if (field->sampled && !field->opaque) {
             pass.model->sampled = true;
-            gap_report(input, field,
-                       field->is_name
-                           ? "only one name is tried, and others may act otherwise"
-                           : "only sample values are tried, and others may act otherwise");
-            return true;
+            return gap_report(input, field,
+                              field->is_name ? "only one name stands for its descriptor"
+                                             : "only sample values are tried");
         }
-    if (oddities.count) {
-        Oddity shown = oddities.items[oddities.count - 1];
-        EACH (oddity, oddities)
-            if (!oddity.field->object) {
-                shown = oddity;
-                break;
-            }
-        gap_report(input, shown.field, oddity_describe(shown));
-    }
-    return oddities.count > 0;
+    EACH (oddity, oddities)
+        if (!oddity.field->object)
+            return oddity_report(input, oddity);
+    if (oddities.count)
+        return oddity_report(input, oddities.items[0]);
+    EACH (field, fields)
+        if (field->stored && !field->opaque && !field->is_name)
+            return gap_report(input, field, "it is stored, so its samples count as guesses");
+    return false;
 }
 
 static double payloads_count(const Field *field) {

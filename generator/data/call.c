@@ -334,8 +334,6 @@ static Value unknown_method_call(const Scope *scope, const Node *call, Value sel
 
 static Value method_call(Scope *scope, Node *call) {
     Node *member = call->a;
-    if (name_is_volatile(scope, member))
-        guesses_forget_calls(scope);
     const Value *parts = evaluate_two(scope, member->a, member->b).items;
     Value self = parts[0], result;
     Constant key = {0};
@@ -384,6 +382,8 @@ static bool is_mutator(const Node *callee) {
 }
 
 Value call_evaluate(Scope *scope, Node *call) {
+    if (name_is_volatile(scope, call->a))
+        guesses_forget_calls(scope);
     Value result = call_dispatch(scope, call);
     if (result.type.unknown && is_mutator(call->a) && scope->use != USE_SETTING)
         guesses_forget(scope->code);

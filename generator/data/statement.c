@@ -10,10 +10,12 @@
 #include "data/pass.h"
 #include "data/random.h"
 
-enum { MOST_ITERATIONS = 100000 };
+enum { MOST_ITERATIONS = 100000, MOST_REDRAWS = 2 };
 
 void statement_skip(const Scope *scope, const Node *opaque) {
     name_escape_mentions(scope, opaque, true);
+    if (name_is_volatile(scope, opaque))
+        guesses_forget_calls(scope);
     pass_skipped(opaque->at, opaque->text);
     scope_act_on_host(scope);
 }
@@ -51,12 +53,20 @@ static void chance_search(Stmt *stmt, void *found) {
     *(bool *)found |= stmt->kind == STMT_CHOOSE && pass.model->choices.items[stmt->number].chance;
 }
 
-/* Whether a loop draws random numbers and counts nothing, as one that tries until it is lucky. */
-static bool loop_tries_its_luck(Node *node, Code body) {
-    bool draws = false;
-    if (!node->c && !node_contains(node, NODE_UPDATE))
-        code_walk(body, chance_search, &draws);
-    return draws;
+/* Whether the loop's body is only `x = ...`, with no x on the right. */
+static bool loop_only_assigns(const Node *loop) {
+    const Node *body = loop->b;
+    if (body->kind == NODE_BLOCK && body->items.count == 1)
+        body = body->items.items[0];
+    return body->kind == NODE_ASSIGN && body->op == OPERATOR_NONE && body->a->kind == NODE_NAME &&
+           !node_contains_named(body->b, NODE_NAME, body->a->name);
+}
+
+/* A flag for pass_learn: the loop draws a random number again until it likes it. Any lap can give
+ * every outcome, so it is cut short. */
+static bool *loop_redraws(const Scope *scope, const Node *loop) {
+    TABLE(bool, redrawing, UNTIL_RESTART);
+    return RECORD(redrawing, KEY(loop, scope->datamodel));
 }
 
 /* A flag for pass_learn: a guess or chance decides when the loop ends. */
@@ -97,18 +107,29 @@ static void loop_skip(Scope *scope, Node *node) {
     }
 }
 
+/* A loop that draws random numbers and counts nothing has outcomes without end. */
+static void loop_note_chance(const Scope *scope, Node *loop, Code body) {
+    bool draws = false;
+    if (!loop->c && !node_contains(loop, NODE_UPDATE))
+        code_walk(body, chance_search, &draws);
+    if (draws)
+        pass_learn(loop_only_assigns(loop) ? loop_redraws(scope, loop)
+                                           : loop_is_guessed(scope, loop));
+}
+
 static void loop_lower(Scope *scope, Node *node) {
     if (*loop_is_guessed(scope, node)) {
         loop_skip(scope, node);
         return;
     }
-    Variable *iterations = pass_variable("laps", ROLE_SCRATCH, 0, MOST_ITERATIONS);
+    int most = *loop_redraws(scope, node) ? MOST_REDRAWS : MOST_ITERATIONS;
+    Variable *iterations = pass_variable("laps", ROLE_SCRATCH, 0, most);
     Stmt *loop = stmt_open(STMT_LOOP), *iteration = stmt_open(STMT_BLOCK);
     loop->may_run_long = true;
     Scope rest = scope_loop(scope, loop);
     code_set(scope->code, iterations, 0);
-    code_fault_when(rest.code, expr_is(expr_variable(iterations), MOST_ITERATIONS),
-                    pass_cut(node->at, string_format("a loop runs past %d laps", MOST_ITERATIONS)));
+    code_fault_when(rest.code, expr_is(expr_variable(iterations), most),
+                    pass_cut(node->at, string_format("a loop runs past %d laps", most)));
     code_assign(rest.code, iterations, expr_plus(expr_variable(iterations), 1));
     if (!node->postfix)
         rest = loop_test(&rest, node, loop);
@@ -116,8 +137,7 @@ static void loop_lower(Scope *scope, Node *node) {
     body.break_to = loop;
     body.continue_to = iteration;
     statement_lower(&body, node->b);
-    if (loop_tries_its_luck(node, iteration->body))
-        pass_learn(loop_is_guessed(scope, node));
+    loop_note_chance(scope, node, iteration->body);
     code_close(rest.code, iteration);
     if (node->c)
         evaluate(&rest, node->c);

@@ -289,13 +289,8 @@ put_flag(`doubtful')put_flag(`sampled')put_flag(`unobserved_feeds_back')m4_dnl
 m4_ifelse(the_most_payloads, `0', `', `    .most_payloads = the_most_payloads,
 ')m4_dnl
     .step_cost = the_step_cost,
-    .start = model_start,
-    .step = model_take,
-    .microstep = model_microstep,
-    .stable = model_stable,
-    .restore = model_restore,
-    .deadline = model_deadline,
-    .holds = model_holds,
+    .start = model_start, .step = model_take, .microstep = model_microstep, .stable = model_stable,
+    .restore = model_restore, .deadline = model_deadline, .holds = model_holds,
 m4_ifelse(the_ignoring_count, `0', `', `    .ignoring = model_ignoring,
 ')m4_dnl
     .finished = the_finished,

@@ -143,7 +143,7 @@ typedef struct {
     LIST(Move) moves;
     Code start, microstep;
     Expr *stable;
-    Expr *admits;   /* an input may arrive: nothing is queued, or it may overtake what is */
+    Expr *admits;   /* what every input needs beside its guard, such as room for one more race */
     Expr *finished; /* every chart has ended */
     Expr *deadline; /* the time to the next timer, or -1 */
     Clock clock;

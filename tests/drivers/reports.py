@@ -136,7 +136,7 @@ def test_html_needs_no_graphviz(directory: Path) -> None:
         lurch(*arguments, directory=directory, LURCH_DOT=program).expect_status(0)
         page = Page(directory / "run.html")
         expect_equal((page.count("tr", "step"), page.count("li", "atomic")), (5, 6), "the parts")
-        for words in (excuse, "1 error found", "Every reachable state", "all queues are empty"):
+        for words in (excuse, "1 error found", "Every reachable state", "can overtake queued"):
             expect(words in page.text, f"the page lacks {words!r}")
 
 

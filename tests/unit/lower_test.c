@@ -125,9 +125,8 @@ static void test_eventless_then_internal_then_external(void) {
     ASSERT_TEXT(
         run_step(run, "go", ""),
         "took go, fired a, entered b, fired b, entered c, took one, fired c, took two, fired c");
-    CU_ASSERT(run_evaluate(run, model->admits) == 0);
     ASSERT_TEXT(run_step(run, "@take chart", ""), "took sent, fired c");
-    CU_ASSERT(run_evaluate(run, model->admits) == 1);
+    ASSERT_TEXT(run_step(run, "@take chart", ""), "disabled");
 }
 
 static void test_each_queued_event_keeps_its_own_payload(void) {
@@ -176,11 +175,11 @@ static void test_a_wait_stops_short_and_a_cancel_takes_only_its_timer(void) {
                    "<transition event='stop'><cancel sendid='a'/></transition></state>",
                    "");
     Run *run = run_start(model);
-    run_step(run, "@wait", "1");
-    CU_ASSERT(run_evaluate(run, model->deadline) == 100);
+    run_step(run, "@wait", "10");
+    CU_ASSERT(run_evaluate(run, model->deadline) == 25);
     ASSERT_TEXT(run_step(run, "@wait", ""), "disabled");
     run_step(run, "stop", "");
-    CU_ASSERT(run_evaluate(run, model->deadline) == 300);
+    CU_ASSERT(run_evaluate(run, model->deadline) == 225);
 }
 
 static void test_arming_a_pending_timer_is_a_fault(void) {

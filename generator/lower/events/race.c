@@ -1,6 +1,7 @@
 #include "lower/events/race.h"
 
 #include "data/pass.h"
+#include "lower/structure/instance.h"
 
 void race_mark(Code *code, const char *what) {
     TABLE(int, choices, ONE_PASS);
@@ -20,21 +21,15 @@ Expr *race_is_allowed(void) {
                        expr_integer(settings_races(pass.settings)));
 }
 
-/* A search keeps within the count by its guards. Only a replay can meet the cut. */
-static Procedure *overtaking_build(const char *what) {
+/* A search keeps within the count by its guards, but a replay takes whatever input it is given. */
+void race_overtake(Code *code, const char *what) {
     Variable *count = count_variable();
-    Code body = {0};
     const char *excess = string_format("the trace has more races in a row than `races %d` allows",
                                        settings_races(pass.settings));
-    code_fault_when(&body, expr_not(race_is_allowed()), pass_cut((Location){0}, excess));
-    code_assign(&body, count, expr_within(expr_plus(expr_variable(count), 1), 0, count->high));
-    race_mark(&body, what);
-    return model_add_procedure(pass.model, "race", (Location){0}, body);
-}
-
-void race_overtake(Code *code, const char *what) {
-    TABLE(Procedure *, procedures, ONE_PASS);
-    code_call(code, MEMOIZED(procedures, TEXT_KEY(what, NULL), overtaking_build(what)));
+    if (charts.trace)
+        code_fault_when(code, expr_not(race_is_allowed()), pass_cut((Location){0}, excess));
+    code_assign(code, count, expr_within(expr_plus(expr_variable(count), 1), 0, count->high));
+    race_mark(code, what);
 }
 
 void race_count_clear(Code *code, Expr *calm) {

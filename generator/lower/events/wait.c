@@ -86,9 +86,11 @@ void waits_lower(Expr *quiet, bool for_inputs) {
     pass.model->deadline = expr_select(queue_is_empty(queue), expr_integer(-1), left);
     if (for_inputs)
         short_wait_add(quiet, left);
-    Code code = {0};
-    time_pass(&code, wait_choose(&code, left));
-    wait_add(LURCH_MOVE_PASS, "@pass", expr_integer(0), code);
+    if (charts.trace) {
+        Code code = {0};
+        time_pass(&code, wait_choose(&code, left));
+        wait_add(LURCH_MOVE_PASS, "@pass", expr_integer(0), code);
+    }
     if (for_inputs && !pass.settings->tick && !delays_are_spread() &&
         delays()->divisor % divisor_parts())
         delays_refine();

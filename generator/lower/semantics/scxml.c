@@ -36,6 +36,12 @@ static Expr *can_take(Instance *instance) {
     return expr_or(is_starting(instance), expr_not(queue_is_empty(queue_external(instance))));
 }
 
+static bool ends_unstable(Code code) {
+    const Stmt *last = code.last;
+    return last && last->kind == STMT_ASSIGN && last->variable == chart_unstable()->variable &&
+           last->value->low > 0;
+}
+
 /* Ends a move or a microstep. */
 static void races_end(Code *code, Traffic traffic) {
     TABLE(Procedure *, shared, ONE_PASS);
@@ -45,7 +51,8 @@ static void races_end(Code *code, Traffic traffic) {
         race_count_clear(&body, expr_and(pass.model->stable, traffic.calm));
         *procedure = model_add_procedure(pass.model, "end races", (Location){0}, body);
     }
-    code_call(code, *procedure);
+    if (!ends_unstable(*code))
+        code_call(code, *procedure);
 }
 
 /* Marks and counts a race, unless the condition holds. */
@@ -90,7 +97,7 @@ static void input_broadcast(Code *code, const Input *input) {
     }
 }
 
-static void input_move_add(Input *input, Traffic traffic) {
+static void input_move_add(Input *input, Traffic traffic, Expr *in_time) {
     Event *event = input->event;
     Instance *instance = event->recipient;
     Code body = {0}, take = {0};
@@ -106,16 +113,17 @@ static void input_move_add(Input *input, Traffic traffic) {
     code_when(&body, expr_and(instance_is_alive(instance), started), take);
     races_end(&body, traffic);
     Expr *guard = expr_and(input_is_noticed(input), arrival_is_possible(input));
-    pass_move((Move){.kind = LURCH_MOVE_INPUT,
-                     .outside = true,
-                     .replay_only = input->line != NULL,
-                     .machine = instance->number,
-                     .event = event->number,
-                     .line = input_line(input),
-                     .payload_end = payload_end,
-                     .at = event->at,
-                     .guard = input->line ? expr_integer(0) : expr_and(guard, started),
-                     .body = body});
+    pass_move(
+        (Move){.kind = LURCH_MOVE_INPUT,
+               .outside = true,
+               .replay_only = input->line != NULL,
+               .machine = instance->number,
+               .event = event->number,
+               .line = input_line(input),
+               .payload_end = payload_end,
+               .at = event->at,
+               .guard = input->line ? expr_integer(0) : expr_and(expr_and(guard, started), in_time),
+               .body = body});
 }
 
 /* The move by which the chart takes a queued event, or starts after being invoked. */
@@ -330,9 +338,12 @@ void scxml_lower(void) {
     if (model->microstep.first)
         races_end(&model->microstep, traffic);
     model->races = settings_races(pass.settings);
-    model->admits = traffic.overtaking ? race_is_allowed() : traffic.calm;
+    /* With no queue, this seldom changes, and is cheapest as a part of each guard. */
+    Expr *admits = traffic.overtaking ? race_is_allowed() : traffic.calm;
+    bool has_queues = !expr_always(traffic.quiet, 1);
+    model->admits = has_queues ? admits : expr_integer(1);
     EACH (input, inputs) {
-        input_move_add(input, traffic);
+        input_move_add(input, traffic, has_queues ? expr_integer(1) : admits);
         any_input |= !input->line;
     }
     model->finished = expr_integer(1);

@@ -3,6 +3,7 @@
 #include "analyse/typos.h"
 #include "data/declaration.h"
 #include "data/guess.h"
+#include "data/name.h"
 #include "data/object.h"
 #include "data/pass.h"
 #include "data/throwing.h"
@@ -85,9 +86,11 @@ void datamodel_declare_all(Datamodel *datamodel) {
                 PUSH(datamodel->usually_true, data.name);
         }
     EACH (declared, datamodel->uses.declared)
-        datamodel_declare(datamodel, declared.text, declared.at);
+        if (!name_is_system(declared.text))
+            datamodel_declare(datamodel, declared.text, declared.at);
     EACH (each, datamodel->uses.declarations)
-        datamodel_find(datamodel, each->name)->declarations |= 1U << each->declared;
+        if (!name_is_system(each->name))
+            datamodel_find(datamodel, each->name)->declarations |= 1U << each->declared;
     datamodel->creates_variables = any_is_created(datamodel, datamodel->uses.locations) ||
                                    any_is_created(datamodel, datamodel->uses.implied);
     EACH (implied, datamodel->uses.implied)

@@ -204,6 +204,8 @@ static void declaration_lower(Scope *scope, Node *node) {
     Slot *slot = scope_find(scope, node->name);
     if (node->a && slot)
         scope_store(scope, slot, NULL, random_evaluate_for(scope, slot, node->a), node->at);
+    else if (node->a && name_is_system(node->name))
+        name_store_undeclared(scope, node);
 }
 
 /* Some code generators write a call of the host as a bare name, without parentheses. */

@@ -94,6 +94,14 @@ Expr *queue_entry(Queue *queue, Expr *index) {
     return expr_element(queue->entries, in_bounds(queue, index));
 }
 
+Expr *queue_holds(Queue *queue, const Event *event) {
+    Exprs tests = {0};
+    EACH (admitted, queue->events)
+        for (int i = 0; admitted == event && i < queue->capacity; i++)
+            PUSH(tests, expr_is(queue_entry(queue, expr_integer(i)), event->number));
+    return expr_any(tests);
+}
+
 void queue_admit(Queue *queue, Event *event) {
     events_learn(&queue->events, event);
     queue_fit(queue, queue->capacity);

@@ -27,6 +27,8 @@ Queue *queue_of_timers(void);
 Expr *queue_length(Queue *queue);
 Expr *queue_is_empty(Queue *queue);
 Expr *queue_entry(Queue *queue, Expr *index);
+/* Whether some entry is this event. */
+Expr *queue_holds(Queue *queue, const Event *event);
 
 /* Notes that the queue may hold the event. */
 void queue_admit(Queue *queue, Event *event);

@@ -9,8 +9,10 @@
 #include "data/pass.h"
 #include "data/scope.h"
 #include "lower/events/delivery.h"
+#include "lower/events/queue.h"
 #include "lower/events/restart.h"
 #include "lower/events/send_delay.h"
+#include "lower/events/system_variable.h"
 #include "lower/events/timer.h"
 #include "lower/structure/configuration.h"
 #include "lower/structure/descriptor.h"
@@ -134,6 +136,28 @@ static Event *event_make(const Scope *scope, const Sending *sending, const char 
     return event_find(event, delayed || sending->id || internal ? sending->action : NULL);
 }
 
+/* A <send> with an idlocation gets a new id each time that it runs, but lurch has only one for it.
+ * So if the chart reads that id from an event, the path is cut where an older event has it too. */
+static void old_id_check(const Scope *scope, const Sending *sending, const Event *event) {
+    if (!sending->action->send.id_location || !event_field_is_read(event, "sendid"))
+        return;
+    Queue *queue = event->type == EVENT_INTERNAL ? queue_internal(event->recipient)
+                                                 : queue_external(event->recipient);
+    code_fault_when(
+        scope->code, queue_holds(queue, event),
+        pass_cut(sending->action->at,
+                 "a <send> with an idlocation runs again while its old event is queued"));
+}
+
+/* A delayed event whose recipient has ended is lost, where a platform may raise an error. */
+static void loss_note(const Event *event) {
+    Instance *sender = event->sender, *recipient = event->recipient;
+    if (recipient != sender && !event->invoke_id && !expr_always(instance_is_alive(recipient), 1) &&
+        chart_awaits(sender->chart, "error.communication"))
+        pass_skipped(event->at, string_format("error.communication if '%s' ends during the delay",
+                                              recipient->name));
+}
+
 static void event_post(Scope *scope, const Sending *sending, const char *name,
                        Instance *recipient) {
     Instance *sender = scope->context->instance;
@@ -143,6 +167,7 @@ static void event_post(Scope *scope, const Sending *sending, const char *name,
         Scope branch = scope_branch(scope, &now, at_once);
         Event *event = event_make(scope, sending, name, recipient, false);
         delivery_note(scope->context, event);
+        old_id_check(&branch, sending, event);
         if (event->type == EVENT_INTERNAL)
             deliver_internally(&branch, event, sending->row);
         else
@@ -154,6 +179,8 @@ static void event_post(Scope *scope, const Sending *sending, const char *name,
         Scope branch = scope_branch(scope, &later, expr_not(at_once));
         Event *event = event_make(scope, sending, name, recipient, true);
         delivery_note(scope->context, event);
+        old_id_check(&branch, sending, event);
+        loss_note(event);
         timer_arm(&branch, sending->action, event, sending->row, sending->delay);
     }
     code_if(scope->code, at_once, now, later);
@@ -170,6 +197,16 @@ static bool is_for_listeners(const Instance *instance, const char *name) {
     return !pass.settings->closed;
 }
 
+/* A delayed event can also go to a child that starts at the end of this macrostep. */
+static Expr *is_reachable(const Sending *sending, const Instance *sender, Instance *recipient) {
+    const Invocation *invocation = recipient->invoked_by;
+    Expr *alive = instance_is_alive(recipient);
+    if (!invocation || invocation->parent != sender || invocation->children.count > 1)
+        return alive;
+    return expr_or(alive, expr_and(expr_not(expr_is(sending->delay, 0)),
+                                   expr_is(expr_variable(invocation->status), INVOCATION_PENDING)));
+}
+
 /* Sends to the first of the route's recipients that is alive. If none is, that is
  * error.communication. */
 static void chart_send(Scope *scope, const Sending *sending, const char *name) {
@@ -178,8 +215,9 @@ static void chart_send(Scope *scope, const Sending *sending, const char *name) {
     Scope rest = scope_branch(scope, &sent->body, expr_integer(1));
     EACH (recipient, sending->route.recipients) {
         bool to_parent = sender->invoked_by && sender->invoked_by->parent == recipient;
-        Expr *reachable =
-            recipient == sender || to_parent ? expr_integer(1) : instance_is_alive(recipient);
+        Expr *reachable = recipient == sender || to_parent
+                              ? expr_integer(1)
+                              : is_reachable(sending, sender, recipient);
         Code code = {0};
         Scope branch = scope_branch(scope, &code, reachable);
         if (to_parent)
@@ -326,11 +364,11 @@ static void attributes_evaluate(Scope *scope, Sending *sending) {
     sending->type = attribute_evaluate(scope, send->type);
     sending->target = attribute_evaluate(scope, send->target);
     if (is_plainly_for_host(scope->context->instance, send)) {
-        Node *attributes[] = {send->event, send->delay};
         rest.use = USE_OUTPUT;
-        for (int i = 0; i < COUNT_OF(attributes); i++)
-            if (attributes[i])
-                evaluate(&rest, attributes[i]);
+        if (send->event)
+            evaluate(&rest, send->event);
+        if (send->delay)
+            delay_check(&rest, send->delay);
         payload_evaluate(&rest, &send->payload);
         return;
     }

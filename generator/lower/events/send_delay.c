@@ -49,21 +49,31 @@ static void invalid_throw(const Scope *scope, const Node *delay, Expr *invalid) 
                      string_format("the delay %s is no duration", delay->text));
 }
 
-/* A delay that is one of the constants, at the index `which`. */
-static Expr *delay_listed(Scope *scope, const Node *delay, Constants constants, Expr *which) {
-    Lookup units = {0}, invalid = {0};
+typedef LIST(double) Durations;
+
+/* For a delay that is one of the constants, at the index `which`: raises the error where that is no
+ * duration, and returns the milliseconds of each. */
+static Durations durations_parse(const Scope *scope, const Node *delay, Constants constants,
+                                 Expr *which) {
+    Durations durations = {0};
+    Lookup invalid = {0};
     EACH (constant, constants) {
         double milliseconds = 0;
-        bool valid = constant.kind == CONSTANT_STRING && !*constant.string;
-        if (constant.kind == CONSTANT_NUMBER && constant.number <= 0)
-            valid = true;
-        else if (!valid)
-            valid = delay_parse(scope, delay, constant_to_string(constant), &milliseconds);
-        PUSH(units,
-             (LookupRow){constant_at, expr_integer(delay_in_units(valid ? milliseconds : 0))});
+        bool valid = (constant.kind == CONSTANT_STRING && !*constant.string) ||
+                     (constant.kind == CONSTANT_NUMBER && constant.number <= 0) ||
+                     delay_parse(scope, delay, constant_to_string(constant), &milliseconds);
+        PUSH(durations, valid ? milliseconds : 0);
         PUSH(invalid, (LookupRow){constant_at, expr_integer(!valid)});
     }
     invalid_throw(scope, delay, lookup_expr(pass.model, which, invalid));
+    return durations;
+}
+
+static Expr *delay_listed(const Scope *scope, const Node *delay, Constants constants, Expr *which) {
+    Durations durations = durations_parse(scope, delay, constants, which);
+    Lookup units = {0};
+    EACH (duration, durations)
+        PUSH(units, (LookupRow){duration_at, expr_integer(delay_in_units(duration))});
     return lookup_expr(pass.model, which, units);
 }
 
@@ -120,4 +130,12 @@ static Expr *delay_compute(Scope *scope, Node *delay) {
 Expr *delay_evaluate(Scope *scope, Node *delay) {
     return delay ? value_snapshot(scope->code, value_number(delay_compute(scope, delay))).number
                  : expr_integer(0);
+}
+
+void delay_check(Scope *scope, Node *delay) {
+    Value value = evaluate(scope, delay);
+    Constants constants;
+    Expr *which;
+    if (!value_from_payload(value) && value_enumerate(value, &constants, &which))
+        durations_parse(scope, delay, constants, which);
 }

@@ -6,5 +6,7 @@
 
 /* A snapshot of the delay, in the model's units. NULL gives 0. */
 Expr *delay_evaluate(Scope *scope, Node *delay);
+/* Lowers only its errors and side effects, for a <send> to the host. */
+void delay_check(Scope *scope, Node *delay);
 
 #endif

@@ -118,8 +118,8 @@ static void leftovers_check(const Scope *scope, const Invocation *invocation) {
                                   ? run_told_by(invocation->invoke, event)
                                   : NULL;
         reason = reason ? reason : told_by;
-        for (int i = 0; told_by && i < queue->capacity; i++)
-            PUSH(tests, expr_is(queue_entry(queue, expr_integer(i)), event->number));
+        if (told_by)
+            PUSH(tests, queue_holds(queue, event));
     }
     if (!reason)
         return;

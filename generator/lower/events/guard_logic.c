@@ -5,6 +5,7 @@
 #include "lower/events/guard_logic.h"
 
 #include "base/text.h"
+#include "data/table.h"
 
 #include <string.h>
 
@@ -24,7 +25,10 @@ const char *node_path(const Node *node) {
         return node->name;
     const char *owner =
         node->kind == NODE_MEMBER && node->b->kind == NODE_CONSTANT ? node_path(node->a) : NULL;
-    return owner ? string_format("%s.%s", owner, constant_to_string(node->b->constant)) : NULL;
+    TABLE(const char *, paths, ONE_PASS);
+    return owner ? MEMOIZED(paths, KEY(node),
+                            string_format("%s.%s", owner, constant_to_string(node->b->constant)))
+                 : NULL;
 }
 
 static bool constant_read(const Node *node, Constant *constant) {

@@ -98,13 +98,25 @@ static Readers *readers_of(const Input *input) {
     return RECORD(readers, KEY(input));
 }
 
+static int *times_read(const Input *input, Context context) {
+    TABLE(int, times, ONE_PASS);
+    Key key = {.of = {input, context.instance, context.state, context.transition},
+               .number = context.kind};
+    return RECORD(times, key);
+}
+
 void input_note_reader(const Input *input, const Context *context) {
-    TABLE(int, times_noted, ONE_PASS);
-    Key key = {.of = {input, context->instance, context->state, context->transition},
-               .number = context->kind};
     Readers *readers = readers_of(input);
-    if ((*RECORD(times_noted, key))++ == 0)
+    if ((*times_read(input, *context))++ == 0)
         PUSH(*readers, *context);
+}
+
+bool input_guard_reads(const Input *input, Instance *instance, const Transition *transition) {
+    Context guard = {.instance = instance,
+                     .kind = CONTEXT_GUARD,
+                     .state = transition->source,
+                     .transition = transition};
+    return *times_read(input, guard) > 0;
 }
 
 Readers input_readers(const Input *input) {

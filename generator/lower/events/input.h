@@ -38,6 +38,7 @@ void input_infer_from_use(Input *input, Slot *name);
 typedef LIST(Context) Readers;
 void input_note_reader(const Input *input, const Context *context);
 Readers input_readers(const Input *input);
+bool input_guard_reads(const Input *input, Instance *instance, const Transition *transition);
 
 /* Its name in reports and settings, with its chart's in front where that is needed. */
 const char *input_name(const Input *input);

@@ -100,11 +100,10 @@ static bool is_guard_on_event(Context reader) {
     return reader.kind == CONTEXT_GUARD && reader.transition && reader.transition->events.count;
 }
 
-static bool guard_reads(Readers readers, const Transition *transition) {
-    EACH (reader, readers)
-        if (is_guard_on_event(reader) && reader.transition == transition)
-            return true;
-    return false;
+/* Whether the reader is a guard on the event that reads it, or the actions behind one. */
+static bool is_guarded(const Input *input, Context reader) {
+    return reader.transition && reader.transition->events.count &&
+           input_guard_reads(input, reader.instance, reader.transition);
 }
 
 /* Whether only guards see the value, and it fails them all without an error, as some sample does.
@@ -115,7 +114,7 @@ static bool acts_as_a_sample(const Input *input, Oddity oddity) {
     Transitions guarded = {0};
     const Instance *instance = input->event->recipient;
     EACH (reader, readers) {
-        if (reader.instance != instance || !guard_reads(readers, reader.transition))
+        if (reader.instance != instance || !is_guarded(input, reader))
             return false;
         if (!is_guard_on_event(reader))
             continue;
@@ -146,7 +145,7 @@ static bool failure_is_tried(const Input *input, Context reader) {
                 beside = descriptor_transitions_beside(descriptor_find(chart, input->event->name),
                                                        reader.transition->source);
     EACH (transition, beside)
-        if (guard_reads(input_readers(input), transition))
+        if (input_guard_reads(input, reader.instance, transition))
             PUSH(reading, transition);
     return (reading.count == beside.count && charts.instances.count == 1) ||
            guards_can_all_fail(chart, reading, samples_suppose(input));
@@ -209,12 +208,13 @@ static bool is_harmless(const Input *input, Oddity oddity) {
         if (throws && chart_awaits(chart, "error.execution"))
             return false;
         if (is_guard_on_event(reader)) {
+            TABLE(bool, tried, ONE_PASS);
             guarded = true;
             if (guard_may_hold(chart, reader.transition, supposed) ||
-                !failure_is_tried(input, reader))
+                !MEMOIZED(tried, KEY(input, reader.instance, reader.state),
+                          failure_is_tried(input, reader)))
                 return false;
-        } else if (!guard_reads(readers, reader.transition) &&
-                   !reader_only_copies(reader, &copied)) {
+        } else if (!is_guarded(input, reader) && !reader_only_copies(reader, &copied)) {
             return false;
         }
     }
@@ -225,10 +225,11 @@ static bool is_harmless(const Input *input, Oddity oddity) {
  * then only seems to be stuck. */
 static bool opens_a_guard(const Input *input, Oddity oddity) {
     Readers readers = input_readers(input);
+    Suppositions odd = oddity_suppose(oddity), samples = samples_suppose(input);
     EACH (reader, readers)
         if (is_guard_on_event(reader) &&
-            guard_may_hold(reader.instance->chart, reader.transition, oddity_suppose(oddity)) &&
-            !guard_may_hold(reader.instance->chart, reader.transition, samples_suppose(input)))
+            guard_may_hold(reader.instance->chart, reader.transition, odd) &&
+            !guard_may_hold(reader.instance->chart, reader.transition, samples))
             return true;
     return false;
 }
@@ -307,7 +308,7 @@ void inputs_describe(void) {
                                        input->event->name, input->named_by->event->name,
                                        input_setting_spell(input, true)));
         EACH (oddity, oddities) {
-            harmless = harmless && is_harmless(input, oddity);
+            harmless = harmless && !model->sampled && is_harmless(input, oddity);
             if (opens_a_guard(input, oddity))
                 arrival_mark_guessed(oddity.field);
         }

@@ -20,7 +20,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_STEPS = 6, MOST_INTEGERS = 1 << 16, MOST_THRESHOLDS = 64, SAMPLES = 8 };
+enum {
+    MOST_STEPS = 6,
+    MOST_INTEGERS = 1 << 16,
+    MOST_LABELS = 100,
+    MOST_THRESHOLDS = 64,
+    SAMPLES = 8
+};
 
 typedef LIST(double) Reals;
 
@@ -221,6 +227,10 @@ static Value draw_round(Scope *scope, const Node *node, Node *draw, const char *
     if (count->low > MOST_INTEGERS)
         return function_of(rounding, interval_sample(scope, draw, interval), NULL);
     Choice choice = {.offset = expr_is_constant(low) ? low->low : 0};
+    /* With labels, a replay refuses a number that is out of range. */
+    if (expr_is_constant(low) && count->high <= MOST_LABELS)
+        for (int i = 0; i < count->high; i++)
+            PUSH(choice.labels, number_to_string((double)(low->low + i)));
     Expr *chosen = choose(scope, node, choice, expr_within(count, 1, count->high));
     Value result =
         value_number(expr_within(expr_binary(EXPR_ADD, low, chosen), low->low, high->high));

@@ -139,8 +139,7 @@ void member_store_unknown(const Scope *scope, Value value, const Node *node) {
 
 static bool handles_execution_errors(const Chart *chart) {
     EACH (transition, chart->transitions)
-        if (transition_matches(transition, "error.execution") &&
-            !names_contain(transition->events, "*"))
+        if (names_contain(transition->events, "error.execution"))
             return true;
     return false;
 }

@@ -13,7 +13,8 @@ UNIT_LIBRARIES = $(shell pkg-config --libs $(PACKAGES) cunit) -lm -pthread
 DRIVER = LURCH=$(abspath $(BUILD))/lurch LURCH_CACHE=$(abspath $(BUILD))/tests/cache \
     LURCH_TEST_FILES=$(abspath $(BUILD))/tests/files $(PYTHON) -B -m
 
-.PHONY: unit test test-limits test-ranks test-races test-slow test-exports test-manual conformance conformance-qt
+.PHONY: unit test test-exact test-limits test-ranks test-races test-slow test-exports test-manual \
+    conformance conformance-qt
 
 unit: $(UNIT)
 	$(UNIT) $(ONLY)
@@ -23,6 +24,10 @@ test: all $(UNIT)
 
 test-slow: all
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.slow
+
+test-exact: all
+	$(call SHOW,RUN) LURCH_CFLAGS="-O0 $$LURCH_CFLAGS" \
+	    $(DRIVER) tests.drivers.random_charts exact --seed 10 --count 30
 
 test-limits: all
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.limits

@@ -2,14 +2,13 @@
 
 import shutil
 import sys
-from collections import Counter
 from functools import partial
 from pathlib import Path
 from random import Random
 
 from tests.drivers import charts, peers, random_charts
 from tests.drivers.families import family_write
-from tests.drivers.harness import Case, chosen, finish, results
+from tests.drivers.harness import Case, chosen, run_and_finish
 from tests.drivers.product import PROJECT, Json, check, expect, expect_equal, lurch
 from tests.drivers.sample_files import SETTINGS, chart_names, lines_write
 
@@ -22,7 +21,7 @@ MEMBERS = [
     *("peterson-safe 3", "philosophers 4", "philosophers-safe 4", "queens 5", "queens-safe 4"),
     *("tictactoe 4", "tictactoe-safe 4"),
 ]
-SEMANTICS_FAMILIES = ["closed", "open", "invokes", "system", "sync", "interleave"]
+SEMANTICS_FAMILIES = ["closed", "open", "invokes", "system", "races", "sync", "interleave"]
 
 
 def rules_broken(report: Json, guessed: bool) -> set[str]:
@@ -113,13 +112,9 @@ def main() -> None:
     wanted = chosen(cases, count=3)
     if not shutil.which("spin"):
         sys.exit("SPIN is not installed; Debian's package is spin")
-    outcomes = list(results(wanted))
-    tally = Counter(word for each in outcomes for word in each.remark.split(",") if word)
-    print("Agreed on " + ", ".join(f"{count} {word}" for word, count in sorted(tally.items())))
     if not peers.NUSMV:
-        print("NuSMV is absent, so the SMV exports were not run: set NUSMV, or put it on PATH.")
-    failed = sum(bool(each.failure) for each in outcomes)
-    finish(len(outcomes) - failed, failed)
+        print("NuSMV is absent, so the SMV exports are not run: set NUSMV, or put it on PATH.")
+    run_and_finish(wanted)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import shutil
 import sys
 import textwrap
 import traceback
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +22,7 @@ JOBS = int(os.environ.get("LURCH_TEST_JOBS", "2"))
 @dataclass
 class Case:
     name: str
-    body: Callable[[Path], str | None]  # may return a word for a tally
+    body: Callable[[Path], str | None]  # may return words for a tally, with commas between
 
 
 @dataclass
@@ -58,7 +59,11 @@ def finish(passed: int, failed: int) -> NoReturn:
 
 
 def run_and_finish(cases: list[Case], passed: int = 0, failed: int = 0) -> NoReturn:
-    failures = sum(bool(result.failure) for result in results(cases))
+    outcomes = list(results(cases))
+    failures = sum(bool(result.failure) for result in outcomes)
+    tally = Counter(word for each in outcomes for word in each.remark.split(",") if word)
+    if tally:
+        print("Agreed on " + ", ".join(f"{count} {word}" for word, count in sorted(tally.items())))
     finish(passed + len(cases) - failures, failed + failures)
 
 

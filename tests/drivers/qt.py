@@ -29,11 +29,11 @@ def prepare(random: Random, directory: Path) -> None:
     sample = samples.sample_to_replay(random, [plan])
     for send in sample.charts[0].iter("send"):  # Qt reads no fraction in a delay
         send.attrib = {name: text.replace("0.2s", "200ms") for name, text in send.attrib.items()}
+    sample.settings = ["closed", "races 0"]
     sample_write(sample, directory)
-    worlds = replay.started(documents_read(directory))
-    if not all(map(undisputed, worlds)):
+    if not all(map(undisputed, replay.drained([replay.started(documents_read(directory))]))):
         raise Undefined("transitions compete at the start")
-    trace = compare_replay.trace_pick(random, worlds, sample.alphabet, undisputed)
+    trace = compare_replay.trace_pick(random, directory, sample.alphabet, undisputed)
     lines_write(directory / TRACE, trace)
 
 

@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from tests.drivers import compare_engines, compare_replay, compare_search
+from tests.drivers import compare_engines, compare_exact, compare_replay, compare_search
 from tests.drivers.harness import Case, chosen, run_and_finish
-from tests.generate import samples
+from tests.generate import exactness, samples
 from tests.oracle.appendix_d import Undefined
 from tests.oracle.session import Livelock
 
@@ -20,6 +20,7 @@ SEARCHES = {
     "crowded": samples.search_crowded,
     "invokes": samples.search_invokes,
     "system": samples.search_system,
+    "races": samples.search_races,
     "sync": samples.machines("sync"),
     "interleave": samples.machines("interleave"),
 }
@@ -28,13 +29,18 @@ FAMILIES: dict[str, Prepare] = {
     "replay-history": partial(compare_replay.prepare, samples.replay_history),
     "replay-mixed": partial(compare_replay.prepare, samples.replay_mixed),
     "replay-invokes": partial(compare_replay.prepare, samples.replay_invokes),
+    "replay-system": partial(compare_replay.prepare, samples.replay_system),
     "replay-crowded": partial(compare_replay.prepare, samples.replay_forked, crowded=True),
     "replay-expressions": compare_replay.prepare_expressions,
 }
 for name, generate in SEARCHES.items():
     FAMILIES[f"search-{name}"] = partial(compare_search.prepare, generate)
     FAMILIES[f"engines-{name}"] = partial(compare_engines.prepare, samples.bounded(generate))
-COMPARISONS = {
+for generate in (exactness.timers, exactness.payloads, exactness.names, exactness.system,
+                 exactness.invokes):
+    FAMILIES[f"exact-{generate.__name__}"] = partial(compare_exact.prepare, generate)
+COMPARISONS: dict[str, Callable[[Path], str | None]] = {
+    "exact": compare_exact.compare,
     "replay": compare_replay.compare,
     "search": compare_search.compare,
     "engines": compare_engines.compare,
@@ -51,14 +57,14 @@ def prepare_defined(prepare: Prepare, random: Random, directory: Path) -> None:
             continue
 
 
-def seed_run(family: str, seed: int, directory: Path) -> None:
+def seed_run(family: str, seed: int, directory: Path) -> str | None:
     prepare_defined(FAMILIES[family], Random(f"{family} {seed}"), directory)
-    COMPARISONS[family.partition("-")[0]](directory)
+    return COMPARISONS[family.partition("-")[0]](directory)
 
 
 def usual_seeds(family: str) -> range:
-    """Lanes are slow to compile."""
-    return range(1, 2 if family.startswith("engines") else 1 + SEEDS)
+    """Lanes are slow to compile, and `make test-exact` has more seeds for its families."""
+    return range(1, 1 + {"engines": 1, "exact": 2}.get(family.partition("-")[0], SEEDS))
 
 
 def cases(seeds: range | None = None) -> list[Case]:

@@ -15,6 +15,8 @@ def lines_write(path: Path, lines: list[str]) -> None:
 
 
 def sample_write(sample: Sample, directory: Path) -> None:
+    for name in chart_names(directory):
+        (directory / name).unlink()
     for root in sample.charts:
         (directory / f"{root.attrib['name']}.scxml").write_text(chart_text(root))
     lines_write(directory / SETTINGS, sample.settings)
@@ -22,6 +24,11 @@ def sample_write(sample: Sample, directory: Path) -> None:
 
 def chart_names(directory: Path) -> list[str]:
     return sorted(path.name for path in directory.glob("*.scxml"))
+
+
+def contents(directory: Path) -> list[str]:
+    """The text of the settings and the charts, by which a result for them can be cached."""
+    return [(directory / name).read_text() for name in [SETTINGS, *chart_names(directory)]]
 
 
 def documents_read(directory: Path) -> list[Document]:

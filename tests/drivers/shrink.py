@@ -23,7 +23,7 @@ Item = TypeVar("Item")
 OPTIONAL = ("cond", "initial", "autoforward", "target")
 # Without these, the oracle would read a broken chart more kindly than lurch should.
 NEEDED_IN = ("history", "initial", "content", "datamodel")
-ESSENTIAL_SETTINGS = ("semantics", "closed", "tick", "internal", "reachable (")
+ESSENTIAL_SETTINGS = ("semantics", "closed", "tick", "races", "internal", "reachable (")
 
 
 def failure_in(directory: Path) -> str:
@@ -34,7 +34,7 @@ def failure_in(directory: Path) -> str:
         COMPARISONS[kind](directory)
     except Failure as failure:
         return str(failure)
-    except (Undefined, Livelock, ScriptError, LookupError):
+    except (Undefined, Livelock, ScriptError, LookupError, StopIteration):
         pass
     return ""
 

@@ -24,6 +24,7 @@ class Plan:
     features: set[str]
     inputs: list[str]
     peers: list[str]  # the targets of its sends, beside itself
+    delays: tuple[str, ...] = ("100ms", "0.2s", "300ms")
 
 
 class ChartBuilder(Shape):
@@ -182,12 +183,12 @@ class ChartBuilder(Shape):
 
     def timer(self, block: Element) -> None:
         send_id = f"{self.plan.name}_timer{self.random.randrange(2)}"
-        if self.chance(0.75):
+        if self.chance(0.95 if self.has("hurried") else 0.75):
             SubElement(block, "cancel", sendid=send_id)
         if self.chance(0.1):
             self.send(block, id=send_id, delayexpr="sum % 2 == 0 ? '100ms' : '0.2s'")
         elif self.chance(0.8):
-            self.send(block, id=send_id, delay=self.random.choice(["100ms", "0.2s", "300ms"]))
+            self.send(block, id=send_id, delay=self.random.choice(self.plan.delays))
 
     def branch(self, block: Element) -> None:
         choice = SubElement(block, "if", cond=self.condition())
@@ -207,6 +208,8 @@ class ChartBuilder(Shape):
     def action(self, block: Element) -> None:
         kinds = ["stamp"] * 8 + ["if"] + ["peer"] * 3 * bool(self.peers)
         kinds += [kind for kind in ["raise", "timers"] * 2 + ["sends", "arrays"] if self.has(kind)]
+        if self.has("hurried"):
+            kinds += [kind for kind in ["timers"] * 8 + ["sends"] * 2 if self.has(kind)]
         kinds += ["error"] * (self.has("errors") and self.chance(0.4))
         match self.random.choice(kinds):
             case "stamp":

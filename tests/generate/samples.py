@@ -25,6 +25,10 @@ def features_pick(random: Random, chance: float) -> set[str]:
     return {feature for feature in FEATURES if random.random() < chance}
 
 
+def races_pick(random: Random) -> list[str]:
+    return random.choice([["races 0"], [], [], ["races 2"]])
+
+
 def single_plan(random: Random, features: set[str], size: int, prime: int) -> Plan:
     inputs = ["go", "go.fast", "stop", "turn"][: random.randint(3, 4)]
     return Plan("main", size, prime, features, inputs + ["pay"] * ("payloads" in features), [])
@@ -47,13 +51,13 @@ def sample_to_replay(random: Random, plans: list[Plan]) -> Sample:
         # Most random charts would soon fall into a corner, and the rest of the trace be wasted.
         target = ids([random.choice(descendants(charts[0]))])
         SubElement(top, "transition", event="jump", target=target)
-    return Sample(charts, ["closed"], alphabet + ["jump"])
+    return Sample(charts, ["closed", *races_pick(random)], alphabet + ["jump"])
 
 
 def sample_to_search(random: Random, plans: list[Plan]) -> Sample:
     charts = [ChartBuilder(random, plan).build() for plan in plans]
     claims = ClaimWriter(random, charts)
-    settings = claims.lines() + ["tick 100"]
+    settings = claims.lines() + ["tick 100"] + races_pick(random)
     if "open" in plans[0].features:
         return Sample(charts, settings + [f"internal {name}" for name in RAISED + SENT])
     for name in (name for plan in plans for name in plan.inputs):
@@ -81,6 +85,11 @@ def replay_mixed(random: Random) -> Sample:
 def replay_invokes(random: Random) -> Sample:
     plan = single_plan(random, features_pick(random, 0.4) | {"invokes"}, random.randint(3, 7), 11)
     return sample_to_replay(random, [plan])
+
+
+def replay_system(random: Random) -> Sample:
+    features = features_pick(random, 0.3) - {"payloads"} | {"timers", "hurried"}
+    return sample_to_replay(random, system_plans(features, random.randint(3, 5), 11))
 
 
 def forks(sample: Sample) -> list[Element]:
@@ -129,6 +138,14 @@ def search_invokes(random: Random) -> Sample:
 def search_system(random: Random) -> Sample:
     plans = system_plans(features_pick(random, 0.25) - {"payloads"}, random.randint(2, 3), 3)
     return sample_to_search(random, plans)
+
+
+def search_races(random: Random) -> Sample:
+    """Small charts that send and arm timers all the time."""
+    features = features_pick(random, 0.15) - {"payloads"} | {"timers", "sends", "hurried"}
+    if random.random() < 0.7:
+        return sample_to_search(random, system_plans(features, 2, 2))
+    return sample_to_search(random, [single_plan(random, features, random.randint(2, 4), 3)])
 
 
 def bounded(generate: Callable[[Random], Sample]) -> Callable[[Random], Sample]:

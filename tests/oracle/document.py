@@ -62,12 +62,24 @@ class Document:
         self.by_id = {state.id: state for state in self.states}
         for state in self.states:
             self.transitions_read(state)
+        descriptors = (name for s in self.states for t in s.transitions for name in t.descriptors)
+        self.awaited = tuple(sorted({name.removesuffix(".*") for name in descriptors}))
         self.invoked = {
             invoke: Document(chart)
             for state in self.states
             for invoke in state.element.findall("invoke")
             for chart in invoke.findall("content/scxml")
         }
+
+    def family(self) -> list["Document"]:
+        """This chart, and all that it invokes at any depth."""
+        return [self, *(each for child in self.invoked.values() for each in child.family())]
+
+    @property
+    def arms_timers(self) -> bool:
+        blocks = (each for state in self.states for each in state.element)
+        own = (block for block in blocks if block.tag not in (*STATE_TAGS, "invoke"))
+        return any({"delay", "delayexpr"} & set(s.attrib) for b in own for s in b.iter("send"))
 
     def state_read(self, element: Element, parent: State | None) -> State:
         state = State(element, parent, len(self.states))

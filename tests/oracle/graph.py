@@ -3,9 +3,10 @@
 import heapq
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from tests.oracle.appendix_d import Undefined
-from tests.oracle.settings import holds
+from tests.oracle.settings import Settings, holds
 from tests.oracle.steps import Scxml, Step
 from tests.oracle.world import World
 
@@ -18,16 +19,24 @@ class Node:
     broken: list[int]  # the lines of the invariants that end every path here
     edges: list["Edge"] = field(default_factory=list)
 
+    @cached_property
+    def visible(self) -> Hashable:
+        return self.world.visible()
+
 
 @dataclass
 class Edge:
     step: Step
-    target: Node | None  # none after a livelock
+    target: Node | None  # none after a livelock, or where a sampled graph ends
+
+
+def node_new(world: World, settings: Settings) -> Node:
+    invariants = (claim for claim in settings.claims if claim.kind == "invariant")
+    return Node(world, [claim.line for claim in invariants if not holds(claim.condition, world)])
 
 
 def explore(semantics: Scxml, limit: int) -> tuple[list[Edge], list[Node]]:
     """Gives the edges into the first states, and all the states."""
-    invariants = [claim for claim in semantics.settings.claims if claim.kind == "invariant"]
     known: dict[Hashable, Node] = {}
     nodes: list[Node] = []
 
@@ -36,8 +45,7 @@ def explore(semantics: Scxml, limit: int) -> tuple[list[Edge], list[Node]]:
             return Edge(step, None)
         key = step.world.key()
         if key not in known:
-            broken = [claim.line for claim in invariants if not holds(claim.condition, step.world)]
-            known[key] = Node(step.world, broken)
+            known[key] = node_new(step.world, semantics.settings)
             nodes.append(known[key])
         return Edge(step, known[key])
 

@@ -1,11 +1,8 @@
-"""Following a trace. Where several sessions can move, the trace leaves their order open."""
+"""Following a trace. Where several sessions can move, a trace may leave their order open."""
 
-import json
-
-from tests.oracle.appendix_d import Undefined, name_match
-from tests.oracle.content import Event
+from tests.oracle.appendix_d import Undefined
 from tests.oracle.document import Document
-from tests.oracle.steps import awaited
+from tests.oracle.moves import Move, perform
 from tests.oracle.world import Record, World
 
 INTERLEAVINGS = 60
@@ -17,59 +14,55 @@ def distinct(worlds: list[World]) -> list[World]:
     return list({world.key(): world for world in worlds}.values()) if worlds[1:] else worlds
 
 
-def drained(world: World) -> list[World]:
-    """Every world in which all queues have run empty."""
+def after_move(world: World, move: Move) -> World:
+    after = world.copy()
+    after.record = Record(rules=set(world.record.rules), disputed=world.record.disputed)
+    perform(after, move)
+    return after
+
+
+def drained(worlds: list[World]) -> list[World]:
+    """Every world in which nothing is left queued or due."""
     quiet = []
-    pending, budget = [world], INTERLEAVINGS
+    pending, budget = list(worlds), INTERLEAVINGS * len(worlds)
     while pending:
         current = pending.pop()
-        ready = current.ready()
-        if not ready:
+        if current.is_busy:
+            lines = [f"@take {name}" for name in current.ready()] or ["@timer"]
+            pending += [after_move(current, Move(line)) for line in lines]
+        else:
             quiet.append(current)
-        for name in ready:
-            after = current if name == ready[-1] else current.copy()
-            after.record = Record(rules=set(current.record.rules), disputed=current.record.disputed)
-            after.run(name)
-            pending.append(after)
         budget -= 1
         if budget == 0:
             raise Undefined("the queues do not run empty")
     return distinct(quiet)
 
 
-def started(documents: list[Document]) -> list[World]:
+def started(documents: list[Document]) -> World:
     world = World(documents)
     for document in documents:
         world.run(document.name)
-    return drained(world)
+    return world
 
 
-def after_waiting(world: World, duration: int) -> list[World]:
+def after_waiting(world: World, move: Move) -> list[World]:
+    """The queues drain after each deadline but one at the very end."""
     outcomes = []
-    pending = [(world, duration)]
+    pending = [(world, int(move.line))]
     for current, left in pending:
         if len(pending) > INTERLEAVINGS:
             raise Undefined("too many orders")
-        if not current.timers or current.timers[0].remaining > left:
-            current.wait(left)
-            outcomes.append(current)
-            continue
-        left -= current.timers[0].remaining
-        current.fire_timer()
-        pending += [(after, left) for after in drained(current)]
+        part = min(left, current.timers[0].remaining) if current.timers else left
+        after = after_move(current, Move(f"+{part}", timer_of=move.timer_of))
+        if part == left:
+            outcomes.append(after)
+        else:
+            pending += [(each, left - part) for each in drained([after])]
     return outcomes
 
 
-def after_event(world: World, line: str) -> list[World]:
-    name, _, payload = line.partition(" ")
-    event = Event(name, json.loads(payload, parse_int=float)) if payload else Event(name)
-    charts = [session for session in world.sessions.values() if not session.parent]
-    awaiting = (chart for chart in charts if name_match(awaited(chart.document), name))
-    world.deliver(next(awaiting, charts[0]).name, event)
-    return drained(world)
-
-
-def advanced(worlds: list[World], line: str) -> list[World]:
-    if line.startswith("+"):
-        return distinct([w for world in worlds for w in after_waiting(world.copy(), int(line))])
-    return distinct([w for world in worlds for w in after_event(world.copy(), line)])
+def advanced(worlds: list[World], move: Move) -> list[World]:
+    """What the move leaves queued or due is still there."""
+    if move.is_wait:
+        return distinct([after for world in worlds for after in after_waiting(world, move)])
+    return distinct([after_move(world, move) for world in worlds])

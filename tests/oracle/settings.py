@@ -27,6 +27,7 @@ class Settings:
     semantics: str = "scxml"
     closed: bool = False
     tick: int = 0
+    races: int = 1
     claims: list[Claim] = field(default_factory=list)
     inputs: list[Input] = field(default_factory=list)
     internal: list[str] = field(default_factory=list)
@@ -58,6 +59,8 @@ def settings_read(path: Path) -> Settings:
                 settings.closed = True
             case "tick":
                 settings.tick = int(rest)
+            case "races":
+                settings.races = int(rest)
             case "input":
                 settings.inputs += inputs_parse(rest)
             case "internal":

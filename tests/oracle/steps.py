@@ -1,13 +1,14 @@
 """Every step that a world can take, under each of the three semantics."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from tests.oracle.appendix_d import name_match
 from tests.oracle.content import Event
 from tests.oracle.document import Document, State, Transition
-from tests.oracle.session import Livelock
+from tests.oracle.moves import Move, event_line, perform
+from tests.oracle.session import Livelock, Session
 from tests.oracle.settings import Input, Settings, holds
 from tests.oracle.world import World
 
@@ -24,11 +25,6 @@ class Step:
     livelocked: bool = False
 
 
-def awaited(document: Document) -> tuple[str, ...]:
-    transitions = (t for state in document.states for t in state.transitions)
-    return tuple(sorted({name.removesuffix(".*") for t in transitions for name in t.descriptors}))
-
-
 class Scxml:
     """One machine takes one event and runs to completion."""
 
@@ -38,18 +34,20 @@ class Scxml:
         self.heard: dict[str, tuple[str, ...]] = {}
         for document in documents:
             self.listen(document, document.name)
-        self.inputs = settings.inputs if settings.closed else self.inputs_infer()
+        self.inputs = list(settings.inputs) if settings.closed else self.inputs_infer()
+        charts = [each for document in documents for each in document.family()]
+        self.timers_race = settings.races > 0 and sum(each.arms_timers for each in charts) > 1
 
     def listen(self, document: Document, home: str) -> None:
         """An input goes to a chart that awaits it, or to the parent that forwards it there."""
-        self.heard[home] = self.heard.get(home, ()) + awaited(document)
+        self.heard[home] = self.heard.get(home, ()) + document.awaited
         for invoke, child in document.invoked.items():
             self.listen(child, home if invoke.get("autoforward") else child.name)
 
     def inputs_infer(self) -> list[Input]:
         """Generated settings name all that a chart sends itself as `internal`."""
         inputs = []
-        for name in awaited(self.documents[0]):
+        for name in sorted({name for each in self.documents for name in each.awaited}):
             if name == "pay":
                 inputs += [Input(Event(name, {"v": float(value)})) for value in PAYLOADS]
             elif not name_match(("done", "error", *self.settings.internal), name):
@@ -59,45 +57,69 @@ class Scxml:
     def offered(self, world: World) -> list[Event]:
         return [each.event for each in self.inputs if holds(each.when, world)]
 
-    def run(self, world: World, name: str, outside: bool = False) -> Step:
-        step = Step(world, outside, frozenset([name]))
+    def starts(self) -> Iterator[Step]:
+        """The charts on the command line all start within the first step, in any order."""
+        for order in itertools.permutations(self.documents):
+            step = Step(World(self.documents))
+            try:
+                for document in order:
+                    step.world.run(document.name)
+            except Livelock:
+                step.livelocked = True
+            yield step
+
+    def steps(self, world: World) -> Iterator[Step]:
+        return (self.step(world, move) for move in self.moves(world))
+
+    def step(self, world: World, move: Move) -> Step:
+        machines = frozenset(move.line.split()[1:2])
+        step = Step(world.copy(), move.is_input, machines, time_passes=move.is_wait)
         try:
-            world.run(name)
+            perform(step.world, move)
         except Livelock:
             step.livelocked = True
         return step
 
-    def starts(self) -> Iterator[Step]:
-        """The charts on the command line all start within the first step, in any order."""
-        for order in itertools.permutations(self.documents):
-            world = World(self.documents)
-            yield Step(world, livelocked=any(self.run(world, d.name).livelocked for d in order))
+    def moves(self, world: World) -> Iterator[Move]:
+        ready, busy = world.ready(), world.is_busy
+        may_race = world.races < self.settings.races
+        yield from (Move(f"@take {name}") for name in ready)
+        if may_race or not busy:
+            yield from (Move(line, overtakes=busy) for line in self.input_lines(world))
+        if world.timers and not ready:
+            deadline = world.timers[0].remaining
+            yield from (Move(f"+{duration}") for duration in self.short_waits(deadline))
+            yield from self.timer_moves(world, f"+{deadline}" if deadline else "@timer", False)
+        elif world.is_due and may_race and self.timers_race:
+            yield from self.timer_moves(world, "@timer", True)
 
-    def steps(self, world: World) -> Iterator[Step]:
-        for name in world.ready():
-            yield self.run(world.copy(), name)
-        if world.ready() or world.finished:
-            return
-        is_due = world.timers and world.timers[0].remaining == 0
-        for event, name in itertools.product([] if is_due else self.offered(world), world.sessions):
-            after = world.copy()
-            if name_match(self.heard.get(name, ()), event.name) and after.deliver(name, event):
-                yield self.run(after, name, outside=True)
-        if world.timers:
-            yield from self.waits(world)
+    def short_waits(self, deadline: int) -> Iterable[int]:
+        return range(self.settings.tick, deadline, self.settings.tick)
 
-    def waits(self, world: World) -> Iterator[Step]:
-        deadline, tick = world.timers[0].remaining, self.settings.tick
-        for duration in range(tick, deadline, tick):
-            after = world.copy()
-            after.wait(duration)
-            yield Step(after, time_passes=True)
-        after = world.copy()
-        after.fire_timer()
-        yield Step(after, time_passes=deadline > 0)
+    def timer_moves(self, world: World, line: str, overtakes: bool) -> Iterator[Move]:
+        first = world.timers[0]
+        tied = {timer.sender for timer in world.timers if timer.remaining == first.remaining}
+        others = sorted(tied - {first.sender}) if self.timers_race else []
+        return (Move(line, overtakes, sender) for sender in ["", *others])
+
+    def input_lines(self, world: World) -> Iterator[str]:
+        offered = self.offered(world)
+        for session in world.sessions.values():
+            descriptors = self.noticed(session)
+            for event in offered:
+                if name_match(descriptors, event.name):
+                    yield f"@to {session.name} {event_line(event)}"
+
+    def noticed(self, session: Session) -> tuple[str, ...]:
+        """No generated eventless transition reads `_event`, so other inputs change nothing."""
+        active = session.configuration if session.running else set()
+        if any(state.element.find("invoke[@autoforward]") is not None for state in active):
+            return self.heard.get(session.name, ())
+        names = (name for state in active for t in state.transitions for name in t.descriptors)
+        return tuple(sorted(names)) if session.name in self.heard else ()
 
 
-Move = tuple[State, Transition]
+Firing = tuple[State, Transition]
 
 
 class Interleave(Scxml):
@@ -108,7 +130,7 @@ class Interleave(Scxml):
         world.sessions[self.documents[0].name].enter_initial()
         yield Step(world)
 
-    def enabled(self, world: World, events: tuple[Event, ...]) -> list[Move]:
+    def enabled(self, world: World, events: tuple[Event, ...]) -> list[Firing]:
         (session,) = world.sessions.values()
         top = session.document.root.children
         machines = top[0].children if top[0].is_parallel else [session.document.root]
@@ -123,7 +145,7 @@ class Interleave(Scxml):
             if session.condition_match(transition)
         ]
 
-    def orders(self, queue: list[Move]) -> Iterator[list[Move]]:
+    def orders(self, queue: list[Firing]) -> Iterator[list[Firing]]:
         return ([move] for move in queue)
 
     def steps(self, world: World) -> Iterator[Step]:
@@ -141,7 +163,7 @@ class Interleave(Scxml):
 class Sync(Interleave):
     """The LURCH loop: every guard is read first, and then each machine that can move does."""
 
-    def orders(self, queue: list[Move]) -> Iterator[list[Move]]:
+    def orders(self, queue: list[Firing]) -> Iterator[list[Firing]]:
         if not queue:
             yield []
         for popped in queue:

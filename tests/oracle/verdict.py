@@ -41,13 +41,14 @@ class Facts:
             self.add(rule, cost)
 
 
-def frozen_nodes(nodes: list[Node], hosted: bool) -> set[Node]:
-    """Those from which no run changes the active states or the data, or acts on the host."""
-    visible = {node: node.world.visible() for node in nodes}
+def frozen_nodes(nodes: list[Node], hosted: bool, ends_show: bool = True) -> set[Node]:
+    """Those from which no run changes the active states or the data, or acts on the host.
+    `ends_show` says whether an edge with no target is taken to do so."""
 
     def shows(node: Node, edge: Edge) -> bool:
-        heard = hosted and edge.step.world.record.unheeded
-        return heard or not edge.target or visible[edge.target] != visible[node]
+        if not edge.target:
+            return ends_show
+        return (hosted and edge.step.world.record.unheeded) or edge.target.visible != node.visible
 
     lively = [node for node in nodes if any(shows(node, edge) for edge in node.edges)]
     return set(nodes) - closure(lively, reversed_neighbours(nodes, successors), set(nodes))
@@ -94,12 +95,13 @@ def observed(node: Node) -> str:
 
 
 def facts_gather(
-    starts: list[Edge], deadlocks: set[Node], claims: list[Claim], lenient: bool
+    starts: list[Edge], deadlocks: set[Node], claims: list[Claim], barriers: set[Node] | None
 ) -> Facts:
+    """No path goes on from one of `barriers`. With None, the reading is lenient."""
+    lenient, barriers = barriers is None, barriers or set()
     facts = Facts()
     for start in starts:
         facts.add_edge(start, (0, 0), lenient)
-    barriers = set() if lenient else deadlocks
     costs = distances([start.target for start in starts if start.target], barriers)
     for node, cost in costs.items():
         for line in node.broken:
@@ -123,6 +125,15 @@ def verdict(semantics: Scxml, limit: int) -> tuple[Facts, Facts]:
     claims = semantics.settings.claims
     deadlocks = deadlocks_find(nodes, semantics.settings)
     return (
-        facts_gather(starts, deadlocks, claims, lenient=False),
-        facts_gather(starts, deadlocks, claims, lenient=True),
+        facts_gather(starts, deadlocks, claims, barriers=deadlocks),
+        facts_gather(starts, deadlocks, claims, barriers=None),
     )
+
+
+def sampled_facts(start: Edge, nodes: list[Node], settings: Settings) -> Facts:
+    """Those that must be reported, going by a part of the graph. What looks frozen there may be a
+    deadlock, so what happens inside it does not count."""
+    refuse_endless_chatter(nodes)
+    claims = [claim for claim in settings.claims if claim.kind != "reachable"]
+    barriers = frozen_nodes(nodes, hosted=not settings.closed, ends_show=False)
+    return facts_gather([start], deadlocks_find(nodes, settings), claims, barriers)

@@ -29,17 +29,18 @@ class World:
     def __init__(self, documents: list[Document]) -> None:
         self.sessions = {document.name: Session(self, document) for document in documents}
         self.timers: list[Timer] = []
+        self.races = 0  # since nothing was last queued or due
         self.record = Record()
 
     def copy(self) -> "World":
         twin = World([])
         twin.sessions = {name: session.copy_into(twin) for name, session in self.sessions.items()}
-        twin.timers = list(self.timers)
+        twin.timers, twin.races = list(self.timers), self.races
         return twin
 
     def key(self) -> Hashable:
         timers = tuple((timer.remaining, timer.send, repr(timer.event)) for timer in self.timers)
-        return frozenset(session.key() for session in self.sessions.values()), timers
+        return frozenset(session.key() for session in self.sessions.values()), timers, self.races
 
     def visible(self) -> Hashable:
         return frozenset(session.visible() for session in self.sessions.values())
@@ -63,8 +64,16 @@ class World:
         return not any(session.running for session in self.sessions.values())
 
     def ready(self) -> list[str]:
-        """The sessions that can move by themselves. Inputs and time wait until there are none."""
+        """The sessions that can move by themselves. Time waits until there are none."""
         return [name for name, s in self.sessions.items() if s.external_queue or not s.started]
+
+    @property
+    def is_due(self) -> bool:
+        return bool(self.timers) and self.timers[0].remaining == 0
+
+    @property
+    def is_busy(self) -> bool:
+        return self.is_due or bool(self.ready())
 
     def run(self, name: str) -> None:
         session = self.sessions[name]
@@ -73,6 +82,12 @@ class World:
         else:
             session.enter_initial()
             session.run_to_completion()
+
+    def hand(self, receiver: str, event: Event) -> None:
+        """An input or a timer's event is taken at once, ahead of any that are queued."""
+        session = self.sessions.get(receiver)
+        if session and session.started and session.running:
+            session.take(event)
 
     def deliver(self, receiver: str, event: Event) -> bool:
         session = self.sessions.get(receiver)
@@ -120,7 +135,8 @@ class World:
     def wait(self, duration: int) -> None:
         self.timers = [replace(each, remaining=each.remaining - duration) for each in self.timers]
 
-    def fire_timer(self) -> None:
-        self.wait(self.timers[0].remaining)
-        timer = self.timers.pop(0)
-        self.deliver(timer.receiver, timer.event)
+    def fire_timer(self, sender: str) -> None:
+        """Fires the first timer of that chart, or with "" the first of all. It must be due."""
+        index = next(i for i, timer in enumerate(self.timers) if sender in ("", timer.sender))
+        timer = self.timers.pop(index)
+        self.hand(timer.receiver, timer.event)

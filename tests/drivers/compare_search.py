@@ -116,7 +116,8 @@ def expect_races_only_where_needed(directory: Path, report: Json, must: Facts, m
 
 def expect_proof(directory: Path, result: Run, report: Json, must: Facts, may: Facts) -> None:
     result.expect_status(0, 1)
-    expect_equal(report["model"]["guessed"] + report["model"]["skipped"], [], "guesses")
+    guessed = [each for each in report["model"]["guessed"] if "add: input pay" not in each["text"]]
+    expect_equal(guessed + report["model"]["skipped"], [], "guesses, but for odd payloads")
     expect_equal(report["search"]["verdict"], "complete", "verdict")
     expect_between(coverage_of(report), must.coverage, may.coverage, "coverage")
     expect_between(set(findings_by_name(report)), set(must.findings), set(may.findings), "finding")

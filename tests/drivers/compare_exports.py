@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 
 from tests.drivers import charts, peers, random_charts
+from tests.drivers.compare_search import races_in
 from tests.drivers.families import family_write
 from tests.drivers.harness import Case, chosen, run_and_finish
 from tests.drivers.product import PROJECT, Json, check, expect, expect_equal, lurch
@@ -24,9 +25,15 @@ MEMBERS = [
 SEMANTICS_FAMILIES = ["closed", "open", "invokes", "system", "races", "sync", "interleave"]
 
 
+def needs_guess(finding: Json) -> bool:
+    """An export has the same races as the search, so a race is no reason to excuse a peer."""
+    guesses = any(line.startswith("@guess") for line in finding["trace"])
+    return guesses or (bool(finding["assumed"]) and not races_in(finding))
+
+
 def rules_broken(report: Json, guessed: bool) -> set[str]:
     """A warning counts too, where lurch only has a reason to doubt an error."""
-    findings = [each for each in report["findings"] if guessed or not each["assumed"]]
+    findings = [each for each in report["findings"] if guessed or not needs_guess(each)]
     by_line = {f"{each['rule']} {each['line']}" for each in findings if each["rule"] in BY_LINE}
     return by_line | {each["rule"] for each in findings if each["rule"] in BY_RULE}
 

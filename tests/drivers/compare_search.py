@@ -87,10 +87,10 @@ def races_in(finding: Json) -> bool:
 
 
 def expect_level(finding: Json) -> None:
-    """A deadlock in the first state has a reason of its own to be a warning."""
+    """`unreached`, and a deadlock in the first state, have other reasons to be warnings."""
     rule = finding["rule"]
     expect_equal(bool(finding["assumed"]), races_in(finding), f"race of {rule} is assumed")
-    if rule in FROM_SETTINGS:
+    if rule in FROM_SETTINGS and rule != "unreached":
         expect_equal(finding["level"], "error", f"level of {rule}")
     elif rule in UNASKED and (rule != "deadlock" or finding["length"]):
         level = "warning" if races_in(finding) else "error"

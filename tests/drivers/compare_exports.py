@@ -95,14 +95,17 @@ def example_cases() -> list[Case]:
 
 
 def chart_cases() -> list[Case]:
-    """These reach what random charts do not: guesses, ignores, arithmetic and hostile names."""
+    """These reach what random charts seldom do: guesses, ignores, arithmetic, hostile names,
+    latency, and faults that need each kind of race."""
     return [
         Case(
             f"export-{chart.stem}-{number}",
             partial(compare, charts.arguments_for(chart, paragraph)),
         )
-        for chart in sorted((charts.CHARTS / "exports").glob("*.scxml"))
+        for folder in ("exports", "races")
+        for chart in sorted((charts.CHARTS / folder).glob("*.scxml"))
         for number, paragraph in enumerate(charts.paragraphs_read(chart), 1)
+        if not charts.values(paragraph, "trace")
     ]
 
 

@@ -27,7 +27,7 @@ test-slow: all
 
 test-exact: all
 	$(call SHOW,RUN) LURCH_CFLAGS="-O0 $$LURCH_CFLAGS" \
-	    $(DRIVER) tests.drivers.random_charts exact --seed 10 --count 30
+	    $(DRIVER) tests.drivers.random_charts exact --seed 10 --count 20
 
 test-limits: all
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.limits

@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 
 from tests.drivers.compare_replay import replay_compared
-from tests.drivers.compare_search import FEWEST_STATES, coverage_of, findings_by_name
+from tests.drivers.compare_search import coverage_of, findings_by_name
 from tests.drivers.product import Failure, Json, check, expect
 from tests.drivers.sample_files import SETTINGS, TRACE, bare, chart_names, contents, documents_read
 from tests.drivers.sample_files import lines_write, sample_write
@@ -26,7 +26,7 @@ from tests.oracle.verdict import Facts, sampled_facts
 from tests.oracle.world import World
 
 STEPS = 500
-MOST_WITNESSES = 40
+FEWEST_WITNESSES, MOST_WITNESSES = 3, 40
 # With more, a proof at the default tick takes long.
 MOST_TIMERS = 4
 WITNESSED = "witnessed.lurch"
@@ -46,7 +46,7 @@ def description(world: World) -> str:
     for chart in charts:
         prefix = f"{chart.name}." * (len(charts) > 1)
         tests += sorted(f"In('{prefix}{s.id}')" for s in chart.configuration if s.is_atomic)
-        tests += [f"{prefix}{name} == {to_string(chart.data[name])}" for name in ("sum", "fuel")]
+        tests += [f"{prefix}{name} == {to_string(value)}" for name, value in chart.data.items()]
     return " && ".join(tests)
 
 
@@ -75,7 +75,7 @@ def evidence_of(directory: Path, *_contents: str) -> Evidence:
 def prepare(generate: Callable[[Random], Sample], random: Random, directory: Path) -> None:
     sample_write(generate(random), directory)
     evidence = evidence_of(directory, *contents(directory))
-    if len(evidence.witnesses) < FEWEST_STATES // 2 or not evidence.walk:
+    if len(evidence.witnesses) < FEWEST_WITNESSES or not evidence.walk:
         raise Undefined("the chart does too little to be worth compiling")
 
 

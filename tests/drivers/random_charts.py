@@ -37,7 +37,7 @@ for name, generate in SEARCHES.items():
     FAMILIES[f"search-{name}"] = partial(compare_search.prepare, generate)
     FAMILIES[f"engines-{name}"] = partial(compare_engines.prepare, samples.bounded(generate))
 for generate in (exactness.timers, exactness.payloads, exactness.names, exactness.system,
-                 exactness.invokes):
+                 exactness.invokes, exactness.orders, exactness.branches):
     FAMILIES[f"exact-{generate.__name__}"] = partial(compare_exact.prepare, generate)
 COMPARISONS: dict[str, Callable[[Path], str | None]] = {
     "exact": compare_exact.compare,

@@ -1,11 +1,16 @@
-"""Small samples that leave the tick, and mostly the inputs too, for lurch to work out."""
+"""Small samples that leave the tick, and mostly the inputs too, for lurch to work out.
+
+In a chart of the usual random kind, a state that an odd run reaches can mostly be reached by a
+plain run too. So `orders` and `branches` make charts that remember just what happened to them.
+"""
 
 from random import Random
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
 from tests.generate.chart import RAISED, SENT, ChartBuilder, Plan
 from tests.generate.claims import ClaimWriter
 from tests.generate.samples import Sample, features_pick, races_pick, single_plan, system_plans
+from tests.generate.shape import declare, root_element
 
 # Equal and unequal delays, with each size of ratio that has a default tick of its own.
 DELAYS = [("1s",), ("1s",), ("100ms", "0.2s"), ("100ms", "0.2s", "300ms"), ("200ms", "300ms"),
@@ -14,22 +19,26 @@ TIMED = ("timers", "hurried")
 CONSTANTS = ["0", "1", "1", "2", "2", "'1'", "'text'", "true", "null"]
 
 
+def payload_test(random: Random) -> str:
+    relation = random.choice(["==", "===", "===", "!=", "!==", "<", ">", "<=", ">="])
+    comparison = f"_event.data.v {relation} {random.choice(CONSTANTS)}"
+    return random.choice([comparison] * 6 + ["_event.data.v", "!_event.data.v"])
+
+
+def name_test(random: Random, names: list[str]) -> str:
+    return f"_event.name {random.choice(['==', '!='])} '{random.choice(names)}'"
+
+
 class FussyBuilder(ChartBuilder):
     """Its guards can tell a fraction, another type or another suffix from the obvious values."""
-
-    def payload_test(self) -> str:
-        relation = self.random.choice(["==", "===", "===", "!=", "!==", "<", ">", "<=", ">="])
-        comparison = f"_event.data.v {relation} {self.random.choice(CONSTANTS)}"
-        return self.random.choice([comparison] * 6 + ["_event.data.v", "!_event.data.v"])
 
     def read_event(self, transition: Element) -> list[str]:
         event = transition.attrib["event"]
         conditions = super().read_event(transition)
         if event == "pay" and not conditions:
-            conditions = [self.payload_test() for _ in range(self.random.choice([1, 1, 2]))]
+            conditions = [payload_test(self.random) for _ in range(self.random.choice([1, 1, 2]))]
         elif self.has("names") and event.startswith("go") and self.chance(0.5):
-            name = self.random.choice(["go", "go.fast"])
-            return [f"_event.name {self.random.choice(['==', '!='])} '{name}'"]
+            return [name_test(self.random, ["go", "go.fast"])]
         return ["_event.data"] * (event == "pay" and self.chance(0.95)) + conditions
 
 
@@ -80,3 +89,55 @@ def system(random: Random) -> Sample:
 def invokes(random: Random) -> Sample:
     features = features_beside(random, "invokes", maybe=TIMED)
     return sample_of(random, [Plan("main", random.randint(2, 3), 3, features, ["go", "stop"], [])])
+
+
+def chain_add(random: Random, top: Element, number: int, delays: tuple[str, ...]) -> list[str]:
+    """Adds a region that goes from state to state by inputs and timers, and notes each link in
+    `sum`. Gives claims that an input which restarts a timer can break."""
+    region, claims = SubElement(top, "state", id=f"chain{number}"), []
+    links = random.choice(["it", "it", "iti", "itt", "tt", "ti", "t", "ii"])
+    for place, link in enumerate(links):
+        name = f"link{number}{place}"
+        state, event = SubElement(region, "state", id=name), random.choice(["go", "stop", "turn"])
+        if link == "t":
+            if random.random() < 0.2:
+                SubElement(state, "transition", event=event, target=name)
+                claims.append(f"leads-to In('{name}') ~> !In('{name}')")
+            event, delay = f"ring.{name}", random.choice(delays)
+            SubElement(SubElement(state, "onentry"), "send", id=name, event=event, delay=delay)
+            SubElement(SubElement(state, "onexit"), "cancel", sendid=name)
+        onward = SubElement(state, "transition", event=event, target=f"link{number}{place + 1}")
+        SubElement(onward, "assign", location="sum", expr=f"sum * 4 + {number}")
+    SubElement(region, "state", id=f"link{number}{len(links)}")
+    return claims
+
+
+def orders(random: Random) -> Sample:
+    """`sum` spells out the order in which inputs and timers came."""
+    root, delays = root_element("main"), random.choice(DELAYS)
+    declare(root, {"sum": "0"})
+    top = SubElement(root, "parallel", id="top")
+    numbers = range(1, 1 + random.choice([1, 2, 2, 2, 3]))
+    claims = [claim for number in numbers for claim in chain_add(random, top, number, delays)]
+    return Sample([root], ["end true", "internal ring", *claims[:1], *races_pick(random)])
+
+
+def branch_guard(random: Random) -> str:
+    if random.random() < 0.15:
+        return name_test(random, ["pay", "pay.more"])
+    tests = [payload_test(random) for _ in range(random.choice([1, 1, 2]))]
+    return f"_event.data && ({random.choice([' && ', ' || ']).join(tests)})"
+
+
+def branches(random: Random) -> Sample:
+    """Each region stays in the branch that it took, so the states show how one payload fared."""
+    root = root_element("main")
+    top = SubElement(root, "parallel", id="top")
+    for number in range(2):
+        region = SubElement(top, "state", id=f"region{number}")
+        fork = SubElement(region, "state", id=f"fork{number}")
+        guards = [branch_guard(random) for _ in range(random.randint(1, 2))]
+        for place, guard in enumerate([*guards, "true"]):
+            name = SubElement(region, "state", id=f"branch{number}{place}").attrib["id"]
+            SubElement(fork, "transition", event="pay", cond=guard, target=name)
+    return Sample([root], ["end true"])

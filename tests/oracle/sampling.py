@@ -20,7 +20,7 @@ from tests.oracle.values import UNDEFINED, Value
 from tests.oracle.world import World
 
 ODD_FIELDS: list[Value] = [0.5, 1.5, -0.5, 1e9, "1", "", "text", True, False, None, [2.0], {}]
-ODD_PAYLOADS: list[Value] = [UNDEFINED, {}, *({"v": value} for value in ODD_FIELDS)]
+ODD_PAYLOADS: list[Value] = [UNDEFINED, None, 1.0, "text", {}, *({"v": value} for value in ODD_FIELDS)]
 LONGEST_WALK = 40
 # A walk ends after this many steps that reach no state that it has not been in.
 PATIENCE = 12
@@ -38,11 +38,11 @@ class RealWorld(Scxml):
             self.inputs += self.odd_inputs()
 
     def odd_inputs(self) -> list[Input]:
-        events = {each.event.name: each.event for each in self.inputs}
-        odd = [replace(event, name=f"{name}.unseen") for name, event in events.items()]
-        for name in (name for name, event in events.items() if event.data is not UNDEFINED):
-            odd += [Event(name, payload) for payload in ODD_PAYLOADS]
-        return [Input(event) for event in odd]
+        usual = [each.event for each in self.inputs]
+        carriers = sorted({event.name for event in usual if event.data is not UNDEFINED})
+        odd = [Event(name, payload) for name in carriers for payload in ODD_PAYLOADS]
+        suffixed = [replace(event, name=f"{event.name}.unseen") for event in usual + odd]
+        return [Input(event) for event in odd + suffixed]
 
     def short_waits(self, deadline: int) -> Iterable[int]:
         """The shortest and the longest leave most room for later inputs on one side."""

@@ -5,6 +5,7 @@ that no walk took has no target. A walk along known edges costs next to nothing,
 into new ones, and a small chart is explored in full.
 """
 
+import math
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from random import Random
@@ -19,7 +20,8 @@ from tests.oracle.steps import Scxml, Step
 from tests.oracle.values import UNDEFINED, Value
 from tests.oracle.world import World
 
-ODD_FIELDS: list[Value] = [0.5, 1.5, -0.5, 1e9, "1", "", "text", True, False, None, [2.0], {}]
+ODD_FIELDS: list[Value] = [0.5, 1.5, -0.5, 1e9, math.nan, "0", "1", "", "text", True, False, None,
+                           [2.0], {}]
 ODD_PAYLOADS: list[Value] = [UNDEFINED, None, 1.0, "text", {}, *({"v": value} for value in ODD_FIELDS)]
 LONGEST_WALK = 40
 # A walk ends after this many steps that reach no state that it has not been in.

@@ -80,7 +80,7 @@ static const char *line_spell(Replay *replay, const TraceLine *line) {
     case TRACE_CHOICE: return choice_spell(replay, line);
     case TRACE_LAP: return "lap";
     case TRACE_RACE:
-        if (!replay->model->races)
+        if (!replay->model->allows_races)
             fail_at(line->at, "this trace has a race, and the setting `races 0` allows none");
         return "race";
     case TRACE_EVENT:

@@ -147,7 +147,7 @@ typedef struct {
     Expr *finished; /* every chart has ended */
     Expr *deadline; /* the time to the next timer, or -1 */
     Clock clock;
-    int races;         /* the setting */
+    bool allows_races; /* by the setting `races`, or by `latency` */
     int long_step_cut; /* the fault for a step whose loops run too long; see model_split */
     int time_scale;    /* the model's units of time in a millisecond */
     LIST(ModelClaim) claims;

@@ -63,7 +63,7 @@ typedef struct {
     Remarks internal, host, volatiles; /* each Remark's text is a name */
 } Settings;
 
-/* The most inputs that may overtake queued events and due timers, between two quiet moments. */
+/* The most inputs that may overtake queued events and due timers, between two calm states. */
 static inline int settings_races(const Settings *settings) {
     return settings->races ? settings->races - 1 : 1;
 }

@@ -180,7 +180,7 @@ Report lurch_explain(Search *search) {
     const Options *options = &search->options;
     bool proved = search->verdict == VERDICT_COMPLETE && !search->cuts.count;
     bool dead_proved = proved && !search->proof.faulted;
-    bool whole = !leaves_runs_out(model);
+    bool whole = !leaves_runs_out(model) && !search->proof.tick.misses_states;
     bool *used = NEW(bool, model->ignores.count);
     Report report = {model, .is_replay = options->script, .interrupted = lurch_interrupted()};
     Drafts drafts = {0};

@@ -145,9 +145,9 @@ static void tell_step(Trace *trace, Step *step, StepLine *own, const Runner *run
     own->line = passed > 0 || own->races || !(take || timer) ? lines.items[0] : NULL;
 }
 
-/* A run of steps from the queues is spelt out whole if a replay would not take it unasked, as
- * before a race. So is
- * all of a lap that starts in such a run, as it must end in the middle of one too. */
+/* A run of steps from the queues is spelt out whole if a replay would not take it unasked, or
+ * if a race follows it. So is all of a lap that starts in such a run or at a race, as it must end
+ * in the middle of a run too. */
 static void write_lines(Trace *trace, const StepLine *own, const LurchModel *model) {
     const Step *steps = trace->steps.items;
     bool spelt = false, lap_spelt = false;

@@ -59,10 +59,10 @@ static Strings summary_of(const Report *report, const Search *search) {
             PUSH(words, "somewhere only data that nothing depends on keeps changing, and not all "
                         "of its values were followed, so a deadlock there is not ruled out; "
                         "give that data a `range`");
-        if (search->proof.finer_tick)
+        if (search->proof.tick.finer)
             PUSH(words, lurch_format("it is not exact, as an input at a moment between those tried "
                                      "might show more; try: tick %jd",
-                                     (intmax_t)search->proof.finer_tick));
+                                     (intmax_t)search->proof.tick.finer));
         return words;
     }
     if (search->verdict == VERDICT_OPEN) {

@@ -149,7 +149,7 @@ static Proof explore(const LurchModel *model, Runner *runner, Findings *findings
         states *= 4;
     } while (prover.proof.end == PROOF_UNTRIED);
     if (prover.proof.end == PROOF_COMPLETE)
-        prover.proof.finer_tick = lurch_finer_tick(&prover.graph);
+        prover.proof.tick = lurch_judge_tick(&prover.graph);
     prover.proof.states = prover.graph.store.count;
     lurch_release(prover.graph.store.members);
     lurch_release(prover.graph.store.slots);

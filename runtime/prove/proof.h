@@ -22,11 +22,16 @@ typedef enum {
 } ProofEnd;
 
 typedef struct {
+    int64_t finer;      /* if inputs at other moments might show more: a tick to try, in ms */
+    bool misses_states; /* they might reach more states, and not only close more cycles */
+} TickVerdict;
+
+typedef struct {
     ProofEnd end;
     int states;
     bool faulted; /* an error ended some path, which hides what lies beyond it */
     bool unsure;  /* a deadlock may hang on values of unobserved data that it did not follow */
-    int64_t finer_tick; /* if inputs at other moments might show more: a tick to try, in ms */
+    TickVerdict tick;
 } Proof;
 
 /* The runner gathers the coverage, and counts the steps. */

@@ -5,6 +5,7 @@
 
 #include "findings/findings.h"
 #include "prove/graph.h"
+#include "prove/proof.h"
 
 /* What lies ahead of a strongly connected component. */
 typedef struct {
@@ -41,9 +42,8 @@ typedef struct {
 /* Past the deadline, or after an interruption, it goes on for only a moment. */
 SurveyEnd lurch_survey(const Graph *graph, Findings *findings, bool complete, double deadline);
 
-/* 0 if a complete graph covers every moment of real time at which an input could arrive. Otherwise
- * a tick that may do so, in milliseconds. */
-int64_t lurch_finer_tick(const Graph *graph);
+/* Whether a complete graph covers every moment of real time at which an input could arrive. */
+TickVerdict lurch_judge_tick(const Graph *graph);
 
 /* For the parts of a survey that have files of their own. */
 

@@ -122,17 +122,19 @@ static int64_t tick_to_try(const LurchModel *model) {
 
 /* A lone timer has nothing to be early or late for, so all that matters is that time can pass. The
  * regions do not tell whether a cycle through them can keep its spacing for ever. */
-int64_t lurch_finer_tick(const Graph *graph) {
+TickVerdict lurch_judge_tick(const Graph *graph) {
     const LurchModel *model = graph->model;
     const LurchClock *clock = model->clock;
     if (!clock || clock->tick == 1)
-        return 0;
+        return (TickVerdict){0};
     bool several = false, cycles = model->obligations.count > 0;
     for (int node = 0; node < graph->store.count && !several; node++)
         several = timers_pending(model, SET_MEMBER(&graph->store, node)) > 1;
+    TickVerdict verdict = {
+        .misses_states = several && (clock->divisor % clock->tick || !regions_are_closed(graph))};
     if (several && cycles)
-        return 1;
-    bool enough = several ? clock->divisor % clock->tick == 0 && regions_are_closed(graph)
-                          : clock->waits_fit || !cycles;
-    return enough ? 0 : tick_to_try(model);
+        verdict.finer = 1;
+    else if (verdict.misses_states || (cycles && !clock->waits_fit))
+        verdict.finer = tick_to_try(model);
+    return verdict;
 }

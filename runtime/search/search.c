@@ -287,5 +287,5 @@ bool lurch_search_is_whole(const Search *search) {
 
 bool lurch_search_exact(const Search *search) {
     return search->verdict == VERDICT_COMPLETE && lurch_search_is_whole(search) &&
-           !search->proof.unsure && !search->proof.finer_tick;
+           !search->proof.unsure && !search->proof.tick.finer;
 }

@@ -190,6 +190,7 @@ static Expr *latency_choose(Code *code, Location at, int64_t latency) {
     Variable *chosen = pass_variable("latency", ROLE_SCRATCH, 0, count - 1);
     code_choose(code, chosen, MEMOIZED(choices, KEY(NULL), pass_choice(choice)),
                 expr_integer(count));
+    pass.model->sampled = true;
     pass_guessed(at, string_format("the latency of an event, tried every %g ms",
                                    (double)step / time_scale()));
     Code slow = {0};

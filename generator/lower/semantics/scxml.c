@@ -65,7 +65,9 @@ static void races_unless(Code *code, Expr *in_turn, const char *what) {
 static void input_race_check(Code *code, Traffic traffic) {
     TABLE(Procedure *, shared, ONE_PASS);
     Procedure **procedure = ONLY_RECORD(shared);
-    if (traffic.overtaking && !*procedure) {
+    /* A trace with `latency` may say `@race` even under `races 0`, but not for an input. */
+    bool may_race = traffic.overtaking || (charts.trace && pass.settings->latency);
+    if (may_race && !*procedure) {
         Code body = {0};
         races_unless(&body, traffic.calm, "an input overtakes a queued event or a due timer");
         *procedure = model_add_procedure(pass.model, "note any race", (Location){0}, body);
@@ -337,8 +339,9 @@ void scxml_lower(void) {
     Traffic traffic = traffic_find(inputs.count > 0);
     if (model->microstep.first)
         races_end(&model->microstep, traffic);
-    model->races = settings_races(pass.settings);
-    /* With no queue, this seldom changes, and is cheapest as a part of each guard. */
+    model->allows_races = settings_races(pass.settings) || pass.settings->latency;
+    /* With no queue, whether inputs are admitted seldom changes, so it is cheapest in each guard.
+     */
     Expr *admits = traffic.overtaking ? race_is_allowed() : traffic.calm;
     bool has_queues = !expr_always(traffic.quiet, 1);
     model->admits = has_queues ? admits : expr_integer(1);

@@ -54,14 +54,19 @@ def trace_of(walk: Walk) -> list[str]:
     return [line for move, _ in walk for line in move.lines()]
 
 
-@lru_cache(maxsize=1)
-def evidence_of(directory: Path, *_contents: str) -> Evidence:
+def sampler_run(directory: Path, steps: int) -> Sampler:
     settings, random = settings_read(directory / SETTINGS), Random(0)
     sampler = Sampler(RealWorld(documents_read(directory), settings, random), random)
-    sampler.explore(STEPS)
-    nodes = list(sampler.nodes.values())
-    if max(len(node.world.timers) for node in nodes) > MOST_TIMERS:
+    sampler.explore(steps)
+    if max(len(node.world.timers) for node in sampler.nodes.values()) > MOST_TIMERS:
         raise Undefined("timers pile up")
+    return sampler
+
+
+@lru_cache(maxsize=1)
+def evidence_of(directory: Path, *_contents: str) -> Evidence:
+    sampler = sampler_run(directory, STEPS)
+    nodes, settings = list(sampler.nodes.values()), sampler.semantics.settings
     witnesses: dict[str, Walk] = {}
     for node in (node for node in nodes if not node.broken):
         witnesses.setdefault(description(node.world), sampler.routes[node])
@@ -74,9 +79,11 @@ def evidence_of(directory: Path, *_contents: str) -> Evidence:
 
 def prepare(generate: Callable[[Random], Sample], random: Random, directory: Path) -> None:
     sample_write(generate(random), directory)
-    evidence = evidence_of(directory, *contents(directory))
-    if len(evidence.witnesses) < FEWEST_WITNESSES or not evidence.walk:
+    glimpse = sampler_run(directory, STEPS // 10).nodes.values()
+    if len({node.visible for node in glimpse if not node.broken}) < FEWEST_WITNESSES:
         raise Undefined("the chart does too little to be worth compiling")
+    if not evidence_of(directory, *contents(directory)).walk:
+        raise Undefined("the walk never comes to rest")
 
 
 def called_dead(proof: Json) -> set[str]:

@@ -22,7 +22,7 @@ from tests.oracle.world import World
 
 ODD_FIELDS: list[Value] = [0.5, 1.5, -0.5, 1e9, math.nan, "0", "1", "", "text", True, False, None,
                            [2.0], {}]
-ODD_PAYLOADS: list[Value] = [UNDEFINED, None, 1.0, "text", {}, *({"v": value} for value in ODD_FIELDS)]
+ODD_PAYLOADS: list[Value] = [UNDEFINED, None, 1.0, "text", {}, *({"v": v} for v in ODD_FIELDS)]
 LONGEST_WALK = 40
 # A walk ends after this many steps that reach no state that it has not been in.
 PATIENCE = 12

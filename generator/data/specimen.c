@@ -5,6 +5,7 @@
  * those as a string and as an object, and the few values that are left. */
 #include "data/specimen.h"
 
+#include "base/map.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -19,13 +20,12 @@ bool test_is_simple(Test test) {
     return test.op >= OPERATOR_EQUAL || test.constant.kind != CONSTANT_STRING;
 }
 
-bool tests_add(Tests *tests, Test test) {
+void tests_add(Tests *tests, Test test) {
     EACH (other, *tests)
-        if (other.op == test.op && other.constant.kind == test.constant.kind &&
-            string_equal(constant_to_string(other.constant), constant_to_string(test.constant)))
-            return false;
+        if (other.op == test.op &&
+            constant_truth(constant_binary(OPERATOR_SAME, other.constant, test.constant)))
+            return;
     PUSH(*tests, test);
-    return true;
 }
 
 bool specimen_passes(Specimen specimen, Test test) {
@@ -50,15 +50,26 @@ bool specimen_is_covered(Specimen specimen, Specimens others, Tests tests) {
     return false;
 }
 
-static void specimen_add(Specimens *found, Tests tests, Constant constant, bool is_object) {
+/* Specimens of which no two give the same results. */
+typedef struct {
+    Tests tests;
+    Specimens found;
+    Map outcomes; /* of those found, each as a letter for the result of each test */
+} Collection;
+
+static void specimen_add(Collection *all, Constant constant, bool is_object) {
     Specimen specimen = {constant, is_object};
-    if (!specimen_is_covered(specimen, *found, tests))
-        PUSH(*found, specimen);
+    char *outcome = NEW_ARRAY(char, all->tests.count + 1);
+    EACH (test, all->tests)
+        outcome[test_at] = specimen_passes(specimen, test) ? 'y' : 'n';
+    if (map_add(&all->outcomes, outcome))
+        PUSH(all->found, specimen);
 }
 
 typedef LIST(double) Reals;
 
-/* The halves are only there to be shown in place of the nearest doubles. */
+/* Each constant and the doubles next to it. The halves add no case, but come first so that a report
+ * says 0.5 rather than 5e-324. */
 static Reals numbers_around(Tests tests) {
     Reals points = {0}, numbers = {0};
     PUSH(points, 0);
@@ -87,24 +98,26 @@ Specimens specimens_for(Tests tests) {
                                       {.kind = CONSTANT_NULL},
                                       {.kind = CONSTANT_BOOLEAN},
                                       {.kind = CONSTANT_BOOLEAN, .number = 1}};
-    Specimens found = {0};
+    Collection all = {.tests = tests}, among_numbers = all;
     Reals numbers = numbers_around(tests);
     Names strings = {0};
-    specimen_add(&found, tests, OTHERS[0], false);
-    EACH (number, numbers) {
-        specimen_add(&found, tests, constant_number(number), false);
-        PUSH(strings, string_unlike(constant_to_string(constant_number(number)), tests));
+    specimen_add(&all, OTHERS[0], false);
+    EACH (number, numbers)
+        specimen_add(&among_numbers, constant_number(number), false);
+    EACH (number, among_numbers.found) {
+        specimen_add(&all, number.constant, false);
+        PUSH(strings, string_unlike(constant_to_string(number.constant), tests));
     }
     for (int i = 1; i < COUNT_OF(OTHERS); i++)
-        specimen_add(&found, tests, OTHERS[i], false);
+        specimen_add(&all, OTHERS[i], false);
     PUSH(strings, "");
     EACH (test, tests)
         if (test.constant.kind == CONSTANT_STRING)
             PUSH(strings, test.constant.string);
     for (int is_object = 0; is_object <= 1; is_object++)
         EACH (string, strings)
-            specimen_add(&found, tests, constant_string(string), is_object);
-    return found;
+            specimen_add(&all, constant_string(string), is_object);
+    return all.found;
 }
 
 const char *specimen_show(Specimen specimen) {

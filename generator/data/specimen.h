@@ -23,8 +23,8 @@ typedef LIST(Specimen) Specimens;
 Test test_mirrored(Operator op, Constant constant);
 /* Whether specimens_for can take it. The order of strings has too many cases. */
 bool test_is_simple(Test test);
-/* Adds it unless it is there, and says whether it was new. */
-bool tests_add(Tests *tests, Test test);
+/* Adds it unless it is there. */
+void tests_add(Tests *tests, Test test);
 
 bool specimen_passes(Specimen specimen, Test test);
 /* Whether some one of the `others` gives the same result as the specimen in every test. */

@@ -104,12 +104,7 @@ typedef struct {
     Map tests; /* the Tests of each */
 } Reading;
 
-static void node_note(Node *node, void *context) {
-    Reading *reading = context;
-    Test test;
-    const char *path = test_read(node, &test);
-    if (!path)
-        return;
+static void test_note(Reading *reading, const char *path, Test test) {
     if (!map_get(&reading->tests, path))
         PUSH(reading->paths, path);
     tests_add(map_get_or_new(&reading->tests, path, sizeof(Tests)), test);
@@ -119,10 +114,11 @@ static void node_note(Node *node, void *context) {
 static void condition_note(Node *node, void *context) {
     bool logical = node->op == OPERATOR_NOT || node->op == OPERATOR_AND || node->op == OPERATOR_OR;
     Test test;
-    if (logical || (is_comparison(node) && !test_read(node, &test)))
+    const char *path = test_read(node, &test);
+    if (path)
+        test_note(context, path, test);
+    else if (logical || is_comparison(node))
         node_each_child(node, condition_note, context);
-    else
-        node_note(node, context);
 }
 
 static Reading guards_read(Transitions transitions) {
@@ -160,15 +156,14 @@ static bool combination_advance(Combination *combination) {
     return false;
 }
 
-/* Whether the last guard may have one of the `results` while all those before it fail. */
-static bool last_may_give(const Chart *chart, Transitions transitions, Suppositions supposed,
-                          unsigned results) {
+/* Whether the first guard may have one of the `results` while all the others fail. */
+static bool first_may_give(const Chart *chart, Transitions transitions, Suppositions supposed,
+                           unsigned results) {
     Combination combination = combination_first(transitions, supposed);
     do {
         bool gives = true;
         EACH (transition, transitions) {
-            unsigned wanted =
-                transition_at == transitions.count - 1 ? results : GIVES_FALSE | THROWS;
+            unsigned wanted = transition_at == 0 ? results : GIVES_FALSE | THROWS;
             gives = gives && guard_results(chart, &combination, transition) & wanted;
         }
         if (gives)
@@ -184,11 +179,11 @@ static Transitions alone(const Transition *transition) {
 }
 
 bool guard_may_hold(const Chart *chart, const Transition *transition, Suppositions supposed) {
-    return last_may_give(chart, alone(transition), supposed, GIVES_TRUE);
+    return first_may_give(chart, alone(transition), supposed, GIVES_TRUE);
 }
 
 bool guard_may_throw(const Chart *chart, const Transition *transition, Suppositions supposed) {
-    return last_may_give(chart, alone(transition), supposed, THROWS);
+    return first_may_give(chart, alone(transition), supposed, THROWS);
 }
 
 bool guards_can_all_fail(const Chart *chart, Transitions transitions, Suppositions supposed) {
@@ -213,21 +208,20 @@ static bool events_cover(const Transition *earlier, const Transition *later) {
 
 bool transition_is_impossible(const Chart *chart, const Transition *transition, bool prioritised) {
     enum { MOST_RIVALS = 16 };
-    Transitions tried = {0};
+    Transitions tried = alone(transition);
     Suppositions supposed = {0};
     EACH (earlier, transition->source->transitions) {
-        if (earlier == transition || !prioritised || tried.count == MOST_RIVALS)
+        if (earlier == transition || !prioritised || tried.count > MOST_RIVALS)
             break;
         if (earlier->condition && node_has_side_effects(earlier->condition))
-            tried.count = 0;
+            tried.count = 1; /* it may change what the rivals before it have read */
         else if (events_cover(earlier, transition))
             PUSH(tried, earlier);
     }
-    PUSH(tried, (Transition *)transition);
     Reading reading = guards_read(tried);
     EACH (path, reading.paths) {
         const Tests *tests = map_get(&reading.tests, path);
         PUSH(supposed, (Supposition){path, specimens_for(*tests), strchr(path, '.') != NULL});
     }
-    return !last_may_give(chart, tried, supposed, GIVES_TRUE);
+    return !first_may_give(chart, tried, supposed, GIVES_TRUE);
 }

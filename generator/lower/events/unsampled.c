@@ -106,8 +106,7 @@ static bool is_guarded(const Input *input, Context reader) {
            input_guard_reads(input, reader.instance, reader.transition);
 }
 
-/* Whether only guards see the value, and it fails them all without an error, as some sample does.
- */
+/* Whether only guards see the value, and it fails them all with no error, as some sample does. */
 static bool acts_as_a_sample(const Input *input, Oddity oddity) {
     Readers readers = input_readers(input);
     Suppositions supposed = oddity_suppose(oddity);
@@ -242,20 +241,23 @@ static void transitions_leave_unproved(void) {
                 PUSH(pass.model->unproved_transitions, transition_index(instance, transition));
 }
 
-/* Lists the input as guessed. Like the next one, it returns true. */
-static bool gap_report(const Input *input, const Field *field, const char *gap) {
+/* Lists the input as guessed, with the setting that would make it exact. */
+static void gap_report(const Input *input, const Field *field, const char *gap) {
     pass_guessed(field->at.source ? field->at : input->event->at,
                  string_format("%s of '%s': %s; for an exact input, %s: %s", field->path,
                                input->event->name, gap,
                                input->setting ? "change its line to" : "add",
                                input_setting_spell(input, true)));
-    return true;
 }
 
-static bool oddity_report(const Input *input, Oddity oddity) {
+/* Reports the first odd value of a plain field, which says more than that an object is missing. */
+static void oddities_report(const Input *input, Oddities oddities) {
+    Oddity oddity = oddities.items[0];
+    EACH (each, oddities)
+        if (oddity.field->object && !each.field->object)
+            oddity = each;
     const char *value = is_missing(oddity) ? "missing" : specimen_show(oddity.value);
-    return gap_report(input, oddity.field,
-                      string_format("it may be %s, which is not tried", value));
+    gap_report(input, oddity.field, string_format("it may be %s, which is not tried", value));
 }
 
 /* Reports the most telling way in which the input is not exact, and says whether there is one. */
@@ -263,18 +265,20 @@ static bool input_report(const Input *input, Fields fields, Oddities oddities) {
     EACH (field, fields)
         if (field->sampled && !field->opaque) {
             pass.model->sampled = true;
-            return gap_report(input, field,
-                              field->is_name ? "only one name stands for its descriptor"
-                                             : "only sample values are tried");
+            gap_report(input, field,
+                       field->is_name ? "only one name stands for its descriptor"
+                                      : "only sample values are tried");
+            return true;
         }
-    EACH (oddity, oddities)
-        if (!oddity.field->object)
-            return oddity_report(input, oddity);
-    if (oddities.count)
-        return oddity_report(input, oddities.items[0]);
+    if (oddities.count) {
+        oddities_report(input, oddities);
+        return true;
+    }
     EACH (field, fields)
-        if (field->stored && !field->opaque && !field->is_name)
-            return gap_report(input, field, "it is stored, so its samples count as guesses");
+        if (field->stored && !field->opaque && !field->is_name) {
+            gap_report(input, field, "it is stored, so its samples count as guesses");
+            return true;
+        }
     return false;
 }
 

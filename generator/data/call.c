@@ -189,11 +189,17 @@ static Value standard_call(Scope *scope, const Node *call, const char *name) {
     }
     if (constant_function_exists(name) || string_equal(name, "Array.isArray"))
         return pure_call(scope, call, name);
-    Values arguments = evaluate_all_as_output(scope, call->items);
-    if (string_among(name, "Object.assign Object.entries Object.keys Object.values") &&
-        arguments.count && !arguments.items[0].type.unknown)
+    bool needs_object =
+        call->items.count &&
+        string_among(name, "Object.assign Object.entries Object.keys Object.values");
+    Values arguments = needs_object && node_selects(call->items.items[0])
+                           ? evaluate_all(scope_for_effects(scope), call->items)
+                           : evaluate_all_as_output(scope, call->items);
+    if (needs_object && !arguments.items[0].type.unknown) {
+        fields_note_other_use(arguments.items[0], call->at);
         scope_throw_when(scope, value_is_kind(arguments.items[0], ATOM_NULLISH), call->at,
                          string_format("'%s' needs an object", call->text));
+    }
     if (!string_equal(name, "Object.keys"))
         escape_values(arguments);
     throwing_note_standard(scope, call, name, arguments);
@@ -276,7 +282,9 @@ static Value primitive_method_call(Scope *scope, const Node *call, Value self, c
     Values operands = {0};
     if (scope->use != USE_SETTING)
         self = value_snapshot(scope->code, self);
-    Values arguments = evaluate_all(scope, call->items);
+    /* Even in a <log>, the argument of a method such as toFixed decides whether it throws. */
+    bool may_refuse = !string_method_is_total(name);
+    Values arguments = evaluate_all(may_refuse ? scope_for_effects(scope) : scope, call->items);
     unsigned lacking = type_kinds(self.type) & kinds_lacking(name);
     if (lacking && !pass.settings->closed) /* the host may have added it */
         return host_call(scope, call, self, arguments);
@@ -295,7 +303,7 @@ static Value primitive_method_call(Scope *scope, const Node *call, Value self, c
         throwing_note(scope, call);
     EACH (operand, operands) {
         escape_type(operand.type);
-        if (scope->use != USE_OUTPUT && !result.type.unknown)
+        if ((scope->use != USE_OUTPUT && !result.type.unknown) || (may_refuse && operand_at > 0))
             fields_note_other_use(operand, call->at);
     }
     return result;
@@ -334,7 +342,10 @@ static Value unknown_method_call(const Scope *scope, const Node *call, Value sel
 
 static Value method_call(Scope *scope, Node *call) {
     Node *member = call->a;
-    const Value *parts = evaluate_two(scope, member->a, member->b).items;
+    Scope *inner =
+        scope_for_selection(scope, member->b->kind == NODE_CONSTANT ? member->a : member);
+    const Value *parts = evaluate_two(inner, member->a, member->b).items;
+    fields_note_other_use(parts[1], member->at);
     Value self = parts[0], result;
     Constant key = {0};
     bool named = value_is_constant(parts[1], &key) && key.string;
@@ -369,7 +380,7 @@ static Value call_dispatch(Scope *scope, Node *call) {
                                             : standard_call(scope, call, global);
     if (call->a->kind == NODE_MEMBER && !name_slot(scope, call->a))
         return method_call(scope, call);
-    return value_call(scope, call, evaluate(scope, call->a));
+    return value_call(scope, call, evaluate(scope_for_selection(scope, call->a), call->a));
 }
 
 /* A host call in a guard or a <log> is assumed to change nothing. Methods with these names are the

@@ -56,13 +56,26 @@ Values evaluate_all_as_output(const Scope *scope, Nodes nodes) {
     return evaluate_all(&output, nodes);
 }
 
+bool node_selects(const Node *node) {
+    if (node->kind == NODE_MEMBER)
+        return node->b->kind != NODE_CONSTANT || node->a->kind == NODE_CALL ||
+               node_selects(node->a);
+    return node->kind == NODE_CHOICE ||
+           (node->kind == NODE_BINARY && node->op >= OPERATOR_AND && node->op <= OPERATOR_COALESCE);
+}
+
+Scope *scope_for_selection(Scope *scope, const Node *node) {
+    return node_selects(node) ? scope_for_effects(scope) : scope;
+}
+
 static Value evaluate_as_output(const Scope *scope, Node *node) {
     return evaluate_all_as_output(scope, (Nodes){&node, 1, 1}).items[0];
 }
 
 void evaluate_logged(const Scope *scope, Node *node) {
     bool is_field = node->kind == NODE_MEMBER && node->b->kind == NODE_CONSTANT &&
-                    !name_slot(scope, node) && !name_of_global(scope, node);
+                    !node_selects(node->a) && !name_slot(scope, node) &&
+                    !name_of_global(scope, node);
     if (node->kind == NODE_BINARY && node->op == OPERATOR_ADD) {
         evaluate_logged(scope, node->a);
         evaluate_logged(scope, node->b);
@@ -109,7 +122,8 @@ static Value evaluate_binary(Scope *scope, Node *node) {
         return evaluate_two(scope, node->a, node->b).items[1];
     if (node->op >= OPERATOR_AND)
         return condition_combine(scope, node);
-    const Value *operands = evaluate_two(scope, node->a, node->b).items;
+    Scope *inner = node->op == OPERATOR_IN ? scope_for_selection(scope, node->b) : scope;
+    const Value *operands = evaluate_two(inner, node->a, node->b).items;
     if (node->op == OPERATOR_IN)
         return member_exists(scope, operands[1], operands[0], node);
     return evaluate_operator(scope, node->op, operands[0], operands[1], node->at);
@@ -166,7 +180,7 @@ static Value evaluate_member(Scope *scope, Node *node) {
         return evaluate_name(scope, node);
     if (global && constant_named(global, &constant))
         return value_constant(constant);
-    const Value *parts = evaluate_two(scope, node->a, node->b).items;
+    const Value *parts = evaluate_two(scope_for_selection(scope, node->a), node->a, node->b).items;
     return member_load(scope, parts[0], parts[1], node);
 }
 

@@ -12,6 +12,11 @@ Values evaluate_all(Scope *scope, Nodes nodes);
 Values evaluate_two(Scope *scope, Node *first, Node *second);
 /* For values that are only logged or handed to the host, and so cannot affect the chart. */
 Values evaluate_all_as_output(const Scope *scope, Nodes nodes);
+/* Whether the expression picks one of several values, as `table[key]` and `a || b` do. If null or
+ * undefined would be an error there, what it picks by matters even in a <log>. */
+bool node_selects(const Node *node);
+/* The scope for an operand in such a place. */
+Scope *scope_for_selection(Scope *scope, const Node *node);
 /* Lowers only the errors and side effects of an expression whose value is just logged. */
 void evaluate_logged(const Scope *scope, Node *node);
 /* Applies a binary operator. If an operand comes from an input's payload, this also notes how it is

@@ -203,6 +203,7 @@ static void object_store(Scope *scope, Object *object, Value key, Value value, c
 void member_store(Scope *scope, Value base, Value key, Value value, const Node *node) {
     member_check_base(scope, base, node);
     fields_note_other_use(key, node->at);
+    fields_note_other_use(base, node->at);
     if (system_store_refuse(scope, key, value, node))
         return;
     if (base.type.unknown || type_kinds(base.type) & (ATOM_FUNCTION | ATOM_DOCUMENT)) {

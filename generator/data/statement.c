@@ -90,7 +90,7 @@ static Scope loop_test(Scope *scope, Node *node, Stmt *loop) {
     return scope_branch(scope, outer, goes_on);
 }
 
-/* Such a loop could run any number of times. So it is left out, and what it
+/* A loop that a guess or chance ends could run any number of times. So it is left out, and what it
  * assigns becomes unknown. */
 static void loop_skip(Scope *scope, Node *node) {
     name_escape_code(scope, node);

@@ -160,7 +160,8 @@ static Node *named_declaration(Parser *parser) {
 
 /* The body of an `if` or a loop, where a lexical declaration needs a block around it. */
 static Node *substatement(Parser *parser) {
-    if (token_among(parser->next, "let const class"))
+    if (token_is(parser->next, "class") ||
+        (at_declarations(parser) && !token_is(parser->next, "var")))
         parser_reject(parser, "a block");
     return statement(parser);
 }
@@ -230,10 +231,14 @@ static Node *counting_loop(Parser *parser, const Token *first) {
 
 /* (declarations | chain) ("in" | "of") expression ")" statement */
 static Node *iterating_loop(Parser *parser, const Token *first) {
-    if (at_declarations(parser))
-        declarations(parser);
-    else
-        parse_chain(parser);
+    const Token *start = parser->next;
+    const Node *head = at_declarations(parser) ? declarations(parser) : parse_chain(parser);
+    /* In the legacy `for (var i = 0 in o)`, the initial value has taken the `in` for an operator.
+     */
+    if (token_is(start, "var") && head->a && token_is(parser->next, ")"))
+        for (const Token *token = start; token < parser->next; token++)
+            if (token_is(token, "in"))
+                parser_decline(parser, "no initial value");
     if (!parser_accept(parser, "in"))
         parser_expect(parser, "of");
     parse_expression(parser);

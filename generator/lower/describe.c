@@ -146,7 +146,8 @@ static void unread_describe(void) {
         PUSH(pass.model->unproved_transitions, i);
 }
 
-/* The model's transitions do not know a history's default, so dead parts would not spare it. */
+/* An unproved transition to a history may lead to that history's default. The runtime knows only
+ * the transition's own targets, and would call the default dead. */
 static void unproved_defaults_describe(void) {
     bool *unproved = NEW_ARRAY(bool, pass.model->transitions.count);
     EACH (number, pass.model->unproved_transitions)

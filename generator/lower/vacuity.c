@@ -4,7 +4,7 @@
  * the runtime reports if a proof never meets the claim.
  *
  * These claims read only what the settings read already, so they tell no more states apart. A state
- * that only an input can leave is always seen, and gets no claim. */
+ * that only external events can leave is always seen, and gets no claim. */
 #include "lower/vacuity.h"
 
 #include "analyse/domain.h"

@@ -4,10 +4,11 @@
  * a run, since only a restart can repeat that. A child that answers its parent for ever within one
  * run takes steps without the mark, and is no livelock.
  *
- * Ending always has the mark, and so does answering the parent at the start. Starting in silence,
- * and moving on to a state that cannot come again, have it only where there is no third chart.
- * Otherwise two charts that answer each other for ever would be a livelock just because one of them
- * restarts a watchdog on each lap. */
+ * A step always has the mark if it ends the child, or if it starts the child and sends to the
+ * parent. Where there is no third chart, so has any step that starts the child, or that enters a
+ * top-level state which one run cannot enter twice. With a third chart those have none, or else two
+ * charts that answer each other for ever would be a livelock just because one of them restarts a
+ * watchdog on each lap. */
 #include "lower/events/restart.h"
 
 #include "analyse/domain.h"

@@ -155,6 +155,8 @@ static void custom_read(Reader *reader, const Element *element, Action *action) 
         reader_skip(reader, element->at, "the actions inside the custom action <%s>", name);
     else
         reader_depart(reader, element->at, "<%s> is a custom action", name);
+    if (!element->standard)
+        PUSH(reader->custom_actions, (CustomAction){element, NULL});
     Text mentions = {0};
     mentions_gather(element, &mentions);
     action->kind = ACTION_CUSTOM;

@@ -18,10 +18,10 @@ typedef struct {
     size_t bytes;
 } IncludeTotals;
 
-/* An element directly in a transition that SCXML does not define. */
+/* An action that SCXML does not define. */
 typedef struct {
     const Element *element;
-    const Transition *transition;
+    const Transition *transition; /* NULL outside an ordinary transition, as in <onentry> */
 } CustomAction;
 
 typedef struct Reader Reader;
@@ -89,7 +89,7 @@ void targets_resolve(Reader *reader, UnresolvedTransitions unresolved);
 /* draft.c: rewrites `_data.x`, `_eventdata` and `ID.done`, and declares the implied variables. */
 void draft_rewrite_names(Reader *reader);
 
-/* departures.c: the same for the chart's expressions, once they are all read. */
+/* departures.c: finds an expression that the chart's datamodel lacks, once all are read. */
 void departures_find_in_scripts(Reader *reader, const Element *root);
 
 /* unread.c: marks the states that skipped control flow may lead to. The earlier passes tell it of

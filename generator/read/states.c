@@ -62,13 +62,13 @@ static Transition *transition_new(State *source, Location at) {
 static void body_read(Reader *reader, const Element *element, Transition *transition) {
     Element actions = *element;
     actions.children = (Elements){0};
-    EACH (child, element->children) {
-        if (!child->standard)
-            PUSH(reader->custom_actions, (CustomAction){child, transition});
+    EACH (child, element->children)
         if (!element_is_outcome(child))
             PUSH(actions.children, child);
-    }
+    int earlier = reader->custom_actions.count;
     Block block = block_read(reader, &actions);
+    for (int i = earlier; i < reader->custom_actions.count; i++)
+        reader->custom_actions.items[i].transition = transition;
     EACH (action, block)
         PUSH(transition->body, action);
 }

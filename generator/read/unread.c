@@ -35,28 +35,40 @@ void unread_element(Reader *reader, const Element *element) {
         unread_element(reader, child);
 }
 
-/* Whether one of its values, or its text, is the id of a state that the transition does not join.
- */
-static bool names_another_state(const Chart *chart, const Element *element,
-                                const Transition *transition) {
-    Names values = {0};
-    PUSH(values, element->text);
-    EACH (attribute, element->attributes)
-        PUSH(values, attribute->value);
-    EACH (value, values) {
-        const State *state = map_get(&chart->state_by_id, string_squeeze(value));
-        bool joined = state == transition->source && transition->targets.count;
-        EACH (target, transition->targets)
-            joined |= state == target;
-        if (state && !joined)
-            return true;
+/* Whether the chart is in the state, or on its way there, when the action runs. To name such a
+ * state is to describe what happens anyway. */
+static bool is_own_state(const Chart *chart, CustomAction action, const State *state) {
+    const Transition *transition = action.transition;
+    if (!transition) {
+        const State *owner = state_at_location(chart, action.element->at);
+        return state == owner || state_inside(owner, state);
     }
+    EACH (target, transition->targets)
+        if (state == target || state == transition->source)
+            return true;
     return false;
 }
 
-/* Any other custom action of a transition is taken to be an action of the host, and no more. */
+/* Whether a value or the text of this part of the action is the id of some other state. */
+static bool names_another_state(const Chart *chart, CustomAction action, const Element *part) {
+    Names values = {0};
+    PUSH(values, part->text);
+    EACH (attribute, part->attributes)
+        PUSH(values, attribute->value);
+    EACH (value, values) {
+        const State *state = map_get(&chart->state_by_id, string_squeeze(value));
+        if (state && !is_own_state(chart, action, state))
+            return true;
+    }
+    EACH (child, part->children)
+        if (names_another_state(chart, action, child))
+            return true;
+    return false;
+}
+
+/* A custom action that names no other state is taken to be an action of the host, and no more. */
 static void custom_action_examine(Reader *reader, CustomAction action) {
-    if (!names_another_state(reader->chart, action.element, action.transition))
+    if (!names_another_state(reader->chart, action, action.element))
         return;
     reader_skip(reader, action.element->at, "<%s>, which names a state, and may lead to it",
                 element_name(action.element));

@@ -9,6 +9,7 @@
 typedef struct {
     const LurchModel *model;
     const LurchRun *coverage;
+    bool sampled;   /* the search tried only some of the values or moments that matter */
     bool *unproved; /* for each transition: it is so in some copy of its chart */
     bool *used_ignores;
     bool *explained; /* for each state: it is folded into a finding */
@@ -203,13 +204,14 @@ static void add_dead_transitions(DeadParts *dead, Drafts *drafts, bool proved, b
             (transition->handles_errors || transition->catches_all) != handlers)
             continue;
         Draft draft = dead_transition(dead, i);
-        bool is_dead = proved && !dead->model->sampled && !dead->unproved[i];
+        bool is_dead = proved && !dead->sampled && !dead->unproved[i];
         if (!handlers && (is_dead || is_always_hidden(transition)))
             PUSH(*drafts, draft);
     }
 }
 
-void lurch_dead_parts(Drafts *drafts, const Runner *runner, bool proved, bool *used_ignores) {
+void lurch_dead_parts(Drafts *drafts, const Runner *runner, bool proved, bool sampled,
+                      bool *used_ignores) {
     const LurchModel *model = runner->model;
     const LurchRun merged = copies_merge(model, &runner->run), *coverage = &merged;
     int count = model->states.count;
@@ -221,6 +223,7 @@ void lurch_dead_parts(Drafts *drafts, const Runner *runner, bool proved, bool *u
             for (int state = *target; state >= 0 && !lurch_within(model, transition->source, state);
                  state = model->states.items[state].parent)
                 targeted[state] = true;
+    dead.sampled = sampled;
     fold_unproved(&dead);
     add_dead_transitions(&dead, drafts, proved, false);
     add_dead_transitions(&dead, drafts, proved, true);
@@ -229,7 +232,7 @@ void lurch_dead_parts(Drafts *drafts, const Runner *runner, bool proved, bool *u
             int parent = model->states.items[i].parent;
             if (!coverage->entered[i] && !dead.explained[i] && targeted[i] == led_to &&
                 !model->states.items[i].copy_offset &&
-                !(model->sampled && (led_to || model->states.items[i].initial)) &&
+                !(sampled && (led_to || model->states.items[i].initial)) &&
                 (parent < 0 || coverage->entered[parent]))
                 PUSH(*drafts, dead_state(&dead, i, led_to));
         }

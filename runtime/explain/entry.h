@@ -21,9 +21,11 @@ Entry lurch_entry_of_finding(Findings *findings, const Finding *finding);
 Entry lurch_entry_of_fault(const LurchModel *model, int fault);
 
 /* Adds the states that are never entered and the transitions that never fire. Unless the runner's
- * coverage is `proved` to be all there is, only a transition that another is certain to beat is
- * dead. Marks the ignores that name a state which is folded into another finding. */
-void lurch_dead_parts(Drafts *drafts, const Runner *runner, bool proved, bool *used_ignores);
+ * coverage is `proved` to be all there is, with nothing merely `sampled`, only a transition that
+ * another is certain to beat is dead. Marks the ignores that name a state which is folded into
+ * another finding. */
+void lurch_dead_parts(Drafts *drafts, const Runner *runner, bool proved, bool sampled,
+                      bool *used_ignores);
 
 /* Fills in all that the report says of the search itself. It needs report->errors. */
 void lurch_verdict_explain(Report *report, const Search *search);

@@ -30,12 +30,13 @@ static void add_graded(Drafts *drafts, const Findings *findings, Draft draft) {
 }
 
 /* Shortest first, so that a deadlock gives way to shorter ones that name all its states. */
-static void add_findings(Drafts *drafts, Findings *findings) {
+static void add_findings(Drafts *drafts, Findings *findings, bool traps_are_sure) {
     uint8_t *named = NEW(uint8_t, findings->model->states.count);
     Numbers active = {0};
     LIST(Finding) sorted = {0};
     EACH (finding, findings->all)
-        PUSH(sorted, *finding);
+        if (traps_are_sure || finding->cause.rule != LURCH_TRAP || finding->cause.ignore >= 0)
+            PUSH(sorted, *finding);
     SORT(sorted, compare_findings);
     EACH (finding, sorted) {
         Cause cause = finding->cause;
@@ -184,13 +185,14 @@ Report lurch_explain(Search *search) {
     bool *used = NEW(bool, model->ignores.count);
     Report report = {model, .is_replay = options->script, .interrupted = lurch_interrupted()};
     Drafts drafts = {0};
-    add_findings(&drafts, &search->findings);
+    add_findings(&drafts, &search->findings, !search->proof.tick.misses_states);
     if (!report.is_replay)
         add_pathless(&drafts, search, proved && whole);
     else if (!options->states || options->json)
         report.replayed = lurch_trace_of(&search->findings.trial, search->replayed);
     if (search->verdict == VERDICT_COMPLETE)
-        lurch_dead_parts(&drafts, &search->runner, dead_proved, used);
+        lurch_dead_parts(&drafts, &search->runner, dead_proved,
+                         model->sampled || search->proof.tick.misses_states, used);
     if (dead_proved && whole)
         add_vacuous(&drafts, search);
     drop_ignored(&drafts, used);

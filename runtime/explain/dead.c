@@ -215,15 +215,14 @@ void lurch_dead_parts(Drafts *drafts, const Runner *runner, bool proved, bool sa
     const LurchModel *model = runner->model;
     const LurchRun merged = copies_merge(model, &runner->run), *coverage = &merged;
     int count = model->states.count;
-    DeadParts dead = {model, coverage, NEW(bool, model->transitions.count), used_ignores,
-                      NEW(bool, count)};
+    DeadParts dead = {model,        coverage,        sampled, NEW(bool, model->transitions.count),
+                      used_ignores, NEW(bool, count)};
     bool *targeted = NEW(bool, count);
     EACH (transition, model->transitions)
         for (const int *target = transition->targets; target && *target >= 0; target++)
             for (int state = *target; state >= 0 && !lurch_within(model, transition->source, state);
                  state = model->states.items[state].parent)
                 targeted[state] = true;
-    dead.sampled = sampled;
     fold_unproved(&dead);
     add_dead_transitions(&dead, drafts, proved, false);
     add_dead_transitions(&dead, drafts, proved, true);

@@ -56,15 +56,18 @@ static inline bool lurch_include(Numbers *list, int *places, int number) {
 typedef struct {
     const LurchModel *model;
     char *members;
-    int count, capacity, *slots; /* a slot holds a member's number plus 1 */
+    int count, capacity;
+    uint64_t *slots; /* half of a member's hash, and below that its number plus 1 */
 } StateSet;
 #define SET_MEMBER(set, number)                                                                    \
     ((LurchState *)((set)->members + (number)*LURCH_STABLE_SIZE((set)->model)))
 
-static inline int *lurch_set_slot(const StateSet *set, const LurchState *state) {
-    for (uint64_t at = lurch_mix(state->hash);; at++) {
-        int *slot = &set->slots[at & (2 * (uint64_t)set->capacity - 1)];
-        if (!*slot || IDENTICAL(set->model, state, SET_MEMBER(set, *slot - 1)))
+/* The slot that holds the state, or else a free one. With no state, it is always a free one. */
+static inline uint64_t *lurch_set_slot(const StateSet *set, uint32_t tag, const LurchState *state) {
+    for (uint64_t at = tag;; at++) {
+        uint64_t *slot = &set->slots[at & (2 * (uint64_t)set->capacity - 1)];
+        if (!*slot || (state && *slot >> 32 == tag &&
+                       IDENTICAL(set->model, state, SET_MEMBER(set, (uint32_t)*slot - 1))))
             return slot;
     }
 }
@@ -72,29 +75,28 @@ static inline int *lurch_set_slot(const StateSet *set, const LurchState *state) 
 static inline int lurch_set_add(StateSet *set, const LurchState *state) {
     size_t size = LURCH_STABLE_SIZE(set->model);
     if (set->count == set->capacity) {
+        uint64_t *old = set->slots;
         set->members = lurch_make_room(set->members, set->count, &set->capacity, size);
-        lurch_release(set->slots);
-        set->slots = NEW(int, 2 * (size_t)set->capacity);
-        for (int number = 0; number < set->count; number++)
-            *lurch_set_slot(set, SET_MEMBER(set, number)) = number + 1;
+        set->slots = NEW(uint64_t, 2 * (size_t)set->capacity);
+        for (size_t at = 0; at < 2 * (size_t)set->count; at++)
+            *lurch_set_slot(set, old[at] >> 32, NULL) = old[at];
+        lurch_release(old);
     }
-    int *slot = lurch_set_slot(set, state);
+    uint64_t tag = lurch_mix(state->hash) >> 32, *slot = lurch_set_slot(set, tag, state);
     if (!*slot) {
         memcpy(SET_MEMBER(set, set->count), state, size);
-        *slot = ++set->count;
+        *slot = tag << 32 | ++set->count;
     }
-    return *slot - 1;
+    return (int)(uint32_t)*slot - 1;
 }
 
 /* A path is the choices of the first step, and then each move followed by its choices. */
-enum { START = -1 }; /* the move of the first step */
-enum { PICK_MOVE = -1, PICK_LAP = -2 };
+enum { START = -1 /* the move of the first step */, PICK_MOVE = -1, PICK_LAP = -2 };
 typedef struct {
     int choice; /* or a PICK_ constant */
     int64_t value;
 } Pick;
 typedef LIST(Pick) Path;
-
 typedef struct {
     int64_t taken, count;
 } Fork;

@@ -100,11 +100,6 @@ bool lurch_active(const LurchModel *model, const LurchState *state, int chart_st
     return about->variable >= 0 && lurch_value(model, state, about->variable, 0) == about->value;
 }
 
-bool lurch_enabled(const LurchModel *model, const LurchState *state, int move) {
-    const uint64_t *enabled = (const uint64_t *)((const char *)state + model->layout.enabled);
-    return move >= 0 && (enabled[move / 64] >> move % 64 & 1);
-}
-
 void lurch_active_states(const LurchModel *model, const LurchState *state, Numbers *active) {
     active->count = 0;
     for (int variable = 0; variable < model->variables.count; variable++) {

@@ -25,10 +25,14 @@ bool lurch_within(const LurchModel *model, int inner, int outer);
 
 double lurch_value(const LurchModel *model, const LurchState *state, int variable, int element);
 bool lurch_active(const LurchModel *model, const LurchState *state, int chart_state);
-bool lurch_enabled(const LurchModel *model, const LurchState *state, int move);
 /* Replaces the list with the active states, in document order. */
 void lurch_active_states(const LurchModel *model, const LurchState *state, Numbers *active);
 /* A new list of those that are atomic. */
 Numbers lurch_active_atoms(const LurchModel *model, const LurchState *state);
+
+static inline bool lurch_enabled(const LurchModel *model, const LurchState *state, int move) {
+    const uint64_t *enabled = (const uint64_t *)((const char *)state + model->layout.enabled);
+    return move >= 0 && (enabled[move / 64] >> move % 64 & 1);
+}
 
 #endif

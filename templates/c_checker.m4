@@ -124,7 +124,6 @@ m4_define(`put_flag', `put_when(the_$1, `    .$1 = true,
 m4_divert(0)m4_dnl
 // A LURCH checker for "the_name", under the_semantics semantics.
 // Written by lurch the_version. Edit the chart, not this file.
-
 put_when(the_standalone, `// It holds its own runtime, so "cc FILE.c -lm" builds it. Each operation must round on its own.
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF

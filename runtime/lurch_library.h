@@ -122,8 +122,8 @@ struct LurchStride {
     uint64_t sample_limit;     /* a state is sampled if its mixed hash is below this */
     /* If set, it sees each state and the move picked there, and returns the move to take. */
     int (*steer)(LurchStride *stride, int move);
-    int last_move;
-    bool faulted; /* a fault ended the path */
+    int last_move; /* that `steer` returned; to note it at every step would cost 5% */
+    bool faulted;  /* a fault ended the path */
 };
 
 /* Counts a sampled state towards the clumping estimate. It may lower stride->sample_limit. */

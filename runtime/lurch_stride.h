@@ -80,9 +80,8 @@ static void model_stride(LurchRun *run, LurchStride *stride) {
         if (move < 0)
             break;
         if (__builtin_expect(stride->steer != NULL, 0))
-            move = stride->steer(stride, move);
+            stride->last_move = move = stride->steer(stride, move);
         left--;
-        stride->last_move = move;
         if (!model_step(run, state, move)) {
             stride->faulted = true;
             break;

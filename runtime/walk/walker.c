@@ -103,6 +103,12 @@ static int look_for_novelty(LurchStride *stride, int move) {
     return move;
 }
 
+/* Steers nowhere, so that the cycle check learns of the move. */
+static int take_as_picked(LurchStride *stride, int move) {
+    (void)stride;
+    return move;
+}
+
 static void stop_if_spent(Walker *walker) {
     Walk *walk = &walker->walk;
     bool clock_is_due = walk->steps > 0 && walk->steps % CLOCK_STEPS == 0;
@@ -136,7 +142,8 @@ static void segment_walk(Walker *walker, Segment segment) {
                                    .sample_limit = lurch_sample_limit(&walker->results.sample),
                                    .steer = walker->seeks_novelty ? look_for_novelty
                                             : segment.burst       ? steer_in_bursts
-                                                                  : NULL,
+                                            : walk->skips_cycles  ? NULL
+                                                                  : take_as_picked,
                                    .last_move = START};
     walker->segment = (Segment){segment.parent, segment.seed, 0, segment.burst};
     walker->new_warnings = walker->new_errors = 0;

@@ -78,7 +78,7 @@ static inline int lurch_set_add(StateSet *set, const LurchState *state) {
         uint64_t *old = set->slots;
         set->members = lurch_make_room(set->members, set->count, &set->capacity, size);
         set->slots = NEW(uint64_t, 2 * (size_t)set->capacity);
-        for (size_t at = 0; at < 2 * (size_t)set->count; at++)
+        for (size_t at = 0; old && at < 2 * (size_t)set->count; at++)
             *lurch_set_slot(set, old[at] >> 32, NULL) = old[at];
         lurch_release(old);
     }

@@ -25,13 +25,6 @@ const State *transition_domain(const Transition *transition) {
     return domain;
 }
 
-/* The innermost state that is or holds both. */
-static const State *common_ancestor(const State *a, const State *b) {
-    while (a != b && !state_inside(b, a))
-        a = a->parent;
-    return a;
-}
-
 bool transition_may_exit(const Transition *transition, const State *state) {
     const State *domain = transition_domain(transition);
     if (!domain || !state_inside(state, domain))

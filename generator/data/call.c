@@ -54,9 +54,9 @@ static Frame *frame_find(const Scope *scope, const Node *call, const Node *funct
     *frame = (Frame){.caller = scope->frame,
                      .function = function,
                      .height = frame_height(scope, function),
+                     .names = function_locals(function),
                      .result = local_new(scope, "result", function->at)};
-    Names locals = function_locals(function);
-    EACH (name, locals)
+    EACH (name, frame->names)
         map_put(&frame->locals, name, local_new(scope, name, function->at));
     Nodes declarations = declarations_in(function->a);
     EACH (each, declarations)
@@ -66,8 +66,7 @@ static Frame *frame_find(const Scope *scope, const Node *call, const Node *funct
 
 static void locals_bind(Scope *inner, Values arguments, Location at) {
     const Node *function = inner->frame->function;
-    Names locals = function_locals(function);
-    EACH (name, locals) {
+    EACH (name, inner->frame->names) {
         Slot *slot = scope_find(inner, name);
         if (name_at < function->names.count)
             scope_store(inner, slot, NULL,
@@ -81,7 +80,7 @@ static void locals_bind(Scope *inner, Values arguments, Location at) {
 /* Inside `function name() {}` as an expression, the name is the function and hides a variable. */
 static void own_name_bind(Scope *inner, int tag, Location at) {
     const Node *function = inner->frame->function;
-    if (!function->name || names_contain(function_locals(function), function->name))
+    if (!function->name || names_contain(inner->frame->names, function->name))
         return;
     if (!map_get(&inner->frame->locals, function->name))
         map_put(&inner->frame->locals, function->name, local_new(inner, function->name, at));

@@ -64,7 +64,8 @@ struct Scope {
 typedef struct Frame {
     const struct Frame *caller;
     const Node *function;
-    int height; /* of its syntax tree and all its callers' together */
+    int height;  /* of its syntax tree and all its callers' together */
+    Names names; /* of its locals, the parameters first */
     Map locals;
     Slot *result;
     Stmt *block; /* that `return` leaves */

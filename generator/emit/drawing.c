@@ -50,7 +50,7 @@ static const char *label_fit(const char *text) {
     size_t length = LONGEST_LABEL;
     if (strlen(text) <= length)
         return text;
-    while (length && (text[length] & 0xc0) == 0x80)
+    while (length && byte_continues_character(text[length]))
         length--;
     return string_format("%s...", string_slice(text, length));
 }

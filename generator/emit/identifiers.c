@@ -27,9 +27,7 @@ static const char *stem_make(const char *prefix, const char *name) {
 
 const char *identifier_add(Identifiers *names, const char *prefix, const char *name) {
     const char *stem = stem_make(prefix, name ? name : "");
-    int *count = map_get(&names->uses, stem);
-    if (!count)
-        map_put(&names->uses, stem, count = NEW(int));
+    int *count = map_get_or_new(&names->uses, stem, sizeof(int));
     return ++*count == 1 ? stem : string_format("%s__%d", stem, *count);
 }
 

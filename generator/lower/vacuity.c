@@ -12,15 +12,6 @@
 #include "lower/events/event.h"
 #include "lower/structure/configuration.h"
 
-#include <string.h>
-
-static bool can_be_active_together(const State *a, const State *b) {
-    const State *common = a;
-    while (common != b && !state_inside(b, common))
-        common = common->parent;
-    return common == a || common == b || common->kind == STATE_PARALLEL;
-}
-
 static bool may_fire_within_a_step(const Instance *instance, const Transition *transition) {
     Events events = events_of_transition(instance, transition);
     EACH (event, events)
@@ -33,9 +24,7 @@ static bool may_be_transient(const Instance *instance, const State *state) {
     if (instance->invoked_by)
         return true;
     EACH (transition, instance->chart->transitions)
-        if (transition_may_exit(transition, state) &&
-            can_be_active_together(transition->source, state) &&
-            may_fire_within_a_step(instance, transition))
+        if (transition_may_exit(transition, state) && may_fire_within_a_step(instance, transition))
             return true;
     return false;
 }
@@ -54,10 +43,9 @@ static void claim_add(const ModelClaim *setting, Expr *condition, Fault fault) {
 
 /* A setting names a state as `id` or as `chart.id`. */
 static const State *instance_state_named(const Instance *instance, const char *name) {
-    const char *prefix = string_format("%s.", instance->name);
+    const char *own = instance_unqualify(instance, name);
     const Map *states = &instance->chart->state_by_id;
-    const State *state =
-        string_starts(name, prefix) ? map_get(states, name + strlen(prefix)) : NULL;
+    const State *state = own ? map_get(states, own) : NULL;
     return state ? state : map_get(states, name);
 }
 

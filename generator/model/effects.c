@@ -189,15 +189,17 @@ VariableList code_written(Code code) {
     return writes.variables;
 }
 
+static void write_mark(Stmt *stmt, void *written) {
+    if (stmt->variable)
+        ((bool *)written)[stmt->variable->number] = true;
+}
+
 bool *model_written(const Model *model, EntryPoints which) {
-    Writes writes = {0};
+    bool *written = NEW_ARRAY(bool, model->variables.count);
     const bool *called = model_called(model, which);
-    model_walk_entries(model, which, write_collect, &writes);
+    model_walk_entries(model, which, write_mark, written);
     EACH (procedure, model->procedures)
         if (called[procedure_at])
-            code_walk(procedure->body, write_collect, &writes);
-    bool *written = NEW_ARRAY(bool, model->variables.count);
-    EACH (variable, writes.variables)
-        written[variable->number] = true;
+            code_walk(procedure->body, write_mark, written);
     return written;
 }

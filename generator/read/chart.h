@@ -151,6 +151,13 @@ static inline bool state_inside(const State *state, const State *ancestor) {
     return ancestor->number < state->number && state->number <= ancestor->last;
 }
 
+/* The innermost state that is or holds both. */
+static inline const State *common_ancestor(const State *a, const State *b) {
+    while (a != b && !state_inside(b, a))
+        a = a->parent;
+    return a;
+}
+
 static inline bool state_is_history(const State *state) {
     return state->kind == STATE_SHALLOW_HISTORY || state->kind == STATE_DEEP_HISTORY;
 }

@@ -120,9 +120,7 @@ static int entered_compare(const void *a, const void *b) {
 }
 
 static bool are_orthogonal(const State *first, const State *second) {
-    const State *ancestor = first;
-    while (ancestor != second && !state_inside(second, ancestor))
-        ancestor = ancestor->parent;
+    const State *ancestor = common_ancestor(first, second);
     return ancestor != first && ancestor->kind == STATE_PARALLEL;
 }
 

@@ -38,7 +38,6 @@ typedef struct {
     LIST(int) open;     /* the brackets and templates that have not been closed */
     LIST(int) partners; /* each token's partner, as an index since the tokens move */
     int unpaired;       /* the first closing bracket that matched nothing, or -1 */
-    bool slash_guessed; /* a "/" may have been misread, and so may all after it */
 } Lexer;
 
 bool token_is(const Token *token, const char *spelling) {
@@ -260,7 +259,7 @@ static bool slash_starts_regex(Lexer *lexer) {
         return true;
     const Token *previous = &lexer->tokens.list.items[last];
     if (token_among(previous, "} ++ -- of yield await")) {
-        lexer->slash_guessed = true;
+        lexer->tokens.doubtful = true;
         return false;
     }
     if (token_is(previous, ")"))
@@ -353,7 +352,7 @@ static Token token_read(Lexer *lexer) {
     const char *start = lexer->next;
     token.at = lexer_locate(lexer);
     token.kind = skipped ? token_scan(lexer, &token.value) : TOKEN_INVALID;
-    if (token.kind == TOKEN_UNCLOSED_STRING && lexer->slash_guessed)
+    if (token.kind == TOKEN_UNCLOSED_STRING && lexer->tokens.doubtful)
         token.kind = TOKEN_INVALID;
     token.spelling = string_slice(start, (size_t)(lexer->next - start));
     return token;
@@ -375,10 +374,9 @@ Tokens tokens_read(const char *text, Location at, Language language) {
     Token *tokens = lexer.tokens.list.items;
     EACH (partner, lexer.partners)
         tokens[partner_at].partner = partner < 0 ? NULL : &tokens[partner];
-    if (token.kind == TOKEN_END && !lexer.slash_guessed)
+    if (token.kind == TOKEN_END && !lexer.tokens.doubtful)
         lexer.tokens.unpaired =
             lexer.unpaired < 0 ? innermost_open(&lexer) : &tokens[lexer.unpaired];
-    lexer.tokens.doubtful = lexer.slash_guessed;
     return lexer.tokens;
 }
 

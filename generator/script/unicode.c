@@ -1,5 +1,7 @@
 #include "script/unicode.h"
 
+#include "base/text.h"
+
 enum {
     HIGH_SURROGATE = 0xd800,
     LOW_SURROGATE = 0xdc00,
@@ -43,7 +45,7 @@ uint32_t unicode_next(const char **text) {
     int more = 1 + (lead >= 0xe0) + (lead >= 0xf0);
     uint32_t character = lead & (0x3fU >> more);
     for (int i = 0; i < more; i++) {
-        if ((**text & 0xc0) != 0x80)
+        if (!byte_continues_character(**text))
             return UNICODE_BROKEN;
         character = character << 6 | (*(*text)++ & 0x3f);
     }

@@ -89,7 +89,7 @@ LURCH_INLINE void refill(Batch *batch) {
     core->lanes->start(core);
 }
 
-/* Counts turns from a random group on, and takes away those after the low bits of the step_count
+/* Counts turns from a random group on, and takes away those after the low bits of the step count
  * overflow. It is put in line for each usual width, so that they stay in registers. */
 LURCH_INLINE void turns_cut(Batch *batch, LurchPlane *turns, const LurchPlane *near, int low_bits) {
     LurchPlane step_count[WIDEST_STEP_COUNT], full = {0}, counted = *near;
@@ -140,7 +140,7 @@ LURCH_INLINE void deal_turns(Batch *batch, LurchPlane *turns, int groups) {
         ration_turns(batch, turns, groups);
 }
 
-/* Adds the turns to the step_count, a column at a time. The carries take their place. */
+/* Adds the turns to the step count, a column at a time. The carries take their place. */
 LURCH_INLINE void count_turns(Batch *batch, LurchPlane *turns, int count) {
     int bit = 0;
     for (; count > 1; bit++) {

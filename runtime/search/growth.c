@@ -1,5 +1,4 @@
-/* It compares the range of each variable over many short walks with its range over one long walk.
- */
+/* Compares each variable's range over many short walks with its range over one long walk. */
 #include "search/growth.h"
 
 #include "support/clock.h"

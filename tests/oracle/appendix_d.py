@@ -40,7 +40,6 @@ def find_lcca(head: State, tail: list[State]) -> State:
 
 
 @functools.cache
-@functools.lru_cache(maxsize=4096)
 def name_match(descriptors: tuple[str, ...], name: str) -> bool:
     prefixes = (descriptor.removesuffix("*").removesuffix(".") for descriptor in descriptors)
     return any(not prefix or f"{name}.".startswith(f"{prefix}.") for prefix in prefixes)

@@ -9,8 +9,6 @@
 #include "lower/structure/configuration.h"
 #include "read/spelling.h"
 
-#include <string.h>
-
 static const State *state_find(const Instance *instance, const char *id) {
     const State *state = map_get(&instance->chart->state_by_id, id);
     return state && state->parent ? state : NULL;
@@ -30,16 +28,10 @@ static Expr *missing_state(const char *id, Location at) {
     return expr_integer(0);
 }
 
-/* What follows the chart's name in `chart.id`, or NULL if it does not start with that name. */
-static const char *id_within(const Instance *instance, const char *id) {
-    size_t length = strlen(instance->name);
-    return string_starts(id, instance->name) && id[length] == '.' ? id + length + 1 : NULL;
-}
-
 /* The state that `chart.id` names, or NULL. It sets `owner` to the chart. */
 static const State *qualified_state_find(const char *id, Instance **owner) {
     EACH (instance, charts.instances) {
-        const char *own_id = id_within(instance, id);
+        const char *own_id = instance_unqualify(instance, id);
         const State *state = own_id ? state_find(instance, own_id) : NULL;
         if (state) {
             *owner = instance;
@@ -51,7 +43,7 @@ static const State *qualified_state_find(const char *id, Instance **owner) {
 
 static bool names_another_chart(const Instance *asking, const char *id) {
     EACH (instance, charts.instances)
-        if (instance != asking && id_within(instance, id))
+        if (instance != asking && instance_unqualify(instance, id))
             return true;
     return false;
 }

@@ -51,11 +51,6 @@ int64_t delay_in_units(double milliseconds) {
     return units;
 }
 
-void delays_span(int64_t *shortest, int64_t *longest) {
-    *shortest = learned()->shortest;
-    *longest = learned()->longest;
-}
-
 int64_t delays_half_divisor(void) {
     return (delays()->divisor + 1) / 2;
 }

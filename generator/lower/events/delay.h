@@ -25,7 +25,5 @@ void delays_refine(void);
 int64_t delay_in_units(double milliseconds);
 /* Notes that a delay may be any multiple of `unit`, up to `longest`. */
 void delay_note_multiples(int64_t unit, int64_t longest);
-/* The shortest and the longest delay that are known. */
-void delays_span(int64_t *shortest, int64_t *longest);
 
 #endif

@@ -5,6 +5,7 @@
 #include "lower/events/guard_logic.h"
 
 #include "base/text.h"
+#include "data/operation.h"
 #include "data/table.h"
 
 #include <string.h>
@@ -42,7 +43,7 @@ static bool constant_read(const Node *node, Constant *constant) {
 }
 
 static bool is_comparison(const Node *node) {
-    return node->kind == NODE_BINARY && node->op >= OPERATOR_LESS && node->op <= OPERATOR_NOT_SAME;
+    return node->kind == NODE_BINARY && operator_compares(node->op);
 }
 
 /* The location that the condition tests, or NULL if it is not a simple test. */

@@ -162,12 +162,12 @@ static void reach_spread(Reachability *reach) {
 }
 
 static bool is_never_inferred(const Awaited *awaited) {
-    EACH (internal, pass.settings->internal)
+    EACH (internal, pass.settings->internal) {
+        const char *own = instance_unqualify(awaited->home, internal.text);
         if (descriptor_matches(internal.text, awaited->descriptor) ||
-            (string_starts(internal.text, string_format("%s.", awaited->home->name)) &&
-             descriptor_matches(internal.text + strlen(awaited->home->name) + 1,
-                                awaited->descriptor)))
+            (own && descriptor_matches(own, awaited->descriptor)))
             return true;
+    }
     return event_is_standard(awaited->descriptor);
 }
 

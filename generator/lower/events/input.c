@@ -153,10 +153,10 @@ static void input_declare(const InputSetting *setting, Instance *recipient, cons
 static bool setting_declare(const InputSetting *setting, bool qualified) {
     bool declared = false;
     EACH (instance, charts.instances) {
-        const char *prefix = qualified ? string_format("%s.", instance->name) : "";
-        if (!string_starts(setting->event, prefix))
+        const char *name =
+            qualified ? instance_unqualify(instance, setting->event) : setting->event;
+        if (!name)
             continue;
-        const char *name = setting->event + strlen(prefix);
         if (awaits(instance, name))
             input_declare(setting, input_home(instance), name);
         declared |= awaits(instance, name);

@@ -19,10 +19,9 @@ static const int64_t MOST_UNITS = (int64_t)1 << 31;
  * others. */
 static Expr *delay_guess(Scope *scope, const Node *delay) {
     static const char *labels[] = {"short", "long"};
-    int64_t shortest, longest;
+    int64_t shortest = delays()->shortest, longest = delays()->longest;
     TABLE(int64_t, long_guess, UNTIL_RESTART);
     int64_t *long_one = ONLY_RECORD(long_guess);
-    delays_span(&shortest, &longest);
     if (!shortest)
         shortest = longest = delay_in_units(USUAL_DELAY_MS);
     if (longest > *long_one)

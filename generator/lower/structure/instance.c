@@ -2,6 +2,8 @@
 
 #include "data/pass.h"
 
+#include <string.h>
+
 System charts;
 
 Instance *instance_named(const char *name) {
@@ -62,6 +64,11 @@ Instance *instance_add(const Chart *chart, Invocation *invoked_by) {
 
 const char *instance_qualify(const Instance *instance, const char *name) {
     return charts.instances.count > 1 ? string_format("%s.%s", instance->name, name) : name;
+}
+
+const char *instance_unqualify(const Instance *instance, const char *id) {
+    size_t length = strlen(instance->name);
+    return string_starts(id, instance->name) && id[length] == '.' ? id + length + 1 : NULL;
 }
 
 Variable *instance_variable(Instance *instance, const char *name, Role role, int64_t high) {

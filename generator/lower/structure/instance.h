@@ -64,6 +64,8 @@ Instance *instance_named(const char *name);
 Variable *instance_variable(Instance *instance, const char *name, Role role, int64_t high);
 /* The name, with the chart's before it in a system. */
 const char *instance_qualify(const Instance *instance, const char *name);
+/* What follows the chart's name in `chart.id`, or NULL if it does not start with that name. */
+const char *instance_unqualify(const Instance *instance, const char *id);
 /* Whether its <invoke> gives this variable its first value. Only top-level <data> can get one. */
 bool instance_is_given(const Instance *instance, const char *name);
 

@@ -92,11 +92,12 @@ static void run(void *context) {
             mistake ? complain(EXIT_USAGE, mistake) : lead(model, options, checker->argv[0]);
     } else {
         lurch_catch_signals();
-        if (mistake && lurch_ranks_wanted()) {
+        if (!mistake) {
+            lurch_pool_assist(model, options.jobs);
+        } else if (lurch_ranks_wanted()) {
             checker->status = complain(EXIT_USAGE, mistake);
             return;
         }
-        lurch_pool_assist(model, options.jobs);
     }
     lurch_ranks_leave();
 }

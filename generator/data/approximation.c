@@ -43,8 +43,10 @@ static bool compute_steadily(const Constant *operands, int count, const void *co
 /* The standard fixes such results as those of Math.cos(0) and Math.log(1). */
 static bool is_prescribed(Values operands, Value result) {
     Constant argument;
-    return operands.count == 1 && value_is_constant(operands.items[0], &argument) &&
-           (argument.number == 0 || argument.number == 1) && !result.type.numbers.real;
+    if (operands.count != 1 || !value_is_constant(operands.items[0], &argument))
+        return false;
+    double number = constant_to_number(argument);
+    return (number == 0 || number == 1) && !result.type.numbers.real;
 }
 
 Value approximation_track(const Scope *scope, Operation operation, Value result) {

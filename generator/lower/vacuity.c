@@ -9,6 +9,7 @@
 
 #include "analyse/domain.h"
 #include "data/pass.h"
+#include "lower/events/chart_scope.h"
 #include "lower/events/event.h"
 #include "lower/structure/configuration.h"
 
@@ -41,29 +42,17 @@ static void claim_add(const ModelClaim *setting, Expr *condition, Fault fault) {
                                               .fault = known});
 }
 
-/* A setting names a state as `id` or as `chart.id`. */
-static const State *instance_state_named(const Instance *instance, const char *name) {
-    const char *own = instance_unqualify(instance, name);
-    const Map *states = &instance->chart->state_by_id;
-    const State *state = own ? map_get(states, own) : NULL;
-    return state ? state : map_get(states, name);
-}
-
 static void state_claim_add(const ModelClaim *setting, const char *name) {
-    EACH (instance, charts.instances) {
-        const State *state = instance_state_named(instance, name);
-        if (!state)
-            continue;
-        if (!state_is_history(state) && may_be_transient(instance, state))
-            claim_add(setting, state_is_active(instance, state),
-                      (Fault){.message = string_format("'%s' is entered but is never stable, so "
-                                                       "this setting does not see it: %s",
-                                                       name, setting->text),
-                              .hint = "settings are tested between steps; name a state in which "
-                                      "the chart waits, or a variable that this one sets",
-                              .state = state_index(instance, state)});
-        return;
-    }
+    Instance *instance;
+    const State *state = setting_state_find(name, setting->at, &instance);
+    if (state && !state_is_history(state) && may_be_transient(instance, state))
+        claim_add(setting, state_is_active(instance, state),
+                  (Fault){.message = string_format("'%s' is entered but is never stable, so "
+                                                   "this setting does not see it: %s",
+                                                   name, setting->text),
+                          .hint = "settings are tested between steps; name a state in which "
+                                  "the chart waits, or a variable that this one sets",
+                          .state = state_index(instance, state)});
 }
 
 /* Which value of a part of a condition could help to break the setting. */

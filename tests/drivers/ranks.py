@@ -74,6 +74,7 @@ def test_statuses(directory: Path) -> None:
     build_endless(directory)
     wrong = mpirun(3, "--paths", "none", directory=directory).expect_status(2)
     expect_equal(wrong.errors.count("--paths takes"), 1, "complaints")
+    mpirun(2, "--jobs", "99999999999999", directory=directory).expect_status(2)
     options = "--mode walk --time 0.2 --depth 1000000000 --require complete".split()
     timed = mpirun(3, *options, directory=directory).expect_status(4)
     expect_equal(timed.errors.count("weaker than --require"), 1, "complaints")

@@ -20,12 +20,11 @@ static void ids_gather(Names *ids, const Chart *chart) {
             PUSH(*ids, state->id);
 }
 
-static Expr *missing_state(const char *id, Location at) {
+static void missing_state_refuse(const char *id, Location at) {
     Names ids = {0};
     EACH (instance, charts.instances)
         ids_gather(&ids, instance->chart);
     pass_defer_error(at, string_format("no state is named '%s'%s", id, spelling_hint(id, ids)));
-    return expr_integer(0);
 }
 
 /* The state that `chart.id` names, or NULL. It sets `owner` to the chart. */
@@ -48,24 +47,24 @@ static bool names_another_chart(const Instance *asking, const char *id) {
     return false;
 }
 
-/* In() in a setting, which may name a state of any chart, as `id` or as `chart.id`. */
-static Expr *setting_in_state(const char *id, Location at) {
-    Expr *found = NULL;
-    Instance *owner;
-    const State *qualified = qualified_state_find(id, &owner);
-    if (qualified)
-        return state_is_active(owner, qualified);
+const State *setting_state_find(const char *id, Location at, Instance **owner) {
+    const State *found = qualified_state_find(id, owner);
+    if (found)
+        return found;
     EACH (instance, charts.instances) {
         const State *state = state_find(instance, id);
-        if (state && found && instance->invoked_by)
-            break;
-        if (state && found)
+        if (!state || (found && instance->invoked_by))
+            continue;
+        if (found)
             pass_defer_error(at,
                              string_format("more than one chart has a state '%s'; write '%s.%s'",
                                            id, instance->name, id));
-        found = state ? state_is_active(instance, state) : found;
+        found = state;
+        *owner = instance;
     }
-    return found ? found : missing_state(id, at);
+    if (!found)
+        missing_state_refuse(id, at);
+    return found;
 }
 
 static bool state_is_misspelt(const Chart *chart, const char *id) {
@@ -75,9 +74,11 @@ static bool state_is_misspelt(const Chart *chart, const char *id) {
 }
 
 static Expr *in_state(const Scope *scope, const char *id, Location at) {
-    if (scope->use == USE_SETTING)
-        return setting_in_state(id, at);
     Instance *instance = scope->context->instance;
+    if (scope->use == USE_SETTING) {
+        const State *named = setting_state_find(id, at, &instance);
+        return named ? state_is_active(instance, named) : expr_integer(0);
+    }
     const State *state = state_find(instance, id);
     if (!state && charts.instances.count > 1)
         state = qualified_state_find(id, &instance);

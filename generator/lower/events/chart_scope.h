@@ -9,6 +9,10 @@
  * anything that can raise an error. */
 Scope chart_scope(const Context *context, Code *code);
 
+/* The state that a setting names, as `id` or as `chart.id`, and its chart. Where no chart has it,
+ * the result is NULL and the setting is refused. */
+const State *setting_state_find(const char *id, Location at, Instance **owner);
+
 /* A setting's condition, which is false where it would raise an error. */
 Expr *setting_condition(Node *condition);
 

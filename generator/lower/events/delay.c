@@ -25,13 +25,26 @@ static int64_t common_divisor(int64_t a, int64_t b) {
     return b ? common_divisor(b, a % b) : a;
 }
 
+static void lengthen(int64_t *longest, int64_t delay) {
+    if (delay > *longest) {
+        *longest = delay;
+        pass.learned = true;
+    }
+}
+
 void delay_note_multiples(int64_t unit, int64_t longest) {
     Delays *known = learned(), before = *known;
     known->divisor = common_divisor(known->divisor, unit);
     known->shortest = known->shortest && known->shortest < unit ? known->shortest : unit;
-    known->longest = known->longest > longest ? known->longest : longest;
-    pass.learned |= known->divisor != before.divisor || known->shortest != before.shortest ||
-                    known->longest != before.longest;
+    pass.learned |= known->divisor != before.divisor || known->shortest != before.shortest;
+    lengthen(&known->longest, longest);
+    lengthen(&known->longest_stated, longest);
+}
+
+int64_t delay_long_guess(void) {
+    int64_t guess = learned()->longest_stated + learned()->shortest;
+    lengthen(&learned()->longest, guess);
+    return guess;
 }
 
 void delays_refine(void) {

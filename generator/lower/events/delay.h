@@ -9,6 +9,7 @@ typedef struct {
     bool fine;       /* some delay, or the tick, is no whole number of milliseconds */
     int64_t divisor; /* the greatest that all the delays have in common */
     int64_t shortest, longest;
+    int64_t longest_stated; /* of those that are no guess */
 } Delays;
 
 /* Those that are known so far, in units. */
@@ -25,5 +26,7 @@ void delays_refine(void);
 int64_t delay_in_units(double milliseconds);
 /* Notes that a delay may be any multiple of `unit`, up to `longest`. */
 void delay_note_multiples(int64_t unit, int64_t longest);
+/* The long guess for a delay that lurch cannot compute: longer than all that it can. */
+int64_t delay_long_guess(void);
 
 #endif

@@ -19,17 +19,10 @@ static const int64_t MOST_UNITS = (int64_t)1 << 31;
  * others. */
 static Expr *delay_guess(Scope *scope, const Node *delay) {
     static const char *labels[] = {"short", "long"};
-    int64_t shortest = delays()->shortest, longest = delays()->longest;
-    TABLE(int64_t, long_guess, UNTIL_RESTART);
-    int64_t *long_one = ONLY_RECORD(long_guess);
-    if (!shortest)
-        shortest = longest = delay_in_units(USUAL_DELAY_MS);
-    if (longest > *long_one)
-        *long_one = longest + shortest;
-    delay_note_multiples(shortest, *long_one);
+    int64_t shortest = delays()->shortest ? delays()->shortest : delay_in_units(USUAL_DELAY_MS);
     pass.model->sampled = true;
     Expr *is_long = guess_among(scope, delay->at, delay->text, (Names){labels, 2, 2});
-    return expr_select(is_long, expr_integer(*long_one), expr_integer(shortest));
+    return expr_select(is_long, expr_integer(delay_long_guess()), expr_integer(shortest));
 }
 
 /* False if `text`, a value of the delay, is no duration. */

@@ -32,6 +32,9 @@ typedef enum {
     LURCH_CLAIM_END
 } LurchClaimKind;
 
+/* A send or a call of the chart's, or a word on what a step means for a requirement. */
+typedef enum { LURCH_TELL_SEND, LURCH_TELL_CALL, LURCH_TELL_NOTE } LurchTellKind;
+
 static inline bool lurch_rule_ends_path(LurchRule rule) {
     return rule != LURCH_UNHANDLED_ERROR && rule != LURCH_STALE_TIMER;
 }

@@ -73,8 +73,16 @@ static void creation_survey(Survey *survey, Node *node) {
         map_put(&names->set_at_start, node->a->name, &node->at);
 }
 
+const char *callee_name(const Node *callee) {
+    return callee->kind == NODE_NAME     ? callee->name
+           : callee->kind == NODE_MEMBER ? node_string(callee->b)
+                                         : NULL;
+}
+
 static void node_survey(Survey *survey, Node *node) {
     ChartNames *names = &survey->names;
+    if (node->kind == NODE_CALL && callee_name(node->a))
+        PUSH(names->called, callee_name(node->a));
     if (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE) {
         location_survey(survey, node->a);
         creation_survey(survey, node);

@@ -15,6 +15,7 @@ typedef struct {
     Map set_at_start;       /* the implied variables of the chart's top-level script */
     Map set_by_script;      /* all the implied variables */
     Map mentioned;          /* named in opaque code */
+    Names called;           /* the callee_name of each call in a script or a guard */
     bool script_is_missing; /* a top-level script was not understood, and may declare any name */
 } ChartNames;
 
@@ -22,6 +23,8 @@ ChartNames names_collect(const Chart *chart);
 
 /* The variable at the root of a location such as `a.b[c]` or `_data.a`, or NULL. */
 const char *location_root(const Node *location);
+/* The `f` of a callee that is written `f` or `a.b.f`, or NULL. */
+const char *callee_name(const Node *callee);
 /* Each NODE_DECLARE in a script or a function's body, but not in the functions within it. */
 Nodes declarations_in(Node *body);
 /* The variables that a function declares, its parameters first. */

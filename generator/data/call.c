@@ -215,8 +215,15 @@ static Value host_call(const Scope *scope, const Node *call, Value callee, Value
     else
         throwing_note(scope, call);
     escape_values(arguments);
-    scope_act_on_host(scope);
+    scope_call_host(scope, call, &arguments);
+    scope->try_block->noted = call;
     return value_unknown();
+}
+
+static Values host_arguments(Scope *scope, const Node *call) {
+    return scope->callbacks->arguments_matter(call)
+               ? evaluate_all(scope_for_effects(scope), call->items)
+               : evaluate_all_as_output(scope, call->items);
 }
 
 static bool compute_method(const Constant *operands, int count, const void *name,
@@ -242,14 +249,17 @@ static Value value_call(Scope *scope, const Node *call, Value callee) {
         fail_at(call->at, "a setting cannot call a function of the chart");
     if (callee.type.unknown ||
         (functions.tags.count && !(function && function_can_inline(scope, function))))
-        return host_call(scope, call, callee, evaluate_all_as_output(scope, call->items));
+        return host_call(scope, call, callee, host_arguments(scope, call));
     scope = scope_for_effects(scope);
     callee = scope->use == USE_SETTING ? callee : value_snapshot(scope->code, callee);
     Values arguments = evaluate_all(scope, call->items);
     scope_throw_when(scope, value_is_kind(callee, ~(unsigned)ATOM_FUNCTION), call->at,
                      string_format("'%s' is not a function", call->a->text));
-    return function ? function_inline(scope, call, functions.tags.items[0], arguments)
-                    : value_nothing();
+    scope->callbacks->note_call(scope, call, &arguments);
+    Value result = function ? function_inline(scope, call, functions.tags.items[0], arguments)
+                            : value_nothing();
+    scope->try_block->noted = call;
+    return result;
 }
 
 /* The kinds of primitive that have no such method. */
@@ -329,9 +339,8 @@ static Values arguments_after(Scope *scope, const Node *call, Value *self) {
 
 /* If strings have a method of this name, the unknown value is taken to be a string, and so the call
  * changes nothing. Any other is a call of the host. */
-static Value unknown_method_call(const Scope *scope, const Node *call, Value self,
-                                 const char *name) {
-    Values arguments = evaluate_all_as_output(scope, call->items);
+static Value unknown_method_call(Scope *scope, const Node *call, Value self, const char *name) {
+    Values arguments = host_arguments(scope, call);
     if (!constant_method_exists(name) || type_objects(self.type).count)
         return host_call(scope, call, self, arguments);
     throwing_note_method(scope, call);
@@ -392,9 +401,15 @@ static bool is_mutator(const Node *callee) {
 }
 
 Value call_evaluate(Scope *scope, Node *call) {
+    Expr *happens = scope->use == USE_SETTING ? scope->callbacks->happening(scope, call) : NULL;
+    if (happens)
+        return value_boolean(happens);
     if (name_is_volatile(scope, call->a))
         guesses_forget_calls(scope);
+    scope->try_block->noted = NULL;
     Value result = call_dispatch(scope, call);
+    if (scope->try_block->noted != call)
+        scope->callbacks->note_call(scope, call, NULL);
     if (result.type.unknown && is_mutator(call->a) && scope->use != USE_SETTING)
         guesses_forget(scope->code);
     return result;

@@ -85,8 +85,26 @@ static void location_escape(const Escape *escape, const Node *location, bool ass
     name_escape(is_global ? &(Escape){.datamodel = escape->datamodel} : escape, name, assigned);
 }
 
+static bool *is_called_unseen(const char *name) {
+    TABLE(bool, called, ONE_PASS);
+    return RECORD(called, TEXT_KEY(name, NULL));
+}
+
+void escape_note_calls(const Node *node) {
+    if (node->kind == NODE_CALL && callee_name(node->a))
+        *is_called_unseen(callee_name(node->a)) = true;
+    if (node->kind == NODE_OPAQUE)
+        EACH (name, node->names)
+            *is_called_unseen(name) = true;
+}
+
+bool escape_may_call(const char *name) {
+    return *is_called_unseen(name);
+}
+
 static void node_escape(Node *node, void *context) {
     const Escape *escape = context;
+    escape_note_calls(node);
     if (node->kind == NODE_NAME || node->kind == NODE_MEMBER)
         location_escape(escape, node, false);
     if (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE)

@@ -18,6 +18,10 @@ void escape_code(const Datamodel *datamodel, const Map *outer, Node *code);
 /* All that the slot ever holds escapes, and if it is `assigned`, the slot becomes unknown too. The
  * slot may be NULL. */
 void escape_slot(Slot *slot, bool assigned);
+/* Notes the functions that code which lurch does not follow may call. */
+void escape_note_calls(const Node *node);
+/* Whether such code may call a function of this name, which is without any `object.` before it. */
+bool escape_may_call(const char *name);
 /* Whether the code can reach a variable of the chart even where a local has the same name, as
  * `this.x` does. */
 bool opaque_reaches_globals(const Node *node);

@@ -172,6 +172,7 @@ void name_store_undeclared(const Scope *scope, const Node *name) {
 
 void name_escape_mentions(const Scope *scope, const Node *opaque, bool assigned) {
     bool passes_locals = opaque_reaches_globals(opaque);
+    escape_note_calls(opaque);
     EACH (name, opaque->names) {
         escape_slot(scope_find(scope, name), assigned);
         if (passes_locals)

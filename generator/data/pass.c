@@ -63,6 +63,10 @@ void pass_move(Move move) {
     PUSH(pass.model->moves, move);
 }
 
+void pass_tell(Code *code, Telling telling) {
+    (void)code, (void)telling;
+}
+
 static void remark_once(Remarks *remarks, Location at, const char *text) {
     TABLE(int, times_made, ONE_PASS);
     Key key = {.of = {remarks}, .at = {at.source, at.line, 0}, .text = text};

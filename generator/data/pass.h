@@ -50,6 +50,8 @@ void pass_warn(Fault fault);
 int pass_cut(Location at, const char *message);
 int pass_choice(Choice choice);
 void pass_move(Move move);
+/* Appends the mark by which traces tell of something. */
+void pass_tell(Code *code, Telling telling);
 
 /* What the report lists as guessed, skipped and assumed. Each is listed once, however often it is
  * noted. */

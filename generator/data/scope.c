@@ -110,6 +110,13 @@ void scope_act_on_host(const Scope *scope) {
     guesses_forget(scope->code);
 }
 
+void scope_call_host(const Scope *scope, const Node *call, const Values *arguments) {
+    if (scope->use == USE_ACTION)
+        pass_tell(scope->code, (Telling){LURCH_TELL_CALL, call->text, NONE});
+    scope->callbacks->note_call(scope, call, arguments);
+    scope_act_on_host(scope);
+}
+
 Slot *scope_find(const Scope *scope, const char *name) {
     Slot *local = scope->frame ? map_get(&scope->frame->locals, name) : NULL;
     return local ? local : datamodel_find(scope->datamodel, name);
@@ -149,8 +156,11 @@ static Value range_check(const Scope *scope, const Slot *slot, Value value, Loca
     const char *message = string_format("'%s' leaves its range %lld..%lld", range->name,
                                         (long long)range->low, (long long)range->high);
     code_fault_when(scope->code, outside,
-                    pass_fault((Fault){
-                        .rule = LURCH_RANGE, .at = at, .message = message, .state = scope->state}));
+                    pass_fault((Fault){.rule = LURCH_RANGE,
+                                       .at = at,
+                                       .message = message,
+                                       .state = scope->state,
+                                       .breaks = range->claim + 1}));
     return value_make(value.tag, value.number, type_clamp(value.type, range->low, range->high));
 }
 

@@ -19,6 +19,13 @@ typedef struct {
      * with this name. Each is NULL if there is none. */
     Datamodel *(*datamodel_named)(const char *name);
     Datamodel *(*datamodel_declaring)(const char *name, Location at);
+    /* In a setting: the truth of a happening such as Entered('idle'). NULL for any other call. */
+    Expr *(*happening)(const Scope *scope, const Node *call);
+    /* Lets the requirements see a call, a bare name that stands for one, or a custom action.
+     * `arguments` is NULL where they are unknown. */
+    void (*note_call)(const Scope *scope, const Node *call, const Values *arguments);
+    /* Whether a requirement tests the arguments of this call. */
+    bool (*arguments_matter)(const Node *call);
 } ChartCallbacks;
 
 /* The code that an error abandons: a block of executable content, a guard or a setting. */
@@ -29,6 +36,7 @@ typedef struct {
     int thrown_at;       /* by pass.clock: the last place that may raise an error */
     int inlined;         /* how many calls have been inlined in it */
     const char *send_id; /* of the <send> in progress, which its errors carry */
+    const Node *noted;   /* the last call that the requirements were shown */
 } TryBlock;
 
 /* What the value of an expression is for. */
@@ -100,6 +108,8 @@ void scope_throw_when(const Scope *scope, Expr *condition, Location at, const ch
 void scope_throw(const Scope *scope, Location at, const char *message);
 /* Marks the step as one that acts on the host, which may change any guessed answer. */
 void scope_act_on_host(const Scope *scope);
+/* The same for a call, which traces then show and requirements see; see ChartCallbacks.note_call. */
+void scope_call_host(const Scope *scope, const Node *call, const Values *arguments);
 
 /* A local or a variable of the chart, or NULL. */
 Slot *scope_find(const Scope *scope, const char *name);

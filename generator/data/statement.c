@@ -217,7 +217,7 @@ static void expression_lower(Scope *scope, Node *node) {
                          random_evaluate_for(scope, name_slot(scope, node->a), node->b));
     } else if (evaluate(scope, node).type.unknown && bare) {
         pass_skipped(node->at, node->text);
-        scope_act_on_host(scope);
+        scope_call_host(scope, node, &(Values){0});
     }
 }
 

@@ -52,7 +52,15 @@ typedef struct {
     const char *hint;  /* a suggested repair, or NULL */
     int state;         /* where it happens, or NONE */
     const char *event; /* that `ignore` may name, or NULL */
+    int breaks;        /* 1 more than the index of the claim that it breaks, or 0 */
 } Fault;
+
+/* What a MARK_TOLD adds to a step of a trace. */
+typedef struct {
+    LurchTellKind kind;
+    const char *text;
+    int claim; /* that it is about, or NONE */
+} Telling;
 
 typedef struct {
     const char *id;
@@ -154,6 +162,7 @@ typedef struct {
 
     LIST(Choice) choices;
     LIST(Fault) faults;
+    LIST(Telling) tellings;
     Numbers evident;         /* faults that need no search, such as event-typo */
     LIST(ModelState) states; /* in document order, chart by chart */
     LIST(ModelTransition) transitions;

@@ -28,6 +28,7 @@ typedef struct {
     Location at;
     const char *name;
     int64_t low, high;
+    int claim; /* its place among the claims */
 } RangeSetting;
 
 typedef struct {

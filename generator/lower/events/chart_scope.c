@@ -120,8 +120,22 @@ static Datamodel *datamodel_declaring(const char *name, Location at) {
     return found;
 }
 
+static Expr *no_happening(const Scope *scope, const Node *call) {
+    (void)scope, (void)call;
+    return NULL;
+}
+
+static void call_pass_over(const Scope *scope, const Node *call, const Values *arguments) {
+    (void)scope, (void)call, (void)arguments;
+}
+
+static bool no_arguments_matter(const Node *call) {
+    (void)call;
+    return false;
+}
+
 static const ChartCallbacks CALLBACKS = {in_state, system_variable_load, raise_error,
-                                         datamodel_named, datamodel_declaring};
+                                         datamodel_named, datamodel_declaring, no_happening, call_pass_over, no_arguments_matter};
 
 /* The innermost region around the context's state. NULL if the chart never fires several
  * transitions in one microstep, since regions then cannot disturb each other. */

@@ -27,8 +27,8 @@ typedef enum {
 /* clang-format off */
 typedef enum {
     /* Errors that a setting asks for, errors that none does, and warnings. */
-    LURCH_INVARIANT, LURCH_RANGE, LURCH_NO_PROGRESS, LURCH_LEADS_TO, LURCH_UNREACHED,
-    LURCH_DEADLOCK, LURCH_LIVELOCK, LURCH_UNHANDLED_ERROR, LURCH_QUEUE_OVERFLOW,
+    LURCH_INVARIANT, LURCH_RANGE, LURCH_NO_PROGRESS, LURCH_LEADS_TO, LURCH_UNREACHED, LURCH_NEVER,
+    LURCH_LTL, LURCH_UNRECOVERABLE, LURCH_DEADLOCK, LURCH_LIVELOCK, LURCH_UNHANDLED_ERROR, LURCH_QUEUE_OVERFLOW,
     LURCH_SINK, LURCH_STALE_TIMER, LURCH_TRAP, LURCH_DEAD_STATE, LURCH_DEAD_TRANSITION,
     LURCH_EVENT_TYPO, LURCH_SYNTAX, LURCH_UNKNOWN_FIELD, LURCH_NONSTANDARD, LURCH_VACUOUS,
     LURCH_CUT /* no finding: the path met a bound of the model, and the report says which */
@@ -37,9 +37,10 @@ typedef enum {
 
 /* The name of each rule before LURCH_CUT, as reports and `ignore` spell it. */
 #define LURCH_RULE_NAMES                                                                           \
-    "invariant", "range", "no-progress", "leads-to", "unreached", "deadlock", "livelock",          \
-        "unhandled-error", "queue-overflow", "sink", "stale-timer", "trap", "dead-state",          \
-        "dead-transition", "event-typo", "syntax", "unknown-field", "nonstandard", "vacuous"
+    "invariant", "range", "no-progress", "leads-to", "unreached", "never", "ltl", "unrecoverable", \
+        "deadlock", "livelock", "unhandled-error", "queue-overflow", "sink", "stale-timer",        \
+        "trap", "dead-state", "dead-transition", "event-typo", "syntax", "unknown-field",          \
+        "nonstandard", "vacuous"
 
 /* A cut is never a finding, so its place is free for a warning that cannot be ignored. */
 static inline const char *lurch_rule_name(LurchRule rule) {
@@ -52,10 +53,16 @@ typedef struct {
     int line;
 } LurchPlace;
 
+#define LURCH_TABLE(type)                                                                          \
+    struct {                                                                                       \
+        type const *items;                                                                         \
+        int count;                                                                                 \
+    }
+
 /* The rows of the model's tables. generator/model/model.h and liveness.h say what they mean. */
 typedef struct {
     LurchMoveKind kind;
-    bool outside, replay_only;
+    bool outside, replay_only, may_idle;
     int machine, actor;
     const char *line, *payload_end;
 } LurchMove;
@@ -71,16 +78,27 @@ typedef struct {
     LurchRule rule;
     LurchPlace at;
     const char *message, *hint, *event;
-    int state;
+    int state, breaks;
     bool evident;
 } LurchFault;
 
+typedef enum { LURCH_WEAK, LURCH_STRONG, LURCH_UNFAIR } LurchFairness;
 typedef struct {
-    LurchRule rule;
-    int claim, asked, met, may_stop; /* the last three are conditions */
+    int pending; /* a condition */
+    LurchFairness fairness;
+} LurchActor;
+
+typedef struct {
+    int from, to;
+    uint32_t mask, value, marks;
+} LurchEdge;
+
+typedef struct {
+    int fault, letter, states, sink; /* the letter is a condition */
+    uint32_t marks;
     bool may_wait;
-    LurchPlace at;
-    const char *text;
+    const int *stops; /* a condition for each state */
+    LURCH_TABLE(LurchEdge) edges;
 } LurchObligation;
 
 /* Every state starts with this, and is aligned to 8 bytes. Padding is always zero. */
@@ -111,12 +129,6 @@ enum { LURCH_MOST_LAPS = 50000000 }; /* in one step */
     ((size_t)(model)->states.count + (model)->transitions.count + (model)->claims.count +          \
      (model)->faults.count)
 
-#define LURCH_TABLE(type)                                                                          \
-    struct {                                                                                       \
-        type const *items;                                                                         \
-        int count;                                                                                 \
-    }
-
 struct LurchStride;
 typedef struct {
     const char *name, *semantics, *version;
@@ -134,11 +146,11 @@ typedef struct {
     bool (*stable)(const LurchState *state);
     void (*restore)(LurchState *state); /* works out all from layout.step on, and the hash */
     int64_t (*deadline)(const LurchState *state); /* the time to the next timer, or -1 */
-    /* Tests a numbered condition on a stable state. The first ones are those of the claims. */
-    bool (*holds)(const LurchState *state, int condition);
-    int finished, may_rest;  /* conditions */
-    LURCH_TABLE(int) actors; /* for each, the condition on which it is able with no enabled move */
+    /* The value of a numbered condition in a stable state. The first are those of the claims. */
+    int (*holds)(const LurchState *state, int condition);
+    int finished, may_rest; /* conditions */
 
+    LURCH_TABLE(LurchActor) actors;
     LURCH_TABLE(LurchMove) moves;
     LURCH_TABLE(LurchChoice) choices;
     LURCH_TABLE(LurchFault) faults;
@@ -155,6 +167,7 @@ typedef struct {
     LURCH_TABLE(struct LurchIgnore) ignores;
     LURCH_TABLE(struct LurchEvent) events;
     LURCH_TABLE(struct LurchWatch) watches;
+    LURCH_TABLE(struct LurchTelling) tellings;
     LURCH_TABLE(struct LurchRemark) guessed, skipped;
     LURCH_TABLE(const char *) atoms, inputs, internal, assumptions;
     void (*stride)(LurchRun *run, struct LurchStride *stride);
@@ -173,8 +186,18 @@ void lurch_fault(LurchRun *run, int fault);
 /* Finishes a long step. False if a fault ended the path, as it does if the step has no end. */
 bool lurch_settle(LurchRun *run, LurchState *state);
 
-typedef enum { LURCH_FIRED, LURCH_TOOK, LURCH_DROPPED, LURCH_COMPETED } LurchNote;
-void lurch_log_add(LurchRun *run, LurchNote note, int subject);
+/* Notes for traces, and those that are always kept: an actor is served, and a happening gives a
+ * letter to the obligation whose number is added to LURCH_MOMENT. */
+enum {
+    LURCH_FIRED,
+    LURCH_TOOK,
+    LURCH_DROPPED,
+    LURCH_COMPETED,
+    LURCH_TOLD,
+    LURCH_SERVED,
+    LURCH_MOMENT
+};
+void lurch_log_add(LurchRun *run, int note, int subject);
 #define lurch_note(run, note, subject)                                                             \
     (__builtin_expect((run)->logs, 0) ? lurch_log_add(run, note, subject) : (void)0)
 

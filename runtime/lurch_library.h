@@ -29,14 +29,17 @@ typedef enum {
     LURCH_CLAIM_REACHABLE,
     LURCH_CLAIM_PROGRESS,
     LURCH_CLAIM_LEADS_TO,
-    LURCH_CLAIM_END
+    LURCH_CLAIM_NEVER,
+    LURCH_CLAIM_RECOVERABLE,
+    LURCH_CLAIM_LTL,
+    LURCH_CLAIM_RANGE,
+    LURCH_CLAIM_END,
+    LURCH_CLAIM_ASSUME
 } LurchClaimKind;
 
-/* A send or a call of the chart's, or a word on what a step means for a requirement. */
-typedef enum { LURCH_TELL_SEND, LURCH_TELL_CALL, LURCH_TELL_NOTE } LurchTellKind;
-
 static inline bool lurch_rule_ends_path(LurchRule rule) {
-    return rule != LURCH_UNHANDLED_ERROR && rule != LURCH_STALE_TIMER;
+    return rule != LURCH_UNHANDLED_ERROR && rule != LURCH_STALE_TIMER && rule != LURCH_NEVER &&
+           rule != LURCH_LEADS_TO;
 }
 
 /* More rows of the model's tables; see generator/model/model.h. */
@@ -67,9 +70,23 @@ typedef struct LurchTransition {
 typedef struct LurchClaim {
     LurchClaimKind kind;
     LurchPlace at;
-    const char *text;
+    const char *label, *keyword, *text, *doubt;
     int fault;
 } LurchClaim;
+
+static inline bool lurch_claim_is_requirement(const LurchClaim *claim) {
+    return claim->keyword && claim->kind != LURCH_CLAIM_END && claim->kind != LURCH_CLAIM_ASSUME;
+}
+
+/* Whether it is a `reachable` setting of the user's. */
+static inline bool lurch_claim_is_goal(const LurchClaim *claim) {
+    return claim->keyword && claim->kind == LURCH_CLAIM_REACHABLE;
+}
+
+typedef struct LurchTelling {
+    const char *text;
+    int claim;
+} LurchTelling;
 
 typedef struct LurchIgnore {
     LurchPlace at;
@@ -100,7 +117,7 @@ typedef struct LurchRemark {
 } LurchRemark;
 
 typedef struct LurchClock {
-    int left, pending;
+    int left, pending, events;
     int64_t divisor, tick;
     bool waits_fit;
 } LurchClock;

@@ -256,7 +256,7 @@ static bool model_microstep(RUN, LurchState *head`'put_when(the_settling, `) {
 static int64_t model_deadline(const LurchState *head`'the_deadline
 }
 
-static bool model_holds(const LurchState *head, int condition) {
+static int model_holds(const LurchState *head, int condition) {
     const STATE = (const State *)head;
     switch (condition) {
 the_holds    default: return false;

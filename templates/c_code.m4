@@ -107,6 +107,14 @@ m4_define(`put_took', `$1lurch_note(run, LURCH_TOOK, $2);
 ')
 m4_define(`put_dropped', `$1lurch_note(run, LURCH_DROPPED, 0);
 ')
+m4_define(`put_told', `$1lurch_note(run, LURCH_TOLD, $2); // $3
+')
+m4_define(`put_reached', `$1run->reached[$2] = 1;
+')
+m4_define(`put_moment', `$1lurch_log_add(run, LURCH_MOMENT + $2, $3);
+')
+m4_define(`put_served', `$1lurch_log_add(run, LURCH_SERVED, $2);
+')
 m4_define(`put_competed', `$1lurch_note(run, LURCH_COMPETED, 0);
 ')
 

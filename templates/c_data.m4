@@ -46,10 +46,10 @@ m4_define(`put_strings', `    .$1 = {(const char *const[]){$2}, $3},
 
 m4_define(`put_counts', `    .states.count = $1, .transitions.count = $2, .claims.count = $3,
 ')
-m4_define(`put_clock', `    .clock = &(const LurchClock){$1, $2, $3, $4, $5},
+m4_define(`put_clock', `    .clock = &(const LurchClock){$1, $2, $3, $4, $5, $6},
 ')
-CONDITIONS, COUNT.
-m4_define(`put_actors', `    .actors = {(const int[]){$1}, $2},
+ACTORS, COUNT.
+m4_define(`put_actors', `    .actors = {(const LurchActor[]){$1}, $2},
 ')
 
 Each row has its values in the order of the fields in runtime/lurch.h or lurch_library.h.
@@ -57,12 +57,12 @@ m4_define(`put_remark', `        {$1, $2},
 ')
 m4_define(`put_variable', `        {"$1", offsetof(State, $2), $3, LURCH_$4},
 ')
-m4_define(`put_move_row', `        {LURCH_MOVE_$1, $2, $3, $4, $5, $6, $7},
+m4_define(`put_move_row', `        {LURCH_MOVE_$1, $2, $3, $4, $5, $6, $7, $8},
 ')
 m4_define(`put_choice', `        {LURCH_CHOICE_$1, $2, $3, $4, $5, m4_dnl
 m4_ifelse(`$6', `', `NULL', `(const char *const[]){$6NULL}'), $7, $8},
 ')
-m4_define(`put_fault_row', `        {LURCH_$1, $2, $3, $4, $5, $6, $7},
+m4_define(`put_fault_row', `        {LURCH_$1, $2, $3, $4, $5, $6, $7, $8},
 ')
 m4_define(`put_state', `        {$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14},
 ')
@@ -73,11 +73,14 @@ m4_define(`put_event', `        {$1, $2, $3},
 ')
 m4_define(`put_watch', `        {$1, $2, $3, $4, $5, $6},
 ')
-m4_define(`put_claim', `        {LURCH_CLAIM_$1, $2, $3, $4},
+m4_define(`put_claim', `        {LURCH_CLAIM_$1, $2, $3, $4, $5, $6, $7},
 ')
 m4_define(`put_ignore', `        {$1, $2, $3, $4},
 ')
-m4_define(`put_obligation', `        {LURCH_$1, $2, $3, $4, $5, $6, $7, $8},
+m4_define(`put_telling', `        {$1, $2},
+')
+m4_define(`put_obligation', `        {$1, $2, $3, $4, $5, $6, (const int[]){$7},
+         {(const LurchEdge[]){$8}, $9}},
 ')
 
 m4_divert(0)m4_dnl

@@ -14,8 +14,7 @@ Slot *datamodel_find(const Datamodel *datamodel, const char *name) {
     return map_get(&datamodel->slots, name);
 }
 
-/* Whether a setting's word is the variable's name, with or without the chart's before it. */
-static bool setting_names(const Datamodel *datamodel, const char *written, const char *name) {
+bool datamodel_is_named(const Datamodel *datamodel, const char *written, const char *name) {
     return string_equal(written, name) ||
            (datamodel->qualifier &&
             string_equal(written, string_format("%s.%s", datamodel->qualifier, name)));
@@ -23,9 +22,17 @@ static bool setting_names(const Datamodel *datamodel, const char *written, const
 
 static bool setting_lists(const Datamodel *datamodel, Remarks words, const char *name) {
     EACH (word, words)
-        if (setting_names(datamodel, word.text, name))
+        if (datamodel_is_named(datamodel, word.text, name))
             return true;
     return false;
+}
+
+const SetSetting *datamodel_setting(const Datamodel *datamodel, const char *name) {
+    const SetSetting *last = NULL;
+    EACH (set, pass.settings->sets)
+        if (datamodel_is_named(datamodel, set.name, name))
+            last = &pass.settings->sets.items[set_at];
+    return last;
 }
 
 bool datamodel_is_volatile(const Datamodel *datamodel, const char *name) {
@@ -56,7 +63,8 @@ static Slot *datamodel_declare(Datamodel *datamodel, const char *name, Location 
 
 /* A boolean that guards read and the chart never sets must be there for the host to set. */
 static bool is_hosts_flag(const Datamodel *datamodel, Data data) {
-    return !pass.settings->closed && !datamodel->restarts && data.value &&
+    return !pass.settings->closed && !datamodel->restarts &&
+           !datamodel_setting(datamodel, data.name) && data.value &&
            data.value->kind == NODE_CONSTANT && data.value->constant.kind == CONSTANT_BOOLEAN &&
            map_get(&datamodel->uses.guarded, data.name) &&
            !map_get(&datamodel->uses.assigned, data.name);

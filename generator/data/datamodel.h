@@ -22,6 +22,10 @@ Slot *datamodel_find(const Datamodel *datamodel, const char *name);
 /* Adds code that puts all its data back to the initial values. Call it after all else has been
  * lowered, when every variable exists. */
 void datamodel_reset(Code *code, const Datamodel *datamodel);
+/* Whether a setting's word is the variable's name, with or without the chart's before it. */
+bool datamodel_is_named(const Datamodel *datamodel, const char *written, const char *name);
+/* The last `set` setting for the variable, or NULL. */
+const SetSetting *datamodel_setting(const Datamodel *datamodel, const char *name);
 /* Whether a `volatile` setting has the name. */
 bool datamodel_is_volatile(const Datamodel *datamodel, const char *name);
 /* Whether a `host` or a `volatile` setting has it. */

@@ -64,7 +64,13 @@ void pass_move(Move move) {
 }
 
 void pass_tell(Code *code, Telling telling) {
-    (void)code, (void)telling;
+    TABLE(int, numbers, ONE_PASS);
+    int *number = RECORD(numbers, ((Key){.text = telling.text, .number = telling.claim}));
+    if (!*number) {
+        PUSH(pass.model->tellings, telling);
+        *number = pass.model->tellings.count;
+    }
+    code_mark(code, MARK_TOLD, *number - 1);
 }
 
 static void remark_once(Remarks *remarks, Location at, const char *text) {

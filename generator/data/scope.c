@@ -112,7 +112,7 @@ void scope_act_on_host(const Scope *scope) {
 
 void scope_call_host(const Scope *scope, const Node *call, const Values *arguments) {
     if (scope->use == USE_ACTION)
-        pass_tell(scope->code, (Telling){LURCH_TELL_CALL, call->text, NONE});
+        pass_tell(scope->code, (Telling){string_format("calls %s", call->text), NONE});
     scope->callbacks->note_call(scope, call, arguments);
     scope_act_on_host(scope);
 }

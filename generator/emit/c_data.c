@@ -254,9 +254,9 @@ static void moves_add(Describer *describer, const Model *model) {
         [LURCH_MOVE_TAKE] = "TAKE",   [LURCH_MOVE_TRANSITION] = "TRANSITION"};
     Text rows = {0};
     EACH (move, model->moves)
-        m4_call(&rows, "put_move_row", "cbbddcc", kinds[move.kind], move.outside, move.replay_only,
-                move.machine, describer->liveness.actor_of_move[move_at], c_string(move.line),
-                c_string(move.payload_end));
+        m4_call(&rows, "put_move_row", "cbbbddcc", kinds[move.kind], move.outside, move.replay_only,
+                move.may_idle, move.machine, describer->liveness.actor_of_move[move_at],
+                c_string(move.line), c_string(move.payload_end));
     table_add(describer, "moves", "LurchMove", &rows, model->moves.count);
 }
 
@@ -301,10 +301,10 @@ static void faults_add(Describer *describer, const Model *model) {
     const bool *evident = flags_of(model->evident, model->faults.count);
     Text rows = {0};
     EACH (fault, model->faults)
-        m4_call(&rows, "put_fault_row", "ccccccb", rule_constant(fault.rule),
+        m4_call(&rows, "put_fault_row", "ccccccdb", rule_constant(fault.rule),
                 place(describer, fault.at), message_spell(describer, fault.message),
                 c_string(fault.hint), c_string(fault.event), state_name(describer, fault.state),
-                evident[fault_at]);
+                fault.breaks, evident[fault_at]);
     table_add(describer, "faults", "LurchFault", &rows, model->faults.count);
 }
 
@@ -344,27 +344,48 @@ static int condition_number(Describer *describer, Expr *condition) {
     return describer->conditions.count - 1;
 }
 
+static void obligation_write(Text *rows, Describer *describer, const Obligation *obligation) {
+    const Automaton *automaton = &obligation->automaton;
+    Names stops = {0}, edges = {0};
+    for (int state = 0; state < automaton->states.count; state++) {
+        Expr *breaks = obligation_breaks_on_stop(&describer->liveness, obligation, state);
+        PUSH(stops, string_format("%d", condition_number(describer, breaks)));
+    }
+    EACH (edge, automaton->edges)
+        PUSH(edges, string_format("{%d, %d, %#x, %#x, %#x}", edge.from, edge.to, edge.mask,
+                                  edge.value, edge.marks));
+    if (!edges.count)
+        PUSH(edges, "{0}");
+    int letter = condition_number(describer, letter_of(obligation->atoms));
+    m4_call(rows, "put_obligation", "ddddlbccd", obligation->fault, letter, automaton->states.count,
+            automaton->sink, (int64_t)automaton->marks, obligation->may_wait, c_list(stops, 2, 50),
+            c_list(edges, 2, 30), automaton->edges.count);
+}
+
 static void liveness_add(Text *input, Describer *describer, const Model *model) {
+    static const char *const fairness[] = {
+        [LURCH_WEAK] = "WEAK", [LURCH_STRONG] = "STRONG", [LURCH_UNFAIR] = "UNFAIR"};
     const Liveness *liveness = &describer->liveness;
-    Names pending = {0};
+    Names actors = {0};
     Text rows = {0};
     EACH (claim, model->claims)
         PUSH(describer->conditions, claim.condition);
     m4_define_number(input, "finished", condition_number(describer, model->finished));
     m4_define_number(input, "may_rest", condition_number(describer, liveness->may_rest));
     EACH (actor, liveness->actors)
-        PUSH(pending, string_format("%d", condition_number(describer, actor.pending)));
-    m4_call(&describer->tables, "put_actors", "cd", c_list(pending, 1, 36), pending.count);
-    EACH (obligation, liveness->obligations) {
-        const ModelClaim *claim = &model->claims.items[obligation.claim];
-        int asked = condition_number(describer, obligation.asked);
-        int met = condition_number(describer, obligation.met);
-        int may_stop = condition_number(describer, obligation.may_stop);
-        m4_call(&rows, "put_obligation", "cddddbcc", rule_constant(obligation.rule),
-                obligation.claim, asked, met, may_stop, obligation.may_wait,
-                place(describer, claim->at), message_spell(describer, claim->text));
-    }
-    table_add(describer, "obligations", "LurchObligation", &rows, liveness->obligations.count);
+        PUSH(actors, string_format("{%d, LURCH_%s}", condition_number(describer, actor.pending),
+                                   fairness[actor.fairness]));
+    m4_call(&describer->tables, "put_actors", "cd", c_list(actors, 1, 36), actors.count);
+    EACH (obligation, model->obligations)
+        obligation_write(&rows, describer, &obligation);
+    table_add(describer, "obligations", "LurchObligation", &rows, model->obligations.count);
+}
+
+static void tellings_add(Describer *describer, const Model *model) {
+    Text rows = {0};
+    EACH (telling, model->tellings)
+        m4_call(&rows, "put_telling", "cd", c_string(telling.text), telling.claim);
+    table_add(describer, "tellings", "LurchTelling", &rows, model->tellings.count);
 }
 
 static void events_add(Describer *describer, const Model *model) {
@@ -392,11 +413,17 @@ static void claims_add(Describer *describer, const Model *model) {
                                         [LURCH_CLAIM_REACHABLE] = "REACHABLE",
                                         [LURCH_CLAIM_PROGRESS] = "PROGRESS",
                                         [LURCH_CLAIM_LEADS_TO] = "LEADS_TO",
-                                        [LURCH_CLAIM_END] = "END"};
+                                        [LURCH_CLAIM_NEVER] = "NEVER",
+                                        [LURCH_CLAIM_RECOVERABLE] = "RECOVERABLE",
+                                        [LURCH_CLAIM_LTL] = "LTL",
+                                        [LURCH_CLAIM_RANGE] = "RANGE",
+                                        [LURCH_CLAIM_END] = "END",
+                                        [LURCH_CLAIM_ASSUME] = "ASSUME"};
     Text rows = {0};
     EACH (claim, model->claims)
-        m4_call(&rows, "put_claim", "cccd", kinds[claim.kind], place(describer, claim.at),
-                c_string(claim.text), claim.fault);
+        m4_call(&rows, "put_claim", "ccccccd", kinds[claim.kind], place(describer, claim.at),
+                c_string(claim.label), c_string(claim.keyword), c_string(claim.text),
+                c_string(claim.doubt), claim.fault);
     table_add(describer, "claims", "LurchClaim", &rows, model->claims.count);
 }
 
@@ -427,15 +454,17 @@ static void ignoring_define(Text *input, const Describer *describer, const Model
 static void library_tables_add(Describer *describer, const Model *model) {
     variables_add(describer);
     if (model->clock.left)
-        m4_call(&describer->tables, "put_clock", "ddllb",
+        m4_call(&describer->tables, "put_clock", "dddllb",
                 variable_row(describer, model->clock.left),
-                variable_row(describer, model->clock.pending), model->clock.divisor,
+                variable_row(describer, model->clock.pending),
+                variable_row(describer, model->clock.events), model->clock.divisor,
                 model->clock.tick, model->clock.waits_fit);
     states_add(describer, model);
     transitions_add(describer, model);
     claims_add(describer, model);
     ignores_add(describer, model);
     events_add(describer, model);
+    tellings_add(describer, model);
     watches_add(describer, model);
     strings_add(describer, "inputs", model->inputs);
     strings_add(describer, "internal", model->internal);
@@ -447,6 +476,9 @@ static void library_tables_add(Describer *describer, const Model *model) {
 /* What runtime/standalone/main.c needs in place of those tables. */
 static void standalone_define(Text *input, Describer *describer, const Model *model) {
     Names sources = {0}, regions = {0};
+    EACH (claim, model->claims)
+        if (claim.kind == LURCH_CLAIM_RECOVERABLE)
+            fail_at(claim.at, "a standalone checker only walks, and `recoverable` needs a proof");
     EACH (transition, model->transitions)
         PUSH(sources, state_name(describer, transition.source));
     PUSH(sources, "-1");

@@ -71,6 +71,10 @@ static const Names *mark_subjects(const CExpressions *expressions, Mark mark) {
     case MARK_SELF_SEND:
     case MARK_TOOK:
     case MARK_DROPPED:
+    case MARK_TOLD:
+    case MARK_REACHED:
+    case MARK_MOMENT:
+    case MARK_SERVED:
     case MARK_COMPETED: break;
     }
     return NULL;

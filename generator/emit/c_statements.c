@@ -232,6 +232,16 @@ static void mark_write(Printer *printer, const Stmt *stmt, const char *indent) {
     case MARK_SELF_SEND: m4_call(calls, "put_self_send", "c", indent); break;
     case MARK_DROPPED: m4_call(calls, "put_dropped", "c", indent); break;
     case MARK_COMPETED: m4_call(calls, "put_competed", "c", indent); break;
+    case MARK_TOLD:
+        m4_call(
+            calls, "put_told", "cdt", indent, stmt->number,
+            comment_make((Location){0}, printer->writer->model->tellings.items[stmt->number].text));
+        break;
+    case MARK_REACHED: m4_call(calls, "put_reached", "cd", indent, stmt->number); break;
+    case MARK_MOMENT:
+        m4_call(calls, "put_moment", "cdc", indent, stmt->number, expression(printer, stmt->value));
+        break;
+    case MARK_SERVED: m4_call(calls, "put_served", "cd", indent, stmt->number); break;
     }
 }
 

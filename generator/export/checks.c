@@ -41,22 +41,15 @@ void code_fault_unless_ignored(Code *code, const Model *model, int fault, int cu
     code_if(code, fault_is_ignored(model, about), accepted, reported);
 }
 
-const char *rule_identifier(LurchRule rule) {
+static const char *identifier_of(const char *word) {
     Text name = {0};
-    for (const char *byte = RULE_NAMES[rule]; *byte; byte++)
+    for (const char *byte = word; *byte; byte++)
         text_print(&name, "%c", *byte == '-' ? '_' : *byte);
     return name.bytes;
 }
 
-static const char *claim_kind_name(LurchClaimKind kind) {
-    switch (kind) {
-    case LURCH_CLAIM_INVARIANT: return "invariant";
-    case LURCH_CLAIM_REACHABLE: return "reachable";
-    case LURCH_CLAIM_PROGRESS: return "progress";
-    case LURCH_CLAIM_LEADS_TO: return "leads_to";
-    case LURCH_CLAIM_END: return "end";
-    }
-    UNEXPECTED_KIND();
+const char *rule_identifier(LurchRule rule) {
+    return identifier_of(RULE_NAMES[rule]);
 }
 
 const char *claim_name(const Model *model, int claim) {
@@ -64,7 +57,7 @@ const char *claim_name(const Model *model, int claim) {
     int place = 0;
     for (int at = 0; at <= claim; at++)
         place += model->claims.items[at].kind == kind;
-    return string_format("%s_%d", claim_kind_name(kind), place);
+    return string_format("%s_%d", identifier_of(model->claims.items[claim].keyword), place);
 }
 
 static void actors_find(Checks *checks, const Model *model, const Liveness *liveness) {
@@ -86,19 +79,25 @@ static void actors_find(Checks *checks, const Model *model, const Liveness *live
     }
 }
 
-static void obligation_add(Checks *checks, const Model *model, const Obligation *obligation) {
+static void obligation_add(Checks *checks, const Model *model, const Obligation *obligation,
+                           Expr *may_rest) {
     const ModelClaim *claim = &model->claims.items[obligation->claim];
+    bool waits = obligation->may_wait;
+    if (obligation->has_happenings || model->promises.count || model->fairness != LURCH_WEAK)
+        fail_at(claim->at, "this setting cannot be exported");
     Exprs able = {0};
     EACH (actor, checks->actors)
         PUSH(able, actor.able);
     Expr *stops = expr_not(obligation->may_wait ? checks->can_move : expr_any(able));
     PUSH(checks->obligations,
-         (ObligationCheck){.name = claim_name(model, obligation->claim),
-                           .comment = comment_make(claim->at, claim->text),
-                           .asked = obligation->asked,
-                           .met = expr_or(obligation->met, expr_and(obligation->may_stop, stops)),
-                           .stops = stops,
-                           .not_ignored = expr_not(rule_is_ignored(model, obligation->rule))});
+         (ObligationCheck){
+             .name = claim_name(model, obligation->claim),
+             .comment = comment_make(claim->at, claim->text),
+             .asked = waits ? expr_integer(1) : claim->condition,
+             .met = waits ? expr_or(claim->condition, expr_and(may_rest, stops)) : claim->response,
+             .stops = stops,
+             .not_ignored =
+                 expr_not(rule_is_ignored(model, model->faults.items[obligation->fault].rule))});
 }
 
 Checks checks_make(const Model *model) {
@@ -118,8 +117,12 @@ Checks checks_make(const Model *model) {
     Checks checks = {.can_move = expr_any(guards),
                      .must_move = expr_and(expr_not(excused), liveness.any_way_out)};
     actors_find(&checks, model, &liveness);
-    EACH (obligation, liveness.obligations)
-        obligation_add(&checks, model, &obligation);
+    EACH (claim, model->claims)
+        if (claim.kind == LURCH_CLAIM_LTL || claim.kind == LURCH_CLAIM_ASSUME ||
+            claim.kind == LURCH_CLAIM_RECOVERABLE)
+            fail_at(claim.at, "this setting cannot be exported");
+    EACH (obligation, model->obligations)
+        obligation_add(&checks, model, &obligation, liveness.may_rest);
     return checks;
 }
 

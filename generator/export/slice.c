@@ -5,7 +5,6 @@
 #include "export/slice.h"
 
 #include "export/checks.h"
-#include "model/liveness.h"
 #include "model/passes.h"
 #include "model/walk.h"
 
@@ -100,6 +99,10 @@ static void mark_slice(Slicer *slicer, Code *code, Mark mark) {
     case MARK_ENTERED:
     case MARK_TOOK:
     case MARK_DROPPED:
+    case MARK_TOLD:
+    case MARK_REACHED:
+    case MARK_MOMENT:
+    case MARK_SERVED:
     case MARK_COMPETED: break;
     }
 }
@@ -178,7 +181,7 @@ Slice model_slice(Model *model) {
     Slicer slicer = {.model = model};
     slicer.slice.ignored_cut =
         model_add_fault(model, LURCH_CUT, (Location){0}, "`ignore` accepts this fault");
-    slicer.slice.cycles_matter = model_liveness(model).obligations.count > 0;
+    slicer.slice.cycles_matter = model->obligations.count > 0;
     moves_select(model);
     claims_select(model);
     drops_find(&slicer, model);

@@ -5,7 +5,6 @@
 
 #include "emit/c_expr.h"
 #include "emit/m4.h"
-#include "model/liveness.h"
 
 #include <math.h>
 
@@ -61,10 +60,9 @@ static Breadth breadth_measure(const Model *model) {
 
 /* A reason against lanes that can be seen without building them. */
 static Obstacle early_obstacle(const Model *model, Breadth breadth) {
-    Liveness liveness = model_liveness(model);
-    if (liveness.obligations.count)
+    if (model->obligations.count)
         return (Obstacle){"only scalar walks look for the cycles that break this setting",
-                          model->claims.items[liveness.obligations.items[0].claim].at};
+                          model->claims.items[model->obligations.items[0].claim].at};
     if (breadth.regions < FEWEST_REGIONS)
         return (Obstacle){"few regions run side by side", {0}};
     if (breadth.bits < PROVABLE_BITS)

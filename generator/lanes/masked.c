@@ -257,6 +257,10 @@ static void mark_run(Masker *masker, const Stmt *stmt) {
     case MARK_SELF_SEND:
     case MARK_TOOK:
     case MARK_DROPPED:
+    case MARK_TOLD:
+    case MARK_REACHED:
+    case MARK_MOMENT:
+    case MARK_SERVED:
     case MARK_COMPETED: break;
     }
 }

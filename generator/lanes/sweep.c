@@ -62,7 +62,12 @@ static bool claim_is_tested(const ModelClaim *claim) {
     case LURCH_CLAIM_REACHABLE: return true;
     case LURCH_CLAIM_PROGRESS:
     case LURCH_CLAIM_LEADS_TO:
-    case LURCH_CLAIM_END: break;
+    case LURCH_CLAIM_NEVER:
+    case LURCH_CLAIM_RECOVERABLE:
+    case LURCH_CLAIM_LTL:
+    case LURCH_CLAIM_RANGE:
+    case LURCH_CLAIM_END:
+    case LURCH_CLAIM_ASSUME: break;
     }
     return false;
 }

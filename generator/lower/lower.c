@@ -12,31 +12,16 @@
 #include "lower/events/chart_scope.h"
 #include "lower/events/infer.h"
 #include "lower/events/input.h"
+#include "lower/events/promise.h"
+#include "lower/requirements/requirement.h"
+#include "lower/requirements/vacuity.h"
 #include "lower/semantics/binding.h"
 #include "lower/semantics/invoke.h"
 #include "lower/semantics/moves.h"
 #include "lower/semantics/transition.h"
 #include "lower/structure/regions.h"
-#include "lower/vacuity.h"
 
 enum { MOST_PASSES = 5000, MOST_NARROWINGS = 4 };
-
-static void claims_lower(void) {
-    EACH (claim, pass.settings->claims) {
-        ModelClaim lowered = {.kind = (LurchClaimKind)claim.kind,
-                              .at = claim.at,
-                              .text = claim.text,
-                              .condition = setting_condition(claim.condition),
-                              .response = claim.response ? setting_condition(claim.response) : NULL,
-                              .fault = NONE};
-        if (claim.kind == CLAIM_INVARIANT)
-            lowered.fault = pass_fault((Fault){.rule = LURCH_INVARIANT,
-                                               .at = claim.at,
-                                               .message = string_format("%s is false", claim.text),
-                                               .state = NONE});
-        PUSH(pass.model->claims, lowered);
-    }
-}
 
 /* Lowers every transition, even one that no known event enables yet, since what it sends and
  * assigns decides which events are inputs. */
@@ -52,7 +37,10 @@ void lowering_pass(void) {
     EACH (instance, charts.instances)
         instance_prepare(instance);
     ranges_bind();
+    sets_check();
     inputs_declare();
+    promises_begin();
+    requirements_begin();
     EACH (instance, charts.instances)
         binding_at_start(instance);
     EACH (instance, charts.instances)
@@ -62,7 +50,7 @@ void lowering_pass(void) {
     case SEMANTICS_SYNC: sync_lower(charts.instances.items[0]); break;
     case SEMANTICS_INTERLEAVE: interleave_lower(charts.instances.items[0]);
     }
-    claims_lower();
+    requirements_end();
     EACH (instance, charts.instances)
         if (instance->invoked_by)
             instance_complete_clearing(instance);
@@ -102,6 +90,7 @@ static bool conclusions_draw(Progress *progress) {
         if (!inputs_infer(&progress->retracted))
             return false;
         inputs_add_compared_names();
+        inputs_add_named();
         pass.learned = pass.learned || fields_make_opaque();
         if (!pass.learned)
             inputs_add_traced();
@@ -144,8 +133,9 @@ void lowering_begin(Charts named, const Settings *settings, const Trace *trace) 
 Model *lowering_finish(void) {
     if (pass.error.text)
         fail_at(pass.error.at, "%s", pass.error.text);
-    vacuity_claims_add();
+    vacuity_watch_states();
     model_describe();
+    requirements_describe();
     return pass.model;
 }
 

@@ -132,7 +132,11 @@ typedef enum {
     MARK_SELF_SEND, /* a chart sent to itself with no delay, or did what only a restart repeats */
     MARK_TOOK,      /* the event `value` was taken, from outside, a queue or a timer */
     MARK_DROPPED,   /* no transition wanted the event taken last */
-    MARK_COMPETED   /* one microstep selected more than one transition */
+    MARK_COMPETED,  /* one microstep selected more than one transition */
+    MARK_TOLD,      /* traces show the telling `number` */
+    MARK_REACHED,   /* a happening met the `reachable` claim `number` */
+    MARK_MOMENT,    /* a happening gives the letter `value` to the obligation `number` */
+    MARK_SERVED     /* the world kept its promise `number` */
 } Mark;
 
 /* Each comment says which fields of a Stmt the kind uses, and how. */

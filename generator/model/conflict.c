@@ -15,6 +15,7 @@ enum { NO_MACHINE = 0, SEVERAL_MACHINES = -1 };
 
 typedef struct {
     Machines *readers, *writers; /* by Variable.number */
+    Machines tellers;            /* those that give moments, whose order an automaton can see */
     Machines *callers;           /* by Procedure.number: the machines that run it */
     Machines *opponents; /* by Procedure.number: those whose accesses conflict with its own */
     Machines current;    /* for the code being walked: its callers, or else its opponents */
@@ -46,6 +47,8 @@ static void users_note(Stmt *stmt, void *context) {
             machines_add(&users->readers[read.variable->number], users->current);
     if (stmt_writes(stmt, &written) && variable_is_stable(written.variable))
         machines_add(&users->writers[written.variable->number], users->current);
+    if (stmt->kind == STMT_MARK && stmt->mark == MARK_MOMENT)
+        machines_add(&users->tellers, users->current);
     if (stmt->kind == STMT_CALL)
         machines_add(&users->callers[stmt->procedure->number], users->current);
 }
@@ -60,6 +63,8 @@ static void opponents_collect(Stmt *stmt, void *context) {
         machines_add(&users->current, users->readers[written.variable->number]);
         machines_add(&users->current, users->writers[written.variable->number]);
     }
+    if (stmt->kind == STMT_MARK && stmt->mark == MARK_MOMENT)
+        machines_add(&users->current, users->tellers);
     if (stmt->kind == STMT_CALL)
         machines_add(&users->current, users->opponents[stmt->procedure->number]);
 }

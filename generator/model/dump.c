@@ -86,6 +86,12 @@ static void mark_dump(Dump *dump, const Stmt *stmt) {
     case MARK_TOOK: text_print(text, "took"); break;
     case MARK_DROPPED: text_print(text, "dropped"); break;
     case MARK_COMPETED: text_print(text, "competed"); break;
+    case MARK_TOLD: text_print(text, "told %s", model->tellings.items[stmt->number].text); break;
+    case MARK_REACHED: text_print(text, "reached claim %d", stmt->number); break;
+    case MARK_MOMENT: text_print(text, "moment of obligation %d:", stmt->number); break;
+    case MARK_SERVED:
+        text_print(text, "served %s", model->promises.items[stmt->number].name);
+        break;
     }
     expr_dump(dump, " ", stmt->value, "");
 }
@@ -178,6 +184,14 @@ static void conditions_dump(Dump *dump, const Model *model) {
     EACH (claim, model->claims) {
         expr_dump(dump, string_format("claim '%s': ", claim.text), claim.condition, "\n");
         expr_dump(dump, "  ~> ", claim.response, "\n");
+    }
+    EACH (obligation, model->obligations) {
+        text_print(&dump->text, "obligation %d, of claim %d:\n", obligation_at, obligation.claim);
+        EACH (atom, obligation.atoms)
+            expr_dump(dump, string_format("  atom %d: ", atom_at), atom, "\n");
+        EACH (edge, obligation.automaton.edges)
+            text_print(&dump->text, "  %d -> %d if letter & %#x is %#x, with marks %#x\n",
+                       edge.from, edge.to, edge.mask, edge.value, edge.marks);
     }
 }
 

@@ -13,42 +13,20 @@ static bool move_passes_time(const Move *move) {
 }
 
 static void actors_find(Liveness *liveness, const Model *model) {
-    int system = model->machines.count, clock = system + 1;
-    Expr *timer_runs = expr_binary(EXPR_LESS_EQUAL, expr_integer(0), model->deadline);
+    int first = model->promises.count, system = first + model->machines.count, clock = system + 1;
+    EACH (promise, model->promises)
+        PUSH(liveness->actors, promise);
     EACH (machine, model->machines)
-        PUSH(liveness->actors, (Actor){machine.name, expr_integer(0)});
-    PUSH(liveness->actors, (Actor){"the system", expr_integer(0)});
-    PUSH(liveness->actors, (Actor){"the clock", expr_and(timer_runs, expr_not(model->finished))});
+        PUSH(liveness->actors, (Actor){machine.name, expr_integer(0), model->fairness});
+    PUSH(liveness->actors, (Actor){"the system", expr_integer(0), model->fairness});
+    PUSH(liveness->actors,
+         (Actor){"the clock", expr_and(model->timer_runs, expr_not(model->finished)),
+                 model->fairness == LURCH_UNFAIR ? LURCH_UNFAIR : LURCH_WEAK});
     liveness->actor_of_move = NEW_ARRAY(int, model->moves.count);
     EACH (move, model->moves)
         liveness->actor_of_move[move_at] = move_passes_time(&move) ? clock
                                            : move.machine == NONE  ? system
-                                                                   : move.machine;
-}
-
-static void obligation_add(Liveness *liveness, const ModelClaim *claim, int number) {
-    switch (claim->kind) {
-    case LURCH_CLAIM_PROGRESS:
-        /* It is about endless runs, so neither waiting for the world nor a proper end breaks it. */
-        PUSH(liveness->obligations, (Obligation){.claim = number,
-                                                 .rule = LURCH_NO_PROGRESS,
-                                                 .asked = expr_integer(1),
-                                                 .met = claim->condition,
-                                                 .may_wait = true,
-                                                 .may_stop = liveness->may_rest});
-        break;
-    case LURCH_CLAIM_LEADS_TO:
-        PUSH(liveness->obligations, (Obligation){.claim = number,
-                                                 .rule = LURCH_LEADS_TO,
-                                                 .asked = claim->condition,
-                                                 .met = claim->response,
-                                                 .may_wait = false,
-                                                 .may_stop = expr_integer(0)});
-        break;
-    case LURCH_CLAIM_INVARIANT:
-    case LURCH_CLAIM_REACHABLE:
-    case LURCH_CLAIM_END: break;
-    }
+                                                                   : first + move.machine;
 }
 
 static void ways_out_find(Liveness *liveness, const Model *model) {
@@ -70,8 +48,20 @@ Liveness model_liveness(const Model *model) {
         if (claim.kind == LURCH_CLAIM_END)
             liveness.may_rest = expr_or(liveness.may_rest, claim.condition);
     actors_find(&liveness, model);
-    EACH (claim, model->claims)
-        obligation_add(&liveness, &claim, claim_at);
     ways_out_find(&liveness, model);
     return liveness;
+}
+
+Expr *letter_of(Exprs atoms) {
+    Expr *letter = expr_integer(0);
+    EACH (atom, atoms)
+        letter =
+            expr_binary(EXPR_ADD, letter,
+                        expr_select(atom, expr_integer((int64_t)1 << atom_at), expr_integer(0)));
+    return letter;
+}
+
+Expr *obligation_breaks_on_stop(const Liveness *liveness, const Obligation *obligation, int state) {
+    Expr *accepts = automaton_accepts_for_ever(&obligation->automaton, state, obligation->atoms);
+    return obligation->may_wait ? expr_and(accepts, expr_not(liveness->may_rest)) : accepts;
 }

@@ -2,37 +2,24 @@
  * one definition, from which every back end takes its own form. All conditions are about a stable
  * state.
  *
- * Each move belongs to an *actor*. An actor is *able* in a state if its `pending` holds, or if one
- * of its moves is enabled and needs no outside event. An endless run is *fair* if transitions fire
- * in it without end, and each actor that stays able for ever also moves for ever (weak fairness).
+ * An *actor* is *able* in a state if its `pending` holds, or if one of its moves is enabled, needs
+ * no outside event and does something. It is *served* by such a move, or by a MARK_SERVED. Under
+ * weak fairness an actor that stays able for ever is served for ever, and under strong fairness so
+ * is one that is able again and again. A run *stops* in a state where no actor is able.
  *
- * An *obligation* arises in each state where `asked` holds, and is discharged in that state or a
- * later one where `met` holds. It is broken by a fair run that never discharges it, and by a run
- * that stops before doing so. */
+ * A step gives an obligation a letter for each of its happenings, and then one for the stable
+ * state, unless the step did nothing: no transition fired, no promise was kept, no such happening
+ * occurred, and the letter is as before. The obligation is broken by a fair run on which its
+ * automaton accepts, and by one that stops, if the automaton accepts the last letter repeated. */
 #ifndef MODEL_LIVENESS_H
 #define MODEL_LIVENESS_H
 
 #include "model/model.h"
 
 typedef struct {
-    const char *name;
-    Expr *pending; /* makes it able with no enabled move: the clock, while a timer runs */
-} Actor;
-
-typedef struct {
-    int claim;      /* the `progress` or `leads-to` setting */
-    LurchRule rule; /* of the finding when it is broken */
-    Expr *asked, *met;
-    /* Whether a run may wait for an outside event. If so, it has stopped only where no move at all
-     * is enabled. If not, it has stopped wherever no actor is able. */
-    bool may_wait;
-    Expr *may_stop; /* a run that stops where this holds does not break it */
-} Obligation;
-
-typedef struct {
-    LIST(Actor) actors; /* each machine, then the system for moves of no machine, then the clock */
+    /* The model's promises, each machine, the system for moves of no machine, and the clock. */
+    LIST(Actor) actors;
     int *actor_of_move;
-    LIST(Obligation) obligations; /* in the order of their claims */
 
     /* Being stuck is no fault where the system has finished or an `end` setting holds. */
     Expr *may_rest;
@@ -44,5 +31,10 @@ typedef struct {
 
 /* It does not change the model, which may be whole or sliced. */
 Liveness model_liveness(const Model *model);
+
+/* The letter in which bit i is the truth of atom i. */
+Expr *letter_of(Exprs atoms);
+/* Whether a run that stops with the automaton in this state breaks the obligation. */
+Expr *obligation_breaks_on_stop(const Liveness *liveness, const Obligation *obligation, int state);
 
 #endif

@@ -5,7 +5,7 @@
 #ifndef MODEL_MODEL_H
 #define MODEL_MODEL_H
 
-#include "model/code.h"
+#include "model/automaton.h"
 
 #include "lurch_library.h"
 
@@ -22,6 +22,7 @@ typedef struct {
     LurchMoveKind kind;
     bool outside;            /* it needs an outside event, which need never come */
     bool replay_only;        /* no search takes it; its guard is false */
+    bool may_idle;           /* its body tests more than its guard does, and may do nothing */
     int machine;             /* the one that moves, or NONE */
     int event;               /* the outside event that it brings, or NONE */
     const char *line;        /* its line in a trace, unique in the model, without the payload */
@@ -55,9 +56,8 @@ typedef struct {
     int breaks;        /* 1 more than the index of the claim that it breaks, or 0 */
 } Fault;
 
-/* What a MARK_TOLD adds to a step of a trace. */
+/* What a MARK_TOLD adds to a step of a trace: a send, a call, or what it means for a claim. */
 typedef struct {
-    LurchTellKind kind;
     const char *text;
     int claim; /* that it is about, or NONE */
 } Telling;
@@ -114,13 +114,33 @@ typedef struct {
 typedef struct {
     LurchClaimKind kind;
     Location at;
-    const char *text;
-    Expr *condition;
-    Expr *response; /* for leads-to */
-    /* For an invariant, the fault to report where it is false. A `reachable` claim that has one is
-     * not the user's: that fault is a `vacuous` warning, if no stable state meets the claim. */
+    const char *label, *keyword, *text; /* as in a Claim; the keyword is NULL if lurch made it */
+    Expr *condition, *response; /* their values in a stable state; the first is never NULL */
+    /* The fault to report where it is broken, or NONE. A `reachable` claim that has one is not the
+     * user's: that fault is a `vacuous` warning, if no moment meets the claim. */
     int fault;
+    const char *doubt; /* why no search can prove it, or NULL */
 } ModelClaim;
+
+/* Something that fairness is owed to; see model/liveness.h. */
+typedef struct {
+    const char *name;
+    Expr *pending; /* makes it able with no enabled move of its own */
+    LurchFairness fairness;
+} Actor;
+
+/* What a claim asks of whole runs. Its automaton reads one letter for each moment, in which bit i
+ * is the truth of atom i, and accepts the runs that break the claim. */
+typedef struct {
+    int claim, fault;
+    const Formula *violation; /* the automaton's formula, which includes the assumptions */
+    Automaton automaton;
+    Exprs atoms;         /* their values in a stable state */
+    bool has_happenings; /* each of those gives its letter by a MARK_MOMENT */
+    /* It is about endless runs, as `progress` is. So a run that waits for an input has not stopped,
+     * and one that stops where it may rest does not break it. */
+    bool may_wait;
+} Obligation;
 
 /* An `ignore` setting. */
 typedef struct {
@@ -134,6 +154,7 @@ typedef struct {
 /* How a search tries the moments at which an input can arrive. Times are in the model's units. */
 typedef struct {
     Variable *left, *pending; /* the time to each timer, and their count; NULL if that is moot */
+    Variable *events;         /* of each timer */
     int64_t divisor, tick;    /* of all the delays, and of the waits */
     bool waits_fit;           /* some wait is shorter than every delay */
 } Clock;
@@ -151,14 +172,18 @@ typedef struct {
     LIST(Move) moves;
     Code start, microstep;
     Expr *stable;
-    Expr *admits;   /* what every input needs beside its guard, such as room for one more race */
-    Expr *finished; /* every chart has ended */
-    Expr *deadline; /* the time to the next timer, or -1 */
+    Expr *admits;     /* what every input needs beside its guard, such as room for one more race */
+    Expr *finished;   /* every chart has ended */
+    Expr *deadline;   /* the time to the next timer, or -1 */
+    Expr *timer_runs; /* a chart has one pending; other timers only measure time for a setting */
     Clock clock;
-    bool allows_races; /* by the setting `races`, or by `latency` */
-    int long_step_cut; /* the fault for a step whose loops run too long; see model_split */
-    int time_scale;    /* the model's units of time in a millisecond */
-    LIST(ModelClaim) claims;
+    bool allows_races;       /* by the setting `races`, or by `latency` */
+    int long_step_cut;       /* the fault for a step whose loops run too long; see model_split */
+    int time_scale;          /* the model's units of time in a millisecond */
+    LIST(ModelClaim) claims; /* those of the settings, in order, and then lurch's own */
+    LIST(Obligation) obligations;
+    LurchFairness fairness; /* that is owed to the machines */
+    LIST(Actor) promises;   /* what the world owes, by `fair` and `reply`; see MARK_SERVED */
 
     LIST(Choice) choices;
     LIST(Fault) faults;
@@ -179,8 +204,9 @@ typedef struct {
     Numbers unproved_states, unproved_transitions;
     Remarks guessed, skipped;
     Names assumptions;
-    bool doubtful; /* control flow was skipped, or the chart is a fragment */
-    bool sampled;  /* some inputs are only samples, so a part that they miss is not proved dead */
+    bool doubtful;       /* control flow was skipped, or the chart is a fragment */
+    bool has_odd_inputs; /* an input may have a payload or a name that no search tries */
+    bool sampled; /* some inputs are only samples, so a part that they miss is not proved dead */
     /* Unobserved data may decide whether a step changes unobserved data. */
     bool unobserved_feeds_back;
 } Model;

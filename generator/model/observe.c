@@ -9,42 +9,42 @@
 #include "model/walk.h"
 
 /* A variable, a procedure, or a statement that holds others. */
-typedef struct Node Node;
-struct Node {
+typedef struct Vertex Vertex;
+struct Vertex {
     bool reached;
-    LIST(Node *) needs; /* the nodes that it depends on */
-    Exprs inputs;       /* it also depends on the variables that these read */
+    LIST(Vertex *) needs; /* the nodes that it depends on */
+    Exprs inputs;         /* it also depends on the variables that these read */
 };
 
 /* The statements around the one in hand, from the innermost. */
 typedef struct Scope {
     const Stmt *stmt; /* NULL for a whole body */
-    Node *node;
+    Vertex *node;
     const struct Scope *outer;
 } Scope;
 
 typedef struct {
     const Model *model;
-    Node *variables, *procedures;
-    Node root;
-    LIST(Node *) pending;
+    Vertex *variables, *procedures;
+    Vertex root;
+    LIST(Vertex *) pending;
     PointerMap seen;
     bool reads_unobserved; /* some node that the search reached reads unobserved data */
 } Graph;
 
 static void input_add(Expr *expr, void *context) {
-    Node *node = context;
+    Vertex *node = context;
     if (!expr_is_constant(expr))
         PUSH(node->inputs, expr);
 }
 
 /* `node` depends on the statement's operands, and on whether it runs. */
-static void node_depend(Node *node, const Stmt *stmt, const Scope *scope) {
+static void node_depend(Vertex *node, const Stmt *stmt, const Scope *scope) {
     PUSH(node->needs, scope->node);
     stmt_walk_expressions(stmt, input_add, node);
 }
 
-static Node *target_find(const Stmt *leave, const Scope *scope) {
+static Vertex *target_find(const Stmt *leave, const Scope *scope) {
     while (scope && scope->stmt != leave->target)
         scope = scope->outer;
     REQUIRE(scope);
@@ -52,14 +52,14 @@ static Node *target_find(const Stmt *leave, const Scope *scope) {
 }
 
 /* The node that depends on the statement, or NULL if the statement can never matter. */
-static Node *stmt_node(Graph *graph, const Stmt *stmt, const Scope *scope) {
+static Vertex *stmt_node(Graph *graph, const Stmt *stmt, const Scope *scope) {
     switch (stmt->kind) {
     case STMT_ASSIGN:
     case STMT_FILL: return &graph->variables[stmt->variable->number];
     case STMT_CALL: return &graph->procedures[stmt->procedure->number];
     case STMT_LEAVE: return target_find(stmt, scope);
-    case STMT_CHOOSE:
-    case STMT_MARK: return &graph->root;
+    case STMT_CHOOSE: return &graph->root;
+    case STMT_MARK: return stmt->mark == MARK_TOLD ? NULL : &graph->root;
     case STMT_FAULT:
         return graph->model->faults.items[stmt->number].rule == LURCH_CUT ? NULL : &graph->root;
     case STMT_IF:
@@ -67,7 +67,7 @@ static Node *stmt_node(Graph *graph, const Stmt *stmt, const Scope *scope) {
     case STMT_BLOCK:
     case STMT_LOOP: break;
     }
-    return NEW(Node);
+    return NEW(Vertex);
 }
 
 static void code_connect(Graph *graph, Code code, const Scope *scope) {
@@ -97,7 +97,7 @@ static void model_connect(Graph *graph, const Model *model) {
             PUSH(graph->root.needs, &graph->variables[variable_at]);
 }
 
-static void node_reach(Graph *graph, Node *node) {
+static void node_reach(Graph *graph, Vertex *node) {
     if (!node->reached)
         PUSH(graph->pending, node);
     node->reached = true;
@@ -111,7 +111,7 @@ static void read_reach(Expr *read, void *context) {
 
 /* In `n = n + step`, only the step decides whether n changes. Leaving out the read of n keeps a
  * plain counter from setting Model.unobserved_feeds_back. */
-static Expr *without_own_count(const Graph *graph, const Node *node, Expr *input) {
+static Expr *without_own_count(const Graph *graph, const Vertex *node, Expr *input) {
     bool counts = (input->kind == EXPR_ADD || input->kind == EXPR_SUBTRACT) && !input->real &&
                   input->a->kind == EXPR_VARIABLE && !input->a->a &&
                   node == &graph->variables[input->a->variable->number];
@@ -131,8 +131,8 @@ static void graph_search(Graph *graph) {
 
 void model_observe(Model *model) {
     Graph graph = {.model = model,
-                   .variables = NEW_ARRAY(Node, model->variables.count),
-                   .procedures = NEW_ARRAY(Node, model->procedures.count)};
+                   .variables = NEW_ARRAY(Vertex, model->variables.count),
+                   .procedures = NEW_ARRAY(Vertex, model->procedures.count)};
     model_connect(&graph, model);
     node_reach(&graph, &graph.root);
     graph_search(&graph);

@@ -102,6 +102,12 @@ void model_walk_conditions(const Model *model, ExprVisitor *visit, void *context
         if (claim.response)
             visit(claim.response, context);
     }
+    EACH (obligation, model->obligations)
+        EACH (atom, obligation.atoms)
+            visit(atom, context);
+    EACH (promise, model->promises)
+        visit(promise.pending, context);
+    visit(model->timer_runs, context);
 }
 
 void model_walk_entries(const Model *model, EntryPoints which, StmtVisitor *visit, void *context) {

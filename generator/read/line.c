@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "script/unicode.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -95,6 +96,46 @@ int64_t line_integer(Line *line, const char *what) {
         fail_at(line->at, "the number is past the limit of %.0f", LIMIT_WHOLE_NUMBER);
     line_move(line, end);
     return number;
+}
+
+Node *line_expression(Line *line, const char *end) {
+    Location at = line->at;
+    if (line->next >= end)
+        fail_at(at, "expected an expression");
+    const char *text = string_slice(line->next, (size_t)(end - line->next));
+    line_move(line, end);
+    return script_parse_strictly(text, at);
+}
+
+static bool is_in_word(char byte) {
+    return isalnum((unsigned char)byte) || byte == '_' || byte == '$' || (byte & 0x80);
+}
+
+/* `last` is the byte before the text, spaces aside. */
+static bool word_stands_at(const char *text, const char *word, char last) {
+    return (is_in_word(last) || (last && strchr(")]'\"", last))) && !is_in_word(text[-1]) &&
+           !is_in_word(text[strlen(word)]);
+}
+
+const char *line_find(const Line *line, const char *sign) {
+    char quote = '\0', last = '\0';
+    int depth = 0;
+    for (const char *text = line->next; *text; text++) {
+        if (quote && *text == '\\' && text[1])
+            text++;
+        else if (quote)
+            quote = *text == quote ? '\0' : quote;
+        else if (string_starts(text, sign) &&
+                 (is_in_word(*sign) ? depth <= 0 && word_stands_at(text, sign, last)
+                                    : depth <= 0 || *sign != '}'))
+            return text;
+        else if (strchr("'\"`", *text))
+            quote = *text;
+        else
+            depth += (strchr("([{", *text) != NULL) - (strchr(")]}", *text) != NULL);
+        last = strchr(SPACE, *text) ? last : *text;
+    }
+    return NULL;
 }
 
 _Noreturn void line_fail(const Line *line, const char *what) {

@@ -2,7 +2,7 @@
 #ifndef READ_LINE_H
 #define READ_LINE_H
 
-#include "base/diagnostic.h"
+#include "script/script.h"
 
 #include <stdint.h>
 
@@ -22,6 +22,12 @@ const char *line_until(Line *line, const char *stops, const char *what);
 /* A run without white space, or a string in quotes, which it returns without them. */
 const char *line_word(Line *line, const char *what);
 int64_t line_integer(Line *line, const char *what);
+/* Takes an expression that ends just before `end`. */
+Node *line_expression(Line *line, const char *end);
+
+/* Where the sign or the word next stands outside all strings and brackets, or NULL. A word counts
+ * only if it follows an operand, where no variable of that name could stand. */
+const char *line_find(const Line *line, const char *sign);
 
 /* Spells a word so that it reads back: in quotes if it holds white space, or starts with a quote or
  * with one of `+`, `@` and `#`, which are special in a trace. */

@@ -29,67 +29,13 @@ static void semantics_read(Settings *settings, Line *line) {
         (Semantics)choice_take(line, "semantics", string_words("scxml sync interleave"));
 }
 
-static Node *expression_take(Line *line, const char *end) {
-    Location at = line->at;
-    if (line->next >= end)
-        fail_at(at, "expected an expression");
-    const char *text = string_slice(line->next, (size_t)(end - line->next));
-    line_move(line, end);
-    return script_parse_strictly(text, at);
+static void fairness_read(Settings *settings, Line *line) {
+    settings->fairness =
+        (LurchFairness)choice_take(line, "fairness", string_words("weak strong none"));
 }
 
 static Node *expression_take_rest(Line *line) {
-    return expression_take(line, line->next + strlen(line->next));
-}
-
-/* The first `~>` outside a string. */
-static const char *arrow_find(const char *text) {
-    for (char quote = '\0'; *text; text++) {
-        if (quote && *text == '\\' && text[1])
-            text++;
-        else if (quote && *text == quote)
-            quote = '\0';
-        else if (!quote && (*text == '\'' || *text == '"'))
-            quote = *text;
-        else if (!quote && string_starts(text, "~>"))
-            return text;
-    }
-    return NULL;
-}
-
-static void claim_read(Settings *settings, Line *line, ClaimKind kind) {
-    Claim claim = {.kind = kind, .at = line->at, .text = line->next};
-    if (kind == CLAIM_LEADS_TO) {
-        const char *arrow = arrow_find(line->next);
-        if (!arrow)
-            fail_at(claim.at, "expected two expressions with '~>' between them");
-        claim.condition = expression_take(line, arrow);
-        (void)line_accept(line, "~>");
-        claim.response = expression_take_rest(line);
-    } else {
-        claim.condition = expression_take_rest(line);
-    }
-    PUSH(settings->claims, claim);
-}
-
-static void invariant_read(Settings *settings, Line *line) {
-    claim_read(settings, line, CLAIM_INVARIANT);
-}
-
-static void reachable_read(Settings *settings, Line *line) {
-    claim_read(settings, line, CLAIM_REACHABLE);
-}
-
-static void progress_read(Settings *settings, Line *line) {
-    claim_read(settings, line, CLAIM_PROGRESS);
-}
-
-static void leads_to_read(Settings *settings, Line *line) {
-    claim_read(settings, line, CLAIM_LEADS_TO);
-}
-
-static void end_read(Settings *settings, Line *line) {
-    claim_read(settings, line, CLAIM_END);
+    return line_expression(line, line->next + strlen(line->next));
 }
 
 static void bounds_take(Line *line, int64_t *low, int64_t *high) {
@@ -103,7 +49,7 @@ static void bounds_take(Line *line, int64_t *low, int64_t *high) {
 }
 
 static void range_read(Settings *settings, Line *line) {
-    RangeSetting range = {.at = line->at};
+    RangeSetting range = {.at = line->at, .claim = settings->claims.count};
     range.name = line_word(line, "the name of a variable");
     bounds_take(line, &range.low, &range.high);
     PUSH(settings->ranges, range);
@@ -179,6 +125,7 @@ static void input_read(Settings *settings, Line *line) {
         field_read(&input, line);
     if (line_accept(line, "when"))
         input.when = expression_take_rest(line);
+    happenings_refuse(input.when, "`when`");
     PUSH(settings->inputs, input);
 }
 
@@ -198,6 +145,49 @@ static void internal_read(Settings *settings, Line *line) {
 
 static void host_read(Settings *settings, Line *line) {
     names_read(&settings->host, line, "a name");
+}
+
+static void fair_read(Settings *settings, Line *line) {
+    names_read(&settings->fair, line, "the name of an input");
+}
+
+/* A bare word is a string, as it is in an `input` line. */
+static void set_read(Settings *settings, Line *line) {
+    SetSetting set = {.at = line->at};
+    set.name = line_until(line, " \t=", "the name of a <data>");
+    (void)line_accept(line, "=");
+    Line word = *line;
+    set.value = expression_take_rest(line);
+    if (set.value->kind == NODE_NAME)
+        set.value = node_constant(value_take(&word), set.value->at);
+    PUSH(settings->sets, set);
+}
+
+static Happening request_take(Line *line) {
+    Happening request = {.kind = HAPPENING_SENT, .at = line->at};
+    const char *arrow = line_find(line, "->");
+    if (!arrow || arrow == line->next)
+        fail_at(line->at, "the form is: reply REQUEST -> ANSWER [| ANSWER]... [within TIME]");
+    Line own = line_start(string_slice(line->next, (size_t)(arrow - line->next)), line->at);
+    request.name = line_until(&own, " \t(", "an event, or a call such as name()");
+    if (line_accept(&own, "()"))
+        request.kind = HAPPENING_CALLED;
+    if (*own.next)
+        line_fail(&own, "'->', or '()' for a call");
+    line_move(line, arrow + strlen("->"));
+    return request;
+}
+
+static void reply_read(Settings *settings, Line *line) {
+    ReplySetting reply = {.at = line->at, .text = line->next};
+    reply.request = request_take(line);
+    do {
+        Remark answer = {.at = line->at};
+        answer.text = line_until(line, " \t|", "the event that answers");
+        PUSH(reply.answers, answer);
+    } while (line_accept(line, "|"));
+    reply.limit = time_limit_accept(line, "within");
+    PUSH(settings->replies, reply);
 }
 
 static void closed_read(Settings *settings, Line *line) {
@@ -262,16 +252,38 @@ static void ignore_read(Settings *settings, Line *line) {
 
 typedef struct {
     const char *name;
-    void (*read)(Settings *settings, Line *line);
+    void (*read)(Settings *settings, Line *line); /* may be NULL for a claim */
+    bool is_claim;
+    LurchClaimKind kind;
 } Keyword;
 
 static const Keyword KEYWORDS[] = {
-    {"semantics", semantics_read}, {"invariant", invariant_read}, {"reachable", reachable_read},
-    {"progress", progress_read},   {"leads-to", leads_to_read},   {"end", end_read},
-    {"range", range_read},         {"input", input_read},         {"internal", internal_read},
-    {"host", host_read},           {"closed", closed_read},       {"queue", queue_read},
-    {"tick", tick_read},           {"ignore", ignore_read},       {"races", races_read},
-    {"latency", latency_read},     {"volatile", volatile_read},   {"standard", standard_read},
+    {"invariant", NULL, true, LURCH_CLAIM_INVARIANT},
+    {"reachable", NULL, true, LURCH_CLAIM_REACHABLE},
+    {"progress", NULL, true, LURCH_CLAIM_PROGRESS},
+    {"leads-to", NULL, true, LURCH_CLAIM_LEADS_TO},
+    {"never", NULL, true, LURCH_CLAIM_NEVER},
+    {"recoverable", NULL, true, LURCH_CLAIM_RECOVERABLE},
+    {"ltl", NULL, true, LURCH_CLAIM_LTL},
+    {"range", range_read, true, LURCH_CLAIM_RANGE},
+    {"end", NULL, true, LURCH_CLAIM_END},
+    {"assume", NULL, true, LURCH_CLAIM_ASSUME},
+    {"semantics", .read = semantics_read},
+    {"fairness", .read = fairness_read},
+    {"fair", .read = fair_read},
+    {"reply", .read = reply_read},
+    {"set", .read = set_read},
+    {"input", .read = input_read},
+    {"internal", .read = internal_read},
+    {"host", .read = host_read},
+    {"closed", .read = closed_read},
+    {"queue", .read = queue_read},
+    {"tick", .read = tick_read},
+    {"ignore", .read = ignore_read},
+    {"races", .read = races_read},
+    {"latency", .read = latency_read},
+    {"volatile", .read = volatile_read},
+    {"standard", .read = standard_read},
 };
 
 static const Keyword *keyword_find(const char *name) {
@@ -281,7 +293,8 @@ static const Keyword *keyword_find(const char *name) {
     return NULL;
 }
 
-static void setting_read(Settings *settings, const char *name, Location at, Line *line) {
+static void setting_read(Settings *settings, const char *name, Location at, const char *label,
+                         Line *line) {
     const Keyword *keyword = keyword_find(name);
     if (!keyword) {
         Names names = {0};
@@ -289,7 +302,17 @@ static void setting_read(Settings *settings, const char *name, Location at, Line
             PUSH(names, KEYWORDS[i].name);
         fail_at(at, "unknown setting '%s'%s", name, spelling_hint(name, names));
     }
-    keyword->read(settings, line);
+    if (label && (!keyword->is_claim || keyword->kind == LURCH_CLAIM_END))
+        fail_at(at, "only a requirement can have a label, and `%s` is none", name);
+    if (keyword->is_claim && !label)
+        label = label_accept(line, true);
+    Claim claim = {keyword->kind, line->at, label, keyword->name, .text = line->next};
+    if (keyword->read)
+        keyword->read(settings, line);
+    if (keyword->is_claim) {
+        claim_take(&claim, line);
+        PUSH(settings->claims, claim);
+    }
     line_finish(line);
 }
 
@@ -302,7 +325,9 @@ void settings_read_file(Settings *settings, const char *path) {
     Remarks lines = source_lines(source_load(path));
     EACH (text, lines) {
         Line line = line_start(text.text, text.at);
-        setting_read(settings, line_until(&line, " \t(!", "a setting"), text.at, &line);
+        const char *label = label_accept(&line, false);
+        Location at = line.at;
+        setting_read(settings, line_until(&line, " \t(!{", "a setting"), at, label, &line);
     }
 }
 
@@ -311,5 +336,5 @@ void settings_add_flag(Settings *settings, const char *keyword, const char *valu
     *source = (Source){string_format("--%s", keyword), value ? value : ""};
     Location at = {source, 1, 1};
     Line line = line_start(source->text, at);
-    setting_read(settings, keyword, at, &line);
+    setting_read(settings, keyword, at, NULL, &line);
 }

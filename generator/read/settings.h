@@ -2,27 +2,11 @@
 #ifndef READ_SETTINGS_H
 #define READ_SETTINGS_H
 
-#include "script/script.h"
+#include "read/claim.h"
 
 #include <stdint.h>
 
 typedef enum { SEMANTICS_SCXML, SEMANTICS_SYNC, SEMANTICS_INTERLEAVE } Semantics;
-
-typedef enum {
-    CLAIM_INVARIANT,
-    CLAIM_REACHABLE,
-    CLAIM_PROGRESS,
-    CLAIM_LEADS_TO,
-    CLAIM_END
-} ClaimKind;
-
-typedef struct {
-    ClaimKind kind;
-    Location at;
-    const char *text; /* as written, without the keyword */
-    Node *condition;
-    Node *response; /* the right side of `~>` */
-} Claim;
 
 typedef struct {
     Location at;
@@ -50,9 +34,24 @@ typedef struct {
     const char *event; /* may be NULL */
 } IgnoreSetting;
 
+typedef struct {
+    Location at;
+    const char *name;
+    Node *value;
+} SetSetting;
+
+typedef struct {
+    Location at;
+    const char *text;
+    Happening request; /* a Sent or a Called */
+    Remarks answers;   /* each Remark's text is an event */
+    TimeLimit limit;
+} ReplySetting;
+
 /* All zeros is the default. */
 typedef struct {
     Semantics semantics;
+    LurchFairness fairness;
     bool closed, standard;
     int queue;
     int races; /* 1 more than the setting, or 0 */
@@ -61,7 +60,9 @@ typedef struct {
     LIST(RangeSetting) ranges;
     LIST(InputSetting) inputs;
     LIST(IgnoreSetting) ignores;
-    Remarks internal, host, volatiles; /* each Remark's text is a name */
+    LIST(SetSetting) sets;
+    LIST(ReplySetting) replies;
+    Remarks internal, host, volatiles, fair; /* each Remark's text is a name */
 } Settings;
 
 /* The most inputs that may overtake queued events and due timers, between two calm states. */

@@ -68,7 +68,7 @@ void lurch_runner_init(Runner *runner, const LurchModel *model) {
 bool lurch_step(Runner *runner, int move) {
     LurchRun *run = &runner->run;
     uint64_t transitions = run->transitions;
-    runner->faults.count = 0;
+    runner->faults.count = runner->moments.count = 0;
     run->earlier_laps = run->laps;
     run->acted = run->self_sent = false;
     if (move == START) {
@@ -171,8 +171,9 @@ int64_t lurch_choose_among(LurchRun *run, int choice, const int *options, int64_
     return runner->answers[choice];
 }
 
-void lurch_log_add(LurchRun *run, LurchNote note, int subject) {
-    PUSH(((Runner *)run)->notes, (Pick){note, subject});
+void lurch_log_add(LurchRun *run, int note, int subject) {
+    Path *log = note < LURCH_SERVED ? &((Runner *)run)->notes : &((Runner *)run)->moments;
+    PUSH(*log, (Pick){note, subject});
 }
 
 /* ---- Local faults. The generated code tests for all of them but a step that never ends. */
@@ -287,8 +288,7 @@ bool lurch_deadlocked(Lookahead *ahead, const LurchState *state, uint64_t effort
             break;
         model->restore(memcpy(ahead->from, SET_MEMBER(&seen, next++), model->layout.step));
     }
-    lurch_release(seen.members);
-    lurch_release(seen.slots);
+    lurch_set_release(&seen);
     ahead->fires = runner->run.transitions > fired;
     runner->guessed = runner->asked_host;
     return idle;
@@ -366,91 +366,152 @@ static void check_stuck(Walk *walk) {
         walk->found(walk, FOUND_STUCK, stuck, 0);
 }
 
-/* ---- Cycles. A lap is fair if it serves each actor, which moves in it or somewhere cannot. One
- * actor more is served only when a transition fires, so a lap of dropped inputs is no cycle. */
+/* ---- Cycles. generator/model/liveness.h defines fair runs, and the letters of a step. */
 
 enum { VISITS = 1 << 12 };
 
 void lurch_monitor_init(Monitor *monitor, const LurchModel *model) {
-    int actors = model->actors.count + 1, count = model->obligations.count;
-    *monitor = (Monitor){model,
-                         .able = NEW(bool, actors),
-                         NEW(bool, count),
+    int actors = model->actors.count, count = model->obligations.count;
+    *monitor = (Monitor){.served = NEW(int64_t, actors),
                          NEW(int64_t, actors),
-                         NEW(int64_t, count),
+                         0,
+                         NEW(bool, actors),
+                         NEW(Follower, count),
                          NEW(struct Visit, count ? VISITS : 0)};
-    monitor->able[model->actors.count] = true;
+    lurch_runner_init(&monitor->runner, model);
+    for (int i = 0; i < count; i++)
+        monitor->followers[i].in = NEW(uint8_t, model->obligations.items[i].states);
 }
 
 /* Finds which of the model's actors are able to move, and returns whether any is. */
 bool lurch_monitor_able(Monitor *monitor, const LurchState *state) {
-    const LurchModel *model = monitor->model;
+    Runner *runner = &monitor->runner;
+    const LurchModel *model = runner->model;
     bool any = false, *able = monitor->able;
-    EACH (pending, model->actors)
-        any |= *able++ = *pending >= 0 && model->holds(state, *pending);
-    for (int move = -1; (move = lurch_next_move(model, state, move)) >= 0;)
-        if (!model->moves.items[move].outside)
-            any = monitor->able[model->moves.items[move].actor] = true;
+    EACH (actor, model->actors)
+        any |= *able++ = actor->pending >= 0 && model->holds(state, actor->pending);
+    for (int move = -1; (move = lurch_next_move(model, state, move)) >= 0;) {
+        const LurchMove *about = &model->moves.items[move];
+        bool idles = about->outside;
+        while (about->may_idle && !about->outside && lurch_next_outcome(runner, state, move))
+            idles |= runner->ok && !runner->fired && runner->state->hash == state->hash;
+        any |= monitor->able[about->actor] |= !idles;
+    }
     return any;
+}
+
+/* `before` and `after` are the letters of the stable states, and the first is -1 at the start. */
+void lurch_word_of_step(const LurchModel *model, int obligation, Path moments, bool fired,
+                        int before, int after, Numbers *word) {
+    word->count = 0;
+    EACH (moment, moments) {
+        fired |= moment->choice == LURCH_SERVED && !model->obligations.items[obligation].may_wait;
+        if (moment->choice == LURCH_MOMENT + obligation)
+            PUSH(*word, (int)moment->value);
+    }
+    if (fired || word->count || before != after)
+        PUSH(*word, after);
+}
+
+/* The token takes the first edge that may accept. Where it has none, it begins again elsewhere. */
+static void follow(Follower *follower, const LurchObligation *about, int64_t now) {
+    EACH (letter, follower->word) {
+        const LurchEdge *own = NULL, *other = NULL;
+        EACH (edge, about->edges)
+            if (follower->in[edge->from] & 1 && (*letter & edge->mask) == edge->value) {
+                const LurchEdge **best = edge->from == follower->token ? &own : &other;
+                *best = *best || !edge->marks ? *best : edge;
+                follower->in[edge->to] |= 2;
+            }
+        for (int state = 0; state < about->states; state++)
+            follower->in[state] >>= 1;
+        follower->token = own ? own->to : other ? other->to : -1;
+        follower->marks |= own ? own->marks : 0;
+        follower->began = own ? follower->began : now;
+    }
+    if (follower->began == now || follower->marks == about->marks) {
+        follower->accepted = follower->round;
+        follower->round = now;
+        follower->marks = 0;
+    }
 }
 
 /* Call it after each step of a run, with the move that the runner took. */
 void lurch_monitor_see(Monitor *monitor, const Runner *runner, int move) {
-    const LurchModel *model = monitor->model;
-    if (move != START)
+    const LurchModel *model = runner->model;
+    if (move != START && (!model->moves.items[move].may_idle || runner->fired ||
+                          runner->state->hash != monitor->hash))
         monitor->served[model->moves.items[move].actor] = monitor->now;
-    if (move != START && runner->run.transitions != monitor->transitions)
-        monitor->served[model->actors.count] = monitor->now;
-    monitor->transitions = runner->run.transitions;
+    EACH (moment, runner->moments)
+        if (moment->choice == LURCH_SERVED)
+            monitor->served[moment->value] = monitor->now;
+    monitor->hash = runner->state->hash;
     monitor->now++;
     lurch_monitor_able(monitor, runner->state);
-    for (int actor = 0; actor < model->actors.count; actor++)
-        monitor->served[actor] = monitor->able[actor] ? monitor->served[actor] : monitor->now;
+    for (int actor = 0; actor < model->actors.count; actor++) {
+        LurchFairness fairness = model->actors.items[actor].fairness;
+        if (monitor->able[actor] ? fairness != LURCH_UNFAIR : fairness == LURCH_WEAK)
+            (monitor->able[actor] ? monitor->owed : monitor->served)[actor] = monitor->now;
+    }
     for (int i = 0; i < model->obligations.count; i++) {
-        bool met = model->holds(runner->state, model->obligations.items[i].met);
-        monitor->met[i] = met ? monitor->now : move == START ? monitor->now - 1 : monitor->met[i];
-        monitor->pending[i] =
-            !met && ((monitor->pending[i] && move != START) ||
-                     model->holds(runner->state, model->obligations.items[i].asked));
+        const LurchObligation *about = &model->obligations.items[i];
+        Follower *follower = &monitor->followers[i];
+        int before = follower->letter;
+        if (move == START) {
+            *(uint8_t *)memset(follower->in, 0, about->states) = 1;
+            before = follower->token = -1;
+        }
+        follower->letter = model->holds(runner->state, about->letter);
+        lurch_word_of_step(model, i, runner->moments, runner->fired, before, follower->letter,
+                           &follower->word);
+        follow(follower, about, monitor->now);
     }
 }
 
-/* Whether a run can end in this state, and would break the obligation if that were pending. */
+/* Whether a run can stop in this state, as far as the obligation is concerned. */
+bool lurch_monitor_halts(Monitor *monitor, const LurchObligation *about, const LurchState *state) {
+    return about->may_wait ? lurch_next_move(monitor->runner.model, state, -1) < 0
+                           : !lurch_monitor_able(monitor, state);
+}
+
+/* Whether the run so far breaks the obligation by stopping, or however it goes on. */
 bool lurch_monitor_stops(Monitor *monitor, int obligation, const LurchState *state) {
-    const LurchObligation *about = &monitor->model->obligations.items[obligation];
-    return (about->may_wait ? lurch_next_move(monitor->model, state, -1) < 0
-                            : !lurch_monitor_able(monitor, state)) &&
-           !monitor->model->holds(state, about->may_stop);
+    const LurchObligation *about = &monitor->runner.model->obligations.items[obligation];
+    const uint8_t *in = monitor->followers[obligation].in;
+    bool accepts = false;
+    for (int at = 0; at < about->states; at++)
+        accepts = accepts || (in[at] && monitor->runner.model->holds(state, about->stops[at]));
+    return (about->sink >= 0 && in[about->sink]) ||
+           (accepts && lurch_monitor_halts(monitor, about, state));
 }
 
-/* Whether repeating everything since that time would be fair, and never meet the obligation. */
-bool lurch_monitor_starves(const Monitor *monitor, int obligation, int64_t since) {
-    bool fair = monitor->pending[obligation] && monitor->met[obligation] < since;
-    for (int actor = 0; fair && actor <= monitor->model->actors.count; actor++)
-        fair = monitor->served[actor] >= since;
-    return fair && since < monitor->now;
+/* Whether repeating everything since that time would be fair. */
+bool lurch_monitor_fair(const Monitor *monitor, int64_t since) {
+    bool fair = since < monitor->now;
+    for (int actor = 0; fair && actor < monitor->runner.model->actors.count; actor++)
+        fair = monitor->served[actor] >= since || monitor->owed[actor] < since;
+    return fair;
 }
 
-/* The table holds when each state was first seen since the obligation was last met. Only its hash
- * is compared, so whoever hears of a lap must still confirm it. */
+/* The table holds when each state was first seen with the token where it is. Only a hash is
+ * compared, so whoever hears of a lap must still confirm it. */
 static void check_cycles(Walk *walk) {
     Monitor *monitor = &walk->monitor;
-    const LurchState *state = walk->runner.state;
-    if (walk->skips_cycles || monitor->model->obligations.count == 0)
+    const LurchModel *model = walk->runner.model;
+    if (walk->skips_cycles || model->obligations.count == 0)
         return;
     lurch_monitor_see(monitor, &walk->runner, walk->move);
-    for (int i = 0; i < monitor->model->obligations.count; i++) {
-        if (!monitor->pending[i])
-            continue;
-        uint64_t hash =
-            lurch_mix(lurch_mix(state->hash) + monitor->model->obligations.items[i].claim);
+    for (int i = 0; i < model->obligations.count; i++) {
+        const Follower *follower = &monitor->followers[i];
+        uint64_t hash = lurch_mix(lurch_mix(monitor->hash + i) + follower->token);
         struct Visit *visit = &monitor->visits[hash % VISITS];
-        if (visit->hash != hash || visit->time <= monitor->met[i])
+        if (visit->hash != hash || visit->time < follower->began)
             *visit = (struct Visit){hash, monitor->now};
-        if (lurch_monitor_stops(monitor, i, state))
-            walk->found(walk, FOUND_CYCLE, i, 0);
-        else if (lurch_monitor_starves(monitor, i, visit->time))
-            walk->found(walk, FOUND_CYCLE, i, monitor->now - visit->time);
+        if (lurch_monitor_stops(monitor, i, walk->runner.state))
+            walk->found(walk, FOUND_CYCLE, model->obligations.items[i].fault, 0);
+        else if (visit->time <= follower->accepted && lurch_monitor_fair(monitor, visit->time))
+            walk->found(walk, FOUND_CYCLE, model->obligations.items[i].fault,
+                        monitor->now - visit->time);
     }
 }
 

@@ -89,6 +89,7 @@ static inline int lurch_set_add(StateSet *set, const LurchState *state) {
     }
     return (int)(uint32_t)*slot - 1;
 }
+#define lurch_set_release(set) (lurch_release((set)->members), lurch_release((set)->slots))
 
 /* A path is the choices of the first step, and then each move followed by its choices. */
 enum { START = -1 /* the move of the first step */, PICK_MOVE = -1, PICK_LAP = -2 };
@@ -112,7 +113,7 @@ struct Runner {
     uint64_t steps, guesses;
     bool ok, fired, guessed; /* the path goes on; its last step fired; it needs a guess or a race */
     Numbers faults, lap;     /* those of the last step; the transitions of the last livelock */
-    Path notes;              /* each LurchNote and its subject, while run.logs is set */
+    Path notes, moments;     /* the notes for traces, and the last step's others */
     Chooser *chooser;        /* without one, choices are random and go unrecorded */
     Path made;               /* the record of moves and choices */
     LIST(Fork) forks;        /* for lurch_next_outcome */
@@ -159,13 +160,22 @@ int lurch_drain_move(const Runner *runner, int last);
 int lurch_sends_for_ever(Lookahead *ahead, const LurchState *state);
 int lurch_stuck(Lookahead *ahead, const LurchState *state, uint64_t effort);
 
-/* Follows one run, to tell whether a cycle or a stop in it breaks an obligation. */
+/* Follows one run, to tell whether a cycle or a stop in it breaks an obligation. Times count the
+ * states seen. A follower knows every state that its automaton can be in, and keeps a token on one
+ * run of it that might accept. */
 typedef struct {
-    const LurchModel *model;
-    int64_t now;           /* counts the states seen */
-    uint64_t transitions;  /* fired by then */
-    bool *able, *pending;  /* for each actor, and for each obligation */
-    int64_t *served, *met; /* when each actor last moved or could not, and each was last met */
+    uint8_t *in;
+    Numbers word; /* the letters of the last step */
+    int letter, token;
+    uint32_t marks;                 /* that the token has gathered since `round` */
+    int64_t began, round, accepted; /* `accepted` is when the last round that had them all began */
+} Follower;
+typedef struct {
+    Runner runner;
+    int64_t now, *served, *owed; /* when each actor was last served or excused, and last able */
+    uint64_t hash;
+    bool *able;
+    Follower *followers;
     struct Visit {
         uint64_t hash;
         int64_t time;
@@ -174,8 +184,11 @@ typedef struct {
 void lurch_monitor_init(Monitor *monitor, const LurchModel *model);
 void lurch_monitor_see(Monitor *monitor, const Runner *runner, int move);
 bool lurch_monitor_able(Monitor *monitor, const LurchState *state);
+bool lurch_monitor_halts(Monitor *monitor, const LurchObligation *about, const LurchState *state);
 bool lurch_monitor_stops(Monitor *monitor, int obligation, const LurchState *state);
-bool lurch_monitor_starves(const Monitor *monitor, int obligation, int64_t since);
+bool lurch_monitor_fair(const Monitor *monitor, int64_t since);
+void lurch_word_of_step(const LurchModel *model, int obligation, Path moments, bool fired,
+                        int before, int after, Numbers *word);
 
 typedef enum { FOUND_FAULT, FOUND_STUCK, FOUND_CYCLE } Check;
 typedef struct Walk Walk;
@@ -185,7 +198,7 @@ struct Walk {
     Monitor monitor;
     uint64_t seed, steps, depth; /* of the path; its steps so far; the most that it may take */
     int move;                    /* of the last step */
-    /* Hears of each suspect: a fault, a result of lurch_stuck, or an obligation and its lap. */
+    /* Hears of each suspect: a fault, a result of lurch_stuck, or an obligation's fault and lap. */
     void (*found)(Walk *walk, Check check, int subject, int64_t lap);
     /* If set, it takes the next random steps, faster than the core would or with guidance. */
     void (*stride)(Walk *walk);

@@ -17,7 +17,8 @@ static void add_state(Entry *entry, int state) {
 
 Entry lurch_entry_of_fault(const LurchModel *model, int fault) {
     const LurchFault *about = &model->faults.items[fault];
-    Entry entry = {about->rule, .at = about->at, about->message, about->hint};
+    Entry entry = {about->rule, .at = about->at, about->message, about->hint,
+                   .breaks = about->breaks};
     add_state(&entry, about->state);
     return entry;
 }
@@ -113,16 +114,57 @@ static void explain_trap(Entry *entry, const LurchModel *model, int state) {
                                lurch_join(awaited, MOST_NAMED), name);
 }
 
-static void explain_claim(Entry *entry, const LurchClaim *claim) {
-    bool lap = false;
-    EACH (step, entry->trace.steps)
-        lap |= step->starts_lap;
-    entry->at = claim->at;
+static bool is_obligation(const LurchModel *model, int fault) {
+    EACH (obligation, model->obligations)
+        if (obligation->fault == fault)
+            return true;
+    return false;
+}
+
+/* How a path breaks a requirement. */
+typedef enum { BY_A_STEP, BY_A_LAP, BY_STOPPING, BY_ITSELF } Breach;
+
+static Breach breach_of(Trial *trial, const Finding *finding) {
+    const LurchModel *model = trial->runner.model;
+    Cause cause = finding->cause;
+    if (cause.rule >= LURCH_DEADLOCK || !is_obligation(model, cause.subject))
+        return BY_A_STEP;
+    lurch_trial_shows(trial, finding->path, &cause, TRIAL_EFFORT);
+    EACH (fault, trial->runner.faults)
+        if (*fault == cause.subject)
+            return BY_A_STEP;
+    for (int i = 0; i < model->obligations.count; i++) {
+        const LurchObligation *about = &model->obligations.items[i];
+        if (about->fault != cause.subject)
+            continue;
+        if (about->sink >= 0 && trial->monitor.followers[i].in[about->sink])
+            return BY_ITSELF;
+        if (lurch_trial_lap_breaks(trial, i))
+            return BY_A_LAP;
+    }
+    return BY_STOPPING;
+}
+
+static const char *lap_hint(const LurchModel *model) {
+    static const char *const hints[] = {
+        [LURCH_WEAK] = "the lap is fair: each machine that can move all the way round moves in it",
+        [LURCH_STRONG] = "the lap is fair: each machine that can move anywhere in it moves in it",
+        [LURCH_UNFAIR] = "under `fairness none` every lap counts"};
+    /* The system comes last but for the clock, and is owed what a machine is. */
+    return hints[model->actors.items[model->actors.count - 2].fairness];
+}
+
+static void explain_breach(Entry *entry, const LurchModel *model, Breach breach) {
+    const char *text = model->claims.items[entry->breaks - 1].text;
+    if (breach == BY_ITSELF) {
+        entry->message = lurch_format("however this run goes on, it breaks: %s", text);
+        return;
+    }
     entry->message = lurch_format("a run can %s without meeting: %s",
-                                  lap ? "go round for ever" : "stop", claim->text);
-    entry->hint =
-        lap ? "the lap is fair: each machine that can move all the way round moves in it"
-            : "no machine can move and no timer is pending, and the outside world owes nothing";
+                                  breach == BY_A_LAP ? "go round for ever" : "stop", text);
+    entry->hint = breach == BY_A_LAP ? lap_hint(model)
+                                     : "no machine can move and no timer is pending, and the "
+                                       "outside world owes nothing";
 }
 
 /* Those that the last step led to come first, as they are the likeliest to matter. */
@@ -139,18 +181,9 @@ static void add_active_states(Entry *entry, const Runner *runner) {
 }
 
 /* Shrinking can turn a cycle into a run that stops, and leave the mark of its lap behind. */
-static Path without_false_lap(Trial *trial, const Finding *finding) {
-    const LurchModel *model = trial->runner.model;
-    Cause cause = finding->cause;
-    if (cause.rule != LURCH_NO_PROGRESS && cause.rule != LURCH_LEADS_TO)
-        return finding->path;
-    lurch_trial_shows(trial, finding->path, &cause, TRIAL_EFFORT);
-    for (int i = 0; i < model->obligations.count; i++)
-        if (model->obligations.items[i].claim == cause.subject && lurch_trial_lap_closed(trial) &&
-            lurch_monitor_starves(&trial->monitor, i, trial->lap_time))
-            return finding->path;
+static Path without_lap(Path path) {
     Path stopping = {0};
-    EACH (pick, finding->path)
+    EACH (pick, path)
         if (pick->choice != PICK_LAP)
             PUSH(stopping, *pick);
     return stopping;
@@ -160,14 +193,14 @@ Entry lurch_entry_of_finding(Findings *findings, const Finding *finding) {
     const LurchModel *model = findings->model;
     Runner *runner = &findings->trial.runner;
     Cause cause = finding->cause;
-    Path path = without_false_lap(&findings->trial, finding);
-    Entry entry = {cause.rule, .trace = lurch_trace_of(&findings->trial, path)};
+    Breach breach = breach_of(&findings->trial, finding);
+    Path path = breach == BY_A_LAP ? finding->path : without_lap(finding->path);
+    Entry entry = {cause.rule, .trace = lurch_trace_of(&findings->trial, path,
+                                                       lurch_cause_claim(model, cause))};
     if (lurch_cause_is_deadlock(cause)) {
         explain_deadlock(&entry, runner);
     } else if (cause.rule == LURCH_TRAP) {
         explain_trap(&entry, model, cause.subject);
-    } else if (cause.rule == LURCH_NO_PROGRESS || cause.rule == LURCH_LEADS_TO) {
-        explain_claim(&entry, &model->claims.items[cause.subject]);
     } else if (cause.subject >= model->faults.count) {
         explain_livelock(&entry, &findings->trial);
     } else {
@@ -175,6 +208,8 @@ Entry lurch_entry_of_finding(Findings *findings, const Finding *finding) {
         entry = lurch_entry_of_fault(model, cause.subject);
         entry.trace = trace;
     }
+    if (breach != BY_A_STEP)
+        explain_breach(&entry, model, breach);
     if (cause.rule != LURCH_TRAP)
         add_active_states(&entry, runner);
     if (cause.guessed && entry.trace.assumed.count == 0)

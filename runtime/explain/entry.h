@@ -12,8 +12,17 @@ typedef struct {
 } Draft;
 typedef LIST(Draft) Drafts;
 
-/* Leaves the trial at the end of the path. */
-Trace lurch_trace_of(Trial *trial, Path path);
+/* Its notes are only about that claim, unless that is EVERY_CLAIM. It leaves the trial at the end
+ * of the path. */
+Trace lurch_trace_of(Trial *trial, Path path, int claim);
+enum { EVERY_CLAIM = -2 };
+
+/* Adds the warning of one of the model's faults that has no path. */
+void lurch_draft_fault(Drafts *drafts, const Search *search, int fault);
+/* Adds `unreached` and `vacuous`. */
+void lurch_requirements_draft(Drafts *drafts, const Search *search);
+/* Fills in report->requirements. It needs report->entries. */
+void lurch_requirements_explain(Report *report, Search *search);
 
 /* Words a finding. It leaves the findings' trial at the end of the path. */
 Entry lurch_entry_of_finding(Findings *findings, const Finding *finding);

@@ -29,13 +29,23 @@ static void add_graded(Drafts *drafts, const Findings *findings, Draft draft) {
     PUSH(*drafts, draft);
 }
 
+static bool may_miss_moments(const Search *search) {
+    const LurchClock *clock = search->model->clock;
+    return search->verdict == VERDICT_COMPLETE
+               ? search->proof.tick.misses_states
+               : clock && clock->tick > 1 && !search->options.script;
+}
+
 /* Shortest first, so that a deadlock gives way to shorter ones that name all its states. */
-static void add_findings(Drafts *drafts, Findings *findings, bool traps_are_sure) {
+static void add_findings(Drafts *drafts, Search *search) {
+    Findings *findings = &search->findings;
+    bool traps_are_sure = !search->proof.tick.misses_states;
     uint8_t *named = NEW(uint8_t, findings->model->states.count);
     Numbers active = {0};
     LIST(Finding) sorted = {0};
     EACH (finding, findings->all)
-        if (traps_are_sure || finding->cause.rule != LURCH_TRAP || finding->cause.ignore >= 0)
+        if (finding->cause.rule != RULE_WITNESS &&
+            (traps_are_sure || finding->cause.rule != LURCH_TRAP || finding->cause.ignore >= 0))
             PUSH(sorted, *finding);
     SORT(sorted, compare_findings);
     EACH (finding, sorted) {
@@ -52,6 +62,11 @@ static void add_findings(Drafts *drafts, Findings *findings, bool traps_are_sure
             lurch_deadlock_name(named, cause, active);
         }
         add_graded(drafts, findings, (Draft){cause, finding, entry});
+        if (cause.rule == LURCH_UNRECOVERABLE && may_miss_moments(search)) {
+            drafts->items[drafts->count - 1].entry.error = false;
+            drafts->items[drafts->count - 1].entry.excuse =
+                "an input at a moment between those tried might lead back";
+        }
     }
 }
 
@@ -68,7 +83,7 @@ static int stateless_ignore_find(const LurchModel *model, const LurchFault *faul
     return -1;
 }
 
-static void add_fault(Drafts *drafts, const Search *search, int fault) {
+void lurch_draft_fault(Drafts *drafts, const Search *search, int fault) {
     const LurchModel *model = search->model;
     Draft draft = {lurch_cause_of_fault(model, fault, NULL),
                    .entry = lurch_entry_of_fault(model, fault)};
@@ -77,61 +92,10 @@ static void add_fault(Drafts *drafts, const Search *search, int fault) {
     add_graded(drafts, &search->findings, draft);
 }
 
-/* Faults that need no search, and `reachable` settings that no state met. */
-static void add_pathless(Drafts *drafts, const Search *search, bool proved) {
-    const LurchModel *model = search->model;
-    for (int i = 0; i < model->faults.count; i++)
-        if (model->faults.items[i].evident)
-            add_fault(drafts, search, i);
-    for (int i = 0; i < model->claims.count; i++) {
-        const LurchClaim *claim = &model->claims.items[i];
-        if (claim->kind != LURCH_CLAIM_REACHABLE || claim->fault >= 0 ||
-            search->runner.run.reached[i])
-            continue;
-        Entry entry = {LURCH_UNREACHED, .error = proved, .at = claim->at};
-        entry.message =
-            lurch_format("no state %s: %s", proved ? "meets" : "seen meets", claim->text);
-        entry.excuse = proved ? NULL : "the search did not cover every case";
-        PUSH(*drafts, (Draft){{entry.rule, i, .ignore = -1}, .entry = entry});
-    }
-}
-
-static bool leads_to_is_broken(const Search *search, const char *text) {
-    EACH (finding, search->findings.all)
-        if (finding->cause.rule == LURCH_LEADS_TO &&
-            strcmp(search->model->claims.items[finding->cause.subject].text, text) == 0)
-            return true;
-    return false;
-}
-
-/* For a proof in which no error ended a path, so that no invariant is broken. The claims about one
- * setting come together: first one for each state that it names, and then one for the whole left
- * side of a `leads-to`, which says less. See generator/lower/vacuity.c. */
-static void add_vacuous(Drafts *drafts, const Search *search) {
-    const LurchModel *model = search->model;
-    const LurchRun *coverage = &search->runner.run;
-    const char *reported = "";
-    for (int i = 0; i < model->claims.count; i++) {
-        const LurchClaim *claim = &model->claims.items[i];
-        if (claim->kind != LURCH_CLAIM_REACHABLE || claim->fault < 0 || coverage->reached[i] ||
-            leads_to_is_broken(search, claim->text))
-            continue;
-        int state = model->faults.items[claim->fault].state;
-        if (state >= 0 ? coverage->entered[state] : strcmp(claim->text, reported) != 0) {
-            add_fault(drafts, search, claim->fault);
-            reported = claim->text;
-        }
-    }
-}
-
-/* Whether a run that the search leaves out could reach more than the search did. */
-static bool leaves_runs_out(const LurchModel *model) {
-    bool unproved = model->sampled;
-    EACH (state, model->states)
-        unproved |= state->unproved;
-    EACH (transition, model->transitions)
-        unproved |= transition->unproved;
-    return unproved;
+static void add_evident(Drafts *drafts, const Search *search) {
+    for (int i = 0; i < search->model->faults.count; i++)
+        if (search->model->faults.items[i].evident)
+            lurch_draft_fault(drafts, search, i);
 }
 
 static void drop_ignored(Drafts *drafts, bool *used) {
@@ -181,20 +145,20 @@ Report lurch_explain(Search *search) {
     const Options *options = &search->options;
     bool proved = search->verdict == VERDICT_COMPLETE && !search->cuts.count;
     bool dead_proved = proved && !search->proof.faulted;
-    bool whole = !leaves_runs_out(model) && !search->proof.tick.misses_states;
+    bool whole = !lurch_leaves_runs_out(model) && !search->proof.tick.misses_states;
     bool *used = NEW(bool, model->ignores.count);
     Report report = {model, .is_replay = options->script, .interrupted = lurch_interrupted()};
     Drafts drafts = {0};
-    add_findings(&drafts, &search->findings, !search->proof.tick.misses_states);
-    if (!report.is_replay)
-        add_pathless(&drafts, search, proved && whole);
-    else if (!options->states || options->json)
-        report.replayed = lurch_trace_of(&search->findings.trial, search->replayed);
+    add_findings(&drafts, search);
+    if (!report.is_replay) {
+        add_evident(&drafts, search);
+        lurch_requirements_draft(&drafts, search);
+    } else if (!options->states || options->json) {
+        report.replayed = lurch_trace_of(&search->findings.trial, search->replayed, EVERY_CLAIM);
+    }
     if (search->verdict == VERDICT_COMPLETE)
         lurch_dead_parts(&drafts, &search->runner, dead_proved,
                          model->sampled || search->proof.tick.misses_states, used);
-    if (dead_proved && whole)
-        add_vacuous(&drafts, search);
     drop_ignored(&drafts, used);
     EACH (draft, drafts)
         draft->entry.at = draft->entry.at.file ? draft->entry.at : model->at;
@@ -208,6 +172,7 @@ Report lurch_explain(Search *search) {
     }
     if (!cut_short && !report.is_replay && !report.interrupted)
         add_unused_ignores(&report, search, used, dead_proved && whole);
+    lurch_requirements_explain(&report, search);
     lurch_verdict_explain(&report, search);
     return report;
 }

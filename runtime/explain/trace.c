@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_NOTES = 16 }; /* in one step, as a livelock has no end of them */
+enum { MOST_NOTES = 16, MOST_EFFECTS = 64 }; /* in one step, as a livelock has no end of them */
 
 /* What is known of a step beside what the report shows. */
 typedef struct {
@@ -62,6 +62,19 @@ static void tell_changes(Step *step, const Runner *runner, const LurchState *bef
             const char *name = watch->length ? lurch_format("%s[%d]", watch->name, i) : watch->name;
             PUSH(step->changes, (Change){name, value_text(model, now)});
         }
+}
+
+/* `claim` is as for lurch_trace_of. */
+static void tell_effects(Step *step, const Runner *runner, int claim) {
+    EACH (note, runner->notes) {
+        if (note->choice != LURCH_TOLD)
+            continue;
+        const LurchTelling *telling = &runner->model->tellings.items[note->value];
+        if (telling->claim < 0 && step->effects.count < MOST_EFFECTS)
+            PUSH(step->effects, telling->text);
+        else if (telling->claim >= 0 && (claim == telling->claim || claim == EVERY_CLAIM))
+            add_once(&step->notes, telling->text);
+    }
 }
 
 /* Returns the first event taken, or NULL. */
@@ -174,7 +187,7 @@ static void write_lines(Trace *trace, const StepLine *own, const LurchModel *mod
     }
 }
 
-Trace lurch_trace_of(Trial *trial, Path path) {
+Trace lurch_trace_of(Trial *trial, Path path, int claim) {
     Runner *runner = &trial->runner;
     LurchState *before = NEW_STATE(runner->model);
     StepLine *lines = NEW(StepLine, path.count + 1), *own = lines;
@@ -187,6 +200,7 @@ Trace lurch_trace_of(Trial *trial, Path path) {
         memcpy(before, runner->state, runner->model->layout.size);
         runner->notes.count = runner->made.count = 0;
         lurch_step(runner, own->move);
+        tell_effects(&step, runner, claim);
         tell_step(&trace, &step, own, runner, before);
         PUSH(trace.steps, step);
         step = (Step){.milliseconds = step.milliseconds};

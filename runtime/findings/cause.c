@@ -17,10 +17,19 @@ Cause lurch_cause_of_fault(const LurchModel *model, int fault, const LurchState 
                    .ignore = lurch_ignore_find(model, about.rule, about.state, state, about.event)};
 }
 
-Cause lurch_cause_of_obligation(const LurchModel *model, int number, const LurchState *state) {
-    const LurchObligation *broken = &model->obligations.items[number];
-    return (Cause){broken->rule, broken->claim,
-                   .ignore = lurch_ignore_find(model, broken->rule, -1, state, NULL)};
+int lurch_cause_claim(const LurchModel *model, Cause cause) {
+    if (cause.rule == RULE_WITNESS)
+        return cause.subject;
+    return cause.rule < LURCH_DEADLOCK ? model->faults.items[cause.subject].breaks - 1 : -1;
+}
+
+bool lurch_step_was_sound(const Runner *runner) {
+    bool sound = true;
+    EACH (fault, runner->faults) {
+        LurchRule rule = lurch_cause_of_fault(runner->model, *fault, NULL).rule;
+        sound &= rule == LURCH_INVARIANT || !lurch_rule_ends_path(rule);
+    }
+    return sound;
 }
 
 Cause lurch_cause_of_deadlock(const LurchModel *model, const LurchState *state, Numbers *active) {

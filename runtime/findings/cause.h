@@ -21,13 +21,25 @@ static inline bool lurch_cause_is_deadlock(Cause cause) {
     return cause.rule == LURCH_DEADLOCK || cause.rule == LURCH_SINK;
 }
 
+/* A path that meets a `reachable` claim is no finding, but is found, tried and shrunk like one. */
+#define RULE_WITNESS ((LurchRule)(LURCH_CUT + 1))
+
+static inline Cause lurch_cause_of_witness(int claim) {
+    return (Cause){RULE_WITNESS, claim, .ignore = -1};
+}
+
+/* The claim that it breaks or is a witness to, or -1. */
+int lurch_cause_claim(const LurchModel *model, Cause cause);
+/* Whether the faults of the runner's last step leave its state whole, as a broken invariant does.
+ */
+bool lurch_step_was_sound(const Runner *runner);
+
 /* As LurchModel.ignoring. */
 int lurch_ignore_find(const LurchModel *model, LurchRule rule, int own, const LurchState *state,
                       const char *event);
 
 /* `state` is where the step ended. It bears only on `ignore`, and may be NULL. */
 Cause lurch_cause_of_fault(const LurchModel *model, int fault, const LurchState *state);
-Cause lurch_cause_of_obligation(const LurchModel *model, int number, const LurchState *state);
 /* Also lists the active states. */
 Cause lurch_cause_of_deadlock(const LurchModel *model, const LurchState *state, Numbers *active);
 /* For what lurch_stuck has just found in the state. For a deadlock it lists the active states. */

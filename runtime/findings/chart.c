@@ -67,10 +67,28 @@ static void states_index(Index *index, const LurchModel *model) {
         PUSH(index->exits[model->transitions.items[i].source], i);
 }
 
+static void claims_index(Index *index, const LurchModel *model) {
+    index->first_edges = NEW(int *, model->obligations.count);
+    for (int i = 0; i < model->obligations.count; i++) {
+        const LurchObligation *about = &model->obligations.items[i];
+        int *first = index->first_edges[i] = NEW(int, about->states + 1);
+        EACH (edge, about->edges)
+            first[edge->from + 1]++;
+        for (int state = 0; state < about->states; state++)
+            first[state + 1] += first[state];
+    }
+    for (int i = 0; i < model->claims.count; i++)
+        if (lurch_claim_is_goal(&model->claims.items[i]))
+            PUSH(index->goals, i);
+        else if (model->claims.items[i].kind == LURCH_CLAIM_RECOVERABLE)
+            PUSH(index->recoverables, i);
+}
+
 const LurchModel *lurch_chart_index(const LurchModel *model) {
     Index *index = NEW(Index, 1);
     moves_index(index, model);
     states_index(index, model);
+    claims_index(index, model);
     LurchModel *copy = memcpy(NEW(LurchModel, 1), model, sizeof *model);
     copy->index = index;
     return copy;
@@ -120,4 +138,13 @@ Numbers lurch_active_atoms(const LurchModel *model, const LurchState *state) {
             PUSH(atoms, *chart_state);
     lurch_release(active.items);
     return atoms;
+}
+
+bool lurch_leaves_runs_out(const LurchModel *model) {
+    bool unproved = model->sampled;
+    EACH (state, model->states)
+        unproved |= state->unproved;
+    EACH (transition, model->transitions)
+        unproved |= transition->unproved;
+    return unproved;
 }

@@ -15,6 +15,8 @@ typedef struct LurchIndex {
     StatesByValue *held;       /* for each variable, the states that each value makes active */
     int timer, pass;           /* the moves of those kinds, or -1 */
     int *groups;               /* for each move; a region's group is -1 less its number */
+    int **first_edges; /* for each obligation: where each state's edges begin, and then their end */
+    Numbers goals, recoverables; /* the user's claims of these kinds */
 } Index;
 
 /* A copy of the model that has its index. Every layer from this one up needs that. */
@@ -29,6 +31,9 @@ bool lurch_active(const LurchModel *model, const LurchState *state, int chart_st
 void lurch_active_states(const LurchModel *model, const LurchState *state, Numbers *active);
 /* A new list of those that are atomic. */
 Numbers lurch_active_atoms(const LurchModel *model, const LurchState *state);
+
+/* Whether a run that the search leaves out could reach more than the search does. */
+bool lurch_leaves_runs_out(const LurchModel *model);
 
 static inline bool lurch_enabled(const LurchModel *model, const LurchState *state, int move) {
     const uint64_t *enabled = (const uint64_t *)((const char *)state + model->layout.enabled);

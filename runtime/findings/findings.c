@@ -18,8 +18,9 @@ void lurch_findings_init(Findings *findings, const LurchModel *model) {
                    .named = NEW(uint8_t, model->states.count), .idle_start.rule = LURCH_CUT};
     lurch_trial_init(&findings->trial, model);
     EACH (ignore, model->ignores)
-        findings->by_step |= strcmp(ignore->rule, lurch_rule_name(LURCH_UNHANDLED_ERROR)) == 0 ||
-                             strcmp(ignore->rule, lurch_rule_name(LURCH_STALE_TIMER)) == 0;
+        EACH (fault, model->faults)
+            findings->by_step |= !lurch_rule_ends_path(fault->rule) &&
+                                 strcmp(ignore->rule, lurch_rule_name(fault->rule)) == 0;
 }
 
 static Numbers *bucket_of(const Findings *findings, Cause cause) {
@@ -107,7 +108,18 @@ bool lurch_findings_offer(Findings *findings, Cause cause, Path path, bool short
     return true;
 }
 
+const Finding *lurch_findings_about(const Findings *findings, int claim) {
+    const Finding *about = NULL;
+    EACH (finding, findings->all)
+        if (lurch_cause_claim(findings->model, finding->cause) == claim &&
+            (!about || about->cause.ignore >= 0))
+            about = finding;
+    return about;
+}
+
 const char *lurch_findings_excuse(const Findings *findings, Cause cause) {
+    if (cause.rule == LURCH_UNRECOVERABLE && lurch_leaves_runs_out(findings->model))
+        return "an input that was not tried might lead back";
     return lurch_excuse(findings->model, cause.rule, cause.guessed,
                         lurch_cause_same(cause, findings->idle_start));
 }

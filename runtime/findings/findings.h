@@ -39,6 +39,10 @@ bool lurch_findings_offer(Findings *findings, Cause cause, Path path, bool short
 void lurch_deadlock_name(uint8_t *named, Cause cause, Numbers active);
 bool lurch_deadlock_is_named(const uint8_t *named, Cause cause, Numbers active);
 
+/* A finding that breaks the claim, or its witness; or NULL. It is an ignored one only if it must.
+ */
+const Finding *lurch_findings_about(const Findings *findings, int claim);
+
 /* Why a cause whose rule is an error counts only as a warning, or NULL. */
 const char *lurch_findings_excuse(const Findings *findings, Cause cause);
 bool lurch_findings_is_error(const Findings *findings, Cause cause);

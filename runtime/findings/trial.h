@@ -20,10 +20,11 @@ typedef struct {
     Lookahead ahead;
     Numbers active; /* the states of the last deadlock */
     LurchState *lap_state;
-    int64_t lap_time;  /* -1 before a lap */
-    LIST(Shown) shown; /* the first sign of each cause */
-    bool sound;        /* the state is whole, though it may break an invariant */
-    bool stand_in;     /* a move that is not enabled gives way to another of its group */
+    Numbers *lap_words; /* for each obligation, the letters of the lap so far */
+    int64_t lap_time;   /* -1 before a lap */
+    LIST(Shown) shown;  /* the first sign of each cause */
+    bool sound;         /* the state is whole, though it may break an invariant */
+    bool stand_in;      /* a move that is not enabled gives way to another of its group */
 } Trial;
 
 enum { PICK_USED = PICK_LAP - 1 }; /* marks a value of the script that has been taken */
@@ -39,7 +40,9 @@ void lurch_trial_step(Trial *trial, int move);
 /* Says that the rest of the path is the lap of a cycle. */
 void lurch_trial_lap(Trial *trial);
 bool lurch_trial_lap_closed(const Trial *trial);
-/* Tests the last state for a deadlock, endless sending, a closed lap and a stop. */
+/* Whether it has closed, and repeating it for ever would be fair and break the obligation. */
+bool lurch_trial_lap_breaks(const Trial *trial, int obligation);
+/* Tests the last state for a deadlock, endless sending, a closed lap, a stop and no way back. */
 void lurch_trial_end(Trial *trial, uint64_t patience);
 
 /* Runs the path, leaving out moves that are not enabled, until it shows the cause. If it does,

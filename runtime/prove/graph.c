@@ -7,6 +7,27 @@ void lurch_graph_load(const Graph *graph, int node, LurchState *state) {
         memcpy(state, SET_MEMBER(&graph->store, node), graph->model->layout.step));
 }
 
+int lurch_graph_label(Graph *graph, int move, Path moments) {
+    enum { BUCKETS = 1 << 12 };
+    Labels *labels = &graph->labels;
+    uint64_t hash = move;
+    if (moments.count == 0)
+        return move;
+    EACH (moment, moments)
+        hash = lurch_mix(lurch_mix(hash + moment->choice) + moment->value);
+    labels->buckets = labels->buckets ? labels->buckets : NEW(Numbers, BUCKETS);
+    Numbers *bucket = &labels->buckets[hash % BUCKETS];
+    EACH (place, *bucket)
+        if (labels->all.items[*place].move == move &&
+            lurch_paths_equal(labels->all.items[*place].moments, moments))
+            return graph->model->moves.count + *place;
+    Label label = {.move = move};
+    lurch_path_append(&label.moments, moments, 0, moments.count);
+    PUSH(*bucket, labels->all.count);
+    PUSH(labels->all, label);
+    return graph->model->moves.count + labels->all.count - 1;
+}
+
 typedef struct {
     int node, next_edge, index;
 } Frame;
@@ -57,7 +78,7 @@ static void tarjan_advance(Tarjan *tarjan) {
 }
 
 Components lurch_graph_components(View view) {
-    int count = view.graph->store.count;
+    int count = lurch_graph_size(view.graph);
     Tarjan tarjan = {
         view, {0, NEW(int, count), NEW(int, count), NEW(int, count + 1)}, .low = NEW(int, count)};
     memset(tarjan.found.of, -1, count * sizeof(int));
@@ -80,7 +101,7 @@ void lurch_components_release(Components components) {
 }
 
 Route *lurch_routes_new(const Graph *graph) {
-    return memset(NEW(Route, graph->store.count), -1, graph->store.count * sizeof(Route));
+    return memset(NEW(Route, lurch_graph_size(graph)), -1, lurch_graph_size(graph) * sizeof(Route));
 }
 
 typedef struct {
@@ -113,7 +134,7 @@ static Entry heap_pop(Heap *heap) {
 void lurch_routes_spread(Route *routes, View view) {
     const Graph *graph = view.graph;
     Heap heap = {0};
-    for (int node = 0; node < graph->store.count; node++)
+    for (int node = 0; node < lurch_graph_size(graph); node++)
         if (routes[node].cost != NO_ROUTE)
             heap_push(&heap, (Entry){routes[node].cost, node});
     while (heap.count > 0) {
@@ -121,7 +142,7 @@ void lurch_routes_spread(Route *routes, View view) {
         if (entry.cost > routes[entry.node].cost)
             continue;
         EACH_EDGE (edge, graph, entry.node) {
-            uint64_t cost = entry.cost + lurch_move_cost(graph->model, edge->move);
+            uint64_t cost = entry.cost + lurch_edge_cost(graph, edge);
             if (lurch_view_has(view, edge) && cost < routes[edge->target].cost) {
                 routes[edge->target] = (Route){cost, entry.node, (int)(edge - graph->edges.items)};
                 heap_push(&heap, (Entry){cost, edge->target});
@@ -131,18 +152,24 @@ void lurch_routes_spread(Route *routes, View view) {
     lurch_release(heap.items);
 }
 
-int lurch_routes_follow(const Route *routes, const Graph *graph, int node, Edges *edges) {
+Route *lurch_routes_from_start(View view) {
+    const Graph *graph = view.graph;
+    Route *routes = lurch_routes_new(graph);
+    for (int i = graph->nodes.items[0].first_edge - 1; i >= 0; i--)
+        if (lurch_view_has(view, &graph->edges.items[i]))
+            routes[graph->edges.items[i].target] = (Route){0, -1, i};
+    lurch_routes_spread(routes, view);
+    return routes;
+}
+
+void lurch_routes_follow(const Route *routes, int node, Numbers *edges) {
     int first = edges->count;
-    for (;; node = routes[node].from) {
+    for (; node >= 0; node = routes[node].from)
         if (routes[node].edge >= 0)
-            PUSH(*edges, graph->edges.items[routes[node].edge]);
-        if (routes[node].from < 0)
-            break;
-    }
+            PUSH(*edges, routes[node].edge);
     for (int last = edges->count - 1; first < last; first++, last--) {
-        Edge swapped = edges->items[first];
+        int swapped = edges->items[first];
         edges->items[first] = edges->items[last];
         edges->items[last] = swapped;
     }
-    return node;
 }

@@ -9,16 +9,26 @@ enum {
     EDGE_GUESSED = 2,
     EDGE_NOT_TAKE = 4,
     EDGE_SELF_SENT = 8,
-    EDGE_FIRES = 16 /* a transition */
+    EDGE_FIRES = 16, /* a transition */
+    EDGE_IDLE = 32   /* its move may do nothing, and did nothing */
 };
 
 typedef struct {
     int target;
-    signed move : 27;
-    unsigned flags : 5;
+    signed label : 26; /* its move, or past the moves, its place in Graph.labels */
+    unsigned flags : 6;
 } Edge;
 
-typedef LIST(Edge) Edges;
+/* A move, with what Runner.moments held after it. */
+typedef struct {
+    int move;
+    Path moments;
+} Label;
+
+typedef struct {
+    LIST(Label) all;
+    Numbers *buckets; /* by a hash of each */
+} Labels;
 
 typedef struct {
     int first_edge;
@@ -36,10 +46,32 @@ typedef struct {
     const LurchModel *model;
     StateSet store;
     LIST(Node) nodes; /* by number in the store, and one more that ends the edges */
-    Edges edges;      /* those before the first node's are the ways to start */
+    LIST(Edge) edges; /* those before the first node's are the ways to start */
+    Labels labels;
     LIST(FaultyStep) faulty;
     unsigned any_flags; /* that some edge has */
 } Graph;
+
+static inline int lurch_graph_size(const Graph *graph) {
+    return graph->nodes.count - 1;
+}
+
+/* The label for a step by the move, which is added if it is new. */
+int lurch_graph_label(Graph *graph, int move, Path moments);
+
+static inline int lurch_edge_move(const Graph *graph, const Edge *edge) {
+    int place = edge->label - graph->model->moves.count;
+    return place < 0 ? edge->label : graph->labels.all.items[place].move;
+}
+
+static inline Path lurch_edge_moments(const Graph *graph, const Edge *edge) {
+    int place = edge->label - graph->model->moves.count;
+    return place < 0 ? (Path){0} : graph->labels.all.items[place].moments;
+}
+
+static inline uint64_t lurch_edge_cost(const Graph *graph, const Edge *edge) {
+    return lurch_move_cost(graph->model, lurch_edge_move(graph, edge));
+}
 
 /* Makes `state` a whole copy of the node's. */
 void lurch_graph_load(const Graph *graph, int node, LurchState *state);
@@ -88,7 +120,8 @@ typedef struct {
 Route *lurch_routes_new(const Graph *graph);
 /* Extends the routes that have a cost to all that they can reach. */
 void lurch_routes_spread(Route *routes, View view);
-/* Appends the edges of the route to `node`, and returns the node where it begins. */
-int lurch_routes_follow(const Route *routes, const Graph *graph, int node, Edges *edges);
+Route *lurch_routes_from_start(View view);
+/* Appends the numbers of the edges on the route to `node`. */
+void lurch_routes_follow(const Route *routes, int node, Numbers *edges);
 
 #endif

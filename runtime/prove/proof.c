@@ -52,19 +52,25 @@ static void add_edge(Prover *prover, int move) {
     bool take = move != START && graph->model->moves.items[move].kind == LURCH_MOVE_TAKE;
     bool changes = runner->run.acted ||
                    !SAME_BYTES(prover->from, runner->state, layout->visible, layout->unobserved);
-    unsigned flags = (changes ? EDGE_CHANGES : 0) | (runner->guessed ? EDGE_GUESSED : 0) |
-                     (take ? 0 : EDGE_NOT_TAKE) | (runner->fired ? EDGE_FIRES : 0) |
+    bool idle = move != START && graph->model->moves.items[move].may_idle && !runner->fired &&
+                runner->state->hash == prover->from->hash;
+    unsigned flags = (idle ? EDGE_IDLE : 0) | (changes ? EDGE_CHANGES : 0) |
+                     (runner->guessed ? EDGE_GUESSED : 0) | (take ? 0 : EDGE_NOT_TAKE) |
+                     (runner->fired ? EDGE_FIRES : 0) |
                      (take && runner->run.self_sent ? EDGE_SELF_SENT : 0);
     graph->any_flags |= flags;
     for (uint32_t at = prover->unhashed; at < layout->unobserved; at++)
         runner->state->hash = lurch_mix(runner->state->hash + ((const uint8_t *)runner->state)[at]);
-    Edge edge = {lurch_set_add(&graph->store, runner->state), move, flags};
+    Edge edge = {lurch_set_add(&graph->store, runner->state),
+                 runner->moments.count ? lurch_graph_label(graph, move, runner->moments) : move,
+                 flags};
     /* Many outcomes of one move are often alike, as when only the order of outputs differs. */
     for (int back = 1; back < MIN(runner->outcomes, RECENT_EDGES) &&
                        back <= graph->edges.count - prover->first_edge;
          back++) {
         const Edge *known = &graph->edges.items[graph->edges.count - back];
-        if (known->target == edge.target && known->flags == edge.flags)
+        if (known->target == edge.target && known->label == edge.label &&
+            known->flags == edge.flags)
             return;
     }
     PUSH(graph->edges, edge);
@@ -81,7 +87,8 @@ static bool expand_move(Prover *prover, int node, int move) {
             cause.guessed = runner->guessed;
             if (cause.rule != LURCH_CUT)
                 PUSH(prover->graph.faulty, (FaultyStep){node, move, cause});
-            prover->proof.faulted |= cause.rule != LURCH_CUT && lurch_rule_ends_path(cause.rule);
+            prover->proof.faulted |=
+                !runner->ok && cause.rule != LURCH_CUT && lurch_rule_ends_path(cause.rule);
         }
         if (runner->ok)
             add_edge(prover, move);
@@ -117,11 +124,12 @@ static void expand_until(Prover *prover, int states) {
 static void survey_into(Findings *findings, Prover *prover) {
     Findings own;
     lurch_findings_init(&own, findings->model);
-    SurveyEnd end = lurch_survey(&prover->graph, &own, prover->proof.end == PROOF_COMPLETE,
-                                 prover->limits.deadline);
+    SurveyEnd end =
+        lurch_survey(&prover->graph, &own, prover->proof.end == PROOF_COMPLETE, prover->limits);
     prover->proof.unsure = end.restless;
-    if (end.stopped)
-        prover->proof.end = PROOF_STOPPED;
+    prover->proof.tick = end.tick;
+    if (end.stopped || end.too_large)
+        prover->proof.end = end.stopped ? PROOF_STOPPED : PROOF_OUT_OF_MEMORY;
     EACH (finding, own.all)
         lurch_findings_add(findings, finding->cause, finding->path, finding->shortest);
 }
@@ -148,15 +156,16 @@ static Proof explore(const LurchModel *model, Runner *runner, Findings *findings
             prover.proof.end = PROOF_STOPPED;
         states *= 4;
     } while (prover.proof.end == PROOF_UNTRIED);
-    if (prover.proof.end == PROOF_COMPLETE)
-        prover.proof.tick = lurch_judge_tick(&prover.graph);
     prover.proof.states = prover.graph.store.count;
-    lurch_release(prover.graph.store.members);
-    lurch_release(prover.graph.store.slots);
+    lurch_set_release(&prover.graph.store);
     lurch_release(prover.graph.nodes.items);
     lurch_release(prover.graph.edges.items);
     lurch_release(prover.graph.faulty.items);
     return prover.proof;
+}
+
+Proof lurch_prove_requirements(Runner *runner, Findings *findings, ProofLimits limits) {
+    return explore(runner->model, runner, findings, limits);
 }
 
 /* A state may be no deadlock only because a step still changes unobserved data. With another value

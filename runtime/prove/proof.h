@@ -36,6 +36,8 @@ typedef struct {
 
 /* The runner gathers the coverage, and counts the steps. */
 Proof lurch_prove(Runner *runner, Findings *findings, ProofLimits limits);
+/* The same without its second look for deadlocks, which no requirement needs. */
+Proof lurch_prove_requirements(Runner *runner, Findings *findings, ProofLimits limits);
 /* The least memory that a proof needs for each state. */
 uint64_t lurch_proof_state_bytes(const LurchModel *model);
 

@@ -32,14 +32,8 @@ bool lurch_survey_must_stop(Survey *survey) {
 }
 
 const Route *lurch_survey_routes(Survey *survey) {
-    const Graph *graph = survey->graph;
-    if (!survey->routes) {
-        survey->routes = lurch_routes_new(graph);
-        for (int i = graph->nodes.items[0].first_edge - 1; i >= 0; i--)
-            if (lurch_view_has(survey->view, &graph->edges.items[i]))
-                survey->routes[graph->edges.items[i].target] = (Route){0, -1, i};
-        lurch_routes_spread(survey->routes, survey->view);
-    }
+    if (!survey->routes)
+        survey->routes = lurch_routes_from_start(survey->view);
     return survey->routes;
 }
 
@@ -55,27 +49,33 @@ static void take_outcome(Survey *survey) {
     runner->outcomes = 0;
 }
 
-/* Outcomes that lead to one state still differ in whether they guess, and in whether they fire. */
-void lurch_survey_go_on(Survey *survey, Edges edges) {
+/* Outcomes that lead to one state still differ in whether they guess or fire, and in their moments.
+ */
+void lurch_survey_go_on(Survey *survey, Numbers edges) {
+    const Graph *graph = survey->graph;
     Runner *runner = &survey->runner;
-    EACH (edge, edges) {
-        const LurchState *target = SET_MEMBER(&survey->graph->store, edge->target);
-        while (lurch_next_outcome(runner, survey->state, edge->move))
+    EACH (number, edges) {
+        const Edge *edge = &graph->edges.items[*number];
+        while (lurch_next_outcome(runner, survey->state, lurch_edge_move(graph, edge)))
             if (runner->ok && runner->guessed == !!(edge->flags & EDGE_GUESSED) &&
                 runner->fired == !!(edge->flags & EDGE_FIRES) &&
-                IDENTICAL(survey->model, runner->state, target))
+                lurch_paths_equal(runner->moments, lurch_edge_moments(graph, edge)) &&
+                IDENTICAL(survey->model, runner->state, SET_MEMBER(&graph->store, edge->target)))
                 break;
         take_outcome(survey);
     }
     lurch_release(edges.items);
 }
 
-void lurch_survey_go_to(Survey *survey, int node) {
-    Edges edges = {0};
+void lurch_survey_go_by(Survey *survey, const Route *routes, int node) {
+    Numbers edges = {0};
     survey->path.count = 0;
-    if (node >= 0)
-        lurch_routes_follow(lurch_survey_routes(survey), survey->graph, node, &edges);
+    lurch_routes_follow(routes, node, &edges);
     lurch_survey_go_on(survey, edges);
+}
+
+void lurch_survey_go_to(Survey *survey, int node) {
+    lurch_survey_go_by(survey, node < 0 ? NULL : lurch_survey_routes(survey), node);
 }
 
 void lurch_survey_offer(Survey *survey, Cause cause, bool shortest) {
@@ -95,7 +95,7 @@ static void add_candidate(Survey *survey, Candidates *candidates, int node, uint
 }
 
 /* The second pass can find only what needs a guess. */
-static bool wanted(const Survey *survey, Cause cause) {
+bool lurch_survey_wants(const Survey *survey, Cause cause) {
     cause.guessed |= !survey->view.barred;
     return lurch_findings_want(survey->findings, cause, &survey->active);
 }
@@ -121,7 +121,7 @@ static void survey_faults(Survey *survey) {
     SORT(candidates, compare_candidates);
     EACH (candidate, candidates) {
         const FaultyStep *step = &faulty[candidate->index];
-        if (!wanted(survey, step->cause) || lurch_survey_must_stop(survey))
+        if (!lurch_survey_wants(survey, step->cause) || lurch_survey_must_stop(survey))
             continue;
         lurch_survey_go_to(survey, step->node);
         while (lurch_next_outcome(&survey->runner, survey->state, step->move))
@@ -175,7 +175,8 @@ static void survey_deadlocks(Survey *survey) {
         Cause cause = lurch_cause_of_deadlock(survey->model, state, &survey->active);
         int component = survey->components.of[candidate->index];
         cause.guessed = survey->outlooks[component].guesses;
-        if (!wanted(survey, cause) || !may_try(&tries[component]) || lurch_survey_must_stop(survey))
+        if (!lurch_survey_wants(survey, cause) || !may_try(&tries[component]) ||
+            lurch_survey_must_stop(survey))
             continue;
         lurch_survey_go_to(survey, candidate->index);
         if (lurch_findings_offer(survey->findings, cause, survey->path, survey->complete, NO_BOUND))
@@ -204,7 +205,7 @@ static void survey_sending(Survey *survey) {
         if (fault < 0)
             continue;
         Cause cause = lurch_cause_of_fault(survey->model, fault, NULL);
-        if (!wanted(survey, cause))
+        if (!lurch_survey_wants(survey, cause))
             continue;
         lurch_survey_go_to(survey, candidate->index);
         lurch_findings_offer(survey->findings, cause, survey->path, false, TRIAL_EFFORT);
@@ -239,10 +240,15 @@ static Outlook outlook_of(Survey *survey, int component) {
     return outlook;
 }
 
-SurveyEnd lurch_survey(const Graph *graph, Findings *findings, bool complete, double deadline) {
+SurveyEnd lurch_survey(const Graph *graph, Findings *findings, bool complete, ProofLimits limits) {
     const LurchModel *model = graph->model;
-    Survey survey = {{graph, NULL, 0},    graph, model, findings, .complete = complete,
-                     .deadline = deadline};
+    Survey survey = {{graph, NULL, 0},
+                     graph,
+                     model,
+                     findings,
+                     .complete = complete,
+                     .deadline = limits.deadline,
+                     .bytes = limits.bytes};
     survey.state = NEW_STATE(model);
     lurch_runner_init(&survey.runner, model);
     lurch_lookahead_init(&survey.ahead, model);
@@ -261,6 +267,7 @@ SurveyEnd lurch_survey(const Graph *graph, Findings *findings, bool complete, do
             survey_sending(&survey);
         survey_deadlocks(&survey);
         lurch_survey_cycles(&survey);
+        lurch_survey_goals(&survey);
         if (!model->sampled && !lurch_survey_must_stop(&survey))
             lurch_survey_traps(&survey);
         lurch_release(survey.routes);
@@ -268,5 +275,7 @@ SurveyEnd lurch_survey(const Graph *graph, Findings *findings, bool complete, do
     }
     lurch_components_release(survey.components);
     lurch_release(survey.outlooks);
+    if (complete && !survey.end.stopped)
+        survey.end.tick = lurch_judge_tick(&survey);
     return survey.end;
 }

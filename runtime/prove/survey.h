@@ -16,8 +16,10 @@ typedef struct {
 } Outlook;
 
 typedef struct {
-    bool restless; /* some part of the graph seems to run on by unobserved data alone */
-    bool stopped;  /* it ran out of time, so there may be more to find */
+    bool restless;    /* some part of the graph seems to run on by unobserved data alone */
+    bool stopped;     /* it ran out of time, so there may be more to find */
+    bool too_large;   /* or out of memory */
+    TickVerdict tick; /* for a complete graph */
 } SurveyEnd;
 
 typedef struct {
@@ -28,6 +30,7 @@ typedef struct {
     bool complete;
     SurveyEnd end;
     double deadline, last_moment; /* of the search, and of the grace that follows it */
+    uint64_t bytes;               /* that a product may take */
     Components components;        /* of the whole graph */
     Outlook *outlooks;            /* for each of them */
     Route *routes;                /* from the start; see lurch_survey_routes */
@@ -40,10 +43,7 @@ typedef struct {
 } Survey;
 
 /* Past the deadline, or after an interruption, it goes on for only a moment. */
-SurveyEnd lurch_survey(const Graph *graph, Findings *findings, bool complete, double deadline);
-
-/* Whether a complete graph covers every moment of real time at which an input could arrive. */
-TickVerdict lurch_judge_tick(const Graph *graph);
+SurveyEnd lurch_survey(const Graph *graph, Findings *findings, bool complete, ProofLimits limits);
 
 /* For the parts of a survey that have files of their own. */
 
@@ -53,13 +53,25 @@ const LurchState *lurch_survey_load(Survey *survey, int node);
 /* Empties survey->path, and takes it to the node by the shortest route. The path is real, and
  * survey->state is where it ends, with the unobserved data that it really has. */
 void lurch_survey_go_to(Survey *survey, int node);
-/* Takes the path on along the edges, and releases them. */
-void lurch_survey_go_on(Survey *survey, Edges edges);
+/* The same by other routes from the start. */
+void lurch_survey_go_by(Survey *survey, const Route *routes, int node);
+/* Takes the path on along the edges with these numbers, and releases the list. */
+void lurch_survey_go_on(Survey *survey, Numbers edges);
+/* Whether this pass can add anything about the cause. */
+bool lurch_survey_wants(const Survey *survey, Cause cause);
 /* Offers the path for a cause that the graph shows beyond doubt. Rather than lose an error that a
  * trial does not confirm, the checker fails. */
 void lurch_survey_offer(Survey *survey, Cause cause, bool shortest);
 
 void lurch_survey_traps(Survey *survey);
 void lurch_survey_cycles(Survey *survey);
+void lurch_survey_goals(Survey *survey);
+/* Whether a complete graph covers every moment of real time at which an input could arrive. */
+TickVerdict lurch_judge_tick(Survey *survey);
+
+/* Whether a fair cycle of survey->view may break the obligation, in a component whose nodes pass
+ * the test. */
+typedef bool NodesTest(Numbers nodes, void *context);
+bool lurch_survey_may_cycle(Survey *survey, int obligation, NodesTest *test, void *context);
 
 #endif

@@ -5,10 +5,16 @@
  * has left, and the order of the remainders, zero included. A move that takes no time, or that runs
  * to a deadline, does the same in every state of a region. That leaves the waits. If waiting for a
  * moment leads from each region that was reached only to another that was, then no other can be
- * reached. */
+ * reached.
+ *
+ * A cycle may still need a finer spacing than any one state does. But every run in real time is a
+ * path in the graph of regions, so an obligation that no cycle of that graph breaks is kept. */
 #include "prove/survey.h"
 
-typedef LIST(uint64_t) Hashes;
+typedef struct {
+    uint64_t hash; /* of its region */
+    int node;
+} Member;
 
 typedef struct {
     int count;
@@ -71,8 +77,13 @@ static uint64_t region_hash(const Region *region, const LurchModel *model,
     return hash;
 }
 
-static int compare_hashes(const void *a, const void *b) {
-    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
+static int compare_regions(const void *a, const void *b) {
+    return ORDER(((const Member *)a)->hash, ((const Member *)b)->hash);
+}
+
+static int compare_members(const void *a, const void *b) {
+    int order = compare_regions(a, b);
+    return order ? order : ((const Member *)a)->node - ((const Member *)b)->node;
 }
 
 /* Time passes only where the timer can fire, and is not yet due. */
@@ -82,29 +93,115 @@ static bool can_wait(const Graph *graph, int node, LurchState *state) {
            lurch_enabled(graph->model, state, graph->model->index->timer);
 }
 
-static bool regions_are_closed(const Graph *graph) {
+/* The regions that a graph reached. Each is known by the first of its nodes, its leader. */
+typedef struct {
+    Member *members; /* all the nodes, by region */
+    int *leaders;    /* for each node */
+    int *later;      /* for each node: the leader of the region that waiting leads to, or -1 */
+    bool closed;     /* waiting leads to no other region */
+} Regions;
+
+static Regions regions_find(const Graph *graph) {
     const LurchModel *model = graph->model;
-    int most = model->variables.items[model->clock->left].length;
+    int most = model->variables.items[model->clock->left].length, count = lurch_graph_size(graph);
     Region region = {0, NEW(int64_t, most), NEW(int64_t, most), NEW(int64_t, most)};
+    Regions regions = {NEW(Member, count), NEW(int, count), NEW(int, count), true};
     LurchState *state = NEW_STATE(model);
-    Hashes reached = {0};
-    for (int node = 0; node < graph->store.count; node++) {
+    for (int node = 0; node < count; node++) {
         region_read(&region, model, SET_MEMBER(&graph->store, node));
-        PUSH(reached, region_hash(&region, model, SET_MEMBER(&graph->store, node)));
+        regions.members[node] =
+            (Member){region_hash(&region, model, SET_MEMBER(&graph->store, node)), node};
     }
-    SORT(reached, compare_hashes);
-    bool closed = true;
-    for (int node = 0; closed && node < reached.count; node++) {
+    qsort(regions.members, count, sizeof(Member), compare_members);
+    for (const Member *member = regions.members, *first = member; member < regions.members + count;
+         member++) {
+        first = member->hash == first->hash ? first : member;
+        regions.leaders[member->node] = first->node;
+    }
+    for (int node = 0; regions.closed && node < count; node++) {
+        regions.later[node] = -1;
         if (!can_wait(graph, node, state))
             continue;
         region_read(&region, model, state);
-        if (region_advance(&region, model->clock->divisor)) {
-            uint64_t next = region_hash(&region, model, state);
-            closed = bsearch(&next, reached.items, reached.count, sizeof next, compare_hashes);
-        }
+        if (!region_advance(&region, model->clock->divisor))
+            continue;
+        Member next = {region_hash(&region, model, state), 0};
+        const Member *found = bsearch(&next, regions.members, count, sizeof next, compare_regions);
+        regions.closed = found;
+        regions.later[node] = found ? regions.leaders[found->node] : -1;
     }
-    lurch_release(reached.items);
-    return closed;
+    return regions;
+}
+
+static void edge_add_to_leader(Graph *quotient, const Regions *regions, const Edge *edge) {
+    PUSH(quotient->edges, (Edge){regions->leaders[edge->target], edge->label, edge->flags});
+}
+
+/* The graph of regions has the nodes of the proof's, but only leaders have edges. Any other move
+ * does the same in all of a region, and one edge to the next region stands for all the waits. */
+static Graph quotient_of(const Graph *graph, const Regions *regions) {
+    const LurchModel *model = graph->model;
+    Graph quotient = {model, graph->store, .labels = graph->labels};
+    for (int start = 0; start < graph->nodes.items[0].first_edge; start++)
+        edge_add_to_leader(&quotient, regions, &graph->edges.items[start]);
+    for (int node = 0; node < lurch_graph_size(graph); node++) {
+        PUSH(quotient.nodes, (Node){.first_edge = quotient.edges.count});
+        if (regions->leaders[node] != node)
+            continue;
+        EACH_EDGE (edge, graph, node)
+            if (model->moves.items[lurch_edge_move(graph, edge)].kind != LURCH_MOVE_WAIT)
+                edge_add_to_leader(&quotient, regions, edge);
+        if (regions->later[node] >= 0)
+            PUSH(quotient.edges, (Edge){regions->later[node], model->index->timer, EDGE_NOT_TAKE});
+    }
+    PUSH(quotient.nodes, (Node){.first_edge = quotient.edges.count});
+    return quotient;
+}
+
+/* Time runs on without bound only if each timer is somewhere absent, or has a whole number of
+ * divisors left. A cycle in which it stands still is in the proof's own graph too. */
+static bool time_runs_on(Numbers nodes, void *context) {
+    const Graph *graph = context;
+    const LurchModel *model = graph->model;
+    const LurchClock *clock = model->clock;
+    const LurchState *first = SET_MEMBER(&graph->store, nodes.items[0]);
+    for (int timer = 0; timer < timers_pending(model, first); timer++) {
+        double event = lurch_value(model, first, clock->events, timer);
+        bool stays_between = true;
+        for (int i = 0; stays_between && i < nodes.count; i++) {
+            const LurchState *state = SET_MEMBER(&graph->store, nodes.items[i]);
+            bool present = false;
+            for (int other = 0; other < timers_pending(model, state); other++)
+                if (lurch_value(model, state, clock->events, other) == event) {
+                    present = true;
+                    stays_between &=
+                        (int64_t)lurch_value(model, state, clock->left, other) % clock->divisor !=
+                        0;
+                }
+            stays_between &= present;
+        }
+        if (stays_between)
+            return false;
+    }
+    return true;
+}
+
+static bool may_miss_cycles(const Survey *survey, const Regions *regions) {
+    const LurchModel *model = survey->model;
+    Graph quotient = quotient_of(survey->graph, regions);
+    Survey over_regions = *survey;
+    bool may = false;
+    over_regions.graph = &quotient;
+    over_regions.view = (View){.graph = &quotient};
+    for (int i = 0; !may && i < model->obligations.count; i++) {
+        int claim = model->faults.items[model->obligations.items[i].fault].breaks - 1;
+        const Finding *known = lurch_findings_about(survey->findings, claim);
+        may = (!known || known->cause.ignore >= 0) &&
+              lurch_survey_may_cycle(&over_regions, i, time_runs_on, &quotient);
+    }
+    lurch_release(quotient.nodes.items);
+    lurch_release(quotient.edges.items);
+    return may;
 }
 
 /* The longest whole number of milliseconds that divides the delays at least four times, and is at
@@ -120,21 +217,22 @@ static int64_t tick_to_try(const LurchModel *model) {
     return 1;
 }
 
-/* A lone timer has nothing to be early or late for, so all that matters is that time can pass. The
- * regions do not tell whether a cycle through them can keep its spacing for ever. */
-TickVerdict lurch_judge_tick(const Graph *graph) {
+/* A lone timer has nothing to be early or late for, so all that matters is that time can pass. */
+TickVerdict lurch_judge_tick(Survey *survey) {
+    const Graph *graph = survey->graph;
     const LurchModel *model = graph->model;
     const LurchClock *clock = model->clock;
     if (!clock || clock->tick == 1)
         return (TickVerdict){0};
     bool several = false, cycles = model->obligations.count > 0;
-    for (int node = 0; node < graph->store.count && !several; node++)
+    for (int node = 0; node < lurch_graph_size(graph) && !several; node++)
         several = timers_pending(model, SET_MEMBER(&graph->store, node)) > 1;
-    TickVerdict verdict = {
-        .misses_states = several && (clock->divisor % clock->tick || !regions_are_closed(graph))};
-    if (several && cycles)
-        verdict.finer = 1;
-    else if (verdict.misses_states || (cycles && !clock->waits_fit))
-        verdict.finer = tick_to_try(model);
-    return verdict;
+    if (!several)
+        return (TickVerdict){.finer = cycles && !clock->waits_fit ? tick_to_try(model) : 0};
+    Regions regions = clock->divisor % clock->tick ? (Regions){0} : regions_find(graph);
+    bool coarse = !regions.closed || (cycles && may_miss_cycles(survey, &regions));
+    lurch_release(regions.members);
+    lurch_release(regions.leaders);
+    lurch_release(regions.later);
+    return (TickVerdict){coarse ? tick_to_try(model) : 0, .misses_states = !regions.closed};
 }

@@ -46,6 +46,7 @@ static void write_step(Json *json, const LurchModel *model, const Step *step) {
     EACH (change, step->changes)
         lurch_json_string(json, change->name, change->value);
     lurch_json_close(json, '}');
+    lurch_json_strings(json, "effects", step->effects.items, step->effects.count);
     lurch_json_strings(json, "choices", step->choices.items, step->choices.count);
     lurch_json_strings(json, "notes", step->notes.items, step->notes.count);
     lurch_json_close(json, '}');
@@ -67,7 +68,11 @@ static void write_trace(Json *json, const LurchModel *model, const Trace *trace)
     lurch_json_close(json, ']');
 }
 
-static void write_entry(Json *json, const LurchModel *model, const Entry *entry) {
+static void write_entry(Json *json, const Report *report, const Entry *entry) {
+    const LurchModel *model = report->model;
+    int requirement = report->requirements.count - 1;
+    while (requirement >= 0 && report->requirements.items[requirement].claim != entry->breaks - 1)
+        requirement--;
     lurch_json_open(json, NULL, '{');
     lurch_json_string(json, "rule", lurch_rule_name(entry->rule));
     lurch_json_string(json, "level", entry->error ? "error" : "warning");
@@ -77,8 +82,28 @@ static void write_entry(Json *json, const LurchModel *model, const Entry *entry)
     write_states(json, "follows", model, entry->follows);
     lurch_json_string(json, "hint", entry->hint);
     lurch_json_string(json, "downgraded", entry->excuse);
+    if (requirement >= 0)
+        lurch_json_count(json, "requirement", requirement);
+    else
+        lurch_json_string(json, "requirement", NULL);
     write_trace(json, model, &entry->trace);
     lurch_json_close(json, '}');
+}
+
+static void write_requirements(Json *json, const Report *report) {
+    lurch_json_open(json, "requirements", '[');
+    EACH (requirement, report->requirements) {
+        lurch_json_open(json, NULL, '{');
+        lurch_json_string(json, "label", requirement->label);
+        lurch_json_string(json, "text", requirement->text);
+        write_place(json, requirement->at);
+        lurch_json_string(json, "status", lurch_status_name(requirement->status));
+        lurch_json_string(json, "reason", requirement->reason);
+        if (requirement->witness.steps.count > 0)
+            write_trace(json, report->model, &requirement->witness);
+        lurch_json_close(json, '}');
+    }
+    lurch_json_close(json, ']');
 }
 
 static void write_curve(Json *json, const Report *report) {
@@ -197,8 +222,9 @@ static bool write_report(const Report *report, FILE *out) {
     lurch_json_string(&json, "version", report->model->version);
     lurch_json_open(&json, "findings", '[');
     EACH (entry, report->entries)
-        write_entry(&json, report->model, entry);
+        write_entry(&json, report, entry);
     lurch_json_close(&json, ']');
+    write_requirements(&json, report);
     if (report->is_replay) {
         lurch_json_open(&json, "replay", '{');
         write_trace(&json, report->model, &report->replayed);

@@ -14,6 +14,7 @@ typedef struct {
     double milliseconds;   /* at its end */
     Numbers fired, active; /* transitions, and atomic states */
     LIST(Change) changes;
+    Strings effects; /* its sends and calls, in order */
     Strings choices, notes;
     bool starts_lap;
 } Step;
@@ -33,7 +34,19 @@ typedef struct {
     Numbers states;
     Numbers follows; /* states that are dead because of it */
     Trace trace;
+    int breaks; /* 1 more than the claim that it is about, or 0 */
 } Entry;
+
+typedef enum { STATUS_OPEN, STATUS_PROVED, STATUS_BROKEN, STATUS_VACUOUS } Status;
+
+typedef struct {
+    const char *label, *text;
+    LurchPlace at;
+    Status status;
+    const char *reason; /* why it is open, or NULL */
+    Trace witness;      /* of a `reachable`; it may have no steps */
+    int claim;
+} Requirement;
 
 typedef enum { VERDICT_OPEN, VERDICT_SATURATED, VERDICT_COMPLETE } Verdict;
 
@@ -48,6 +61,7 @@ typedef struct {
     const LurchModel *model;
     LIST(Entry) entries; /* the findings, errors first */
     int errors;
+    LIST(Requirement) requirements;
     bool is_replay;
     Trace replayed;
 
@@ -74,6 +88,11 @@ int lurch_report_json(const Report *report, const char *name);
 static inline const char *lurch_verdict_name(Verdict verdict) {
     static const char *const names[] = {"open", "saturated", "complete"};
     return names[verdict];
+}
+
+static inline const char *lurch_status_name(Status status) {
+    static const char *const names[] = {"open", "proved", "broken", "vacuous"};
+    return names[status];
 }
 
 #endif

@@ -60,6 +60,9 @@ static const char *remarks_on(const Step *step, bool is_start) {
     EACH (change, step->changes)
         PUSH(changes, lurch_format("%s=%s", change->name, change->value));
     const char *text = lurch_join(changes, is_start ? MOST_IN_A_STEP : MOST_LISTED);
+    if (step->effects.count > 0)
+        text = lurch_format("%s%s%s", text, *text ? "  " : "",
+                            lurch_join(step->effects, MOST_IN_A_STEP));
     if (step->choices.count > 0)
         text = lurch_format("%s%s%s", text, *text ? "  " : "",
                             lurch_join(step->choices, MOST_IN_A_STEP));
@@ -98,11 +101,16 @@ static void print_trace(FILE *out, const LurchModel *model, const Trace *trace) 
     }
 }
 
+static const char *label_text(const char *label) {
+    return label ? lurch_format("[%s] ", label) : "";
+}
+
 static void print_entry(FILE *out, const Report *report, const Entry *entry) {
     const char *title =
         lurch_format("%s[%s]", entry->error ? "error" : "warning", lurch_rule_name(entry->rule));
-    fprintf(out, "%s: %s: %s\n", painted(out, "1", place(entry->at)),
-            painted(out, entry->error ? "1;31" : "1;35", title), entry->message);
+    const char *label = entry->breaks ? report->model->claims.items[entry->breaks - 1].label : NULL;
+    fprintf(out, "%s: %s: %s%s\n", painted(out, "1", place(entry->at)),
+            painted(out, entry->error ? "1;31" : "1;35", title), label_text(label), entry->message);
     if (!report->is_replay)
         print_trace(out, report->model, &entry->trace);
     else
@@ -118,6 +126,39 @@ static void print_entry(FILE *out, const Report *report, const Entry *entry) {
         fprintf(out, "  only a warning, as %s\n", entry->excuse);
     if (entry->hint && *entry->hint)
         fprintf(out, "  %s\n", entry->hint);
+    fputc('\n', out);
+}
+
+/* Most open requirements are so for one reason, which is given once, after the last of them. */
+static void print_requirements(FILE *out, const Report *report) {
+    static const char *const colours[] = {[STATUS_OPEN] = "33",
+                                          [STATUS_PROVED] = "32",
+                                          [STATUS_BROKEN] = "1;31",
+                                          [STATUS_VACUOUS] = "35"};
+    const char *reason = NULL;
+    bool shared = true;
+    fprintf(out, "requirements:%s\n",
+            report->requirements.count
+                ? ""
+                : " none was given, so only the built-in rules were checked");
+    EACH (requirement, report->requirements) {
+        reason = reason ? reason : requirement->reason;
+        shared &= !requirement->reason || strcmp(requirement->reason, reason) == 0;
+    }
+    EACH (requirement, report->requirements) {
+        const Trace *witness = &requirement->witness;
+        fprintf(out, "  %s  %s%s\n",
+                painted(out, colours[requirement->status],
+                        lurch_format("%-7s", lurch_status_name(requirement->status))),
+                label_text(requirement->label), requirement->text);
+        if (witness->steps.count > 0)
+            fprintf(out, "           met %s%s\n", witness->lines.count ? "after: " : "at the start",
+                    lurch_join(witness->lines, MOST_LISTED));
+        if (requirement->reason && !shared)
+            fprintf(out, "           as %s\n", requirement->reason);
+    }
+    if (reason && shared)
+        fprintf(out, "  what is open is so because %s\n", reason);
     fputc('\n', out);
 }
 
@@ -159,8 +200,10 @@ void lurch_report_text(const Report *report, FILE *out) {
         print_entry(out, report, entry);
     EACH (cut, report->cuts)
         fprintf(out, "%s: note: a path was cut: %s\n", place(cut->at), cut->text);
-    if (!report->is_replay)
+    if (!report->is_replay) {
+        print_requirements(out, report);
         print_verdict(out, report);
+    }
     int errors = report->errors, warnings = report->entries.count - errors;
     fprintf(out, "%s%d error%s, %d warning%s\n", report->interrupted ? "interrupted: " : "", errors,
             errors == 1 ? "" : "s", warnings, warnings == 1 ? "" : "s");

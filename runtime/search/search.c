@@ -1,6 +1,7 @@
 #include "search/search.h"
 
 #include "lanes/worker.h"
+#include "search/beyond.h"
 #include "search/growth.h"
 #include "shrink/shrink.h"
 #include "support/clock.h"
@@ -14,6 +15,7 @@ enum {
     FAR_TO_GO = 4,         /* times as far as the search has come */
     QUICK_BYTES = 4 << 20, /* for the first try at a proof */
     GROWTH_SECONDS = 1,    /* past --time, to say why the verdict is open */
+    QUICK_PROOFS = 32,     /* in the effort of a second */
     CLUMP_REVISITS = 16    /* steps for each state seen, at which a proof looks worth trying */
 };
 
@@ -205,7 +207,7 @@ static void walk_and_prove(Search *search) {
             walk_in_lanes(search);
         judge_round(search);
         if (may_prove && walked == 0 && !lurch_must_stop(search->plan.deadline))
-            prove(search, QUICK_BYTES, effort_a_second(search) / 32, 0.25);
+            prove(search, QUICK_BYTES, effort_a_second(search) / QUICK_PROOFS, 0.25);
         bool last = search->verdict == VERDICT_SATURATED || !next_round_size(search, walked + size);
         double revisits =
             (double)(search->total.counts.steps - search->in_lanes.steps) / MAX(search->states, 1);
@@ -240,6 +242,9 @@ static void conclude(Search *search) {
             lurch_shrink(&search->findings.trial, finding,
                          effort_a_second(search) / search->findings.all.count);
     lurch_search_list_cuts(search);
+    uint64_t effort = effort_a_second(search) / QUICK_PROOFS + 4 * lurch_effort(&search->runner);
+    lurch_look_beyond(search, (ProofLimits){search->options.megabytes << 20, effort,
+                                            search->plan.deadline, false});
 }
 
 void lurch_search(Search *search) {

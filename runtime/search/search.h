@@ -13,6 +13,13 @@
 
 #define SATURATED_CHANCE 0.001
 
+/* The proof on which the requirements' statuses rest; see beyond.h. */
+typedef struct {
+    Proof proof;
+    const LurchRun *coverage;
+    bool cut;
+} Judgement;
+
 typedef struct {
     const LurchModel *model;
     Options options;
@@ -28,6 +35,7 @@ typedef struct {
 
     Verdict verdict;
     Proof proof;
+    Judgement judgement;
     double states, chance, seconds;
     Curve curve;
     Strings growing, varying; /* for an open verdict; see growth.h */

@@ -62,8 +62,7 @@ static void drop_loops(Shrinker *shrinker) {
         PUSH(shrinker->attempt, path.items[i]);
     }
     try_attempt(shrinker);
-    lurch_release(seen.members);
-    lurch_release(seen.slots);
+    lurch_set_release(&seen);
     lurch_release(after);
     lurch_release(last_visit);
 }

@@ -53,12 +53,8 @@ static bool retake(Witness witness, FILE *out) {
     return closes;
 }
 
-static LurchFault describe(const LurchModel *model, Check check, int subject, LurchState *state) {
+static LurchFault describe(const LurchModel *model, int subject, LurchState *state) {
     int lap = subject - model->faults.count;
-    if (check == FOUND_CYCLE) {
-        LurchObligation broken = model->obligations.items[subject];
-        return (LurchFault){broken.rule, broken.at, broken.text, .state = -1};
-    }
     if (subject == STUCK_DEADLOCK)
         return (LurchFault){model->holds(state, model_way_out) ? LURCH_DEADLOCK : LURCH_SINK,
                             model->at, "the chart is stuck", .state = -1};
@@ -70,7 +66,7 @@ static LurchFault describe(const LurchModel *model, Check check, int subject, Lu
 static void keep(Walk *walk, Check check, int subject, int64_t lap) {
     const LurchModel *model = walk->runner.model;
     LurchState *state = walk->runner.state;
-    LurchFault about = describe(model, check, subject, state);
+    LurchFault about = describe(model, subject, state);
     bool sends = check == FOUND_STUCK && subject != STUCK_DEADLOCK;
     if (about.rule == LURCH_CUT ||
         (model->ignoring &&

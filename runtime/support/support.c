@@ -97,6 +97,13 @@ void lurch_numbers_tidy(Numbers *numbers) {
     numbers->count = kept;
 }
 
+bool lurch_paths_equal(Path a, Path b) {
+    bool equal = a.count == b.count;
+    for (int i = 0; equal && i < a.count; i++)
+        equal = a.items[i].choice == b.items[i].choice && a.items[i].value == b.items[i].value;
+    return equal;
+}
+
 void lurch_path_append(Path *path, Path from, int first, int end) {
     for (int i = first; i < end; i++)
         PUSH(*path, from.items[i]);

@@ -26,6 +26,7 @@ void lurch_numbers_include(Numbers *numbers, int number);
 void lurch_numbers_tidy(Numbers *numbers);
 /* Appends the picks of `from`, from `first` up to `end`. */
 void lurch_path_append(Path *path, Path from, int first, int end);
+bool lurch_paths_equal(Path a, Path b);
 
 const char *lurch_format(const char *format, ...) __attribute__((format(printf, 1, 2), nonnull(1)));
 const char *lurch_concatenate(Strings strings, const char *separator);

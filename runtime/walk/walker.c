@@ -1,10 +1,12 @@
 #include "walk/walker.h"
 
+#include "findings/recovery.h"
 #include "support/clock.h"
 
 enum {
     CLOCK_STEPS = 1 << 14,  /* between looks at the clock */
     SEGMENT_LAPS = 1 << 26, /* of the chart's loops, after which a segment ends early */
+    RECOVERY_EFFORT = 500,  /* to see that the end of a path has no way back */
     NOVELTY_DEPTHS = 64,    /* a novelty search may take this many times the usual depth */
     SEGMENT_NEWS = 16       /* new errors, and new warnings, that a segment is written down for */
 };
@@ -76,12 +78,11 @@ static bool can_wait(Walker *walker, Cause cause) {
 static void found(Walk *walk, Check check, int subject, int64_t lap) {
     Walker *walker = (Walker *)walk;
     const Runner *runner = &walk->runner;
-    Cause cause = check == FOUND_FAULT ? lurch_cause_of_fault(runner->model, subject, runner->state)
-                  : check == FOUND_CYCLE
-                      ? lurch_cause_of_obligation(runner->model, subject, runner->state)
-                      : lurch_cause_of_stuck(&walk->ahead, subject, runner->state, &walker->active);
+    Cause cause = check == FOUND_STUCK
+                      ? lurch_cause_of_stuck(&walk->ahead, subject, runner->state, &walker->active)
+                      : lurch_cause_of_fault(runner->model, subject, runner->state);
     cause.guessed |= runner->guessed;
-    if (!can_wait(walker, cause) && lurch_walker_wants(walker, cause))
+    if ((check == FOUND_CYCLE || !can_wait(walker, cause)) && lurch_walker_wants(walker, cause))
         lurch_walker_suspect(walker, cause, write_down(walker, lap));
 }
 
@@ -124,12 +125,44 @@ static void stride(Walk *walk) {
     Runner *runner = &walk->runner;
     bool watched = !walk->defers_faults || !walk->skips_cycles;
     walker->stride.steps = watched ? 1 : MIN(walk->depth - walk->steps, CLOCK_STEPS);
+    uint64_t transitions = runner->run.transitions;
+    runner->moments.count = 0;
     runner->model->stride(&runner->run, &walker->stride);
+    runner->fired = runner->run.transitions != transitions;
     runner->ok = !walker->stride.faulted;
     runner->steps += walker->stride.steps;
     walk->steps += walker->stride.steps;
     walk->move = walker->stride.last_move;
     stop_if_spent(walker);
+}
+
+/* A goal's flag says only that some path has met it. So while it lacks a witness, the flag is moved
+ * aside before each segment. */
+static void goals_begin(Walker *walker) {
+    Runner *runner = &walker->walk.runner;
+    walker->goals.count = 0;
+    EACH (claim, runner->model->index->goals)
+        if (lurch_walker_wants(walker, lurch_cause_of_witness(*claim))) {
+            PUSH(walker->goals, (Pick){*claim, runner->run.reached[*claim]});
+            runner->run.reached[*claim] = false;
+        }
+}
+
+/* Offers the segment as a witness to what it met, and tests whether its end has a way back. */
+static void goals_end(Walker *walker) {
+    Runner *runner = &walker->walk.runner;
+    const LurchModel *model = runner->model;
+    EACH (goal, walker->goals) {
+        Cause cause = lurch_cause_of_witness(goal->choice);
+        cause.guessed = runner->guessed;
+        if (runner->run.reached[goal->choice] && lurch_walker_wants(walker, cause))
+            lurch_walker_suspect(walker, cause, write_down(walker, 0));
+        runner->run.reached[goal->choice] |= goal->value;
+    }
+    EACH (claim, model->index->recoverables)
+        if (runner->ok && !walker->seeks_novelty &&
+            lurch_cannot_recover(&walker->walk.ahead, runner->state, *claim, RECOVERY_EFFORT))
+            found(&walker->walk, FOUND_FAULT, model->claims.items[*claim].fault, 0);
 }
 
 static void segment_walk(Walker *walker, Segment segment) {
@@ -150,11 +183,13 @@ static void segment_walk(Walker *walker, Segment segment) {
     walk->depth = segment.steps;
     walk->steps = 0;
     walk->move = START;
+    goals_begin(walker);
     segment_begin(runner, segment);
     if (segment.parent < 0 && runner->ok)
         lurch_stride_sample(&walker->stride, lurch_mix(runner->state->hash));
     stop_if_spent(walker);
     lurch_walk_on(walk);
+    goals_end(walker);
 }
 
 static uint64_t effort_of(const Walker *walker) {

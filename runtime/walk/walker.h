@@ -32,7 +32,8 @@ typedef struct {
     bool seeks_novelty;
     int new_warnings, new_errors; /* that this segment has gone on from */
     Numbers active;               /* the states of the last deadlock */
-    Results results;              /* its coverage is that of walk.runner */
+    Path goals; /* the claims that want a witness, each with its flag from before this segment */
+    Results results; /* its coverage is that of walk.runner */
 } Walker;
 
 Walker *lurch_walker_new(const LurchModel *model);

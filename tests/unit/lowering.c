@@ -130,6 +130,10 @@ static const char *mark_describe(const Run *run, const Stmt *stmt) {
     case MARK_HOST: return "host";
     case MARK_DROPPED: return "dropped";
     case MARK_SELF_SEND:
+    case MARK_TOLD:
+    case MARK_REACHED:
+    case MARK_MOMENT:
+    case MARK_SERVED:
     case MARK_COMPETED: break;
     }
     return NULL;

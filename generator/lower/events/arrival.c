@@ -6,6 +6,10 @@
 #include "data/evaluate.h"
 #include "data/pass.h"
 #include "lower/events/chart_scope.h"
+#include "lower/events/happening.h"
+#include "lower/events/promise.h"
+#include "lower/structure/configuration.h"
+#include "lower/structure/descriptor.h"
 
 typedef struct {
     Code *code;
@@ -153,7 +157,34 @@ Expr *arrival_is_possible(const Input *input) {
     Expr *possible = expr_integer(!input->services.count || input->setting);
     EACH (service, input->services)
         possible = expr_or(possible, expr_is(expr_variable(service->status), INVOCATION_HOSTED));
+    possible = expr_and(possible, input_may_answer(input));
     return input->setting && input->setting->when
                ? expr_and(possible, setting_condition(input->setting->when))
                : possible;
+}
+
+Expr *input_is_heard(const Input *input) {
+    Variable *phase = input->event->recipient->phase;
+    return phase ? expr_not(expr_is(expr_variable(phase), PHASE_STARTING)) : expr_integer(1);
+}
+
+Expr *input_is_awaited(const Input *input) {
+    const Event *event = input->event;
+    Exprs sources = {0};
+    EACH (instance, charts.instances) {
+        if (instance != event->recipient && input_home(instance) != event->recipient)
+            continue;
+        Transitions waiting = descriptor_transitions(descriptor_find(instance->chart, event->name));
+        EACH (transition, waiting)
+            PUSH(sources, state_is_active(instance, transition->source));
+    }
+    return expr_any(sources);
+}
+
+Expr *input_matters_to_settings(const Input *input) {
+    if (input_is_answer(input) || happening_is_named(HAPPENING_DROPPED, input->event))
+        return expr_integer(1);
+    return input_is_fair(input) || happening_is_named(HAPPENING_GOT, input->event)
+               ? input_is_awaited(input)
+               : expr_integer(0);
 }

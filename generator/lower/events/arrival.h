@@ -15,4 +15,12 @@ void arrival_mark_guessed(const Field *field);
 /* Whether it can arrive now, as far as its `when` and its services say. */
 Expr *arrival_is_possible(const Input *input);
 
+/* Whether its chart is not just about to start. */
+Expr *input_is_heard(const Input *input);
+/* Whether an active state has a transition for it, whatever that transition's guard. */
+Expr *input_is_awaited(const Input *input);
+/* Where it must be tried even if no transition can fire: a setting would notice, or makes it come.
+ */
+Expr *input_matters_to_settings(const Input *input);
+
 #endif

@@ -5,6 +5,7 @@
 #include "data/condition.h"
 #include "data/pass.h"
 #include "lower/events/delivery.h"
+#include "lower/events/happening.h"
 #include "lower/events/system_variable.h"
 #include "lower/structure/configuration.h"
 #include "read/spelling.h"
@@ -67,6 +68,20 @@ const State *setting_state_find(const char *id, Location at, Instance **owner) {
     return found;
 }
 
+/* Most happenings are in the middle of a microstep. A state that has just been left is still marked
+ * as active there. */
+static Expr *setting_in_state(const Moment *moment, const char *id, Location at) {
+    const Occurrence *occurrence = moment ? moment->occurrence : NULL;
+    Instance *owner;
+    const State *state = setting_state_find(id, at, &owner);
+    if (!state || (occurrence && occurrence->kind == HAPPENING_LEFT && occurrence->state == state &&
+                   occurrence->instance == owner))
+        return expr_integer(0);
+    if (occurrence && !occurrence->event)
+        state_note_queried(owner, state);
+    return state_is_active(owner, state);
+}
+
 static bool state_is_misspelt(const Chart *chart, const char *id) {
     Names ids = {0};
     ids_gather(&ids, chart);
@@ -74,11 +89,9 @@ static bool state_is_misspelt(const Chart *chart, const char *id) {
 }
 
 static Expr *in_state(const Scope *scope, const char *id, Location at) {
+    if (scope->use == USE_SETTING)
+        return setting_in_state(scope->context->moment, id, at);
     Instance *instance = scope->context->instance;
-    if (scope->use == USE_SETTING) {
-        const State *named = setting_state_find(id, at, &instance);
-        return named ? state_is_active(instance, named) : expr_integer(0);
-    }
     const State *state = state_find(instance, id);
     if (!state && charts.instances.count > 1)
         state = qualified_state_find(id, &instance);
@@ -120,22 +133,14 @@ static Datamodel *datamodel_declaring(const char *name, Location at) {
     return found;
 }
 
-static Expr *no_happening(const Scope *scope, const Node *call) {
-    (void)scope, (void)call;
-    return NULL;
-}
-
-static void call_pass_over(const Scope *scope, const Node *call, const Values *arguments) {
-    (void)scope, (void)call, (void)arguments;
-}
-
-static bool no_arguments_matter(const Node *call) {
-    (void)call;
-    return false;
-}
-
-static const ChartCallbacks CALLBACKS = {in_state, system_variable_load, raise_error,
-                                         datamodel_named, datamodel_declaring, no_happening, call_pass_over, no_arguments_matter};
+static const ChartCallbacks CALLBACKS = {in_state,
+                                         system_variable_load,
+                                         raise_error,
+                                         datamodel_named,
+                                         datamodel_declaring,
+                                         happening_truth,
+                                         happening_note_call,
+                                         happening_tests_arguments};
 
 /* The innermost region around the context's state. NULL if the chart never fires several
  * transitions in one microstep, since regions then cannot disturb each other. */
@@ -181,8 +186,13 @@ Scope chart_scope(const Context *context, Code *code) {
 }
 
 Expr *setting_condition(Node *condition) {
+    return setting_condition_at(condition, NULL);
+}
+
+Expr *setting_condition_at(Node *condition, const Moment *moment) {
     Instance *first = charts.instances.items[0];
-    Context context = {.instance = first, .kind = CONTEXT_GUARD, .state = first->chart->root};
+    Context context = {
+        .instance = first, .kind = CONTEXT_GUARD, .state = first->chart->root, .moment = moment};
     Code effects = {0};
     TryBlock try_block = {.fails = expr_integer(0)};
     Scope scope = chart_scope(&context, &effects);

@@ -15,5 +15,7 @@ const State *setting_state_find(const char *id, Location at, Instance **owner);
 
 /* A setting's condition, which is false where it would raise an error. */
 Expr *setting_condition(Node *condition);
+/* The same at a moment, at which it may name happenings. */
+Expr *setting_condition_at(Node *condition, const struct Moment *moment);
 
 #endif

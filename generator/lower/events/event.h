@@ -16,13 +16,18 @@ bool type_names_chart(const char *type);
 
 typedef enum { EVENT_EXTERNAL, EVENT_INTERNAL, EVENT_PLATFORM } EventType;
 
+/* The order of timers that are due together. All but a chart's own are alarms (see alarm.h). What
+ * happens at the end of a span is outside it, and what happens at a deadline is in time. */
+typedef enum { RANK_SPAN = -1, RANK_CHART, RANK_ANSWER, RANK_DEADLINE } TimerRank;
+
 typedef struct {
     const char *name;
     EventType type;
+    TimerRank rank;
     Location at;
-    int state;        /* that raises or sends it, or NONE */
-    Instance *sender; /* NULL if it comes from outside */
-    Instance *recipient;
+    int state;              /* that raises or sends it, or NONE */
+    Instance *sender;       /* NULL if it comes from outside */
+    Instance *recipient;    /* NULL for an alarm */
     const char *send_id;    /* or NULL */
     const char *invoke_id;  /* or NULL */
     PayloadSlots *payload;  /* or NULL */

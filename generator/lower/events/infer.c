@@ -222,14 +222,22 @@ static const char *descriptor_key(const Instance *home, const char *descriptor) 
     return string_format("%d %s", home->number, descriptor);
 }
 
-/* Whether an `input` setting already gives an event for this descriptor. */
+/* Whether the descriptor matches the event, and no narrower one is awaited for it. */
+static bool stands_for(const Awaited *awaited, const char *event) {
+    return !string_equal(awaited->descriptor, "*") &&
+           descriptor_matches(awaited->descriptor, event) &&
+           !awaited_of(awaited->home, event)->descriptor;
+}
+
+/* Whether an `input` or a `reply` setting already gives an event for this descriptor. */
 static bool is_declared(const Awaited *awaited) {
+    bool declared = false;
     EACH (setting, pass.settings->inputs)
-        if (!string_equal(awaited->descriptor, "*") &&
-            descriptor_matches(awaited->descriptor, setting.event) &&
-            !awaited_of(awaited->home, setting.event)->descriptor)
-            return true;
-    return false;
+        declared |= stands_for(awaited, setting.event);
+    EACH (reply, pass.settings->replies)
+        EACH (answer, reply.answers)
+            declared |= stands_for(awaited, answer.text);
+    return declared;
 }
 
 /* Lists the descriptors that no input stands for, other than the processor's own. */

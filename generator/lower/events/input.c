@@ -20,7 +20,7 @@ static Inputs *inputs_named(const char *name) {
     return RECORD(by_name, TEXT_KEY(name, NULL));
 }
 
-static Input *input_find(const Instance *recipient, const char *name) {
+Input *input_find(const Instance *recipient, const char *name) {
     EACH (input, *inputs_named(name))
         if (input->event->recipient == recipient)
             return input;
@@ -215,17 +215,30 @@ static bool is_made_inside(const Instance *instance, const char *name) {
     return event_is_standard(name) || !*name || strpbrk(name, " \t\r\n") || strchr("+@#", *name);
 }
 
+/* Gives the name an input of its own, if this inferred one stands for it. */
+static void input_narrow(const Input *input, const char *name) {
+    Instance *recipient = input->event->recipient;
+    if (name && descriptor_matches(input->descriptor, name) && !input_find(recipient, name) &&
+        !is_made_inside(recipient, name))
+        input_add(recipient, name, input->event->at)->named_by = input;
+}
+
 void inputs_add_compared_names(void) {
     Inputs inputs = inputs_all();
-    EACH (input, inputs) {
-        Instance *recipient = input->event->recipient;
-        for (int i = 0; input->name && i < input->name->compared.count; i++) {
-            const char *name = input->name->compared.items[i].string;
-            if (name && descriptor_matches(input->descriptor, name) &&
-                !input_find(recipient, name) && !is_made_inside(recipient, name))
-                input_add(recipient, name, input->event->at)->named_by = input;
-        }
-    }
+    EACH (input, inputs)
+        for (int i = 0; input->name && i < input->name->compared.count; i++)
+            input_narrow(input, input->name->compared.items[i].string);
+}
+
+/* `*` would make an input of every misspelt name. */
+void inputs_add_named(void) {
+    Inputs inputs = inputs_all();
+    EACH (claim, pass.settings->claims)
+        EACH (happening, claim.happenings)
+            EACH (input, inputs)
+                if ((happening.kind == HAPPENING_GOT || happening.kind == HAPPENING_DROPPED) &&
+                    input->descriptor && !string_equal(input->descriptor, "*"))
+                    input_narrow(input, happening.name);
 }
 
 static Instance *traced_recipient(const TraceLine *line) {

@@ -19,7 +19,9 @@ typedef struct Input {
 typedef LIST(Input *) Inputs;
 
 Inputs inputs_all(void);
-/* The recipient's input of this name, which is added if it is new. */
+/* The recipient's input of this name, or NULL. */
+Input *input_find(const Instance *recipient, const char *name);
+/* The same, but it is added if it is new. */
 Input *input_add(Instance *recipient, const char *name, Location at);
 /* Adds those that the settings declare. */
 void inputs_declare(void);
@@ -27,6 +29,8 @@ void inputs_declare(void);
 void inputs_add_results(Invocation *service);
 /* Adds an input for each name that the chart compares an inferred input's _event.name with. */
 void inputs_add_compared_names(void);
+/* Likewise for each name that a requirement's Got or Dropped gives it. */
+void inputs_add_named(void);
 /* Adds an input for each line of the trace that no other input can replay. */
 void inputs_add_traced(void);
 

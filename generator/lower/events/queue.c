@@ -5,8 +5,7 @@
 
 enum { USUAL_CAPACITY = 16 };
 
-/* `burst` is the most events that one microstep can add. */
-static int capacity_for(int burst) {
+int queue_capacity(int burst) {
     if (pass.settings->queue)
         return pass.settings->queue;
     return burst > USUAL_CAPACITY ? burst : USUAL_CAPACITY;
@@ -53,7 +52,7 @@ static Queue *queue_find(const Instance *instance, const char *name, Role role) 
 
 Queue *queue_internal(Instance *instance) {
     return queue_fit(queue_find(instance, "internal queue", ROLE_STEP),
-                     capacity_for(burst_of(instance->chart).raised));
+                     queue_capacity(burst_of(instance->chart).raised));
 }
 
 Queue *queue_external(Instance *instance) {
@@ -63,7 +62,7 @@ Queue *queue_external(Instance *instance) {
         return queue_fit(queue, queue->capacity);
     EACH (sender, charts.instances)
         burst += burst_of(sender->chart).sent;
-    return queue_fit(queue, capacity_for(burst));
+    return queue_fit(queue, queue_capacity(burst));
 }
 
 /* All charts share one list, which keeps their timers in one order. */
@@ -74,7 +73,11 @@ Queue *queue_of_timers(void) {
         return queue_fit(queue, queue->capacity);
     EACH (instance, charts.instances)
         if (burst_of(instance->chart).armed || pass.settings->latency)
-            capacity += capacity_for(burst_of(instance->chart).armed);
+            capacity += queue_capacity(burst_of(instance->chart).armed);
+    EACH (claim, pass.settings->claims)
+        capacity += claim.limit.text != NULL;
+    EACH (reply, pass.settings->replies)
+        capacity += reply.limit.text ? queue_capacity(0) : 0;
     return queue_fit(queue, capacity ? capacity : USUAL_CAPACITY);
 }
 

@@ -9,6 +9,7 @@
 #include "data/pass.h"
 #include "data/scope.h"
 #include "lower/events/delivery.h"
+#include "lower/events/happening.h"
 #include "lower/events/queue.h"
 #include "lower/events/restart.h"
 #include "lower/events/send_delay.h"
@@ -365,7 +366,9 @@ static void attributes_evaluate(Scope *scope, Sending *sending) {
     sending->target = attribute_evaluate(scope, send->target);
     if (is_plainly_for_host(scope->context->instance, send)) {
         rest.use = USE_OUTPUT;
-        if (send->event)
+        if (happening_is_named(HAPPENING_SENT, NULL))
+            sending->name = attribute_evaluate(scope, send->event);
+        else if (send->event)
             evaluate(&rest, send->event);
         if (send->delay)
             delay_check(&rest, send->delay);
@@ -381,6 +384,33 @@ static void attributes_evaluate(Scope *scope, Sending *sending) {
     }
 }
 
+static void sent_case(Scope *scope, const char *name, void *unused) {
+    (void)unused;
+    if (name)
+        happening_occur(scope->code,
+                        (Occurrence){HAPPENING_SENT, scope->context->instance, .name = name});
+}
+
+/* Shows the <send> to traces and to the requirements. */
+static void sending_announce(Scope *scope, const Sending *sending) {
+    const Send *send = &sending->action->send;
+    if (!send->event)
+        return;
+    Text text = {0};
+    text_print(&text, "sends %s",
+               node_string(send->event) ? node_string(send->event) : send->event->text);
+    if (node_string(send->target))
+        text_print(&text, " to %s", node_string(send->target));
+    if (send->delay)
+        text_print(&text, " in %s",
+                   node_string(send->delay) ? node_string(send->delay) : send->delay->text);
+    pass_tell(scope->code, (Telling){text_string(&text), NONE});
+    if (happening_is_named(HAPPENING_SENT, NULL) &&
+        !cases_lower(scope, sending->name, sent_case, NULL))
+        happening_occur(scope->code, (Occurrence){HAPPENING_SENT, scope->context->instance,
+                                                  .written = send->event, .scope = scope});
+}
+
 void send_lower(Scope *scope, const Action *send) {
     Sending sending = {.action = send, .id = send->send.id};
     if (send->send.id_location) {
@@ -390,6 +420,7 @@ void send_lower(Scope *scope, const Action *send) {
     }
     scope->try_block->send_id = sending.id;
     attributes_evaluate(scope, &sending);
+    sending_announce(scope, &sending);
     if (!cases_lower(scope, sending.type, type_case, &sending))
         host_send(scope, &sending, NULL);
     scope->try_block->send_id = NULL;

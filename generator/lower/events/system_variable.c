@@ -9,7 +9,7 @@
 #include "base/pointer_map.h"
 #include "data/object.h"
 #include "data/pass.h"
-#include "lower/events/event.h"
+#include "lower/events/happening.h"
 #include "lower/events/input.h"
 #include "lower/structure/configuration.h"
 
@@ -234,6 +234,16 @@ static Value current_event(const Context *context) {
     return events_value(context, causes.events, causes.none);
 }
 
+/* In a setting, _event is the event that is got or dropped, and is undefined at any other moment.
+ */
+static Value event_of_moment(const Context *context) {
+    const Occurrence *occurrence = context->moment ? context->moment->occurrence : NULL;
+    const Event *event = occurrence ? occurrence->event : NULL;
+    if (event && event->input)
+        input_note_reader(event->input, context);
+    return event ? event_value(event) : value_undefined();
+}
+
 static Object *processors_new(const Instance *instance) {
     Object *scxml = record_new(instance->chart->at, "_ioprocessors.scxml");
     Object *all = record_new(instance->chart->at, "_ioprocessors");
@@ -250,8 +260,10 @@ static Value processors(const Instance *instance) {
 
 bool system_variable_load(const Scope *scope, const char *name, Value *value) {
     const Context *context = scope->context;
-    if (scope->use == USE_SETTING)
-        return false;
+    if (scope->use == USE_SETTING) {
+        *value = string_equal(name, "_event") ? event_of_moment(context) : value_unknown();
+        return !value->type.unknown;
+    }
     if (string_equal(name, "_event")) {
         scope->try_block->reads_event = true;
         *value = current_event(context);

@@ -37,9 +37,22 @@ static Expr *route_at(Expr *index) {
                         : expr_integer(0);
 }
 
+static Expr *rank_at(Expr *index) {
+    Expr *rank = expr_integer(RANK_CHART);
+    EACH (event, timers_list()->events)
+        if (event->rank != RANK_CHART)
+            rank = expr_select(expr_is(queue_entry(timers_list(), index), event->number),
+                               expr_integer(event->rank), rank);
+    return rank;
+}
+
+Expr *first_timer_ranks_below(TimerRank rank) {
+    return expr_binary(EXPR_LESS, rank_at(expr_integer(0)), expr_integer(rank));
+}
+
 /* A procedure, with the variables that pass its argument and its result. */
 typedef struct {
-    Variable *argument, *result;
+    Variable *argument, *rank, *result;
     Procedure *procedure;
 } Routine;
 
@@ -55,8 +68,8 @@ static Variable *counter_new(void) {
     return pass_variable("timer", ROLE_SCRATCH, 0, timers_list()->capacity);
 }
 
-/* Takes a delay, inserts a clear entry after the timers that are due no later, and gives its
- * index. */
+/* Takes a delay and a rank, inserts a clear entry after the timers that are to fire first, and
+ * gives its index. */
 static const Routine *room_routine(void) {
     TABLE(Routine, table, ONE_PASS);
     Routine *routine = ONLY_RECORD(table);
@@ -68,7 +81,12 @@ static const Routine *room_routine(void) {
     routine->result = counter_new();
     Expr *delay = expr_variable(routine->argument), *at = expr_variable(routine->result);
     Stmt *loop = timers_loop(&code, routine->result);
-    code_leave_when(&loop->body, expr_binary(EXPR_LESS_EQUAL, time_left(expr_plus(at, -1)), delay),
+    Expr *left = time_left(expr_plus(at, -1)), *rank = rank_at(expr_plus(at, -1));
+    routine->rank = pass_variable("rank", ROLE_SCRATCH, rank->low, rank->high);
+    Expr *outranked = expr_binary(EXPR_LESS, expr_variable(routine->rank), rank);
+    code_leave_when(&loop->body,
+                    expr_select(outranked, expr_binary(EXPR_LESS, left, delay),
+                                expr_binary(EXPR_LESS_EQUAL, left, delay)),
                     loop);
     queue_move(&loop->body, queue, at, expr_plus(at, -1));
     code_assign(&loop->body, routine->result, expr_plus(at, -1));
@@ -149,8 +167,7 @@ static void stale_check(const Scope *scope, const Action *send, const Event *eve
     timers_visit(scope->code, *timers_like(send, event), counter_new(), stale);
 }
 
-/* Returns the index of the new entry. */
-static Expr *entry_add(Code *code, Location at, Event *event, Values row, Expr *delay) {
+Expr *timer_add(Code *code, Location at, Event *event, Values row, Expr *delay) {
     Queue *queue = timers_list();
     const Routine *room = room_routine();
     pass.model->timer_at = at;
@@ -159,6 +176,7 @@ static Expr *entry_add(Code *code, Location at, Event *event, Values row, Expr *
         pass_cut(at, string_format("more than %d timers are pending; `queue N` allows more",
                                    queue->capacity)));
     code_assign(code, room->argument, delay);
+    code_set(code, room->rank, event->rank);
     code_call(code, room->procedure);
     queue_write(code, queue, expr_variable(room->result), event, row);
     return expr_within(expr_variable(room->result), 0, queue->capacity - 1);
@@ -171,7 +189,7 @@ void timer_arm(const Scope *scope, const Action *send, Event *event, Values row,
     if (event->send_id)
         events_learn(timers_with_id(event->sender, event->send_id), event);
     stale_check(scope, send, event);
-    entry_add(scope->code, send->at, event, row, delay);
+    timer_add(scope->code, send->at, event, row, delay);
 }
 
 /* Chooses how long an event takes, up to `latency`. A long one is tried at coarser steps. */
@@ -217,7 +235,7 @@ void timer_carry(Code *code, Event *event, Values row, Code at_once) {
                 expr_select(expr_binary(EXPR_LESS, expr_variable(delay), ahead), ahead,
                             expr_variable(delay)));
     entries_visit(code, counter, expr_is(route_at(expr_variable(counter)), route), behind);
-    Expr *index = entry_add(&later, event->at, event, row, expr_variable(delay));
+    Expr *index = timer_add(&later, event->at, event, row, expr_variable(delay));
     code_assign_element(&later, timers_list()->route, index, expr_integer(route));
     code_if(code, expr_variable(waits), later, at_once);
 }
@@ -235,6 +253,16 @@ static void group_cancel(Code *code, const Events *group, const char *name) {
     TABLE(Procedure *, procedures, ONE_PASS);
     if (group->count)
         code_call(code, MEMOIZED(procedures, KEY(group), cancel_build(*group, name)));
+}
+
+void timer_cancel_first(Code *code, Event *event) {
+    const Routine *removal = removal_routine();
+    Variable *counter = counter_new();
+    Code note = {0};
+    code_set(code, removal->argument, 0);
+    code_assign(&note, removal->argument, expr_variable(counter));
+    timers_visit(code, (Events){&event, 1, 1}, counter, note);
+    code_call(code, removal->procedure);
 }
 
 void timers_cancel(Code *code, Instance *instance, const char *send_id) {
@@ -313,7 +341,9 @@ Expr *timer_fire(Code *code) {
     if (timers_can_race()) {
         Variable *chosen = counter_new();
         code_set(code, chosen, 0);
-        tie_break(code, chosen);
+        Code tie = {0};
+        tie_break(&tie, chosen);
+        code_when(code, expr_is(rank_at(index), RANK_CHART), tie);
         index = expr_variable(chosen);
     }
     Expr *arrived = expr_integer(0);
@@ -330,5 +360,7 @@ Expr *no_timer_is_due(void) {
     Queue *queue = timers_list();
     if (!queue->length)
         return expr_integer(1);
-    return expr_or(queue_is_empty(queue), expr_not(expr_is(time_left(expr_integer(0)), 0)));
+    Expr *due =
+        expr_and(expr_is(time_left(expr_integer(0)), 0), first_timer_ranks_below(RANK_ANSWER));
+    return expr_or(queue_is_empty(queue), expr_not(due));
 }

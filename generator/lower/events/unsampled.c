@@ -301,6 +301,7 @@ void inputs_describe(void) {
     EACH (input, inputs) {
         Fields fields = fields_of(input);
         Oddities oddities = oddities_find(input, fields);
+        model->has_odd_inputs |= oddities.count > 0;
         model->most_payloads =
             fmax(model->most_payloads, input->payload ? payloads_count(input->payload) : 1);
         /* The line for an input stops names being inferred from it, so those need lines too. */

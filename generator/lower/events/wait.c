@@ -4,24 +4,28 @@
 #include "lower/events/timer.h"
 
 #include "data/pass.h"
+#include "lower/events/alarm.h"
+#include "lower/events/promise.h"
 
 /* If the longest delay is more than this many times the delays' divisor, the default tick is
- * coarser than that divisor. */
-enum { MOST_TICKS = 24 };
+ * coarser than that divisor. A setting that measures time is worth more states. */
+static int most_ticks(void) {
+    return expr_always(alarms_pending(), 0) ? 24 : 96;
+}
 
 static bool delays_are_spread(void) {
-    return delays()->longest / delays()->divisor > MOST_TICKS;
+    return delays()->longest / delays()->divisor > most_ticks();
 }
 
 static int64_t coarse_tick(void) {
     int64_t multiples = delays()->longest / delays()->divisor;
-    return delays()->divisor * ((multiples + MOST_TICKS - 1) / MOST_TICKS);
+    return delays()->divisor * ((multiples + most_ticks() - 1) / most_ticks());
 }
 
 /* Two timers need a tick of at most a third of the divisor, to leave a moment on each side of each.
  * One needs only that time can pass before it fires. */
 static int divisor_parts(void) {
-    bool is_cheap = delays()->longest / delays()->divisor <= MOST_TICKS / 2;
+    bool is_cheap = delays()->longest / delays()->divisor <= most_ticks() / 2;
     return timers_list()->events.count > 1 && is_cheap ? 4 : 2;
 }
 
@@ -58,7 +62,11 @@ static void short_wait_add(Expr *quiet, Expr *left) {
     bool coarse = !pass.settings->tick && delays_are_spread();
     int64_t least = coarse ? margin : tick;
     Expr *guard = expr_binary(EXPR_LESS, expr_integer(least), left);
-    pass.model->clock = (Clock){timers_list()->due, timers_list()->length, delays()->divisor, tick,
+    pass.model->clock = (Clock){timers_list()->due,
+                                timers_list()->length,
+                                timers_list()->entries,
+                                delays()->divisor,
+                                tick,
                                 .waits_fit = least < delays()->shortest};
     pass_assume(string_format("an input can arrive after each deadline, and every %g ms between "
                               "them%s (`tick MS` sets this)",
@@ -76,18 +84,35 @@ static void short_wait_add(Expr *quiet, Expr *left) {
     wait_add(LURCH_MOVE_WAIT, "@wait", expr_and(quiet, guard), code);
 }
 
+/* While an answer is due, only what is due at that same instant can fire before it. */
+void timer_move_push(Expr *in_turn, Code body) {
+    Expr *takes_no_time =
+        expr_and(expr_is(time_left(expr_integer(0)), 0), first_timer_ranks_below(RANK_DEADLINE));
+    Expr *guard = expr_and(in_turn, expr_not(queue_is_empty(timers_list())));
+    wait_add(LURCH_MOVE_TIMER, "@timer",
+             expr_and(guard, expr_or(expr_not(answer_is_due()), takes_no_time)), body);
+}
+
 void waits_lower(Expr *quiet, bool for_inputs) {
     Queue *queue = timers_list();
     pass.model->time_scale = time_scale();
     pass.model->deadline = expr_integer(-1);
-    if (!queue->length || !delays()->longest)
+    pass.model->timer_runs =
+        expr_not(expr_binary(EXPR_EQUAL, queue_length(queue), alarms_pending()));
+    if (!queue->length)
         return;
     Expr *left = time_left(expr_integer(0));
     pass.model->deadline = expr_select(queue_is_empty(queue), expr_integer(-1), left);
+    if (!delays()->longest)
+        return;
     if (for_inputs)
-        short_wait_add(quiet, left);
+        short_wait_add(expr_and(quiet, expr_not(answer_is_due())), left);
     if (charts.trace) {
         Code code = {0};
+        if (!expr_always(answer_is_due(), 0))
+            code_fault_when(
+                &code, answer_is_due(),
+                pass_cut((Location){0}, "the trace lets the deadline of a `reply` pass"));
         time_pass(&code, wait_choose(&code, left));
         wait_add(LURCH_MOVE_PASS, "@pass", expr_integer(0), code);
     }

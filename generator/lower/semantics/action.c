@@ -13,12 +13,16 @@
 #include "data/statement.h"
 #include "lower/events/chart_scope.h"
 #include "lower/events/delivery.h"
+#include "lower/events/happening.h"
 #include "lower/events/send.h"
 
 static void raise_lower(const Scope *scope, const Action *raise) {
     if (pass.settings->semantics != SEMANTICS_SCXML)
         fail_at(raise->at,
                 "<raise> needs `semantics scxml`, since the other semantics have no queues");
+    pass_tell(scope->code, (Telling){string_format("raises %s", raise->event), NONE});
+    happening_occur(scope->code,
+                    (Occurrence){HAPPENING_SENT, scope->context->instance, .name = raise->event});
     Event event = event_from(scope, raise->event, EVENT_INTERNAL, raise->at);
     deliver_internally(scope, event_find(event, raise), (Values){0});
 }
@@ -151,7 +155,10 @@ static void action_lower(Scope *scope, const Action *action) {
     case ACTION_SCRIPT:
         script_lower(scope, action->value, scope->context->kind == CONTEXT_START);
         break;
-    case ACTION_CUSTOM: statement_skip(scope, action->value); break;
+    case ACTION_CUSTOM:
+        scope_call_host(scope, action->value, NULL);
+        statement_skip(scope, action->value);
+        break;
     case ACTION_LOG:
         if (action->value)
             evaluate_logged(scope, action->value);

@@ -4,12 +4,15 @@
 #include "data/random.h"
 #include "lower/events/chart_scope.h"
 #include "lower/semantics/action.h"
+#include "read/spelling.h"
 
 /* An error leaves the variable undefined. */
 static void data_bind(Scope *scope, Data data) {
     Slot *slot = datamodel_find(scope->datamodel, data.name);
     if (instance_is_given(scope->context->instance, data.name))
         return;
+    const SetSetting *set = datamodel_setting(scope->datamodel, data.name);
+    data.value = set ? set->value : data.value;
     TryBlock try_block;
     Scope inner = scope_try(scope, &try_block), handler;
     scope_store(&inner, slot, NULL,
@@ -17,6 +20,22 @@ static void data_bind(Scope *scope, Data data) {
                 data.at);
     if (scope_catch(scope, &try_block, &handler))
         scope_store(&handler, slot, NULL, value_undefined(), data.at);
+}
+
+void sets_check(void) {
+    EACH (set, pass.settings->sets) {
+        Names names = {0};
+        bool known = false;
+        EACH (instance, charts.instances)
+            EACH (state, instance->chart->states)
+                EACH (data, state->data) {
+                    known |= datamodel_is_named(instance->datamodel, set.name, data.name);
+                    PUSH(names, data.name);
+                }
+        if (!known)
+            pass_defer_error(set.at, string_format("no <data> is named '%s'%s", set.name,
+                                                   spelling_hint(set.name, names)));
+    }
 }
 
 static void script_run(const Scope *scope, Action *script) {

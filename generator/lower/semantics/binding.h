@@ -10,5 +10,7 @@
 Procedure *binding_at_start(Instance *instance);
 /* With late binding, binds a state's data the first time that the state is entered. */
 void binding_on_entry(Code *code, Instance *instance, const State *state);
+/* Refuses a `set` setting that names no <data>. */
+void sets_check(void);
 
 #endif

@@ -7,6 +7,7 @@
 #include "data/pass.h"
 #include "lower/events/chart_scope.h"
 #include "lower/events/done.h"
+#include "lower/events/happening.h"
 #include "lower/events/restart.h"
 #include "lower/semantics/action.h"
 #include "lower/semantics/binding.h"
@@ -15,6 +16,7 @@
 
 static void handlers_build(Code *code, Instance *instance, const State *state) {
     Context context = {.instance = instance, .kind = CONTEXT_ENTRY, .state = state};
+    happening_occur(code, (Occurrence){HAPPENING_ENTERED, instance, .state = state});
     EACH (invocation, instance->invocations_by_state[state->number])
         code_set(code, invocation->status, INVOCATION_PENDING);
     restart_mark_entry(code, instance, state);

@@ -4,6 +4,7 @@
  * descendants are left, in reverse document order, and then its own <onexit> runs. */
 #include "lower/semantics/exit.h"
 
+#include "lower/events/happening.h"
 #include "lower/semantics/action.h"
 #include "lower/semantics/invoke.h"
 #include "lower/structure/configuration.h"
@@ -33,6 +34,7 @@ static void handlers_build(Code *code, Instance *instance, const State *state) {
         invocation_cancel(code, invocation);
     if (flag)
         code_set(code, flag, 0);
+    happening_occur(code, (Occurrence){HAPPENING_LEFT, instance, .state = state});
 }
 
 static void path_exit(Code *code, Instance *instance, const State *state, const State *active) {

@@ -9,6 +9,7 @@
 #include "data/pass.h"
 #include "lower/events/delivery.h"
 #include "lower/events/done.h"
+#include "lower/events/happening.h"
 #include "lower/events/queue.h"
 #include "lower/events/restart.h"
 #include "lower/semantics/binding.h"
@@ -70,9 +71,13 @@ static void event_end(Code *code, Code if_dropped) {
 }
 
 static void event_offer(Code *code, Instance *instance, Event *event, bool external) {
+    Code dropped = {0};
+    happening_occur(code, (Occurrence){HAPPENING_GOT, instance, .event = event});
     if (external)
         invocations_handle_external(code, instance, event);
     dispatch_event(code, instance, event->name);
+    happening_occur(&dropped, (Occurrence){HAPPENING_DROPPED, instance, .event = event});
+    code_when(code, expr_not(expr_variable(selected_flag())), dropped);
 }
 
 static void events_offer(Code *code, Instance *instance, Events events, bool external) {

@@ -1,12 +1,17 @@
 #include "lower/semantics/option.h"
 
 #include "data/pass.h"
+#include "lower/events/alarm.h"
 #include "lower/events/arrival.h"
+#include "lower/events/happening.h"
+#include "lower/events/promise.h"
 #include "lower/events/timer.h"
 #include "lower/semantics/binding.h"
+#include "lower/semantics/dispatch.h"
 #include "lower/semantics/entry.h"
 #include "lower/semantics/transition.h"
 #include "lower/structure/configuration.h"
+#include "lower/structure/descriptor.h"
 #include "lower/structure/regions.h"
 
 #include <string.h>
@@ -77,10 +82,30 @@ Options options_prepare(Instance *instance) {
     model->stable = model->admits = expr_integer(1);
     model->finished = expr_or(state_is_in_final_state(instance, root),
                               top ? state_is_in_final_state(instance, top) : expr_integer(0));
-    waits_lower(expr_integer(1), false);
     Options options = options_list(instance);
     options_label(options);
     return options;
+}
+
+/* The charts have no timers here, but a setting may have alarms. A step takes no time, so time
+ * passes only where no transition can fire by itself. */
+void options_finish(Instance *instance) {
+    Inputs inputs = inputs_all();
+    Expr *quiet = expr_integer(1);
+    if (timers_list()->events.count) {
+        Code body = {0};
+        quiet = expr_not(transitions_may_fire(instance, transitions_eventless(instance->chart)));
+        timer_fire(&body);
+        alarms_expire(&body);
+        timer_move_push(quiet, body);
+    }
+    waits_lower(quiet, inputs.count > 0);
+    promises_end(expr_integer(1));
+}
+
+bool option_is_tested_late(Instance *instance, Option option) {
+    Guard guard = transition_guard(instance, option.transition);
+    return guard.work || guard.reads_event;
 }
 
 Expr *option_may_fire(Instance *instance, Option option) {
@@ -99,6 +124,17 @@ Expr *option_test(Code *code, Instance *instance, Option option) {
 void option_input_take(Code *code, Input *input) {
     arrival_lower(code, input, LURCH_CHOICE_DETAIL);
     code_mark(code, MARK_TOOK, 0)->value = expr_integer(input->event->number);
+}
+
+void option_input_got(Code *code, const Input *input) {
+    promise_keep(code, input);
+    happening_occur(code,
+                    (Occurrence){HAPPENING_GOT, input->event->recipient, .event = input->event});
+}
+
+void option_input_drop(Code *code, const Input *input) {
+    happening_occur(
+        code, (Occurrence){HAPPENING_DROPPED, input->event->recipient, .event = input->event});
 }
 
 void traced_move_push(const Input *input, Code body) {

@@ -5,8 +5,10 @@
 
 #include "analyse/domain.h"
 #include "data/pass.h"
+#include "lower/events/alarm.h"
 #include "lower/events/arrival.h"
 #include "lower/events/delivery.h"
+#include "lower/events/promise.h"
 #include "lower/events/queue.h"
 #include "lower/events/race.h"
 #include "lower/events/timer.h"
@@ -83,7 +85,8 @@ static Expr *input_is_noticed(const Input *input) {
     Expr *always =
         MEMOIZED(notices_any, KEY(instance),
                  expr_or(instance_reacts_to_any_event(instance), invocations_forwarding(instance)));
-    return expr_or(dispatch_may_fire(instance, input->event->name), always);
+    return expr_or(expr_or(dispatch_may_fire(instance, input->event->name), always),
+                   input_matters_to_settings(input));
 }
 
 /* In a system, a line of a trace that names no chart goes to every chart that awaits its event. */
@@ -103,9 +106,10 @@ static void input_move_add(Input *input, Traffic traffic, Expr *in_time) {
     Event *event = input->event;
     Instance *instance = event->recipient;
     Code body = {0}, take = {0};
-    Expr *started = expr_not(is_starting(instance));
+    Expr *started = input_is_heard(input);
     input_race_check(&body, traffic);
     const char *payload_end = arrival_lower(&body, input, LURCH_CHOICE_FIELD);
+    promise_keep(&body, input);
     if (input->line)
         input_broadcast(&body, input);
     if (string_starts(event->name, "done.invoke."))
@@ -203,20 +207,19 @@ static void timer_move_add(Traffic traffic) {
         in_turn = expr_or(in_turn, overtakes);
     }
     Expr *arrived = timer_fire(&body);
+    alarms_expire(&body);
     timer_dispatch(&body, arrived, timers->events);
     races_end(&body, traffic);
-    pass_move((Move){.kind = LURCH_MOVE_TIMER,
-                     .machine = NONE,
-                     .event = NONE,
-                     .line = "@timer",
-                     .guard = expr_and(in_turn, expr_not(queue_is_empty(timers))),
-                     .body = body});
+    timer_move_push(in_turn, body);
 }
 
 static bool has_several_senders(const Queue *queue) {
-    EACH (event, queue->events)
-        if (event->sender != queue->events.items[0]->sender)
+    const Instance *first = NULL;
+    EACH (event, queue->events) {
+        if (first && event->sender && event->sender != first)
             return true;
+        first = first ? first : event->sender;
+    }
     return false;
 }
 
@@ -241,17 +244,19 @@ static bool starts_actively(const Instance *instance) {
     return false;
 }
 
-/* Whether to try every order of starting. It can matter only if several charts are active at their
- * start, and some queue gets events from more than one. */
+/* Whether to try every order of starting. It can matter to a requirement that names happenings. To
+ * the charts it can only if several are active at their start, and some queue gets events from more
+ * than one. */
 static bool start_order_shows(void) {
     int active = 0;
-    for (int i = 0; i < charts.top_count; i++)
-        active += starts_actively(charts.instances.items[i]);
-    if (active < 2)
-        return false;
     bool shows = has_several_senders(queue_of_timers());
-    for (int i = 0; i < charts.top_count; i++)
+    for (int i = 0; i < charts.top_count; i++) {
+        active += starts_actively(charts.instances.items[i]);
         shows |= has_several_senders(queue_external(charts.instances.items[i]));
+    }
+    shows &= active >= 2;
+    EACH (claim, pass.settings->claims)
+        shows |= claim.happenings.count > 0;
     if (shows && charts.top_count > MOST_ORDERED)
         pass_assume("the charts start in the order that they were named");
     return shows && charts.top_count <= MOST_ORDERED;
@@ -276,10 +281,8 @@ static void system_start(Code *when_stable) {
     int count = charts.top_count;
     Variable *left = pass_variable("charts to start", ROLE_STEP, 0, count);
     Expr **waiting = NEW_ARRAY(Expr *, count);
-    for (int i = 0; i < count; i++) {
-        Instance *instance = charts.instances.items[i];
-        waiting[i] = expr_is(expr_variable(active_child(instance, instance->chart->root)), 0);
-    }
+    for (int i = 0; i < count; i++)
+        waiting[i] = expr_not(instance_has_started(charts.instances.items[i]));
     Stmt *by_chart = stmt_switch(next_to_start(when_stable, waiting, expr_variable(left)));
     for (int i = 0; i < count; i++) {
         Code start = {0};
@@ -358,5 +361,6 @@ void scxml_lower(void) {
     }
     timer_move_add(traffic);
     waits_lower(traffic.quiet, any_input);
+    promises_end(admits);
     traffic_describe(traffic, any_input);
 }

@@ -25,6 +25,7 @@ typedef struct {
     Options options;
     Region *regions;
     int count;
+    Procedure *procedure; /* picks and fires */
 } Step;
 
 /* The variable that says whether the input is present in this step. */
@@ -74,6 +75,23 @@ static Expr *option_enabled(const Step *step, Code *code, Option option) {
     return expr_variable(enabled);
 }
 
+/* The conditions under which the input's options are enabled in this step. */
+static Exprs *takers_of(const Input *input) {
+    TABLE(Exprs, takers, ONE_PASS);
+    return RECORD(takers, KEY(input));
+}
+
+static void drops_note(Code *code) {
+    Inputs inputs = inputs_all();
+    EACH (input, inputs) {
+        Code drop = {0};
+        option_input_drop(&drop, input);
+        code_when(code,
+                  expr_and(expr_variable(offer_flag(input)), expr_not(expr_any(*takers_of(input)))),
+                  drop);
+    }
+}
+
 static void region_pick(const Step *step, Code *code, int machine) {
     Region *region = &step->regions[machine];
     const char *name = pass.model->machines.items[machine].name;
@@ -82,6 +100,8 @@ static void region_pick(const Step *step, Code *code, int machine) {
     Names labels = {0};
     EACH (option, region->options) {
         enabled[option_at] = option_enabled(step, code, option);
+        Exprs *takers = takers_of(option.input);
+        PUSH(*takers, enabled[option_at]);
         PUSH(labels, option.label);
     }
     region->pick = pass_variable(string_format("%s pick", name), ROLE_SCRATCH, 0, count);
@@ -140,6 +160,7 @@ static Procedure *step_build(Step *step) {
     guesses_forget(&code);
     for (int i = 0; i < step->count; i++)
         region_pick(step, &code, i);
+    drops_note(&code);
     for (int i = 0; i < step->count; i++)
         code_append(&code, region_fire(step, &step->regions[i], false));
     conflicting_fire(step, &code);
@@ -152,8 +173,10 @@ static Code offers_fix(Input *only) {
     Code code = {0};
     EACH (input, inputs)
         code_set(&code, offer_flag(input), input == only);
-    if (only)
+    if (only) {
         option_input_take(&code, only);
+        option_input_got(&code, only);
+    }
     return code;
 }
 
@@ -168,13 +191,15 @@ static Expr *offers_choose(const Step *step, Code *code) {
         code_set(code, flag, 0);
         if (input->line)
             continue;
-        PUSH(wanted, expr_and(dispatch_may_fire(step->instance, input->event->name),
-                              arrival_is_possible(input)));
+        Expr *noticed = expr_or(dispatch_may_fire(step->instance, input->event->name),
+                                input_matters_to_settings(input));
+        PUSH(wanted, expr_and(noticed, arrival_is_possible(input)));
         code_choose(
             &choose, flag,
             detail_add(string_format("offer %s", input->event->name), (Names){answers, 2, 2}),
             expr_integer(2));
         option_input_take(&offer, input);
+        option_input_got(&offer, input);
         code_when(&choose, expr_variable(flag), offer);
         code_when(code, wanted.items[wanted.count - 1], choose);
     }
@@ -182,14 +207,18 @@ static Expr *offers_choose(const Step *step, Code *code) {
 }
 
 /* Each step moves every region that can move, so for fairness they are all one machine. */
-static void step_move_add(const char *line, bool outside, Expr *guard, Code body, Procedure *step) {
-    code_call(&body, step);
+static void step_move_add(const Step *step, bool outside, Expr *guard, Code body) {
+    bool may_idle = false;
+    EACH (option, step->options)
+        may_idle |= option_is_tested_late(step->instance, option);
+    code_call(&body, step->procedure);
     if (!expr_always(guard, 0))
         pass_move((Move){.kind = LURCH_MOVE_TRANSITION,
                          .outside = outside,
+                         .may_idle = may_idle,
                          .machine = 0,
                          .event = NONE,
-                         .line = line,
+                         .line = outside ? "@step with inputs" : "@step",
                          .guard = guard,
                          .body = body});
 }
@@ -201,17 +230,18 @@ void sync_lower(Instance *instance) {
     if (step.count > 1)
         pass_learn(instance_fires_several(instance));
     regions_fill(&step);
-    Procedure *procedure = step_build(&step);
+    step.procedure = step_build(&step);
     Code offers = {0};
     Expr *unprompted = transitions_may_fire(instance, transitions_eventless(instance->chart));
-    step_move_add("@step", false, unprompted, offers_fix(NULL), procedure);
+    step_move_add(&step, false, unprompted, offers_fix(NULL));
     Expr *any_wanted = offers_choose(&step, &offers);
-    step_move_add("@step with inputs", true, any_wanted, offers, procedure);
+    step_move_add(&step, true, any_wanted, offers);
     Inputs inputs = inputs_all();
     EACH (input, inputs)
         if (input->line) {
             Code body = offers_fix(input);
-            code_call(&body, procedure);
+            code_call(&body, step.procedure);
             traced_move_push(input, body);
         }
+    options_finish(instance);
 }

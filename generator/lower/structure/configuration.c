@@ -192,6 +192,10 @@ bool *instance_fires_several(const Instance *instance) {
     return RECORD(flags, KEY(instance));
 }
 
+Expr *instance_has_started(Instance *instance) {
+    return expr_not(expr_is(expr_variable(active_child(instance, instance->chart->root)), 0));
+}
+
 Expr *instance_is_alive(Instance *instance) {
     if (instance->phase)
         return expr_between(expr_variable(instance->phase), PHASE_STARTING, PHASE_RUNNING);

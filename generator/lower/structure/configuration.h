@@ -37,6 +37,8 @@ Variable *history_value(Instance *instance, const State *history, const State *s
 
 /* A flag for pass_learn: one microstep may fire more than one of the chart's transitions. */
 bool *instance_fires_several(const Instance *instance);
+/* Whether it has entered its first states, and has not been cleared since. */
+Expr *instance_has_started(Instance *instance);
 /* Whether it takes events: it has been started, and has not ended. */
 Expr *instance_is_alive(Instance *instance);
 

@@ -93,6 +93,7 @@ typedef struct Context {
     const State *state;
     const Transition *transition; /* for a guard, or a transition's own actions */
     const Invocation *invocation; /* for <finalize> */
+    const struct Moment *moment;  /* for a setting, or NULL; it lasts only while that is lowered */
 } Context;
 
 typedef void StateLowering(Code *code, Instance *instance, const State *state);

@@ -1,0 +1,147 @@
+#include "lower/requirements/requirement.h"
+
+#include "data/escape.h"
+#include "data/pass.h"
+#include "lower/events/chart_scope.h"
+#include "lower/requirements/monitor.h"
+#include "lower/requirements/obligation.h"
+#include "lower/requirements/vacuity.h"
+
+#include <string.h>
+
+static int claim_fault(int number, LurchRule rule, const char *message) {
+    ModelClaim *claim = &pass.model->claims.items[number];
+    claim->fault = pass_fault((Fault){
+        .rule = rule, .at = claim->at, .message = message, .state = NONE, .breaks = number + 1});
+    return claim->fault;
+}
+
+static bool has_assumptions(void) {
+    EACH (claim, pass.settings->claims)
+        if (claim.kind == LURCH_CLAIM_ASSUME)
+            return true;
+    return false;
+}
+
+static const Formula *eventually(const Formula *formula) {
+    return formula_new(FORMULA_EVENTUALLY, formula, NULL);
+}
+
+static const Formula *stays_false(Node *condition) {
+    return formula_new(FORMULA_ALWAYS, formula_new(FORMULA_NOT, formula_atom(condition), NULL),
+                       NULL);
+}
+
+/* A deadline is a fault as soon as it passes, unless it must first be shown that the run counts. It
+ * never passes on a run in which time stands still, which only one chart under `scxml` rules out.
+ */
+static void leads_to_lower(const Claim *claim, int number) {
+    const Formula *unanswered = eventually(
+        formula_new(FORMULA_AND, formula_atom(claim->condition), stays_false(claim->response)));
+    const char *late = string_format("the deadline passes: %s", claim->text);
+    int fault = claim_fault(number, LURCH_LEADS_TO, claim->limit.text ? late : claim->text);
+    bool assumes = has_assumptions();
+    Expr *overdue =
+        claim->limit.text ? deadline_monitor_add(claim, number, assumes ? NONE : fault) : NULL;
+    if (overdue && assumes)
+        obligation_add(number, unanswered, overdue);
+    else if (!overdue || charts.instances.count > 1 || pass.settings->semantics != SEMANTICS_SCXML)
+        obligation_add(number, unanswered, NULL);
+}
+
+static void claim_begin(const Claim *claim, int number) {
+    switch (claim->kind) {
+    case LURCH_CLAIM_NEVER:
+        never_monitor_add(
+            claim, number,
+            claim_fault(number, LURCH_NEVER, string_format("a run breaks: never %s", claim->text)));
+        break;
+    case LURCH_CLAIM_LEADS_TO: leads_to_lower(claim, number); break;
+    case LURCH_CLAIM_PROGRESS:
+        claim_fault(number, LURCH_NO_PROGRESS, claim->text);
+        obligation_add(number, eventually(stays_false(claim->condition)), NULL);
+        break;
+    case LURCH_CLAIM_LTL:
+        claim_fault(number, LURCH_LTL, claim->text);
+        obligation_add(number, formula_new(FORMULA_NOT, claim->formula, NULL), NULL);
+        break;
+    case LURCH_CLAIM_RECOVERABLE:
+        claim_fault(number, LURCH_UNRECOVERABLE,
+                    string_format("from here on, no run reaches: %s", claim->text));
+        break;
+    case LURCH_CLAIM_REACHABLE: goal_monitor_add(claim, number); break;
+    case LURCH_CLAIM_INVARIANT:
+    case LURCH_CLAIM_RANGE:
+    case LURCH_CLAIM_END:
+    case LURCH_CLAIM_ASSUME: break;
+    }
+}
+
+void requirements_begin(void) {
+    const Settings *settings = pass.settings;
+    pass.model->fairness = settings->fairness;
+    EACH (claim, settings->claims)
+        PUSH(pass.model->claims, (ModelClaim){claim.kind, claim.at, claim.label, claim.keyword,
+                                              claim.text, expr_integer(0), .fault = NONE});
+    for (int number = 0; number < settings->claims.count; number++) {
+        claim_begin(&settings->claims.items[number], number);
+        vacuity_watch_trigger(&settings->claims.items[number], number);
+    }
+}
+
+void requirements_end(void) {
+    EACH (claim, pass.settings->claims) {
+        ModelClaim *lowered = &pass.model->claims.items[claim_at];
+        if (claim.condition)
+            lowered->condition = expr_or(lowered->condition, setting_condition(claim.condition));
+        if (claim.response)
+            lowered->response = setting_condition(claim.response);
+        if (claim.kind == LURCH_CLAIM_INVARIANT)
+            claim_fault(claim_at, LURCH_INVARIANT, string_format("%s is false", claim.text));
+        /* Nothing else may read an assumption, but its mistakes are still reported. */
+        Nodes atoms =
+            claim.kind == LURCH_CLAIM_ASSUME ? formula_conditions(claim.formula) : (Nodes){0};
+        EACH (atom, atoms)
+            (void)setting_condition(atom);
+    }
+    listeners_end_steps();
+    goal_monitors_end();
+}
+
+/* Why the model may lack some of the moments of these happenings, or NULL. */
+static const char *doubt_find(Happenings happenings) {
+    EACH (happening, happenings) {
+        const char *last_part = strrchr(happening.name, '.');
+        if (happening.kind == HAPPENING_CALLED &&
+            escape_may_call(last_part ? last_part + 1 : happening.name))
+            return string_format("code that lurch cannot follow may call '%s'", happening.name);
+    }
+    return NULL;
+}
+
+/* An odd input reaches no more than the samples do, but it may be dropped where they are not. */
+static void doubts_describe(void) {
+    Model *model = pass.model;
+    const char *shared = NULL, *odd = "an input may have a payload or a name that is not tried";
+    EACH (reply, pass.settings->replies)
+        shared = shared ? shared : doubt_find((Happenings){&reply.request, 1, 1});
+    EACH (claim, pass.settings->claims)
+        if (claim.kind == LURCH_CLAIM_ASSUME && !shared)
+            shared = doubt_find(claim.happenings);
+    EACH (claim, pass.settings->claims) {
+        const char *doubt = shared ? shared : doubt_find(claim.happenings);
+        bool sees_drops = claim.happenings.count || model->promises.count;
+        model->claims.items[claim_at].doubt =
+            !doubt && model->has_odd_inputs && sees_drops ? odd : doubt;
+    }
+}
+
+void requirements_describe(void) {
+    EACH (claim, pass.settings->claims)
+        EACH (happening, claim.happenings)
+            happening_check_name(&happening);
+    EACH (reply, pass.settings->replies)
+        happening_check_name(&reply.request);
+    doubts_describe();
+    obligations_translate();
+}

@@ -1,0 +1,12 @@
+/* The claims behind the `vacuous` warning. */
+#ifndef LOWER_REQUIREMENTS_VACUITY_H
+#define LOWER_REQUIREMENTS_VACUITY_H
+
+#include "read/claim.h"
+
+/* Adds the claim that the requirement's left side or A ever occurs, if it has one. */
+void vacuity_watch_trigger(const Claim *claim, int number);
+/* After the last pass: adds the claims that the states which the requirements name are seen. */
+void vacuity_watch_states(void);
+
+#endif

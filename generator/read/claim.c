@@ -1,0 +1,187 @@
+#include "read/claim.h"
+
+#include "read/duration.h"
+#include "read/spelling.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const char HAPPENING_NAMES[] = "Entered Left Got Dropped Sent Called";
+
+const char *label_accept(Line *line, bool in_value) {
+    const char *end = *line->next == '[' ? strchr(line->next, ']') : NULL;
+    if (!end)
+        return NULL;
+    const char *label =
+        string_squeeze(string_slice(line->next + 1, (size_t)(end - line->next - 1)));
+    const char *rest = end + 1 + strspn(end + 1, " \t");
+    bool starts_value =
+        rest > end + 1 && *rest && !string_starts(rest, "!=") &&
+        (isalnum((unsigned char)*rest) || strchr("_$!({['\"", *rest) || string_starts(rest, "<>"));
+    if (in_value && (!*label || strpbrk(label, ",'\"[") || !starts_value))
+        return NULL;
+    if (!*label)
+        fail_at(line->at, "the label is empty");
+    line_move(line, rest);
+    return label;
+}
+
+TimeLimit time_limit_accept(Line *line, const char *word) {
+    TimeLimit limit = {0};
+    if (!line_accept(line, word))
+        return limit;
+    Location at = line->at;
+    bool legal;
+    limit.text = line_until(line, "", "a time, such as 30s or 500ms");
+    if (!duration_parse_loosely(limit.text, &limit.milliseconds, &legal))
+        fail_at(at, "expected a time, such as 30s or 500ms, but found '%s'", limit.text);
+    return limit;
+}
+
+/* ---- Happenings. */
+
+bool node_is_happening(const Node *node) {
+    return node->kind == NODE_CALL && node->a->kind == NODE_NAME &&
+           string_among(node->a->name, HAPPENING_NAMES);
+}
+
+static Constant argument_read(const Node *value) {
+    if (value->kind == NODE_CONSTANT)
+        return value->constant;
+    if (value->kind == NODE_NAME && string_equal(value->name, "undefined"))
+        return (Constant){.kind = CONSTANT_UNDEFINED};
+    if (value->kind != NODE_UNARY || value->op != OPERATOR_NEGATE ||
+        value->a->kind != NODE_CONSTANT)
+        fail_at(value->at, "expected a number, a string, true, false or null, but found '%s'",
+                value->text);
+    return constant_number(-constant_to_number(value->a->constant));
+}
+
+static Happening happening_read(const Node *call) {
+    Names kinds = string_words(HAPPENING_NAMES);
+    Happening happening = {.at = call->at, .call = call};
+    EACH (kind, kinds)
+        if (string_equal(kind, call->a->name))
+            happening.kind = (HappeningKind)kind_at;
+    EACH (item, call->items)
+        if (item_at == 0) {
+            happening.at = item->at;
+            happening.name = node_string(item);
+        } else if (happening.kind == HAPPENING_CALLED) {
+            PUSH(happening.values, argument_read(item));
+        } else {
+            fail_at(item->at, "%s() takes one name; join two of them with ||", call->a->name);
+        }
+    if (!happening.name || !*happening.name)
+        fail_at(happening.at, "%s() needs a name in quotes", call->a->name);
+    return happening;
+}
+
+static void happening_gather(Node *node, void *context) {
+    Happenings *happenings = context;
+    if (node_is_happening(node)) {
+        PUSH(*happenings, happening_read(node));
+    } else if (node->kind == NODE_CALL && node->a->kind == NODE_NAME && node->items.count &&
+               node_string(node->items.items[0])) {
+        const char *meant = spelling_nearest(node->a->name, string_words(HAPPENING_NAMES));
+        if (meant)
+            fail_at(node->at, "'%s' is no happening; did you mean '%s'?", node->a->name, meant);
+    }
+}
+
+static Happenings happenings_in(Node *condition) {
+    Happenings happenings = {0};
+    node_walk(condition, happening_gather, &happenings);
+    return happenings;
+}
+
+void happenings_refuse(Node *expression, const char *what) {
+    Happenings happenings = happenings_in(expression);
+    EACH (happening, happenings)
+        fail_at(happening.call->at,
+                "%s is tested only in stable states, where %s is never true; `never`, `leads-to`, "
+                "`reachable` and `ltl` can name it",
+                what, happening.call->text);
+}
+
+static void event_read_refuse(Node *node, void *context) {
+    (void)context;
+    if (node->kind == NODE_NAME && string_equal(node->name, "_event"))
+        fail_at(node->at, "_event can be read only beside Got() or Dropped()");
+}
+
+static void happenings_add(Claim *claim, Node *condition) {
+    Happenings happenings = happenings_in(condition);
+    bool takes_event = false;
+    EACH (happening, happenings) {
+        takes_event |= happening.kind == HAPPENING_GOT || happening.kind == HAPPENING_DROPPED;
+        PUSH(claim->happenings, happening);
+    }
+    if (!takes_event)
+        node_walk(condition, event_read_refuse, NULL);
+}
+
+/* ---- The parts of a line. */
+
+/* Takes a condition, which ends at the first of the words or with the line. */
+static Node *condition_take(Claim *claim, Line *line, const char *words) {
+    Names stops = string_words(words);
+    const char *end = line->next + strlen(line->next);
+    EACH (stop, stops) {
+        const char *found = line_find(line, stop);
+        end = found && found < end ? found : end;
+    }
+    Node *condition = line_expression(line, end);
+    happenings_add(claim, condition);
+    return condition;
+}
+
+static void never_take(Claim *claim, Line *line) {
+    static const char WORDS[] = "after until for";
+    claim->condition = condition_take(claim, line, WORDS);
+    if (line_accept(line, "after"))
+        claim->after = condition_take(claim, line, WORDS);
+    Location at = line->at;
+    if (line_accept(line, "until"))
+        claim->until = condition_take(claim, line, WORDS);
+    else
+        claim->limit = time_limit_accept(line, "for");
+    if (claim->limit.text && claim->limit.milliseconds <= 0)
+        fail_at(at, "a span that lasts no time holds no moment");
+    if (*line->next)
+        fail_at(line->at, "the form is: never B [after A] [until C | for TIME]");
+}
+
+static void leads_to_take(Claim *claim, Line *line) {
+    if (!line_find(line, "~>"))
+        fail_at(claim->at, "expected two expressions with '~>' between them");
+    claim->condition = condition_take(claim, line, "~>");
+    (void)line_accept(line, "~>");
+    claim->response = condition_take(claim, line, "within");
+    claim->limit = time_limit_accept(line, "within");
+}
+
+static void ltl_take(Claim *claim, Line *line) {
+    claim->formula = formula_take(line);
+    Nodes conditions = formula_conditions(claim->formula);
+    EACH (condition, conditions)
+        happenings_add(claim, condition);
+}
+
+void claim_take(Claim *claim, Line *line) {
+    switch (claim->kind) {
+    case LURCH_CLAIM_NEVER: never_take(claim, line); break;
+    case LURCH_CLAIM_LEADS_TO: leads_to_take(claim, line); break;
+    case LURCH_CLAIM_LTL:
+    case LURCH_CLAIM_ASSUME: ltl_take(claim, line); break;
+    case LURCH_CLAIM_REACHABLE:
+    case LURCH_CLAIM_PROGRESS: claim->condition = condition_take(claim, line, ""); break;
+    case LURCH_CLAIM_INVARIANT:
+    case LURCH_CLAIM_RECOVERABLE:
+    case LURCH_CLAIM_END:
+        claim->condition = condition_take(claim, line, "");
+        happenings_refuse(claim->condition, string_format("`%s`", claim->keyword));
+        break;
+    case LURCH_CLAIM_RANGE: break; /* it has no condition */
+    }
+}

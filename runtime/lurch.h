@@ -130,6 +130,7 @@ enum { LURCH_MOST_LAPS = 50000000 }; /* in one step */
      (model)->faults.count)
 
 struct LurchStride;
+struct Lookahead;
 typedef struct {
     const char *name, *semantics, *version;
     LurchPlace at;
@@ -158,6 +159,7 @@ typedef struct {
     /* The first `ignore` setting that covers the rule in the chart's state `own`, or in one that is
      * active in `state`; or -1. Any of the last three may be absent. NULL if there are none. */
     int (*ignoring)(LurchRule rule, int own, const LurchState *state, const char *event);
+    int (*sends_for_ever)(struct Lookahead *ahead, const LurchState *state); /* if it has queues */
 
     /* lurch_library.h describes the rest. A standalone checker has only the first three counts. */
     LURCH_TABLE(struct LurchChartState) states;

@@ -272,7 +272,8 @@ the_ignoring    return -1;
 
 ')m4_dnl
 the_arrays`'m4_dnl
-put_when(the_standalone, `', `static const LurchLanePlan model_lanes;
+put_when(the_standalone, `put_when(the_queueing, `#include "findings/sending.c"
+')', `static const LurchLanePlan model_lanes;
 ')
 static const LurchModel model = {
     .name = "the_name",
@@ -294,7 +295,8 @@ m4_ifelse(the_ignoring_count, `0', `', `    .ignoring = model_ignoring,
 ')m4_dnl
     .finished = the_finished,
     .may_rest = the_may_rest,
-put_when(the_standalone, `', `    .stride = model_stride,
+put_when(the_standalone, `put_when(the_queueing, `    .sends_for_ever = lurch_sends_for_ever,
+')', `    .stride = model_stride,
     .lanes = &model_lanes,
 ')m4_dnl
 the_tables};

@@ -486,6 +486,10 @@ static void standalone_define(Text *input, Describer *describer, const Model *mo
     EACH (variable, model->variables)
         if (variable->role == ROLE_CONTROL)
             PUSH(regions, string_format("state->%s", field_name(describer, variable)));
+    bool has_queues = false;
+    EACH (move, model->moves)
+        has_queues |= move.kind == LURCH_MOVE_TAKE;
+    m4_define_flag(input, "queueing", has_queues);
     m4_define(input, "sources", c_list(sources, 0, 52));
     m4_define(input, "regions", c_list(regions, 1, 28));
     m4_define_number(input, "way_out",

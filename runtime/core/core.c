@@ -194,7 +194,7 @@ static void check_faults(Walk *walk) {
 /* The fault for a livelock whose lap was noted from `first` on. It comes past the model's own
  * faults, by the number of the lap's first transition plus 1. A lap that leaves something to
  * chance may only be a run of bad luck, and so it counts as guessed. */
-static int livelock(Runner *runner, int first, uint64_t guesses_before) {
+int lurch_livelock(Runner *runner, int first, uint64_t guesses_before) {
     int least = -1;
     runner->guessed |= runner->guesses > guesses_before;
     runner->lap.count = 0;
@@ -247,7 +247,7 @@ bool lurch_settle(LurchRun *run, LurchState *state) {
             runner->steady = true;
             count = 0;
         } else if (ok && (repeats || count == MOST_MICROSTEPS) && !model->stable(state)) {
-            lurch_fault(run, livelock(runner, lap_start, guesses));
+            lurch_fault(run, lurch_livelock(runner, lap_start, guesses));
             ok = false;
         }
     }
@@ -294,69 +294,9 @@ bool lurch_deadlocked(Lookahead *ahead, const LurchState *state, uint64_t effort
     return idle;
 }
 
-/* What moves next when nothing comes from outside and no time passes, or -1. The machines take
- * events from their queues in turn, after the move `last` or -1, and then a due timer fires. */
-int lurch_drain_move(const Runner *runner, int last) {
-    const LurchMove *moves = runner->model->moves.items;
-    int first = -1, timer = -1;
-    for (int move = -1; (move = lurch_next_move(runner->model, runner->state, move)) >= 0;) {
-        bool takes = moves[move].kind == LURCH_MOVE_TAKE;
-        if (takes && move > last && (last < 0 || moves[last].kind != LURCH_MOVE_TIMER))
-            return move;
-        first = takes && first < 0 ? move : first;
-        timer = moves[move].kind == LURCH_MOVE_TIMER ? move : timer;
-    }
-    return first < 0 && runner->model->deadline(runner->state) == 0 ? timer : first;
-}
-
-/* A machine feeds itself if it sent to itself in each of its steps, or if no other moved. */
-enum { IDLE, ALWAYS_SENT, SOMETIMES_SENT, PATIENCE = 64 };
-static bool one_feeds_itself(const uint8_t *senders, int machines) {
-    int movers = 0;
-    for (int machine = 0; machine < machines; machine++)
-        movers += senders[machine] != IDLE;
-    return movers == 1 || memchr(senders, ALWAYS_SENT, machines);
-}
-
-/* The livelock if a machine keeps its own queue busy for ever, or else -1. Brent's method again. */
-int lurch_sends_for_ever(Lookahead *ahead, const LurchState *state) {
-    Runner *runner = &ahead->runner;
-    const LurchModel *model = runner->model;
-    uint64_t limit = lurch_effort(runner) + DRAIN_EFFORT, guesses = 0;
-    memcpy(runner->state, state, model->layout.size);
-    runner->chooser = lurch_choose_as_usual;
-    runner->guessed = false;
-    for (int count = 1, move = -1, kept = -1; (move = lurch_drain_move(runner, move)) >= 0;
-         count++) {
-        bool checkpoint = (count & (count - 1)) == 0;
-        if ((move == kept && IDENTICAL(model, runner->state, ahead->from)) ||
-            (checkpoint && lurch_effort(runner) > limit))
-            return one_feeds_itself(ahead->senders, model->machines) ? livelock(runner, 0, guesses)
-                                                                     : -1;
-        if (checkpoint && count > PATIENCE && !one_feeds_itself(ahead->senders, model->machines))
-            break;
-        if (checkpoint) {
-            memcpy(ahead->from, runner->state, model->layout.size);
-            memset(ahead->senders, IDLE, model->machines);
-            runner->notes.count = runner->made.count = 0;
-            kept = move;
-            guesses = runner->guesses;
-        }
-        runner->run.logs = true;
-        lurch_step(runner, move);
-        runner->run.logs = false;
-        int machine = model->moves.items[move].machine;
-        if (!runner->ok)
-            break;
-        if (machine >= 0 && ahead->senders[machine] != SOMETIMES_SENT)
-            ahead->senders[machine] = runner->run.self_sent ? ALWAYS_SENT : SOMETIMES_SENT;
-    }
-    return -1;
-}
-
-/* Makes both tests, and returns a livelock, STUCK_DEADLOCK or STUCK_NOT. */
+/* Returns a livelock of endless sending, STUCK_DEADLOCK or STUCK_NOT. */
 int lurch_stuck(Lookahead *ahead, const LurchState *state, uint64_t effort) {
-    int fault = ahead->queues ? lurch_sends_for_ever(ahead, state) : -1;
+    int fault = ahead->queues ? ahead->runner.model->sends_for_ever(ahead, state) : -1;
     return fault >= 0 ? fault : lurch_deadlocked(ahead, state, effort) ? STUCK_DEADLOCK : STUCK_NOT;
 }
 

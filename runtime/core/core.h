@@ -132,6 +132,7 @@ bool lurch_step(Runner *runner, int move);
 bool lurch_next_outcome(Runner *runner, const LurchState *from, int move);
 int lurch_next_move(const LurchModel *model, const LurchState *state, int move);
 int lurch_any_move(Runner *runner);
+int lurch_livelock(Runner *runner, int first, uint64_t guesses_before);
 int64_t lurch_place_of(int64_t value, const int *options, int64_t count);
 const char *lurch_value_text(const LurchChoice *choice, int64_t value, char number[static 24]);
 #define VALUE_TEXT(model, pick)                                                                    \
@@ -144,7 +145,7 @@ static inline uint64_t lurch_effort(const Runner *runner) {
 }
 
 /* Looks ahead from a state, to tell whether it is stuck. */
-typedef struct {
+typedef struct Lookahead {
     Runner runner; /* after a test, `guessed` and `lap` are about it */
     LurchState *from;
     uint8_t *senders; /* for each machine */
@@ -156,8 +157,6 @@ enum { STUCK_NOT = -2, STUCK_DEADLOCK = -1 };
 enum { QUICK_EFFORT = 2000, DRAIN_EFFORT = 200000, THOROUGH_EFFORT = 1 << 23 };
 void lurch_lookahead_init(Lookahead *ahead, const LurchModel *model);
 bool lurch_deadlocked(Lookahead *ahead, const LurchState *state, uint64_t effort);
-int lurch_drain_move(const Runner *runner, int last);
-int lurch_sends_for_ever(Lookahead *ahead, const LurchState *state);
 int lurch_stuck(Lookahead *ahead, const LurchState *state, uint64_t effort);
 
 /* Follows one run, to tell whether a cycle or a stop in it breaks an obligation. Times count the

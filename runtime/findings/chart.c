@@ -91,6 +91,7 @@ const LurchModel *lurch_chart_index(const LurchModel *model) {
     claims_index(index, model);
     LurchModel *copy = memcpy(NEW(LurchModel, 1), model, sizeof *model);
     copy->index = index;
+    copy->sends_for_ever = lurch_sends_for_ever;
     return copy;
 }
 

@@ -2,6 +2,7 @@
 #ifndef RUNTIME_CHART_H
 #define RUNTIME_CHART_H
 
+#include "findings/sending.h"
 #include "support/support.h"
 
 typedef LIST(Numbers) StatesByValue;

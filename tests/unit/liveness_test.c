@@ -38,18 +38,17 @@ static void test_each_move_belongs_to_one_actor(void) {
     CU_ASSERT_EQUAL(actor_of(LURCH_MOVE_PASS, NONE), CLOCK);
 }
 
-static bool clock_is_pending(int deadline, bool finished) {
+static bool clock_is_pending(bool timer_runs, bool finished) {
     Model *model = pair_make();
-    model->deadline = expr_integer(deadline);
+    model->timer_runs = expr_integer(timer_runs);
     model->finished = expr_integer(finished);
     return expr_always(model_liveness(model).actors.items[CLOCK].pending, 1);
 }
 
 static void test_the_clock_is_able_while_a_timer_runs_in_an_unfinished_system(void) {
-    CU_ASSERT(clock_is_pending(0, false));
-    CU_ASSERT(clock_is_pending(5, false));
-    CU_ASSERT_FALSE(clock_is_pending(-1, false));
-    CU_ASSERT_FALSE(clock_is_pending(5, true));
+    CU_ASSERT(clock_is_pending(true, false));
+    CU_ASSERT_FALSE(clock_is_pending(false, false));
+    CU_ASSERT_FALSE(clock_is_pending(true, true));
 }
 
 static bool may_rest(bool finished, LurchClaimKind kind, bool holds) {
@@ -67,28 +66,16 @@ static void test_a_run_may_rest_when_finished_or_at_any_end_setting(void) {
     CU_ASSERT_FALSE(may_rest(false, LURCH_CLAIM_REACHABLE, true));
 }
 
-static void test_progress_and_leads_to_are_obligations(void) {
+static void test_promises_come_first_and_the_clock_is_never_strong(void) {
     Model *model = pair_make();
-    Variable *phase = data_add(model, "phase", 3);
-    Expr *served = equals(phase, 0), *request = equals(phase, 1), *reply = equals(phase, 2);
-    Expr *end = equals(phase, 3);
-    claim_add(model, LURCH_CLAIM_INVARIANT, served);
-    claim_add(model, LURCH_CLAIM_PROGRESS, served);
-    claim_add(model, LURCH_CLAIM_LEADS_TO, request);
-    model->claims.items[2].response = reply;
-    claim_add(model, LURCH_CLAIM_END, end);
+    model->fairness = LURCH_STRONG;
+    PUSH(model->promises, (Actor){"fair done", expr_integer(1), LURCH_STRONG});
+    PUSH(model->moves, (Move){.kind = LURCH_MOVE_TAKE, .machine = LEFT});
     Liveness liveness = model_liveness(model);
-    CU_ASSERT_EQUAL_FATAL(liveness.obligations.count, 2);
-
-    Obligation progress = liveness.obligations.items[0];
-    CU_ASSERT(progress.claim == 1 && progress.rule == LURCH_NO_PROGRESS);
-    CU_ASSERT(expr_always(progress.asked, 1) && progress.met == served);
-    CU_ASSERT(progress.may_wait && progress.may_stop == end);
-
-    Obligation leads_to = liveness.obligations.items[1];
-    CU_ASSERT(leads_to.claim == 2 && leads_to.rule == LURCH_LEADS_TO);
-    CU_ASSERT(leads_to.asked == request && leads_to.met == reply);
-    CU_ASSERT(!leads_to.may_wait && expr_always(leads_to.may_stop, 0));
+    CU_ASSERT_STRING_EQUAL(liveness.actors.items[0].name, "fair done");
+    CU_ASSERT_EQUAL(liveness.actor_of_move[0], 1 + LEFT);
+    CU_ASSERT_EQUAL(liveness.actors.items[1 + RIGHT].fairness, LURCH_STRONG);
+    CU_ASSERT_EQUAL(liveness.actors.items[1 + CLOCK].fairness, LURCH_WEAK);
 }
 
 static void test_a_way_out_has_a_target_and_is_not_just_for_errors(void) {
@@ -111,5 +98,5 @@ SUITE(liveness, TEST(test_the_actors_are_the_machines_the_system_and_the_clock),
       TEST(test_each_move_belongs_to_one_actor),
       TEST(test_the_clock_is_able_while_a_timer_runs_in_an_unfinished_system),
       TEST(test_a_run_may_rest_when_finished_or_at_any_end_setting),
-      TEST(test_progress_and_leads_to_are_obligations),
+      TEST(test_promises_come_first_and_the_clock_is_never_strong),
       TEST(test_a_way_out_has_a_target_and_is_not_just_for_errors))

@@ -12,6 +12,7 @@ static inline Model *model_blank(const char *name) {
                      .admits = expr_integer(1),
                      .finished = expr_integer(0),
                      .deadline = expr_integer(-1),
+                     .timer_runs = expr_integer(0),
                      .time_scale = 1};
     return model;
 }
@@ -47,9 +48,17 @@ static inline int fault_add(Model *model, LurchRule rule) {
 }
 
 static inline void claim_add(Model *model, LurchClaimKind kind, Expr *condition) {
+    static const char *const KEYWORDS[] = {[LURCH_CLAIM_INVARIANT] = "invariant",
+                                           [LURCH_CLAIM_REACHABLE] = "reachable",
+                                           [LURCH_CLAIM_PROGRESS] = "progress",
+                                           [LURCH_CLAIM_LEADS_TO] = "leads-to",
+                                           [LURCH_CLAIM_END] = "end"};
     int fault = kind == LURCH_CLAIM_INVARIANT ? fault_add(model, LURCH_INVARIANT) : NONE;
-    PUSH(model->claims,
-         (ModelClaim){.kind = kind, .text = model->name, .condition = condition, .fault = fault});
+    PUSH(model->claims, (ModelClaim){.kind = kind,
+                                     .keyword = KEYWORDS[kind],
+                                     .text = model->name,
+                                     .condition = condition,
+                                     .fault = fault});
 }
 
 #endif

@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum { MODEL_WORDS = 1, MODEL_LOOPS = 0, TOY_STATES = 8, TOY_RULES = 32, TOY_LIMIT = 1000000000 };
-enum { FAULT_INVARIANT, FAULT_UNHANDLED, FAULT_CUT };
+enum { FAULT_INVARIANT, FAULT_UNHANDLED, FAULT_CUT, FAULT_PROGRESS, FAULT_LEADS_TO };
 
 typedef enum {
     NOTHING,
@@ -53,12 +53,14 @@ typedef struct {
 
 static const Toy *toy;
 
-enum { HOLDS_GOAL, HOLDS_TRIGGER, HOLDS_FINISHED, HOLDS_ALWAYS, HOLDS_NEVER };
+/* In the letter, bit 0 is the goal and bit 1 the trigger. */
+enum { HOLDS_GOAL, HOLDS_FINISHED, HOLDS_LETTER, HOLDS_SHORT_OF_GOAL, HOLDS_UNFINISHED_SHORT };
 
-static bool toy_holds(const LurchState *head, int condition) {
+static int toy_holds(const LurchState *head, int condition) {
     int at = ((const State *)head)->at[0];
-    bool answers[] = {at == toy->goal, at == toy->trigger, at == TOY_STATES - 1, true, false};
-    return answers[condition];
+    bool goal = at == toy->goal, finished = at == TOY_STATES - 1;
+    int answers[] = {goal, finished, goal + 2 * (at == toy->trigger), !goal, !goal && !finished};
+    return condition >= 0 ? answers[condition] : 0;
 }
 
 static bool toy_allows(const State *state, const Rule *rule) {
@@ -167,13 +169,10 @@ static void toy_add_rules(LurchModel *model) {
         int base = TOY_STATES * rule->machine;
         targets[i][0] = rule->to < 0 ? -1 : base + rule->to;
         targets[i][1] = -1;
-        moves[i] = (LurchMove){rule->kind,
-                               rule->kind == LURCH_MOVE_INPUT,
-                               false,
-                               rule->machine,
-                               rule->machine,
-                               rule->line,
-                               ""};
+        moves[i] = (LurchMove){rule->kind,    rule->kind == LURCH_MOVE_INPUT,
+                               false,         false,
+                               rule->machine, rule->machine,
+                               rule->line,    ""};
         toy_states[base + rule->from].has_way_out |= rule->to >= 0;
         const char *target = rule->to < 0 ? "" : model->states.items[base + rule->to].id;
         transitions[i] = (LurchTransition){{"toy", i + 1}, base + rule->from, .targets = targets[i],
@@ -191,15 +190,21 @@ static const LurchVariable toy_variables[] = {
 static const LurchFault toy_faults[] = {
     {LURCH_INVARIANT, .message = "too many", .state = -1},
     {LURCH_UNHANDLED_ERROR, .message = "a \"quoted\" \xff error", .state = -1},
-    {LURCH_CUT, .message = "a bound", .state = -1}};
+    {LURCH_CUT, .message = "a bound", .state = -1},
+    {LURCH_NO_PROGRESS, .message = "the goal", .state = -1, .breaks = 1},
+    {LURCH_LEADS_TO, .message = "the goal", .state = -1, .breaks = 1}};
 
 /* It lasts until the next call. */
 static LurchModel toy_model(const Toy *wanted) {
-    static const int actors[] = {-1, -1};
-    static const LurchObligation progress = {
-        LURCH_NO_PROGRESS, 0, HOLDS_ALWAYS, HOLDS_GOAL, HOLDS_FINISHED, .may_wait = true};
-    static const LurchObligation response = {LURCH_LEADS_TO, 0,           HOLDS_TRIGGER,
-                                             HOLDS_GOAL,     HOLDS_NEVER, .may_wait = false};
+    static const LurchActor actors[] = {{-1, LURCH_WEAK}, {-1, LURCH_WEAK}};
+    static const LurchEdge gives_up[] = {{0, 0, 0, 0, 0}, {0, 1, 1, 0, 0}, {1, 1, 1, 0, 1}};
+    static const LurchEdge is_asked[] = {{0, 0, 0, 0, 0}, {0, 1, 3, 2, 0}, {1, 1, 1, 0, 1}};
+    static const int halts_short[] = {-1, HOLDS_UNFINISHED_SHORT},
+                     stops_short[] = {-1, HOLDS_SHORT_OF_GOAL};
+    static const LurchObligation progress = {FAULT_PROGRESS, HOLDS_LETTER, 2, -1, 1, true,
+                                             halts_short,    {gives_up, 3}};
+    static const LurchObligation response = {FAULT_LEADS_TO, HOLDS_LETTER, 2, -1, 1, false,
+                                             stops_short,    {is_asked, 3}};
     static const char *const labels[] = {"false", "true"};
     static const LurchChoice guess = {LURCH_CHOICE_GUESS, true, .name = "ok()", "ok()",
                                       .labels = labels};
@@ -207,7 +212,7 @@ static LurchModel toy_model(const Toy *wanted) {
     static LurchClaim claim;
     static LurchIgnore ignore;
     toy = wanted;
-    claim = (LurchClaim){toy->claim, .text = "the goal", .fault = -1};
+    claim = (LurchClaim){toy->claim, .keyword = "require", .text = "the goal", .fault = -1};
     ignore = (LurchIgnore){.rule = toy->ignore, "a1", NULL};
     LurchModel model = {"toy",
                         "interleave",
@@ -237,7 +242,7 @@ static LurchModel toy_model(const Toy *wanted) {
                         .variables = {toy_variables, 3},
 
                         .choices = {&guess, 1},
-                        .faults = {toy_faults, 3},
+                        .faults = {toy_faults, 5},
                         .watches = {&watch, 1},
                         .claims = {&claim, toy->has_claim},
                         .ignores = {&ignore, toy->ignore != NULL}};

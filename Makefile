@@ -37,7 +37,7 @@ MAIN_OBJECT = $(BUILD)/generator/drive/main.o
 # What lurch looks for beside its own executable.
 HEADERS = $(patsubst runtime/%,$(BUILD)/include/%,$(wildcard runtime/lurch*.h))
 MPI_SOURCE = $(BUILD)/mpi/exchange.c
-STANDALONE = $(addprefix $(BUILD)/standalone/,lurch.h lurch_prelude.h core/core.h \
+STANDALONE = $(addprefix $(BUILD)/standalone/,lurch.h lurch_prelude.h lurch_reals.h core/core.h \
     core/core.c findings/severity.h findings/sending.h findings/sending.c standalone/main.c)
 TEMPLATES = $(addprefix $(BUILD)/,$(wildcard templates/*))
 HOME_FILES = $(HEADERS) $(MPI_SOURCE) $(STANDALONE) $(TEMPLATES)

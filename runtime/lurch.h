@@ -28,10 +28,10 @@ typedef enum {
 typedef enum {
     /* Errors that a setting asks for, errors that none does, and warnings. */
     LURCH_INVARIANT, LURCH_RANGE, LURCH_NO_PROGRESS, LURCH_LEADS_TO, LURCH_UNREACHED, LURCH_NEVER,
-    LURCH_LTL, LURCH_UNRECOVERABLE, LURCH_DEADLOCK, LURCH_LIVELOCK, LURCH_UNHANDLED_ERROR, LURCH_QUEUE_OVERFLOW,
-    LURCH_SINK, LURCH_STALE_TIMER, LURCH_TRAP, LURCH_DEAD_STATE, LURCH_DEAD_TRANSITION,
-    LURCH_EVENT_TYPO, LURCH_SYNTAX, LURCH_UNKNOWN_FIELD, LURCH_NONSTANDARD, LURCH_VACUOUS,
-    LURCH_CUT /* no finding: the path met a bound of the model, and the report says which */
+    LURCH_LTL, LURCH_UNRECOVERABLE, LURCH_DEADLOCK, LURCH_LIVELOCK, LURCH_UNHANDLED_ERROR,
+    LURCH_QUEUE_OVERFLOW, LURCH_SINK, LURCH_STALE_TIMER, LURCH_TRAP, LURCH_DEAD_STATE,
+    LURCH_DEAD_TRANSITION, LURCH_EVENT_TYPO, LURCH_SYNTAX, LURCH_UNKNOWN_FIELD, LURCH_NONSTANDARD,
+    LURCH_VACUOUS, LURCH_CUT /* no finding: the path met a bound of the model */
 } LurchRule;
 /* clang-format on */
 
@@ -188,17 +188,10 @@ void lurch_fault(LurchRun *run, int fault);
 /* Finishes a long step. False if a fault ended the path, as it does if the step has no end. */
 bool lurch_settle(LurchRun *run, LurchState *state);
 
-/* Notes for traces, and those that are always kept: an actor is served, and a happening gives a
- * letter to the obligation whose number is added to LURCH_MOMENT. */
-enum {
-    LURCH_FIRED,
-    LURCH_TOOK,
-    LURCH_DROPPED,
-    LURCH_COMPETED,
-    LURCH_TOLD,
-    LURCH_SERVED,
-    LURCH_MOMENT
-};
+/* Notes for traces. Those from LURCH_SERVED on are always kept: that an actor is served, and the
+ * letter of a happening, for the obligation whose number is added to LURCH_MOMENT. */
+enum { LURCH_FIRED, LURCH_TOOK, LURCH_DROPPED, LURCH_COMPETED, LURCH_TOLD };
+enum { LURCH_SERVED = LURCH_TOLD + 1, LURCH_MOMENT };
 void lurch_log_add(LurchRun *run, int note, int subject);
 #define lurch_note(run, note, subject)                                                             \
     (__builtin_expect((run)->logs, 0) ? lurch_log_add(run, note, subject) : (void)0)

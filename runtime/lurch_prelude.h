@@ -39,20 +39,6 @@ typedef bool Fallible(RUN, STATE); /* false if a fault ended the path */
 #define SHIFT_LEFT(value, bits) ((value) * ((int64_t)1 << (bits)))
 /* An index that is outside the table gives its last entry. */
 #define LOOK_UP(table, at, last) (table)[(size_t)(at) < (last) ? (size_t)(at) : (last)]
-/* Calls the library even on a constant, which a compiler might round in another way. */
-#define INEXACT(function) ((__typeof__(&function) volatile){function})
-
-/* Makes every NaN the same, since CPUs and compilers differ in which they give. */
-static inline double canonical(double value) {
-    return value == value ? value : __builtin_nan("");
-}
-
-static inline uint64_t real_code(double value) {
-    uint64_t bits;
-    __builtin_memcpy(&bits, &value, sizeof bits);
-    bits = (bits ^ bits >> 32) * 0x9e3779b97f4a7c15u;
-    return bits ^ bits >> 32;
-}
 
 /* A state's hash is the sum of each value times a key of its own, so a store can update it. */
 #define STORE(type, code, place, key, value)                                                       \
@@ -62,9 +48,6 @@ static inline uint64_t real_code(double value) {
         (place) = stored;                                                                          \
     } while (0)
 #define SET_AT(name, at, value) STORE(int64_t, (uint64_t), state->name[at], KEYS_##name[at], value)
-#define SET_REAL(name, value) STORE(double, real_code, state->name, KEY_##name, canonical(value))
-#define SET_REAL_AT(name, at, value)                                                               \
-    STORE(double, real_code, state->name[at], KEYS_##name[at], canonical(value))
 #define SET(name, value) STORE(int64_t, (uint64_t), state->name, KEY_##name, value)
 
 /* Adds to `hash` the `count` values of one type that lie together from the field `first` on. */

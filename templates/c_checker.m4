@@ -124,15 +124,15 @@ m4_define(`put_flag', `put_when(the_$1, `    .$1 = true,
 m4_divert(0)m4_dnl
 // A LURCH checker for "the_name", under the_semantics semantics.
 // Written by lurch the_version. Edit the chart, not this file.
-put_when(the_standalone, `// It holds its own runtime, so "cc FILE.c -lm" builds it. Each operation must round on its own.
+put_when(the_standalone, `// It holds its own runtime, so "cc FILE.c -lm" builds it.
+put_when(the_reals, `// Each operation must round on its own.
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF
 #else
 #pragma GCC optimize("fp-contract=off")
 #endif
-
-')m4_dnl
-#include "lurch_prelude.h"
+')')m4_dnl
+#include "put_when(the_reals, `lurch_reals.h', `lurch_prelude.h')"
 put_when(the_standalone, `', `#include "lurch_small_code.h"
 ')m4_dnl
 put_when(the_math, `
@@ -283,18 +283,15 @@ static const LurchModel model = {
     .layout = {.hidden = the_first_hidden, .visible = the_first_visible, m4_dnl
 .unobserved = the_first_unobserved, .step = the_first_step, .scratch = the_first_scratch,
                .enabled = offsetof(State, enabled), .size = the_size},
-    .machines = the_machines,
-    .time_scale = the_time_scale,
+    .machines = the_machines, .time_scale = the_time_scale, .step_cost = the_step_cost,
 put_flag(`doubtful')put_flag(`sampled')put_flag(`unobserved_feeds_back')m4_dnl
 m4_ifelse(the_most_payloads, `0', `', `    .most_payloads = the_most_payloads,
 ')m4_dnl
-    .step_cost = the_step_cost,
     .start = model_start, .step = model_take, .microstep = model_microstep, .stable = model_stable,
     .restore = model_restore, .deadline = model_deadline, .holds = model_holds,
 m4_ifelse(the_ignoring_count, `0', `', `    .ignoring = model_ignoring,
 ')m4_dnl
-    .finished = the_finished,
-    .may_rest = the_may_rest,
+    .finished = the_finished, .may_rest = the_may_rest,
 put_when(the_standalone, `put_when(the_queueing, `    .sends_for_ever = lurch_sends_for_ever,
 ')', `    .stride = model_stride,
     .lanes = &model_lanes,
@@ -316,6 +313,5 @@ uint64_t model_configuration(const LurchState *head) {
 }
 
 #include "core/core.c"
-
 #include "standalone/main.c"
 ')m4_dnl

@@ -14,7 +14,7 @@ DRIVER = LURCH=$(abspath $(BUILD))/lurch LURCH_CACHE=$(abspath $(BUILD))/tests/c
     LURCH_TEST_FILES=$(abspath $(BUILD))/tests/files $(PYTHON) -B -m
 
 .PHONY: unit test test-exact test-limits test-ranks test-races test-slow test-exports test-manual \
-    conformance conformance-qt
+    conformance conformance-qt conformance-beem
 
 unit: $(UNIT)
 	$(UNIT) $(ONLY)
@@ -48,6 +48,10 @@ test-manual: all
 
 conformance: all
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.conformance $(SUITES)
+
+conformance-beem: all
+	$(if $(BEEM),,$(error name the folder that holds BEEM's models: make $@ BEEM=DIR))
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.beem $(SUITES) $(BEEM)
 
 conformance-qt: all $(BUILD)/tests/qt_replay
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.qt

@@ -198,6 +198,10 @@ CSource c_checker_emit(const Model *model, bool standalone, const char *template
     conditions_define(&input, model, expressions, conditions);
     prototypes_define(&emitter, &input);
     m4_define_calls(&input, "shared", &expressions->definitions);
+    bool reals = expressions->has_reals;
+    EACH (variable, model->variables)
+        reals |= variable->real;
+    m4_define_flag(&input, "reals", reals);
     m4_define_flag(&input, "math", expressions->needs_math);
     Names parts = string_words("c_code c_data c_checker");
     return (CSource){m4_run(&input, templates, parts, c_byte_spell), emitter.weight, false};

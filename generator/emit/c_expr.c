@@ -325,6 +325,7 @@ static void math_print(Printer *printer, const char *function, Expr *expr) {
 }
 
 static void node_print(Printer *printer, Expr *expr) {
+    printer->all->has_reals |= expr->real;
     switch (expr->kind) {
     case EXPR_INTEGER: text_print(&printer->text, "%" PRId64, expr->low); break;
     case EXPR_REAL: print(printer, c_real(expr->number)); break;

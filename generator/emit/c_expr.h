@@ -34,7 +34,7 @@ typedef struct {
     const char **locals; /* for each variable: its name while it is a local in scope, or NULL */
     PointerMap uses, functions;
     Text definitions; /* the calls that define those functions, each after those that it calls */
-    bool needs_math;
+    bool needs_math, has_reals;
 } CExpressions;
 
 CExpressions *c_expressions_new(const Model *model);

@@ -190,19 +190,18 @@ void lurch_word_of_step(const LurchModel *model, int obligation, Path moments, b
                         int before, int after, Numbers *word);
 
 typedef enum { FOUND_FAULT, FOUND_STUCK, FOUND_CYCLE } Check;
-typedef struct Walk Walk;
-struct Walk {
+typedef struct Walk {
     Runner runner; /* each of these three must be initialised */
     Lookahead ahead;
     Monitor monitor;
     uint64_t seed, steps, depth; /* of the path; its steps so far; the most that it may take */
     int move;                    /* of the last step */
     /* Hears of each suspect: a fault, a result of lurch_stuck, or an obligation's fault and lap. */
-    void (*found)(Walk *walk, Check check, int subject, int64_t lap);
+    void (*found)(struct Walk *walk, Check check, int subject, int64_t lap);
     /* If set, it takes the next random steps, faster than the core would or with guidance. */
-    void (*stride)(Walk *walk);
+    void (*stride)(struct Walk *walk);
     bool defers_faults, skips_cycles; /* faults wait for the path's end; there is no cycle check */
-};
+} Walk;
 void lurch_walk_on(Walk *walk);
 void lurch_walk_paths(Walk *walk, uint64_t seed, uint64_t paths);
 #define PATH_SEED(seed, path) lurch_mix(lurch_mix(seed) + (path))

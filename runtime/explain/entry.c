@@ -154,7 +154,16 @@ static const char *lap_hint(const LurchModel *model) {
     return hints[model->actors.items[model->actors.count - 2].fairness];
 }
 
-static void explain_breach(Entry *entry, const LurchModel *model, Breach breach) {
+static const char *stop_hint(const Runner *runner) {
+    const LurchModel *model = runner->model;
+    for (int move = -1; (move = lurch_next_move(model, runner->state, move)) >= 0;)
+        if (!model->moves.items[move].outside)
+            return "every guard that could move a machine may stay false for ever";
+    return "no machine can move and no timer is pending, and the outside world owes nothing";
+}
+
+static void explain_breach(Entry *entry, const Runner *runner, Breach breach) {
+    const LurchModel *model = runner->model;
     const char *text = model->claims.items[entry->breaks - 1].text;
     if (breach == BY_ITSELF) {
         entry->message = lurch_format("however this run goes on, it breaks: %s", text);
@@ -162,9 +171,7 @@ static void explain_breach(Entry *entry, const LurchModel *model, Breach breach)
     }
     entry->message = lurch_format("a run can %s without meeting: %s",
                                   breach == BY_A_LAP ? "go round for ever" : "stop", text);
-    entry->hint = breach == BY_A_LAP ? lap_hint(model)
-                                     : "no machine can move and no timer is pending, and the "
-                                       "outside world owes nothing";
+    entry->hint = breach == BY_A_LAP ? lap_hint(model) : stop_hint(runner);
 }
 
 /* Those that the last step led to come first, as they are the likeliest to matter. */
@@ -209,7 +216,7 @@ Entry lurch_entry_of_finding(Findings *findings, const Finding *finding) {
         entry.trace = trace;
     }
     if (breach != BY_A_STEP)
-        explain_breach(&entry, model, breach);
+        explain_breach(&entry, runner, breach);
     if (cause.rule != LURCH_TRAP)
         add_active_states(&entry, runner);
     if (cause.guessed && entry.trace.assumed.count == 0)

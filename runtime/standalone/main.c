@@ -2,8 +2,6 @@
  * for `lurch replay`, with what it shows in a comment. */
 #include "findings/severity.h"
 
-#include <errno.h>
-
 /* Generated: the source of each transition; the condition that some active state has a way out,
  * which tells a deadlock from a sink; and a hash of the active states. */
 extern const int model_sources[], model_way_out;
@@ -95,9 +93,9 @@ int lurch_main(const LurchModel *model, int argc, char **argv) {
                (strncmp(argv[i], names[option], length) != 0 || names[option][length]))
             option++;
         char *end, *text = argv[i][length] ? argv[i] + length + 1 : i + 1 < argc ? argv[++i] : "";
-        errno = 0;
         unsigned long long value = strtoull(text, &end, 10);
-        if (option == 3 || *text < '0' || *text > '9' || *end || errno || (!value && option < 2)) {
+        if (option == 3 || *text < '0' || *text > '9' || *end || !~value ||
+            (!value && option < 2)) {
             fprintf(stderr, "usage: %s [--paths N] [--depth N] [--seed N]\n", argv[0]);
             return 2;
         }

@@ -21,7 +21,7 @@ FINDING = re.compile(r"(\S+ \S+)(?: in (\S+))?(?: (at here))?(?: (assumed))?(?: 
 INPUT_KEYS = {"flag", "with", "option", "trace"}
 REFUSAL_KEYS = INPUT_KEYS | {"refuses", "says"}
 REPORT_KEYS = {"flag", "with", "status", "says", "finding", "inputs", "guessed", "skipped",
-               "assumptions"}
+               "assumptions", "requirements"}
 REPLAY_KEYS = REPORT_KEYS | {"trace", "shows"}
 SEARCH_KEYS = REPORT_KEYS | {"option", "verdict", "exact", "states"}
 KEYS = REFUSAL_KEYS | REPLAY_KEYS | SEARCH_KEYS
@@ -115,6 +115,9 @@ def expect_line(chart: Path, key: str, value: str, result: Run, report: Json) ->
             expect_equal(result.output.splitlines(), bars_split(value), "states")
         case "verdict" | "exact" | "states":
             expect_equal(str(report["search"][key]).lower(), value, f"{result}\n{key}")
+        case "requirements":
+            statuses = [requirement["status"] for requirement in report["requirements"]]
+            expect_equal(statuses, value.split(), f"{result}\n{key}")
         case "inputs":
             expect_equal(sorted(report["model"]["inputs"]), sorted(value.split()), key)
         case "guessed" | "skipped" | "assumptions":

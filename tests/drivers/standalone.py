@@ -100,7 +100,7 @@ def test_options(directory: Path) -> None:
 
 
 def test_the_runtime_is_tiny(directory: Path) -> None:
-    """The least chart adds the most, since it has the fewest tables to leave out."""
+    """The least chart has the fewest tables to leave out."""
     (directory / "least.scxml").write_text(
         '<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0"><final id="end"/></scxml>')
     for chart in (DRAWBRIDGE, "least.scxml"):

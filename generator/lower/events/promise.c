@@ -2,7 +2,10 @@
  *
  * A `fair` input is able where it is awaited. A `reply` counts the answers that are owed to each
  * chart, and is able while there is one. With `within`, each request also arms an alarm. An answer
- * cancels the earliest, and an alarm that expires stops time until the answer has come. */
+ * cancels the earliest, and an alarm that expires stops time until the answer has come.
+ *
+ * A chart that gives up and asks again can be owed any number. So without `within`, the highest
+ * count stands for all larger ones too, and how many answers bring it down is guessed. */
 #include "lower/events/promise.h"
 
 #include "analyse/typos.h"
@@ -13,6 +16,8 @@
 #include "lower/events/queue.h"
 #include "lower/structure/descriptor.h"
 #include "read/spelling.h"
+
+enum { MOST_COUNTED = 3 }; /* answers, unless the setting `queue` is given */
 
 /* The answers that one `reply` setting owes to one chart. */
 typedef struct {
@@ -143,14 +148,16 @@ static void request_lower(Code *code, const Moment *moment, void *data) {
     Debt *debt = MEMOIZED(by_creditor, KEY(setting, creditor), debt_new(setting, creditor));
     if (!debt->owed)
         return;
-    const char *excess = string_format("more than %d answers are owed; `within` may bound them, "
-                                       "and `queue N` allows more",
-                                       (int)debt->owed->high);
-    code_fault_when(code, expr_is(expr_variable(debt->owed), debt->owed->high),
-                    pass_cut(setting->at, excess));
-    count_change(code, debt->owed, 1);
-    if (debt->alarm)
-        alarm_arm(code, debt->alarm);
+    Expr *is_full = expr_is(expr_variable(debt->owed), debt->owed->high);
+    Code count = {0}, overflow = {0};
+    count_change(&count, debt->owed, 1);
+    if (debt->alarm) {
+        const char *excess = string_format("more than %d answers are owed; `queue N` allows more",
+                                           (int)debt->owed->high);
+        alarm_arm(&count, debt->alarm);
+        code_fault(&overflow, pass_cut(setting->at, excess));
+    }
+    code_if(code, is_full, overflow, count);
 }
 
 static void debt_prepare(Debt *debt) {
@@ -159,23 +166,41 @@ static void debt_prepare(Debt *debt) {
         instance_qualify(debt->creditor, string_format("answer to %s", setting->request.name));
     debt->promise = promise_add(name);
     debt->owed = pass_variable(string_format("%s owed", name), ROLE_HIDDEN, 0, queue_capacity(0));
-    if (!setting->limit.text)
+    if (!setting->limit.text) {
+        debt->owed->high = 1 + (pass.settings->queue ? pass.settings->queue : MOST_COUNTED);
         return;
+    }
     debt->due = pass_variable(string_format("%s due", name), ROLE_HIDDEN, 0, debt->owed->high);
     debt->alarm =
         alarm_new(string_format("%s is due", name), setting->at, RANK_ANSWER, setting->limit);
     count_change(&debt->alarm->expiry, debt->due, 1);
 }
 
+static int backlog_guess_add(const Debt *debt) {
+    static const char *labels[] = {"false", "true"};
+    const char *name = string_format("%s (%d) is still owed over %d times",
+                                     pass.model->promises.items[debt->promise].name,
+                                     debt->promise + 1, (int)debt->owed->high - 1);
+    return pass_choice((Choice){LURCH_CHOICE_DETAIL, .guessed = true, .name = name, .text = name,
+                                .at = debt->setting->at, .labels = {labels, 2, 2}});
+}
+
 static Code debt_pay(const Debt *debt) {
-    Code code = {0}, at_deadline = {0}, early = {0};
-    count_change(&code, debt->owed, -1);
+    TABLE(int, guesses, ONE_PASS);
+    Code code = {0}, rare = {0}, usual = {0};
     code_mark(&code, MARK_SERVED, debt->promise);
+    count_change(&code, debt->owed, -1);
     if (debt->alarm) {
-        count_change(&at_deadline, debt->due, -1);
-        alarm_cancel(&early, debt->alarm);
-        code_if(&code, is_positive(debt->due), at_deadline, early);
+        count_change(&rare, debt->due, -1);
+        alarm_cancel(&usual, debt->alarm);
+        code_if(&code, is_positive(debt->due), rare, usual);
+        return code;
     }
+    Variable *more = pass_variable("more", ROLE_SCRATCH, 0, 1);
+    code_choose(&rare, more, MEMOIZED(guesses, KEY(debt), backlog_guess_add(debt)),
+                expr_integer(2));
+    code_assign(&rare, debt->owed, expr_plus(expr_variable(more), debt->owed->high - 1));
+    code_when(&code, expr_is(expr_variable(debt->owed), debt->owed->high - 1), rare);
     return code;
 }
 

@@ -6,7 +6,7 @@ const numbers = text => text.split(' ').filter(Boolean);
 const diagram = document.getElementById('diagram');
 const outline = document.getElementById('outline');
 const outlineItems = new Map(all('[data-state]', outline).map(item => [item.dataset.state, item]));
-const findings = all('.finding');
+const findings = all('.finding');  // the witnesses too
 const steppers = new Map();
 let current = null;
 
@@ -180,9 +180,14 @@ for (const finding of findings)
     if (finding.open !== (finding === current)) select(finding.open ? finding : null);
   });
 
+const findingAt = hash => findings.find(finding => `#${finding.id}` === hash);
+
+for (const link of all('#requirements a'))
+  link.addEventListener('click', () => select(findingAt(link.hash)));
+
 if (findings.length) {
-  document.getElementById('findings').append(
-      make('p', '', make('small', '', 'Keys: ← → Home End step; n p change the finding.')));
+  findings[0].parentNode.append(
+      make('p', '', make('small', '', 'Keys: ← → Home End step; n p change the trace.')));
   findings[0].open = false;
-  select(findings.find(finding => `#${finding.id}` === location.hash) ?? findings[0]);
+  select(findingAt(location.hash) ?? findings[0]);
 }

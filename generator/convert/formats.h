@@ -4,7 +4,7 @@
 
 #include "convert/run.h"
 
-/* As JUnit XML: one test case for each finding, and one for the search.
+/* As JUnit XML: one test case for each finding and each requirement, and one for the search.
  * It has a failure or an error exactly when the run's exit status was not 0. */
 Text junit_write(const Run *run);
 

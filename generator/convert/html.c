@@ -28,12 +28,18 @@ static int errors_count(const Run *run) {
     return errors;
 }
 
+static bool is_proved(const Run *run) {
+    return run->exact && !requirements_count(run, STATUS_OPEN) &&
+           !requirements_count(run, STATUS_BROKEN);
+}
+
 static const char *headline(const Run *run) {
     int errors = errors_count(run), warnings = run->findings.count - errors;
     const char *outcome =
-        errors        ? string_format("%s found", words_count(errors, "error"))
-        : run->replay ? "No error in this trace"
-        : run->exact  ? "Proved free of errors"
+        errors           ? string_format("%s found", words_count(errors, "error"))
+        : run->replay    ? "No error in this trace"
+        : is_proved(run) ? "Proved free of errors"
+        : run->exact     ? "No error found, but not every requirement is proved"
         : string_equal(run->verdict, "complete")  ? "No error in the part that could be modelled"
         : string_equal(run->verdict, "saturated") ? "No error found in a thorough search"
                                                   : "No error found in a partial search";
@@ -44,7 +50,21 @@ static const char *headline(const Run *run) {
 static const char *header_class(const Run *run) {
     if (errors_count(run) || words_unmet(run) || (run->strict && run->findings.count))
         return "bad";
-    return run->exact && !run->findings.count ? "good" : "unsure";
+    return is_proved(run) && !run->findings.count ? "good" : "unsure";
+}
+
+static void tally_write(Text *out, const Run *run) {
+    Names parts = {0};
+    for (RunStatus status = 0; status < STATUS_COUNT; status++)
+        if (requirements_count(run, status))
+            PUSH(parts,
+                 string_format("%d %s", requirements_count(run, status), STATUS_NAMES[status]));
+    if (parts.count)
+        markup_print(out, "<p>Requirements: <strong>%s</strong>.</p>\n", names_join(parts, ", "));
+    else if (run->lists_requirements)
+        markup_print(out, "<p><strong>No requirement was given.</strong> lurch looked only for "
+                          "faults that any chart can have, such as deadlocks. "
+                          "<code>lurch init</code> suggests some requirements.</p>\n");
 }
 
 static void header_write(Text *out, const Run *run) {
@@ -62,7 +82,9 @@ static void header_write(Text *out, const Run *run) {
         markup_print(out, "The verdict is <strong>%s</strong>.", run->verdict);
     EACH (words, run->summary)
         markup_print(out, " %s", sentence(words));
-    markup_print(out, "</p>\n</header>\n");
+    markup_print(out, "</p>\n");
+    tally_write(out, run);
+    markup_print(out, "</header>\n");
 }
 
 static const char *numbers_join(Numbers numbers) {
@@ -84,21 +106,35 @@ static void step_write(Text *out, const Run *run, const RunStep *step) {
     EACH (change, step->changed)
         markup_print(out, " <span class=\"change\"><var>%s</var>=<samp>%s</samp></span>",
                      change.name, change.value);
+    if (step->effects.count)
+        markup_print(out, "<span class=\"effects\">%s</span>", names_join(step->effects, ", "));
     EACH (note, step->notes)
         markup_print(out, "<small>%s</small>", note);
     markup_print(out, "</div></td></tr>\n");
 }
 
-static void steps_write(Text *out, const Run *run, const RunFinding *finding) {
-    if (finding->steps.items[0].number)
+static void steps_write(Text *out, const Run *run, const RunTrace *trace) {
+    if (trace->steps.items[0].number)
         markup_print(out,
                      "<p>The trace is shown from step %d. The JSON report has all of it.</p>\n",
-                     finding->steps.items[0].number);
+                     trace->steps.items[0].number);
     markup_print(out, "<div class=\"steps\"><table>\n<thead><tr><th>Step</th><th>Time</th>"
                       "<th>Event</th><th>Effect</th></tr></thead><tbody>\n");
-    EACH (step, finding->steps)
+    EACH (step, trace->steps)
         step_write(out, run, &step);
     markup_print(out, "</tbody></table></div>\n");
+}
+
+static void trace_write(Text *out, const Run *run, const RunTrace *trace) {
+    if (trace->steps.count)
+        steps_write(out, run, trace);
+    EACH (remark, trace->remarks)
+        markup_print(out, "<p class=\"remark\">%s</p>\n", remark);
+    if (trace->lines.count)
+        markup_print(out,
+                     "<details><summary>The trace, for <code>lurch replay</code></summary>"
+                     "<pre>%s</pre></details>\n",
+                     names_join(trace->lines, "\n"));
 }
 
 static void finding_write(Text *out, const Run *run, const RunFinding *finding, int number) {
@@ -108,15 +144,7 @@ static void finding_write(Text *out, const Run *run, const RunFinding *finding, 
     markup_print(out, "<summary><b>%s: %s</b> %s</summary>\n<p>%s<br><code>%s</code></p>\n",
                  words_level(finding), finding->rule, finding->message, words_rule(finding->rule),
                  words_place(finding->at));
-    if (finding->steps.count)
-        steps_write(out, run, finding);
-    EACH (remark, finding->remarks)
-        markup_print(out, "<p class=\"remark\">%s</p>\n", remark);
-    if (finding->trace.count)
-        markup_print(out,
-                     "<details><summary>The trace, for <code>lurch replay</code></summary>"
-                     "<pre>%s</pre></details>\n",
-                     names_join(finding->trace, "\n"));
+    trace_write(out, run, &finding->trace);
     markup_print(out, "</details>\n");
 }
 
@@ -127,6 +155,60 @@ static void findings_write(Text *out, const Run *run) {
     EACH (finding, run->findings)
         finding_write(out, run, &finding, finding_at + 1);
     markup_print(out, "</section>\n");
+}
+
+/* To the stepper, a witness is one more finding. */
+static void witnesses_write(Text *out, const Run *run) {
+    Text list = {0};
+    EACH (requirement, run->requirements) {
+        if (!requirement.witness.steps.count)
+            continue;
+        markup_print(&list,
+                     "<details class=\"finding proved\" id=\"witness-%d\">\n"
+                     "<summary><b>reached</b> %s</summary>\n",
+                     requirement_at + 1, words_requirement(&requirement));
+        trace_write(&list, run, &requirement.witness);
+        markup_print(&list, "</details>\n");
+    }
+    if (list.length)
+        text_print(out, "<section id=\"witnesses\">\n<h2>Witnesses</h2>\n%s</section>\n",
+                   text_string(&list));
+}
+
+static void requirement_write(Text *out, const Run *run, const RunRequirement *requirement,
+                              int number) {
+    const char *status = STATUS_NAMES[requirement->status];
+    markup_print(out,
+                 "<tr class=\"%s\"><td>%s</td><td title=\"%s\">%s<small>%s</small></td>"
+                 "<td><b>%s</b>",
+                 status, requirement->label ? requirement->label : "", words_place(requirement->at),
+                 requirement->text, words_reason(run, requirement), status);
+    EACH (finding, requirement->findings)
+        markup_print(out, " <a href=\"#finding-%d\">finding %d</a>", finding + 1, finding + 1);
+    if (requirement->witness.steps.count)
+        markup_print(out, " <a href=\"#witness-%d\">witness</a>", number);
+    markup_print(out, "</td></tr>\n");
+}
+
+static void requirements_write(Text *out, const Run *run) {
+    if (!run->requirements.count)
+        return;
+    markup_print(out, "<section id=\"requirements\">\n<h2>Requirements</h2>\n<div><table>\n"
+                      "<thead><tr><th>Label</th><th>Requirement</th><th>Status</th></tr></thead>"
+                      "<tbody>\n");
+    EACH (requirement, run->requirements)
+        requirement_write(out, run, &requirement, requirement_at + 1);
+    markup_print(out, "</tbody></table></div>\n</section>\n");
+}
+
+static void results_write(Text *out, const Run *run) {
+    if (!run->requirements.count && !run->findings.count)
+        return;
+    markup_print(out, "<div id=\"results\">\n");
+    requirements_write(out, run);
+    findings_write(out, run);
+    witnesses_write(out, run);
+    markup_print(out, "</div>\n");
 }
 
 static void chart_write(Text *out, const Run *run, const char *templates) {
@@ -239,7 +321,7 @@ Text html_write(const Run *run, const char *templates) {
     markup_print(&out, "</head>\n<body>\n");
     header_write(&out, run);
     markup_print(&out, "<main>\n<div class=\"panes\">\n");
-    findings_write(&out, run);
+    results_write(&out, run);
     chart_write(&out, run, templates);
     markup_print(&out, "</div>\n<div class=\"facts\">\n");
     if (run->curve.count)

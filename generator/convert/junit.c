@@ -1,83 +1,160 @@
+/* Lists the test cases first and then writes them, since the totals come before them in the file.
+ */
 #include "convert/formats.h"
 
 #include "base/map.h"
 #include "convert/markup.h"
 #include "convert/words.h"
 
-static const char *finding_details(const Run *run, const RunFinding *finding) {
-    Text text = {0};
-    text_print(&text, "%s: %s[%s]: %s\n", words_place(finding->at), words_level(finding),
+typedef enum { CASE_PASSES, CASE_SKIPPED, CASE_FAILURE, CASE_ERROR } Outcome;
+
+typedef struct {
+    const char *name;
+    Location at;
+    double seconds;
+    Outcome outcome;
+    const char *type, *message; /* why it does not pass; a skipped case has no type */
+    Text evidence;              /* the text of a failure */
+    Text output;
+} TestCase;
+
+typedef LIST(TestCase) TestCases;
+
+static void trace_print(Text *text, const Run *run, const RunTrace *trace) {
+    EACH (step, trace->steps)
+        text_print(text, "%5d  %s\n", step.number, words_step(run, &step));
+    EACH (remark, trace->remarks)
+        text_print(text, "  %s\n", remark);
+    if (trace->lines.count)
+        text_print(text, "\nThe trace, for lurch replay:\n%s\n", names_join(trace->lines, "\n"));
+}
+
+static void finding_print(Text *text, const Run *run, const RunFinding *finding) {
+    text_print(text, "%s: %s[%s]: %s\n", words_place(finding->at), words_level(finding),
                finding->rule, finding->message);
-    EACH (step, finding->steps)
-        text_print(&text, "%5d  %s\n", step.number, words_step(run, &step));
-    EACH (remark, finding->remarks)
-        text_print(&text, "  %s\n", remark);
-    if (finding->trace.count)
-        text_print(&text, "\nThe trace, for lurch replay:\n%s\n", names_join(finding->trace, "\n"));
-    return text_string(&text);
+    trace_print(text, run, &finding->trace);
+}
+
+/* The case fails if the finding does. The first finding that fails it gives the message. */
+static void finding_add(TestCase *test, const Run *run, const RunFinding *finding) {
+    bool fails = finding_fails(run, finding);
+    finding_print(fails ? &test->evidence : &test->output, run, finding);
+    if (fails && test->outcome != CASE_FAILURE) {
+        test->outcome = CASE_FAILURE;
+        test->type = finding->rule;
+        test->message = finding->message;
+    }
+}
+
+/* A finding that fails a requirement is counted there. Its own case is still listed, as skipped,
+ * for the CI systems that track it by name. */
+static TestCase finding_case(const Run *run, const RunFinding *finding) {
+    TestCase test = {.name = string_format("%s: %s", finding->rule, finding->message),
+                     .at = finding->at};
+    if (finding->requirement != NONE && finding_fails(run, finding)) {
+        test.outcome = CASE_SKIPPED;
+        test.message =
+            string_format("counted as the failure of %s",
+                          words_requirement(&run->requirements.items[finding->requirement]));
+    } else {
+        finding_add(&test, run, finding);
+    }
+    return test;
+}
+
+/* Only a finding can fail the run. So a requirement that only a warning breaks is skipped. */
+static TestCase requirement_case(const Run *run, const RunRequirement *requirement) {
+    bool holds = requirement->status == STATUS_PROVED || requirement->status == STATUS_VACUOUS;
+    TestCase test = {.name = words_requirement(requirement),
+                     .at = requirement->at,
+                     .outcome = holds ? CASE_PASSES : CASE_SKIPPED,
+                     .message = words_status(run, requirement)};
+    text_print(&test.output, "%s\n", STATUS_NAMES[requirement->status]);
+    trace_print(&test.output, run, &requirement->witness);
+    EACH (number, requirement->findings)
+        finding_add(&test, run, &run->findings.items[number]);
+    return test;
+}
+
+static void remarks_print(Text *text, const char *title, Remarks remarks) {
+    EACH (remark, remarks)
+        text_print(text, "%s: %s\n", title, words_remark(remark));
+}
+
+static TestCase search_case(const Run *run) {
+    TestCase test = {.name = "search", .seconds = run->seconds};
+    if (run->interrupted) {
+        test.outcome = CASE_ERROR;
+        test.type = "interrupted";
+        test.message = "the search was interrupted";
+    } else if (words_unmet(run)) {
+        test.outcome = CASE_FAILURE;
+        test.type = "require";
+        test.message = words_unmet(run);
+    }
+    text_print(&test.output, "%s\n", words_verdict(run));
+    remarks_print(&test.output, "guessed", run->model.guessed);
+    remarks_print(&test.output, "skipped", run->model.skipped);
+    remarks_print(&test.output, "cut", run->cut);
+    EACH (assumption, run->model.assumptions)
+        text_print(&test.output, "assumed: %s\n", assumption);
+    return test;
 }
 
 /* CI systems track a test case by its name. So the name is unique, and has no line number that an
  * edit would change. */
-static const char *case_name(Map *uses, const RunFinding *finding) {
-    const char *name = string_format("%s: %s", finding->rule, finding->message);
+static const char *name_make_unique(Map *uses, const char *name) {
     int *count = map_get_or_new(uses, name, sizeof(int));
     return ++*count == 1 ? name : string_format("%s (%d)", name, *count);
 }
 
-static void finding_write(Text *out, const Run *run, const RunFinding *finding, const char *name) {
-    markup_print(out, "    <testcase classname=\"lurch.%s\" name=\"%s\" time=\"0\"",
-                 run->model.name, name);
-    if (location_is_file(finding->at))
-        markup_print(out, " file=\"%s\" line=\"%d\"", finding->at.source->path, finding->at.line);
-    if (finding_fails(run, finding))
-        markup_print(out, ">\n      <failure type=\"%s\" message=\"%s\">%s</failure>\n",
-                     finding->rule, finding->message, finding_details(run, finding));
-    else
-        markup_print(out, ">\n      <system-out>%s</system-out>\n", finding_details(run, finding));
+static void case_write(Text *out, const Run *run, const TestCase *test, Map *uses) {
+    markup_print(out, "    <testcase classname=\"lurch.%s\" name=\"%s\" time=\"%.3f\"",
+                 run->model.name, name_make_unique(uses, test->name), test->seconds);
+    if (location_is_file(test->at))
+        markup_print(out, " file=\"%s\" line=\"%d\"", test->at.source->path, test->at.line);
+    markup_print(out, ">\n");
+    if (test->outcome == CASE_SKIPPED) {
+        markup_print(out, "      <skipped message=\"%s\"/>\n", test->message);
+    } else if (test->outcome != CASE_PASSES) {
+        const char *element = test->outcome == CASE_ERROR ? "error" : "failure";
+        markup_print(out, "      <%s type=\"%s\" message=\"%s\">%s</%s>\n", element, test->type,
+                     test->message, text_string(&test->evidence), element);
+    }
+    if (test->output.length)
+        markup_print(out, "      <system-out>%s</system-out>\n", text_string(&test->output));
     markup_print(out, "    </testcase>\n");
 }
 
-static void remarks_write(Text *out, const char *title, Remarks remarks) {
-    EACH (remark, remarks)
-        markup_print(out, "%s: %s\n", title, words_remark(remark));
+static int cases_count(TestCases tests, Outcome outcome) {
+    int count = 0;
+    EACH (test, tests)
+        count += test.outcome == outcome;
+    return count;
 }
 
-static void search_write(Text *out, const Run *run) {
-    markup_print(out, "    <testcase classname=\"lurch.%s\" name=\"search\" time=\"%.3f\">\n",
-                 run->model.name, run->seconds);
-    if (run->interrupted)
-        markup_print(out, "      <error type=\"interrupted\" message=\"%s\"/>\n",
-                     "the search was interrupted");
-    else if (words_unmet(run))
-        markup_print(out, "      <failure type=\"require\" message=\"%s\"/>\n", words_unmet(run));
-    markup_print(out, "      <system-out>%s\n", words_verdict(run));
-    remarks_write(out, "guessed", run->model.guessed);
-    remarks_write(out, "skipped", run->model.skipped);
-    remarks_write(out, "cut", run->cut);
-    EACH (assumption, run->model.assumptions)
-        markup_print(out, "assumed: %s\n", assumption);
-    markup_print(out, "</system-out>\n    </testcase>\n");
-}
-
-static void totals_write(Text *out, const Run *run) {
-    int failures = !run->interrupted && words_unmet(run);
-    EACH (finding, run->findings)
-        failures += finding_fails(run, &finding);
-    markup_print(out, " tests=\"%d\" failures=\"%d\" errors=\"%d\" time=\"%.3f\">\n",
-                 run->findings.count + 1, failures, run->interrupted, run->seconds);
+static void totals_write(Text *out, const Run *run, TestCases tests) {
+    markup_print(out, " tests=\"%d\" failures=\"%d\" errors=\"%d\" time=\"%.3f\">\n", tests.count,
+                 cases_count(tests, CASE_FAILURE), cases_count(tests, CASE_ERROR), run->seconds);
 }
 
 Text junit_write(const Run *run) {
+    TestCases tests = {0};
+    EACH (finding, run->findings)
+        PUSH(tests, finding_case(run, &finding));
+    EACH (requirement, run->requirements)
+        PUSH(tests, requirement_case(run, &requirement));
+    PUSH(tests, search_case(run));
+
     Text out = {0};
     Map uses = {0};
     markup_print(&out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"lurch\"");
-    totals_write(&out, run);
-    markup_print(&out, "  <testsuite name=\"%s\" skipped=\"0\"", run->model.name);
-    totals_write(&out, run);
-    EACH (finding, run->findings)
-        finding_write(&out, run, &finding, case_name(&uses, &finding));
-    search_write(&out, run);
+    totals_write(&out, run, tests);
+    markup_print(&out, "  <testsuite name=\"%s\" skipped=\"%d\"", run->model.name,
+                 cases_count(tests, CASE_SKIPPED));
+    totals_write(&out, run, tests);
+    EACH (test, tests)
+        case_write(&out, run, &test, &uses);
     markup_print(&out, "  </testsuite>\n</testsuites>\n");
     return out;
 }

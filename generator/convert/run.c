@@ -10,6 +10,8 @@
 
 enum { FORMAT = 1, DEEPEST_STATE = 2000 };
 
+const char *const STATUS_NAMES[STATUS_COUNT] = {"broken", "open", "vacuous", "proved"};
+
 typedef struct {
     Run *run;
     Location at;
@@ -51,6 +53,16 @@ static const char *string_or(json_t *object, const char *key, const char *otherw
     return string && *string ? string : otherwise;
 }
 
+static bool field_is_given(json_t *object, const char *key) {
+    json_t *field = json_object_get(object, key);
+    return field && !json_is_null(field);
+}
+
+/* As part_get, but NULL where the field is missing or null. */
+static json_t *part_find(const Parser *parser, json_t *object, const char *key, json_type type) {
+    return field_is_given(object, key) ? part_get(parser, object, key, type) : NULL;
+}
+
 static double number_get(json_t *object, const char *key) {
     return json_number_value(json_object_get(object, key));
 }
@@ -61,12 +73,23 @@ static bool flag_get(json_t *object, const char *key) {
 
 static Names names_get(const Parser *parser, json_t *object, const char *key) {
     Names names = {0};
-    EACH_ITEM (item, json_object_get(object, key)) {
+    json_t *list = part_find(parser, object, key, JSON_ARRAY);
+    EACH_ITEM (item, list) {
         if (!json_is_string(item))
             fail_field(parser, key, "a list of strings");
         PUSH(names, json_string_value(item));
     }
     return names;
+}
+
+/* A place in a list of `count` items. `wanted` describes it, for the message. */
+static int index_get(const Parser *parser, json_t *object, const char *key, int count,
+                     const char *wanted) {
+    double index = number_get(object, key);
+    if (!json_is_number(json_object_get(object, key)) || index < 0 || index >= count ||
+        index != (int)index)
+        fail_field(parser, key, wanted);
+    return (int)index;
 }
 
 static Location place_get(json_t *object) {
@@ -161,16 +184,14 @@ static RunStep step_get(const Parser *parser, json_t *item, int number, json_t *
                     .milliseconds = number_get(item, "time"),
                     .starts_lap = flag_get(item, "lap"),
                     .active = states_get(parser, item, "active", NULL),
+                    .effects = names_get(parser, item, "effects"),
                     .notes = names_get(parser, item, "choices")};
     Names notes = names_get(parser, item, "notes");
     EACH (note, notes)
         PUSH(step.notes, note);
-    EACH_ITEM (fired, json_object_get(item, "fired")) {
-        double index = number_get(fired, "index");
-        if (index < 0 || index >= parser->run->model.transitions.count)
-            fail_field(parser, "index", "the number of a transition");
-        PUSH(step.fired, (int)index);
-    }
+    EACH_ITEM (fired, json_object_get(item, "fired"))
+        PUSH(step.fired, index_get(parser, fired, "index", parser->run->model.transitions.count,
+                                   "the number of a transition"));
     const char *name;
     json_t *value;
     json_object_foreach (changed, name, value)
@@ -179,7 +200,7 @@ static RunStep step_get(const Parser *parser, json_t *item, int number, json_t *
 }
 
 /* The changes of the steps that are dropped are merged into the first step that is kept. */
-static void steps_parse(const Parser *parser, json_t *item, RunFinding *finding) {
+static void steps_parse(const Parser *parser, json_t *item, RunTrace *trace) {
     json_t *start = json_object_get(item, "start"), *steps = json_object_get(item, "steps");
     json_t *changed = json_object();
     int last = (int)json_array_size(steps);
@@ -192,33 +213,68 @@ static void steps_parse(const Parser *parser, json_t *item, RunFinding *finding)
             continue;
         RunStep kept = step_get(parser, step, number, changed);
         kept.starts_lap = lap_began;
-        PUSH(finding->steps, kept);
+        PUSH(trace->steps, kept);
         changed = json_object();
         lap_began = false;
     }
 }
 
-static void list_remark(RunFinding *finding, const char *opening, Names names) {
+static void list_remark(RunTrace *trace, const char *opening, Names names) {
     if (names.count)
-        PUSH(finding->remarks, string_format("%s: %s", opening, names_join(names, ", ")));
+        PUSH(trace->remarks, string_format("%s: %s", opening, names_join(names, ", ")));
 }
 
-static RunFinding finding_get(const Parser *parser, json_t *item) {
+/* `item` is a finding or a requirement. */
+static RunTrace trace_get(const Parser *parser, json_t *item) {
+    RunTrace trace = {.lines = names_get(parser, item, "trace")};
+    const char *reason = string_or(item, "downgraded", NULL), *hint = string_or(item, "hint", NULL);
+    list_remark(&trace, "so never entered", names_get(parser, item, "follows"));
+    list_remark(&trace, "this assumes", names_get(parser, item, "assumed"));
+    if (reason)
+        PUSH(trace.remarks, string_format("only a warning, as %s", reason));
+    if (hint)
+        PUSH(trace.remarks, hint);
+    steps_parse(parser, item, &trace);
+    return trace;
+}
+
+static RunStatus status_get(const Parser *parser, json_t *item) {
+    const char *name = string_get(parser, item, "status");
+    for (RunStatus status = 0; status < STATUS_COUNT; status++)
+        if (string_equal(name, STATUS_NAMES[status]))
+            return status;
+    fail_field(parser, "status", "proved, broken, open or vacuous");
+}
+
+static void requirements_parse(const Parser *parser, json_t *requirements) {
+    parser->run->lists_requirements = requirements != NULL;
+    EACH_ITEM (item, requirements) {
+        RunRequirement requirement = {
+            .label = json_string_value(part_find(parser, item, "label", JSON_STRING)),
+            .text = string_get(parser, item, "text"),
+            .at = place_get(item),
+            .status = status_get(parser, item),
+            .reason = json_string_value(part_find(parser, item, "reason", JSON_STRING)),
+            .witness = trace_get(parser, item)};
+        PUSH(parser->run->requirements, requirement);
+    }
+}
+
+static void finding_parse(const Parser *parser, json_t *item) {
+    Run *run = parser->run;
     RunFinding finding = {.rule = string_get(parser, item, "rule"),
                           .message = string_get(parser, item, "message"),
                           .error = !string_equal(string_get(parser, item, "level"), "warning"),
                           .at = place_get(item),
                           .states = states_get(parser, item, "states", NULL),
-                          .trace = names_get(parser, item, "trace")};
-    const char *reason = string_or(item, "downgraded", NULL), *hint = string_or(item, "hint", NULL);
-    list_remark(&finding, "so never entered", names_get(parser, item, "follows"));
-    list_remark(&finding, "this assumes", names_get(parser, item, "assumed"));
-    if (reason)
-        PUSH(finding.remarks, string_format("only a warning, as %s", reason));
-    if (hint)
-        PUSH(finding.remarks, hint);
-    steps_parse(parser, item, &finding);
-    return finding;
+                          .requirement = NONE,
+                          .trace = trace_get(parser, item)};
+    if (field_is_given(item, "requirement")) {
+        finding.requirement = index_get(parser, item, "requirement", run->requirements.count,
+                                        "the number of a requirement");
+        PUSH(run->requirements.items[finding.requirement].findings, run->findings.count);
+    }
+    PUSH(run->findings, finding);
 }
 
 static void search_parse(const Parser *parser, json_t *search) {
@@ -282,15 +338,21 @@ Run *run_parse(const char *name, Text json) {
     search_parse(&parser, part_get(&parser, root, "search", JSON_OBJECT));
     states_parse(&parser, part_get(&parser, coverage, "states", JSON_ARRAY));
     transitions_parse(&parser, part_get(&parser, coverage, "transitions", JSON_ARRAY));
-    EACH_ITEM (item, findings) {
-        RunFinding finding = finding_get(&parser, item);
-        PUSH(parser.run->findings, finding);
-    }
+    requirements_parse(&parser, part_find(&parser, root, "requirements", JSON_ARRAY));
+    EACH_ITEM (item, findings)
+        finding_parse(&parser, item);
     return parser.run;
 }
 
 bool finding_fails(const Run *run, const RunFinding *finding) {
     return finding->error || run->strict;
+}
+
+int requirements_count(const Run *run, RunStatus status) {
+    int count = 0;
+    EACH (requirement, run->requirements)
+        count += requirement.status == status;
+    return count;
 }
 
 bool location_is_file(Location at) {

@@ -18,18 +18,39 @@ typedef struct {
     bool starts_lap;        /* the cycle of a lasso-shaped trace starts here */
     Numbers fired, active;  /* transitions, and atomic states */
     LIST(RunValue) changed; /* in the first step that is kept, every value */
+    Names effects;          /* what it sent and called, in order */
     Names notes;
 } RunStep;
+
+/* A run of the chart that shows a finding, or that meets a `reachable` requirement. */
+typedef struct {
+    LIST(RunStep) steps;
+    Names remarks; /* sentences: what it assumes, why it is only a warning, the hint */
+    Names lines;   /* for `lurch replay` */
+} RunTrace;
 
 typedef struct {
     const char *rule, *message;
     bool error;
     Location at;
     Numbers states;
-    Names remarks; /* sentences: what it assumes, why it is only a warning, the hint */
-    Names trace;
-    LIST(RunStep) steps;
+    int requirement; /* that it is about, or NONE */
+    RunTrace trace;  /* it has no steps if no one run shows the finding */
 } RunFinding;
+
+typedef enum { STATUS_BROKEN, STATUS_OPEN, STATUS_VACUOUS, STATUS_PROVED, STATUS_COUNT } RunStatus;
+
+/* As the JSON report spells them. */
+extern const char *const STATUS_NAMES[STATUS_COUNT];
+
+typedef struct {
+    const char *label, *text; /* the label may be NULL */
+    Location at;
+    RunStatus status;
+    const char *reason; /* why it is open, or NULL */
+    Numbers findings;   /* that are about it */
+    RunTrace witness;   /* it has steps only for a `reachable` that is proved */
+} RunRequirement;
 
 typedef struct {
     double steps, states;
@@ -41,6 +62,8 @@ typedef struct {
     Model model;
     bool *entered, *fired;
     LIST(RunFinding) findings;
+    LIST(RunRequirement) requirements;
+    bool lists_requirements; /* false for a report of a release that gave them no status */
 
     const char *verdict, *required; /* `required` is NULL without --require */
     bool exact, strict, interrupted, replay;
@@ -59,6 +82,8 @@ const char *state_name_qualified(const char *chart, const char *id);
 
 /* Whether this finding alone would make the exit status 1. */
 bool finding_fails(const Run *run, const RunFinding *finding);
+
+int requirements_count(const Run *run, RunStatus status);
 
 /* False for a setting that was given as a flag, whose location has the flag's name for a path. */
 bool location_is_file(Location at);

@@ -70,9 +70,9 @@ static json_t *step_make(const Run *run, const RunStep *step, json_t *values) {
                      json_copy(values));
 }
 
-static json_t *flows_make(const Run *run, const RunFinding *finding) {
+static json_t *flows_make(const Run *run, const RunTrace *trace) {
     json_t *locations = json_array(), *values = json_object();
-    EACH (step, finding->steps)
+    EACH (step, trace->steps)
         json_array_append(locations, step_make(run, &step, values));
     return json_pack("[{s[{so}]}]", "threadFlows", "locations", locations);
 }
@@ -84,17 +84,42 @@ static json_t *strings_make(Names names) {
     return strings;
 }
 
+static json_t *properties_make(const Run *run, const RunFinding *finding) {
+    json_t *properties = json_pack("{so}", "trace", strings_make(finding->trace.lines));
+    if (finding->requirement != NONE)
+        json_object_update(properties,
+                           json_pack("{si ss*}", "requirement", finding->requirement, "label",
+                                     run->requirements.items[finding->requirement].label));
+    return properties;
+}
+
 static json_t *result_make(const Run *run, const RunFinding *finding, int rule_index) {
     Text text = {0};
     text_print(&text, "%s", finding->message);
-    EACH (remark, finding->remarks)
+    EACH (remark, finding->trace.remarks)
         text_print(&text, "\n%s", remark);
-    return json_pack("{ss si ss so s[o] so* s{so}}", "ruleId", finding->rule, "ruleIndex",
-                     rule_index, "level", finding_fails(run, finding) ? "error" : "warning",
-                     "message", message_make(text_string(&text)), "locations",
-                     location_make(run, finding->at), "codeFlows",
-                     finding->steps.count ? flows_make(run, finding) : NULL, "properties", "trace",
-                     strings_make(finding->trace));
+    return json_pack("{ss si ss so s[o] so* so}", "ruleId", finding->rule, "ruleIndex", rule_index,
+                     "level", finding_fails(run, finding) ? "error" : "warning", "message",
+                     message_make(text_string(&text)), "locations", location_make(run, finding->at),
+                     "codeFlows",
+                     finding->trace.steps.count ? flows_make(run, &finding->trace) : NULL,
+                     "properties", properties_make(run, finding));
+}
+
+/* These go in the run's property bag (3.8). The standard also has results of the kinds `pass` and
+ * `open` (3.27.9), but GitHub's code scanning ignores the kind, and makes an alert of each. */
+static json_t *requirements_make(const Run *run) {
+    json_t *entries = json_array();
+    EACH (requirement, run->requirements) {
+        const RunTrace *witness = &requirement.witness;
+        json_array_append(entries,
+                          json_pack("{ss? ss ss ss? so so*}", "label", requirement.label, "text",
+                                    requirement.text, "status", STATUS_NAMES[requirement.status],
+                                    "reason", requirement.reason, "location",
+                                    location_make(run, requirement.at), "trace",
+                                    witness->steps.count ? strings_make(witness->lines) : NULL));
+    }
+    return entries;
 }
 
 static json_t *rule_make(const char *rule) {
@@ -129,6 +154,11 @@ static json_t *invocation_make(const Run *run) {
         notice_add(notices, "error", "the search was interrupted");
     if (words_unmet(run))
         notice_add(notices, "error", words_unmet(run));
+    EACH (requirement, run->requirements)
+        if (requirement.status == STATUS_OPEN)
+            notice_add(notices, "warning",
+                       string_format("%s is %s", words_requirement(&requirement),
+                                     words_status(run, &requirement)));
     remarks_add(notices, "guessed", run->model.guessed);
     remarks_add(notices, "skipped", run->model.skipped);
     remarks_add(notices, "cut", run->cut);
@@ -149,9 +179,10 @@ Text sarif_write(const Run *run) {
     json_t *tool = json_pack("{s{ss ss so}}", "driver", "name", "lurch", "version", run->version,
                              "rules", rules);
     json_t *log =
-        json_pack("{ss ss s[{so s[o] so s{ss sb}}]}", "$schema", SCHEMA, "version", "2.1.0", "runs",
-                  "tool", tool, "invocations", invocation_make(run), "results", results,
-                  "properties", "verdict", run->verdict, "exact", run->exact);
+        json_pack("{ss ss s[{so s[o] so s{ss sb so*}}]}", "$schema", SCHEMA, "version", "2.1.0",
+                  "runs", "tool", tool, "invocations", invocation_make(run), "results", results,
+                  "properties", "verdict", run->verdict, "exact", run->exact, "requirements",
+                  run->lists_requirements ? requirements_make(run) : NULL);
     REQUIRE(log);
     Text out = {0};
     text_print(&out, "%s\n", json_dumps(log, JSON_INDENT(1)));

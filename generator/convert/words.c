@@ -29,9 +29,13 @@ const char *words_rule(const char *rule) {
     } rules[] = {
         {"invariant", "An invariant is false in a state that the chart can reach."},
         {"range", "A variable leaves the range that the settings give it."},
+        {"never", "Something happens that a 'never' requirement forbids."},
+        {"ltl", "The formula of an 'ltl' requirement is false on some fair run."},
+        {"unrecoverable",
+         "The chart can get to a state from which no run meets a 'recoverable' requirement."},
         {"no-progress", "A fair run can go on for ever, or halt, without making progress."},
-        {"leads-to", "Something happens, and what should follow it may never come."},
-        {"unreached", "No state was found in which a 'reachable' setting holds."},
+        {"leads-to", "Something happens, and what should follow it may come late or never."},
+        {"unreached", "No run was found that meets a 'reachable' requirement."},
         {"deadlock", "The chart has not finished, and no input or timer can change it again."},
         {"livelock", "The chart stays busy for ever, and never becomes stable."},
         {"unhandled-error", "An error event is raised, and no transition takes it."},
@@ -46,12 +50,29 @@ const char *words_rule(const char *rule) {
         {"unknown-field",
          "The chart reads a field that the event's 'input' setting does not list."},
         {"nonstandard", "The Recommendation forbids this form, or leaves it to the platform."},
-        {"vacuous", "A setting holds only because of what it cannot see."},
+        {"vacuous", "A requirement holds only because it never applies, or cannot see a state."},
         {"unused-ignore", "An 'ignore' setting matches no finding."}};
     for (int at = 0; at < COUNT_OF(rules); at++)
         if (string_equal(rules[at].rule, rule))
             return rules[at].meaning;
     return "A rule that this release of lurch does not know.";
+}
+
+const char *words_requirement(const RunRequirement *requirement) {
+    return requirement->label ? string_format("[%s] %s", requirement->label, requirement->text)
+                              : requirement->text;
+}
+
+const char *words_reason(const Run *run, const RunRequirement *requirement) {
+    if (requirement->reason)
+        return requirement->reason;
+    Numbers findings = requirement->findings;
+    return findings.count ? run->findings.items[findings.items[0]].message : "";
+}
+
+const char *words_status(const Run *run, const RunRequirement *requirement) {
+    const char *reason = words_reason(run, requirement);
+    return string_format("%s%s%s", STATUS_NAMES[requirement->status], *reason ? ": " : "", reason);
 }
 
 const char *words_time(const RunStep *step) {
@@ -80,6 +101,8 @@ const char *words_step(const Run *run, const RunStep *step) {
                step->label, words_time(step), *movement ? ": " : "", movement);
     EACH (change, step->changed)
         text_print(&text, "%s%s=%s", change_at ? ", " : "; ", change.name, change.value);
+    if (step->effects.count)
+        text_print(&text, "; %s", names_join(step->effects, ", "));
     if (step->notes.count)
         text_print(&text, " (%s)", names_join(step->notes, "; "));
     return text_string(&text);

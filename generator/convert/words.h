@@ -13,6 +13,13 @@ const char *words_level(const RunFinding *finding);
 /* What breaking the rule means, in one sentence. */
 const char *words_rule(const char *rule);
 
+/* Its label and text, as a settings file has them. */
+const char *words_requirement(const RunRequirement *requirement);
+/* Why it is not proved: the report's reason, or else what its first finding says. May be empty. */
+const char *words_reason(const Run *run, const RunRequirement *requirement);
+/* Its status, and then any reason. */
+const char *words_status(const Run *run, const RunRequirement *requirement);
+
 const char *words_time(const RunStep *step);
 /* The transitions that a step fired. For a start that fired none, the active states. */
 const char *words_movement(const Run *run, const RunStep *step);

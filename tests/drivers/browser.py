@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from tests.drivers import hostile
+from tests.drivers import hostile, updater
 from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
 from tests.drivers.product import PATIENCE, PROJECT, Failure, expect, expect_equal, lurch
 
@@ -101,7 +101,8 @@ def test_the_keyboard_steps_through_a_trace(directory: Path) -> None:
         browser.show(TURNSTILE, *claims)
         expect_stepping(browser)
         expect_equal(browser.texts("#diagram .fired text"), ["coin"], "the transition")
-        browser.press(TAB, TAB, ENTER)
+        browser.value("document.querySelector('summary').focus()")
+        browser.press(TAB, ENTER)
         expect(browser.texts("output")[0].startswith("Step 0 of 3"), "Tab does not reach First")
         browser.press("o")
         expect_equal((browser.texts("#diagram"), browser.lit()), ([], ["locked"]), "the outline")
@@ -113,6 +114,22 @@ def test_the_keyboard_steps_through_a_trace(directory: Path) -> None:
         browser.show(TURNSTILE, *claims, LURCH_DOT="absent-dot")
         expect_equal(browser.texts("#diagram"), [], "a drawing without Graphviz")
         expect_stepping(browser)
+
+
+def test_a_requirement_opens_its_finding_or_witness(directory: Path) -> None:
+    with browser_open(directory) as browser:
+        browser.show(updater.write(directory, updater.REQUIREMENTS))
+        statuses = ["broken", "proved", "proved", "vacuous"]
+        expect_equal(browser.texts("#requirements b"), statuses, "the statuses")
+        browser.press(TAB, TAB, ENTER)
+        expect_equal(browser.texts(".finding[open] b"), ["reached"], "the witness")
+        expect_equal(browser.lit(), ["erasing"], "the end of the witness")
+        browser.press(LEFT)
+        shown = browser.lit(), browser.texts("[aria-current] .effects")[0].split(", ")[0]
+        expect_equal(shown, (["asking"], "sends image.ask"), "the step before")
+        browser.value("document.querySelector('#requirements .broken a').click()")
+        expect_equal(browser.texts(".finding[open] b"), ["error: never"], "the finding")
+        expect(browser.value("document.body.scrollWidth <= innerWidth"), "the page is too wide")
 
 
 def test_hostile_names_stay_text(directory: Path) -> None:

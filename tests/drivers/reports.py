@@ -1,4 +1,4 @@
-"""Tests of JUnit, SARIF and HTML reports, of colour, and of `lurch init`."""
+"""Tests of JUnit, SARIF and HTML reports, and of colour."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from typing import Any
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
-from tests.drivers import hostile
+from tests.drivers import hostile, updater
 from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
 from tests.drivers.product import LURCH, PROJECT, Json, check, expect, expect_equal, lurch
 
@@ -44,10 +44,35 @@ class Page(HTMLParser):
 
 def junit_problems(directory: Path) -> list[str | None]:
     suite = ElementTree.parse(directory / "run.xml").getroot()[0]
-    failures, errors = suite.findall("*/failure"), suite.findall("*/error")
-    totals = [suite.get(name) for name in ("tests", "failures", "errors")]
-    expect_equal(totals, [str(len(each)) for each in (suite, failures, errors)], "totals")
+    failures, errors, skips = (suite.findall(f"*/{tag}") for tag in ("failure", "error", "skipped"))
+    totals = [suite.get(name) for name in ("tests", "failures", "errors", "skipped")]
+    expect_equal(totals, [str(len(each)) for each in (suite, failures, errors, skips)], "totals")
     return [problem.get("type") for problem in failures + errors]
+
+
+def junit_case(directory: Path, name: str) -> dict[str, str]:
+    """The message and text of each element in the one test case that has this name."""
+    every = ElementTree.parse(directory / "run.xml").iter("testcase")
+    named = [case for case in every if case.get("name") == name]
+    expect_equal(len(named), 1, f"the cases named {name}")
+    return {part.tag: f"{part.get('message', '')}\n{part.text or ''}" for part in named[0]}
+
+
+def expect_case(directory: Path, name: str, tag: str, words: str) -> None:
+    """The case's outcome is `tag`, which is system-out for one that passes."""
+    parts = junit_case(directory, name)
+    expect(next(iter(parts)) == tag and words in parts[tag], f"{name} has {parts}")
+
+
+def convert(report: Json, directory: Path) -> None:
+    for kind, name in FILES.items():
+        arguments = ("report", "-", "--to", kind, "-o", name)
+        result = lurch(*arguments, directory=directory, given=json.dumps(report), LURCH_DOT="false")
+        result.expect_status(0)
+
+
+def updater_report(directory: Path) -> Json:
+    return check(updater.write(directory, updater.REQUIREMENTS), directory=directory)[1]
 
 
 def sarif_run(directory: Path) -> Json:
@@ -115,6 +140,83 @@ def test_sarif_has_the_trace_as_a_code_flow(directory: Path) -> None:
     expect_equal(steps[2]["state"]["credit"], {"text": "60"}, "the last value")
     expect('coin {{"value"' in steps[1]["location"]["message"]["text"], "braces are not doubled")
     expect_equal(result["properties"]["trace"], finding["trace"], "the trace")
+
+
+def test_junit_has_a_case_for_each_requirement(directory: Path) -> None:
+    report = updater_report(directory)
+    convert(report, directory)
+    expect_equal(junit_problems(directory), ["never"], "the failures")
+    expect_case(directory, updater.BROKEN, "failure", "sends image.ask")
+    expect_case(directory, updater.PROVED, "system-out", "proved")
+    expect_case(directory, updater.REACHED, "system-out", "calls flash_unlock(), calls flash_erase")
+    expect_case(directory, updater.VACUOUS, "system-out", "warning[vacuous]")
+    error = report["findings"][0]
+    expect_case(directory, f"never: {error['message']}", "skipped", updater.BROKEN)
+
+    error["level"] = "warning"
+    report["requirements"][1] |= {"status": "open", "reason": "time ran out"}
+    convert(report, directory)
+    expect_equal(junit_problems(directory), [], "the failures where there are only warnings")
+    expect_case(directory, updater.BROKEN, "skipped", error["message"])
+    expect_case(directory, updater.PROVED, "skipped", "open: time ran out")
+
+    report["search"]["strict"] = True
+    convert(report, directory)
+    expect_equal(len(junit_problems(directory)), len(report["findings"]), "strict failures")
+    expect_case(directory, updater.VACUOUS, "failure", "warning[vacuous]")
+
+
+def test_sarif_lists_requirements_apart_from_results(directory: Path) -> None:
+    report = updater_report(directory)
+    report["requirements"][1] |= {"status": "open", "reason": "time ran out"}
+    convert(report, directory)
+    run = sarif_run(directory)
+    listed = run["properties"]["requirements"]
+    expected = [("SR-1", "broken"), ("SR-2", "open"), (None, "proved"), ("SR-4", "vacuous")]
+    expect_equal([(each["label"], each["status"]) for each in listed], expected, "the statuses")
+    expect_equal(sarif_place(listed[2]["location"]), ("updater.lurch", 3), "a requirement's place")
+    expect_equal(listed[2]["trace"], ["update", "image.here"], "the witness")
+    about = [(each["ruleId"], each["properties"].get("label")) for each in run["results"]]
+    expect_equal(about, [("never", "SR-1"), ("vacuous", "SR-4")], "the results")
+    notices = json.dumps(run["invocations"][0]["toolExecutionNotifications"])
+    expect(f"{updater.PROVED} is open: time ran out" in notices, f"the notices are {notices}")
+    for rule in ("never", "ltl", "unrecoverable"):
+        report["findings"][0]["rule"] = rule
+        convert(report, directory)
+        meaning = sarif_run(directory)["tool"]["driver"]["rules"][0]["shortDescription"]["text"]
+        expect("requirement" in meaning, f"{rule} is described as: {meaning}")
+
+
+def test_html_says_what_was_proved(directory: Path) -> None:
+    def page_of(report: Json) -> str:
+        convert(report, directory)
+        return Page(directory / "run.html").text
+
+    report = check(TURNSTILE, directory=directory)[1]
+    text = page_of(report)
+    for words in ("Proved free", "Requirements: 3 proved", "leads-to In('open') ~> In('locked')"):
+        expect(words in text, f"a clean page lacks {words!r}")
+    report["requirements"][0] |= {"status": "open", "reason": "time ran out"}
+    text = page_of(report)
+    expect("Proved" not in text and "time ran out" in text, "an open requirement is hidden")
+    none_given = "No requirement was given"
+    expect(none_given in page_of(report | {"requirements": []}), "no requirement goes unsaid")
+    del report["requirements"]
+    expect(none_given not in page_of(report), "a report that cannot tell is said to have none")
+
+
+def test_hostile_requirements_stay_text(directory: Path) -> None:
+    report = updater_report(directory)
+    words = {"label": hostile.STATE, "text": hostile.OTHER_STATE, "reason": hostile.VALUE}
+    for requirement in report["requirements"]:
+        requirement |= words | {"file": hostile.EVENT}
+    report["requirements"][2]["steps"][0]["effects"] = [hostile.EVENT]
+    convert(report, directory)
+    page = Page(directory / "run.html")
+    expect(all(each in page.text for each in (*words.values(), hostile.EVENT)), "text was lost")
+    expect_equal([page.count(tag) for tag in ("script", "img")], [1, 0], "scripts and images")
+    name = f"[{hostile.STATE}] {hostile.OTHER_STATE} (3)"
+    expect_case(directory, name, "system-out", hostile.EVENT)
 
 
 def test_a_long_trace_keeps_its_end_and_its_values(directory: Path) -> None:
@@ -197,6 +299,13 @@ def test_what_is_no_report_is_refused(directory: Path) -> None:
         (changed("findings", 0, "rule", to=7), "'rule' should be a string"),
         (changed("findings", 0, "states", to=["nowhere"]), "lacks the state 'nowhere'"),
         (changed("findings", 0, "steps", 0, "fired", 0, "index", to=99), "'index'"),
+        (changed("findings", 0, "requirement", to=1), "the number of a requirement"),
+        (changed("findings", 0, "requirement", to="0"), "the number of a requirement"),
+        (changed("findings", 0, "steps", 0, "effects", to="x"), "'effects' should be a list"),
+        (changed("requirements", to={}), "'requirements' should be a list"),
+        (changed("requirements", 0, to=7), "'text' should be a string"),
+        (changed("requirements", 0, "label", to=7), "'label' should be a string"),
+        (changed("requirements", 0, "status", to="fine"), "'status' should be proved, "),
         (changed("coverage", "states", 0, "parent", to="open"), "lacks the state 'open'"),
     ]
     for text, cause in mistakes:
@@ -259,41 +368,6 @@ def test_colour_is_for_a_terminal_that_wants_it(directory: Path) -> None:
         os.close(screen)
         os.close(terminal)
         expect_equal((b"drawbridge" in shown, b"\x1b[1" in shown), (True, coloured), "colour")
-
-
-def test_init_writes_what_was_inferred(directory: Path) -> None:
-    chart, settings = directory / "lock.scxml", directory / "lock.lurch"
-    chart.write_text(
-        """<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0">
-          <datamodel><data id="tries" expr="0"/></datamodel>
-          <state id="shut">
-            <transition event="key" cond="_event.data.owner.name == 'o\\'k'" target="open"/>
-            <transition event="key"><assign location="tries" expr="1"/></transition>
-          </state>
-          <state id="open"/>
-        </scxml>"""
-    )
-    lurch("init", chart.name, directory=directory).expect_status(0).expect_text(settings.name)
-    text = settings.read_text()
-    for line in (r"#input key owner.name='o\'k','other'", "#range tries 0..1", "#end In('open')"):
-        expect(line in text.splitlines(), f"no {line} in:\n{text}")
-    check(chart.name, directory=directory)[0].expect_text("warning[sink]")
-    settings.write_text(re.sub(r"(?m)^#(?=\w)", "", text))
-    report = check(chart.name, directory=directory)[1]
-    expect_equal((report["findings"], report["search"]["exact"]), ([], True), "with every line")
-
-
-def test_init_never_overwrites(directory: Path) -> None:
-    shutil.copy(BRIDGE, directory)
-    settings = directory / "drawbridge.lurch"
-    settings.write_text("not even a setting")
-    lurch("init", BRIDGE.name, directory=directory).expect_status(2).expect_text("never overwrites")
-    expect_equal(settings.read_text(), "not even a setting", "the file")
-    settings.unlink()
-    settings.symlink_to("elsewhere")
-    lurch("init", BRIDGE.name, directory=directory).expect_status(2)
-    expect(not (directory / "elsewhere").exists(), "init wrote through a link")
-    lurch("init", BRIDGE, "-o", "-", directory=directory).expect_status(0).expect_text("#input")
 
 
 def cases() -> list[Case]:

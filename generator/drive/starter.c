@@ -1,6 +1,7 @@
 #include "drive/starter.h"
 
 #include "drive/output.h"
+#include "drive/suggest.h"
 #include "lower/events/input_setting.h"
 
 #include <errno.h>
@@ -104,6 +105,19 @@ static void claims_write(Text *out, const Model *model) {
     text_print(out, "\n# To accept a finding:\n#     ignore RULE STATE [EVENT]\n");
 }
 
+static void suggestions_write(Text *out, const Model *model) {
+    Suggestions suggestions = suggestions_make(model);
+    if (suggestions.count)
+        text_print(
+            out,
+            "\n# --- Suggested by the chart's shape and names; keep those that you mean ---\n");
+    EACH (suggestion, suggestions) {
+        text_print(out, "\n");
+        comment(out, " %s", suggestion.sentence);
+        comment(out, "%s", suggestion.line);
+    }
+}
+
 static void remarks_write(Text *out, const char *title, Remarks remarks) {
     EACH (remark, remarks)
         comment(out, " %s, line %d: %s", title, remark.at.line, remark.text);
@@ -117,6 +131,7 @@ static Text starter_text(const Model *model) {
     comment(&out, "semantics %s", model->semantics);
     inputs_write(&out);
     claims_write(&out, model);
+    suggestions_write(&out, model);
     if (model->guessed.count || model->skipped.count || model->assumptions.count)
         text_print(&out, "\n# --- What lurch took for granted ---\n\n");
     remarks_write(&out, "guessed", model->guessed);

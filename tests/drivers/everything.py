@@ -7,7 +7,8 @@ import re
 import sys
 
 from tests.drivers import builds, charts, commands, exports, families, growth, guards, lanes
-from tests.drivers import makefile, random_charts, released, reports, saved, standalone, troubles
+from tests.drivers import makefile, random_charts, released, reports, saved, standalone, starter
+from tests.drivers import troubles
 from tests.drivers.harness import run_and_finish
 from tests.drivers.product import PROJECT, run
 
@@ -23,7 +24,7 @@ def unit_tally(program: str) -> tuple[int, int]:
 
 if __name__ == "__main__":
     drivers = (random_charts, commands, troubles, reports, builds, charts, families, exports, lanes,
-               guards, saved, growth, makefile, standalone, released)
+               guards, saved, growth, makefile, standalone, released, starter)
     cases = [case for driver in drivers for case in driver.cases()]
     if len(sys.argv) > 2:
         cases = [case for case in cases if not re.search(sys.argv[2], case.name)]

@@ -78,22 +78,34 @@ static const char REPORT[] =
 static const char INIT[] =
     "usage: lurch init CHART... [-o FILE] [SETTING]...\n"
     "\n"
-    "Writes what lurch infers about the charts as a commented settings file: NAME.lurch\n"
-    "beside NAME.scxml, or FILE, which may be '-'. It never overwrites a file.\n";
+    "Writes what lurch infers about the charts, and the requirements that it suggests, as a\n"
+    "commented settings file: NAME.lurch beside NAME.scxml, or FILE, which may be '-'.\n"
+    "It never overwrites a file.\n";
 
 static const char SETTINGS[] =
     "\n"
     "Settings, each also a line without its '--' in NAME.lurch beside NAME.scxml:\n"
     "  --semantics scxml|sync|interleave\n"
     "  --invariant EXPR            holds in every stable state\n"
-    "  --reachable EXPR            holds in some stable state\n"
-    "  --progress EXPR             no fair run stays for ever where it is false\n"
-    "  --leads-to 'EXPR ~> EXPR'   the second follows the first on every fair run\n"
+    "  --reachable COND            holds at some moment of some run\n"
+    "  --never 'COND [after COND] [until COND | for TIME]'\n"
+    "                              holds at no moment, or at none within that span\n"
+    "  --progress COND             no fair run stays for ever where it is false\n"
+    "  --leads-to 'COND ~> COND [within TIME]'\n"
+    "                              the second follows the first on every fair run\n"
+    "  --recoverable EXPR          from every stable state, some run reaches it\n"
+    "  --ltl FORMULA               holds on every fair run, as in 'G({COND} -> F{COND})'\n"
+    "  --assume FORMULA            only runs on which it holds count as fair\n"
+    "  --fairness weak|strong|none a machine moves if it always can, or often can; or need not\n"
+    "  --fair EVENT                this input does arrive, if it is awaited again and again\n"
+    "  --reply 'REQUEST -> ANSWER [| ANSWER]... [within TIME]'\n"
+    "                              the host gives one of these answers to each request\n"
     "  --end EXPR                  stopping here is no deadlock\n"
     "  --range 'NAME LO..HI'       a variable stays in this range\n"
     "  --input 'EVENT [FIELD=LO..HI | FIELD=a,b,c]... [when EXPR]'\n"
     "                              an outside event, its payload, and when it can arrive\n"
     "  --internal EVENT            this event never arrives from outside\n"
+    "  --set 'NAME VALUE'          this <data> starts with that value\n"
     "  --host NAME                 this name belongs to the host program\n"
     "  --volatile NAME             this host name can give a new answer at each read\n"
     "  --closed                    there is no host\n"
@@ -107,7 +119,11 @@ static const char SETTINGS[] =
     "\n"
     "  --settings FILE             read this file in place of NAME.lurch\n"
     "  --allow DIR                 let the charts read files in this folder too\n"
-    "  --dump                      print the model that the charts become, and stop\n";
+    "  --dump                      print the model that the charts become, and stop\n"
+    "\n"
+    "EXPR is over the chart's data and In('state'). A COND may also name Entered('state'),\n"
+    "Left('state'), Got('event'), Dropped('event'), Sent('event') and Called('name').\n"
+    "A requirement may start with a label, as in --invariant '[SR-12] n < 3'.\n";
 
 static const char STATUSES[] =
     "\n"

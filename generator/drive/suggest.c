@@ -257,11 +257,26 @@ static Names answers_to(const Survey *survey, const State *state, const char *re
     return answers;
 }
 
+/* If not, the chart could ask again and again, and the answers that are owed would have no bound.
+ */
+static bool is_left_only_on(const State *state, Names answers) {
+    for (; state; state = state->parent)
+        EACH (transition, state->transitions) {
+            bool on_answer = transition->events.count > 0;
+            EACH (event, transition->events)
+                on_answer &= names_contain(answers, event);
+            if (transition->targets.count && !on_answer)
+                return false;
+        }
+    return true;
+}
+
 static Suggestion host_replies(Survey *survey, const State *state) {
     Names requests = pass.settings->closed ? (Names){0} : requests_of(survey, state);
     EACH (request, requests) {
         Names answers = answers_to(survey, state, request);
-        if (!answers.count || !map_add(&survey->replied, request))
+        if (!answers.count || !is_left_only_on(state, answers) ||
+            !map_add(&survey->replied, request))
             continue;
         EACH (answer, answers)
             map_add(&survey->replied, answer);

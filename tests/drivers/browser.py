@@ -125,8 +125,8 @@ def test_a_requirement_opens_its_finding_or_witness(directory: Path) -> None:
         expect_equal(browser.texts(".finding[open] b"), ["reached"], "the witness")
         expect_equal(browser.lit(), ["erasing"], "the end of the witness")
         browser.press(LEFT)
-        shown = browser.lit(), browser.texts("[aria-current] .effects")[0].split(", ")[0]
-        expect_equal(shown, (["asking"], "sends image.ask"), "the step before")
+        shown = browser.lit(), browser.texts("[aria-current] .effects")
+        expect_equal(shown, (["asking"], ["sends image.ask to server"]), "the step before")
         browser.value("document.querySelector('#requirements .broken a').click()")
         expect_equal(browser.texts(".finding[open] b"), ["error: never"], "the finding")
         expect(browser.value("document.body.scrollWidth <= innerWidth"), "the page is too wide")

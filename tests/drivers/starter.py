@@ -58,7 +58,7 @@ def test_each_pattern_gives_its_suggestion(directory: Path) -> None:
         "recoverable In('idle')",
         "reachable Entered('retired')",
         "never Entered('failed')",
-        "leads-to In('asking') ~> !In('asking') within 5s",
+        "leads-to In('erasing') ~> !In('erasing') within 5s",
         "never Dropped('userCancel') && !In('idle')",
         "never Called('flash_erase') until Called('flash_unlock')",
         "reply image.ask -> image.here | image.error",
@@ -74,13 +74,13 @@ def test_what_the_chart_contradicts_is_not_suggested(directory: Path) -> None:
     chart = directory / updater.write(directory, [])
     changes = [
         ("recoverable", 'target="idle"', 'target="retired"'),
-        ("leads-to", 'event="image.error late"', 'event="image.error late" cond="busy()"'),
-        ("leads-to", 'event="userCancel" target="idle"', 'event="again" target="asking"'),
+        ("leads-to", 'event="late" target', 'event="late" cond="busy()" target'),
+        ("leads-to", 'event="userCancel" target="idle"', 'event="again" target="erasing"'),
         ("never Called", "flash_erase()", "cache_erase()"),
         ("reply", 'event="retire"', 'event="image.here"'),
         ("reply", 'target="server" ', ""),
-        ("fair", "flash_lock();</script>", 'flash_lock();</script></onexit><onentry>'
-         '<raise event="write.done"/></onentry><onexit>'),
+        ("reply", 'event="image.error"', 'event="image.error userCancel"'),
+        ("fair", "<cancel ", '<raise event="write.done"/><cancel '),
     ]
     for start, old, new in changes:
         chart.write_text(updater.CHART.replace(old, new))

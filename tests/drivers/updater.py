@@ -8,19 +8,19 @@ CHART = """<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0" name="up
     <transition event="retire" target="retired"/>
   </state>
   <state id="asking">
-    <onentry>
-      <send target="server" event="image.ask"/>
-      <send id="patience" event="late" delay="5s"/>
-    </onentry>
-    <onexit><cancel sendid="patience"/></onexit>
+    <onentry><send target="server" event="image.ask"/></onentry>
     <transition event="image.here" target="erasing"/>
-    <transition event="image.error late" target="failed"/>
-    <transition event="userCancel" target="idle"/>
+    <transition event="image.error" target="failed"/>
   </state>
   <state id="erasing">
-    <onentry><script>flash_unlock(); flash_erase();</script></onentry>
-    <onexit><script>flash_lock();</script></onexit>
+    <onentry>
+      <script>flash_unlock(); flash_erase();</script>
+      <send id="patience" event="late" delay="5s"/>
+    </onentry>
+    <onexit><script>flash_lock();</script><cancel sendid="patience"/></onexit>
     <transition event="write.done" target="idle"/>
+    <transition event="late" target="failed"/>
+    <transition event="userCancel" target="idle"/>
   </state>
   <state id="failed"><transition target="idle"/></state>
   <final id="retired"/>

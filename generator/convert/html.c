@@ -142,8 +142,8 @@ static void finding_write(Text *out, const Run *run, const RunFinding *finding, 
                  words_level(finding), number, numbers_join(finding->states),
                  number == 1 ? " open" : "");
     markup_print(out, "<summary><b>%s: %s</b> %s</summary>\n<p>%s<br><code>%s</code></p>\n",
-                 words_level(finding), finding->rule, finding->message, words_rule(finding->rule),
-                 words_place(finding->at));
+                 words_level(finding), finding->rule, words_finding(run, finding),
+                 words_rule(finding->rule), words_place(finding->at));
     trace_write(out, run, &finding->trace);
     markup_print(out, "</details>\n");
 }
@@ -178,11 +178,13 @@ static void witnesses_write(Text *out, const Run *run) {
 static void requirement_write(Text *out, const Run *run, const RunRequirement *requirement,
                               int number) {
     const char *status = STATUS_NAMES[requirement->status];
+    /* The message of a finding that breaks it only repeats its text. */
+    const char *reason = requirement->status == STATUS_BROKEN ? "" : words_reason(run, requirement);
     markup_print(out,
                  "<tr class=\"%s\"><td>%s</td><td title=\"%s\">%s<small>%s</small></td>"
                  "<td><b>%s</b>",
                  status, requirement->label ? requirement->label : "", words_place(requirement->at),
-                 requirement->text, words_reason(run, requirement), status);
+                 requirement->text, reason, status);
     EACH (finding, requirement->findings)
         markup_print(out, " <a href=\"#finding-%d\">finding %d</a>", finding + 1, finding + 1);
     if (requirement->witness.steps.count)

@@ -348,6 +348,11 @@ bool finding_fails(const Run *run, const RunFinding *finding) {
     return finding->error || run->strict;
 }
 
+const char *finding_label(const Run *run, const RunFinding *finding) {
+    return finding->requirement == NONE ? NULL
+                                        : run->requirements.items[finding->requirement].label;
+}
+
 int requirements_count(const Run *run, RunStatus status) {
     int count = 0;
     EACH (requirement, run->requirements)

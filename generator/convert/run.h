@@ -83,6 +83,9 @@ const char *state_name_qualified(const char *chart, const char *id);
 /* Whether this finding alone would make the exit status 1. */
 bool finding_fails(const Run *run, const RunFinding *finding);
 
+/* That of its requirement, or NULL. */
+const char *finding_label(const Run *run, const RunFinding *finding);
+
 int requirements_count(const Run *run, RunStatus status);
 
 /* False for a setting that was given as a flag, whose location has the flag's name for a path. */

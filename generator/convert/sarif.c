@@ -87,15 +87,14 @@ static json_t *strings_make(Names names) {
 static json_t *properties_make(const Run *run, const RunFinding *finding) {
     json_t *properties = json_pack("{so}", "trace", strings_make(finding->trace.lines));
     if (finding->requirement != NONE)
-        json_object_update(properties,
-                           json_pack("{si ss*}", "requirement", finding->requirement, "label",
-                                     run->requirements.items[finding->requirement].label));
+        json_object_update(properties, json_pack("{si ss*}", "requirement", finding->requirement,
+                                                 "label", finding_label(run, finding)));
     return properties;
 }
 
 static json_t *result_make(const Run *run, const RunFinding *finding, int rule_index) {
     Text text = {0};
-    text_print(&text, "%s", finding->message);
+    text_print(&text, "%s", words_finding(run, finding));
     EACH (remark, finding->trace.remarks)
         text_print(&text, "\n%s", remark);
     return json_pack("{ss si ss so s[o] so* so}", "ruleId", finding->rule, "ruleIndex", rule_index,

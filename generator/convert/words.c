@@ -58,9 +58,16 @@ const char *words_rule(const char *rule) {
     return "A rule that this release of lurch does not know.";
 }
 
+static const char *label_prepend(const char *label, const char *text) {
+    return label ? string_format("[%s] %s", label, text) : text;
+}
+
 const char *words_requirement(const RunRequirement *requirement) {
-    return requirement->label ? string_format("[%s] %s", requirement->label, requirement->text)
-                              : requirement->text;
+    return label_prepend(requirement->label, requirement->text);
+}
+
+const char *words_finding(const Run *run, const RunFinding *finding) {
+    return label_prepend(finding_label(run, finding), finding->message);
 }
 
 const char *words_reason(const Run *run, const RunRequirement *requirement) {

@@ -15,7 +15,9 @@ const char *words_rule(const char *rule);
 
 /* Its label and text, as a settings file has them. */
 const char *words_requirement(const RunRequirement *requirement);
-/* Why it is not proved: the report's reason, or else what its first finding says. May be empty. */
+/* Its message, after the label of its requirement if there is one. */
+const char *words_finding(const Run *run, const RunFinding *finding);
+/* Why a requirement is not proved: its reason, or else its first finding's message, or "". */
 const char *words_reason(const Run *run, const RunRequirement *requirement);
 /* Its status, and then any reason. */
 const char *words_status(const Run *run, const RunRequirement *requirement);

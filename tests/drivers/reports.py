@@ -50,18 +50,13 @@ def junit_problems(directory: Path) -> list[str | None]:
     return [problem.get("type") for problem in failures + errors]
 
 
-def junit_case(directory: Path, name: str) -> dict[str, str]:
-    """The message and text of each element in the one test case that has this name."""
+def expect_case(directory: Path, name: str, outcome: str, words: str) -> None:
+    """`outcome` is the tag of the case's first element, which is system-out if it passes."""
     every = ElementTree.parse(directory / "run.xml").iter("testcase")
-    named = [case for case in every if case.get("name") == name]
-    expect_equal(len(named), 1, f"the cases named {name}")
-    return {part.tag: f"{part.get('message', '')}\n{part.text or ''}" for part in named[0]}
-
-
-def expect_case(directory: Path, name: str, tag: str, words: str) -> None:
-    """The case's outcome is `tag`, which is system-out for one that passes."""
-    parts = junit_case(directory, name)
-    expect(next(iter(parts)) == tag and words in parts[tag], f"{name} has {parts}")
+    named = [case[0] for case in every if case.get("name") == name]
+    expect_equal([part.tag for part in named], [outcome], f"the outcome of {name}")
+    said = f"{named[0].get('message')} {named[0].text}"
+    expect(words in said, f"{name} lacks {words!r}: {said}")
 
 
 def convert(report: Json, directory: Path) -> None:
@@ -166,6 +161,18 @@ def test_junit_has_a_case_for_each_requirement(directory: Path) -> None:
     expect_case(directory, updater.VACUOUS, "failure", "warning[vacuous]")
 
 
+def test_junit_keeps_the_names_that_a_release_gave(directory: Path) -> None:
+    release = PROJECT / "tests/released/0.1.0"
+    stored = json.loads((release / "report.json").read_text("utf-8"))
+    fresh = check(release / "ferry.scxml", directory=directory)[1]
+    for report, outcome in ((stored, "failure"), (fresh, "skipped")):
+        convert(report, directory)
+        expect_case(directory, "invariant: cars <= 3 is false", outcome, "cars <= 3")
+        expect_case(directory, "deadlock: stuck in 'anchored'", "system-out", "warning")
+        failures = ["invariant", "no-progress", "leads-to"]
+        expect_equal(junit_problems(directory), failures, "the failures")
+
+
 def test_sarif_lists_requirements_apart_from_results(directory: Path) -> None:
     report = updater_report(directory)
     report["requirements"][1] |= {"status": "open", "reason": "time ran out"}
@@ -178,6 +185,7 @@ def test_sarif_lists_requirements_apart_from_results(directory: Path) -> None:
     expect_equal(listed[2]["trace"], ["update", "image.here"], "the witness")
     about = [(each["ruleId"], each["properties"].get("label")) for each in run["results"]]
     expect_equal(about, [("never", "SR-1"), ("vacuous", "SR-4")], "the results")
+    expect(run["results"][0]["message"]["text"].startswith("[SR-1] "), "an alert lacks its label")
     notices = json.dumps(run["invocations"][0]["toolExecutionNotifications"])
     expect(f"{updater.PROVED} is open: time ran out" in notices, f"the notices are {notices}")
     for rule in ("never", "ltl", "unrecoverable"):

@@ -95,7 +95,7 @@ typedef struct {
 
 typedef struct {
     int fault, letter, states, sink; /* the letter is a condition */
-    uint32_t marks;
+    uint32_t marks, unwatched;
     bool may_wait;
     const int *stops; /* a condition for each state */
     LURCH_TABLE(LurchEdge) edges;

@@ -79,8 +79,8 @@ m4_define(`put_ignore', `        {$1, $2, $3, $4},
 ')
 m4_define(`put_telling', `        {$1, $2},
 ')
-m4_define(`put_obligation', `        {$1, $2, $3, $4, $5, $6, (const int[]){$7},
-         {(const LurchEdge[]){$8}, $9}},
+m4_define(`put_obligation', `        {$1, $2, $3, $4, $5, $6, $7, (const int[]){$8},
+         {(const LurchEdge[]){$9}, $10}},
 ')
 
 m4_divert(0)m4_dnl

@@ -357,8 +357,9 @@ static void obligation_write(Text *rows, Describer *describer, const Obligation 
     if (!edges.count)
         PUSH(edges, "{0}");
     int letter = condition_number(describer, letter_of(obligation->atoms));
-    m4_call(rows, "put_obligation", "ddddlbccd", obligation->fault, letter, automaton->states.count,
-            automaton->sink, (int64_t)automaton->marks, obligation->may_wait, c_list(stops, 2, 50),
+    m4_call(rows, "put_obligation", "ddddllbccd", obligation->fault, letter,
+            automaton->states.count, automaton->sink, (int64_t)automaton->marks,
+            (int64_t)obligation->unwatched, obligation->may_wait, c_list(stops, 2, 50),
             c_list(edges, 2, 30), automaton->edges.count);
 }
 

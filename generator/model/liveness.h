@@ -9,8 +9,9 @@
  *
  * A step gives an obligation a letter for each of its happenings, and then one for the stable
  * state, unless the step did nothing: no transition fired, no promise was kept, no such happening
- * occurred, and the letter is as before. The obligation is broken by a fair run on which its
- * automaton accepts, and by one that stops, if the automaton accepts the last letter repeated. */
+ * occurred, and the letter is as before but for its unwatched atoms. The obligation is broken by a
+ * fair run on which its automaton accepts, and by one that stops, if the automaton accepts the last
+ * letter repeated. */
 #ifndef MODEL_LIVENESS_H
 #define MODEL_LIVENESS_H
 

@@ -136,6 +136,7 @@ typedef struct {
     const Formula *violation; /* the automaton's formula, which includes the assumptions */
     Automaton automaton;
     Exprs atoms;         /* their values in a stable state */
+    uint32_t unwatched;  /* the atoms whose change alone is no new moment, as time passing is not */
     bool has_happenings; /* each of those gives its letter by a MARK_MOMENT */
     /* It is about endless runs, as `progress` is. So a run that waits for an input has not stopped,
      * and one that stops where it may rest does not break it. */

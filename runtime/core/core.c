@@ -341,15 +341,15 @@ bool lurch_monitor_able(Monitor *monitor, const LurchState *state) {
 }
 
 /* `before` and `after` are the letters of the stable states, and the first is -1 at the start. */
-void lurch_word_of_step(const LurchModel *model, int obligation, Path moments, bool fired,
+void lurch_word_of_step(const LurchObligation *about, int obligation, Path moments, bool fired,
                         int before, int after, Numbers *word) {
     word->count = 0;
     EACH (moment, moments) {
-        fired |= moment->choice == LURCH_SERVED && !model->obligations.items[obligation].may_wait;
+        fired |= moment->choice == LURCH_SERVED && !about->may_wait;
         if (moment->choice == LURCH_MOMENT + obligation)
             PUSH(*word, (int)moment->value);
     }
-    if (fired || word->count || before != after)
+    if (fired || word->count || (before ^ after) & ~about->unwatched)
         PUSH(*word, after);
 }
 
@@ -402,7 +402,7 @@ void lurch_monitor_see(Monitor *monitor, const Runner *runner, int move) {
             before = follower->token = -1;
         }
         follower->letter = model->holds(runner->state, about->letter);
-        lurch_word_of_step(model, i, runner->moments, runner->fired, before, follower->letter,
+        lurch_word_of_step(about, i, runner->moments, runner->fired, before, follower->letter,
                            &follower->word);
         follow(follower, about, monitor->now);
     }

@@ -186,7 +186,7 @@ bool lurch_monitor_able(Monitor *monitor, const LurchState *state);
 bool lurch_monitor_halts(Monitor *monitor, const LurchObligation *about, const LurchState *state);
 bool lurch_monitor_stops(Monitor *monitor, int obligation, const LurchState *state);
 bool lurch_monitor_fair(const Monitor *monitor, int64_t since);
-void lurch_word_of_step(const LurchModel *model, int obligation, Path moments, bool fired,
+void lurch_word_of_step(const LurchObligation *about, int obligation, Path moments, bool fired,
                         int before, int after, Numbers *word);
 
 typedef enum { FOUND_FAULT, FOUND_STUCK, FOUND_CYCLE } Check;

@@ -36,8 +36,9 @@ static void edge_follow(Builder *builder, Pair from, const Edge *edge) {
     const Graph *graph = builder->view.graph;
     if (!lurch_view_has(builder->view, edge))
         return;
-    lurch_word_of_step(graph->model, builder->obligation, lurch_edge_moments(graph, edge),
-                       edge->flags & EDGE_FIRES, from.node < 0 ? -1 : builder->letters[from.node],
+    lurch_word_of_step(&graph->model->obligations.items[builder->obligation], builder->obligation,
+                       lurch_edge_moments(graph, edge), edge->flags & EDGE_FIRES,
+                       from.node < 0 ? -1 : builder->letters[from.node],
                        builder->letters[edge->target], &builder->word);
     lurch_automaton_run(graph->model, builder->obligation, from.state, builder->word,
                         &builder->arrivals);

@@ -14,12 +14,13 @@ from tests.drivers.product import check, expect_equal, expect_traces_to_replay, 
 
 MOST_STATES = 500_000
 LEAST_WALKED = 0.95
+MEGABYTES = 4096  # a state of pgm_protocol takes nearly 7 kB
 
 
 def status_of(mode: str, directory: Path) -> str:
     """Every counterexample must replay."""
     result, report = check("model.scxml", "--mode", mode, "--first", "--jobs", "1",
-                           directory=directory)
+                           "--memory", str(MEGABYTES), directory=directory)
     result.expect_status(0, 1)
     expect_traces_to_replay(report, "model.scxml", directory=directory)
     return str(report["requirements"][0]["status"])

@@ -201,9 +201,9 @@ static LurchModel toy_model(const Toy *wanted) {
     static const LurchEdge is_asked[] = {{0, 0, 0, 0, 0}, {0, 1, 3, 2, 0}, {1, 1, 1, 0, 1}};
     static const int halts_short[] = {-1, HOLDS_UNFINISHED_SHORT},
                      stops_short[] = {-1, HOLDS_SHORT_OF_GOAL};
-    static const LurchObligation progress = {FAULT_PROGRESS, HOLDS_LETTER, 2, -1, 1, true,
+    static const LurchObligation progress = {FAULT_PROGRESS, HOLDS_LETTER, 2, -1, 1, 0, true,
                                              halts_short,    {gives_up, 3}};
-    static const LurchObligation response = {FAULT_LEADS_TO, HOLDS_LETTER, 2, -1, 1, false,
+    static const LurchObligation response = {FAULT_LEADS_TO, HOLDS_LETTER, 2, -1, 1, 0, false,
                                              stops_short,    {is_asked, 3}};
     static const char *const labels[] = {"false", "true"};
     static const LurchChoice guess = {LURCH_CHOICE_GUESS, true, .name = "ok()", "ok()",

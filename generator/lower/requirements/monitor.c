@@ -122,10 +122,12 @@ void never_monitor_add(const Claim *claim, int number, int fault) {
 static void deadline_lower(Code *code, const Moment *moment, void *data) {
     const Monitor *monitor = data;
     const Claim *claim = monitor->claim;
-    Code meet = {0}, start = {0}, otherwise = {0};
+    Code end = {0}, meet = {0}, start = {0}, otherwise = {0};
     if (moment->kind == MOMENT_MICROSTEP)
         return;
-    phase_set(&meet, monitor, PHASE_OFF);
+    phase_set(&end, monitor, PHASE_OFF);
+    code_when(&meet, monitor->fault == NONE ? phase_is(monitor, PHASE_TIMED) : expr_integer(1),
+              end);
     monitor_tell(&start, monitor, string_format("starts its %s", claim->limit.text), moment);
     phase_set(&start, monitor, PHASE_TIMED);
     code_when(&otherwise,

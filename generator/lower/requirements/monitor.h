@@ -7,8 +7,8 @@
 
 void never_monitor_add(const Claim *claim, int number, int fault);
 
-/* For `leads-to ... within`. Returns what holds from a missed deadline until the response. The
- * fault may be NONE. */
+/* For `leads-to ... within`. The fault may be NONE, and then what this returns holds from the first
+ * missed deadline on. */
 Expr *deadline_monitor_add(const Claim *claim, int number, int fault);
 
 /* For `reachable`: makes the claim's condition hold after a step in which a happening met it. Call

@@ -122,6 +122,7 @@ void obligation_add(int claim, const Formula *violation, Expr *overdue) {
             EACH (happening, part.happenings)
                 PUSH(builder->happenings, happening);
     const Formula *formula = part_add(builder, violation, required->happenings);
+    uint32_t unwatched = overdue ? 1U << builder->atoms.count : 0;
     if (overdue)
         formula =
             formula_new(FORMULA_OR, formula,
@@ -134,6 +135,7 @@ void obligation_add(int claim, const Formula *violation, Expr *overdue) {
     PUSH(pass.model->obligations, (Obligation){.claim = claim,
                                                .fault = pass.model->claims.items[claim].fault,
                                                .violation = formula,
+                                               .unwatched = unwatched,
                                                .has_happenings = builder->happenings.count > 0,
                                                .may_wait = required->kind == LURCH_CLAIM_PROGRESS});
     listener_add(builder->happenings, letter_lower, builder);

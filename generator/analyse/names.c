@@ -11,32 +11,6 @@ const char *location_root(const Node *location) {
     return location && location->kind == NODE_NAME ? location->name : NULL;
 }
 
-/* Adds the declarations among the statements to a list of Nodes. It enters no expression, and so
- * no nested function. */
-static void declarations_gather(Node *node, void *context) {
-    Nodes *found = context;
-    if (node->kind == NODE_DECLARE)
-        PUSH(*found, node);
-    if (node_is_statement(node))
-        node_each_child(node, declarations_gather, found);
-}
-
-Nodes declarations_in(Node *body) {
-    Nodes found = {0};
-    declarations_gather(body, &found);
-    return found;
-}
-
-Names function_locals(const Node *function) {
-    Names locals = {0};
-    Nodes declared = declarations_in(function->a);
-    EACH (parameter, function->names)
-        PUSH(locals, parameter);
-    EACH (each, declared)
-        names_add(&locals, each->name);
-    return locals;
-}
-
 /* The variables of the functions around a place, innermost first. */
 typedef struct Locals {
     const struct Locals *outer;
@@ -83,6 +57,8 @@ static void node_survey(Survey *survey, Node *node) {
     ChartNames *names = &survey->names;
     if (node->kind == NODE_CALL && callee_name(node->a))
         PUSH(names->called, callee_name(node->a));
+    if (node_calls_back(node) && callee_name(node->items.items[0]))
+        PUSH(names->called, callee_name(node->items.items[0]));
     if (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE) {
         location_survey(survey, node->a);
         creation_survey(survey, node);

@@ -25,9 +25,5 @@ ChartNames names_collect(const Chart *chart);
 const char *location_root(const Node *location);
 /* The `f` of a callee that is written `f` or `a.b.f`, or NULL. */
 const char *callee_name(const Node *callee);
-/* Each NODE_DECLARE in a script or a function's body, but not in the functions within it. */
-Nodes declarations_in(Node *body);
-/* The variables that a function declares, its parameters first. */
-Names function_locals(const Node *function);
 
 #endif

@@ -4,6 +4,7 @@
  * initial value, so that equal arrays are equal bytes in a state. */
 #include "data/array.h"
 
+#include "data/entry.h"
 #include "data/field.h"
 #include "data/pass.h"
 
@@ -23,6 +24,8 @@ bool type_has_only_known_arrays(Type type) {
 }
 
 Expr *array_length(Object *array) {
+    if (array->listing)
+        return array->listing->length;
     return expr_within(slot_load(array->length, NULL).number, 0, array->elements->length);
 }
 
@@ -31,6 +34,8 @@ static Value item_value(Type type) {
 }
 
 Value array_element(Object *array, Expr *index) {
+    if (array->listing)
+        return listing_element(array->listing, index);
     index = expr_within(index, 0, array->elements->length - 1);
     if (array->varies || slot_is_unknown(array->elements))
         return slot_load(array->elements, index);
@@ -63,14 +68,18 @@ static bool is_length(Value key) {
     return value_is_constant(key, &constant) && string_equal(constant.string, "length");
 }
 
+static bool compute_index(const Constant *key, int count, const void *unused, Constant *index) {
+    (void)count, (void)unused;
+    *index = constant_number(constant_to_number(*key));
+    return index->number >= 0 && string_equal(constant_to_string(*index), key->string);
+}
+
 /* "1" is the same key as 1. */
 static Value key_normalise(Value key) {
-    Constant constant;
-    if (!value_is_constant(key, &constant) || !constant.string)
+    if (!type_only(key.type, ATOM_STRING))
         return key;
-    Constant number = constant_number(constant_to_number(constant));
-    bool is_index = number.number >= 0 && string_equal(constant_to_string(number), constant.string);
-    return is_index ? value_constant(number) : key;
+    Value index = value_tabulate((Values){&key, 1, 1}, compute_index, NULL);
+    return index.type.unknown ? key : index;
 }
 
 Value array_load(Object *array, Value key) {
@@ -84,7 +93,7 @@ Value array_load(Object *array, Value key) {
     return value_select(inside, array_element(array, at.index), value_undefined());
 }
 
-static void room_make(Object *array, int64_t room) {
+void array_make_room(Object *array, int64_t room) {
     pass_learn(&array->varies);
     if (room > array->elements->length) {
         array->elements->length = (int)room;
@@ -115,7 +124,7 @@ static Expr *index_snapshot(const Scope *scope, Expr *index) {
 }
 
 void array_push(Scope *scope, Object *array, Value value, Location at) {
-    room_make(array, array->items.count + SPARE_ROOM);
+    array_make_room(array, array->items.count + SPARE_ROOM);
     room_check(scope, array, array_length(array), at);
     Expr *index =
         index_snapshot(scope, expr_within(array_length(array), 0, array->elements->length - 1));
@@ -123,20 +132,19 @@ void array_push(Scope *scope, Object *array, Value value, Location at) {
     length_store(scope, array, expr_plus(index, 1), at);
 }
 
-/* Opens the loop `for (i = 0; i < length; i++)`. The caller adds the body, and then calls
- * elements_loop_close. */
-static Stmt *elements_loop(Code *code, Expr *length, Variable **counter) {
-    Stmt *loop = stmt_open(STMT_LOOP);
-    *counter = pass_variable("i", ROLE_SCRATCH, 0, length->high);
-    code_set(code, *counter, 0);
-    code_leave_when(&loop->body, expr_binary(EXPR_LESS_EQUAL, length, expr_variable(*counter)),
-                    loop);
+ElementLoop element_loop_open(Code *code, Expr *length) {
+    ElementLoop loop = {.stmt = stmt_open(STMT_LOOP),
+                        .counter = pass_variable("i", ROLE_SCRATCH, 0, length->high)};
+    Expr *counter = expr_variable(loop.counter);
+    loop.index = expr_within(counter, 0, length->high - 1);
+    code_set(code, loop.counter, 0);
+    code_leave_when(&loop.stmt->body, expr_binary(EXPR_LESS_EQUAL, length, counter), loop.stmt);
     return loop;
 }
 
-static void elements_loop_close(Code *code, Stmt *loop, Variable *counter) {
-    code_assign(&loop->body, counter, expr_plus(expr_variable(counter), 1));
-    code_close(code, loop);
+void element_loop_close(Code *code, ElementLoop loop) {
+    code_assign(&loop.stmt->body, loop.counter, expr_plus(expr_variable(loop.counter), 1));
+    code_close(code, loop.stmt);
 }
 
 /* Makes room for a store at an index past the end. Such a store may leave a gap of undefined
@@ -146,7 +154,7 @@ static void room_extend(Scope *scope, Object *array, Expr *index, Expr *leaves_g
     bool bounded = index->high < MOST_ROOM && array->extensions < MOST_EXTENSIONS;
     array->extensions +=
         bounded && index->high >= array->elements->length && index->low != index->high;
-    room_make(array, bounded ? index->high + 1 : array->items.count + SPARE_ROOM);
+    array_make_room(array, bounded ? index->high + 1 : array->items.count + SPARE_ROOM);
     room_check(scope, array, index, at);
     if (bounded && !expr_always(leaves_gap, 0))
         pass_learn(&array->elements->unset);
@@ -164,13 +172,12 @@ static void array_extend(Scope *scope, Object *array, Expr *index, Location at) 
 
 /* Resets the elements that a shorter length drops. */
 static void elements_clear_from(Code *code, Object *array, Expr *first) {
-    Variable *counter;
     Code clear = {0};
-    Stmt *loop = elements_loop(code, array_length(array), &counter);
-    Expr *index = expr_within(expr_variable(counter), 0, array->elements->length - 1);
+    ElementLoop loop = element_loop_open(code, array_length(array));
+    Expr *index = expr_within(expr_variable(loop.counter), 0, array->elements->length - 1);
     slot_reset(&clear, array->elements, index);
-    code_when(&loop->body, expr_binary(EXPR_LESS_EQUAL, first, index), clear);
-    elements_loop_close(code, loop, counter);
+    code_when(&loop.stmt->body, expr_binary(EXPR_LESS_EQUAL, first, index), clear);
+    element_loop_close(code, loop);
 }
 
 static bool array_resize(Scope *scope, Object *array, Value value, Location at) {
@@ -209,15 +216,14 @@ bool array_store(Scope *scope, Object *array, Value key, Value value, Location a
 }
 
 static void elements_append(Scope *scope, Object *to, Object *from, Location at) {
-    Variable *counter;
     if (expr_always(array_length(from), 0))
         return;
     if (from->elements->unset)
         pass_learn(&to->elements->unset);
-    Stmt *loop = elements_loop(scope->code, array_length(from), &counter);
-    Scope body = scope_loop(scope, loop);
-    array_push(&body, to, array_element(from, expr_variable(counter)), at);
-    elements_loop_close(scope->code, loop, counter);
+    ElementLoop loop = element_loop_open(scope->code, array_length(from));
+    Scope body = scope_loop(scope, loop.stmt);
+    array_push(&body, to, array_element(from, expr_variable(loop.counter)), at);
+    element_loop_close(scope->code, loop);
 }
 
 /* Appends the elements of an array, or else the value itself, as `concat` does. */
@@ -231,7 +237,7 @@ static void value_append(Scope *scope, Object *to, Value value, Location at) {
     EACH (array, arrays) {
         Scope branch = scope_case(scope, cases, array->tag);
         if (to->role != ROLE_DATA)
-            room_make(to, array->elements->length);
+            array_make_room(to, array->elements->length);
         elements_append(&branch, to, array, at);
     }
     code_close(scope->code, cases);
@@ -274,24 +280,57 @@ bool array_concat(Scope *scope, const Node *call, Value self, Values arguments, 
     return true;
 }
 
+/* Valid only where the array has elements. */
+static Expr *last_index(Object *array) {
+    Expr *length = array_length(array);
+    return expr_plus(expr_within(length, 1, length->high), -1);
+}
+
+void array_insert(Scope *scope, Object *array, Expr *index, Value value, Location at) {
+    array_push(scope, array, value, at);
+    Expr *last = last_index(array);
+    if (last->high > 0) {
+        Code move = {0};
+        ElementLoop loop = element_loop_open(scope->code, last);
+        Expr *to = expr_within(expr_binary(EXPR_SUBTRACT, last, loop.index), 1, last->high);
+        slot_move(&move, array->elements, to, expr_plus(to, -1));
+        code_when(&loop.stmt->body, expr_binary(EXPR_LESS, index, to), move);
+        element_loop_close(scope->code, loop);
+    }
+    scope_store(scope, array->elements, expr_within(index, 0, last->high), value, at);
+}
+
+static void last_drop(Scope *scope, Object *array, Location at) {
+    Expr *last = last_index(array);
+    slot_reset(scope->code, array->elements, last);
+    length_store(scope, array, last, at);
+}
+
+void array_remove(Scope *scope, Object *array, Expr *index, Location at) {
+    pass_learn(&array->varies);
+    Expr *last = last_index(array);
+    if (last->high > 0) {
+        Code move = {0};
+        ElementLoop loop = element_loop_open(scope->code, last);
+        slot_move(&move, array->elements, loop.index, expr_plus(loop.index, 1));
+        code_when(&loop.stmt->body, expr_binary(EXPR_LESS_EQUAL, index, loop.index), move);
+        element_loop_close(scope->code, loop);
+    }
+    last_drop(scope, array, at);
+}
+
 Value array_take(Scope *scope, Object *array, bool first, Location at) {
     pass_learn(&array->varies);
-    Expr *length = array_length(array), *any = expr_binary(EXPR_LESS, expr_integer(0), length);
-    Expr *last = expr_plus(expr_within(length, 1, length->high), -1);
-    Value taken =
-        value_select(any, array_element(array, first ? expr_integer(0) : last), value_undefined());
+    Expr *any = expr_binary(EXPR_LESS, expr_integer(0), array_length(array));
+    Expr *index = first ? expr_integer(0) : last_index(array);
+    Value taken = value_select(any, array_element(array, index), value_undefined());
     taken = value_snapshot(scope->code, taken);
     Code code = {0};
     Scope branch = scope_branch(scope, &code, any);
-    if (first && last->high > 0) {
-        Variable *counter;
-        Stmt *loop = elements_loop(&code, last, &counter);
-        Expr *index = expr_within(expr_variable(counter), 0, last->high - 1);
-        slot_move(&loop->body, array->elements, index, expr_plus(index, 1));
-        elements_loop_close(&code, loop, counter);
-    }
-    slot_reset(&code, array->elements, last);
-    length_store(&branch, array, last, at);
+    if (first)
+        array_remove(&branch, array, index, at);
+    else
+        last_drop(&branch, array, at);
     code_when(scope->code, any, code);
     return taken;
 }

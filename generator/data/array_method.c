@@ -1,10 +1,12 @@
 #include "data/array_method.h"
 
 #include "data/array.h"
+#include "data/entry.h"
 #include "data/field.h"
+#include "data/join.h"
 #include "data/operation.h"
-
-enum { MOST_SEARCHED = 1024 };
+#include "data/pass.h"
+#include "data/splice.h"
 
 /* `indexOf`, or `includes` if `only_whether`, unrolled into one comparison for each element. */
 static Value array_find(Object *array, Value wanted, bool only_whether, Location at) {
@@ -13,16 +15,18 @@ static Value array_find(Object *array, Value wanted, bool only_whether, Location
         return value_unknown(); /* `includes` finds NaN */
     if (array->elements->unset && !only_whether && ids_contain(wanted.type.tags, TAG_UNDEFINED))
         return value_unknown(); /* `indexOf` passes over a gap */
-    if (length->high > MOST_SEARCHED)
+    if (length->high > MOST_UNROLLED)
         return value_unknown();
-    for (int64_t i = length->high - 1; i >= 0; i--) {
-        Value element = array_element(array, expr_integer(i));
-        Value same = operation_binary(LANGUAGE_ECMASCRIPT, OPERATOR_SAME, element, wanted);
-        fields_note_comparison(OPERATOR_SAME, wanted, element, at);
+    Listing listing = arrays_list(value_atom(array->tag), GAPS_ARE_UNDEFINED);
+    for (int i = listing.entries.count - 1; i >= 0; i--) {
+        Entry entry = listing.entries.items[i];
+        Value same = operation_binary(LANGUAGE_ECMASCRIPT, OPERATOR_SAME, entry.value, wanted);
+        fields_note_comparison(OPERATOR_SAME, wanted, entry.value, at);
         if (same.type.unknown || type_kinds(wanted.type) & ATOM_REFERENCE)
             return value_unknown();
-        found = expr_select(expr_and(expr_binary(EXPR_LESS, expr_integer(i), length), same.number),
-                            expr_integer(i), found);
+        /* For `includes` any index will do, and a constant one is smaller. */
+        found = expr_select(expr_and(entry.present, same.number),
+                            only_whether ? expr_integer(i) : entry.index, found);
     }
     return only_whether ? value_boolean(expr_not(expr_is(found, -1))) : value_number(found);
 }
@@ -32,6 +36,10 @@ static bool method_call(Scope *scope, Object *array, const char *method, Values 
     if (string_equal(method, "push")) {
         EACH (argument, arguments)
             array_push(scope, array, argument, at);
+        *result = value_number(array_length(array));
+    } else if (string_equal(method, "unshift")) {
+        EACH (argument, arguments)
+            array_insert(scope, array, expr_integer(argument_at), argument, at);
         *result = value_number(array_length(array));
     } else if (string_equal(method, "pop") || string_equal(method, "shift")) {
         *result = array_take(scope, array, string_equal(method, "shift"), at);
@@ -47,9 +55,22 @@ static bool method_call(Scope *scope, Object *array, const char *method, Values 
 
 bool array_call(Scope *scope, const Node *call, Value arrays, const char *method, Values arguments,
                 Value *result) {
-    if (scope->use != USE_SETTING)
-        EACH (argument, arguments)
-            arguments.items[argument_at] = value_snapshot(scope->code, argument);
+    EACH (argument, arguments)
+        arguments.items[argument_at] = scope_snapshot(scope, argument);
+    if (scope->use == USE_SETTING && string_among(method, "pop push shift splice unshift")) {
+        pass_defer_error(
+            call->at,
+            string_format("a setting may only read the chart's data, and '%s' would change it",
+                          call->text));
+        *result = value_nothing();
+        return true;
+    }
+    if (string_equal(method, "splice"))
+        return arrays_splice(scope, call, arrays, arguments, result);
+    if (string_equal(method, "join") && scope->use != USE_OUTPUT) {
+        *result = arrays_join(call, arrays, arguments);
+        return true;
+    }
     if (string_equal(method, "concat") || (string_equal(method, "slice") && !arguments.count))
         return array_concat(scope, call, arrays, arguments, result);
     Stmt *cases = stmt_switch(arrays.tag);

@@ -1,111 +1,26 @@
 /* There are three kinds of call. One of ECMAScript's own functions is computed, by an expression of
- * the model or by a table of its results. One of the chart's functions is inlined, since the
- * model's procedures take no arguments. Anything else is a call of the host: its result is unknown,
- * and its arguments escape. A call of the first two kinds that lurch cannot follow is treated like
- * the third. */
+ * the model or by a table of its results. One of the chart's functions is inlined. Anything else is
+ * a call of the host: its result is unknown, and its arguments escape. A call of the first two
+ * kinds that lurch cannot follow is treated like the third. */
 #include "data/call.h"
 
-#include "base/limits.h"
 #include "data/approximation.h"
 #include "data/array.h"
 #include "data/array_method.h"
-#include "data/declaration.h"
+#include "data/callback.h"
 #include "data/escape.h"
 #include "data/evaluate.h"
 #include "data/field.h"
 #include "data/guess.h"
+#include "data/inline.h"
+#include "data/keys.h"
 #include "data/member.h"
 #include "data/name.h"
 #include "data/number.h"
 #include "data/operation.h"
 #include "data/pass.h"
 #include "data/scope.h"
-#include "data/statement.h"
 #include "data/throwing.h"
-
-enum { MOST_INLINED = 200, MOST_HEIGHT = 2 * LIMIT_SCRIPT_NESTING };
-
-static int frame_height(const Scope *scope, const Node *function) {
-    return function->height + (scope->frame ? scope->frame->height : 0);
-}
-
-/* False for recursion, for a function of another chart or one that uses `arguments`, and past the
- * limits. */
-static bool function_can_inline(const Scope *scope, const Atom *function) {
-    for (const Frame *frame = scope->frame; frame; frame = frame->caller)
-        if (frame->function == function->node)
-            return false;
-    return function->datamodel == scope->datamodel && scope->try_block->inlined < MOST_INLINED &&
-           frame_height(scope, function->node) <= MOST_HEIGHT &&
-           !node_contains_named(function->node, NODE_OPAQUE, "arguments");
-}
-
-static Slot *local_new(const Scope *scope, const char *name, Location at) {
-    return slot_new(
-        (Slot){.key = name, .at = at, .role = ROLE_SCRATCH, .datamodel = scope->datamodel});
-}
-
-/* Each chain of calls has locals of its own, so one caller's types do not spoil another's. */
-static Frame *frame_find(const Scope *scope, const Node *call, const Node *function) {
-    TABLE(Frame, frames, UNTIL_RESTART);
-    Frame *frame = RECORD(frames, KEY(call, function, scope->frame, scope->datamodel));
-    if (frame->function)
-        return frame;
-    *frame = (Frame){.caller = scope->frame,
-                     .function = function,
-                     .height = frame_height(scope, function),
-                     .names = function_locals(function),
-                     .result = local_new(scope, "result", function->at)};
-    EACH (name, frame->names)
-        map_put(&frame->locals, name, local_new(scope, name, function->at));
-    Nodes declarations = declarations_in(function->a);
-    EACH (each, declarations)
-        ((Slot *)map_get(&frame->locals, each->name))->declarations |= 1U << each->declared;
-    return frame;
-}
-
-static void locals_bind(Scope *inner, Values arguments, Location at) {
-    const Node *function = inner->frame->function;
-    EACH (name, inner->frame->names) {
-        Slot *slot = scope_find(inner, name);
-        if (name_at < function->names.count)
-            scope_store(inner, slot, NULL,
-                        name_at < arguments.count ? arguments.items[name_at] : value_undefined(),
-                        at);
-        else if (slot->unset)
-            slot_reset(inner->code, slot, NULL);
-    }
-}
-
-/* Inside `function name() {}` as an expression, the name is the function and hides a variable. */
-static void own_name_bind(Scope *inner, int tag, Location at) {
-    const Node *function = inner->frame->function;
-    if (!function->name || names_contain(inner->frame->names, function->name))
-        return;
-    if (!map_get(&inner->frame->locals, function->name))
-        map_put(&inner->frame->locals, function->name, local_new(inner, function->name, at));
-    scope_store(inner, scope_find(inner, function->name), NULL, value_atom(tag), at);
-}
-
-/* `tag` is the function's atom. */
-static Value function_inline(Scope *scope, const Node *call, int tag, Values arguments) {
-    const Atom *function = atom_get(tag);
-    scope->try_block->inlined++;
-    Frame *frame = frame_find(scope, call, function->node);
-    frame->block = stmt_open(STMT_BLOCK);
-    Scope inner = *scope;
-    inner.frame = frame;
-    inner.code = &frame->block->body;
-    inner.strict = function->strict || body_is_strict(function->node->a);
-    inner.break_to = inner.continue_to = NULL;
-    inner.before_actions |= scope->use == USE_GUARD;
-    locals_bind(&inner, arguments, call->at);
-    own_name_bind(&inner, tag, call->at);
-    if (statement_lower(&inner, function->node->a))
-        slot_store(inner.code, frame->result, NULL, value_undefined());
-    code_close(scope->code, frame->block);
-    return slot_load(frame->result, NULL);
-}
 
 static bool compute_function(const Constant *operands, int count, const void *name,
                              Constant *result) {
@@ -191,7 +106,8 @@ static Value standard_call(Scope *scope, const Node *call, const char *name) {
     bool needs_object =
         call->items.count &&
         string_among(name, "Object.assign Object.entries Object.keys Object.values");
-    Values arguments = needs_object && node_selects(call->items.items[0])
+    bool lists_keys = needs_object && string_equal(name, "Object.keys") && scope->use != USE_OUTPUT;
+    Values arguments = lists_keys || (needs_object && node_selects(call->items.items[0]))
                            ? evaluate_all(scope_for_effects(scope), call->items)
                            : evaluate_all_as_output(scope, call->items);
     if (needs_object && !arguments.items[0].type.unknown) {
@@ -202,7 +118,7 @@ static Value standard_call(Scope *scope, const Node *call, const char *name) {
     if (!string_equal(name, "Object.keys"))
         escape_values(arguments);
     throwing_note_standard(scope, call, name, arguments);
-    return value_unknown();
+    return lists_keys ? keys_of(scope, call, arguments.items[0]) : value_unknown();
 }
 
 static Value host_call(const Scope *scope, const Node *call, Value callee, Values arguments) {
@@ -210,12 +126,12 @@ static Value host_call(const Scope *scope, const Node *call, Value callee, Value
     escape_type(callee.type);
     if (scope->use == USE_ACTION || (scope->use == USE_OUTPUT && is_charts))
         pass_skipped(call->at, call->text);
+    escape_values(arguments);
+    scope_call_host(scope, call, &arguments);
     if (call->a->kind == NODE_MEMBER)
         throwing_note_method(scope, call);
     else
         throwing_note(scope, call);
-    escape_values(arguments);
-    scope_call_host(scope, call, &arguments);
     scope->try_block->noted = call;
     return value_unknown();
 }
@@ -243,21 +159,15 @@ static Value eval_call(const Scope *scope, const Node *call) {
 }
 
 static Value value_call(Scope *scope, const Node *call, Value callee) {
-    Type functions = type_restrict(callee.type, ATOM_FUNCTION);
-    const Atom *function = functions.tags.count == 1 ? atom_get(functions.tags.items[0]) : NULL;
-    if (scope->use == USE_SETTING && functions.tags.count)
-        fail_at(call->at, "a setting cannot call a function of the chart");
-    if (callee.type.unknown ||
-        (functions.tags.count && !(function && function_can_inline(scope, function))))
+    Function function;
+    if (!function_of_value(scope, callee, call, &function))
         return host_call(scope, call, callee, host_arguments(scope, call));
     scope = scope_for_effects(scope);
-    callee = scope->use == USE_SETTING ? callee : value_snapshot(scope->code, callee);
+    callee = scope_snapshot(scope, callee);
     Values arguments = evaluate_all(scope, call->items);
-    scope_throw_when(scope, value_is_kind(callee, ~(unsigned)ATOM_FUNCTION), call->at,
-                     string_format("'%s' is not a function", call->a->text));
+    callee_check(scope, callee, call->a, call->at);
     scope->callbacks->note_call(scope, call, &arguments);
-    Value result = function ? function_inline(scope, call, functions.tags.items[0], arguments)
-                            : value_nothing();
+    Value result = function_inline(scope, call, function, arguments);
     scope->try_block->noted = call;
     return result;
 }
@@ -289,8 +199,7 @@ static bool method_is_safe(const char *name, Values operands) {
 
 static Value primitive_method_call(Scope *scope, const Node *call, Value self, const char *name) {
     Values operands = {0};
-    if (scope->use != USE_SETTING)
-        self = value_snapshot(scope->code, self);
+    self = scope_snapshot(scope, self);
     /* Even in a <log>, the argument of a method such as toFixed decides whether it throws. */
     bool may_refuse = !string_method_is_total(name);
     Values arguments = evaluate_all(may_refuse ? scope_for_effects(scope) : scope, call->items);
@@ -328,11 +237,10 @@ static bool may_use_this(Value callee) {
 
 /* Evaluates the arguments of a method. They may assign to whatever holds `self`, so that is copied
  * first. */
-static Values arguments_after(Scope *scope, const Node *call, Value *self) {
+static Values arguments_after(Scope *scope, Nodes nodes, Value *self) {
     int ready = pass.clock;
-    if (scope->use != USE_SETTING)
-        *self = value_snapshot(scope->code, *self);
-    Values arguments = evaluate_all(scope_for_effects(scope), call->items);
+    *self = scope_snapshot(scope, *self);
+    Values arguments = evaluate_all(scope_for_effects(scope), nodes);
     objects_check_operand(self->type, ready, ready, false);
     return arguments;
 }
@@ -348,31 +256,57 @@ static Value unknown_method_call(Scope *scope, const Node *call, Value self, con
     return value_unknown();
 }
 
+/* A callback that is written in the call is not evaluated, since that would make it escape. */
+static Value calling_back(Scope *scope, const Node *call, Value arrays) {
+    Node *callback = call->items.items[0];
+    Nodes evaluated = {0};
+    EACH (item, call->items)
+        PUSH(evaluated, item->is_callback ? node_constant((Constant){0}, item->at) : item);
+    Values arguments = arguments_after(scope, evaluated, &arrays);
+    Value result;
+    if (callback_method_call(scope, call, arrays, arguments, &result))
+        return result;
+    if (callback->is_callback)
+        name_escape_code(scope, callback);
+    return host_call(scope, call, arrays, arguments);
+}
+
+static Value array_method_call(Scope *scope, const Node *call, Value arrays, const char *name) {
+    if (node_calls_back(call))
+        return calling_back(scope, call, arrays);
+    Values arguments = arguments_after(scope, call->items, &arrays);
+    Value result;
+    return array_call(scope, call, arrays, name, arguments, &result)
+               ? result
+               : host_call(scope, call, arrays, arguments);
+}
+
 static Value method_call(Scope *scope, Node *call) {
     Node *member = call->a;
+    if (node_calls_back(call))
+        scope = scope_for_effects(scope);
     Scope *inner =
         scope_for_selection(scope, member->b->kind == NODE_CONSTANT ? member->a : member);
     const Value *parts = evaluate_two(inner, member->a, member->b).items;
     fields_note_other_use(parts[1], member->at);
-    Value self = parts[0], result;
+    Value self = parts[0];
     Constant key = {0};
     bool named = value_is_constant(parts[1], &key) && key.string;
     if (self.type.unknown || value_from_payload(self) ||
         scope_language(scope) != LANGUAGE_ECMASCRIPT)
         return unknown_method_call(scope, call, self, key.string);
     member_check_base(scope, self, member);
+    /* A later pass may find arrays here, so the callback must not escape yet. */
+    if (node_calls_back(call) && !(type_kinds(self.type) & ~(unsigned)ATOM_NULLISH))
+        return value_nothing();
     if (named && type_only(self.type, ATOM_PRIMITIVE))
         return primitive_method_call(scope, call, self, key.string);
     if (named && type_only(self.type, ATOM_OBJECT | ATOM_NULLISH) &&
-        type_has_only_known_arrays(self.type)) {
-        Values arguments = arguments_after(scope, call, &self);
-        return array_call(scope, call, self, key.string, arguments, &result)
-                   ? result
-                   : host_call(scope, call, self, arguments);
-    }
+        type_has_only_known_arrays(self.type))
+        return array_method_call(scope, call, self, key.string);
     if (string_equal(key.string, "hasOwnProperty") && call->items.count == 1 &&
         type_only(self.type, ATOM_REFERENCE | ATOM_NULLISH)) {
-        Values arguments = arguments_after(scope, call, &self);
+        Values arguments = arguments_after(scope, call->items, &self);
         return member_exists(scope, self, arguments.items[0], call);
     }
     Value callee = member_load(scope, self, parts[1], member);

@@ -66,14 +66,14 @@ void escape_slot(Slot *slot, bool assigned) {
 
 typedef struct {
     const Datamodel *datamodel;
-    const Map *outer;
+    const Locals *outer;
     Names locals;
 } Escape;
 
 static void name_escape(const Escape *escape, const char *name, bool assigned) {
     if (!name || names_contain(escape->locals, name))
         return;
-    Slot *slot = escape->outer ? map_get(escape->outer, name) : NULL;
+    Slot *slot = locals_find(escape->outer, name);
     escape_slot(slot ? slot : datamodel_find(escape->datamodel, name), assigned);
 }
 
@@ -93,6 +93,8 @@ static bool *is_called_unseen(const char *name) {
 void escape_note_calls(const Node *node) {
     if (node->kind == NODE_CALL && callee_name(node->a))
         *is_called_unseen(callee_name(node->a)) = true;
+    if (node_calls_back(node) && callee_name(node->items.items[0]))
+        *is_called_unseen(callee_name(node->items.items[0])) = true;
     if (node->kind == NODE_OPAQUE)
         EACH (name, node->names)
             *is_called_unseen(name) = true;
@@ -121,7 +123,7 @@ static void node_escape(Node *node, void *context) {
     }
 }
 
-void escape_code(const Datamodel *datamodel, const Map *outer, Node *code) {
+void escape_code(const Datamodel *datamodel, const Locals *outer, Node *code) {
     Escape escape = {datamodel, outer,
                      code->kind == NODE_FUNCTION ? function_locals(code) : (Names){0}};
     node_walk(code, node_escape, &escape);

@@ -3,8 +3,7 @@
 #ifndef DATA_ESCAPE_H
 #define DATA_ESCAPE_H
 
-#include "base/map.h"
-#include "data/slot.h"
+#include "data/locals.h"
 
 /* Every object of the type becomes opaque, and whatever its functions assign becomes unknown. */
 void escape_type(Type type);
@@ -14,7 +13,7 @@ void escape_members(const Object *object);
 /* Treats the tree as code that could run at any time: what it assigns becomes unknown, and what it
  * reads escapes. A name in it is one of the locals in `outer`, which may be NULL, or else a
  * variable of the datamodel. */
-void escape_code(const Datamodel *datamodel, const Map *outer, Node *code);
+void escape_code(const Datamodel *datamodel, const Locals *outer, Node *code);
 /* All that the slot ever holds escapes, and if it is `assigned`, the slot becomes unknown too. The
  * slot may be NULL. */
 void escape_slot(Slot *slot, bool assigned);

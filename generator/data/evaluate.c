@@ -15,6 +15,7 @@
 #include "data/operation.h"
 #include "data/pass.h"
 #include "data/random.h"
+#include "data/temporary.h"
 #include "data/throwing.h"
 
 #include <string.h>
@@ -60,7 +61,7 @@ bool node_selects(const Node *node) {
     if (node->kind == NODE_MEMBER)
         return node->b->kind != NODE_CONSTANT || node->a->kind == NODE_CALL ||
                node_selects(node->a);
-    return node->kind == NODE_CHOICE ||
+    return node->kind == NODE_CHOICE || node->kind == NODE_BIND ||
            (node->kind == NODE_BINARY && node->op >= OPERATOR_AND && node->op <= OPERATOR_COALESCE);
 }
 
@@ -322,12 +323,15 @@ static Value evaluate_node(Scope *scope, Node *node) {
     case NODE_CHOICE: return condition_choose(scope, node);
     case NODE_ASSIGN:
     case NODE_UPDATE: return assignment_evaluate(scope_for_effects(scope), node);
+    case NODE_BIND: return bind_evaluate(scope, node);
     case NODE_INVALID: return evaluate_invalid(scope, node);
     case NODE_OPAQUE: return evaluate_opaque(scope, node);
     case NODE_BLOCK:
     case NODE_DECLARE:
     case NODE_IF:
     case NODE_LOOP:
+    case NODE_EACH:
+    case NODE_TRY:
     case NODE_SWITCH:
     case NODE_CASE:
     case NODE_BREAK:

@@ -11,6 +11,7 @@
 #include "data/name.h"
 #include "data/object.h"
 #include "data/pass.h"
+#include "data/temporary.h"
 
 enum { MOST_LASTING = 12 };
 
@@ -127,6 +128,7 @@ typedef struct {
 
 static void name_read(Reading *reading, const char *name) {
     Slot *slot = name ? scope_find(reading->scope, name) : NULL;
+    reading->fresh |= temporary_find(reading->scope, name) != NULL;
     if (!slot)
         return;
     reading->fresh |= slot->role != ROLE_DATA;

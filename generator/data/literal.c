@@ -2,24 +2,30 @@
  * when that is exact. */
 #include "data/literal.h"
 
+#include "data/draft.h"
 #include "data/escape.h"
 #include "data/evaluate.h"
 #include "data/name.h"
 #include "data/object.h"
 #include "data/pass.h"
 
+static Object *literal_new(const Scope *scope, const Node *node, Role role) {
+    bool provisional = node->transient && role == ROLE_DATA;
+    role = provisional ? ROLE_SCRATCH : role;
+    Object *object = node->kind == NODE_ARRAY
+                         ? array_new(node->at, role, scope->datamodel, node->items.count)
+                         : object_new(node->at, role, scope->datamodel);
+    object->provisional = provisional;
+    return object;
+}
+
 static Object *literal_object(const Scope *scope, const Node *node) {
     Role role = scope->use == USE_OUTPUT ? ROLE_SCRATCH : ROLE_DATA;
     TABLE(Object *, objects, UNTIL_RESTART);
     Key key = {.of = {node, scope->datamodel}, .number = role};
-    Object *object = MEMOIZED(objects, key,
-                              node->kind == NODE_ARRAY
-                                  ? array_new(node->at, role, scope->datamodel, node->items.count)
-                                  : object_new(node->at, role, scope->datamodel));
-    if (!scope->once || scope->frame)
-        pass_learn(&object->repeated);
+    Object *object = MEMOIZED(objects, key, literal_new(scope, node, role));
+    object_note_made(object, scope->once && !scope->frame);
     object->traced = scope->use == USE_DATA;
-    object->made_at = ++pass.clock;
     return object;
 }
 
@@ -69,16 +75,32 @@ static void elements_fill(Scope *scope, Object *array, const Node *node, Values 
     }
 }
 
+static bool has_only_constants(const Node *literal) {
+    EACH (item, literal->items)
+        if (item->kind != NODE_CONSTANT)
+            return false;
+    return true;
+}
+
+/* A setting cannot fill an array, and so only lists its elements. */
+static Value elements_list(Scope *scope, const Node *node, Values values) {
+    Listing listing = listing_empty();
+    EACH (value, values)
+        listing_add(&listing, expr_integer(1), value);
+    return array_of_listing(scope, node, listing);
+}
+
 static Value container_evaluate(Scope *scope, Node *node) {
     Values values = evaluate_all(scope, node->items);
     if (scope_language(scope) != LANGUAGE_ECMASCRIPT) {
         escape_values(values);
         return value_unknown();
     }
+    if (scope->use == USE_SETTING && node->kind == NODE_ARRAY && !has_only_constants(node))
+        return elements_list(scope, node, values);
     Object *object = literal_object(scope, node);
     EACH (value, values)
-        values.items[value_at] =
-            scope->use == USE_SETTING ? value : value_snapshot(scope->code, value);
+        values.items[value_at] = scope_snapshot(scope, value);
     if (object->elements)
         elements_fill(scope, object, node, values);
     else
@@ -91,7 +113,7 @@ Value literal_evaluate(Scope *scope, Node *node) {
     if (node->kind == NODE_ARRAY || node->kind == NODE_OBJECT)
         return container_evaluate(scope, node);
     /* A function made inside a call is a closure over its locals, which lurch does not follow. */
-    if (node->kind == NODE_FUNCTION && scope->frame) {
+    if (node->kind == NODE_FUNCTION && (scope->frame || node->captures)) {
         name_escape_code(scope, node);
         return value_unknown();
     }

@@ -227,7 +227,7 @@ void member_store(Scope *scope, Value base, Value key, Value value, const Node *
     code_close(scope->code, cases);
 }
 
-static Value field_exists(Object *object, const char *key) {
+Value field_exists(Object *object, const char *key) {
     const Slot *slot = object_find(object, key);
     if (slot && slot->unset && !ids_contain(slot->type.tags, TAG_UNDEFINED) && !slot->type.unknown)
         return value_boolean(expr_not(value_has_tag(field_load(object, key), TAG_UNDEFINED)));

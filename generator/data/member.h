@@ -12,6 +12,8 @@ void member_store(Scope *scope, Value base, Value key, Value value, const Node *
 /* A store to a place that lurch cannot follow: the value escapes, and the store counts as an action
  * of the host. */
 void member_store_unknown(const Scope *scope, Value value, const Node *node);
+/* Whether an object that is not opaque has the field. */
+Value field_exists(Object *object, const char *key);
 /* `key in base`. */
 Value member_exists(Scope *scope, Value base, Value key, const Node *node);
 

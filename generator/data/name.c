@@ -5,6 +5,7 @@
 #include "data/escape.h"
 #include "data/guess.h"
 #include "data/pass.h"
+#include "data/temporary.h"
 #include "data/throwing.h"
 
 #include <string.h>
@@ -142,6 +143,9 @@ static Value setting_name_load(const Scope *scope, const Node *name) {
 Value name_load_undeclared(const Scope *scope, const Node *name, bool may_be_missing) {
     Value value;
     Constant constant;
+    const Value *temporary = temporary_find(scope, name->name);
+    if (temporary)
+        return *temporary;
     if (string_equal(name->name, "undefined"))
         return value_undefined();
     if (constant_named(name->name, &constant))
@@ -181,5 +185,5 @@ void name_escape_mentions(const Scope *scope, const Node *opaque, bool assigned)
 }
 
 void name_escape_code(const Scope *scope, Node *code) {
-    escape_code(scope->datamodel, scope->frame ? &scope->frame->locals : NULL, code);
+    escape_code(scope->datamodel, scope->locals, code);
 }

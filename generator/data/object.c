@@ -44,6 +44,27 @@ Slot *object_field(Object *object, const char *key) {
     return slot;
 }
 
+void object_note_made(Object *object, bool once) {
+    if (!once)
+        pass_learn(&object->repeated);
+    object->made_at = ++pass.clock;
+}
+
+void objects_keep(Type type) {
+    Objects objects = type_objects(type);
+    EACH (object, objects) {
+        if (!object->provisional)
+            continue;
+        object->provisional = false;
+        object->role = ROLE_DATA;
+        pass.learned = true;
+        EACH (key, object->keys)
+            object_find(object, key)->role = ROLE_DATA;
+        if (object->elements)
+            object->elements->role = object->length->role = ROLE_DATA;
+    }
+}
+
 static void object_travel(Object *object);
 
 static void member_travel(const Slot *member) {
@@ -103,6 +124,10 @@ void objects_check_operand(Type type, int begun, int ready, bool may_fail) {
         if (object->repeated && object->varies && object->made_at > begun &&
             (may_fail || object->seen_at > ready))
             escape_type(type_of_tag(object->tag));
+}
+
+void objects_check_held(Type type, int since) {
+    objects_check_operand(type, since, since, true);
 }
 
 static bool is_held_only_at(const Object *object, const Node *location) {

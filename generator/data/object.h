@@ -20,6 +20,9 @@ struct Object {
     Slot *elements, *length; /* only for an array */
     LIST(Type) items;        /* the type of each element of an array's literal */
 
+    const struct Listing *listing; /* in place of its slots, for an array that a setting makes */
+
+    bool provisional;     /* its role is ROLE_SCRATCH only until some lasting slot refers to it */
     bool repeated;        /* its literal may run more than once */
     bool varies;          /* what is in it is not known while generating */
     bool opaque;          /* all that is in it is unknown */
@@ -42,9 +45,13 @@ Object *array_new(Location at, Role role, Datamodel *datamodel, int capacity);
 Slot *object_find(const Object *object, const char *key);
 /* Adds the field if it is new. */
 Slot *object_field(Object *object, const char *key);
+/* Notes that its literal has just run, in code that may run only `once` or more often. */
+void object_note_made(Object *object, bool once);
+/* Gives each provisional object of the type a place in the state. */
+void objects_keep(Type type);
 /* Notes that the slot may refer to it. */
 void object_hold(Object *object, Slot *slot);
-/* Makes it opaque if two different objects of its literal could be alive at once. The next two
+/* Makes it opaque if two different objects of its literal could be alive at once. The next three
  * functions cover further ways in which that can happen. */
 void object_check_aliasing(Object *object);
 
@@ -54,6 +61,10 @@ void object_check_aliasing(Object *object);
  * object becomes opaque if code has used it since `ready`, or if that code `may_fail`, which would
  * leave the old object in its variable. */
 void objects_check_operand(Type type, int begun, int ready, bool may_fail);
+
+/* A value has been held outside any slot since the time `since`, as the array of a loop is. Its
+ * object becomes opaque if the literal may have run again meanwhile. */
+void objects_check_held(Type type, int since);
 
 /* A store to `location` may fail after the literal has overwritten the old object. That makes the
  * object opaque, unless the old one could be reached only through that same location. */

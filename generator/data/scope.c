@@ -45,6 +45,19 @@ Scope scope_loop(const Scope *scope, Stmt *loop) {
     return body;
 }
 
+Scope scope_with_locals(const Scope *scope, Node *statement) {
+    Scope inner = *scope;
+    if (!scope->locals) {
+        inner.locals = locals_of_statement(scope->datamodel, statement);
+        locals_reset(scope->code, inner.locals, 0);
+    }
+    return inner;
+}
+
+Value scope_snapshot(const Scope *scope, Value value) {
+    return scope->use == USE_SETTING ? value : value_snapshot(scope->code, value);
+}
+
 void scope_assume_guard(Scope *scope, Expr *guard) {
     facts_assume(&scope->facts, guard, true);
 }
@@ -85,18 +98,36 @@ Expr *scope_end_try_condition(const Scope *scope, TryBlock *try_block, Expr *tru
     return truth;
 }
 
-void scope_throw_when(const Scope *scope, Expr *condition, Location at, const char *message) {
+static void handler_enter(Code *code, Handler *handler, Value thrown, Remark error) {
+    if (handler->thrown)
+        slot_store(code, handler->thrown, NULL, thrown);
+    if (handler->exit) {
+        PUSH(handler->errors, error);
+        code_set(code, handler->exit, ++handler->exit->high);
+    }
+    code_leave(code, handler->block);
+}
+
+void scope_throw_value(const Scope *scope, Expr *condition, Value thrown, Remark error) {
     TryBlock *try_block = scope->try_block;
     if (try_block->fails) {
         try_block->fails = expr_or(try_block->fails, expr_and(scope->reached, condition));
     } else if (!expr_always(condition, 0)) {
         Code failure = {0};
         try_block->thrown_at = ++pass.clock;
-        Scope failing = scope_branch(scope, &failure, condition);
-        scope->callbacks->raise_error(&failing, at, message);
-        code_leave(&failure, try_block->block);
+        if (scope->handler) {
+            handler_enter(&failure, scope->handler, thrown, error);
+        } else {
+            Scope failing = scope_branch(scope, &failure, condition);
+            scope->callbacks->raise_error(&failing, error.at, error.text);
+            code_leave(&failure, try_block->block);
+        }
         code_when(scope->code, condition, failure);
     }
+}
+
+void scope_throw_when(const Scope *scope, Expr *condition, Location at, const char *message) {
+    scope_throw_value(scope, condition, value_unknown(), (Remark){at, message});
 }
 
 void scope_throw(const Scope *scope, Location at, const char *message) {
@@ -118,7 +149,7 @@ void scope_call_host(const Scope *scope, const Node *call, const Values *argumen
 }
 
 Slot *scope_find(const Scope *scope, const char *name) {
-    Slot *local = scope->frame ? map_get(&scope->frame->locals, name) : NULL;
+    Slot *local = locals_find(scope->locals, name);
     return local ? local : datamodel_find(scope->datamodel, name);
 }
 

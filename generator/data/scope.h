@@ -5,6 +5,7 @@
 
 #include "data/datamodel.h"
 #include "data/fact.h"
+#include "data/locals.h"
 
 typedef struct Scope Scope;
 
@@ -39,6 +40,17 @@ typedef struct {
     const Node *noted;   /* the last call that the requirements were shown */
 } TryBlock;
 
+/* The `catch` or `finally` of a script, which an error goes to before it can raise an event. */
+typedef struct {
+    Stmt *block;  /* that an error leaves */
+    Slot *thrown; /* for the value that is thrown, or NULL if no `catch` takes that */
+    bool catches; /* it is a `catch`, or there is one further out */
+    /* Only for a `finally`, which must raise the error again. Each error gets the next number in
+     * the variable's range, and sets the variable to that. */
+    Variable *exit;
+    Remarks errors;
+} Handler;
+
 /* What the value of an expression is for. */
 typedef enum {
     USE_ACTION,
@@ -60,9 +72,12 @@ struct Scope {
 
     Code *code; /* that statements are appended to */
     TryBlock *try_block;
-    Expr *reached;       /* in a setting: the condition under which this part is evaluated */
-    struct Frame *frame; /* of the function being inlined, or NULL */
-    Stmt *break_to, *continue_to;
+    Expr *reached;        /* in a setting: the condition under which this part is evaluated */
+    struct Frame *frame;  /* of the function being inlined, or NULL */
+    const Locals *locals; /* or NULL */
+    const struct Temporary *temporaries; /* see data/temporary.h */
+    Handler *handler;                    /* the innermost, or NULL */
+    Stmt *break_to, *continue_to, *return_to;
     bool in_loop;
     bool strict; /* it is under 'use strict' */
     Facts facts;
@@ -72,11 +87,9 @@ struct Scope {
 typedef struct Frame {
     const struct Frame *caller;
     const Node *function;
-    int height;  /* of its syntax tree and all its callers' together */
-    Names names; /* of its locals, the parameters first */
-    Map locals;
+    int height;    /* of its syntax tree and all its callers' together */
+    Locals locals; /* the parameters first */
     Slot *result;
-    Stmt *block; /* that `return` leaves */
 } Frame;
 
 Language scope_language(const Scope *scope);
@@ -89,6 +102,11 @@ Scope scope_case(const Scope *scope, Stmt *cases, int64_t key);
 Scope *scope_for_effects(Scope *scope);
 /* A copy that writes the body of a loop. */
 Scope scope_loop(const Scope *scope, Stmt *loop);
+/* A copy in which the `let` and `const` variables inside the statement are locals, even if it is
+ * in no function. */
+Scope scope_with_locals(const Scope *scope, Node *statement);
+/* value_snapshot, except in a setting, where nothing can change the value. */
+Value scope_snapshot(const Scope *scope, Value value);
 /* Assumes the transition's guard in its actions, for the variables that nothing can change between
  * the two. */
 void scope_assume_guard(Scope *scope, Expr *guard);
@@ -103,12 +121,15 @@ bool scope_catch(const Scope *scope, TryBlock *try_block, Scope *handler);
 /* Ends a try block that computes a condition, and returns the condition, which an error makes
  * false. */
 Expr *scope_end_try_condition(const Scope *scope, TryBlock *try_block, Expr *truth);
-/* Raises error.execution and leaves the try block. */
+/* Goes to the handler, or if there is none, raises error.execution and leaves the try block. */
 void scope_throw_when(const Scope *scope, Expr *condition, Location at, const char *message);
 void scope_throw(const Scope *scope, Location at, const char *message);
+/* The same with the value that a `catch` gets. For ECMAScript's own errors, that is unknown. */
+void scope_throw_value(const Scope *scope, Expr *condition, Value thrown, Remark error);
 /* Marks the step as one that acts on the host, which may change any guessed answer. */
 void scope_act_on_host(const Scope *scope);
-/* The same for a call, which traces then show and requirements see; see ChartCallbacks.note_call. */
+/* The same for a call, which traces then show and requirements see; see ChartCallbacks.note_call.
+ */
 void scope_call_host(const Scope *scope, const Node *call, const Values *arguments);
 
 /* A local or a variable of the chart, or NULL. */

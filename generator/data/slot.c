@@ -156,6 +156,8 @@ static bool has_enough_strings(const Slot *slot, Type grown) {
 void slot_learn(Slot *slot, Type type) {
     if (type.unknown && slot->string_growths > 2 && type_kinds(slot->type) & ATOM_STRING)
         unbounded_strings_note(slot);
+    if (slot->role != ROLE_SCRATCH)
+        objects_keep(type);
     if (type.unknown || outlives_object(slot, type))
         slot_make_unknown(slot);
     if (slot_is_unknown(slot) || slot->escaped)

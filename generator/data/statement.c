@@ -5,10 +5,14 @@
 #include "data/condition.h"
 #include "data/declaration.h"
 #include "data/evaluate.h"
+#include "data/for_each.h"
 #include "data/guess.h"
 #include "data/name.h"
 #include "data/pass.h"
 #include "data/random.h"
+#include "data/temporary.h"
+#include "data/throwing.h"
+#include "data/try.h"
 
 enum { MOST_ITERATIONS = 100000, MOST_REDRAWS = 2 };
 
@@ -18,6 +22,7 @@ void statement_skip(const Scope *scope, const Node *opaque) {
         guesses_forget_calls(scope);
     pass_skipped(opaque->at, opaque->text);
     scope_act_on_host(scope);
+    throwing_guess(scope, opaque);
 }
 
 static bool block_lower(Scope *scope, const Node *block) {
@@ -90,12 +95,11 @@ static Scope loop_test(Scope *scope, Node *node, Stmt *loop) {
     return scope_branch(scope, outer, goes_on);
 }
 
-/* A loop that a guess or chance ends could run any number of times. So it is left out, and what it
- * assigns becomes unknown. */
-static void loop_skip(Scope *scope, Node *node) {
+void loop_skip(Scope *scope, Node *node) {
     name_escape_code(scope, node);
     pass_skipped(node->at, node->text);
     scope_act_on_host(scope);
+    throwing_guess(scope, node);
     if (scope->frame && node_contains(node, NODE_RETURN)) {
         Node returns = {.kind = NODE_OPAQUE,
                         .at = node->at,
@@ -103,15 +107,16 @@ static void loop_skip(Scope *scope, Node *node) {
         Scope guessing = *scope;
         guessing.in_loop = true;
         slot_make_unknown(scope->frame->result);
-        code_leave_when(scope->code, guess_truth(&guessing, &returns), scope->frame->block);
+        code_leave_when(scope->code, guess_truth(&guessing, &returns), scope->return_to);
     }
 }
 
-/* A loop that draws random numbers and counts nothing has outcomes without end. */
+/* A loop that counts nothing has outcomes without end, if it draws random numbers or tries again
+ * after an error that is guessed. */
 static void loop_note_chance(const Scope *scope, Node *loop, Code body) {
     bool draws = false;
     if (!loop->c && !node_contains(loop, NODE_UPDATE))
-        code_walk(body, chance_search, &draws);
+        code_walk(body, node_contains(loop, NODE_TRY) ? choice_search : chance_search, &draws);
     if (draws)
         pass_learn(loop_only_assigns(loop) ? loop_redraws(scope, loop)
                                            : loop_is_guessed(scope, loop));
@@ -187,8 +192,7 @@ static void switch_lower(Scope *scope, Node *node) {
 static void jump_lower(Scope *scope, Node *node) {
     Stmt *target = node->kind == NODE_BREAK      ? scope->break_to
                    : node->kind == NODE_CONTINUE ? scope->continue_to
-                   : scope->frame                ? scope->frame->block
-                                                 : NULL;
+                                                 : scope->return_to;
     if (!target) {
         scope_throw(scope, node->at, string_format("'%s' has nowhere to go", node->text));
         return;
@@ -227,15 +231,15 @@ bool statement_lower(Scope *scope, Node *node) {
     case NODE_IF: return if_lower(scope, node);
     case NODE_DECLARE: declaration_lower(scope, node); return true;
     case NODE_LOOP: loop_lower(scope, node); return true;
+    case NODE_EACH: for_each_lower(scope, node); return true;
+    case NODE_TRY: return try_lower(scope, node);
+    case NODE_BIND: return bind_lower(scope, node);
     case NODE_SWITCH: switch_lower(scope, node); return true;
     case NODE_OPAQUE: statement_skip(scope, node); return true;
     case NODE_BREAK:
     case NODE_CONTINUE:
     case NODE_RETURN: jump_lower(scope, node); return false;
-    case NODE_THROW:
-        evaluate_logged(scope, node->a);
-        scope_throw(scope, node->at, node->text);
-        return false;
+    case NODE_THROW: throw_lower(scope, node); return false;
     case NODE_CONSTANT:
     case NODE_NAME:
     case NODE_IN_STATE:

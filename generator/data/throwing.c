@@ -4,6 +4,7 @@
 #include "data/throwing.h"
 
 #include "base/pointer_map.h"
+#include "data/guess.h"
 #include "data/name.h"
 #include "data/object.h"
 #include "data/pass.h"
@@ -17,7 +18,16 @@ static Noted *noted(void) {
     return ONLY_RECORD(table);
 }
 
+void throwing_guess(const Scope *scope, const Node *node) {
+    if (!scope->handler || !scope->handler->catches)
+        return;
+    const char *text = string_format("%s throws", node->text);
+    scope_throw_when(scope, guess_among(scope, node->at, text, string_words("false true")),
+                     node->at, text);
+}
+
 void throwing_note(const Scope *scope, const Node *node) {
+    throwing_guess(scope, node);
     if (scope->use != USE_SETTING && scope_language(scope) != LANGUAGE_CPLUSPLUS)
         PUSH(*noted(), node);
 }
@@ -48,12 +58,8 @@ static bool reads_clock(const Node *opaque) {
                          ".toString() .valueOf()"));
 }
 
-static const char *method_name(const Node *call) {
-    return call->a->kind == NODE_MEMBER ? node_string(call->a->b) : NULL;
-}
-
 static Form call_form(const Scope *scope, const Node *call) {
-    const char *global = name_of_global(scope, call->a), *method = method_name(call);
+    const char *global = name_of_global(scope, call->a), *method = node_method_name(call);
     if (string_among(global, "Object.entries Object.keys Object.values"))
         return FORM_ARRAY;
     if (string_among(global, "Date String") || string_among(method, "join toFixed toString"))
@@ -95,7 +101,7 @@ static bool method_is_total(Form form, const char *name) {
 }
 
 void throwing_note_method(const Scope *scope, const Node *call) {
-    if (!method_is_total(form_of(scope, call->a->a), method_name(call)))
+    if (!method_is_total(form_of(scope, call->a->a), node_method_name(call)))
         throwing_note(scope, call);
 }
 

@@ -1,11 +1,14 @@
 /* An operation that lurch cannot compute may throw, even if nothing uses its value. The search
- * takes it not to, so the report lists it as skipped, and the result is not exact. */
+ * takes it not to, so the report lists it as skipped, and the result is not exact. Where a script
+ * has a `catch` for the error, it is guessed instead. */
 #ifndef DATA_THROWING_H
 #define DATA_THROWING_H
 
 #include "data/scope.h"
 
 void throwing_note(const Scope *scope, const Node *node);
+/* Only the guess, for code that is listed as skipped anyway. */
+void throwing_guess(const Scope *scope, const Node *node);
 
 /* Each of these takes an operation whose result is unknown, and notes it unless it is one that
  * never throws: reading a member of an unknown value, calling a method of one, calling one of

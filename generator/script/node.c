@@ -120,6 +120,7 @@ static NodeClass kind_class(NodeKind kind) {
     case NODE_BINARY:
     case NODE_CHOICE:
     case NODE_FUNCTION:
+    case NODE_BIND:
     case NODE_DOCUMENT:
     case NODE_INVALID: return CLASS_PURE_EXPRESSION;
     case NODE_CALL:
@@ -130,6 +131,8 @@ static NodeClass kind_class(NodeKind kind) {
     case NODE_DECLARE:
     case NODE_IF:
     case NODE_LOOP:
+    case NODE_EACH:
+    case NODE_TRY:
     case NODE_SWITCH:
     case NODE_CASE:
     case NODE_BREAK:
@@ -141,7 +144,8 @@ static NodeClass kind_class(NodeKind kind) {
 }
 
 bool node_is_statement(const Node *node) {
-    return kind_class(node->kind) == CLASS_STATEMENT;
+    return node->kind == NODE_BIND ? node_is_statement(node->b)
+                                   : kind_class(node->kind) == CLASS_STATEMENT;
 }
 
 static void side_effect_search(Node *node, void *found) {
@@ -154,10 +158,51 @@ bool node_has_side_effects(Node *node) {
     return found;
 }
 
+/* Adds the declarations among the statements to a list of Nodes. It enters no expression, and so
+ * no nested function. */
+static void declarations_gather(Node *node, void *context) {
+    Nodes *found = context;
+    if (node->kind == NODE_DECLARE)
+        PUSH(*found, node);
+    if (node_is_statement(node))
+        node_each_child(node, declarations_gather, found);
+}
+
+Nodes declarations_in(Node *body) {
+    Nodes found = {0};
+    declarations_gather(body, &found);
+    return found;
+}
+
+Names function_locals(const Node *function) {
+    Names locals = {0};
+    Nodes declared = declarations_in(function->a);
+    EACH (parameter, function->names)
+        PUSH(locals, parameter);
+    EACH (each, declared)
+        names_add(&locals, each->name);
+    return locals;
+}
+
+const char *node_method_name(const Node *node) {
+    return node->kind == NODE_CALL && node->a->kind == NODE_MEMBER ? node_string(node->a->b) : NULL;
+}
+
+bool node_calls_back(const Node *node) {
+    return node->items.count && string_among(node_method_name(node),
+                                             "every filter find findIndex forEach map reduce some");
+}
+
+bool function_names_itself(const Node *function) {
+    return function->name && (node_contains_named(function->a, NODE_NAME, function->name) ||
+                              node_contains_named(function->a, NODE_OPAQUE, function->name));
+}
+
 typedef struct {
     Map old_names;
     const char *suffix;
-    int functions; /* how many functions lie around the node that is being visited */
+    int functions; /* how many lie around the node that is being visited, apart from callbacks */
+    int renamed;   /* how many uses so far */
     bool unsafe;   /* the renaming changes what the code means */
 } Renaming;
 
@@ -166,6 +211,7 @@ static void name_rename(Renaming *renaming, const char **name) {
         return;
     /* A closure keeps its own copy of a block's variable, which a `var` cannot stand for. */
     renaming->unsafe |= renaming->functions > 0;
+    renaming->renamed++;
     *name = string_format("%s%s", *name, renaming->suffix);
 }
 
@@ -180,21 +226,35 @@ static void unquoted_id_restore(Renaming *renaming, Node *in_state) {
     *in_state->a = (Node){.kind = NODE_NAME, .at = in_state->a->at, .text = id, .name = head};
 }
 
+static void names_rename(Renaming *renaming, Names names) {
+    for (int i = 0; i < names.count; i++)
+        name_rename(renaming, &names.items[i]);
+}
+
+/* A callback's own variables are renamed with the rest, and so still hide those outside it. */
+static void function_enter(Renaming *renaming, Node *function) {
+    if (!function->is_callback) {
+        renaming->functions++;
+        return;
+    }
+    names_rename(renaming, function->names);
+    if (function->name)
+        name_rename(renaming, &function->name);
+}
+
 static void rename_from(Node *node, void *context) {
     Renaming *renaming = context;
-    int functions = renaming->functions;
+    int functions = renaming->functions, renamed = renaming->renamed;
     switch (node->kind) {
     case NODE_NAME:
     case NODE_DECLARE: name_rename(renaming, &node->name); break;
-    case NODE_OPAQUE:
-        for (int i = 0; i < node->names.count; i++)
-            name_rename(renaming, &node->names.items[i]);
-        break;
+    case NODE_OPAQUE: names_rename(renaming, node->names); break;
     case NODE_IN_STATE:
         if (node->unquoted)
             unquoted_id_restore(renaming, node);
         break;
-    case NODE_FUNCTION: renaming->functions++; break;
+    case NODE_FUNCTION: function_enter(renaming, node); break;
+    case NODE_BIND:
     case NODE_CONSTANT:
     case NODE_ARRAY:
     case NODE_OBJECT:
@@ -210,6 +270,8 @@ static void rename_from(Node *node, void *context) {
     case NODE_BLOCK:
     case NODE_IF:
     case NODE_LOOP:
+    case NODE_EACH:
+    case NODE_TRY:
     case NODE_SWITCH:
     case NODE_CASE:
     case NODE_BREAK:
@@ -218,6 +280,7 @@ static void rename_from(Node *node, void *context) {
     case NODE_THROW: break;
     }
     node_each_child(node, rename_from, renaming);
+    node->captures |= node->is_callback && renaming->renamed > renamed;
     renaming->functions = functions;
 }
 

@@ -176,9 +176,7 @@ static const OperatorSyntax *binary_next(const Parser *parser) {
     return operator_binary(parser->next, parser->language);
 }
 
-/* True for a variable or a member, and false for a target that makes the assignment opaque, such as
- * a pattern. Rejects anything else. */
-static bool target_check(Parser *parser, const Node *target) {
+bool target_check(Parser *parser, const Node *target) {
     if (target->kind == NODE_NAME || target->kind == NODE_MEMBER)
         return true;
     if (target->kind != NODE_OPAQUE && target->kind != NODE_ARRAY && target->kind != NODE_OBJECT)
@@ -259,6 +257,10 @@ static Node *binary_rest(Parser *parser, const Token *first, Node *left, Precede
             syntax->op == OPERATOR_COALESCE ? PRECEDENCE_BIT_OR : syntax->precedence + 1;
         Node *right = syntax->precedence == PRECEDENCE_POWER ? parser_descend(parser, exponent)
                                                              : binary(parser, above);
+        if (syntax->op >= OPERATOR_EQUAL && syntax->op <= OPERATOR_NOT_SAME) {
+            left->compared_with = node_string(right);
+            right->compared_with = node_string(left);
+        }
         Node *exact = parser_node(
             parser, first, (Node){.kind = NODE_BINARY, .op = syntax->op, .a = left, .b = right});
         bool differs =
@@ -318,11 +320,23 @@ static Node *logical_assignment(Parser *parser, const Token *first, Node assignm
     return parser_node(parser, first, test);
 }
 
-/* assignment = arrow | conditional (("=" | compound) value)? */
+/* destructuring = pattern "=" value */
+static Node *destructuring(Parser *parser) {
+    const Token *first = parser->next;
+    const Node *store = parse_target(parser, (Storing){0});
+    parser_expect(parser, "=");
+    Node *whole = store_complete(parser, first, store, parse_value(parser));
+    return whole ? whole : parser_opaque(parser, first);
+}
+
+/* assignment = arrow | destructuring | conditional (("=" | compound) value)? */
 Node *parse_assignment(Parser *parser) {
     if (at_arrow(parser))
         return parse_arrow(parser);
     const Token *first = parser->next;
+    if (token_among(first, "[ {") && first->partner && token_is(first->partner + 1, "=") &&
+        at_pattern(parser))
+        return destructuring(parser);
     Node *target = conditional(parser);
     const OperatorSyntax *compound = operator_compound(parser->next, parser->language);
     if (!compound && !token_is(parser->next, "="))

@@ -26,37 +26,49 @@ bool at_arrow(const Parser *parser) {
 static Node *default_value(Parser *parser, const Token *name) {
     Node *value = parse_value(parser);
     Node *variable = parser_node(parser, name, (Node){.kind = NODE_NAME, .name = name->spelling});
-    Node test = {.kind = NODE_BINARY, .op = OPERATOR_SAME, .a = variable};
     Node store = {.kind = NODE_ASSIGN, .a = variable, .b = value};
     variable->text = name->spelling;
-    test.b = node_constant((Constant){.kind = CONSTANT_UNDEFINED}, name->at);
-    Node choice = {.kind = NODE_IF, .a = parser_node(parser, name, test)};
+    Node choice = {.kind = NODE_IF, .a = parser_test_absent(parser, name, OPERATOR_SAME, variable)};
     choice.b = parser_node(parser, name, store);
     return parser_node(parser, name, choice);
 }
 
-/* parameter = name ("=" value)?. False for any other form. */
-static bool parameter(Parser *parser, Node *function, Nodes *defaults) {
+/* Parses a pattern into the statement that unpacks a parameter with no name of the user's. */
+static Node *unpacked_parameter(Parser *parser, Node *function) {
+    const Token *first = parser->next;
+    Node *argument = parser_temporary(parser, first->at, "an argument");
+    int outer = parser->body.lexicals.count;
+    PUSH(function->names, argument->name);
+    Node *store = parse_element(parser, (Storing){true, DECLARED_LET}, argument);
+    parser->body.lexicals.count = outer; /* its names do not belong to the enclosing block */
+    return store;
+}
+
+/* parameter = (name | pattern) ("=" value)?. False for any other form. It adds one item to
+ * `setups`: the statement that the parameter needs at the start of the body, or NULL. */
+static bool parameter(Parser *parser, Node *function, Nodes *setups) {
     const Token *name = parser->next;
-    if (!token_is_name(name) || token_among(name, "undefined In"))
+    Node *setup = NULL;
+    if (at_pattern(parser)) {
+        setup = unpacked_parameter(parser, function);
+    } else if (token_is_name(name) && !token_among(name, "undefined In")) {
+        PUSH(function->names, parser->next++->spelling);
+        setup = parser_accept(parser, "=") ? default_value(parser, name) : NULL;
+    } else {
         return false;
-    parser->next++;
-    PUSH(function->names, name->spelling);
-    if (parser_accept(parser, "=")) {
-        Node *node = default_value(parser, name);
-        PUSH(*defaults, node);
     }
+    PUSH(*setups, setup);
     return parser_accept(parser, ",") || token_is(parser->next, ")");
 }
 
 /* parameters = "(" (parameter ("," parameter)* ","?)? ")". False for any other form, which it
  * skips. */
-static bool parameters(Parser *parser, Node *function, Nodes *defaults) {
+static bool parameters(Parser *parser, Node *function, Nodes *setups) {
     const Token *opener = parser->next;
     bool plain = true;
     parser_skip_brackets(parser, "(");
     for (parser->next = opener + 1; plain && parser->next < opener->partner;)
-        plain = parameter(parser, function, defaults);
+        plain = parameter(parser, function, setups);
     parser->next = opener->partner + 1;
     return plain;
 }
@@ -79,27 +91,33 @@ static void shadowed_read_find(Node *node, void *context) {
                        (node->kind == NODE_NAME && map_get(&shadowing->names, node->name));
 }
 
-static bool defaults_can_move(const Node *function, Nodes defaults) {
+static bool defaults_can_move(const Node *function, Nodes setups) {
     Shadowing shadowing = {0};
     node_walk(function->a, local_add, &shadowing);
-    for (int i = function->names.count - 1, next = defaults.count - 1; next >= 0 && i >= 0; i--) {
-        const Node *store = defaults.items[next]->b;
-        map_add(&shadowing.names, function->names.items[i]);
-        if (string_equal(store->a->name, function->names.items[i])) {
-            node_walk(store->b, shadowed_read_find, &shadowing);
-            next--;
+    for (int i = setups.count - 1; i >= 0; i--) {
+        Node *setup = setups.items[i];
+        if (setup && setup->kind == NODE_BIND) {
+            node_walk(setup, shadowed_read_find, &shadowing);
+            node_walk(setup, local_add, &shadowing);
+        } else {
+            map_add(&shadowing.names, function->names.items[i]);
+            node_walk(setup ? setup->b->b : NULL, shadowed_read_find, &shadowing);
         }
     }
     return !shadowing.read;
 }
 
-static Node *function_close(Parser *parser, const Token *first, Node function, Nodes defaults) {
-    if (!defaults.count)
+static Node *function_close(Parser *parser, const Token *first, Node function, Nodes setups) {
+    Node body = {.kind = NODE_BLOCK};
+    EACH (setup, setups)
+        if (setup)
+            PUSH(body.items, setup);
+    if (!body.items.count)
         return parser_node(parser, first, function);
-    if (!defaults_can_move(&function, defaults))
+    if (!defaults_can_move(&function, setups))
         return parser_opaque(parser, first);
-    PUSH(defaults, function.a);
-    function.a = parser_node(parser, first, (Node){.kind = NODE_BLOCK, .items = defaults});
+    PUSH(body.items, function.a);
+    function.a = parser_node(parser, first, body);
     return parser_node(parser, first, function);
 }
 
@@ -127,11 +145,11 @@ static Node *function_skip(Parser *parser, const Token *first) {
 /* method = parameters function_body */
 Node *parse_method(Parser *parser, const Token *first, const char *name) {
     Node function = {.kind = NODE_FUNCTION, .name = name};
-    Nodes defaults = {0};
-    if (!parameters(parser, &function, &defaults))
+    Nodes setups = {0};
+    if (!parameters(parser, &function, &setups))
         return function_skip(parser, first);
     function.a = function_body(parser);
-    return function_close(parser, first, function, defaults);
+    return function_close(parser, first, function, setups);
 }
 
 /* function = "async"? "function" "*"? name? method */
@@ -153,9 +171,9 @@ Node *parse_arrow(Parser *parser) {
     bool plain = starts_arrow(first);
     parser->next += !plain;
     Node function = {.kind = NODE_FUNCTION};
-    Nodes defaults = {0};
+    Nodes setups = {0};
     if (token_is(parser->next, "("))
-        plain &= parameters(parser, &function, &defaults);
+        plain &= parameters(parser, &function, &setups);
     else
         PUSH(function.names, parser->next++->spelling);
     if (parser->next->after_line)
@@ -168,7 +186,7 @@ Node *parse_arrow(Parser *parser) {
         function.a = function_body(parser);
     else
         return function_skip(parser, first);
-    return plain ? function_close(parser, first, function, defaults) : parser_opaque(parser, first);
+    return plain ? function_close(parser, first, function, setups) : parser_opaque(parser, first);
 }
 
 /* class = "class" name? ("extends" chain)? "{" ... "}" */

@@ -50,7 +50,7 @@ static bool constant_word(const Parser *parser, Constant *value) {
     return false;
 }
 
-static Node *literal(Parser *parser) {
+Node *parse_literal(Parser *parser) {
     const Token *token = parser->next++;
     return token->value.kind == CONSTANT_UNDEFINED ? parser_opaque(parser, token)
                                                    : parser_constant(parser, token, token->value);
@@ -64,13 +64,13 @@ static Node *joined(Parser *parser, const Token *first, Node *left, Node *right)
 /* template = piece (expression piece)* */
 static Node *template(Parser *parser) {
     const Token *first = parser->next;
-    Node *node = literal(parser);
+    Node *node = parse_literal(parser);
     while (token_opens_substitution(parser->next - 1)) {
         Node *value = parse_expression(parser);
         if (parser->next->kind != TOKEN_TEMPLATE || parser->next->spelling[0] != '}')
             parser_reject(parser, "'}'");
         node = joined(parser, first, node, value);
-        Node *piece = literal(parser);
+        Node *piece = parse_literal(parser);
         node = joined(parser, first, node, piece);
     }
     return node;
@@ -240,7 +240,7 @@ static Node *primary(Parser *parser) {
     if (node)
         return node;
     if (first->kind == TOKEN_LITERAL)
-        return literal(parser);
+        return parse_literal(parser);
     if (token_is(first, "("))
         return group(parser);
     if (token_is(first, "[") && language != LANGUAGE_LUA && language != LANGUAGE_CPLUSPLUS &&
@@ -259,7 +259,7 @@ static Node *primary(Parser *parser) {
     return parser_node(parser, parser->next++, (Node){.kind = NODE_NAME, .name = first->spelling});
 }
 
-static Node *member_name(Parser *parser) {
+Node *parse_member_name(Parser *parser) {
     if (parser->next->kind != TOKEN_WORD)
         parser_reject(parser, "the name of a member");
     const Token *name = parser->next++;
@@ -267,11 +267,11 @@ static Node *member_name(Parser *parser) {
 }
 
 /* suffix = "." word | "[" expression "]" | "(" values ")". False if none comes next. Other
- * suffixes, such as `?.x` and `->x`, are taken too, but clear `*plain`. */
+ * suffixes, such as `->x`, are taken too, but clear `*plain`. After `?.` a word has no dot. */
 static bool suffix(Parser *parser, Node *node, bool *plain) {
-    bool optional = parser_is_ecmascript(parser) && parser_accept(parser, "?.");
+    bool optional = token_is(parser->next - 1, "?.");
     bool scoped = !optional && (parser_accept(parser, "->") || parser_accept(parser, "::"));
-    *plain &= !optional && !scoped;
+    *plain &= !scoped;
     if (parser_accept(parser, "(")) {
         node->kind = NODE_CALL;
         *plain &= values(parser, ")", &node->items);
@@ -279,7 +279,7 @@ static bool suffix(Parser *parser, Node *node, bool *plain) {
         node->b = parse_expression(parser);
         parser_expect(parser, "]");
     } else if (optional || scoped || parser_accept(parser, ".")) {
-        node->b = member_name(parser);
+        node->b = parse_member_name(parser);
     } else if (parser->next->kind == TOKEN_TEMPLATE && parser->next->spelling[0] == '`') {
         template(parser);
         *plain = false;
@@ -289,15 +289,55 @@ static bool suffix(Parser *parser, Node *node, bool *plain) {
     return true;
 }
 
-/* chain = primary suffix* */
+static void call_annotate(Node *call) {
+    if (node_calls_back(call))
+        call->items.items[0]->is_callback = call->items.items[0]->kind == NODE_FUNCTION;
+    if (node_calls_back(call) || string_equal(node_method_name(call), "join"))
+        call->a->a->transient = true;
+}
+
+/* Whether the expression can be evaluated again, to the same value and at little cost. */
+static bool is_repeatable(const Node *node) {
+    if (node->kind == NODE_MEMBER || node->kind == NODE_BINARY)
+        return is_repeatable(node->a) && is_repeatable(node->b);
+    return node->kind == NODE_NAME || node->kind == NODE_CONSTANT;
+}
+
+static Node *suffixes(Parser *parser, const Token *first, Node *node, bool *plain);
+
+/* Parses the rest of a chain, after `base?.`, into `base == undefined ? undefined : base...`. */
+static Node *optional_rest(Parser *parser, const Token *first, Node *base, bool *plain) {
+    Node *held = is_repeatable(base) ? base : parser_temporary(parser, base->at, base->text);
+    /* A method that is called through a temporary would lose its object. */
+    *plain &= held == base || base->kind != NODE_MEMBER || !token_is(parser->next, "(");
+    parser_enter(parser);
+    Node choice = {.kind = NODE_CHOICE, .c = suffixes(parser, first, held, plain)};
+    parser->depth--;
+    choice.a = parser_test_absent(parser, first, OPERATOR_EQUAL, held);
+    choice.b = choice.a->b;
+    Node *node = parser_node(parser, first, choice);
+    Node bind = {.kind = NODE_BIND, .name = held->name, .a = base, .b = node};
+    return held == base ? node : parser_node(parser, first, bind);
+}
+
+/* suffixes = ("?."? suffix)* */
+static Node *suffixes(Parser *parser, const Token *first, Node *node, bool *plain) {
+    for (;;) {
+        Node longer = {.kind = NODE_MEMBER, .a = node};
+        if (!suffix(parser, &longer, plain))
+            break;
+        node = parser_node(parser, first, longer);
+        call_annotate(node);
+    }
+    return parser_is_ecmascript(parser) && parser_accept(parser, "?.")
+               ? optional_rest(parser, first, node, plain)
+               : node;
+}
+
+/* chain = primary suffixes */
 Node *parse_chain(Parser *parser) {
     const Token *first = parser->next;
     bool plain = !token_among(first, SPECIAL_WORDS[parser->language]);
-    Node *node = primary(parser);
-    for (;;) {
-        Node longer = {.kind = NODE_MEMBER, .a = node};
-        if (!suffix(parser, &longer, &plain))
-            return plain ? node : parser_opaque(parser, first);
-        node = parser_node(parser, first, longer);
-    }
+    Node *node = suffixes(parser, first, primary(parser), &plain);
+    return plain ? node : parser_opaque(parser, first);
 }

@@ -79,7 +79,7 @@ static Node *block(Parser *parser) {
     return scope_close(parser, first, block_of(parser, first, items), outer);
 }
 
-static const char *name_declare(Parser *parser, bool lexical) {
+const char *parse_declared_name(Parser *parser, bool lexical) {
     if (token_among(parser->next, "undefined In"))
         parser_decline(parser, "a name that has no meaning yet");
     const char *name = parser_expect_name(parser);
@@ -88,8 +88,8 @@ static const char *name_declare(Parser *parser, bool lexical) {
     return name;
 }
 
-/* pattern = "[" ... "]" | "{" ... "}". Gives a bare declaration for each name that it binds. */
-static void pattern(Parser *parser, bool lexical, Nodes *items) {
+/* Steps over a pattern with a rest element, and gives a bare declaration for each name in it. */
+static void pattern_skip(Parser *parser, bool lexical, Nodes *items) {
     const Token *opener = parser->next;
     parser_skip_brackets(parser, opener->spelling);
     for (parser->next = opener + 1; parser->next <= opener->partner;) {
@@ -99,7 +99,7 @@ static void pattern(Parser *parser, bool lexical, Nodes *items) {
         } else if (token_is(token, "[") && token->partner && token_is(token->partner + 1, ":")) {
             parser_skip_brackets(parser, "[");
         } else if (token_is_name(token) && !token_is(token + 1, ":")) {
-            Node *node = declaration(parser, token, name_declare(parser, lexical), NULL);
+            Node *node = declaration(parser, token, parse_declared_name(parser, lexical), NULL);
             PUSH(*items, node);
         } else {
             parser->next++;
@@ -107,19 +107,32 @@ static void pattern(Parser *parser, bool lexical, Nodes *items) {
     }
 }
 
-/* declarator = (name | pattern) ("=" value)? */
-static void declarator(Parser *parser, bool lexical, Nodes *items) {
+static Storing declared_by(const Token *keyword) {
+    return (Storing){true, token_is(keyword, "var")   ? DECLARED_VAR
+                           : token_is(keyword, "let") ? DECLARED_LET
+                                                      : DECLARED_CONST};
+}
+
+/* The target of a declaration. NULL for a pattern that is skipped, whose names go to `items`. */
+static Node *declared_target(Parser *parser, Storing storing, Nodes *items) {
+    if (!token_among(parser->next, "[ {") || at_pattern(parser))
+        return parse_target(parser, storing);
+    pattern_skip(parser, storing.declared != DECLARED_VAR, items);
+    return NULL;
+}
+
+/* declarator = name ("=" value)? | pattern "=" value */
+static void declarator(Parser *parser, Storing storing, Nodes *items) {
     const Token *first = parser->next;
-    const char *name = NULL;
-    if (token_among(first, "[ {"))
-        pattern(parser, lexical, items);
-    else
-        name = name_declare(parser, lexical);
+    Node *store = declared_target(parser, storing, items);
     Node *value = parser_accept(parser, "=") ? parse_value(parser) : NULL;
-    if (lexical && !value)
+    if (!value && first->kind != TOKEN_WORD)
+        parser_reject(parser, "'='");
+    if (!value && storing.declared != DECLARED_VAR)
         value = node_constant((Constant){.kind = CONSTANT_UNDEFINED}, first->at);
-    Node *node = name ? declaration(parser, first, name, value) : parser_opaque(parser, first);
-    PUSH(*items, node);
+    if (value)
+        store = store ? store_complete(parser, first, store, value) : parser_opaque(parser, first);
+    PUSH(*items, store);
 }
 
 static bool at_declarations(const Parser *parser) {
@@ -133,11 +146,8 @@ static Node *declarations(Parser *parser) {
     const Token *first = parser->next++;
     Nodes items = {0};
     do
-        declarator(parser, !token_is(first, "var"), &items);
+        declarator(parser, declared_by(first), &items);
     while (parser_accept(parser, ","));
-    EACH (item, items)
-        if (item->a && !token_is(first, "var"))
-            item->declared = token_is(first, "let") ? DECLARED_LET : DECLARED_CONST;
     return items.count == 1 ? items.items[0] : block_of(parser, first, items);
 }
 
@@ -229,22 +239,39 @@ static Node *counting_loop(Parser *parser, const Token *first) {
     return block_of(parser, first, items);
 }
 
-/* (declarations | chain) ("in" | "of") expression ")" statement */
+/* Gives `owner` a new temporary, and returns a block that stores that and then runs `body`. */
+static Node *store_then(Parser *parser, const Token *first, Node *owner, const Node *store,
+                        Node *body) {
+    Node *value = parser_temporary(parser, store->at, store->text);
+    Node *complete = store_complete(parser, first, store, value);
+    Nodes items = {0};
+    owner->name = value->name;
+    complete->text = store->text;
+    complete->at = store->at;
+    PUSH(items, complete);
+    PUSH(items, body);
+    return block_of(parser, first, items);
+}
+
+/* ("var" | "let" | "const")? target ("in" | "of") expression ")" statement */
 static Node *iterating_loop(Parser *parser, const Token *first) {
-    const Token *start = parser->next;
-    const Node *head = at_declarations(parser) ? declarations(parser) : parse_chain(parser);
-    /* In the legacy `for (var i = 0 in o)`, the initial value has taken the `in` for an operator.
-     */
-    if (token_is(start, "var") && head->a && token_is(parser->next, ")"))
-        for (const Token *token = start; token < parser->next; token++)
-            if (token_is(token, "in"))
-                parser_decline(parser, "no initial value");
-    if (!parser_accept(parser, "in"))
+    const Node *store = at_declarations(parser)
+                            ? declared_target(parser, declared_by(parser->next++), &(Nodes){0})
+                            : parse_target(parser, (Storing){0});
+    if (token_is(parser->next, "=")) /* as in the legacy `for (var i = 0 in o)` */
+        parser_decline(parser, "no initial value");
+    Node loop = {.kind = NODE_EACH,
+                 .op = parser_accept(parser, "in") ? OPERATOR_IN : OPERATOR_NONE};
+    if (loop.op != OPERATOR_IN)
         parser_expect(parser, "of");
-    parse_expression(parser);
+    loop.a = parse_expression(parser);
+    loop.a->transient = true;
     parser_expect(parser, ")");
-    substatement(parser);
-    return parser_opaque(parser, first);
+    Node *body = substatement(parser);
+    if (!store)
+        return parser_opaque(parser, first);
+    loop.b = store_then(parser, first, &loop, store, body);
+    return parser_node(parser, first, loop);
 }
 
 static bool header_has_semicolon(const Token *token) {
@@ -330,17 +357,41 @@ static Node *throw_statement(Parser *parser, const Token *first) {
     return terminated(parser, parser_node(parser, first, node));
 }
 
-/* "try" block ("catch" ("(" ... ")")? block)? ("finally" block)? */
+/* handler = ("(" target ")")? block */
+static Node *handler(Parser *parser, Node *try_node) {
+    const Token *first = parser->next;
+    if (!parser_accept(parser, "("))
+        return block(parser);
+    const Body before = parser->body;
+    const Node *store = declared_target(parser, (Storing){true, DECLARED_LET}, &(Nodes){0});
+    parser_expect(parser, ")");
+    Node *body = block(parser);
+    /* In `catch (e) { var e }` there are two variables of one name, and renaming would join them.
+     */
+    bool plain = store && body->kind != NODE_OPAQUE;
+    for (int i = before.variables.count; plain && i < parser->body.variables.count; i++)
+        plain = !string_equal(parser->body.variables.items[i], store->name);
+    Node *whole =
+        plain ? store_then(parser, first, try_node, store, body) : parser_opaque(parser, first);
+    return scope_close(parser, first, whole, before.lexicals.count);
+}
+
+static void opaque_search(Node *node, void *found) {
+    *(bool *)found |= node->kind == NODE_OPAQUE;
+}
+
+/* "try" block ("catch" handler)? ("finally" block)?, with at least one of those two */
 static Node *try_statement(Parser *parser, const Token *first) {
-    block(parser);
-    if (parser_accept(parser, "catch")) {
-        if (token_is(parser->next, "("))
-            parser_skip_brackets(parser, "(");
-        block(parser);
-    }
+    Node node = {.kind = NODE_TRY, .a = block(parser)};
+    if (parser_accept(parser, "catch"))
+        node.b = handler(parser, &node);
     if (parser_accept(parser, "finally"))
-        block(parser);
-    return parser_opaque(parser, first);
+        node.c = block(parser);
+    if (!node.b && !node.c)
+        parser_reject(parser, "'catch' or 'finally'");
+    bool has_opaque_part = false;
+    node_each_child(&node, opaque_search, &has_opaque_part);
+    return has_opaque_part ? parser_opaque(parser, first) : parser_node(parser, first, node);
 }
 
 /* "with" condition statement */

@@ -34,8 +34,12 @@ static void depth_check(int depth, Location at) {
                 LIMIT_SCRIPT_NESTING);
 }
 
-Node *parser_descend(Parser *parser, Rule *rule) {
+void parser_enter(Parser *parser) {
     depth_check(++parser->depth, parser->next->at);
+}
+
+Node *parser_descend(Parser *parser, Rule *rule) {
+    parser_enter(parser);
     Node *node = rule(parser);
     parser->depth--;
     return node;
@@ -97,6 +101,20 @@ Node *parser_node(Parser *parser, const Token *first, Node node) {
 
 Node *parser_constant(Parser *parser, const Token *first, Constant value) {
     return parser_node(parser, first, (Node){.kind = NODE_CONSTANT, .constant = value});
+}
+
+Node *parser_test_absent(Parser *parser, const Token *first, Operator op, Node *value) {
+    Node *undefined = node_constant((Constant){.kind = CONSTANT_UNDEFINED}, first->at);
+    Node *test = parser_node(parser, first,
+                             (Node){.kind = NODE_BINARY, .op = op, .a = value, .b = undefined});
+    test->text = string_format("%s %s undefined", value->text, op == OPERATOR_SAME ? "===" : "==");
+    return test;
+}
+
+Node *parser_temporary(Parser *parser, Location at, const char *text) {
+    Node *node = NEW(Node);
+    *node = (Node){NODE_NAME, at, text, .name = string_format("#t%d", ++parser->temporaries)};
+    return node;
 }
 
 static bool may_be_variable(const Token *token, const Token *first) {

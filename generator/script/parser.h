@@ -27,7 +27,8 @@ typedef struct {
     Tokens tokens;
     const Token *next;
     int depth;
-    int renamed; /* how many scopes have had their variables renamed */
+    int renamed;     /* how many scopes have had their variables renamed */
+    int temporaries; /* how many have been made */
     Body body;
     Remarks notes; /* on departures from the language that were accepted */
     jmp_buf rejected;
@@ -44,7 +45,9 @@ Node *parser_run(Parser *parser, const char *text, Location at, Rule *rule);
 _Noreturn void parser_reject(Parser *parser, const char *expected);
 /* The same, for text that the language allows. */
 _Noreturn void parser_decline(Parser *parser, const char *expected);
-/* Applies a rule that may recurse, and fails past the limit on nesting. */
+/* Adds one to the depth, and fails past the limit on nesting. */
+void parser_enter(Parser *parser);
+/* Applies a rule that may recurse, one level deeper. */
 Node *parser_descend(Parser *parser, Rule *rule);
 
 static inline bool parser_is_ecmascript(const Parser *parser) {
@@ -65,6 +68,10 @@ void parser_note(Parser *parser, const char *text);
 Node *parser_node(Parser *parser, const Token *first, Node node);
 Node *parser_constant(Parser *parser, const Token *first, Constant value);
 Node *parser_opaque(Parser *parser, const Token *first);
+/* `value == undefined` or `value === undefined`, as `op` says. */
+Node *parser_test_absent(Parser *parser, const Token *first, Operator op, Node *value);
+/* The NODE_NAME of a new temporary. `text` stands for it in messages. */
+Node *parser_temporary(Parser *parser, Location at, const char *text);
 
 /* parse_expression.c */
 Node *parse_expression(Parser *parser);
@@ -73,17 +80,39 @@ Node *parse_value(Parser *parser);
 /* An assignment or any other expression. Outside ECMAScript, only a statement may assign. */
 Node *parse_assignment(Parser *parser);
 Node *parse_unary(Parser *parser);
+/* True for a variable or a member, and false for a target that makes the assignment opaque.
+ * Rejects anything else. */
+bool target_check(Parser *parser, const Node *target);
 /* Whether the token is a binary operator, or a compound assignment such as `+=`. */
 bool token_is_infix(const Token *token, Language language);
 
 /* parse_operand.c */
 /* A primary expression, with the member accesses and calls that follow it. */
 Node *parse_chain(Parser *parser);
+Node *parse_literal(Parser *parser);
+/* A word, as a string. */
+Node *parse_member_name(Parser *parser);
+
+/* parse_pattern.c */
+/* Whether a target declares its names, and how. All zeros is for an assignment. */
+typedef struct {
+    bool declares;
+    Declared declared;
+} Storing;
+
+/* Whether brackets come next that could be a pattern with no rest element. */
+bool at_pattern(const Parser *parser);
+/* A name, a member or a pattern, as a store that lacks its value. Each of these three returns NULL
+ * for an assignment to something that is opaque. */
+Node *parse_target(Parser *parser, Storing storing);
+Node *store_complete(Parser *parser, const Token *first, const Node *store, Node *value);
+/* element = target ("=" value)?, as a complete store of the given value. */
+Node *parse_element(Parser *parser, Storing storing, Node *value);
 
 /* parse_function.c */
 bool at_function(const Parser *parser);
 bool at_arrow(const Parser *parser);
-/* A function is opaque if it is async or a generator, or has a pattern or a rest among its
+/* A function is opaque if it is async or a generator, or has a rest among its
  * parameters. Even then `*name` is set to its name, or to NULL if it has none. */
 Node *parse_function(Parser *parser, const char **name);
 Node *parse_arrow(Parser *parser);
@@ -93,6 +122,8 @@ Node *parse_method(Parser *parser, const Token *first, const char *name);
 Node *parse_class(Parser *parser, const char **name);
 
 /* parse_statement.c */
+/* Takes a name, and records it as a variable of the function, or if `lexical` of the block. */
+const char *parse_declared_name(Parser *parser, bool lexical);
 /* The statements of a function or a program, up to a closing brace or the end. */
 Node *parse_body(Parser *parser, int allowed_jumps);
 Node *parse_program(Parser *parser);

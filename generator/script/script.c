@@ -142,8 +142,19 @@ static void strictness_check(Node *node, void *context) {
                 node->text);
     if (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE)
         fail_at(node->at, "a setting cannot change data, as '%s' does", node->text);
-    if (node->kind == NODE_OPAQUE || node->kind == NODE_FUNCTION)
+    bool is_pure_callback = node->is_callback && !function_names_itself(node);
+    bool is_pure_statement = node->kind == NODE_BLOCK || node->kind == NODE_BIND ||
+                             ((node->kind == NODE_DECLARE || node->kind == NODE_RETURN) && node->a);
+    if (node->kind == NODE_OPAQUE || (node->kind == NODE_FUNCTION && !is_pure_callback) ||
+        (node_is_statement(node) && !is_pure_statement))
         fail_at(node->at, "'%s' is not supported in a setting", node->text);
+}
+
+/* Gives the variables of a callback names that no chart and no data can have. */
+static void callback_rename(Node *node, void *context) {
+    (void)context;
+    if (node->is_callback)
+        node_rename(node, function_locals(node), "#");
 }
 
 Node *script_parse_strictly(const char *text, Location at) {
@@ -152,6 +163,7 @@ Node *script_parse_strictly(const char *text, Location at) {
     if (!node)
         rejection_fail(&parser);
     node_walk(node, strictness_check, NULL);
+    node_walk(node, callback_rename, NULL);
     return node;
 }
 

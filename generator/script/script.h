@@ -29,6 +29,7 @@ typedef enum {
     NODE_ASSIGN,   /* a op= b, where op is OPERATOR_NONE for a plain `=` */
     NODE_UPDATE,   /* ++a, or a++ if `postfix`: op is OPERATOR_ADD or OPERATOR_SUBTRACT */
     NODE_FUNCTION, /* function name(names) a, where a is a block; arrow functions too */
+    NODE_BIND,     /* b, with the temporary `name` for the value of a; a statement if b is one */
     NODE_DOCUMENT, /* XML as a value: `chart` is set if it is an <scxml> document */
     NODE_OPAQUE,   /* an expression or statement that is, or may be, legal, but is not understood */
     NODE_INVALID,  /* certainly a syntax error; `name` says why. Only ever the root of a tree. */
@@ -38,6 +39,8 @@ typedef enum {
     NODE_DECLARE, /* var name = a, where a may be NULL; `function f() {}` is one, and is hoisted */
     NODE_IF,      /* if (a) b else c, where c may be NULL */
     NODE_LOOP,    /* for (; a; c) b, where a and c may be NULL; do b while (a) if `postfix` */
+    NODE_EACH,    /* for (name of a) b, or `in` if op is OPERATOR_IN; `name` is a temporary */
+    NODE_TRY,     /* try a catch (name) b finally c; the temporary `name`, b and c may be NULL */
     NODE_SWITCH,  /* switch (a) items, each a NODE_CASE */
     NODE_CASE,    /* case a: b, where a is NULL for `default` */
     NODE_BREAK,
@@ -49,6 +52,9 @@ typedef enum {
 /* The keyword of a NODE_DECLARE. A function's declaration counts as `var`. */
 typedef enum { DECLARED_VAR, DECLARED_LET, DECLARED_CONST } Declared;
 
+/* What a NODE_BIND requires of its value, if it stands for a pattern. */
+typedef enum { UNPACKS_NOTHING, UNPACKS_FIELDS, UNPACKS_ELEMENTS } Unpacks;
+
 typedef struct Node Node;
 typedef LIST(Node *) Nodes;
 
@@ -59,6 +65,8 @@ typedef LIST(Node *) Nodes;
  * - The names that an opaque node mentions include `this`, and the x of `this.x` and `_data.x`.
  * - `let` and `const` have the scope of `var`. In an inner block they have new names, like `i#1`.
  * - `a ||= b` has become `a || (a = b)`, and a default parameter an `if` at the start of the body.
+ * - Destructuring and `?.` have become plain stores, members and choices. A value that they use
+ *   twice is held in a temporary, which is a NODE_NAME such as `#t1` that nothing can assign.
  * - A NODE_FUNCTION has a name only if it is a named function expression. */
 struct Node {
     NodeKind kind;
@@ -72,7 +80,12 @@ struct Node {
     Nodes items;
     Names names; /* also, for NODE_OPAQUE, every identifier that it mentions */
     bool postfix, unquoted;
-    int height; /* the parser's upper bound on the depth of the tree below */
+    Unpacks unpacks;
+    bool is_callback; /* a function that is written as the argument of `map` or its like */
+    bool captures;    /* such a function, if it may use a variable of an inner block */
+    bool transient;   /* the value is taken apart or walked at once, and so is seldom kept */
+    const char *compared_with; /* the string that `==` or its like compares it with, or NULL */
+    int height;                /* the parser's upper bound on the depth of the tree below */
     struct Chart *chart;
     const struct SyntaxError *error; /* at the root, if the text is not valid in its language */
 };
@@ -121,8 +134,20 @@ bool node_contains_named(Node *node, NodeKind kind, const char *name);
 /* False only for an expression that certainly changes nothing. */
 bool node_has_side_effects(Node *node);
 
+/* Each NODE_DECLARE in a script or a function's body, but not in the functions within it. */
+Nodes declarations_in(Node *body);
+/* The variables that a function declares, its parameters first. */
+Names function_locals(const Node *function);
+/* The `f` of a call `a.f()`. NULL for any other node. */
+const char *node_method_name(const Node *node);
+/* Whether it calls a method such as `map`, which for an array calls its first argument at once. */
+bool node_calls_back(const Node *node);
+/* Whether a function expression may use its own name. */
+bool function_names_itself(const Node *function);
+
 /* Appends the suffix to each use of these variables in the tree. Returns false if that changes its
- * meaning, as where a function captures one of them. The tree must then be discarded. */
+ * meaning, as where a function other than a callback captures one of them. The tree must then be
+ * discarded. */
 bool node_rename(Node *node, Names names, const char *suffix);
 
 #endif

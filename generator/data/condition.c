@@ -125,5 +125,11 @@ Value condition_combine(Scope *scope, Node *node) {
 Value condition_choose(Scope *scope, Node *node) {
     Scope *deciding = deciding_scope(scope, node);
     Expr *test = truth_of(deciding, evaluate(deciding, node->a), node->at);
-    return sides_merge(scope, node, test, (Side){.node = node->b}, (Side){.node = node->c});
+    Side otherwise = {.node = node->c};
+    /* The default in a pattern is `t === undefined ? value : t`, whose last t is not undefined. */
+    if (node->a->op == OPERATOR_SAME && node->a->a == node->c) {
+        Value held = evaluate(scope, node->c);
+        otherwise = (Side){.value = value_make(held.tag, held.number, type_defined(held.type))};
+    }
+    return sides_merge(scope, node, test, (Side){.node = node->b}, otherwise);
 }

@@ -28,7 +28,7 @@ static Entry array_entry(Object *array, Expr *index, Gaps gaps) {
     if (gaps == GAPS_ARE_UNDEFINED || !array->elements->unset)
         return (Entry){expr_integer(1), index, value};
     return (Entry){expr_not(value_has_tag(value, TAG_UNDEFINED)), index,
-                   value_make(value.tag, value.number, array->elements->type)};
+                   value_make(value.tag, value.number, type_defined(value.type))};
 }
 
 Entry arrays_entry(Value arrays, Expr *index, Gaps gaps) {

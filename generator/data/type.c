@@ -167,6 +167,12 @@ Type type_restrict(Type type, unsigned kinds) {
     return type;
 }
 
+Type type_defined(Type type) {
+    if (ids_contain(type.tags, TAG_UNDEFINED)) /* which is the least tag */
+        type.tags = (IdSet){type.tags.items + 1, type.tags.count - 1};
+    return type;
+}
+
 unsigned type_kinds(Type type) {
     unsigned kinds = 0;
     EACH (tag, type.tags)

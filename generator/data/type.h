@@ -44,6 +44,8 @@ bool type_same(Type a, Type b);
 Type type_clamp(Type type, int64_t low, int64_t high);
 /* Only its values of these kinds. */
 Type type_restrict(Type type, unsigned kinds);
+/* All its values but `undefined`. */
+Type type_defined(Type type);
 
 /* The AtomKind bits of its values. */
 unsigned type_kinds(Type type);

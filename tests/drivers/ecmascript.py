@@ -10,12 +10,13 @@ from random import Random
 from xml.sax.saxutils import escape, quoteattr
 
 from tests.drivers.harness import Case, chosen, run_and_finish
-from tests.drivers.product import Json, check, expect, expect_equal, run
+from tests.drivers.product import Json, Run, check, expect, expect_equal, run
+from tests.drivers.sample_files import SETTINGS, lines_write
 from tests.generate.programs import DATA, FUNCTIONS, Writer
 
 STEPS = 4
 PROGRAMS = 6
-SETTINGS = 10
+EXPRESSIONS = 10
 SEEDS = 6
 CHART = "chart.scxml"
 WATCHED = "q@ r@ n@ m@ v@ o@.a o@.b o@.d errors@".split()
@@ -97,53 +98,72 @@ def inexact_lines(report: Json) -> set[int]:
     return {remark["line"] for remark in remarks}
 
 
-def scripts_compare(engine: str, random: Random, directory: Path) -> str:
-    """Each program goes to a final state of its own, `wrong` if its data ever differs from the
-    engine's, and otherwise `right`. Only one that is guessed, skipped or cut may go wrong."""
-    writer = Writer(random, modern=engine == "node")
-    programs = [Program(f"{writer.statement()} {writer.statement()}", writer.truth())
-                for _ in range(PROGRAMS)]
-    steps = engine_run(engine, "\n".join(each.evaluate(WATCHED) for each in programs), directory)
-    states = []
-    for at, program in enumerate(programs):
-        agrees = " || ".join(
-            f"step@ == {step + 1} && " + " && ".join(map(str, seen)).replace("_", "@")
-            for step, seen in enumerate(steps[at * STEPS:(at + 1) * STEPS]))
-        states.append(program.state(
-            f'<transition event="ran" cond={quoteattr(f"!({agrees})")} target="wrong@"/>'
-            f'<transition event="ran" cond="step@ == {STEPS}" target="right@"/>'
-        ) + '<final id="wrong@"/><final id="right@"/>')
+def goals_check(goals: list[str], directory: Path) -> tuple[Run, Json]:
+    lines_write(directory / SETTINGS, [f"reachable {goal}" for goal in goals])
+    return check(CHART, "--settings", SETTINGS, "--mode", "exhaust", directory=directory)
+
+
+def goals_met(goals: list[str], report: Json) -> list[bool]:
+    missed = {each["line"] for each in report["findings"] if each["rule"] == "unreached"}
+    return [at + 1 not in missed for at in range(len(goals))]
+
+
+def judged_state(program: Program, steps: list[list[str | None]]) -> str:
+    """It ends in `wrong` if its data ever differs from the engine's, and otherwise in `right`."""
+    agrees = " || ".join(f"step_ == {step + 1} && " + " && ".join(map(str, seen))
+                         for step, seen in enumerate(steps)).replace("_", "@")
+    return program.state(
+        f'<transition event="ran" cond={quoteattr(f"!({agrees})")} target="wrong@"/>'
+        f'<transition event="ran" cond="step@ == {STEPS}" target="right@"/>'
+    ) + '<final id="wrong@"/><final id="right@"/>'
+
+
+def states_judge(states: list[str], directory: Path) -> int:
+    """Only a state in which something is guessed, skipped or cut may go wrong. Returns how many
+    others there are."""
     chart_write(states, directory)
-    goals = [f"--reachable=In('{end}_{at}')" for at in range(PROGRAMS) for end in ("wrong", "right")]
-    result, report = check(CHART, "--mode", "exhaust", *goals, directory=directory)
+    goals = [f"In('{end}_{at}')" for at in range(len(states)) for end in ("wrong", "right")]
+    result, report = goals_check(goals, directory)
     result.expect_status(0, 1)
-    missed = " ".join(each["message"] for each in report["findings"] if each["rule"] == "unreached")
-    exact = [at for at in range(PROGRAMS) if at + 2 not in inexact_lines(report)]
+    exact = [at for at in range(len(states)) if at + 2 not in inexact_lines(report)]
+    if report["search"]["verdict"] != "complete" and 0 < len(exact) < len(states):
+        return states_judge([states[at] for at in exact], directory)
+    met = goals_met(goals, report)
     for at in exact:
-        expect(f"wrong_{at}" in missed and f"right_{at}" not in missed,
-               f"line {at + 2} differs from {engine}: {programs[at]}")
-    return ",".join(["exact scripts"] * len(exact) + ["inexact ones"] * (PROGRAMS - len(exact)))
+        expect_equal(met[2 * at:2 * at + 2], [False, True], f"wrong and right, on line {at + 2}")
+    return len(exact)
 
 
-def settings_check(claims: list[str], directory: Path) -> Json:
-    """Drops each claim that lurch refuses as unknown or too large, and checks the others."""
-    while True:
-        flags = [f"--reachable={claim}" for claim in claims]
-        result, report = check(CHART, "--mode", "exhaust", *flags, directory=directory)
-        refused = [claim for claim in claims if claim in result.errors]
-        if result.status != 2 or not re.search("too large|unknown to lurch", result.errors):
-            result.expect_status(0, 1)
-            return report
-        expect(refused, f"no setting is named: {result}")
-        claims.remove(refused[0])
+def scripts_compare(engine: str, random: Random, directory: Path) -> str:
+    writer = Writer(random, modern=engine == "node")
+    programs = [Program(writer.script(), writer.truth()) for _ in range(PROGRAMS)]
+    steps = engine_run(engine, "\n".join(each.evaluate(WATCHED) for each in programs), directory)
+    exact = states_judge([judged_state(program, steps[at * STEPS:(at + 1) * STEPS])
+                          for at, program in enumerate(programs)], directory)
+    expect(exact, "no script was computed exactly")
+    return ",".join(["scripts"] * exact + ["inexact scripts"] * (PROGRAMS - exact))
+
+
+def settings_judge(goals: dict[str, bool], directory: Path) -> int:
+    """Drops each goal that lurch refuses as unknown or too large, and returns how many are left."""
+    texts = list(goals)
+    result, report = goals_check(texts, directory)
+    refusal = re.search(r":(\d+):\d+: error: .*(too large|unknown to lurch)", result.errors)
+    if refusal:
+        del goals[texts[int(refusal[1]) - 1]]
+        return settings_judge(goals, directory)
+    result.expect_status(0, 1)
+    for text, met in zip(texts, goals_met(texts, report)):
+        expect_equal(met, goals[text], text)
+    return len(goals)
 
 
 def settings_compare(engine: str, random: Random, directory: Path) -> str:
-    """For each expression there is a claim that it has the engine's value after some step, which
+    """For each expression there is a goal that it has the engine's value after some step, which
     must be met, unless the engine throws there."""
     writer = Writer(random, modern=engine == "node", pure=True)
     program = Program(" ".join(writer.change() for _ in range(5)), "false")
-    expressions = [writer.value() for _ in range(SETTINGS)]
+    expressions = [writer.value() for _ in range(EXPRESSIONS)]
     steps = engine_run(engine, program.evaluate(expressions), directory)
     chart_write([program.state("")], directory)
     holds = {}
@@ -151,12 +171,10 @@ def settings_compare(engine: str, random: Random, directory: Path) -> str:
         step = random.randrange(STEPS)
         condition = steps[step][at] or f"({expression.replace('@', '_')}, true)"
         holds[f"step_ == {step + 1} && {condition}".replace("_", "_0")] = bool(steps[step][at])
-    claims = list(holds)
-    report = settings_check(claims, directory)
-    missed = [each["message"] for each in report["findings"] if each["rule"] == "unreached"]
-    for claim in claims:
-        expect_equal(not any(claim in message for message in missed), holds[claim], claim)
-    return ",".join(["settings"] * len(claims) + ["refused ones"] * (len(holds) - len(claims)))
+    offered = len(holds)
+    judged = settings_judge(holds, directory)
+    expect(judged > offered // 2, "most of the settings were refused")
+    return ",".join(["settings"] * judged + ["refused settings"] * (offered - judged))
 
 
 FAMILIES: dict[str, Callable[[str, Random, Path], str]] = {

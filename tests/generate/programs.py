@@ -178,6 +178,13 @@ class Writer:
             f"p@ = {self.pick('null', 'rows@[2]', 'rows@[0]')};",
         )
 
+    def hazard(self) -> str:
+        """Makes a gap, an alias or a new array, which a loop around it must notice."""
+        x, y = self.simple(), self.simple()
+        return self.pick(f"r@[3] = {x};", f"q@.length = {self.digit()};", "r@ = q@;",
+                         f"q@ = [{x}, {y}];", f"r@ = q@.slice(); r@.unshift({x});",
+                         f"p@ = {{a: {x}, b: [{y}]}};", f"o@.e = {x};", f"o@[0] = {x};")
+
     def leave(self) -> str:
         way = self.pick(f"throw {self.simple()};", "n@ = p@.a;", *self.jumps * 2)
         return f"if ({self.simple()} {self.pick('==', '>')} {self.simple()}) {way}"
@@ -211,8 +218,10 @@ class Writer:
         end = f"finally {self.block()}"
         return f"try {body} {self.pick(catch, catch, end, f'{catch} {end}')}"
 
-    def call(self) -> str:
-        """A function with a local of its own, which the callbacks inside it can use."""
+    def script(self) -> str:
+        """Half are in a function, with a local that the callbacks inside it can use."""
+        if self.random.random() < 0.5:
+            return f"{self.statement()} {self.statement()}"
         local = self.name()
         with self.within([local], [f"return {local};", f"return {self.digit()};"]):
             body = f"{self.statement()} {local} = ({local} + 1) % 4; {self.statement()}"
@@ -248,7 +257,7 @@ class Writer:
             self.for_in,
             self.attempt,
             self.attempt,
-            self.call,
+            self.hazard,
         ], [
             self.for_of,
             self.for_of,

@@ -13,7 +13,7 @@ UNIT_LIBRARIES = $(shell pkg-config --libs $(PACKAGES) cunit) -lm -pthread
 DRIVER = LURCH=$(abspath $(BUILD))/lurch LURCH_CACHE=$(abspath $(BUILD))/tests/cache \
     LURCH_TEST_FILES=$(abspath $(BUILD))/tests/files $(PYTHON) -B -m
 
-.PHONY: unit test test-exact test-limits test-ranks test-races test-slow test-exports test-manual \
+.PHONY: unit test test-exact test-ecmascript test-limits test-ranks test-races test-slow test-exports test-manual \
     conformance conformance-qt
 
 unit: $(UNIT)
@@ -28,6 +28,9 @@ test-slow: all
 test-exact: all
 	$(call SHOW,RUN) LURCH_CFLAGS="-O0 $$LURCH_CFLAGS" \
 	    $(DRIVER) tests.drivers.random_charts exact --seed 10 --count 20
+
+test-ecmascript: all
+	$(call SHOW,RUN) LURCH_CFLAGS="-O0 $$LURCH_CFLAGS" $(DRIVER) tests.drivers.ecmascript node
 
 test-limits: all
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.limits

@@ -29,9 +29,11 @@ static Object *literal_object(const Scope *scope, const Node *node) {
     return object;
 }
 
-/* An object varies if one of its members can have more than one value. */
+/* An object varies if one of its members can have more than one value. A field of a payload has no
+ * values until its uses are seen, and those show only through an array that varies. */
 static void content_note(Object *object, Type type) {
-    if (!type_is_empty(type) && (!type_is_single(type) || type_varies(type)))
+    if ((object->provisional && type.origins.count) ||
+        (!type_is_empty(type) && (!type_is_single(type) || type_varies(type))))
         pass_learn(&object->varies);
 }
 

@@ -112,12 +112,13 @@ static Value map_unroll(Scope *scope, const Traversal *traversal, Listing listin
 
 /* The d for which `next` is `base + d`, if its form shows one. Otherwise NULL. */
 static Expr *increase_of(Expr *next, const Expr *base) {
+    Expr *zero = next->real ? expr_real(-0.0) : expr_integer(0); /* x + -0 is x, even for -0 */
     if (next == base)
-        return expr_integer(0);
+        return zero;
     if (next->kind == EXPR_ADD && (next->a == base || next->b == base))
         return next->a == base ? next->b : next->a;
     if (next->kind == EXPR_SUBTRACT && next->a == base)
-        return expr_binary(EXPR_SUBTRACT, expr_integer(0), next->b);
+        return expr_binary(EXPR_SUBTRACT, zero, next->b);
     Expr *yes = next->kind == EXPR_SELECT ? increase_of(next->b, base) : NULL;
     Expr *no = yes ? increase_of(next->c, base) : NULL;
     return no ? expr_select(next->a, yes, no) : NULL;
@@ -126,8 +127,8 @@ static Expr *increase_of(Expr *next, const Expr *base) {
 /* `present ? sum + x : sum` mentions the sum twice, and so would double in size with each element.
  * This writes it as `sum + (present ? x : 0)`. */
 static Value sum_factor(Value next, Value sum) {
-    bool integers = type_only(next.type, ATOM_NUMBER) && !next.number->real;
-    Expr *increase = integers ? increase_of(next.number, sum.number) : NULL;
+    Expr *increase =
+        type_only(next.type, ATOM_NUMBER) ? increase_of(next.number, sum.number) : NULL;
     return increase ? value_make(NULL, expr_binary(EXPR_ADD, sum.number, increase), next.type)
                     : next;
 }

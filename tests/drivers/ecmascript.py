@@ -17,7 +17,7 @@ from tests.generate.programs import DATA, FUNCTIONS, Writer
 STEPS = 4
 PROGRAMS = 6
 EXPRESSIONS = 10
-SEEDS = 6
+SEEDS = 12
 CHART = "chart.scxml"
 WATCHED = "q@ r@ n@ m@ v@ o@.a o@.b o@.d errors@".split()
 # `same` gives a condition that holds just where an expression has the given value.

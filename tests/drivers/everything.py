@@ -6,8 +6,9 @@ usage: python3 -m tests.drivers.everything UNIT_PROGRAM [PATTERN_OF_NAMES_TO_LEA
 import re
 import sys
 
-from tests.drivers import builds, charts, commands, exports, families, growth, guards, lanes
-from tests.drivers import makefile, random_charts, released, reports, saved, standalone, troubles
+from tests.drivers import builds, charts, commands, ecmascript, exports, families, growth, guards
+from tests.drivers import lanes, makefile, random_charts, released, reports, saved, standalone
+from tests.drivers import troubles
 from tests.drivers.harness import run_and_finish
 from tests.drivers.product import PROJECT, run
 
@@ -23,7 +24,7 @@ def unit_tally(program: str) -> tuple[int, int]:
 
 if __name__ == "__main__":
     drivers = (random_charts, commands, troubles, reports, builds, charts, families, exports, lanes,
-               guards, saved, growth, makefile, standalone, released)
+               guards, saved, growth, makefile, standalone, released, ecmascript)
     cases = [case for driver in drivers for case in driver.cases()]
     if len(sys.argv) > 2:
         cases = [case for case in cases if not re.search(sys.argv[2], case.name)]

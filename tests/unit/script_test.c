@@ -10,8 +10,9 @@ static const Location START = {&SOURCE, 3, 10};
 static const char *shape(const Node *node) {
     Names operators = string_words("= ! neg pos ~ typeof void + - * / % ** & | ^ << >> >>> < <= > "
                                    ">= == != === !== in && || ?? ,");
-    Names kinds = string_words("- - In array object . call - - ? set update function - - invalid "
-                               "block var if loop switch case break continue return throw");
+    Names kinds =
+        string_words("- - In array object . call - - ? set update function with - - invalid "
+                     "block var if loop each try switch case break continue return throw");
     if (node->kind == NODE_CONSTANT)
         return constant_show(node->constant);
     if (node->kind == NODE_NAME)
@@ -103,14 +104,14 @@ static void test_literals(void) {
 static void test_opaque_parts_are_small(void) {
     expression("a / b / c + /[/']x/g.test(d)", "(+ (/ (/ a b) c) (call (. <> \"test\") d))");
     expression("a + new B(c.d).e", "(+ a <B c>)");
-    expression("a && b?.c.d", "(&& a <b>)");
+    expression("a && b.c().d?.()", "(&& a <b>)");
     expression("a || b instanceof C", "(|| a <b C>)");
     expression("a, delete _data.b", "(, a <_data b>)");
     expression("a + this.b.c", "(+ a <this b>)");
     expression("f([...a], g(...b), [c,,d])", "(call f <a> <g b> <c d>)");
     expression("[{get a() {}}, {[b]: 1}, {c: 1, c: 2}]", "(array <get a> <b> <c>)");
     expression("[(...a) => a, async b => b]", "(array <a> <async b>)");
-    expression("x, [a, b] = [b, a]", "(, x <a b>)");
+    expression("x, [a, ...b] = [b, a]", "(, x <a b>)");
     expression("a.x ||= b", "(|| (. a \"x\") (set (. a \"x\") b))");
     expression("x, a[i++] ||= b", "(, x <a i b>)");
     expression("(a, b = a) => b",
@@ -187,14 +188,41 @@ static void test_lexical_names_become_variables(void) {
 }
 
 static void test_opaque_statements_hide_no_jump_or_variable(void) {
-    program("a; for (var k in o) { break } b", "(var k) a <k o> b");
-    program("while (a) { try { break } finally {} } b", "<a> b");
-    program("while (a) { break; try { b } finally {} }", "(loop a (block (break) <b>))");
+    program("a; for (var [...k] in o) { break } b", "(var k) a <k o> b");
+    program("while (a) { try { let c; f(() => c); break } finally {} } b", "<a let c f> b");
+    program("while (a) { break; with (b) {} }", "(loop a (block (break) <b>))");
+    program("try {} catch (e) { var e }", "(var e) <e>");
     program("while (a) switch (b) { default: with (c) continue }", "<a b c>");
     program("while (a) out: for (;;) break out", "(loop a <out>)");
-    program("x => { for (k of x) return k }", "(function [x] (block (return <k of x>)))");
-    program("var {a, b: [c = d]} = e", "(block (var a) (var c) <a b c d e>)");
+    program("x => { with (x) return k }", "(function [x] (block (return <x k>)))");
+    program("var {a, b: [...c]} = e", "(block (var a) (var c) <a b c e>)");
     program("class A extends B { f() {} }", "(var A <A B f>)");
+}
+
+static void test_optional_chains_become_choices(void) {
+    expression("a?.b.c", "(? (== a undefined) undefined (. (. a \"b\") \"c\"))");
+    expression("f()?.[0]", "(with #t1 (call f) (? (== #t1 undefined) undefined (. #t1 0)))");
+    expression("a?.b = 1", "<a b>");
+}
+
+static void test_patterns_become_stores(void) {
+    program("var {a, b: c} = e",
+            "(with #t1 e (block (var a (. #t1 \"a\")) (var c (. #t1 \"b\"))))");
+    expression("[, a = 1] = e",
+               "(with #t1 e (, (set a (with #t2 (. #t1 1) (? (=== #t2 undefined) 1 #t2))) #t1))");
+    expression("([a]) => a", "(function [#t1] (block (with #t2 #t1 (block (var a (. #t2 0)))) "
+                             "(block (return a))))");
+    expression("x, [this.a] = e", "(, x <this a e>)");
+    expression("({a = b}, b) => a", "<a b>");
+    program("for (const k in o) f(k)", "(each in #t1 o (block (var k#1 #t1) (call f k#1)))");
+    program("try { a } catch (e) { e } finally { b }",
+            "(try #t1 (block a) (block (var e#1 #t1) (block e#1)) (block b))");
+}
+
+static void test_only_a_callback_may_capture_a_variable_of_a_block(void) {
+    program("{ let k; q.map(() => k) }", "(block (var k#1 undefined) "
+                                         "(call (. q \"map\") (function (block (return k#1)))))");
+    program("{ let k; q.push(() => k) }", "<let k q>");
 }
 
 static void test_other_languages(void) {
@@ -249,6 +277,9 @@ static void test_settings_are_strict(void) {
     ASSERT_CONTAINS(FAILURE_OF(script_parse_strictly("a = 1", START)), "write '=='");
     ASSERT_CONTAINS(FAILURE_OF(script_parse_strictly("a++", START)), "cannot change");
     ASSERT_CONTAINS(FAILURE_OF(script_parse_strictly("a && new B", START)), "'new B' is not");
+    ASSERT_CONTAINS(FAILURE_OF(script_parse_strictly("f(x => x)", START)), "'x => x' is not");
+    shape_check("a callback", script_parse_strictly("q.some(q => In(q))", START),
+                "(call (. q \"some\") (function [q#] (block (return (In q#)))))");
 }
 
 static void test_places_and_texts(void) {
@@ -266,8 +297,8 @@ static void test_places_and_texts(void) {
 
 static void test_depth_is_limited(void) {
     CU_ASSERT_EQUAL(parsed(string_format("%sa", repeated("a + ", 400)))->kind, NODE_BINARY);
-    const char *links[] = {"a + ",          "(",     "!",  "a.", "a = ", "a ** ", "new ", "not ",
-                           "a instanceof ", "a => ", "a, "};
+    const char *links[] = {"a + ",          "(",     "!",   "a.",  "a = ",  "a ** ", "new ", "not ",
+                           "a instanceof ", "a => ", "a, ", "a?.", "a()?.", "[a = "};
     for (int i = 0; i < COUNT_OF(links); i++)
         ASSERT_CONTAINS(FAILURE_OF(parsed(string_format("%sa", repeated(links[i], 5000)))), "500");
     ASSERT_CONTAINS(
@@ -279,6 +310,8 @@ SUITE(script, TEST(test_precedence), TEST(test_literals), TEST(test_opaque_parts
       TEST(test_only_certain_mistakes_are_invalid), TEST(test_departures_are_noted_once),
       TEST(test_statements), TEST(test_semicolons_are_inserted),
       TEST(test_lexical_names_become_variables),
-      TEST(test_opaque_statements_hide_no_jump_or_variable), TEST(test_other_languages),
+      TEST(test_opaque_statements_hide_no_jump_or_variable),
+      TEST(test_optional_chains_become_choices), TEST(test_patterns_become_stores),
+      TEST(test_only_a_callback_may_capture_a_variable_of_a_block), TEST(test_other_languages),
       TEST(test_programs_in_other_languages), TEST(test_content), TEST(test_settings_are_strict),
       TEST(test_places_and_texts), TEST(test_depth_is_limited))

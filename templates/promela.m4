@@ -75,7 +75,7 @@ m4_define(`put_obligation', `
 #define UNMET (!the_ended && !($4))
 never $1 {
     do
-    :: true
+    :: the_unwatched
     :: UNMET && ($3) && ($5) -> goto stopped
     :: UNMET && ($3) -> goto owed
     od;
@@ -102,13 +102,26 @@ stopped:
 #undef UNMET
 ')
 
+The claim for an obligation that the observer watches: no fair run breaks it.
+NAME, COMMENT, whether the model follows the automaton, WHAT BREAKS IT, LAPPED.
+m4_define(`put_formula', `
+// $2
+put_when(`$3', `// The model follows the automaton of this requirement, and laps only as that accepts.
+')m4_dnl
+ltl $1 { !($4 && [] <> $5) }
+')
+
+NAME, COMMENT.
+m4_define(`put_monitor', `bit found_$1 = MONITORS; // $2
+')
+
 NAME, COMMENT, CONDITION.
 m4_define(`put_goal', `
 // $2
 never $1 {
     do
     :: $3 -> break
-    :: else
+    :: put_when(the_observing, `the_unwatched', `else')
     od
 }
 ')
@@ -139,6 +152,14 @@ put_when(the_started, `', `bit started;
 // These never change. They put the name of a rule in the message of a failed assertion.
 bit found_invariant = 1, found_range = 1, found_deadlock = 1, found_livelock = 1;
 bit found_unhandled_error = 1, found_queue_overflow = 1, found_export_bound = 1;
+put_when(the_has_monitors, `
+// A path goes on after these, so they are kept out of the way of the claims.
+#ifdef CLAIMS
+#define MONITORS 0
+#else
+#define MONITORS 1
+#endif
+the_monitors`'')m4_dnl
 put_when(the_probing, `
 #if !defined(CLAIMS) && !defined(NO_PROBE)
 #define PROBE
@@ -153,6 +174,9 @@ put_when(the_started, `', `m4_dnl
         :: the_ended && !started ->
             started = 1;
             the_ended = 0;
+put_when(the_observing, `#ifdef CLAIMS
+the_choice#endif
+')m4_dnl
 the_start`'m4_dnl
 ')m4_dnl
 the_moves`'m4_dnl

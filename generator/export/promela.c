@@ -168,7 +168,7 @@ static void fault_write(const PromelaWriter *writer, Text *calls, const Stmt *st
                         const char *indent) {
     const Fault *fault = &writer->model->faults.items[stmt->number];
     m4_call(calls, fault->rule == LURCH_CUT ? "put_cut" : "put_fault", "cct", indent,
-            rule_identifier(fault->rule), comment_make(fault->at, fault->message));
+            fault_identifier(writer->model, fault), comment_make(fault->at, fault->message));
 }
 
 static void stmt_write(PromelaWriter *writer, Text *calls, const Stmt *stmt, int depth) {
@@ -315,24 +315,57 @@ static const char *settled_text(const Program *program, const PromelaWriter *wri
     return expr_text(writer, flatten_expr(program->flattener, expr_and(program->settled, expr)));
 }
 
-static void claims_define(const Program *program, const PromelaWriter *writer, Text *input) {
+static const char *proposition_text(void *writer, Expr *condition) {
+    if (expr_is_constant(condition))
+        return condition->low ? "true" : "false";
+    return string_format(condition->kind == EXPR_VARIABLE ? "%s" : "(%s)",
+                         expr_text(writer, condition));
+}
+
+static void formulas_write(const Program *program, PromelaWriter *writer, Text *claims,
+                           Text *listed) {
+    const Observer *observer = program->task->observer;
+    EACH (watched, observer->obligations) {
+        m4_call(listed, "put_listed_obligation", "ct", watched.name, watched.comment);
+        m4_call(claims, "put_formula", "ctbcc", watched.name, watched.comment, !watched.formula,
+                observer_formula(observer, &watched, &SPIN_LOGIC, proposition_text, writer),
+                writer->names.variables[program->fairness.lapped->number]);
+    }
+}
+
+static void monitors_define(const Model *model, Text *input) {
+    Text monitors = {0};
+    EACH (claim, model->claims)
+        if (claim_has_monitor(model, &claim))
+            m4_call(&monitors, "put_monitor", "ct",
+                    fault_identifier(model, &model->faults.items[claim.fault]),
+                    claim_comment(&claim));
+    m4_define_calls(input, "monitors", &monitors);
+    m4_define_flag(input, "has_monitors", monitors.length);
+}
+
+static void claims_define(const Program *program, PromelaWriter *writer, Text *input) {
+    const Observer *observer = program->task->observer;
+    Expr *unwatched = observer ? expr_not(observer->watches) : expr_integer(1);
     const Model *model = program->model;
     Expr *is_stable = expr_or(expr_not(expr_variable(program->flattener->ended)),
                               expr_variable(program->checking_invariants));
     Text claims = {0}, listed = {0};
+    if (observer)
+        formulas_write(program, writer, &claims, &listed);
     EACH (obligation, program->task->checks.obligations) {
         m4_call(&listed, "put_listed_obligation", "ct", obligation.name, obligation.comment);
         m4_call(&claims, "put_obligation", "ctccccc", obligation.name, obligation.comment,
-                settled_text(program, writer, obligation.asked),
+                settled_text(program, writer, expr_and(unwatched, obligation.asked)),
                 settled_text(program, writer, obligation.met),
                 settled_text(program, writer, expr_and(obligation.stops, obligation.not_ignored)),
                 settled_text(program, writer, obligation.not_ignored),
-                writer->names.variables[program->lapped->number]);
+                writer->names.variables[program->fairness.lapped->number]);
     }
     EACH (claim, model->claims)
         if (claim.kind == LURCH_CLAIM_REACHABLE) {
             const char *name = claim_name(model, claim_at);
-            const char *comment = comment_make(claim.at, claim.text);
+            const char *comment = claim_comment(&claim);
             m4_call(&listed, "put_listed_goal", "ct", name, comment);
             m4_call(&claims, "put_goal", "ctc", name, comment,
                     settled_text(program, writer, expr_and(is_stable, claim.condition)));
@@ -340,6 +373,8 @@ static void claims_define(const Program *program, const PromelaWriter *writer, T
     m4_define_calls(input, "claims", &claims);
     m4_define_calls(input, "claim_list", &listed);
     m4_define_flag(input, "claiming", claims.length);
+    m4_define_flag(input, "observing", observer);
+    m4_define(input, "unwatched", proposition_text(writer, unwatched));
 }
 
 static void moves_define(const Program *program, PromelaWriter *writer, Text *input) {
@@ -365,6 +400,7 @@ static void steps_define(const Program *program, PromelaWriter *writer, Text *in
     m4_define(input, "ending", sequence_text(writer, program->ending, STEP_DEPTH));
     m4_define(input, "clearing", sequence_text(writer, program->clearing, STEP_DEPTH));
     m4_define(input, "monitor", sequence_text(writer, program->monitor, STEP_DEPTH));
+    m4_define(input, "choice", sequence_text(writer, program->choice, STEP_DEPTH + 1));
     m4_define(input, "start", sequence_text(writer, program->start, STEP_DEPTH + 1));
     m4_define(input, "stuck", sequence_text(writer, program->stuck, STEP_DEPTH + 1));
     m4_define(input, "probe",
@@ -372,7 +408,7 @@ static void steps_define(const Program *program, PromelaWriter *writer, Text *in
                                                  program->probe_guard, program->probe, STEP_DEPTH)
                                    : "");
     m4_define_flag(input, "probing", program->probe_guard);
-    m4_define_flag(input, "monitoring", program->mover);
+    m4_define_flag(input, "monitoring", program->fairness.lapped);
     m4_define_flag(input, "started", program->task->started);
     m4_define_flag(input, "unmerged", writer->overflowed);
     m4_define(input, "ended", writer->names.variables[program->flattener->ended->number]);
@@ -386,5 +422,6 @@ Text promela_emit(Model *model, const char *templates) {
     moves_define(&program, &writer, &input);
     steps_define(&program, &writer, &input);
     claims_define(&program, &writer, &input);
+    monitors_define(model, &input);
     return task_write(program.task, &input, templates, "promela");
 }

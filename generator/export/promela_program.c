@@ -1,10 +1,9 @@
 /* The whole model is one process, and each step is one atomic sequence in it. SPIN's own fairness
- * is among processes, so it cannot serve, and a monitor keeps track of it instead. It is the usual
- * counter for weak fairness: it waits for each actor in turn to move or to be unable, and then for
- * a transition to fire. A never claim accepts only a run on which the counter keeps going round. */
+ * is among processes, so it cannot serve, and export/promela_fairness.h keeps track of it. */
 #include "export/promela_program.h"
 
 #include "export/probe.h"
+#include "export/promela_fairness.h"
 #include "model/effects.h"
 
 /* Outside a d_step each microstep takes room on pan's stack, so the limit is lower there. */
@@ -14,6 +13,10 @@ enum { SMALL_INVARIANTS = 40 };
 /* Guesses can branch without end within one step, and SPIN notices a repeat only among the states
  * that it stores. So a step that has guessed pauses after this many microsteps. */
 enum { MICROSTEPS_TO_PAUSE = 4 };
+
+/* SPIN is usually built without X. With fairness added, a fourth operator can take its translator
+ * from one second to minutes, and it translates every claim before any is checked. */
+const Logic SPIN_LOGIC = {"[]", "<>", "&&", "||", .most_operators = 3};
 
 /* Appends resets of the variables that the code wrote, from this role on. Their leftover values
  * would make SPIN store one state many times. */
@@ -42,8 +45,14 @@ static Code whole_flatten(Program *program, Code first, Code second) {
     return flat;
 }
 
-Expr *program_is_running(const Program *program) {
+static Expr *step_is_complete(const Program *program) {
     return expr_and(expr_not(expr_variable(program->flattener->ended)), program->settled);
+}
+
+Expr *program_is_running(const Program *program) {
+    const Observer *observer = program->task->observer;
+    return expr_and(step_is_complete(program),
+                    observer ? expr_not(observer->halted) : expr_integer(1));
 }
 
 /* A step can pause only if the microstep guesses. */
@@ -106,62 +115,17 @@ static void settle_build(Program *program) {
     code_close(&program->settle, loop);
 }
 
-/* The value of Program.mover for each move. */
-static int *actors_by_move(const Program *program) {
-    int *actors = NEW_ARRAY(int, program->model->moves.count);
-    EACH (actor, program->task->checks.actors)
-        EACH (move, actor.moves)
-            actors[move] = actor_at + 1;
-    return actors;
-}
-
-/* Adds the obligation of each chart to stop sending to itself. Returns the code that records, for
- * each chart, whether its last step did so. */
-static Code self_sends_build(Program *program, Variable *mover) {
-    Model *model = program->model;
-    Variable *self_sent = program->task->slice.self_sent;
-    const int *actors = actors_by_move(program);
-    Code code = {0};
-    EACH (move, model->moves) {
-        if (!self_sent || move.kind != LURCH_MOVE_TAKE)
-            continue;
-        const char *name = string_format("%s fed itself", model->machines.items[move.machine].name);
-        Variable *last_sent =
-            model_add_variable(model, name, ROLE_HIDDEN, 0, model->machines.count > 1);
-        Code note = {0};
-        code_assign(&note, last_sent, expr_variable(self_sent));
-        code_when(&code, expr_is(expr_variable(mover), actors[move_at]), note);
-        checks_add_self_send(&program->task->checks, model, move_at, expr_variable(last_sent));
-    }
-    return code;
-}
-
 static void monitor_build(Program *program) {
-    Model *model = program->model;
-    const Checks *checks = &program->task->checks;
-    if (!checks->obligations.count && !program->task->slice.self_sent)
+    program->fairness = fairness_make(program->task);
+    if (!program->fairness.lapped)
         return;
-    int count = checks->actors.count;
-    program->mover = model_add_variable(model, "mover", ROLE_STEP, 0, count);
-    program->turn = model_add_variable(model, "turn", ROLE_HIDDEN, 0, count);
-    program->lapped = model_add_variable(model, "lapped", ROLE_HIDDEN, 0, 1);
-    Expr *turn = expr_variable(program->turn), *mover = expr_variable(program->mover);
-    Code code = self_sends_build(program, program->mover);
-    EACH (actor, checks->actors) {
-        Code pass = {0};
-        code_set(&pass, program->turn, actor_at + 1);
-        Expr *served = expr_or(expr_is(mover, actor_at + 1), expr_not(actor.able));
-        code_when(&code, expr_and(expr_is(turn, actor_at), served), pass);
-    }
-    const Slice *slice = &program->task->slice;
-    Expr *fired = slice->fired ? expr_variable(slice->fired) : expr_integer(!slice->cycles_matter);
-    code_assign(&code, program->lapped, expr_and(expr_is(turn, count), fired));
-    code_assign(&code, program->turn,
-                expr_select(expr_variable(program->lapped), expr_integer(0), turn));
-    code_set(&program->monitor, program->lapped, 0);
-    code_when(&program->monitor, program_is_running(program),
-              whole_flatten(program, code, (Code){0}));
+    Code flat = whole_flatten(program, program->fairness.code, (Code){0});
+    temporaries_clear(program, &flat, ROLE_SCRATCH);
+    code_set(&program->monitor, program->fairness.lapped, 0);
+    code_when(&program->monitor, step_is_complete(program), flat);
     program->shares_ending = true;
+    if (program->task->observer)
+        program->choice = whole_flatten(program, program->task->observer->choice, (Code){0});
 }
 
 static Code step_flatten(Program *program, Code body, Location at) {
@@ -174,14 +138,14 @@ static Code step_flatten(Program *program, Code body, Location at) {
 
 static void steps_build(Program *program) {
     Model *model = program->model;
-    const int *actors = actors_by_move(program);
+    const Fairness *fairness = &program->fairness;
     if (!program->task->started)
         program->start = step_flatten(program, model->start, model->at);
     program->moves = NEW_ARRAY(Code, model->moves.count);
     EACH (move, model->moves) {
         program->moves[move_at] = step_flatten(program, move.body, move.at);
-        if (program->mover)
-            code_set(&program->moves[move_at], program->mover, actors[move_at]);
+        if (fairness->mover)
+            code_set(&program->moves[move_at], fairness->mover, fairness->mover_of_move[move_at]);
     }
     if (!program->shares_ending)
         return;
@@ -194,7 +158,7 @@ static void steps_build(Program *program) {
     Code clearing = whole_flatten(program, resets, (Code){0});
     temporaries_clear(program, &clearing, ROLE_SCRATCH);
     code_when(&program->clearing, program->settled, clearing);
-    if (!program->mover) {
+    if (!fairness->lapped) {
         code_append(&program->ending, program->clearing);
         program->clearing = (Code){0};
     }
@@ -239,9 +203,19 @@ static void flags_prolong(const Slice *slice) {
         slice->fired->role = ROLE_STEP;
 }
 
+static void recovery_refuse(const Model *model) {
+    EACH (claim, model->claims)
+        if (claim.kind == LURCH_CLAIM_RECOVERABLE)
+            fail_at(claim.at,
+                    "Promela cannot express `recoverable`, since SPIN judges one run at a "
+                    "time; leave this setting out, or use --to smv");
+}
+
 Program program_make(Model *model) {
-    Program program = {
-        .model = model, .task = task_make(model, "Promela"), .settled = expr_integer(1)};
+    recovery_refuse(model);
+    Program program = {.model = model,
+                       .task = task_make(model, "Promela", &SPIN_LOGIC),
+                       .settled = expr_integer(1)};
     program.first_own_variable = model->variables.count;
     program.flattener = flattener_new(program.task);
     flags_prolong(&program.task->slice);

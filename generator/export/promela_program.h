@@ -3,6 +3,9 @@
 #define EXPORT_PROMELA_PROGRAM_H
 
 #include "export/flatten.h"
+#include "export/promela_fairness.h"
+
+extern const Logic SPIN_LOGIC;
 
 /* One lap of the process runs one of `start`, `moves`, `probe` and `stuck`, and then `ending`,
  * `monitor` and `clearing`. All of those are flat. */
@@ -11,6 +14,7 @@ typedef struct {
     Task *task;
     Flattener *flattener;
 
+    Code choice; /* Observer.choice, which comes before `start` if claims are checked */
     Code start;  /* is empty if Task.started */
     Code *moves; /* without their guards */
     Code probe;
@@ -28,10 +32,7 @@ typedef struct {
     /* Stays set if an invariant ends the path. Unlike another fault, that leaves a stable state,
      * which still counts for `reachable`. */
     Variable *checking_invariants;
-    /* These three are NULL if there is no monitor. */
-    Variable *mover;  /* the actor that has moved, from 1 */
-    Variable *turn;   /* the actor that the monitor is waiting for */
-    Variable *lapped; /* every actor has had its turn; on a fair run this holds again and again */
+    Fairness fairness;
 
     int first_own_variable; /* those from here on were added by the export, and have no cells */
     int first_probe_variable;
@@ -40,7 +41,7 @@ typedef struct {
 /* It changes the model, and fails on what Promela cannot express. */
 Program program_make(Model *model);
 
-/* No fault has ended the path, and no step has paused. */
+/* No fault has ended the path, no step has paused, and the run has not halted. */
 Expr *program_is_running(const Program *program);
 
 #endif

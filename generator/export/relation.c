@@ -62,12 +62,13 @@ static void step_cells_settle(const Builder *builder) {
             expr_merge(stable, expr_integer(run->owners[cell]->initial), run->cells[cell]));
 }
 
-static int branch_add(Builder *builder, const char *name, Location at, Code code) {
+static int branch_add(Builder *builder, const char *name, Location at, Code first, Code second) {
     Model *model = builder->task->model;
     Symbolic *run = builder->task->run;
     Branch branch = {.taken = model_add_variable(model, name, ROLE_SCRATCH, 0, 1)};
     builder->times = (PointerMap){0};
-    symbolic_run(run, code);
+    symbolic_run(run, first);
+    symbolic_run(run, second);
     if (run->gave_up)
         fail_at(at.line ? at : model->at, "SMV has no loops, and unrolled this model is too large; "
                                           "`queue N` or `range` with smaller bounds may mend this");
@@ -94,25 +95,32 @@ static int branch_add(Builder *builder, const char *name, Location at, Code code
 Relation relation_make(const Task *task, bool with_acted) {
     Symbolic *run = task->run;
     Model *model = task->model;
+    const Observer *observer = task->observer;
     int count = run->first_cell[model->variables.count];
-    Builder builder = {
-        .task = task,
-        .relation = {.start = NONE, .microstep = NONE, .reads = NEW_ARRAY(Expr *, count)},
-        .acted = with_acted ? task->slice.acted : NULL,
-        .listed = NEW_ARRAY(bool, count)};
+    Builder builder = {.task = task,
+                       .relation = {.start = NONE,
+                                    .microstep = NONE,
+                                    .sight = NONE,
+                                    .reads = NEW_ARRAY(Expr *, count)},
+                       .acted = with_acted ? task->slice.acted : NULL,
+                       .listed = NEW_ARRAY(bool, count)};
     Relation *relation = &builder.relation;
     step_cells_find(&builder, count);
     run->choose = input_find;
     run->context = &builder;
     run->fuel = FUEL;
     EACH (move, model->moves)
-        branch_add(&builder, move.line, move.at, move.body);
+        branch_add(&builder, move.line, move.at, move.body, (Code){0});
     if (!task->started)
-        relation->start = branch_add(&builder, "start", model->at, model->start);
+        relation->start = branch_add(&builder, "start", model->at,
+                                     observer ? observer->choice : (Code){0}, model->start);
+    if (observer)
+        relation->sight = branch_add(&builder, "sight", model->at, observer->see, observer->forget);
     EACH (cell, builder.step_cells)
         run->cells[cell] = relation->reads[cell];
     if (!expr_always(model->stable, 1))
-        relation->microstep = branch_add(&builder, "microstep", model->at, model->microstep);
+        relation->microstep =
+            branch_add(&builder, "microstep", model->at, model->microstep, (Code){0});
     for (int cell = 0; cell < count; cell++)
         if (!builder.listed[cell] && !expr_is_constant(relation->reads[cell]))
             PUSH(relation->cells, cell);

@@ -1,5 +1,6 @@
 /* A model as a transition relation: what each cell holds next, as an expression over the cells and
- * some free inputs. One transition is a move, the start, or a microstep. */
+ * some free inputs. One transition is a move, the start, a microstep, or the observer's
+ * *sight* of a step that is over. */
 #ifndef EXPORT_RELATION_H
 #define EXPORT_RELATION_H
 
@@ -14,9 +15,9 @@ typedef struct {
 } Branch;
 
 typedef struct {
-    LIST(Branch) branches; /* the model's moves in order, and then the two below if they exist */
-    int start, microstep;  /* places in `branches`, or NONE */
-    VariableList inputs;   /* the free values of choices */
+    LIST(Branch) branches;       /* the model's moves in order, and then those below that exist */
+    int start, microstep, sight; /* places in `branches`, or NONE */
+    VariableList inputs;         /* the free values of choices */
     Numbers cells; /* those of the state; ones that change together are close, which suits BDDs */
     Expr **reads;  /* for each cell, what it holds now */
 } Relation;

@@ -87,22 +87,25 @@ static void dropped_replace(Slicer *slicer, Code *code, Stmt *stmt) {
         flag_set(slicer, code, &slicer->slice.acted, "acted");
 }
 
-static void mark_slice(Slicer *slicer, Code *code, Mark mark) {
+static void mark_slice(Slicer *slicer, Code *code, Stmt *stmt) {
     Slice *slice = &slicer->slice;
-    switch (mark) {
+    switch (stmt->mark) {
     case MARK_HOST: flag_set(slicer, code, &slice->acted, "acted"); break;
     case MARK_SELF_SEND: flag_set(slicer, code, &slice->self_sent, "sent to itself"); break;
     case MARK_FIRED:
         if (slice->cycles_matter)
             flag_set(slicer, code, &slice->fired, "fired");
         break;
+    case MARK_MOMENT:
+    case MARK_SERVED:
+        if (slice->cycles_matter)
+            code_append(code, (Code){stmt, stmt});
+        break;
     case MARK_ENTERED:
     case MARK_TOOK:
     case MARK_DROPPED:
     case MARK_TOLD:
     case MARK_REACHED:
-    case MARK_MOMENT:
-    case MARK_SERVED:
     case MARK_COMPETED: break;
     }
 }
@@ -133,7 +136,7 @@ static void stmt_slice(Slicer *slicer, Code *code, Stmt *stmt) {
         if (slicer->model->faults.items[stmt->number].rule != LURCH_STALE_TIMER)
             code_fault_unless_ignored(code, slicer->model, stmt->number, slicer->slice.ignored_cut);
         break;
-    case STMT_MARK: mark_slice(slicer, code, stmt->mark); break;
+    case STMT_MARK: mark_slice(slicer, code, stmt); break;
     }
 }
 

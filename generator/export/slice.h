@@ -15,9 +15,9 @@ typedef struct {
     int ignored_cut;    /* the fault that ends a path in place of one that `ignore` accepts */
 } Slice;
 
-/* Removes unobserved data and the code that serves it, marks, warnings, and the moves that only
- * replays take. Each guard comes to include Model.admits if it needs it. The model has been
- * observed, and has not been split. */
+/* Removes unobserved data and the code that serves it, warnings, the moves that only replays take,
+ * and all marks but those that export/observer.h replaces. Each guard comes to include Model.admits
+ * if it needs it. The model has been observed, and has not been split. */
 Slice model_slice(Model *model);
 
 #endif

@@ -10,12 +10,15 @@
 #include <inttypes.h>
 #include <string.h>
 
+static const Logic NUSMV_LOGIC = {"G", "F", "&", "|", "X", .most_operators = 20};
+
 typedef struct {
     Model *model;
     Task *task;
     Relation relation;
     SmvWriter writer;
-    Names moves; /* the values of the input `move` */
+    Names moves;  /* the values of the input `move` */
+    int unrolled; /* the fault of a loop that outlasts its unrolling */
     Text input, specs;
 } Module;
 
@@ -72,6 +75,12 @@ static Expr *expr_arm(Expr *condition, Expr *yes, Expr *no) {
     return arm;
 }
 
+/* Such a flag speaks of the last transition only. */
+static bool is_pulse(const Task *task, const Variable *variable) {
+    return variable == task->slice.acted ||
+           (task->observer && variable == task->observer->advanced);
+}
+
 /* For each cell, its next value. */
 static Expr **nexts_make(Module *module) {
     const Relation *relation = &module->relation;
@@ -82,7 +91,7 @@ static Expr **nexts_make(Module *module) {
     Expr **nexts = NEW_ARRAY(Expr *, count);
     EACH (cell, relation->cells)
         nexts[cell] =
-            task->run->owners[cell] == task->slice.acted ? expr_integer(0) : relation->reads[cell];
+            is_pulse(task, task->run->owners[cell]) ? expr_integer(0) : relation->reads[cell];
     for (int at = relation->branches.count - 1; at >= 0; at--) {
         const Branch *branch = &relation->branches.items[at];
         Expr *taken = expr_variable(branch->taken);
@@ -130,10 +139,13 @@ static void variables_define(Module *module) {
 /* A branch is named after its move, and is read as the test that the move is taken. */
 static void moves_name(Module *module) {
     const char **names = module->writer.names.variables;
-    EACH (branch, module->relation.branches) {
+    const Relation *relation = &module->relation;
+    EACH (branch, relation->branches) {
         const char **name = &names[branch.taken->number];
-        if (branch_at == module->relation.start || branch_at == module->relation.microstep) {
-            *name = branch_at == module->relation.start ? "starting" : "settling";
+        if (branch_at >= module->model->moves.count) {
+            *name = branch_at == relation->start   ? "starting"
+                    : branch_at == relation->sight ? "observing"
+                                                   : "settling";
             continue;
         }
         const char *move = identifier_add(&module->writer.names, "take",
@@ -156,29 +168,64 @@ static void moves_define(Module *module) {
     m4_define_calls(&module->input, "guards", &guards);
 }
 
-/* A transition records only the first fault that it meets. An unhandled error lets the path go on,
- * so it has a flag of its own, and the others are values of `fault`. */
-static void faults_define(Module *module) {
-    Model *model = module->model;
-    int unrolled =
-        model_add_fault(model, RULE_EXPORT_BOUND, (Location){0}, "a loop outlasts its unrolling");
-    bool *listed = NEW_ARRAY(bool, model->faults.count);
-    Names by_rule[RULE_EXPORT_BOUND + 1] = {0}, unhandled = {0};
-    Text values = {0}, arms = {0}, unhandled_arms = {0};
+static const char *reached_text(Module *module, const Branch *branch, GuardedFault reached) {
+    return smv_condition(&module->writer, expr_and(expr_variable(branch->taken), reached.when));
+}
+
+static const Fault *fault_of(const Module *module, GuardedFault reached) {
+    return &module->model->faults.items[reached.fault == NONE ? module->unrolled : reached.fault];
+}
+
+/* A fault that lets the path go on has a flag, which says that the last transition met it before
+ * any that ends the path. Returns the arms for that flag, or NULL if no transition can meet it. */
+static const char *flag_arms(Module *module, const char *identifier) {
+    Text arms = {0};
+    bool possible = false;
     EACH (branch, module->relation.branches)
         EACH (reached, branch.faults) {
-            int number = reached.fault == NONE ? unrolled : reached.fault;
-            const Fault *fault = &model->faults.items[number];
+            const Fault *fault = fault_of(module, reached);
+            bool own = string_equal(fault_identifier(module->model, fault), identifier);
+            possible |= own;
+            if (own || lurch_rule_ends_path(fault->rule))
+                m4_call(&arms, "put_arm", "cc", reached_text(module, &branch, reached),
+                        own ? "TRUE" : "FALSE");
+        }
+    return possible ? arms.bytes : NULL;
+}
+
+static void flags_define(Module *module) {
+    const Model *model = module->model;
+    const char *unhandled = flag_arms(module, rule_identifier(LURCH_UNHANDLED_ERROR));
+    Text flags = {0}, assignments = {0};
+    m4_define(&module->input, "unhandled_arms", unhandled ? unhandled : "");
+    m4_define_flag(&module->input, "unhandling", unhandled);
+    EACH (claim, model->claims) {
+        if (!claim_has_monitor(model, &claim))
+            continue;
+        const char *name = fault_identifier(model, &model->faults.items[claim.fault]);
+        const char *flag = string_format("found_%s", name), *arms = flag_arms(module, name);
+        m4_call(&flags, "put_variable", "cc", flag, "boolean");
+        m4_call(&assignments, "put_flag_assignment", "cc", flag, arms ? arms : "");
+        m4_call(&module->specs, "put_monitor", "ctc", name, claim_comment(&claim), flag);
+    }
+    m4_define_calls(&module->input, "flags", &flags);
+    m4_define_calls(&module->input, "flag_assignments", &assignments);
+}
+
+/* Those that end the path are values of `fault`. A transition records the first that it meets. */
+static void faults_define(Module *module) {
+    const Model *model = module->model;
+    bool *listed = NEW_ARRAY(bool, model->faults.count);
+    Names by_rule[RULE_EXPORT_BOUND + 1] = {0};
+    Text values = {0}, arms = {0};
+    EACH (branch, module->relation.branches)
+        EACH (reached, branch.faults) {
+            const Fault *fault = fault_of(module, reached);
+            int number = (int)(fault - model->faults.items);
             const char *name = string_format("fault_%s_%d", rule_identifier(fault->rule), number);
-            const char *when =
-                smv_condition(&module->writer, expr_and(expr_variable(branch.taken), reached.when));
-            bool ends = lurch_rule_ends_path(fault->rule);
-            m4_call(&unhandled_arms, "put_arm", "cc", when, ends ? "FALSE" : "TRUE");
-            if (!ends) {
-                PUSH(unhandled, name);
+            if (!lurch_rule_ends_path(fault->rule))
                 continue;
-            }
-            m4_call(&arms, "put_arm", "cc", when, name);
+            m4_call(&arms, "put_arm", "cc", reached_text(module, &branch, reached), name);
             if (!listed[number]) {
                 m4_call(&values, "put_value", "ct", name, comment_make(fault->at, fault->message));
                 PUSH(by_rule[fault->rule], name);
@@ -192,19 +239,29 @@ static void faults_define(Module *module) {
     m4_define_calls(&module->input, "faults", &values);
     m4_define_calls(&module->input, "fault_arms", &arms);
     m4_define_flag(&module->input, "faulting", values.length);
-    m4_define(&module->input, "unhandled_arms", unhandled.count ? unhandled_arms.bytes : "");
-    m4_define_flag(&module->input, "unhandling", unhandled.count);
+}
+
+static void recovery_define(Module *module, int number) {
+    const Model *model = module->model;
+    const ModelClaim *claim = &model->claims.items[number];
+    Expr *excused = expr_or(module->task->checks.may_rest,
+                            fault_is_ignored(model, &model->faults.items[claim->fault]));
+    const char *excuse = atom_text(module, excused);
+    m4_call(&module->specs, "put_recoverable", "ctcc", claim_name(model, number),
+            claim_comment(claim), excuse, atom_text(module, claim->condition));
 }
 
 static void claims_define(Module *module) {
     const Model *model = module->model;
     Exprs invariants = {0};
     EACH (claim, model->claims) {
-        const char *comment = comment_make(claim.at, claim.text);
+        const char *comment = claim_comment(&claim);
         module->writer.at = claim.at;
         if (claim.kind == LURCH_CLAIM_REACHABLE)
             m4_call(&module->specs, "put_reachable", "ctc", claim_name(model, claim_at), comment,
                     atom_text(module, claim.condition));
+        if (claim.kind == LURCH_CLAIM_RECOVERABLE)
+            recovery_define(module, claim_at);
         if (claim.kind != LURCH_CLAIM_INVARIANT)
             continue;
         PUSH(invariants, claim.condition);
@@ -226,7 +283,7 @@ static void obligations_define(Module *module) {
             PUSH(moves, module->moves.items[move]);
         if (checks->obligations.count)
             m4_call(&fairness, "put_actor", "cct", atom_text(module, actor.able),
-                    names_join(moves, ", "), comment_make((Location){0}, actor.name));
+                    names_join(moves, ", "), comment_make((Location){0}, actor.actor.name));
     }
     Exprs firings = {0};
     EACH (branch, module->relation.branches)
@@ -238,6 +295,27 @@ static void obligations_define(Module *module) {
         m4_call(&module->specs, "put_obligation", "ctcccc", obligation.name, obligation.comment,
                 atom_text(module, obligation.asked), atom_text(module, obligation.met),
                 atom_text(module, obligation.stops), atom_text(module, obligation.not_ignored));
+}
+
+static const char *proposition_text(void *module, Expr *condition) {
+    return atom_text(module, condition);
+}
+
+static void observer_define(Module *module) {
+    const Observer *observer = module->task->observer;
+    Text duties = {0};
+    EACH (duty, observer->duties) {
+        const char *able = duty.if_able ? atom_text(module, duty.if_able) : "";
+        m4_call(&duties, duty.if_able ? "put_compassion" : "put_justice", "tcc",
+                comment_make((Location){0}, duty.name), atom_text(module, duty.done), able);
+    }
+    EACH (watched, observer->obligations)
+        m4_call(&module->specs, "put_formula", "ctbc", watched.name, watched.comment,
+                !watched.formula,
+                observer_formula(observer, &watched, &NUSMV_LOGIC, proposition_text, module));
+    m4_define_calls(&module->input, "duties", &duties);
+    m4_define(&module->input, "watches", atom_text(module, observer->watches));
+    m4_define(&module->input, "halted", atom_text(module, observer->halted));
 }
 
 /* For a deadlock that has moves, CTL must say that some cell can come to differ from its present
@@ -276,18 +354,24 @@ static void conditions_define(Module *module) {
 
 Text smv_emit(Model *model, const char *templates) {
     timers_and_systems_refuse(model);
-    Module module = {.model = model, .task = task_make(model, "SMV")};
+    Module module = {.model = model, .task = task_make(model, "SMV", &NUSMV_LOGIC)};
     EACH (move, model->moves)
         if (move.kind == LURCH_MOVE_TAKE)
             checks_add_self_send(&module.task->checks, model, move_at, expr_integer(0));
     module.relation = relation_make(module.task, module.task->may_idle);
     module.writer = (SmvWriter){.task = module.task, .names = identifiers_make(model)};
+    module.unrolled =
+        model_add_fault(model, RULE_EXPORT_BOUND, (Location){0}, "a loop outlasts its unrolling");
     moves_name(&module);
     variables_define(&module);
     moves_define(&module);
     claims_define(&module);
+    flags_define(&module);
     faults_define(&module);
     obligations_define(&module);
+    m4_define_flag(&module.input, "observed", module.task->observer);
+    if (module.task->observer)
+        observer_define(&module);
     changes_define(&module);
     conditions_define(&module);
     m4_define_calls(&module.input, "specs", &module.specs);

@@ -229,6 +229,10 @@ static void joined_run(Symbolic *run, const Stmt *stmt,
 }
 
 static void assignment_run(Symbolic *run, const Stmt *stmt) {
+    if (stmt->variable == run->barred) {
+        fault_reach(run, NONE);
+        return;
+    }
     int number = stmt->variable->number, first = run->first_cell[number];
     int64_t low = 0, high = run->first_cell[number + 1] - first - 1;
     Expr *value = symbolic_value(run, stmt->value), *index = symbolic_value(run, stmt->index);

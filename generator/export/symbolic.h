@@ -18,7 +18,7 @@ typedef LIST(Change) Changes;
  * nothing happens after the first fault that ends the path. */
 typedef struct {
     Expr *when;
-    int fault; /* NONE: a loop outlasted its unrolling */
+    int fault; /* NONE: a loop outlasted its unrolling, or the path came to Symbolic.barred */
 } GuardedFault;
 
 typedef struct Symbolic Symbolic;
@@ -34,7 +34,8 @@ struct Symbolic {
      * NULL, the run gives up at a choice. */
     Expr *(*choose)(void *context, const Stmt *choice);
     void *context;
-    int64_t fuel; /* how much more work the run may do before it gives up */
+    const Variable *barred; /* a path that would write it ends there; it may be NULL */
+    int64_t fuel;           /* how much more work the run may do before it gives up */
     bool gave_up;
 
     Expr *path;         /* the path condition, from the start of the enclosing statement */

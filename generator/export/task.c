@@ -73,6 +73,11 @@ static void fractions_refuse(const Task *task) {
         expr_require_whole(claim.condition, &inspection);
         expr_require_whole(claim.response, &inspection);
     }
+    EACH (obligation, model->obligations) {
+        inspection.at = model->claims.items[obligation.claim].at;
+        EACH (atom, obligation.atoms)
+            expr_require_whole(atom, &inspection);
+    }
     EACH (move, model->moves) {
         inspection.at = move.at;
         expr_require_whole(move.guard, &inspection);
@@ -103,10 +108,10 @@ static bool start_run(Symbolic *run) {
     return !run->gave_up && !run->faults.count;
 }
 
-static void cells_begin(Task *task) {
+static void cells_begin(Task *task, int first_observer_variable) {
     const Model *model = task->model;
     Symbolic *first = symbolic_new(model), *run = task->run = symbolic_new(model);
-    task->started = start_run(first);
+    task->started = !task->observer && start_run(first);
     const bool *written =
         model_written(model, task->started ? ENTRY_POINTS_AFTER_START : ENTRY_POINTS_ALL);
     int count = run->first_cell[model->variables.count];
@@ -116,7 +121,8 @@ static void cells_begin(Task *task) {
         if (task->started && variable_is_stable(variable))
             run->cells[cell] = first->cells[cell];
         task->initial[cell] = run->cells[cell]->low;
-        if (written[variable->number] && variable_is_stable(variable))
+        bool changes = written[variable->number] || variable->number >= first_observer_variable;
+        if (changes && variable_is_stable(variable))
             run->cells[cell] = cell_as_read(run, cell);
     }
 }
@@ -165,14 +171,17 @@ static bool move_surely_changes(const Task *task, const Move *move) {
     return settled && shows;
 }
 
-Task *task_make(Model *model, const char *language) {
+Task *task_make(Model *model, const char *language, const Logic *logic) {
     Task *task = NEW(Task);
     task->model = model;
     task->language = language;
     task->slice = model_slice(model);
     fractions_refuse(task);
-    task->checks = checks_make(model);
-    cells_begin(task);
+    task->checks = checks_make(model, task->slice.fired);
+    int first_observer_variable = model->variables.count;
+    if (task->checks.needs_observer)
+        task->observer = observer_make(model, &task->slice, &task->checks, logic);
+    cells_begin(task, first_observer_variable);
     task->surely_changes = NEW_ARRAY(bool, model->moves.count);
     EACH (move, model->moves) {
         task->surely_changes[move_at] = move_surely_changes(task, &move);

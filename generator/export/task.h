@@ -3,8 +3,7 @@
 #ifndef EXPORT_TASK_H
 #define EXPORT_TASK_H
 
-#include "export/checks.h"
-#include "export/slice.h"
+#include "export/observer.h"
 #include "export/symbolic.h"
 
 /* The targets have integers of 32 bits. Within this magnitude, a sum of two still fits. */
@@ -15,6 +14,7 @@ typedef struct {
     const char *language; /* for messages */
     Slice slice;
     Checks checks;
+    Observer *observer; /* NULL unless Checks.needs_observer */
 
     bool started; /* the first step has one outcome and no fault, so the export begins after it */
     int64_t *initial; /* the first value of each cell of `run` */
@@ -28,7 +28,7 @@ typedef struct {
 } Task;
 
 /* Slices the model. Refuses one that needs a number that is not an integer. */
-Task *task_make(Model *model, const char *language);
+Task *task_make(Model *model, const char *language, const Logic *logic);
 
 /* Exits 2 because the language cannot express `trouble`, and suggests a `range` for the widest data
  * that `expr` reads. If `at` is empty, the error points at that data. */

@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from tests.drivers import compare_engines, compare_exact, compare_replay, compare_search
+from tests.drivers import compare_engines, compare_exact, compare_replay, compare_requirements
+from tests.drivers import compare_search
 from tests.drivers.harness import Case, chosen, run_and_finish
-from tests.generate import exactness, samples
+from tests.generate import exactness, requirement_samples, samples
 from tests.oracle.appendix_d import Undefined
 from tests.oracle.session import Livelock
 
@@ -24,6 +25,15 @@ SEARCHES = {
     "sync": samples.machines("sync"),
     "interleave": samples.machines("interleave"),
 }
+REQUIREMENTS = {
+    "closed": requirement_samples.closed,
+    "timers": requirement_samples.timers,
+    "coarse": requirement_samples.coarse,
+    "replies": requirement_samples.replies,
+    "system": requirement_samples.system,
+    "sync": requirement_samples.machines("sync"),
+    "interleave": requirement_samples.machines("interleave"),
+}
 FAMILIES: dict[str, Prepare] = {
     "replay-structure": partial(compare_replay.prepare, samples.replay_structure),
     "replay-history": partial(compare_replay.prepare, samples.replay_history),
@@ -39,11 +49,14 @@ for name, generate in SEARCHES.items():
 for generate in (exactness.timers, exactness.payloads, exactness.names, exactness.system,
                  exactness.invokes, exactness.orders, exactness.branches):
     FAMILIES[f"exact-{generate.__name__}"] = partial(compare_exact.prepare, generate)
+for name, generate in REQUIREMENTS.items():
+    FAMILIES[f"requirements-{name}"] = partial(compare_requirements.prepare, generate)
 COMPARISONS: dict[str, Callable[[Path], str | None]] = {
     "exact": compare_exact.compare,
     "replay": compare_replay.compare,
     "search": compare_search.compare,
     "engines": compare_engines.compare,
+    "requirements": compare_requirements.compare,
 }
 SEEDS = 4
 

@@ -23,7 +23,7 @@ Item = TypeVar("Item")
 OPTIONAL = ("cond", "initial", "autoforward", "target")
 # Without these, the oracle would read a broken chart more kindly than lurch should.
 NEEDED_IN = ("history", "initial", "content", "datamodel")
-ESSENTIAL_SETTINGS = ("semantics", "closed", "tick", "races", "internal", "reachable (")
+ESSENTIAL_SETTINGS = ("semantics", "closed", "tick", "races", "internal", "reachable (", "reply")
 
 
 def failure_in(directory: Path) -> str:

@@ -25,6 +25,7 @@ class Plan:
     inputs: list[str]
     peers: list[str]  # the targets of its sends, beside itself
     delays: tuple[str, ...] = ("100ms", "0.2s", "300ms")
+    computed_delay: str = "sum % 2 == 0 ? '100ms' : '0.2s'"
 
 
 class ChartBuilder(Shape):
@@ -99,7 +100,8 @@ class ChartBuilder(Shape):
         pool += SENT * 2 * bool(self.has("timers") or self.has("sends") or self.peers)
         pool += ["done.invoke", "error.communication"] * self.has("invokes")
         pool += [f"done.invoke.{each.attrib['id']}" for each in state.findall("invoke")] * 4
-        wild = self.chance(0.3 if self.has("wild") else 0.03) and not self.has("system")
+        wild = self.chance(0.3 if self.has("wild") else 0.03)
+        wild = wild and not self.has("system") and not self.has("hosted")
         return "*" if wild else self.random.choice(pool)
 
     def transition(self, state: Element) -> None:
@@ -186,7 +188,7 @@ class ChartBuilder(Shape):
         if self.chance(0.95 if self.has("hurried") else 0.75):
             SubElement(block, "cancel", sendid=send_id)
         if self.chance(0.1):
-            self.send(block, id=send_id, delayexpr="sum % 2 == 0 ? '100ms' : '0.2s'")
+            self.send(block, id=send_id, delayexpr=self.plan.computed_delay)
         elif self.chance(0.8):
             self.send(block, id=send_id, delay=self.random.choice(self.plan.delays))
 

@@ -12,6 +12,9 @@ from tests.oracle.values import UNDEFINED, ScriptError, Value, clone, to_string
 if TYPE_CHECKING:
     from tests.oracle.session import Session
 
+# The target of a <send> that goes to the host.
+HOST = "host"
+
 
 class Unreachable(Exception):
     """What SCXML turns into error.communication. Like any error, it ends the block."""
@@ -64,8 +67,11 @@ def send(session: "Session", element: Element) -> None:
     delay = milliseconds(attribute(session, element, "delay", "0ms"))
     special = {"": session.name, "#_parent": session.parent}
     receiver = special.get(target, target.removeprefix("#_").removeprefix("scxml_"))
-    if receiver == session.name and not session.awaits(name):
+    session.world.note("Sent", name)
+    if target == HOST or (receiver == session.name and not session.awaits(name)):
         session.world.record.unheeded = True
+    if target == HOST:
+        return
     if target == "#_internal":
         session.raise_event(event)
     elif delay:
@@ -103,7 +109,10 @@ def execute(session: "Session", element: Element) -> None:
             script.assign(element.attrib["location"], value, session.data, session)
         case "log":
             script.evaluate(element.attrib["expr"], session)
+        case "script":
+            script.evaluate(element.text or "", session)
         case "raise":
+            session.world.note("Sent", element.attrib["event"])
             session.raise_event(Event(element.attrib["event"]))
         case "send":
             send(session, element)

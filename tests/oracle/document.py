@@ -116,5 +116,6 @@ def document_read(path: Path) -> Document:
 
     parser.StartElementHandler = start
     parser.EndElementHandler = builder.end
+    parser.CharacterDataHandler = builder.data
     parser.Parse(path.read_bytes(), True)
     return Document(builder.close())

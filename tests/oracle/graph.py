@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
 from tests.oracle.appendix_d import Undefined
 from tests.oracle.settings import Settings, holds
@@ -77,22 +78,27 @@ def distances(firsts: list[Node], barriers: set[Node]) -> dict[Node, Cost]:
     return costs
 
 
-Neighbours = Callable[[Node], Iterable[Node]]
+Vertex = TypeVar("Vertex")
+Neighbours = Callable[[Vertex], Iterable[Vertex]]
 
 
 def successors(node: Node) -> list[Node]:
     return [edge.target for edge in node.edges if edge.target]
 
 
-def reversed_neighbours(nodes: Iterable[Node], neighbours: Neighbours) -> Neighbours:
-    sources: dict[Node, list[Node]] = {}
+def reversed_neighbours(
+    nodes: Iterable[Vertex], neighbours: Neighbours[Vertex]
+) -> Neighbours[Vertex]:
+    sources: dict[Vertex, list[Vertex]] = {}
     for node in nodes:
         for target in neighbours(node):
             sources.setdefault(target, []).append(node)
     return lambda node: sources.get(node, [])
 
 
-def closure(seeds: Iterable[Node], neighbours: Neighbours, within: set[Node]) -> set[Node]:
+def closure(
+    seeds: Iterable[Vertex], neighbours: Neighbours[Vertex], within: set[Vertex]
+) -> set[Vertex]:
     found = set(seeds) & within
     pending = list(found)
     while pending:
@@ -102,7 +108,7 @@ def closure(seeds: Iterable[Node], neighbours: Neighbours, within: set[Node]) ->
     return found
 
 
-def cyclic_components(nodes: set[Node], neighbours: Neighbours) -> Iterator[set[Node]]:
+def cyclic_components(nodes: set[Vertex], neighbours: Neighbours[Vertex]) -> Iterator[set[Vertex]]:
     """The strongly connected components that hold a cycle, by forward and backward closure."""
     backward = reversed_neighbours(nodes, neighbours)
     parts = [set(nodes)]
@@ -115,4 +121,5 @@ def cyclic_components(nodes: set[Node], neighbours: Neighbours) -> Iterator[set[
         component = closure([pivot], backward, ahead)
         if len(component) > 1 or pivot in neighbours(pivot):
             yield component
-        parts += [ahead - component, part - ahead]
+        part -= ahead
+        parts += [ahead - component, part]

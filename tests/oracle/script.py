@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from tests.oracle import values
-from tests.oracle.values import ScriptError, Value, to_boolean, to_number, to_string
+from tests.oracle.values import ScriptError, Value, to_boolean, to_number
 
 TOKEN = re.compile(r"\d+\.?\d*(?:e[+-]?\d+)?|[\w$]+|'[^']*'|>>>|[=!]==|[<>=!]=|<<|>>|&&|\|\||\S")
 LEVELS = ["||", "&&", "|", "^", "&", "== != === !==", "< <= > >=", "<< >> >>>", "+ -", "* / %"]
@@ -26,8 +26,8 @@ class Scope(Protocol):
     def lookup(self, name: str) -> Value:
         """Raises ScriptError for a name that is not declared."""
 
-    def is_in(self, state_id: str) -> bool:
-        """SCXML's In()."""
+    def call(self, name: str, arguments: list[Value]) -> Value:
+        """Any function that ECMAScript itself lacks, such as SCXML's In()."""
 
 
 Code = Callable[[Scope], Value]
@@ -118,7 +118,8 @@ class Parser:
         return lambda scope: {name: code(scope) for name, code in fields.items()}
 
     def call(self, name: str) -> Code:
-        name = self.tokens.pop() if self.accept(".") else name
+        if self.accept("."):
+            name = f"{name}.{self.tokens.pop()}".removeprefix("Math.")
         self.expect("(")
         arguments = self.sequence(")")
         if name in values.MATH:
@@ -126,7 +127,7 @@ class Parser:
             return lambda scope: function(*(to_number(code(scope)) for code in arguments))
         if name == "isNaN":
             return lambda scope: math.isnan(to_number(arguments[0](scope)))
-        return lambda scope: scope.is_in(to_string(arguments[0](scope)))
+        return lambda scope: scope.call(name, [code(scope) for code in arguments])
 
     def primary(self) -> Code:
         token = self.tokens.pop()
@@ -137,7 +138,8 @@ class Parser:
             return lambda scope: [item(scope) for item in items]
         if token == "{":
             return self.record()
-        if token in ("In", "Math", "isNaN"):
+        is_method = self.tokens[-1] == "." and self.tokens[-3] == "("
+        if token.isidentifier() and (is_method or self.tokens[-1] == "("):
             return self.call(token)
         if token in CONSTANTS:
             return constant(CONSTANTS[token])

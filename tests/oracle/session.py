@@ -9,7 +9,8 @@ from tests.oracle import content, script
 from tests.oracle.appendix_d import Algorithm, Undefined, in_document_order, name_match
 from tests.oracle.content import Event
 from tests.oracle.document import Document, State, Transition
-from tests.oracle.values import UNDEFINED, ScriptError, Value, clone, to_boolean
+from tests.oracle.moments import MICROSTEP
+from tests.oracle.values import UNDEFINED, ScriptError, Value, clone, to_boolean, to_string
 
 if TYPE_CHECKING:
     from tests.oracle.world import World
@@ -69,8 +70,12 @@ class Session(Algorithm):
         lists = (t.descriptors for state in self.document.states for t in state.transitions)
         return any("*" not in each and name_match(each, name) for each in lists)
 
-    def is_in(self, state_id: str) -> bool:
-        return self.document.by_id[state_id] in self.configuration
+    def call(self, name: str, arguments: list[Value]) -> Value:
+        if name == "In":
+            return self.document.by_id[to_string(arguments[0])] in self.configuration
+        self.world.record.unheeded = True
+        self.world.note("Called", name, *arguments)
+        return UNDEFINED
 
     def raise_event(self, event: Event) -> None:
         self.internal_queue.append(event)
@@ -105,10 +110,19 @@ class Session(Algorithm):
 
     def entering(self, state: State) -> None:
         self.world.record.entered.add(state.id)
+        self.world.note("Entered", state.id)
         has_data = state.element.find("datamodel") is not None
         if self.document.late and has_data and state not in self.bound:
             self.bound.add(state)
             self.bind(state)
+
+    def exit_state(self, state: State) -> None:
+        super().exit_state(state)
+        self.world.note("Left", state.id)
+
+    def enter_states(self, transitions: list[Transition]) -> None:
+        super().enter_states(transitions)
+        self.world.note(MICROSTEP)
 
     def raise_done(self, state: State, final: State | None) -> None:
         self.raise_event(Event(f"done.state.{state.id}", content.done_data(self, final)))
@@ -121,6 +135,10 @@ class Session(Algorithm):
         self.event = event or self.event
         enabled = self.enabled_transitions(event.name if event else None)
         self.world.record.disputed |= len(enabled) > 1
+        if event:
+            self.world.note("Got", event.name, event.data)
+        if event and not enabled:
+            self.world.note("Dropped", event.name, event.data)
         if event and not enabled and event.name.startswith("error."):
             self.world.record.rules.add("unhandled-error")
         return self.remove_conflicting_transitions(enabled)

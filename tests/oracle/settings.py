@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tests.oracle import script
 from tests.oracle.content import Event
+from tests.oracle.requirements import Reply, Requirement, reply_parse, requirement_parse
 from tests.oracle.values import to_boolean
 
 
@@ -31,6 +32,11 @@ class Settings:
     claims: list[Claim] = field(default_factory=list)
     inputs: list[Input] = field(default_factory=list)
     internal: list[str] = field(default_factory=list)
+    requirements: list[Requirement] = field(default_factory=list)  # those that have a label
+    assumptions: list[Requirement] = field(default_factory=list)
+    fairness: str = "weak"
+    fair: list[str] = field(default_factory=list)
+    replies: list[Reply] = field(default_factory=list)
 
 
 def holds(condition: str, scope: script.Scope) -> bool:
@@ -68,6 +74,16 @@ def settings_read(path: Path) -> Settings:
             case "invariant" | "reachable" | "progress" | "leads-to" | "end":
                 condition, _, response = rest.partition(" ~> ")
                 settings.claims.append(Claim(keyword, number, condition, response))
+            case "assume":
+                settings.assumptions.append(requirement_parse(line))
+            case "fairness":
+                settings.fairness = rest
+            case "fair":
+                settings.fair += rest.split()
+            case "reply":
+                settings.replies.append(reply_parse(rest))
+            case _ if keyword.startswith("["):
+                settings.requirements.append(requirement_parse(rest, label=keyword[1:-1]))
             case _:
                 raise NotImplementedError(line)
     return settings

@@ -16,17 +16,20 @@ from tests.oracle.world import World
 PAYLOADS = range(-2, 6)
 
 
-@dataclass
+@dataclass(eq=False)
 class Step:
     world: World
     outside: bool = False
     machines: frozenset[str] = frozenset()
     time_passes: bool = False
     livelocked: bool = False
+    arrivals: tuple[Event, ...] = ()  # the inputs that it took, or under `sync` was offered
 
 
 class Scxml:
     """One machine takes one event and runs to completion."""
+
+    watched = False  # whether each step records its moments
 
     def __init__(self, documents: list[Document], settings: Settings) -> None:
         self.documents = documents
@@ -60,7 +63,7 @@ class Scxml:
     def starts(self) -> Iterator[Step]:
         """The charts on the command line all start within the first step, in any order."""
         for order in itertools.permutations(self.documents):
-            step = Step(World(self.documents))
+            step = Step(World(self.documents, self.watched))
             try:
                 for document in order:
                     step.world.run(document.name)
@@ -126,7 +129,7 @@ class Interleave(Scxml):
     """One enabled transition of one machine, which is a region of the top <parallel>."""
 
     def starts(self) -> Iterator[Step]:
-        world = World(self.documents)
+        world = World(self.documents, self.watched)
         world.sessions[self.documents[0].name].enter_initial()
         yield Step(world)
 
@@ -151,13 +154,17 @@ class Interleave(Scxml):
     def steps(self, world: World) -> Iterator[Step]:
         offered = self.offered(world)
         subsets = (s for n in range(len(offered) + 1) for s in itertools.combinations(offered, n))
-        orders = (order for s in subsets for order in self.orders(self.enabled(world, s)))
-        for order in dict.fromkeys(tuple(order) for order in orders if order):
+        choices: dict[tuple[tuple[Firing, ...], tuple[Event, ...]], None] = {}
+        for subset in subsets:
+            fair = tuple(event for event in subset if event.name in self.settings.fair)
+            orders = list(self.orders(self.enabled(world, subset))) or [[]]
+            choices |= {(tuple(order), fair): None for order in orders if order or fair}
+        for order, fair in choices:
             after = world.copy()
             for _, transition in order:
                 after.sessions[self.documents[0].name].microstep([transition])
             outside = any(transition.descriptors for _, transition in order)
-            yield Step(after, outside, frozenset(machine.id for machine, _ in order))
+            yield Step(after, outside, frozenset(machine.id for machine, _ in order), arrivals=fair)
 
 
 class Sync(Interleave):

@@ -64,13 +64,14 @@ def deadlock_rule(node: Node) -> str:
     return "sink" if all(handlers) else "deadlock"
 
 
-def deadlocks_find(nodes: list[Node], settings: Settings) -> set[Node]:
+def has_ended(node: Node, settings: Settings) -> bool:
     ends = [claim.condition for claim in settings.claims if claim.kind == "end"]
-    return {
-        node
-        for node in frozen_nodes(nodes, hosted=not settings.closed)
-        if not (node.broken or node.world.finished or any(holds(end, node.world) for end in ends))
-    }
+    return node.world.finished or any(holds(end, node.world) for end in ends)
+
+
+def deadlocks_find(nodes: list[Node], settings: Settings) -> set[Node]:
+    frozen = frozen_nodes(nodes, hosted=not settings.closed)
+    return {node for node in frozen if not (node.broken or has_ended(node, settings))}
 
 
 def refuse_endless_chatter(nodes: list[Node]) -> None:

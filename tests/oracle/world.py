@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from tests.oracle.appendix_d import Undefined
 from tests.oracle.content import Event, Timer
 from tests.oracle.document import Document
+from tests.oracle.moments import Moment
 from tests.oracle.session import QUEUE, Session
-from tests.oracle.values import Value
+from tests.oracle.values import Value, clone, to_string
 
 
 @dataclass
@@ -19,28 +20,40 @@ class Record:
     rules: set[str] = field(default_factory=set)
     waiting: int = 0  # the most events that an external queue or the timer list held
     raised: int = 0  # and that an internal queue did
-    unheeded: bool = False  # a chart sent itself what it does not await, which a host may hear
+    unheeded: bool = False  # a chart acted on the host, or sent itself what it does not await
     disputed: bool = False  # Qt differs: transitions competed, or several timers were cancelled
+    moments: list[Moment] = field(default_factory=list)  # only in a world that is watched
+
+
+@dataclass(frozen=True)
+class Debt:
+    """An answer that the host owes, by one `reply` setting."""
+
+    answers: tuple[str, ...]
+    remaining: float
 
 
 class World:
     """State ids and chart names must be unique in the whole system."""
 
-    def __init__(self, documents: list[Document]) -> None:
+    def __init__(self, documents: list[Document], watched: bool = False) -> None:
         self.sessions = {document.name: Session(self, document) for document in documents}
         self.timers: list[Timer] = []
         self.races = 0  # since nothing was last queued or due
+        self.debts: tuple[Debt, ...] = ()  # the oldest first
+        self.watched = watched
         self.record = Record()
 
     def copy(self) -> "World":
-        twin = World([])
+        twin = World([], self.watched)
         twin.sessions = {name: session.copy_into(twin) for name, session in self.sessions.items()}
-        twin.timers, twin.races = list(self.timers), self.races
+        twin.timers, twin.races, twin.debts = list(self.timers), self.races, self.debts
         return twin
 
     def key(self) -> Hashable:
         timers = tuple((timer.remaining, timer.send, repr(timer.event)) for timer in self.timers)
-        return frozenset(session.key() for session in self.sessions.values()), timers, self.races
+        sessions = frozenset(session.key() for session in self.sessions.values())
+        return sessions, timers, self.races, self.debts
 
     def visible(self) -> Hashable:
         return frozenset(session.visible() for session in self.sessions.values())
@@ -55,9 +68,21 @@ class World:
             return self.sessions[name].data
         return next(iter(self.sessions.values())).lookup(name)
 
-    def is_in(self, state_id: str) -> bool:
-        bare = state_id.rpartition(".")[2]
-        return any(s.id == bare for each in self.sessions.values() for s in each.configuration)
+    def call(self, name: str, arguments: list[Value]) -> Value:
+        """Outside a moment, a setting calls only In()."""
+        return to_string(arguments[0]).rpartition(".")[2] in self.active_ids()
+
+    def active_ids(self) -> set[str]:
+        return {state.id for session in self.sessions.values() for state in session.configuration}
+
+    def moment(self, kind: str, name: str = "", *values: Value) -> Moment:
+        charts = {chart: clone(session.data) for chart, session in self.sessions.items()}
+        data = next(iter(self.sessions.values())).data
+        return Moment(kind, name, list(values), self.active_ids(), data | charts)
+
+    def note(self, kind: str, name: str = "", *values: Value) -> None:
+        if self.watched:
+            self.record.moments.append(self.moment(kind, name, *values))
 
     @property
     def finished(self) -> bool:
@@ -134,6 +159,7 @@ class World:
 
     def wait(self, duration: int) -> None:
         self.timers = [replace(each, remaining=each.remaining - duration) for each in self.timers]
+        self.debts = tuple(Debt(each.answers, each.remaining - duration) for each in self.debts)
 
     def fire_timer(self, sender: str) -> None:
         """Fires the first timer of that chart, or with "" the first of all. It must be due."""

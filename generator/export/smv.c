@@ -24,9 +24,8 @@ typedef struct {
 
 static void timers_and_systems_refuse(const Model *model) {
     EACH (move, model->moves)
-        if (move.kind == LURCH_MOVE_TIMER)
-            fail_at(model->timer_at.line ? model->timer_at : model->at,
-                    "SMV cannot express a timer; use --to promela");
+        if (move.kind == LURCH_MOVE_TIMER && model->timer_at.line)
+            fail_at(model->timer_at, "SMV cannot express a timer; use --to promela");
     EACH (state, model->states)
         if (state.chart && state.machine > 0)
             fail_at(state.at, "SMV cannot express a second chart, '%s'; use --to promela",

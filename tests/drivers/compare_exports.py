@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from collections import Counter
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -13,7 +14,6 @@ from tests.drivers.harness import Case, chosen, run_and_finish
 from tests.drivers.product import PROJECT, Json, check, expect, expect_equal, lurch
 from tests.drivers.sample_files import SETTINGS, chart_names, lines_write
 
-BY_LINE = ("no-progress", "leads-to", "unreached")
 BY_RULE = ("invariant", "range", "deadlock", "livelock", "unhandled-error", "queue-overflow")
 ENDING = {"invariant", "range", "livelock", "queue-overflow"}
 EXAMPLES = PROJECT / "examples"
@@ -23,6 +23,8 @@ MEMBERS = [
     *("tictactoe 4", "tictactoe-safe 4"),
 ]
 SEMANTICS_FAMILIES = ["closed", "open", "invokes", "system", "races", "sync", "interleave"]
+REQUIREMENT_FAMILIES = ["closed", "timers", "replies", "system", "sync", "interleave"]
+SEEDS = 3
 
 
 def needs_guess(finding: Json) -> bool:
@@ -34,36 +36,66 @@ def needs_guess(finding: Json) -> bool:
 def rules_broken(report: Json, guessed: bool) -> set[str]:
     """A warning counts too, where lurch only has a reason to doubt an error."""
     findings = [each for each in report["findings"] if guessed or not needs_guess(each)]
-    by_line = {f"{each['rule']} {each['line']}" for each in findings if each["rule"] in BY_LINE}
-    return by_line | {each["rule"] for each in findings if each["rule"] in BY_RULE}
+    return {each["rule"] for each in findings if each["rule"] in BY_RULE}
 
 
-def expect_agreement(peer: str, verdict: peers.Verdict, report: Json) -> bool:
-    """Returns whether the states could be counted, which needs that no path ends early."""
+def requirements_held(report: Json) -> dict[str, bool]:
+    """By their names in an export. Here too a warning counts, and all that has none holds."""
+    found = {each["requirement"] for each in report["findings"] if each["rule"] != "vacuous"}
+    counts: Counter[str] = Counter()
+    held = {}
+    for number, requirement in enumerate(report["requirements"]):
+        kind = requirement["text"].split()[0].replace("-", "_")
+        counts[kind] += 1
+        if kind not in BY_RULE:
+            held[f"{kind}_{counts[kind]}"] = requirement["status"] != "broken" and number not in found
+    return held
+
+
+def expect_agreement(peer: str, verdict: peers.Verdict, report: Json) -> list[str]:
+    """Returns words for the tally. States can be counted only if no path ends early."""
     may = rules_broken(report, guessed=True)
     must = may - ({"livelock", "deadlock"} - rules_broken(report, guessed=False))
     may |= {"deadlock"} if "livelock" in may else set()  # a system that sends idly for ever is both
-    expect(must <= verdict.broken <= may, f"{peer} finds {verdict.broken}, and lurch {may}")
-    counted = report["model"]["semantics"] == "interleave" and not may & ENDING
-    if counted:
+    expect(must <= verdict.rules <= may, f"{peer} finds {verdict.rules}, and lurch {may}")
+    remarks = [f"{peer} verdicts"]
+    for name, holds in requirements_held(report).items():
+        if peer != "SPIN" or not name.startswith("recoverable"):
+            expect_equal(verdict.holds.get(name), holds, f"whether {name} holds for {peer}")
+            remarks.append(f"{peer} requirements that {'hold' if holds else 'are broken'}")
+            remarks += [f"{peer} requirements by its own LTL"] * (name in verdict.translated)
+    if report["model"]["semantics"] == "interleave" and not may & ENDING and not verdict.observed:
         expect_equal(verdict.states, report["search"]["states"], f"{peer}'s states")
-    return counted
+        remarks.append(f"{peer} counts")
+    return remarks
 
 
-def compare(arguments: list[str], directory: Path, with_claims: bool = True) -> str:
+def settings_drop(keyword: str, directory: Path) -> None:
+    """Leaves an empty line for each, so that the others keep their numbers."""
+    lines = (directory / SETTINGS).read_text().splitlines()
+    lines_write(directory / SETTINGS, ["" if keyword in each.split()[:2] else each for each in lines])
+
+
+def promela_export(arguments: list[str], directory: Path) -> None:
+    """It leaves out `recoverable`, which Promela refuses."""
+    pairs = zip(["", *arguments], arguments)
+    kept = [word for before, word in pairs if "--recoverable" not in (before, word)]
+    if (directory / SETTINGS).exists():
+        settings_drop("recoverable", directory)
+    lurch("export", *kept, "--to", "promela", "-o", "model.pml", directory=directory).expect_status(0)
+
+
+def compare(arguments: list[str], directory: Path) -> str:
     result, report = check(*arguments, "--mode", "exhaust", directory=directory)
     expect_equal(report.get("search", {}).get("verdict"), "complete", f"{result}\nverdict")
-    export = partial(lurch, "export", *arguments, directory=directory)
-    export("--to", "promela", "-o", "model.pml").expect_status(0)
-    counted = expect_agreement("SPIN", peers.spin_verdict(directory, with_claims), report)
-    remarks = ["SPIN verdicts"] + ["SPIN counts"] * counted
-    result = export("--to", "smv", "-o", "model.smv")
+    remarks = []
+    result = lurch("export", *arguments, "--to", "smv", "-o", "model.smv", directory=directory)
     if result.status != 0:
         result.expect_status(2).expect_text("use --to promela")
     elif peers.NUSMV:
-        counted = expect_agreement("NuSMV", peers.nusmv_verdict(directory), report)
-        remarks += ["NuSMV verdicts"] + ["NuSMV counts"] * counted
-    return ",".join(remarks)
+        remarks = expect_agreement("NuSMV", peers.nusmv_verdict(directory), report)
+    promela_export(arguments, directory)
+    return ",".join(remarks + expect_agreement("SPIN", peers.spin_verdict(directory), report))
 
 
 def seed_run(family: str, seed: int, directory: Path) -> str:
@@ -71,10 +103,8 @@ def seed_run(family: str, seed: int, directory: Path) -> str:
         random_charts.FAMILIES[family], Random(f"{family} {seed}"), directory
     )
     remarks = compare(chart_names(directory), directory)
-    if "interleave" in family and "counts" not in remarks:
-        settings = (directory / SETTINGS).read_text().splitlines()
-        kept = [line for line in settings if not line.startswith("invariant")]
-        lines_write(directory / SETTINGS, kept)
+    if family == "search-interleave" and "counts" not in remarks:
+        settings_drop("invariant", directory)
         remarks += "," + compare(chart_names(directory), directory)
     return remarks
 
@@ -109,17 +139,25 @@ def chart_cases() -> list[Case]:
     ]
 
 
-def cases(seeds: range) -> list[Case]:
-    seeded = [
-        Case(f"export-{family}-seed-{seed}", partial(seed_run, f"search-{family}", seed))
+def seeded_cases(prefix: str, families: list[str], seeds: range) -> list[Case]:
+    return [
+        Case(f"export-{family}-seed-{seed}", partial(seed_run, family, seed))
         for seed in seeds
-        for family in SEMANTICS_FAMILIES
+        for family in (f"{prefix}-{each}" for each in families)
     ]
-    return example_cases() + chart_cases() + seeded
+
+
+def cases(seeds: range) -> list[Case]:
+    return [
+        *seeded_cases("requirements", REQUIREMENT_FAMILIES, seeds),
+        *example_cases(),
+        *chart_cases(),
+        *seeded_cases("search", SEMANTICS_FAMILIES, seeds),
+    ]
 
 
 def main() -> None:
-    wanted = chosen(cases, count=3)
+    wanted = chosen(cases, count=SEEDS)
     if not shutil.which("spin"):
         sys.exit("SPIN is not installed; Debian's package is spin")
     if not peers.NUSMV:

@@ -17,20 +17,32 @@ check_property
 show_property
 quit
 """
-CLAIM_RULES = {"progress": "no-progress", "leads_to": "leads-to", "reachable": "unreached"}
+OBSERVER = "hidden_watched"
+REQUIREMENT = re.compile(r"((?:progress|leads_to|reachable|never|ltl|recoverable)_\d+)(_within)?")
 
 
 @dataclass
 class Verdict:
-    """A rule about cycles or reachability is listed with the line of its setting."""
+    """Requirements go by their names in the export, and anything else by its rule."""
 
-    broken: set[str] = field(default_factory=set)
+    rules: set[str] = field(default_factory=set)  # that are broken
+    holds: dict[str, bool] = field(default_factory=dict)
+    translated: set[str] = field(default_factory=set)  # given as a formula, and not an automaton
     states: int = 0
+    observed: bool = False  # the export has an observer, which adds states
+
+    def note(self, name: str, holds: bool) -> None:
+        """A requirement may have two checks, and then both must hold."""
+        if requirement := REQUIREMENT.fullmatch(name):
+            self.holds[requirement[1]] = holds and self.holds.get(requirement[1], True)
+        elif not holds:
+            self.rules.add(re.sub(r"^no_(idle_|eventless_)?|_\d+$", "", name).replace("_", "-"))
 
 
-def claim_rule(name: str, line: str) -> str:
-    kind = name.rpartition("_")[0]
-    return f"{CLAIM_RULES[kind]} {line}" if kind in CLAIM_RULES else kind
+def formulas_in(export: str, keyword: str) -> set[str]:
+    """Where the model follows the automaton, the comment before the claim says so."""
+    claims = re.findall(rf"^(.*)\n{keyword} (\w+)", export, re.MULTILINE)
+    return {name for comment, name in claims if "follows the automaton" not in comment}
 
 
 def header_command(export: str, claims: bool) -> str:
@@ -47,23 +59,22 @@ def pan_run(directory: Path, *options: str) -> str:
     return output
 
 
-def spin_verdict(directory: Path, with_claims: bool = True) -> Verdict:
+def spin_verdict(directory: Path) -> Verdict:
     export = (directory / "model.pml").read_text()
     run("sh", "-c", header_command(export, False), directory=directory).expect_status(0)
     output = pan_run(directory, "-m1000000", "-c0")
-    rules = re.findall(r"assertion violated +!\(found_(\w+)\)", output)
-    expect(bool(rules) == ("errors: 0" not in output), f"pan finds another error: {output[:1500]}")
-    verdict = Verdict({rule.replace("_", "-") for rule in rules})
+    found = re.findall(r"assertion violated +!\(found_(\w+)\)", output)
+    expect(bool(found) == ("errors: 0" not in output), f"pan finds another error: {output[:1500]}")
+    verdict = Verdict(translated=formulas_in(export, "ltl"), observed=OBSERVER in export)
     verdict.states = int(re.findall(r"(\d+) states, stored", output)[0])
-    claims = re.findall(
-        r"^// (?:line (\d+))?.*\n(?:#define .*\n)?never (\w+)", export, re.MULTILINE
-    )
-    if claims and with_claims:
+    for name in {*re.findall(r"^bit found_(\w+) = MONITORS", export, re.MULTILINE), *found}:
+        verdict.note(name, name not in found)
+    claims = re.findall(r"^//   \./pan .*?-N (\w+)", export, re.MULTILINE)
+    if claims:
         run("sh", "-c", header_command(export, True), directory=directory).expect_status(0)
-        for line, name in claims:
-            output = pan_run(directory, "-m1000000", "-a", "-A", "-N", name)
-            if ("errors: 0" in output) == name.startswith("reachable"):
-                verdict.broken.add(claim_rule(name, line))
+    for name in claims:
+        output = pan_run(directory, "-m1000000", "-a", "-A", "-N", name)
+        verdict.note(name, ("errors: 0" in output) != name.startswith("reachable"))
     return verdict
 
 
@@ -76,13 +87,10 @@ def nusmv_verdict(directory: Path) -> Verdict:
     result.expect_status(0)
     counts = re.findall(r"reachable states: (\S+)", result.output)
     expect(counts, f"NuSMV failed: {result}")
-    verdict = Verdict(states=round(float(counts[0])))
-    for line, name in re.findall(r"(?:^-- line (\d+).*\n)?^\w+SPEC NAME (\w+)", export, re.M):
+    verdict = Verdict(translated=formulas_in(export, "LTLSPEC NAME"), observed=OBSERVER in export)
+    verdict.states = round(float(counts[0]))
+    for name in re.findall(r"^\w+SPEC NAME (\w+)", export, re.MULTILINE):
         status = re.findall(rf"\[\w+ +(True|False) +\S+ +{name}\]", result.output)
         expect(status, f"NuSMV did not check {name}: {result}")
-        if status == ["False"] and name.startswith("no_"):
-            rule = name[3:].removeprefix("idle_").removeprefix("eventless_")
-            verdict.broken.add(rule.replace("_", "-"))
-        elif status == ["False"]:
-            verdict.broken.add(claim_rule(name, line))
+        verdict.note(name, status == ["True"])
     return verdict

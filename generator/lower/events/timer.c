@@ -170,7 +170,8 @@ static void stale_check(const Scope *scope, const Action *send, const Event *eve
 Expr *timer_add(Code *code, Location at, Event *event, Values row, Expr *delay) {
     Queue *queue = timers_list();
     const Routine *room = room_routine();
-    pass.model->timer_at = at;
+    if (event->rank == RANK_CHART)
+        pass.model->timer_at = at;
     code_fault_when(
         code, expr_is(queue_length(queue), queue->capacity),
         pass_cut(at, string_format("more than %d timers are pending; `queue N` allows more",

@@ -4,6 +4,7 @@ A walk may then report only what the proof does. Every trace must replay, and mu
 oracle what it is said to show.
 """
 
+import re
 from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import zip_longest
@@ -18,43 +19,45 @@ from tests.drivers.sample_files import lines_write, sample_write
 from tests.generate.samples import Sample
 from tests.oracle.appendix_d import Undefined
 from tests.oracle.following import Following, Shown
+from tests.oracle.host import host_for
 from tests.oracle.judge import Judge
-from tests.oracle.moves import event_line
+from tests.oracle.moves import event_read
 from tests.oracle.requirements import Requirement
-from tests.oracle.settings import settings_read
+from tests.oracle.settings import Settings, settings_read
 
 FEWEST_STATES, MOST_STATES = 5, 120
 KEPT = 10
 RULES = {"never": "never", "leads-to": "leads-to", "ltl": "ltl", "progress": "no-progress",
          "recoverable": "unrecoverable", "invariant": "invariant", "reachable": "unreached"}
 PATH_ENDING = ("deadlock", "sink", "livelock", "queue-overflow")
+ONLY_TIME = re.compile(r"\(wait\)|(\[|reply ).* \(timer\)")
 
 
-def judge_for(directory: Path) -> Judge:
-    return judge_of(directory, *contents(directory))
+def judge_for(directory: Path, lenient: bool) -> Judge:
+    return judge_of(directory, lenient, *contents(directory))
 
 
-@lru_cache(maxsize=1)
-def judge_of(directory: Path, *_contents: str) -> Judge:
-    return Judge(documents_read(directory), settings_read(directory / SETTINGS), MOST_STATES)
+@lru_cache(maxsize=2)
+def judge_of(directory: Path, lenient: bool, *_contents: str) -> Judge:
+    host = host_for(documents_read(directory), settings_read(directory / SETTINGS), lenient)
+    return Judge(host, MOST_STATES * (1 + 2 * lenient))
 
 
 def prepare(generate: Callable[[Random], Sample], random: Random, directory: Path) -> None:
     """Most random requirements are plainly broken, so as many are kept that hold as that do not."""
     sample = generate(random)
     sample_write(sample, directory)
-    judge = judge_for(directory)
+    judge = judge_for(directory, lenient=False)
     if len({node.visible for node in judge.nodes}) < FEWEST_STATES:
         raise Undefined("the chart does too little to be worth compiling")
     groups: dict[bool, list[str]] = {True: [], False: []}
     for requirement in judge.settings.requirements:
-        verdicts = judge.verdicts(requirement)
-        if len(verdicts) == 1 and (judge.is_triggered(requirement) or random.random() < 0.2):
-            groups[verdicts.pop()].append(f"[{requirement.label}]")
+        if judge.is_triggered(requirement) or random.random() < 0.2:
+            groups[judge.holds(requirement)].append(f"[{requirement.label}]")
     kept = [label for pair in zip_longest(*groups.values()) for label in pair if label][:KEPT]
     lines = [line for line in sample.settings if line[0] != "[" or line.split()[0] in kept]
     lines_write(directory / SETTINGS, lines)
-    judge_for(directory)
+    judge_for(directory, lenient=True)
 
 
 def reason_to_be_open(proof: Json) -> str:
@@ -65,9 +68,9 @@ def reason_to_be_open(proof: Json) -> str:
     return "a coarse tick" if any("tick" in line for line in proof["search"]["summary"]) else ""
 
 
-def status_compare(judge: Judge, requirement: Requirement, status: str, proof: Json) -> str:
+def status_compare(directory: Path, requirement: Requirement, status: str, proof: Json) -> str:
     """Gives the words for the tally."""
-    verdicts = judge.verdicts(requirement)
+    verdicts = {judge_for(directory, lenient).holds(requirement) for lenient in (False, True)}
     subject = f"{requirement.kind} is {status}: [{requirement.label}] {requirement.text}"
     if status == "open":
         expect(reason_to_be_open(proof), f"with no reason, {subject}")
@@ -76,38 +79,40 @@ def status_compare(judge: Judge, requirement: Requirement, status: str, proof: J
     return status if len(verdicts) == 1 else "either way"
 
 
-def shown_by(judge: Judge, run: Json) -> tuple[list[Shown], int | None]:
-    """What the steps of a finding or a replay show, and the place at which its lap begins."""
-    settings = judge.settings
-    inputs = {event_line(each.event) for each in settings.inputs}
+def shown_by(settings: Settings, run: Json) -> tuple[list[Shown], int | None]:
+    """What the steps of a finding or a replay show, and the place at which its lap begins. The
+    oracle waits in steps of their own, and has no timer for a requirement or a reply."""
+    inputs = {each.event.name for each in settings.inputs}
     inputs |= {answer for reply in settings.replies for answer in reply.answers}
     trace: list[Shown] = []
     now, lap = 0, None
     for step in [run["start"], *run["steps"]]:
         lap = len(trace) if step.get("lap") else lap
-        label = step["label"].split(" ", 2)[2] if step["label"][:4] == "@to " else step["label"]
-        arrival = (label if label in inputs else "") if settings.semantics == "scxml" else None
+        trace += [Shown(True, frozenset(), trace[-1].active, ()) for _ in range(now, step["time"])]
+        now, label = step["time"], re.sub(r"^@to \S+ ", "", step["label"])
+        if ONLY_TIME.fullmatch(label):
+            continue
+        arrivals = (event_read(label),) if label.split()[0] in inputs else ()
         fired = frozenset((bare(each["source"]), each["line"]) for each in step["fired"])
-        elapsed, now = step["time"] - now, step["time"]
-        trace += [Shown(True, frozenset(), trace[-1].active, "") for _ in range(elapsed - 1)]
-        trace.append(Shown(elapsed > 0, fired, tuple(sorted(map(bare, step["active"]))), arrival))
+        active = tuple(sorted(map(bare, step["active"])))
+        trace.append(Shown(False, fired, active, arrivals if settings.semantics == "scxml" else None))
     return trace, lap
 
 
 def expect_shown(judge: Judge, requirement: Requirement, run: Json) -> None:
-    following = Following(judge.starts, *shown_by(judge, run))
+    following = Following(judge.starts, *shown_by(judge.settings, run))
     subject = f"trace of {requirement.kind}: [{requirement.label}] {run['trace']}"
     expect(following.starts, f"no run goes as the {subject}")
     expect(judge.is_shown_by(requirement, following), f"nothing is shown by the {subject}")
 
 
-def findings_by_line(judge: Judge, report: Json) -> dict[int, Json]:
+def findings_by_line(report: Json) -> dict[int, Json]:
     return {each["line"]: each for each in report["findings"]
             if each["rule"] in RULES.values() and each["level"] == "error"}
 
 
 def traces_compare(directory: Path, judge: Judge, report: Json) -> None:
-    charts, findings = chart_names(directory), findings_by_line(judge, report)
+    charts, findings = chart_names(directory), findings_by_line(report)
     for requirement, entry in zip(judge.settings.requirements, report["requirements"]):
         finding = findings.get(entry["line"], {})
         rule = RULES[requirement.kind] if entry["status"] == "broken" else None
@@ -129,7 +134,7 @@ def report_of(directory: Path, judge: Judge, *options: str) -> Json:
 
 
 def compare(directory: Path) -> str:
-    judge = judge_for(directory)
+    judge = judge_for(directory, lenient=True)
     proof = report_of(directory, judge, "--mode", "exhaust")
     expect_equal(proof["search"]["verdict"], "complete", "verdict")
     walk = report_of(directory, judge, *WALK, "--jobs", "1")
@@ -137,7 +142,7 @@ def compare(directory: Path) -> str:
     for requirement, proved, walked in zip(
         judge.settings.requirements, proof["requirements"], walk["requirements"]
     ):
-        tally.append(status_compare(judge, requirement, proved["status"], proof))
+        tally.append(status_compare(directory, requirement, proved["status"], proof))
         expect(walked["status"] in ("open", proved["status"]),
                f"a walk differs on {requirement.kind}: {walked}, for {proved['status']}")
     for report in (proof, walk):

@@ -23,17 +23,19 @@ def events_in(charts: list[Element], *tags: str) -> set[str]:
     return {name for each in elements for name in each.get("event", "").split()}
 
 
-def reply_lines(writer: RequirementWriter, request: str) -> list[str]:
+def reply_lines(writer: RequirementWriter, request: str, answers: list[str]) -> list[str]:
     """The answers are either alternatives on one line, or each owed by a line of its own."""
-    answers = ANSWERS[request]
     lines = answers if writer.random.random() < 0.25 else [" | ".join(answers)]
     limits = (writer.random.choice(["", f" within {writer.time()}"]) for _ in lines)
     return [f"reply {request} -> {line}{limit}" for line, limit in zip(lines, limits)]
 
 
-def requests_in(chart: Element) -> list[str]:
+def requests_in(chart: Element) -> dict[str, list[str]]:
+    """Those that it makes, each with the answers that it awaits, if there are any."""
     made = events_in([chart], "send") | {script.text for script in chart.iter("script")}
-    return [request for request in ANSWERS if request in made]
+    awaited = events_in([chart], "transition")
+    answers = {request: sorted(awaited & {*ANSWERS[request]}) for request in ANSWERS}
+    return {request: names for request, names in answers.items() if request in made and names}
 
 
 def sample_of(random: Random, plans: list[Plan], requests: list[str], unit: int = 1) -> Sample:
@@ -44,7 +46,7 @@ def sample_of(random: Random, plans: list[Plan], requests: list[str], unit: int 
     charts = [HostedBuilder(random, plan, requests * (plan is plans[0])).build() for plan in plans]
     awaited = events_in(charts, "transition")
     inputs = [name for plan in plans for name in plan.inputs if {name, f"{name}.*"} & awaited]
-    answers = [answer for request in requests_in(charts[0]) for answer in ANSWERS[request]]
+    answers = [answer for names in requests_in(charts[0]).values() for answer in names]
     inner = (events_in(charts, "raise", "send") & {*RAISED, *SENT})
     done = [name for name in awaited if name.startswith("done.state.")]
     writer = RequirementWriter(random, charts, inputs + answers + sorted([*inner, *done]), unit)
@@ -57,7 +59,8 @@ def sample_of(random: Random, plans: list[Plan], requests: list[str], unit: int 
     for name in inputs:
         when = f" when {writer.test()}" if random.random() < 0.1 else ""
         settings.append(f"input {name}{' v=0..1' * (name == 'pay')}{when}")
-    settings += [line for each in requests_in(charts[0]) for line in reply_lines(writer, each)]
+    for request, names in requests_in(charts[0]).items():
+        settings += reply_lines(writer, request, names)
     # Whether `fair go` also covers `go.fast` is not fixed.
     settings += writer.run_settings([n for n in inputs if f"{n}.fast" not in inputs])
     return Sample(charts, settings + writer.requirements(CANDIDATES))

@@ -68,11 +68,11 @@ class FairRuns:
             raised |= {"clock", *able}
         return frozenset(raised), frozenset(met)
 
-    def exists(self, starts: list[Edge], observers: Observers, lenient: bool) -> bool:
+    def exists(self, starts: list[Edge], observers: Observers) -> bool:
         """A run must go on doing something, or else stop. The first observer is the judge of what
         does something, and to a lenient reading any is."""
         duties = {(i, duty) for i, observer in enumerate(observers) for duty in observer.duties}
-        lenses = [observer.lens for observer in (observers if lenient else observers[:1])]
+        lenses = [observer.lens for observer in (observers if self.host.lenient else observers[:1])]
         arcs = []
         for source, node, step, target, done in product(starts, observers):
             raised, met = self.demands(node, step)

@@ -8,9 +8,9 @@ it goes round again, and after the end of a trace with no lap it has no edges.
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tests.oracle.content import Event
 from tests.oracle.graph import Edge, Node, closure, cyclic_components, reversed_neighbours
 from tests.oracle.graph import successors
-from tests.oracle.moves import event_line
 from tests.oracle.steps import Step
 
 
@@ -21,14 +21,14 @@ class Shown:
     waits: bool
     fired: frozenset[tuple[str, int]]
     active: tuple[str, ...]
-    arrival: str | None  # the input as a trace writes it, or none if any will do
+    arrivals: tuple[Event, ...] | None  # none if any will do
 
 
 def matches(shown: Shown, step: Step) -> bool:
     world = step.world
-    arrival = " ".join(map(event_line, step.arrivals)) if shown.arrival is not None else None
+    arrivals = None if shown.arrivals is None else step.arrivals
     return shown == Shown(
-        step.time_passes, frozenset(world.record.fired), tuple(world.atomic_states()), arrival
+        step.time_passes, frozenset(world.record.fired), tuple(world.atomic_states()), arrivals
     )
 
 

@@ -3,6 +3,9 @@
 Every wait is one millisecond, and time can pass with no timer pending, so a run that stops is one
 that waits for ever. The host answers requests, and an input that some `Dropped` names can arrive
 anywhere. Each step records its moments.
+
+A lenient reading has two things more. An input may race with the first timer that a wait makes due,
+and a microstep counts although some chart of the system has yet to start.
 """
 
 from collections.abc import Iterable, Iterator
@@ -10,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from tests.oracle.appendix_d import Undefined, name_match
 from tests.oracle.content import Event
 from tests.oracle.document import Document
-from tests.oracle.moments import Moment
+from tests.oracle.moments import MICROSTEP, Moment
 from tests.oracle.moves import Move, event_line, event_read, first_awaiting
 from tests.oracle.settings import Settings, holds
 from tests.oracle.steps import Interleave, Scxml, Step, Sync
@@ -23,8 +26,9 @@ MOST_DEBTS = 3
 class Host(Scxml):
     watched = True
 
-    def __init__(self, documents: list[Document], settings: Settings) -> None:
+    def __init__(self, documents: list[Document], settings: Settings, lenient: bool) -> None:
         super().__init__(documents, settings)
+        self.lenient = lenient
         self.inputs = list(settings.inputs)
         lines = settings.requirements + settings.assumptions
         self.named = [happening for line in lines for happening in line.happenings]
@@ -62,9 +66,18 @@ class Host(Scxml):
         return (move for move in moves if not move.is_wait or (may_wait and move.line == WAIT.line))
 
     def starts(self) -> Iterator[Step]:
-        return map(self.settled, super().starts())
+        for step in super().starts():
+            record = step.world.record
+            if self.documents[1:] and not self.lenient:
+                record.moments = [each for each in record.moments if each.kind != MICROSTEP]
+                step.world.note(MICROSTEP)
+            yield self.settled(step)
 
     def step(self, world: World, move: Move) -> Step:
+        if move.is_wait and self.lenient:
+            after = world.copy()
+            after.wait(1)
+            return Step(after, time_passes=True)
         step = super().step(world, move)
         if move.is_input:
             step.arrivals = (event_read(move.line.split(" ", 2)[2]),)
@@ -99,6 +112,6 @@ class SyncHost(InterleaveHost, Sync):
     """Each region that can move does, so no run is unfair to one."""
 
 
-def host_for(documents: list[Document], settings: Settings) -> Host:
+def host_for(documents: list[Document], settings: Settings, lenient: bool) -> Host:
     kinds = {"scxml": Host, "interleave": InterleaveHost, "sync": SyncHost}
-    return kinds[settings.semantics](documents, settings)
+    return kinds[settings.semantics](documents, settings, lenient)

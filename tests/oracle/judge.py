@@ -9,15 +9,14 @@ from functools import cache, partial
 from typing import Any
 
 from tests.oracle.appendix_d import Undefined
-from tests.oracle.document import Document
 from tests.oracle.fair_runs import FairRuns, product
 from tests.oracle.following import Following
 from tests.oracle.graph import Edge, Node, closure, explore, reversed_neighbours, successors
-from tests.oracle.host import host_for
+from tests.oracle.host import Host
 from tests.oracle.ltl import formula_parse, holds_on_lasso
 from tests.oracle.observers import LeadsTo, Lens, Ltl, Never, Observer, Progress
 from tests.oracle.requirements import Requirement
-from tests.oracle.settings import Settings, holds
+from tests.oracle.settings import holds
 from tests.oracle.steps import Step
 from tests.oracle.verdict import deadlocks_find, has_ended, refuse_endless_chatter
 
@@ -27,9 +26,9 @@ def steps_after(starts: list[Edge]) -> list[Step]:
 
 
 class Judge:
-    def __init__(self, documents: list[Document], settings: Settings, limit: int) -> None:
-        self.settings = settings
-        host = host_for(documents, settings)
+    def __init__(self, host: Host, limit: int) -> None:
+        settings = self.settings = host.settings
+        self.lenient = host.lenient
         self.starts, self.nodes = explore(host, limit)
         edges = self.starts + [edge for node in self.nodes for edge in node.edges]
         if any(edge.step.livelocked for edge in edges):
@@ -40,11 +39,11 @@ class Judge:
         self.lens = cache(partial(Lens, settings=settings))
         self.assumptions = [Ltl(self.lens(line), wanted=True) for line in settings.assumptions]
 
-    def halted_steps(self, lenient: bool) -> set[Step]:
+    def halted_steps(self) -> set[Step]:
         """Those of a deadlock with no move left. To a lenient reading, those of any deadlock."""
         return {
             edge.step for node in self.deadlocks for edge in node.edges
-            if lenient or (len(node.edges) == 1 and edge.step.time_passes and edge.target is node)
+            if self.lenient or (successors(node) == [node] and edge.step.time_passes)
         }
 
     def doomed(self, goal: str) -> set[Node]:
@@ -53,7 +52,7 @@ class Judge:
         hopeful = closure(goals, reversed_neighbours(self.nodes, successors), set(self.nodes))
         return {node for node in set(self.nodes) - hopeful if not has_ended(node, self.settings)}
 
-    def is_shown(self, requirement: Requirement, starts: list[Edge], lenient: bool) -> bool:
+    def is_shown(self, requirement: Requirement, starts: list[Edge]) -> bool:
         """Whether some run from these starts breaks the requirement, or meets a `reachable`."""
         lens = self.lens(requirement)
         observer: Observer[Any]
@@ -65,17 +64,17 @@ class Judge:
                 doomed = {node.world.key() for node in self.doomed(requirement.text)}
                 return any(step.world.key() in doomed for step in steps_after(starts))
             case "never":
-                observer = Never(lens, lenient)
+                observer = Never(lens, self.lenient)
                 firsts = (observer.after(observer.first, start.step) for start in starts)
                 return any(done for each in firsts for _, done in each) or any(
                     arc[4] for arc in product(starts, [observer]))
             case "leads-to":
                 observer = LeadsTo(lens)
             case "progress":
-                observer = Progress(lens, lenient, self.halted_steps(lenient))
+                observer = Progress(lens, self.lenient, self.halted_steps())
             case _:
                 observer = Ltl(lens, wanted=False)
-        return self.fair_runs.exists(starts, [observer, *self.assumptions], lenient)
+        return self.fair_runs.exists(starts, [observer, *self.assumptions])
 
     def is_shown_by(self, requirement: Requirement, following: Following) -> bool:
         """A trace with no lap can show that a fair run breaks it, if one goes on from there. The
@@ -87,7 +86,7 @@ class Judge:
                 return False
         if requirement.kind in ("ltl", "leads-to", "progress"):
             following.go_on_freely()
-        return self.is_shown(requirement, following.starts, lenient=True)
+        return self.is_shown(requirement, following.starts)
 
     def is_triggered(self, requirement: Requirement) -> bool:
         """Whether its left side or its A ever occurs, if it has one."""
@@ -96,9 +95,5 @@ class Judge:
             return any(letter[requirement.has_after] for letter in letters)
         return True
 
-    def verdicts(self, requirement: Requirement) -> set[bool]:
-        """Whether it holds, by each reading."""
-        shown = {self.is_shown(requirement, self.starts, lenient=False)}
-        if shown == {False}:
-            shown.add(self.is_shown(requirement, self.starts, lenient=True))
-        return {each == (requirement.kind == "reachable") for each in shown}
+    def holds(self, requirement: Requirement) -> bool:
+        return self.is_shown(requirement, self.starts) == (requirement.kind == "reachable")

@@ -148,18 +148,21 @@ class Interleave(Scxml):
             if session.condition_match(transition)
         ]
 
-    def orders(self, queue: list[Firing]) -> Iterator[list[Firing]]:
-        return ([move] for move in queue)
+    def picks(self, world: World, events: tuple[Event, ...]) -> Iterable[list[Firing]]:
+        """A step takes one input at most, and drops it if no enabled transition wants it."""
+        firings = [each for each in self.enabled(world, events) if each[1].descriptors or not events]
+        return [] if events[1:] else [[firing] for firing in firings] or [[]]
 
     def steps(self, world: World) -> Iterator[Step]:
+        """Of the inputs that are offered, only a `fair` one makes a step of its own."""
         offered = self.offered(world)
         subsets = (s for n in range(len(offered) + 1) for s in itertools.combinations(offered, n))
-        choices: dict[tuple[tuple[Firing, ...], tuple[Event, ...]], None] = {}
-        for subset in subsets:
-            fair = tuple(event for event in subset if event.name in self.settings.fair)
-            orders = list(self.orders(self.enabled(world, subset))) or [[]]
-            choices |= {(tuple(order), fair): None for order in orders if order or fair}
-        for order, fair in choices:
+        choices = dict.fromkeys(
+            (tuple(order), tuple(event for event in subset if event.name in self.settings.fair))
+            for subset in subsets
+            for order in self.picks(world, subset)
+        )
+        for order, fair in filter(any, choices):
             after = world.copy()
             for _, transition in order:
                 after.sessions[self.documents[0].name].microstep([transition])
@@ -169,6 +172,9 @@ class Interleave(Scxml):
 
 class Sync(Interleave):
     """The LURCH loop: every guard is read first, and then each machine that can move does."""
+
+    def picks(self, world: World, events: tuple[Event, ...]) -> Iterable[list[Firing]]:
+        return self.orders(self.enabled(world, events))
 
     def orders(self, queue: list[Firing]) -> Iterator[list[Firing]]:
         if not queue:

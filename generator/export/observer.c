@@ -142,8 +142,9 @@ static void atoms_record(const Builder *builder, Code *code, const Obligation *o
     flag_raise_when(code, builder->eventful, builder->observer->halted);
     EACH (value, obligation->atoms) {
         Variable *atom = builder->atoms.items[value_at];
-        flag_raise_when(code, builder->eventful,
-                        expr_binary(EXPR_NOT_EQUAL, expr_variable(atom), value));
+        if (!(obligation->unwatched >> value_at & 1))
+            flag_raise_when(code, builder->eventful,
+                            expr_binary(EXPR_NOT_EQUAL, expr_variable(atom), value));
         code_assign(code, atom, value);
     }
 }

@@ -250,7 +250,7 @@ static bool monitor_laps(bool second_is_able) {
     transition_add(model, expr_integer(1), (Code){0});
     transition_add(model, equals(able, 1), assignment(able, expr_integer(0)));
     model->moves.items[1].machine = 1;
-    claim_add(model, LURCH_CLAIM_PROGRESS, expr_integer(0));
+    obligation_claim(model, LURCH_CLAIM_PROGRESS, expr_integer(0));
     model_observe(model);
     Program program = program_make(model);
     Symbolic *run = run_with(model, (Code){0}, able, second_is_able);
@@ -258,7 +258,7 @@ static bool monitor_laps(bool second_is_able) {
     for (int step = 0; step < 4; step++) {
         symbolic_run(run, program.moves[0]);
         symbolic_run(run, program.monitor);
-        lapped |= expr_always(held(run, program.lapped, 0), 1);
+        lapped |= expr_always(held(run, program.fairness.lapped, 0), 1);
         symbolic_run(run, program.clearing);
     }
     return lapped;

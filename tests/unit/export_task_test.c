@@ -26,22 +26,23 @@ static void test_slicing_drops_unobserved_data_but_notes_its_writes(void) {
     CU_ASSERT(expr_always(held(run, kept, 0), 2) && expr_always(held(run, slice.acted, 0), 1));
 }
 
-static Slice slice_of_mark(Mark mark, LurchClaimKind claim) {
+static Slice slice_of_mark(Mark mark, bool with_progress) {
     Model *model = machine_make();
     code_mark(&model->start, mark, 0);
-    claim_add(model, claim, expr_integer(1));
+    if (with_progress)
+        obligation_claim(model, LURCH_CLAIM_PROGRESS, expr_integer(1));
     Slice slice = model_slice(model);
     CU_ASSERT_PTR_NULL(strstr(model_dump(model), "mark"));
     return slice;
 }
 
 static void test_slicing_turns_marks_into_flags(void) {
-    Slice host = slice_of_mark(MARK_HOST, LURCH_CLAIM_END);
+    Slice host = slice_of_mark(MARK_HOST, false);
     CU_ASSERT(host.acted && !host.self_sent && !host.fired);
-    Slice send = slice_of_mark(MARK_SELF_SEND, LURCH_CLAIM_END);
+    Slice send = slice_of_mark(MARK_SELF_SEND, false);
     CU_ASSERT(!send.acted && send.self_sent && !send.fired);
-    CU_ASSERT_PTR_NULL(slice_of_mark(MARK_FIRED, LURCH_CLAIM_END).fired);
-    CU_ASSERT_PTR_NOT_NULL(slice_of_mark(MARK_FIRED, LURCH_CLAIM_PROGRESS).fired);
+    CU_ASSERT_PTR_NULL(slice_of_mark(MARK_FIRED, false).fired);
+    CU_ASSERT_PTR_NOT_NULL(slice_of_mark(MARK_FIRED, true).fired);
 }
 
 static void test_slicing_keeps_the_moves_of_a_search_with_their_whole_guards(void) {
@@ -100,9 +101,9 @@ static Checks phases_check(LurchClaimKind kind, Variable **phase) {
     move_add(model, LURCH_MOVE_INPUT, equals(*phase, 1), (Code){0});
     model->moves.items[1].outside = true;
     claim_add(model, LURCH_CLAIM_END, equals(*phase, 3));
-    claim_add(model, kind, expr_integer(kind == LURCH_CLAIM_LEADS_TO));
+    obligation_claim(model, kind, expr_integer(kind == LURCH_CLAIM_LEADS_TO));
     model->claims.items[1].response = expr_integer(0);
-    return checks_make(model);
+    return checks_make(model, NULL);
 }
 
 static void test_an_actor_is_not_able_by_an_outside_event(void) {
@@ -138,8 +139,8 @@ static void test_leads_to_is_broken_by_any_stop(void) {
 static void test_a_pending_timer_makes_the_clock_able(void) {
     Model *model = machine_make();
     Variable *due = model_add_variable(model, "due", ROLE_HIDDEN, -1, 5);
-    model->deadline = expr_variable(due);
-    Checks checks = checks_make(model);
+    model->timer_runs = expr_not(equals(due, -1));
+    Checks checks = checks_make(model, NULL);
     CU_ASSERT_EQUAL_FATAL(checks.actors.count, 1);
     CU_ASSERT_EQUAL(VALUE(checks.actors.items[0].able, {due, 0}), 1);
     CU_ASSERT_EQUAL(VALUE(checks.actors.items[0].able, {due, -1}), 0);
@@ -149,18 +150,18 @@ static void test_a_sink_or_an_ignored_deadlock_need_not_move(void) {
     Model *sink = machine_make(), *ignoring = machine_make();
     sink->transitions.items[0].target = "";
     ignore_add(ignoring, "deadlock", 0);
-    CU_ASSERT(expr_always(checks_make(machine_make()).must_move, 1));
-    CU_ASSERT(expr_always(checks_make(sink).must_move, 0));
-    CU_ASSERT(expr_always(checks_make(ignoring).must_move, 0));
+    CU_ASSERT(expr_always(checks_make(machine_make(), NULL).must_move, 1));
+    CU_ASSERT(expr_always(checks_make(sink, NULL).must_move, 0));
+    CU_ASSERT(expr_always(checks_make(ignoring, NULL).must_move, 0));
 }
 
 static void test_ignore_applies_to_an_obligation_by_its_rule(void) {
     Model *model = machine_make();
-    claim_add(model, LURCH_CLAIM_PROGRESS, expr_integer(0));
+    obligation_claim(model, LURCH_CLAIM_PROGRESS, expr_integer(0));
     ignore_add(model, "leads-to", 0);
-    CU_ASSERT(expr_always(checks_make(model).obligations.items[0].not_ignored, 1));
+    CU_ASSERT(expr_always(checks_make(model, NULL).obligations.items[0].not_ignored, 1));
     ignore_add(model, "no-progress", 0);
-    CU_ASSERT(expr_always(checks_make(model).obligations.items[0].not_ignored, 0));
+    CU_ASSERT(expr_always(checks_make(model, NULL).obligations.items[0].not_ignored, 0));
 }
 
 static void test_a_lone_queue_is_judged_as_a_livelock_and_not_a_deadlock(void) {
@@ -168,7 +169,7 @@ static void test_a_lone_queue_is_judged_as_a_livelock_and_not_a_deadlock(void) {
     Variable *queued = model_add_variable(model, "queued", ROLE_HIDDEN, 0, 1);
     model->admits = equals(queued, 0);
     move_add(model, LURCH_MOVE_TAKE, equals(queued, 1), (Code){0});
-    Checks checks = checks_make(model);
+    Checks checks = checks_make(model, NULL);
     checks_add_self_send(&checks, model, 0, expr_integer(0));
     CU_ASSERT_STRING_EQUAL(by_value(checks.must_move, queued), "10");
     CU_ASSERT_STRING_EQUAL(checks.obligations.items[0].name, "livelock_1");

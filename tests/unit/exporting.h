@@ -33,6 +33,16 @@ static inline Variable *observed_add(Model *model, const char *name, int64_t hig
     return variable;
 }
 
+/* A `progress` or `leads-to` over stable states, which needs no automaton. */
+static inline void obligation_claim(Model *model, LurchClaimKind kind, Expr *condition) {
+    bool waits = kind == LURCH_CLAIM_PROGRESS;
+    claim_add(model, kind, condition);
+    PUSH(model->obligations,
+         (Obligation){.claim = model->claims.count - 1,
+                      .fault = fault_add(model, waits ? LURCH_NO_PROGRESS : LURCH_LEADS_TO),
+                      .may_wait = waits});
+}
+
 static inline void transition_add(Model *model, Expr *guard, Code body) {
     move_add(model, LURCH_MOVE_TRANSITION, guard, body);
 }
@@ -50,7 +60,7 @@ static inline Stmt *choice_add(Model *model, Code *code, Variable *variable, int
 
 static inline Task *task_of(Model *model) {
     model_observe(model);
-    return task_make(model, "Target");
+    return task_make(model, "Target", NULL);
 }
 
 typedef struct {

@@ -14,15 +14,34 @@ static void test_every_setting(void) {
                     "host h\nclosed\nqueue 4\ntick 250\nignore sink 'my state' go");
     CU_ASSERT(settings.semantics == SEMANTICS_SYNC && settings.closed);
     CU_ASSERT(settings.queue == 4 && settings.tick == 250);
-    CU_ASSERT_EQUAL_FATAL(settings.claims.count, 5);
+    Names keywords = {0};
     EACH (claim, settings.claims)
-        CU_ASSERT_EQUAL((int)claim.kind, claim_at);
+        PUSH(keywords, claim.keyword);
+    CU_ASSERT_STRING_EQUAL_FATAL(names_join(keywords, " "),
+                                 "invariant reachable progress leads-to end range");
     CU_ASSERT_STRING_EQUAL(settings.claims.items[0].text, "n < 3");
     CU_ASSERT_STRING_EQUAL(settings.claims.items[3].response->name, "b");
     CU_ASSERT(settings.ranges.items[0].low == -1 && settings.ranges.items[0].high == 9);
     CU_ASSERT(settings.internal.count == 2 && settings.host.count == 1);
     CU_ASSERT_STRING_EQUAL(settings.ignores.items[0].state, "my state");
     CU_ASSERT_STRING_EQUAL(settings.ignores.items[0].event, "go");
+}
+
+static void test_requirements(void) {
+    Settings settings =
+        settings_of("[SR 1] never Called('erase', -1) after Got('for') for 2.5s\n"
+                    "leads-to s == 'within' ~> Left('a') within 30ms\n"
+                    "invariant [1, 2].includes(n)\nreply read() -> ok | failed within 1s");
+    CU_ASSERT_EQUAL_FATAL(settings.claims.count, 3);
+    const Claim *never = &settings.claims.items[0], *leads_to = never + 1, *invariant = never + 2;
+    CU_ASSERT_STRING_EQUAL(never->label, "SR 1");
+    CU_ASSERT(never->happenings.count == 2 && never->limit.milliseconds == 2500);
+    CU_ASSERT_STRING_EQUAL(constant_show(never->happenings.items[0].values.items[0]), "-1");
+    CU_ASSERT_STRING_EQUAL(never->after->text, "Got('for')");
+    CU_ASSERT_STRING_EQUAL(leads_to->condition->text, "s == 'within'");
+    CU_ASSERT(leads_to->limit.milliseconds == 30 && !leads_to->label && !invariant->label);
+    const ReplySetting *reply = settings.replies.items;
+    CU_ASSERT(reply->request.kind == HAPPENING_CALLED && reply->answers.count == 2);
 }
 
 static void test_input_fields(void) {
@@ -82,6 +101,15 @@ static void test_mistakes_have_a_place(void) {
         {"queue 0", "from 1", 7},
         {"queue 3 # few", "a line of its own", 9},
         {"tick 0.5", "whole number", 6},
+        {"never Enterd('a')", "did you mean 'Entered'?", 7},
+        {"never Got(go)", "a name in quotes", 11},
+        {"never a after b for soon", "expected a time", 21},
+        {"never a until b after c", "the form is", 17},
+        {"never _event.data", "beside Got()", 7},
+        {"invariant Sent('a')", "only in stable states", 11},
+        {"ltl G ({a} U", "expected", 13},
+        {"ltl G {a", "no matching '}'", 7},
+        {"fairness week", "did you mean 'weak'?", 10},
         {"ignore deadlok a", "did you mean 'deadlock'?", 8},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
@@ -104,5 +132,6 @@ static void test_flags(void) {
     CU_ASSERT_STRING_EQUAL(last_failure.at.source->path, "--range");
 }
 
-SUITE(settings, TEST(test_every_setting), TEST(test_input_fields), TEST(test_whole_payload),
-      TEST(test_files_as_saved), TEST(test_mistakes_have_a_place), TEST(test_flags))
+SUITE(settings, TEST(test_every_setting), TEST(test_requirements), TEST(test_input_fields),
+      TEST(test_whole_payload), TEST(test_files_as_saved), TEST(test_mistakes_have_a_place),
+      TEST(test_flags))

@@ -103,6 +103,7 @@ typedef struct LurchEvent {
     const char *name;
     LurchPlace at;
     int state;
+    int watcher; /* 1 more than the claim whose span or deadline this timer measures, or 0 */
 } LurchEvent;
 
 typedef struct LurchWatch {

@@ -69,7 +69,7 @@ m4_define(`put_state', `        {$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $
 m4_define(`put_transition', `        {$1, $2, $3, lists_of_states + $4, $5, $6, $7, $8, $9, $10, m4_dnl
 lists_of_competitors + $11},
 ')
-m4_define(`put_event', `        {$1, $2, $3},
+m4_define(`put_event', `        {$1, $2, $3, $4},
 ')
 m4_define(`put_watch', `        {$1, $2, $3, $4, $5, $6},
 ')

@@ -57,6 +57,8 @@ static void node_survey(Survey *survey, Node *node) {
     ChartNames *names = &survey->names;
     if (node->kind == NODE_CALL && callee_name(node->a))
         PUSH(names->called, callee_name(node->a));
+    if (node->kind == NODE_CALL && node->a->kind == NODE_MEMBER)
+        PUSH(names->called, node->a->text);
     if (node_calls_back(node) && callee_name(node->items.items[0]))
         PUSH(names->called, callee_name(node->items.items[0]));
     if (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE) {

@@ -15,7 +15,7 @@ typedef struct {
     Map set_at_start;       /* the implied variables of the chart's top-level script */
     Map set_by_script;      /* all the implied variables */
     Map mentioned;          /* named in opaque code */
-    Names called;           /* the callee_name of each call in a script or a guard */
+    Names called;           /* each callee in a script or a guard, with and without its object */
     bool script_is_missing; /* a top-level script was not understood, and may declare any name */
 } ChartNames;
 

@@ -22,6 +22,8 @@ static Expr *logical_condition(Scope *scope, Node *node) {
     bool both = node->op == OPERATOR_AND;
     Expr *left = condition_evaluate(scope, node->a);
     Expr *goes_on = both ? left : expr_not(left);
+    if (scope->skips_dead_operands && expr_always(goes_on, 0))
+        return left;
     Code effects = {0};
     Scope rest = scope_branch(scope, &effects, goes_on);
     Expr *right = condition_evaluate(&rest, node->b);

@@ -72,9 +72,10 @@ struct Scope {
 
     Code *code; /* that statements are appended to */
     TryBlock *try_block;
-    Expr *reached;        /* in a setting: the condition under which this part is evaluated */
-    struct Frame *frame;  /* of the function being inlined, or NULL */
-    const Locals *locals; /* or NULL */
+    Expr *reached;            /* in a setting: the condition under which this part is evaluated */
+    bool skips_dead_operands; /* of && and ||, whose names are otherwise checked and noted */
+    struct Frame *frame;      /* of the function being inlined, or NULL */
+    const Locals *locals;     /* or NULL */
     const struct Temporary *temporaries; /* see data/temporary.h */
     Handler *handler;                    /* the innermost, or NULL */
     Stmt *break_to, *continue_to, *return_to;

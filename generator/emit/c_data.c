@@ -392,8 +392,8 @@ static void tellings_add(Describer *describer, const Model *model) {
 static void events_add(Describer *describer, const Model *model) {
     Text rows = {0};
     EACH (event, model->events)
-        m4_call(&rows, "put_event", "ccc", c_string(event.name), place(describer, event.at),
-                state_name(describer, event.state));
+        m4_call(&rows, "put_event", "cccd", c_string(event.name), place(describer, event.at),
+                state_name(describer, event.state), event.watcher);
     table_add(describer, "events", "LurchEvent", &rows, model->events.count);
 }
 

@@ -89,7 +89,8 @@ static void events_describe(void) {
     Inputs inputs = inputs_all();
     PUSH(pass.model->events, (ModelEvent){.name = "", .state = NONE});
     EACH (event, events)
-        PUSH(pass.model->events, (ModelEvent){event->name, event->at, event->state});
+        PUSH(pass.model->events,
+             (ModelEvent){event->name, event->at, event->state, event->watcher});
     EACH (input, inputs) {
         const Event *event = input->event;
         if (!input->line)

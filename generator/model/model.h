@@ -97,6 +97,7 @@ typedef struct {
     const char *name;
     Location at; /* where it is raised or sent */
     int state;   /* that raises or sends it, or NONE */
+    int watcher; /* 1 more than the claim whose span or deadline it measures, or 0 */
 } ModelEvent;
 
 /* A value of the chart's data, as traces show it. Its tag is LURCH_TAG_NUMBER or _BOOLEAN, and then

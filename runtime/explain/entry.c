@@ -165,6 +165,11 @@ static const char *stop_hint(const Runner *runner) {
 static void explain_breach(Entry *entry, const Runner *runner, Breach breach) {
     const LurchModel *model = runner->model;
     const char *text = model->claims.items[entry->breaks - 1].text;
+    if (entry->trace.times_out) {
+        entry->message = lurch_format("the deadline passes: %s", text);
+        entry->hint = "any steps after the deadline show that the run can keep the assumptions";
+        return;
+    }
     if (breach == BY_ITSELF) {
         entry->message = lurch_format("however this run goes on, it breaks: %s", text);
         return;

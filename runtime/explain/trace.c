@@ -13,6 +13,7 @@ typedef struct {
     const char *line; /* NULL for a step that a replay can take unasked */
     bool races;       /* it needs a race, and so has `@race` before its line */
     bool in_turn;     /* it is the one that a replay would take */
+    int watcher;      /* as in LurchEvent, if it takes one */
 } StepLine;
 
 static void add_once(Strings *strings, const char *text) {
@@ -148,7 +149,9 @@ static void tell_step(Trace *trace, Step *step, StepLine *own, const Runner *run
         return;
     bool timer = model->moves.items[move].kind == LURCH_MOVE_TIMER;
     bool take = model->moves.items[move].kind == LURCH_MOVE_TAKE;
-    step->label = event && (take || timer)
+    own->watcher = event && timer ? event->watcher : 0;
+    step->label = own->watcher ? event->name
+                  : event && (take || timer)
                       ? lurch_format("%s (%s)", event->name, take ? "queued" : "timer")
                   : passed > 0 ? (timer ? "(timer)" : "(wait)")
                                : lines.items[0];
@@ -187,6 +190,31 @@ static void write_lines(Trace *trace, const StepLine *own, const LurchModel *mod
     }
 }
 
+/* The timer of another requirement is a mere wait here. It needs no step of its own if no time has
+ * passed, or if more passes next. */
+static void hide_other_watchers(Trace *trace, const StepLine *own, const LurchModel *model,
+                                int claim) {
+    Step *steps = trace->steps.items;
+    int kept = 1;
+    for (int i = 1; i < trace->steps.count; i++) {
+        bool is_other = own[i].watcher && claim != EVERY_CLAIM && own[i].watcher != claim + 1;
+        trace->times_out |= own[i].watcher && !is_other;
+        if (is_other)
+            steps[i].label = "(wait)";
+        if (is_other && !steps[i].choices.count && !steps[i].notes.count &&
+            i + 1 < trace->steps.count && !steps[i + 1].starts_lap) {
+            LurchMoveKind next = model->moves.items[own[i + 1].move].kind;
+            if (steps[i].milliseconds == steps[kept - 1].milliseconds || next == LURCH_MOVE_WAIT ||
+                next == LURCH_MOVE_TIMER) {
+                steps[i + 1].starts_lap = steps[i].starts_lap;
+                continue;
+            }
+        }
+        steps[kept++] = steps[i];
+    }
+    trace->steps.count = kept;
+}
+
 Trace lurch_trace_of(Trial *trial, Path path, int claim) {
     Runner *runner = &trial->runner;
     LurchState *before = NEW_STATE(runner->model);
@@ -213,6 +241,7 @@ Trace lurch_trace_of(Trial *trial, Path path, int claim) {
     }
     runner->run.logs = false;
     write_lines(&trace, lines, runner->model);
+    hide_other_watchers(&trace, lines, runner->model, claim);
     lurch_release(lines);
     lurch_release(before);
     return trace;

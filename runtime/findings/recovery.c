@@ -1,5 +1,7 @@
 #include "findings/recovery.h"
 
+#include "findings/cause.h"
+
 bool lurch_cannot_recover(Lookahead *ahead, const LurchState *state, int claim, uint64_t effort) {
     Runner *runner = &ahead->runner;
     const LurchModel *model = runner->model;
@@ -13,7 +15,7 @@ bool lurch_cannot_recover(Lookahead *ahead, const LurchState *state, int claim, 
         model->restore(memcpy(ahead->from, SET_MEMBER(&seen, next), model->layout.step));
         for (int move = -1; lost && (move = lurch_next_move(model, ahead->from, move)) >= 0;)
             for (runner->outcomes = 0; lost && lurch_next_outcome(runner, ahead->from, move);) {
-                lost = runner->ok && !model->holds(runner->state, claim) &&
+                lost = lurch_step_was_sound(runner) && !model->holds(runner->state, claim) &&
                        lurch_effort(runner) <= limit;
                 if (lost)
                     lurch_set_add(&seen, runner->state);

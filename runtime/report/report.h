@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     LIST(Step) steps; /* the first is the start */
     Strings lines, assumed;
+    bool times_out; /* the span or the deadline of its requirement ends in it */
 } Trace;
 
 typedef struct {

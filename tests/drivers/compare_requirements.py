@@ -30,7 +30,7 @@ KEPT = 10
 RULES = {"never": "never", "leads-to": "leads-to", "ltl": "ltl", "progress": "no-progress",
          "recoverable": "unrecoverable", "invariant": "invariant", "reachable": "unreached"}
 PATH_ENDING = ("deadlock", "sink", "livelock", "queue-overflow")
-ONLY_TIME = re.compile(r"\(wait\)|(\[|reply ).* \(timer\)")
+ONLY_TIME = re.compile(r"\(wait\)|\[.* (span ends|deadline)|.* is due \(timer\)")
 
 
 def judge_for(directory: Path, lenient: bool) -> Judge:
@@ -60,28 +60,30 @@ def prepare(generate: Callable[[Random], Sample], random: Random, directory: Pat
     judge_for(directory, lenient=True)
 
 
-def reason_to_be_open(proof: Json) -> str:
+def reason_to_be_open(proof: Json, entry: Json) -> str:
     if proof["search"]["cut"]:
         return "a cut"
     if any(finding["rule"] in PATH_ENDING for finding in proof["findings"]):
         return "an error"
-    return "a coarse tick" if any("tick" in line for line in proof["search"]["summary"]) else ""
+    return "a coarse tick" if "tick" in entry["reason"] else ""
 
 
-def status_compare(directory: Path, requirement: Requirement, status: str, proof: Json) -> str:
+def status_compare(directory: Path, requirement: Requirement, entry: Json, proof: Json) -> str:
     """Gives the words for the tally."""
+    status = entry["status"]
     verdicts = {judge_for(directory, lenient).holds(requirement) for lenient in (False, True)}
     subject = f"{requirement.kind} is {status}: [{requirement.label}] {requirement.text}"
     if status == "open":
-        expect(reason_to_be_open(proof), f"with no reason, {subject}")
-        return f"open after {reason_to_be_open(proof)}"
+        expect(reason_to_be_open(proof, entry), f"with no reason, {subject}")
+        return f"open after {reason_to_be_open(proof, entry)}"
     expect((status != "broken") in verdicts, f"wrongly, {subject}")
     return status if len(verdicts) == 1 else "either way"
 
 
 def shown_by(settings: Settings, run: Json) -> tuple[list[Shown], int | None]:
     """What the steps of a finding or a replay show, and the place at which its lap begins. The
-    oracle waits in steps of their own, and has no timer for a requirement or a reply."""
+    oracle waits in steps of their own, and has no timer for a requirement or a reply. What follows
+    a missed deadline comes a little later than its time says, so it is left out."""
     inputs = {each.event.name for each in settings.inputs}
     inputs |= {answer for reply in settings.replies for answer in reply.answers}
     trace: list[Shown] = []
@@ -90,6 +92,8 @@ def shown_by(settings: Settings, run: Json) -> tuple[list[Shown], int | None]:
         lap = len(trace) if step.get("lap") else lap
         trace += [Shown(True, frozenset(), trace[-1].active, ()) for _ in range(now, step["time"])]
         now, label = step["time"], re.sub(r"^@to \S+ ", "", step["label"])
+        if label.endswith(" deadline") and run.get("rule") == "leads-to":
+            return trace, None
         if ONLY_TIME.fullmatch(label):
             continue
         arrivals = (event_read(label),) if label.split()[0] in inputs else ()
@@ -142,7 +146,7 @@ def compare(directory: Path) -> str:
     for requirement, proved, walked in zip(
         judge.settings.requirements, proof["requirements"], walk["requirements"]
     ):
-        tally.append(status_compare(directory, requirement, proved["status"], proof))
+        tally.append(status_compare(directory, requirement, proved, proof))
         expect(walked["status"] in ("open", proved["status"]),
                f"a walk differs on {requirement.kind}: {walked}, for {proved['status']}")
     for report in (proof, walk):

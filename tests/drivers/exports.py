@@ -52,7 +52,7 @@ def test_hostile_names(directory: Path) -> None:
     ):
         text = export(chart, language, *flags, directory=directory).expect_status(0).output
         expect("m4_syscmd" in text, f"the chart's name is lost: {text}")
-        leaks = re.findall(r'm4_|\bput_\w+\(|#error|["`\\]|[^ -~\n]', re.sub(quoted, "", text))
+        leaks = re.findall(r'\bm4_|\bput_\w+\(|#error|["`\\]|[^ -~\n]', re.sub(quoted, "", text))
         expect_equal(leaks, [], f"the names that leak into the {language}")
         expect("\\\n" not in text, f"a backslash joins two lines: {text}")
     expect_equal(list(directory.iterdir()), [], "files")

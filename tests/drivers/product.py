@@ -107,7 +107,10 @@ def expect_traces_to_replay(report: Json, *arguments: str | Path, directory: Pat
     for finding in report["findings"]:
         if finding["rule"] not in UNTRACED:
             result = replay(*arguments, trace=finding["trace"], directory=directory)
-            shown = f"{finding['level']}[{finding['rule']}]" in result.output + result.errors
+            # A replay takes the tick on trust, so it cannot doubt that a state is unrecoverable.
+            levels = [finding["level"], *["error"] * (finding["rule"] == "unrecoverable")]
+            text = result.output + result.errors
+            shown = any(f"{each}[{finding['rule']}]" in text for each in levels)
             expect(shown, f"replay misses {finding['rule']}: {finding['trace']}\n{result}")
             result.expect_status(*([1] if finding["level"] == "error" else [0, 1]))
 

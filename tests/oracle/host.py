@@ -81,6 +81,8 @@ class Host(Scxml):
         step = super().step(world, move)
         if move.is_input:
             step.arrivals = (event_read(move.line.split(" ", 2)[2]),)
+            owed = (name for debt in world.debts for name in debt.answers)
+            step.expected = frozenset([*self.awaited(world), *owed])
         return self.settled(step)
 
     def settled(self, step: Step) -> Step:
@@ -103,7 +105,9 @@ class InterleaveHost(Interleave, Host):
         return {machine.id for machine, _ in self.enabled(world, ())}
 
     def steps(self, world: World) -> Iterator[Step]:
-        yield from super().steps(world)
+        for step in super().steps(world):
+            step.expected = frozenset(self.awaited(world))
+            yield step
         if not self.able(world):
             yield self.step(world, WAIT)
 

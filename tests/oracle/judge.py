@@ -71,7 +71,8 @@ class Judge:
             case "leads-to":
                 observer = LeadsTo(lens)
             case "progress":
-                observer = Progress(lens, self.lenient, self.halted_steps())
+                others = [assumption.lens for assumption in self.assumptions]
+                observer = Progress(lens, self.lenient, self.halted_steps(), others)
             case _:
                 observer = Ltl(lens, wanted=False)
         return self.fair_runs.exists(starts, [observer, *self.assumptions])

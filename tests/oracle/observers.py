@@ -40,7 +40,7 @@ class Lens:
             moment for moment in record.moments
             if moment.kind == MICROSTEP or any(holds(each, moment) for each in self.happenings)
         ]
-        if moments or any(event.name in self.promised for event in step.arrivals):
+        if moments or any(event.name in self.promised & step.expected for event in step.arrivals):
             moments.append(step.world.moment(STABLE))
         return [
             Sight(moment.kind, tuple(holds(each, moment) for each in self.requirement.conditions))
@@ -116,18 +116,19 @@ class Progress(Observer[bool]):
     """Picks a stable state from which on the condition is never true.
 
     Waiting is no endless run, so transitions must go on firing, unless the system has halted. To a
-    lenient reading, any step that does something will do.
+    lenient reading, any step that does something for it or for an assumption will do.
     """
 
     first = False
 
-    def __init__(self, lens: Lens, lenient: bool, halted: set[Step]) -> None:
+    def __init__(self, lens: Lens, lenient: bool, halted: set[Step], others: list[Lens]) -> None:
         super().__init__(lens)
-        self.lenient, self.halted = lenient, halted
+        self.lenient, self.halted, self.lenses = lenient, halted, [lens, *others]
 
     def after(self, state: bool, step: Step) -> Iterable[tuple[bool, Duties]]:
         met = [truth for truth, in self.lens.letters([step])]
-        goes_on = met if self.lenient else step.world.record.fired
+        seen = self.lenient and any(lens.sights(step) for lens in self.lenses)
+        goes_on = seen or step.world.record.fired
         if not state:
             yield False, self.done_if(False)
         if not any(met) if state else met[-1:] == [False]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from tests.oracle.appendix_d import name_match
 from tests.oracle.content import Event
 from tests.oracle.document import Document, State, Transition
+from tests.oracle.moments import MICROSTEP
 from tests.oracle.moves import Move, event_line, perform
 from tests.oracle.session import Livelock, Session
 from tests.oracle.settings import Input, Settings, holds
@@ -24,6 +25,7 @@ class Step:
     time_passes: bool = False
     livelocked: bool = False
     arrivals: tuple[Event, ...] = ()  # the inputs that it took, or under `sync` was offered
+    expected: frozenset[str] = frozenset()  # the inputs that were awaited before it, or owed
 
 
 class Scxml:
@@ -165,6 +167,8 @@ class Interleave(Scxml):
         for order, fair in filter(any, choices):
             after = world.copy()
             for _, transition in order:
+                record = after.record  # all the transitions of a step are one microstep
+                record.moments = [each for each in record.moments if each.kind != MICROSTEP]
                 after.sessions[self.documents[0].name].microstep([transition])
             outside = any(transition.descriptors for _, transition in order)
             yield Step(after, outside, frozenset(machine.id for machine, _ in order), arrivals=fair)

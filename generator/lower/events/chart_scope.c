@@ -199,6 +199,8 @@ Expr *setting_condition_at(Node *condition, const Moment *moment) {
     scope.use = USE_SETTING;
     scope.try_block = &try_block;
     scope.reached = expr_integer(1);
+    /* `Got('a') && _event.data.x` must not give the field to another event that is named. */
+    scope.skips_dead_operands = moment && moment->kind == MOMENT_HAPPENING;
     Expr *truth = condition_evaluate(&scope, condition);
     if (effects.first)
         pass_defer_error(condition->at,

@@ -33,6 +33,7 @@ typedef struct {
     PayloadSlots *payload;  /* or NULL */
     const char *error_text; /* what went wrong, for an error */
     struct Input *input;    /* or NULL */
+    int watcher;            /* as in ModelEvent */
     int number;
 } Event;
 

@@ -228,7 +228,9 @@ static void action_names_add(Action *action, void *context) {
         action->kind == ACTION_RAISE ? action->event : node_string(action->send.event);
     if (vocabulary->kind == HAPPENING_CALLED && action->kind == ACTION_CUSTOM)
         PUSH(vocabulary->names, callee_text(action->value));
-    if (vocabulary->kind == HAPPENING_SENT && sent)
+    bool is_for_itself = !action->send.target;
+    if (sent && (vocabulary->kind == HAPPENING_SENT ||
+                 (vocabulary->kind != HAPPENING_CALLED && is_for_itself)))
         PUSH(vocabulary->names, sent);
 }
 

@@ -34,6 +34,13 @@ static Monitor *monitor_new(const Claim *claim, int number, int fault, bool has_
     return monitor;
 }
 
+static void alarm_add(Monitor *monitor, const char *what, TimerRank rank) {
+    const Claim *claim = monitor->claim;
+    monitor->alarm =
+        alarm_new(string_format("%s %s", claim_name(claim), what), claim->at, rank, claim->limit);
+    monitor->alarm->event->watcher = monitor->number + 1;
+}
+
 static Expr *phase_is(const Monitor *monitor, int phase) {
     return expr_is(expr_variable(monitor->phase), phase);
 }
@@ -110,8 +117,7 @@ void never_monitor_add(const Claim *claim, int number, int fault) {
     if (monitor->phase && !claim->after)
         monitor->phase->initial = PHASE_HELD;
     if (claim->limit.text) {
-        monitor->alarm = alarm_new(string_format("%s span ends", claim_name(claim)), claim->at,
-                                   RANK_SPAN, claim->limit);
+        alarm_add(monitor, "span ends", RANK_SPAN);
         code_set(&monitor->alarm->expiry, monitor->phase, PHASE_OFF);
     }
     listener_add(claim->happenings, never_lower, monitor);
@@ -137,8 +143,7 @@ static void deadline_lower(Code *code, const Moment *moment, void *data) {
 
 Expr *deadline_monitor_add(const Claim *claim, int number, int fault) {
     Monitor *monitor = monitor_new(claim, number, fault, true);
-    monitor->alarm = alarm_new(string_format("%s deadline", claim_name(claim)), claim->at,
-                               RANK_DEADLINE, claim->limit);
+    alarm_add(monitor, "deadline", RANK_DEADLINE);
     Code *expiry = &monitor->alarm->expiry;
     code_set(expiry, monitor->phase, PHASE_HELD);
     monitor_tell(expiry, monitor, "is broken if any more time passes", NULL);

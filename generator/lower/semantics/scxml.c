@@ -361,6 +361,9 @@ void scxml_lower(void) {
     }
     timer_move_add(traffic);
     waits_lower(traffic.quiet, any_input);
+    /* Nor has a run stopped while the inputs wait for an alarm that is due. */
+    if (!expr_always(alarms_pending(), 0))
+        model->timer_runs = expr_or(model->timer_runs, expr_and(traffic.quiet, expr_not(admits)));
     promises_end(admits);
     traffic_describe(traffic, any_input);
 }

@@ -173,6 +173,7 @@ typedef struct {
     LURCH_TABLE(struct LurchRemark) guessed, skipped;
     LURCH_TABLE(const char *) atoms, inputs, internal, assumptions;
     void (*stride)(LurchRun *run, struct LurchStride *stride);
+    int premises; /* obligations past the count of their table, which some run should break */
     const struct LurchLanePlan *lanes;
     const struct LurchClock *clock;
     const struct LurchIndex *index; /* only in the library's own copy */

@@ -287,6 +287,8 @@ static const LurchModel model = {
 put_flag(`doubtful')put_flag(`sampled')put_flag(`unobserved_feeds_back')m4_dnl
 m4_ifelse(the_most_payloads, `0', `', `    .most_payloads = the_most_payloads,
 ')m4_dnl
+m4_ifelse(the_premises, `0', `', `    .premises = the_premises,
+')m4_dnl
     .start = model_start, .step = model_take, .microstep = model_microstep, .stable = model_stable,
     .restore = model_restore, .deadline = model_deadline, .holds = model_holds,
 m4_ifelse(the_ignoring_count, `0', `', `    .ignoring = model_ignoring,

@@ -379,7 +379,9 @@ static void liveness_add(Text *input, Describer *describer, const Model *model) 
     m4_call(&describer->tables, "put_actors", "cd", c_list(actors, 1, 36), actors.count);
     EACH (obligation, model->obligations)
         obligation_write(&rows, describer, &obligation);
-    table_add(describer, "obligations", "LurchObligation", &rows, model->obligations.count);
+    table_add(describer, "obligations", "LurchObligation", &rows,
+              model->obligations.count - model->premises);
+    m4_define_number(input, "premises", model->premises);
 }
 
 static void tellings_add(Describer *describer, const Model *model) {

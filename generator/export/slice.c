@@ -97,6 +97,9 @@ static void mark_slice(Slicer *slicer, Code *code, Stmt *stmt) {
             flag_set(slicer, code, &slice->fired, "fired");
         break;
     case MARK_MOMENT:
+        if (stmt->number < slicer->model->obligations.count)
+            code_append(code, (Code){stmt, stmt});
+        break;
     case MARK_SERVED:
         if (slice->cycles_matter)
             code_append(code, (Code){stmt, stmt});
@@ -184,6 +187,8 @@ Slice model_slice(Model *model) {
     Slicer slicer = {.model = model};
     slicer.slice.ignored_cut =
         model_add_fault(model, LURCH_CUT, (Location){0}, "`ignore` accepts this fault");
+    model->obligations.count -= model->premises;
+    model->premises = 0;
     slicer.slice.cycles_matter = model->obligations.count > 0;
     moves_select(model);
     claims_select(model);

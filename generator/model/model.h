@@ -184,6 +184,9 @@ typedef struct {
     int time_scale;          /* the model's units of time in a millisecond */
     LIST(ModelClaim) claims; /* those of the settings, in order, and then lurch's own */
     LIST(Obligation) obligations;
+    /* So many of the last of those are *premises*, which some run should break: each accepts the
+     * runs that the assumptions allow and that put a requirement to the test. */
+    int premises;
     LurchFairness fairness; /* that is owed to the machines */
     LIST(Actor) promises;   /* what the world owes, by `fair` and `reply`; see MARK_SERVED */
 

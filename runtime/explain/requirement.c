@@ -29,8 +29,8 @@ static const char *reason_open(const Search *search, int claim) {
     return reason ? reason : model->claims.items[claim].doubt;
 }
 
-/* The claims that lurch made about one requirement are for its left side, and for each state that
- * it names, which says more. See generator/lower/requirements/vacuity.c. */
+/* The claims that lurch made about one requirement are for its left side, for its premise, and for
+ * each state that it names, which says more. See generator/lower/requirements/vacuity.c. */
 static void add_vacuous(Drafts *drafts, const Search *search, int requirement) {
     const LurchModel *model = search->model;
     const LurchRun *coverage = search->judgement.coverage;
@@ -42,7 +42,7 @@ static void add_vacuous(Drafts *drafts, const Search *search, int requirement) {
             continue;
         int state = model->faults.items[claim->fault].state;
         if (state < 0) {
-            whole = claim->fault;
+            whole = whole < 0 ? claim->fault : whole;
         } else if (coverage->entered[state]) {
             lurch_draft_fault(drafts, search, claim->fault);
             states++;

@@ -68,8 +68,9 @@ static void states_index(Index *index, const LurchModel *model) {
 }
 
 static void claims_index(Index *index, const LurchModel *model) {
-    index->first_edges = NEW(int *, model->obligations.count);
-    for (int i = 0; i < model->obligations.count; i++) {
+    int automata = model->obligations.count + model->premises;
+    index->first_edges = NEW(int *, automata);
+    for (int i = 0; i < automata; i++) {
         const LurchObligation *about = &model->obligations.items[i];
         int *first = index->first_edges[i] = NEW(int, about->states + 1);
         EACH (edge, about->edges)

@@ -128,6 +128,8 @@ static void survey_into(Findings *findings, Prover *prover) {
         lurch_survey(&prover->graph, &own, prover->proof.end == PROOF_COMPLETE, prover->limits);
     prover->proof.unsure = end.restless;
     prover->proof.tick = end.tick;
+    EACH (claim, end.premised)
+        prover->runner->run.reached[*claim] = true;
     if (end.stopped || end.too_large)
         prover->proof.end = end.stopped ? PROOF_STOPPED : PROOF_OUT_OF_MEMORY;
     EACH (finding, own.all)

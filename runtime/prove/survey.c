@@ -277,5 +277,7 @@ SurveyEnd lurch_survey(const Graph *graph, Findings *findings, bool complete, Pr
     lurch_release(survey.outlooks);
     if (complete && !survey.end.stopped)
         survey.end.tick = lurch_judge_tick(&survey);
+    if (complete && !survey.end.stopped)
+        lurch_survey_premises(&survey);
     return survey.end;
 }

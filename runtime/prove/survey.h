@@ -20,6 +20,7 @@ typedef struct {
     bool stopped;     /* it ran out of time, so there may be more to find */
     bool too_large;   /* or out of memory */
     TickVerdict tick; /* for a complete graph */
+    Numbers premised; /* and the claims whose premise some run meets */
 } SurveyEnd;
 
 typedef struct {
@@ -65,6 +66,7 @@ void lurch_survey_offer(Survey *survey, Cause cause, bool shortest);
 
 void lurch_survey_traps(Survey *survey);
 void lurch_survey_cycles(Survey *survey);
+void lurch_survey_premises(Survey *survey);
 void lurch_survey_goals(Survey *survey);
 /* Whether a complete graph covers every moment of real time at which an input could arrive. */
 TickVerdict lurch_judge_tick(Survey *survey);

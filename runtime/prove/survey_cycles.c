@@ -259,17 +259,33 @@ static void report(CycleSearch *search, int obligation) {
     lurch_product_release(whole);
 }
 
+static bool some_run_is_accepted(CycleSearch *search) {
+    int count = search->product.pairs.count;
+    if (search->product.too_large)
+        return false;
+    stops_find(search);
+    fair_find(search);
+    return !search->survey->end.stopped &&
+           (memchr(search->stops, true, count) || memchr(search->inside, true, count));
+}
+
 static void search_obligation(Survey *survey, int obligation) {
     CycleSearch search = search_begin(survey, obligation);
-    int count = search.product.pairs.count;
-    if (!search.product.too_large) {
-        stops_find(&search);
-        fair_find(&search);
-        if (!survey->end.stopped &&
-            (memchr(search.stops, true, count) || memchr(search.inside, true, count)))
-            report(&search, obligation);
-    }
+    if (some_run_is_accepted(&search))
+        report(&search, obligation);
     search_end(&search);
+}
+
+void lurch_survey_premises(Survey *survey) {
+    const LurchModel *model = survey->model;
+    for (int premise = 0; premise < model->premises; premise++) {
+        CycleSearch search = search_begin(survey, model->obligations.count + premise);
+        bool is_met = some_run_is_accepted(&search);
+        for (int claim = 0; is_met && claim < model->claims.count; claim++)
+            if (model->claims.items[claim].fault == search.about->fault)
+                PUSH(survey->end.premised, claim);
+        search_end(&search);
+    }
 }
 
 void lurch_survey_cycles(Survey *survey) {

@@ -129,7 +129,7 @@ void obligation_add(int claim, const Formula *violation, Expr *overdue) {
                         formula_new(FORMULA_EVENTUALLY,
                                     atom_number(builder, (Proposition){.expr = overdue}), NULL));
     EACH (part, settings->claims)
-        if (part.kind == LURCH_CLAIM_ASSUME && part_at != claim)
+        if (part.kind == LURCH_CLAIM_ASSUME)
             formula =
                 formula_new(FORMULA_AND, formula, part_add(builder, part.formula, part.happenings));
     PUSH(pass.model->obligations, (Obligation){.claim = claim,
@@ -139,6 +139,14 @@ void obligation_add(int claim, const Formula *violation, Expr *overdue) {
                                                .has_happenings = builder->happenings.count > 0,
                                                .may_wait = required->kind == LURCH_CLAIM_PROGRESS});
     listener_add(builder->happenings, letter_lower, builder);
+}
+
+void premise_add(int claim, const Formula *formula, int fault) {
+    obligation_add(claim, formula, NULL);
+    Obligation *premise = &pass.model->obligations.items[pass.model->obligations.count - 1];
+    premise->fault = fault;
+    premise->may_wait = false;
+    pass.model->premises++;
 }
 
 void obligations_translate(void) {

@@ -87,6 +87,8 @@ void requirements_begin(void) {
         claim_begin(&settings->claims.items[number], number);
         vacuity_watch_trigger(&settings->claims.items[number], number);
     }
+    for (int number = 0; has_assumptions() && number < settings->claims.count; number++)
+        vacuity_watch_premise(&settings->claims.items[number], number);
 }
 
 void requirements_end(void) {

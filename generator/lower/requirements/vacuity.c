@@ -1,7 +1,8 @@
-/* A requirement can pass for the wrong reason. A `leads-to` does if its left side never holds. And
- * only `never` sees a state that one step both enters and leaves, so `invariant !In('s')` passes
- * although s is entered. Each such doubt becomes a `reachable` claim with a `vacuous` fault, which
- * the runtime reports if a proof never meets the claim.
+/* A requirement can pass for the wrong reason. A `leads-to` does if its left side never holds, or
+ * only on runs that the assumptions rule out. And only `never` sees a state that one step both
+ * enters and leaves, so `invariant !In('s')` passes although s is entered. Each such doubt becomes
+ * a `reachable` claim with a `vacuous` fault, which the runtime reports if a proof never meets the
+ * claim.
  *
  * These claims read only what the settings read already, so they tell no more states apart. A state
  * that only external events can leave is always seen, and gets no claim. */
@@ -11,6 +12,7 @@
 #include "data/pass.h"
 #include "lower/events/chart_scope.h"
 #include "lower/events/happening.h"
+#include "lower/requirements/obligation.h"
 #include "lower/structure/configuration.h"
 
 static bool may_fire_within_a_step(const Instance *instance, const Transition *transition) {
@@ -101,6 +103,23 @@ void vacuity_watch_trigger(const Claim *claim, int number) {
     Trigger *trigger = NEW(Trigger);
     *trigger = (Trigger){formula, claim_add(number, expr_integer(0), fault)};
     listener_add(claim->happenings, trigger_lower, trigger);
+}
+
+void vacuity_watch_premise(const Claim *claim, int number) {
+    const Formula *trigger = trigger_of(claim);
+    if (claim->kind != LURCH_CLAIM_LTL && claim->kind != LURCH_CLAIM_LEADS_TO &&
+        claim->kind != LURCH_CLAIM_PROGRESS)
+        return;
+    Fault fault = {.message =
+                       string_format("the assumptions leave no fair run%s: %s",
+                                     trigger ? " that meets the left side" : "", claim->text),
+                   .hint = "the setting passes because no run that could break it counts",
+                   .state = NONE};
+    int premised = claim_add(number, expr_integer(0), fault);
+    premise_add(number,
+                trigger ? formula_new(FORMULA_EVENTUALLY, trigger, NULL)
+                        : formula_new(FORMULA_TRUE, NULL, NULL),
+                pass.model->claims.items[premised].fault);
 }
 
 /* ---- Transient states. */

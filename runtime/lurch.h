@@ -135,7 +135,7 @@ typedef struct {
     const char *name, *semantics, *version;
     LurchPlace at;
     LurchLayout layout;
-    int machines, time_scale, step_cost; /* the last is a rough count of a step's statements */
+    int machines, premises, time_scale, step_cost; /* the last is a rough count of statements */
     bool doubtful, sampled, unobserved_feeds_back;
     double most_payloads;
 
@@ -155,7 +155,7 @@ typedef struct {
     LURCH_TABLE(LurchMove) moves;
     LURCH_TABLE(LurchChoice) choices;
     LURCH_TABLE(LurchFault) faults;
-    LURCH_TABLE(LurchObligation) obligations;
+    LURCH_TABLE(LurchObligation) obligations; /* the premises follow, past its count */
     /* The first `ignore` setting that covers the rule in the chart's state `own`, or in one that is
      * active in `state`; or -1. Any of the last three may be absent. NULL if there are none. */
     int (*ignoring)(LurchRule rule, int own, const LurchState *state, const char *event);
@@ -173,7 +173,6 @@ typedef struct {
     LURCH_TABLE(struct LurchRemark) guessed, skipped;
     LURCH_TABLE(const char *) atoms, inputs, internal, assumptions;
     void (*stride)(LurchRun *run, struct LurchStride *stride);
-    int premises; /* obligations past the count of their table, which some run should break */
     const struct LurchLanePlan *lanes;
     const struct LurchClock *clock;
     const struct LurchIndex *index; /* only in the library's own copy */

@@ -17,7 +17,7 @@ m4_define(`put_assignment', `    init($1) := $2;
 $3    esac;
 ')
 NAME, ARMS.
-m4_define(`put_flag_assignment', `put_assignment(`$1', `FALSE', `$2put_arm(`TRUE', `FALSE')')')
+m4_define(`put_flag_assignment', `put_assignment(`$1', `FALSE', `$2`'put_arm(`TRUE', `FALSE')')')
 MOVE, CONDITION, COMMENT.
 m4_define(`put_guard', `-- $3
 TRANS move = $1 -> running & put_when(the_observed, `!observing & ')$2
@@ -62,10 +62,16 @@ LTLSPEC NAME $1 :=
      -> G (running & $3 -> F (running & $4)))
 ')
 
-The duties of a run that the observer watches: NAME, DONE, and for strong fairness ABLE.
+The duties of a run that the observer watches: NAME, DONE, and for strong fairness ABLE and a NUMBER.
 m4_define(`put_justice', `JUSTICE !watches | running & $2 -- $1
 ')
-m4_define(`put_compassion', `COMPASSION (watches & running & $3, $2) -- $1
+With COMPASSION, NuSMV 2.7 calls false formulas true on these models. So a run may instead retire
+the actor, which says that it will never be able again.
+m4_define(`put_compassion', `VAR retired_$4 : boolean; -- $1
+INIT !retired_$4
+TRANS next(retired_$4) -> watches
+TRANS retired_$4 -> next(retired_$4) & !(running & $3)
+JUSTICE !watches | retired_$4 | running & $2
 ')
 NAME, COMMENT, whether the model follows the automaton, WHAT BREAKS IT.
 m4_define(`put_formula', `-- $2

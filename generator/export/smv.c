@@ -305,8 +305,9 @@ static void observer_define(Module *module) {
     Text duties = {0};
     EACH (duty, observer->duties) {
         const char *able = duty.if_able ? atom_text(module, duty.if_able) : "";
-        m4_call(&duties, duty.if_able ? "put_compassion" : "put_justice", "tcc",
-                comment_make((Location){0}, duty.name), atom_text(module, duty.done), able);
+        m4_call(&duties, duty.if_able ? "put_compassion" : "put_justice", "tccd",
+                comment_make((Location){0}, duty.name), atom_text(module, duty.done), able,
+                duty_at);
     }
     EACH (watched, observer->obligations)
         m4_call(&module->specs, "put_formula", "ctbc", watched.name, watched.comment,

@@ -246,11 +246,16 @@ void masked_cover(Masker *masker, Wire lanes, int place) {
 }
 
 static void mark_run(Masker *masker, const Stmt *stmt) {
+    const Model *model = masker->blaster->model;
     switch (stmt->mark) {
     case MARK_ENTERED: masked_cover(masker, masker->mask, stmt->number); break;
     case MARK_FIRED:
-        masked_cover(masker, masker->mask, masker->blaster->model->states.count + stmt->number);
+        masked_cover(masker, masker->mask, model->states.count + stmt->number);
         PUSH(masker->circuit->firings, masker->mask);
+        break;
+    case MARK_REACHED:
+        masked_cover(masker, masker->mask,
+                     model->states.count + model->transitions.count + stmt->number);
         break;
     /* Only the scalar engine needs these, and it takes again any path that shows something. */
     case MARK_HOST:
@@ -258,7 +263,6 @@ static void mark_run(Masker *masker, const Stmt *stmt) {
     case MARK_TOOK:
     case MARK_DROPPED:
     case MARK_TOLD:
-    case MARK_REACHED:
     case MARK_MOMENT:
     case MARK_SERVED:
     case MARK_COMPETED: break;

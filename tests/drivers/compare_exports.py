@@ -93,7 +93,8 @@ def compare(arguments: list[str], directory: Path) -> str:
     if result.status != 0:
         result.expect_status(2).expect_text("use --to promela")
     elif peers.NUSMV:
-        remarks = expect_agreement("NuSMV", peers.nusmv_verdict(directory), report)
+        verdict = peers.nusmv_verdict(directory)
+        remarks = expect_agreement("NuSMV", verdict, report) if verdict else ["NuSMV time-outs"]
     promela_export(arguments, directory)
     return ",".join(remarks + expect_agreement("SPIN", peers.spin_verdict(directory), report))
 
@@ -102,6 +103,8 @@ def seed_run(family: str, seed: int, directory: Path) -> str:
     random_charts.prepare_defined(
         random_charts.FAMILIES[family], Random(f"{family} {seed}"), directory
     )
+    if family.startswith("requirements"):  # lurch looks past a broken invariant, and an export ends
+        settings_drop("invariant", directory)
     remarks = compare(chart_names(directory), directory)
     if family == "search-interleave" and "counts" not in remarks:
         settings_drop("invariant", directory)

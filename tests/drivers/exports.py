@@ -58,6 +58,15 @@ def test_hostile_names(directory: Path) -> None:
     expect_equal(list(directory.iterdir()), [], "files")
 
 
+def test_every_macro_is_expanded(directory: Path) -> None:
+    flags = ("--range", "n 0..2", "--never", "Entered('idle') && n > 0", "--ltl", "G F {n > 0}",
+             "--fairness", "strong")
+    for language in ("promela", "smv"):
+        result = export(CHARTS / "exports/faults.scxml", language, *flags, directory=directory)
+        result.expect_status(0).expect_text("unhandled_error").expect_text("never_1")
+        expect_equal(re.findall(r"put_\w+\(|\bthe_\w+", result.output), [], "macros that are left")
+
+
 def test_unobserved_data_is_left_out(directory: Path) -> None:
     for language in ("promela", "smv"):
         result = counter_export("laps + 0.5", language, directory=directory).expect_status(0)

@@ -7,7 +7,7 @@ from tests.drivers.compare_engines import checker_build, checker_run, expect_lan
 from tests.drivers.compare_engines import flags_with
 from tests.drivers.families import family_write
 from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
-from tests.drivers.product import Json, check, expect, expect_equal
+from tests.drivers.product import PROJECT, Json, check, expect, expect_equal
 from tests.drivers.product import expect_traces_to_replay, lurch, run
 
 WALK = ("--mode", "walk")
@@ -29,6 +29,20 @@ def test_arrays_and_a_broken_invariant(directory: Path) -> None:
     lanes = expect_lanes_to_agree(directory, checker_run(directory, "--mode", "exhaust")[1])
     expect_equal(rules_of(lanes), ["invariant"], "findings")
     expect_traces_to_replay(lanes, chart, directory=directory)
+
+
+def test_spans_and_deadlines(directory: Path) -> None:
+    chart = str(PROJECT / "examples/requirements/kiln.scxml")
+    (directory / "own.lurch").write_text("""range bursts 0..9
+        [holds] never Called('element', 1) after Called('door_unlock') until Called('door_lock')
+        [span] never Entered('heating') after Left('heating') for 20s
+        [late] leads-to In('heating') ~> !In('heating') within 20s""")
+    arguments = (chart, "--settings", "own.lurch")
+    checker_build(directory, *arguments).expect_status(0)
+    lanes = expect_lanes_to_agree(directory, checker_run(directory, "--mode", "exhaust")[1])
+    expect_equal([each["status"] for each in lanes["requirements"]],
+                 ["open", "open", "broken", "broken"], "statuses")
+    expect_traces_to_replay(lanes, *arguments, directory=directory)
 
 
 def test_a_deadlock_with_only_self_loops_at_the_usual_depth(directory: Path) -> None:

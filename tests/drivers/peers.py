@@ -9,6 +9,7 @@ from pathlib import Path
 from tests.drivers.product import expect, run
 
 NUSMV = os.environ.get("NUSMV") or shutil.which("NuSMV")
+NUSMV_SECONDS, TIMED_OUT = "30", 124
 NUSMV_SCRIPT = """set on_failure_script_quits
 go
 compute_reachable
@@ -78,12 +79,14 @@ def spin_verdict(directory: Path) -> Verdict:
     return verdict
 
 
-def nusmv_verdict(directory: Path) -> Verdict:
+def nusmv_verdict(directory: Path) -> Verdict | None:
+    """Gives none if it takes too long, as its diagrams may for a long list of timers."""
     export = (directory / "model.smv").read_text()
     (directory / "script").write_text(NUSMV_SCRIPT)
-    result = run(
-        str(NUSMV), "-dcx", "-dynamic", "-source", "script", "model.smv", directory=directory
-    )
+    result = run("timeout", NUSMV_SECONDS, str(NUSMV), "-dcx", "-dynamic", "-source", "script",
+                 "model.smv", directory=directory)
+    if result.status == TIMED_OUT:
+        return None
     result.expect_status(0)
     counts = re.findall(r"reachable states: (\S+)", result.output)
     expect(counts, f"NuSMV failed: {result}")

@@ -23,7 +23,7 @@ JUDGED = """findings/deadlock_at_start findings/deadlock_busy findings/deadlock_
     findings/livelock_zero_delay findings/no_progress findings/progress_while_waiting findings/range
     findings/sink findings/stale_timer findings/sync_kept_busy_by_inputs findings/unhandled_error
     guesses/guessed_error_is_a_warning guesses/host_changes_its_mind names/c_keywords
-    names/quotes_and_comments systems/client""".split()
+    names/quotes_and_comments requirements/deadlines requirements/formulas systems/client""".split()
 
 
 def build(arguments: list[str], directory: Path, compiler: list[str]) -> None:

@@ -48,7 +48,8 @@ def requirements_held(report: Json) -> dict[str, bool]:
         kind = requirement["text"].split()[0].replace("-", "_")
         counts[kind] += 1
         if kind not in BY_RULE:
-            held[f"{kind}_{counts[kind]}"] = requirement["status"] != "broken" and number not in found
+            holds = requirement["status"] != "broken" and number not in found
+            held[f"{kind}_{counts[kind]}"] = holds
     return held
 
 
@@ -73,7 +74,8 @@ def expect_agreement(peer: str, verdict: peers.Verdict, report: Json) -> list[st
 def settings_drop(keyword: str, directory: Path) -> None:
     """Leaves an empty line for each, so that the others keep their numbers."""
     lines = (directory / SETTINGS).read_text().splitlines()
-    lines_write(directory / SETTINGS, ["" if keyword in each.split()[:2] else each for each in lines])
+    kept = ["" if keyword in each.split()[:2] else each for each in lines]
+    lines_write(directory / SETTINGS, kept)
 
 
 def promela_export(arguments: list[str], directory: Path) -> None:
@@ -82,7 +84,8 @@ def promela_export(arguments: list[str], directory: Path) -> None:
     kept = [word for before, word in pairs if "--recoverable" not in (before, word)]
     if (directory / SETTINGS).exists():
         settings_drop("recoverable", directory)
-    lurch("export", *kept, "--to", "promela", "-o", "model.pml", directory=directory).expect_status(0)
+    result = lurch("export", *kept, "--to", "promela", "-o", "model.pml", directory=directory)
+    result.expect_status(0)
 
 
 def compare(arguments: list[str], directory: Path) -> str:

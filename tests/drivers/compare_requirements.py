@@ -99,7 +99,8 @@ def shown_by(settings: Settings, run: Json) -> tuple[list[Shown], int | None]:
         arrivals = (event_read(label),) if label.split()[0] in inputs else ()
         fired = frozenset((bare(each["source"]), each["line"]) for each in step["fired"])
         active = tuple(sorted(map(bare, step["active"])))
-        trace.append(Shown(False, fired, active, arrivals if settings.semantics == "scxml" else None))
+        known = arrivals if settings.semantics == "scxml" else None
+        trace.append(Shown(False, fired, active, known))
     return trace, lap
 
 

@@ -96,7 +96,8 @@ def test_the_suggestions_for_the_examples_are_accepted(directory: Path) -> None:
     for charts in systems:
         (directory / "chosen.lurch").write_text("")
         lines = suggestions(*charts, *settings, directory=directory)
-        expect(lines or charts[0].read_text().count("<state") == 1, f"nothing is suggested for {charts}")
+        has_one_state = charts[0].read_text().count("<state") == 1
+        expect(lines or has_one_state, f"nothing is suggested for {charts}")
         (directory / "chosen.lurch").write_text("\n".join(lines))
         lurch("check", *charts, *settings, "--dump", directory=directory).expect_status(0)
 

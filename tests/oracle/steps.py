@@ -152,7 +152,8 @@ class Interleave(Scxml):
 
     def picks(self, world: World, events: tuple[Event, ...]) -> Iterable[list[Firing]]:
         """A step takes one input at most, and drops it if no enabled transition wants it."""
-        firings = [each for each in self.enabled(world, events) if each[1].descriptors or not events]
+        enabled = self.enabled(world, events)
+        firings = [each for each in enabled if each[1].descriptors or not events]
         return [] if events[1:] else [[firing] for firing in firings] or [[]]
 
     def steps(self, world: World) -> Iterator[Step]:

@@ -70,7 +70,7 @@ def reason_to_be_open(proof: Json, entry: Json) -> str:
 
 def status_compare(directory: Path, requirement: Requirement, entry: Json, proof: Json) -> str:
     """Gives the words for the tally."""
-    status = entry["status"]
+    status = str(entry["status"])
     verdicts = {judge_for(directory, lenient).holds(requirement) for lenient in (False, True)}
     subject = f"{requirement.kind} is {status}: [{requirement.label}] {requirement.text}"
     if status == "open":

@@ -25,7 +25,7 @@ SEARCHES = {
     "sync": samples.machines("sync"),
     "interleave": samples.machines("interleave"),
 }
-REQUIREMENTS = {
+REQUIREMENTS: dict[str, Callable[[Random], samples.Sample]] = {
     "closed": requirement_samples.closed,
     "timers": requirement_samples.timers,
     "coarse": requirement_samples.coarse,

@@ -92,7 +92,8 @@ def coarse(random: Random) -> Sample:
 
 
 def replies(random: Random) -> Sample:
-    features = hosted_features(random, 0.2) | random.choice([set(), {"timers", "hurried"}])
+    extras: list[set[str]] = [set(), {"timers", "hurried"}]
+    features = hosted_features(random, 0.2) | random.choice(extras)
     requests = random.sample(list(ANSWERS), random.choice([1, 1, 2]))
     sample = sample_of(random, [single_plan(random, features, random.randint(2, 4))], requests)
     return sample if requests_in(sample.charts[0]) else replies(random)

@@ -51,7 +51,9 @@ def frozen_nodes(nodes: list[Node], hosted: bool, ends_show: bool = True) -> set
         return (hosted and edge.step.world.record.unheeded) or edge.target.visible != node.visible
 
     lively = [node for node in nodes if any(shows(node, edge) for edge in node.edges)]
-    return set(nodes) - closure(lively, reversed_neighbours(nodes, successors), set(nodes))
+    sources = reversed_neighbours(nodes, successors)
+    alive: set[Node] = closure(lively, sources, set(nodes))
+    return set(nodes) - alive
 
 
 def deadlock_rule(node: Node) -> str:

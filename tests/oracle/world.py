@@ -78,7 +78,7 @@ class World:
     def moment(self, kind: str, name: str = "", *values: Value) -> Moment:
         charts = {chart: clone(session.data) for chart, session in self.sessions.items()}
         data = next(iter(self.sessions.values())).data
-        return Moment(kind, name, list(values), self.active_ids(), data | charts)
+        return Moment(kind, name, list(values), self.active_ids(), {**data, **charts})
 
     def note(self, kind: str, name: str = "", *values: Value) -> None:
         if self.watched:

@@ -14,7 +14,7 @@ override WARNINGS += -Werror=switch -Werror=switch-enum
 
 # Debian's names for what `make deps` installs.
 DEPENDENCIES = gcc libc6-dev m4 pkg-config libxml2-dev libjansson-dev libcunit1-dev \
-    python3 duktape
+    python3 duktape tcc
 
 # These run pkg-config only inside a recipe, and so after `make deps`.
 PACKAGES = libxml-2.0 jansson
@@ -27,11 +27,12 @@ RUNTIME_LIBS = -pthread -lm
 
 GENERATOR_SOURCES = $(wildcard generator/*/*.c generator/*/*/*.c)
 # `lurch build --mpi` compiles the MPI part itself, so nothing here needs MPI. A standalone checker
-# has a lurch_main of its own.
-RUNTIME_SOURCES = $(filter-out runtime/mpi/% runtime/standalone/%, \
+# has a lurch_main of its own, and the loader is a program.
+RUNTIME_SOURCES = $(filter-out runtime/mpi/% runtime/standalone/% runtime/loader/%, \
     $(wildcard runtime/*.c runtime/*/*.c))
 GENERATOR_OBJECTS = $(GENERATOR_SOURCES:%.c=$(BUILD)/%.o)
 RUNTIME_OBJECTS = $(RUNTIME_SOURCES:%.c=$(BUILD)/%.o)
+LOADER_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard runtime/loader/*.c))
 MAIN_OBJECT = $(BUILD)/generator/drive/main.o
 
 # What lurch looks for beside its own executable.
@@ -40,7 +41,7 @@ MPI_SOURCE = $(BUILD)/mpi/exchange.c
 STANDALONE = $(addprefix $(BUILD)/standalone/,lurch.h lurch_prelude.h lurch_reals.h core/core.h \
     core/core.c findings/severity.h findings/sending.h findings/sending.c standalone/main.c)
 TEMPLATES = $(addprefix $(BUILD)/,$(wildcard templates/*))
-HOME_FILES = $(HEADERS) $(MPI_SOURCE) $(STANDALONE) $(TEMPLATES)
+HOME_FILES = $(BUILD)/loader $(HEADERS) $(MPI_SOURCE) $(STANDALONE) $(TEMPLATES)
 
 # Under -j too, nothing is compiled until `make deps` has finished.
 AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
@@ -68,7 +69,7 @@ endif
 
 all: $(BUILD)/lurch
 
-objects: $(GENERATOR_OBJECTS) $(RUNTIME_OBJECTS)
+objects: $(GENERATOR_OBJECTS) $(RUNTIME_OBJECTS) $(LOADER_OBJECTS)
 
 $(BUILD)/lurch: $(GENERATOR_OBJECTS) $(BUILD)/liblurch.a $(HOME_FILES)
 	$(call SHOW,LINK) $(CC) $(CFLAGS) $(LDFLAGS) $(GENERATOR_OBJECTS) $(GENERATOR_LIBS) -o $@
@@ -77,6 +78,11 @@ $(BUILD)/liblurch.a: $(RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
 	@rm -f $@
 	$(call SHOW,AR) $(AR) rcs $@ $^
+
+# A model that it loads may call anything in the runtime, and in the library of mathematics.
+$(BUILD)/loader: $(LOADER_OBJECTS) $(RUNTIME_OBJECTS)
+	$(call SHOW,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -rdynamic $^ -Wl,--no-as-needed $(RUNTIME_LIBS) \
+	    -ldl -o $@
 
 $(BUILD)/generator/%.o: generator/%.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
@@ -150,4 +156,4 @@ include packaging/packaging.mk
 -include tests/tests.mk
 -include tests/fuzz/fuzz.mk
 -include tests/bench/bench.mk
--include $(GENERATOR_OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d)
+-include $(GENERATOR_OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d) $(LOADER_OBJECTS:.o=.d)

@@ -3,11 +3,13 @@
 #include "explain/explain.h"
 #include "search/replay.h"
 #include "support/clock.h"
+#include "support/tiers.h"
 
 enum { EXIT_FOUND = 1, EXIT_USAGE, EXIT_BROKEN, EXIT_UNMET, EXIT_INTERRUPTED = 130 };
 
 typedef struct {
     const LurchModel *model;
+    const Tiers *tiers;
     int argc;
     char **argv;
     int status;
@@ -55,12 +57,12 @@ static int report_on(Search *search, Options options) {
 static int check(const LurchModel *model, Options options) {
     lurch_catch_signals();
     Search *search = lurch_search_new(model, options);
-    if (options.engine == ENGINE_LANES && !lurch_search_has_lanes(search))
+    if (options.engine == ENGINE_LANES && !(model->lanes && model->lanes->code))
         return complain(EXIT_USAGE,
                         lurch_format("this checker has no lanes: %s", lurch_lanes_obstacle(model)));
     if (!options.script) {
         lurch_search(search);
-        return search->wants_lanes ? LURCH_EXIT_FOR_LANES : report_on(search, options);
+        return report_on(search, options);
     }
     Replayed replayed = lurch_replay(search);
     EACH (line, replayed.states)
@@ -84,7 +86,8 @@ static int lead(const LurchModel *model, Options options, const char *program) {
  * a say only if it is given work and cannot do it. */
 static void run(void *context) {
     Checker *checker = context;
-    const LurchModel *model = lurch_chart_index(checker->model);
+    LurchModel *model = lurch_chart_index(checker->model);
+    lurch_tiers_begin(model, checker->tiers);
     Options options;
     const char *mistake = lurch_options_parse(&options, checker->argc, checker->argv);
     if (lurch_ranks_join()) {
@@ -105,14 +108,18 @@ static void run(void *context) {
 bool lurch_has_pdep;
 
 /* A rank that fails cannot take leave of the others, so MPI then ends them all. */
-int lurch_main(const LurchModel *model, int argc, char **argv) {
+int lurch_main_in_tiers(const LurchModel *model, const Tiers *tiers, int argc, char **argv) {
 #if defined(__x86_64__)
     lurch_has_pdep = __builtin_cpu_supports("bmi2") && !__builtin_cpu_is("amdfam15h") &&
                      !__builtin_cpu_is("amdfam17h");
 #endif
-    Checker checker = {model, argc, argv, EXIT_SUCCESS};
+    Checker checker = {model, tiers, argc, argv, EXIT_SUCCESS};
     const char *failure = lurch_attempt(run, &checker);
     int status = failure ? complain(EXIT_BROKEN, failure) : checker.status;
     lurch_release_all();
     return status;
+}
+
+int lurch_main(const LurchModel *model, int argc, char **argv) {
+    return lurch_main_in_tiers(model, NULL, argc, argv);
 }

@@ -17,10 +17,6 @@ enum {
 };
 #define LURCH_PLANE_NAMES "LIVE ABLE GUESSED FAULTED UNSETTLED MASK CHOOSERS"
 
-/* The status with which a checker asks `lurch check` for one that has lanes. It has written
- * nothing. */
-enum { LURCH_EXIT_FOR_LANES = 75 };
-
 /* The tags of values that carry a number. */
 enum { LURCH_TAG_NUMBER = 1, LURCH_TAG_BOOLEAN = 2 };
 
@@ -125,11 +121,11 @@ typedef struct LurchClock {
 
 /* Whether a checker has the second engine, and whether to use it. */
 typedef struct LurchLanePlan {
-    const struct LurchLanes *code; /* see lurch_lanes.h; NULL in a checker without lanes */
+    const struct LurchLanes *code; /* see lurch_lanes.h; NULL if there are none, or none yet */
     const char *obstacle;          /* why `--engine auto` does not use lanes, or NULL */
     LurchPlace at;                 /* of that obstacle */
-    /* If set, the model suits lanes but they are not compiled. A search that outlasts this much of
-     * an effort, and has far to go, ends with LURCH_EXIT_FOR_LANES. */
+    /* Under `--engine auto`, scalar walks go alone for so much effort. That is about the time in
+     * which `lurch check` compiles the lanes, and a built checker keeps to it to find the same. */
     int head_start_ms;
 } LurchLanePlan;
 

@@ -5,7 +5,8 @@
  *
  * A generated checker includes this file after it has defined:
  *
- *     State         a struct that starts with `LurchState head` and has `enabled[MODEL_WORDS]`
+ *     State         a struct that starts with `LurchState head` and has `enabled[MODEL_WORDS]`,
+ *                   unless MODEL_ENABLED(state) gives that
  *     MODEL_WORDS   at least 1
  *     MODEL_LOOPS   whether a step can count laps
  *     model_step    as LurchModel.step, on a State
@@ -14,6 +15,10 @@
 #define LURCH_STRIDE_H
 
 #include "lurch_library.h"
+
+#ifndef MODEL_ENABLED
+#define MODEL_ENABLED(state) (state)->enabled
+#endif
 
 #define LURCH_BYTES(byte) (UINT64_C(0x0101010101010101) * (byte))
 
@@ -76,7 +81,7 @@ static void model_stride(LurchRun *run, LurchStride *stride) {
     stride->faulted = false;
     while (left > 0 && run->transitions < stride->transition_limit &&
            (!MODEL_LOOPS || (run->earlier_laps = run->laps) < stride->lap_limit)) {
-        int move = lurch_pick(state->enabled, MODEL_WORDS, lurch_random(&run->random));
+        int move = lurch_pick(MODEL_ENABLED(state), MODEL_WORDS, lurch_random(&run->random));
         if (move < 0)
             break;
         if (__builtin_expect(stride->steer != NULL, 0))

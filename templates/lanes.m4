@@ -49,7 +49,7 @@ m4_define(`put_lanes_constant', `    $1 = $2,
 ')
 NAME, WIDTH, LENGTH, whether it is signed, INITIAL, whether it is stable, whether it is an array.
 m4_define(`put_lanes_variable', `    {AT_$1, $2, $3, $4, $5, put_when(`$6',
-    `offsetof(State, $1), sizeof initial_state.$1`'put_when(`$7', `[0]')', `0, 0')},
+    `offsetof(State, $1), sizeof ((State *)0)->$1`'put_when(`$7', `[0]')', `0, 0')},
 ')
 m4_define(`put_lanes_witness', `    {$1, $2},
 ')

@@ -20,7 +20,8 @@ typedef struct Locals {
 typedef struct {
     ChartNames names;
     const Locals *locals;
-    bool at_start; /* the walk is in the chart's top-level script */
+    const Node *callee; /* of the last call that was met */
+    bool at_start;      /* the walk is in the chart's top-level script */
     bool in_guard;
 } Survey;
 
@@ -55,6 +56,12 @@ const char *callee_name(const Node *callee) {
 
 static void node_survey(Survey *survey, Node *node) {
     ChartNames *names = &survey->names;
+    if (callee_name(node) && node != survey->callee)
+        map_put(&names->valued, callee_name(node), &node->at);
+    if (node->kind == NODE_CALL) {
+        survey->callee = node->a;
+        names->computes_callee |= node->a->kind == NODE_MEMBER && !callee_name(node->a);
+    }
     if (node->kind == NODE_CALL && callee_name(node->a))
         PUSH(names->called, callee_name(node->a));
     if (node->kind == NODE_CALL && node->a->kind == NODE_MEMBER)

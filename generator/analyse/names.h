@@ -16,6 +16,8 @@ typedef struct {
     Map set_by_script;      /* all the implied variables */
     Map mentioned;          /* named in opaque code */
     Names called;           /* each callee in a script or a guard, with and without its object */
+    Map valued;             /* the names and fields that are used other than as a callee */
+    bool computes_callee;   /* as `table[key]()` does */
     bool script_is_missing; /* a top-level script was not understood, and may declare any name */
 } ChartNames;
 

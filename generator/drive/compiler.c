@@ -20,6 +20,19 @@
 /* Of a source that gcc -O1 compiles in about half a second, and in about five. */
 enum { LIGHT_WEIGHT = 5000, HEAVY_WEIGHT = 50000 };
 
+static bool is_object(Purpose purpose) {
+    return purpose == PURPOSE_HEAD_START || purpose == PURPOSE_BESIDE_SEARCH;
+}
+
+static bool is_set(const char *variable) {
+    const char *value = getenv(variable);
+    return value && *value;
+}
+
+bool compiler_is_own(void) {
+    return is_set("LURCH_CC") || is_set("LURCH_CFLAGS");
+}
+
 static void words_add(Names *command, const char *words) {
     Names more = string_words(words);
     EACH (word, more)
@@ -71,7 +84,7 @@ static const char *processor_flags(Purpose purpose) {
 /* Nor do these change the walks. Without them, the lanes choose as the checker starts. */
 static const char *vector_flags(const CSource *source, Purpose purpose) {
 #if defined(__x86_64__)
-    if (source->has_lanes && purpose == PURPOSE_SEARCH_HERE && __builtin_cpu_supports("avx2"))
+    if (source->has_lanes && purpose <= PURPOSE_BESIDE_SEARCH && __builtin_cpu_supports("avx2"))
         return __builtin_cpu_supports("avx512vl") ? "-mavx2 -mavx512vl" : "-mavx2";
 #endif
     (void)source;
@@ -97,6 +110,7 @@ static Names toolchain_command(const CSource *source, Purpose purpose) {
     Names command = purpose == PURPOSE_SEARCH_RANKS ? mpi_compiler_choose() : compiler_choose();
     words_add(&command, "-std=c11 -pipe -pthread -ffp-contract=off");
     words_add(&command, optimisation_flags(source, purpose));
+    words_add(&command, is_object(purpose) ? "-shared -fPIC -fno-plt" : "");
     words_add(&command, processor_flags(purpose));
     words_add(&command, vector_flags(source, purpose));
     words_add(&command, own_flags && *own_flags ? own_flags : "-w -Wl,-S");
@@ -108,7 +122,7 @@ static void file_digest(Digest *digest, const char *path) {
     digest_add(digest, content.bytes, content.length);
 }
 
-static void runtime_digest(Digest *digest, const char *home) {
+static void runtime_digest(Digest *digest, const char *home, bool with_library) {
     Text pattern = {0};
     for (const char *byte = home; *byte; byte++)
         text_print(&pattern, "%s%c", strchr("*?[\\", *byte) ? "\\" : "", *byte);
@@ -118,7 +132,8 @@ static void runtime_digest(Digest *digest, const char *home) {
     for (size_t at = 0; at < headers.gl_pathc; at++)
         file_digest(digest, headers.gl_pathv[at]);
     globfree(&headers);
-    file_digest(digest, string_format("%s/liblurch.a", home));
+    if (with_library)
+        file_digest(digest, string_format("%s/liblurch.a", home));
 }
 
 /* A compiler that has been replaced has another path, size or time. */
@@ -130,11 +145,20 @@ static void program_digest(Digest *digest, const char *name) {
                                                 (long long)status.st_mtime));
 }
 
-static const char *key_make(const CSource *source, Names command, const char *home) {
+/* One run of a compiler. */
+typedef struct {
+    const CSource *source;
+    Names command; /* up to the files that it names */
+    bool links;    /* with the library, into an executable */
+    bool may_fail;
+    const char *home;
+} Job;
+
+static const char *key_make(const Job *job) {
     Digest digest = digest_new();
-    digest_add(&digest, source->text.bytes, source->text.length);
-    runtime_digest(&digest, home);
-    EACH (word, command) {
+    digest_add(&digest, job->source->text.bytes, job->source->text.length);
+    runtime_digest(&digest, job->home, job->links);
+    EACH (word, job->command) {
         digest_add_string(&digest, word);
         if (word[0] != '-')
             program_digest(&digest, word);
@@ -154,45 +178,75 @@ static void mpi_exchange_add(Names *command, const CSource *source, const char *
     const char *exchange = string_format("%s/mpi/exchange.c", home);
     Digest digest = digest_new();
     digest_add(&digest, source->text.bytes, source->text.length);
-    runtime_digest(&digest, home);
+    runtime_digest(&digest, home, true);
     file_digest(&digest, exchange);
     PUSH(*command, string_format("-DLURCH_BUILD=\"%s\"", digest_hex(digest)));
     PUSH(*command, exchange);
 }
 
-/* Returns the path of the executable, in the workspace. */
-static const char *compiler_run(const CSource *source, Names command, const char *home) {
-    const char *input = workspace_path("checker.c"), *executable = workspace_path("checker");
-    if (!file_store(input, source->text.bytes, source->text.length, 0600))
+/* Returns the path of its output, in the workspace, or NULL if it may fail and did. */
+static const char *compiler_run(const Job *job) {
+    const char *input = workspace_path("checker.c"), *output = workspace_path("checker");
+    Names command = job->command;
+    if (!file_store(input, job->source->text.bytes, job->source->text.length, 0600))
         fail_tool("cannot write '%s': %s", input, strerror(errno));
-    PUSH(command, string_format("-I%s/include", home));
+    PUSH(command, string_format("-I%s/include", job->home));
     PUSH(command, input);
-    PUSH(command, string_format("%s/liblurch.a", home));
-    PUSH(command, "-lm");
-    PUSH(command, "-o");
-    PUSH(command, executable);
-    outcome_require(child_run(command, NULL), "the C compiler", command.items[0], TOOLCHAIN_REMEDY);
-    return executable;
+    if (job->links)
+        PUSH(command, string_format("%s/liblurch.a", job->home));
+    words_add(&command, job->may_fail ? "-o" : "-lm -o");
+    PUSH(command, output);
+    Outcome outcome = child_run(command, NULL);
+    if (job->may_fail && (outcome.start_error || outcome.signal || outcome.status))
+        return NULL;
+    outcome_require(outcome, "the C compiler", command.items[0], TOOLCHAIN_REMEDY);
+    return output;
 }
 
-int checker_compile(const CSource *source, Purpose purpose, const char *home) {
-    Names command = toolchain_command(source, purpose);
-    if (purpose == PURPOSE_SEARCH_RANKS)
-        mpi_exchange_add(&command, source, home);
-    const char *cache = cache_open(), *key = key_make(source, command, home);
+static int job_do(const Job *job) {
+    const char *cache = cache_open(), *key = key_make(job);
     int descriptor = cache ? cache_get(cache, key) : -1;
     if (descriptor >= 0)
         return descriptor;
-    const char *path = compiler_run(source, command, home);
-    Text executable = {0};
-    if (!file_load(path, &executable) || !executable.length)
-        fail_tool("the C compiler '%s' wrote no program; %s", command.items[0], TOOLCHAIN_REMEDY);
+    const char *path = compiler_run(job);
+    Text code = {0};
+    if (!path) {
+        workspace_clear();
+        return -1;
+    }
+    if (!file_load(path, &code) || !code.length)
+        fail_tool("the C compiler '%s' wrote no program; %s", job->command.items[0],
+                  TOOLCHAIN_REMEDY);
     if (cache) {
-        cache_put(cache, key, &executable);
+        cache_put(cache, key, &code);
         descriptor = cache_get(cache, key);
     }
     if (descriptor < 0 && (descriptor = open(path, O_RDONLY | O_CLOEXEC)) < 0)
         fail_tool("cannot read '%s': %s", path, strerror(errno));
     workspace_clear();
     return descriptor;
+}
+
+static Job job_for(const CSource *source, Purpose purpose, const char *home) {
+    Job job = {source, toolchain_command(source, purpose), !is_object(purpose), false, home};
+    if (purpose == PURPOSE_SEARCH_RANKS)
+        mpi_exchange_add(&job.command, source, home);
+    return job;
+}
+
+int checker_compile(const CSource *source, Purpose purpose, const char *home) {
+    Job job = job_for(source, purpose, home);
+    return job_do(&job);
+}
+
+int checker_cached(const CSource *source, Purpose purpose, const char *home) {
+    Job job = job_for(source, purpose, home);
+    const char *cache = cache_open();
+    return cache ? cache_get(cache, key_make(&job)) : -1;
+}
+
+/* The loader has C's libraries already. */
+int checker_compile_quickly(const CSource *source, const char *home) {
+    Names command = string_words("tcc -w -shared -include lurch_quick.h");
+    return program_find(command.items[0]) ? job_do(&(Job){source, command, false, true, home}) : -1;
 }

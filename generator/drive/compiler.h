@@ -1,20 +1,31 @@
-/* From a checker's source to its executable, by way of the cache: which C compiler
- * makes it, and with which flags. */
+/* From a checker's source to an executable or a shared object, by way of the cache: which C
+ * compiler makes it, and with which flags.
+ *
+ * Each function returns an open descriptor, and leaves no temporary file. It exits 3 on failure,
+ * unless it says otherwise. `home` is the folder that home_find gives. */
 #ifndef DRIVE_COMPILER_H
 #define DRIVE_COMPILER_H
 
 #include "emit/c_checker.h"
 
 typedef enum {
-    PURPOSE_SEARCH_HERE,     /* may use the instructions that this CPU has */
-    PURPOSE_HEAD_START,      /* likewise, and is replaced after a second or so of searching */
+    PURPOSE_SEARCH_HERE,     /* the user waits for it; it may use the instructions of this CPU */
+    PURPOSE_HEAD_START,      /* likewise, and it is replaced if the search goes on */
+    PURPOSE_BESIDE_SEARCH,   /* it is for this CPU too, and nobody waits for it */
     PURPOSE_SEARCH_ANYWHERE, /* may be copied to another machine */
     PURPOSE_SEARCH_RANKS,    /* likewise, and runs under MPI */
     PURPOSE_REPLAY           /* runs a few steps, so only the time to compile it matters */
 } Purpose;
 
-/* Returns an open descriptor of the executable, and leaves no temporary file. Exits 3 on failure.
- * `home` is the folder that home_find gives. */
+/* It is a shared object for PURPOSE_HEAD_START and PURPOSE_BESIDE_SEARCH. */
 int checker_compile(const CSource *source, Purpose purpose, const char *home);
+/* The same if the cache has it, and else -1. */
+int checker_cached(const CSource *source, Purpose purpose, const char *home);
+/* A shared object from TinyCC, or -1 if there is no TinyCC or it fails. */
+int checker_compile_quickly(const CSource *source, const char *home);
+
+/* Whether the user has chosen the compiler or its flags. Its code may then need a runtime that the
+ * loader lacks, as a sanitizer's does. */
+bool compiler_is_own(void);
 
 #endif

@@ -48,6 +48,8 @@ static void embed(Text *out, const char *text, Home home, Names *embedded) {
     for (size_t length; *text; text += length) {
         length = strcspn(text, "\n");
         length += text[length] == '\n';
+        if (string_starts(text, "/* clang-format "))
+            continue;
         if (!string_starts(text, INCLUDE)) {
             text_append(out, text, length);
             continue;

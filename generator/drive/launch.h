@@ -1,24 +1,35 @@
-/* What becomes of a compiled checker, which `checker` is an open descriptor of. */
+/* What becomes of a compiled checker. */
 #ifndef DRIVE_LAUNCH_H
 #define DRIVE_LAUNCH_H
 
 #include "base/text.h"
 
-/* The checker takes this process over, with its signals and its exit status. */
-_Noreturn void checker_launch(int checker, Names arguments);
-_Noreturn void checker_launch_script(int checker, Names arguments, const Text *script);
+/* A whole checker, or else the loader and a model for it. runtime/loader/main.c has the rest. */
+typedef struct {
+    int executable, object; /* open descriptors; the object's is -1 for a whole checker */
+    /* If set, this runs beside the checker in a process of its own, the *builder*. */
+    void (*build)(void *context);
+    void *context;
+    long switch_after;
+} Program;
 
+/* The checker takes this process over, with its signals and its exit status. */
+_Noreturn void checker_launch(Program program, Names arguments);
+_Noreturn void checker_launch_script(Program program, Names arguments, const Text *script);
+/* In the builder: hands a shared object to the checker. */
+void builder_send(int object);
+
+/* `checker` is an open descriptor of a whole checker. */
 void checker_save(int checker, const char *path);
 
 typedef struct {
     int status;
-    Text json; /* its report; empty only with LURCH_EXIT_FOR_LANES */
-    double seconds;
+    Text json; /* its report */
 } Ending;
 
 /* Runs it as a child, for when there is more to do after it. Passes SIGINT and SIGTERM on, since an
  * interrupted checker still reports what it had. A `silent` one prints no text. Ends the command if
  * the checker fails. */
-Ending checker_supervise(int checker, Names arguments, bool silent);
+Ending checker_supervise(Program program, Names arguments, bool silent);
 
 #endif

@@ -216,7 +216,8 @@ static Names requests_of(const Survey *survey, const State *state) {
     Block actions = entry_actions(state);
     EACH (action, actions) {
         const char *event = node_string(action->send.event);
-        if (event && is_plain(event) && !map_get(&survey->sent_to_charts, event))
+        if (event && is_plain(event) && !action->send.delay &&
+            !map_get(&survey->sent_to_charts, event))
             PUSH(requests, event);
         calls_gather(action, &calls);
     }

@@ -14,10 +14,10 @@ enum {
     CHEAP_CODE = 2000,       /* where they are added just in case */
     FEWEST_REGIONS = 4,
     OPERATIONS_A_REGION = 600,
-    SHORTEST_HEAD_START = 500, /* ms */
-    LONGEST_HEAD_START = 1500,
-    OPERATIONS_A_MS = 8, /* that the C compiler gets through */
-    PROVABLE_BITS = 30   /* a model with fewer states may soon be proved */
+    SHORTEST_HEAD_START = 100, /* ms */
+    LONGEST_HEAD_START = 1000,
+    WEIGHT_A_MS = 20,  /* of the scalar source, for each further one */
+    PROVABLE_BITS = 30 /* a model with fewer states may soon be proved */
 };
 
 /* How many regions can be active together, and the base-2 logarithm of the number of states. */
@@ -70,12 +70,17 @@ static Obstacle early_obstacle(const Model *model, Breadth breadth) {
     return (Obstacle){0};
 }
 
-Engine engine_choose(const Model *model, LanesWish wish) {
+Engine engine_deferred(const Model *model, LanesWish wish, int64_t weight) {
     if (wish == WISH_NONE)
         return (Engine){.obstacle.cause = "the checker was made without them"};
-    Breadth breadth = breadth_measure(model);
-    Engine engine = {.obstacle = early_obstacle(model, breadth)};
-    if (wish == WISH_IF_FASTER && engine.obstacle.cause)
+    int64_t wait = SHORTEST_HEAD_START + weight / WEIGHT_A_MS;
+    return (Engine){.obstacle = early_obstacle(model, breadth_measure(model)),
+                    .head_start_ms = wait < LONGEST_HEAD_START ? (int)wait : LONGEST_HEAD_START};
+}
+
+Engine engine_choose(const Model *model, LanesWish wish, int64_t weight) {
+    Engine engine = engine_deferred(model, wish, weight);
+    if (wish == WISH_NONE || (wish == WISH_IF_FASTER && engine.obstacle.cause))
         return engine;
     int limit = engine.obstacle.cause ? CHEAP_CODE : WORTHWHILE_CODE;
     Blaster *blaster = blaster_new(model, wish == WISH_ALWAYS ? LARGEST_CODE : limit);
@@ -86,18 +91,12 @@ Engine engine_choose(const Model *model, LanesWish wish) {
     if (blaster->obstacle.cause)
         return (Engine){.obstacle = blaster->obstacle};
     if (!engine.obstacle.cause &&
-        blaster->circuit.size > (int64_t)OPERATIONS_A_REGION * breadth.regions)
+        blaster->circuit.size > (int64_t)OPERATIONS_A_REGION * breadth_measure(model).regions)
         engine.obstacle.cause = "each step would take too many operations";
     bool is_cheap = wish == WISH_IF_CHEAP && blaster->circuit.size <= CHEAP_CODE;
     if (wish == WISH_ALWAYS || is_cheap || !engine.obstacle.cause)
         engine.sweep = sweep;
     return engine;
-}
-
-Engine engine_deferred(const Engine *engine) {
-    int64_t wait = SHORTEST_HEAD_START + engine->sweep.masker->circuit->size / OPERATIONS_A_MS;
-    return (Engine){.obstacle.cause = "the search was too short to repay compiling them",
-                    .head_start_ms = wait < LONGEST_HEAD_START ? (int)wait : LONGEST_HEAD_START};
 }
 
 void lanes_emit(CSource *source, const Engine *engine, const char *templates) {

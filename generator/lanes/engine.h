@@ -18,12 +18,12 @@ typedef struct {
     int head_start_ms; /* as in runtime/lurch_library.h */
 } Engine;
 
-/* The model has been pruned, observed and split. */
-Engine engine_choose(const Model *model, LanesWish wish);
+/* The model has been pruned, observed and split. `weight` is that of its scalar source. */
+Engine engine_choose(const Model *model, LanesWish wish, int64_t weight);
 
-/* The engine for a first search without the lanes, since many searches end before those would have
- * compiled. */
-Engine engine_deferred(const Engine *engine);
+/* The same as far as is known without building the lanes, which many searches never need. If it has
+ * no obstacle, they are still to come. */
+Engine engine_deferred(const Model *model, LanesWish wish, int64_t weight);
 
 /* Appends the lanes, or else the reason that there are none, to the checker's scalar source. */
 void lanes_emit(CSource *source, const Engine *engine, const char *templates);

@@ -72,8 +72,11 @@ static bool is_constant(const Formula *formula) {
 static const Formula *join(Translator *translator, FormulaKind kind, bool negated, const Formula *a,
                            const Formula *b) {
     bool temporal = kind == FORMULA_UNTIL || kind == FORMULA_RELEASE;
-    if (negated)
-        kind = temporal ? FORMULA_UNTIL + FORMULA_RELEASE - kind : FORMULA_AND + FORMULA_OR - kind;
+    static const FormulaKind DUALS[] = {[FORMULA_AND] = FORMULA_OR,
+                                        [FORMULA_OR] = FORMULA_AND,
+                                        [FORMULA_UNTIL] = FORMULA_RELEASE,
+                                        [FORMULA_RELEASE] = FORMULA_UNTIL};
+    kind = negated ? DUALS[kind] : kind;
     FormulaKind neutral =
         kind == FORMULA_AND || kind == FORMULA_RELEASE ? FORMULA_TRUE : FORMULA_FALSE;
     if (a == b || a->kind == neutral ||

@@ -353,7 +353,7 @@ void lurch_word_of_step(const LurchObligation *about, int obligation, Path momen
         PUSH(*word, after);
 }
 
-/* The token takes the first edge that may accept. Where it has none, it begins again elsewhere. */
+/* Moves the set of states on. The token, which is one of them, takes a marked edge if it can. */
 static void follow(Follower *follower, const LurchObligation *about, int64_t now) {
     EACH (letter, follower->word) {
         const LurchEdge *own = NULL, *other = NULL;
@@ -400,6 +400,8 @@ void lurch_monitor_see(Monitor *monitor, const Runner *runner, int move) {
         if (move == START) {
             *(uint8_t *)memset(follower->in, 0, about->states) = 1;
             before = follower->token = -1;
+        } else if (about->sink >= 0) {
+            follower->in[about->sink] = 0; /* a breach counts once, where it happens */
         }
         follower->letter = model->holds(runner->state, about->letter);
         lurch_word_of_step(about, i, runner->moments, runner->fired, before, follower->letter,

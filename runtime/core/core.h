@@ -113,7 +113,7 @@ struct Runner {
     uint64_t steps, guesses;
     bool ok, fired, guessed; /* the path goes on; its last step fired; it needs a guess or a race */
     Numbers faults, lap;     /* those of the last step; the transitions of the last livelock */
-    Path notes, moments;     /* the notes for traces, and the last step's others */
+    Path notes, moments;     /* notes for traces; the last step's letters and services */
     Chooser *chooser;        /* without one, choices are random and go unrecorded */
     Path made;               /* the record of moves and choices */
     LIST(Fork) forks;        /* for lurch_next_outcome */

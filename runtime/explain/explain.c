@@ -29,11 +29,16 @@ static void add_graded(Drafts *drafts, const Findings *findings, Draft draft) {
     PUSH(*drafts, draft);
 }
 
-static bool may_miss_moments(const Search *search) {
-    const LurchClock *clock = search->model->clock;
-    return search->verdict == VERDICT_COMPLETE
-               ? search->proof.tick.misses_states
-               : clock && clock->tick > 1 && !search->options.script;
+/* What the search left out that might be a way back from an unrecoverable state, or NULL. */
+static const char *missed_way_back(const Search *search) {
+    const LurchModel *model = search->model;
+    bool misses_moments = search->verdict == VERDICT_COMPLETE
+                              ? search->proof.tick.misses_states
+                              : model->clock && model->clock->tick > 1 && !search->options.script;
+    return misses_moments    ? "an input at a moment between those tried might lead back"
+           : model->doubtful ? "control flow that was skipped might lead back"
+           : lurch_leaves_runs_out(model) ? "a value that was not tried might lead back"
+                                          : NULL;
 }
 
 /* Shortest first, so that a deadlock gives way to shorter ones that name all its states. */
@@ -62,10 +67,9 @@ static void add_findings(Drafts *drafts, Search *search) {
             lurch_deadlock_name(named, cause, active);
         }
         add_graded(drafts, findings, (Draft){cause, finding, entry});
-        if (cause.rule == LURCH_UNRECOVERABLE && may_miss_moments(search)) {
+        if (cause.rule == LURCH_UNRECOVERABLE && missed_way_back(search)) {
             drafts->items[drafts->count - 1].entry.error = false;
-            drafts->items[drafts->count - 1].entry.excuse =
-                "an input at a moment between those tried might lead back";
+            drafts->items[drafts->count - 1].entry.excuse = missed_way_back(search);
         }
     }
 }

@@ -52,21 +52,9 @@ static void add_vacuous(Drafts *drafts, const Search *search, int requirement) {
         lurch_draft_fault(drafts, search, whole);
 }
 
-/* The model cannot go on past a broken range, although the chart can. */
-static bool range_is_broken(const Search *search) {
-    EACH (finding, search->findings.all)
-        if (finding->cause.rule == LURCH_RANGE)
-            return true;
-    return false;
-}
-
 static void add_unreached(Drafts *drafts, const Search *search, int claim) {
     const LurchClaim *about = &search->model->claims.items[claim];
-    const Judgement *judgement = &search->judgement;
-    bool proved = search->verdict == VERDICT_COMPLETE && judgement->proof.end == PROOF_COMPLETE &&
-                  !judgement->cut && !range_is_broken(search) &&
-                  !lurch_leaves_runs_out(search->model) && !judgement->proof.tick.misses_states &&
-                  !about->doubt;
+    bool proved = !gap_of(search) && !about->doubt;
     Entry entry = {LURCH_UNREACHED, .error = proved, .at = about->at, .breaks = claim + 1};
     entry.message = lurch_format("no state %s: %s", proved ? "meets" : "seen meets", about->text);
     entry.excuse = proved ? NULL : "the search did not cover every case";

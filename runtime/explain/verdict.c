@@ -100,8 +100,10 @@ static const char *why_not_lanes(const Search *search) {
         return "--engine asks for scalar walks";
     if (search->options.mode == MODE_EXHAUST || search->options.script)
         return "no random paths were walked";
-    return lurch_search_has_lanes(search) ? "the search ended before their turn"
-                                          : lurch_lanes_obstacle(search->model);
+    const LurchLanePlan *lanes = search->model->lanes;
+    return search->with_lanes || (lanes && !lanes->obstacle)
+               ? "the search was too short to repay starting them"
+               : lurch_lanes_obstacle(search->model);
 }
 
 void lurch_verdict_explain(Report *report, const Search *search) {

@@ -85,7 +85,7 @@ static void claims_index(Index *index, const LurchModel *model) {
             PUSH(index->recoverables, i);
 }
 
-const LurchModel *lurch_chart_index(const LurchModel *model) {
+LurchModel *lurch_chart_index(const LurchModel *model) {
     Index *index = NEW(Index, 1);
     moves_index(index, model);
     states_index(index, model);

@@ -21,7 +21,7 @@ typedef struct LurchIndex {
 } Index;
 
 /* A copy of the model that has its index. Every layer from this one up needs that. */
-const LurchModel *lurch_chart_index(const LurchModel *model);
+LurchModel *lurch_chart_index(const LurchModel *model);
 
 /* Whether the chart's state `inner` is `outer` or lies within it. */
 bool lurch_within(const LurchModel *model, int inner, int outer);

@@ -34,11 +34,12 @@ static int pair_number(Builder *builder, int node, int state) {
 /* `from` has a node of -1 for a way to start. */
 static void edge_follow(Builder *builder, Pair from, const Edge *edge) {
     const Graph *graph = builder->view.graph;
-    if (!lurch_view_has(builder->view, edge))
+    const LurchObligation *about = &graph->model->obligations.items[builder->obligation];
+    /* A breach counts once, where it happens, so no edge leaves the sink. */
+    if (!lurch_view_has(builder->view, edge) || (from.node >= 0 && from.state == about->sink))
         return;
-    lurch_word_of_step(&graph->model->obligations.items[builder->obligation], builder->obligation,
-                       lurch_edge_moments(graph, edge), edge->flags & EDGE_FIRES,
-                       from.node < 0 ? -1 : builder->letters[from.node],
+    lurch_word_of_step(about, builder->obligation, lurch_edge_moments(graph, edge),
+                       edge->flags & EDGE_FIRES, from.node < 0 ? -1 : builder->letters[from.node],
                        builder->letters[edge->target], &builder->word);
     lurch_automaton_run(graph->model, builder->obligation, from.state, builder->word,
                         &builder->arrivals);

@@ -2,6 +2,7 @@
 
 #include "prove/survey.h"
 #include "support/clock.h"
+#include "support/tiers.h"
 
 /* For each state: its slots in the store, its node, and the arrays of a survey. */
 enum { STATE_OVERHEAD = 96, MOST_ITEMS = 1 << 29, FIRST_SURVEY = 1 << 10, NEWS_EFFORT = 1 << 22 };
@@ -31,6 +32,7 @@ static bool within_limits(Prover *prover) {
     uint64_t bytes = graph->store.count * lurch_proof_state_bytes(graph->model) +
                      graph->edges.count * sizeof(Edge) +
                      sizeof(FaultyStep) * 2 * graph->faulty.count;
+    lurch_tiers_poll();
     prover->next_look = effort + LIMITS_EFFORT;
     if (bytes > prover->limits.bytes || MAX(graph->edges.count, graph->faulty.count) > MOST_ITEMS)
         prover->proof.end = PROOF_OUT_OF_MEMORY;

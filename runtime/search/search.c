@@ -5,6 +5,7 @@
 #include "search/growth.h"
 #include "shrink/shrink.h"
 #include "support/clock.h"
+#include "support/tiers.h"
 
 enum {
     FIRST_ROUND = 8, /* paths */
@@ -55,6 +56,7 @@ static bool found_enough(const Search *search) {
 }
 
 static Results *walk_round(Search *search, Plan plan, uint64_t first, uint64_t count) {
+    lurch_tiers_poll();
     return lurch_pool_walk(&search->pool,
                            (Order){plan, first, count, search->total.sample.halvings});
 }
@@ -153,7 +155,7 @@ static uint64_t next_round_size(const Search *search, uint64_t walked) {
     size = MAX(size, walked / 8);
     uint64_t left = options->paths - search->total.counts.paths;
     if (options->paths)
-        return MIN(size, lurch_search_has_lanes(search) ? left - left / 2 : left);
+        return MIN(size, search->with_lanes ? left - left / 2 : left);
     return options->seconds > 0 || search->total.counts.effort < search->budget ? size : 0;
 }
 
@@ -180,16 +182,24 @@ static bool is_over(const Search *search) {
            lurch_must_stop(search->plan.deadline);
 }
 
-/* Whether `lurch check` should now compile the lanes that it left out, and start again. */
-static bool outlasts_head_start(const Search *search) {
+/* Lanes join a search that has outlasted their head start, and has far to go. */
+static bool lanes_are_due(const Search *search) {
     const Options *options = &search->options;
     const LurchLanePlan *lanes = search->model->lanes;
-    double seconds = lanes ? lanes->head_start_ms / 1000.0 : 0;
-    double spent = MAX(seconds, lurch_now() - search->began);
-    return seconds > 0 &&
-           (double)search->total.counts.effort > seconds * (double)effort_a_second(search) &&
-           (options->seconds == 0 || options->seconds > FAR_TO_GO * spent) &&
+    if (options->engine != ENGINE_AUTO || !lanes || lanes->obstacle)
+        return options->engine == ENGINE_LANES;
+    double seconds = lanes->head_start_ms / 1000.0;
+    return (double)search->total.counts.effort > seconds * (double)effort_a_second(search) &&
+           (options->seconds == 0 || options->seconds > FAR_TO_GO * seconds) &&
            (options->paths == 0 || options->paths > FAR_TO_GO * search->total.counts.paths);
+}
+
+/* Only once they are built is it known whether they are too large. */
+static void lanes_join(Search *search) {
+    if (search->with_lanes || is_over(search) || !lanes_are_due(search))
+        return;
+    lurch_tiers_await_lanes(search->plan.deadline);
+    search->with_lanes = search->model->lanes->code && lanes_are_due(search);
 }
 
 /* Most charts are small, so a quick try at a proof follows the first round. A try in earnest waits
@@ -198,12 +208,12 @@ static void walk_and_prove(Search *search) {
     bool may_prove = search->options.mode == MODE_AUTO;
     double room =
         (double)(search->options.megabytes << 20) / (double)lurch_proof_state_bytes(search->model);
+    lanes_join(search);
     for (uint64_t walked = 0, size; !is_over(search) && (size = next_round_size(search, walked));
          walked += size) {
-        if ((search->wants_lanes = outlasts_head_start(search)))
-            return;
         take_in(search, walk_round(search, search->plan, walked, size));
-        if (lurch_search_has_lanes(search) && !is_over(search))
+        lanes_join(search);
+        if (search->with_lanes && !is_over(search))
             walk_in_lanes(search);
         judge_round(search);
         if (may_prove && walked == 0 && !lurch_must_stop(search->plan.deadline))
@@ -255,16 +265,8 @@ void lurch_search(Search *search) {
         prove(search, UINT64_MAX, UINT64_MAX, 1);
     else
         walk_and_prove(search);
-    if (!search->wants_lanes)
-        conclude(search);
+    conclude(search);
     lurch_progress("%s", "");
-}
-
-bool lurch_search_has_lanes(const Search *search) {
-    const LurchLanePlan *lanes = search->model->lanes;
-    int engine = search->options.engine;
-    return lanes && lanes->code &&
-           (engine == ENGINE_AUTO ? !lanes->obstacle : engine == ENGINE_LANES);
 }
 
 /* An error ends its path even where a setting accepts it. Nothing lies beyond a livelock. */

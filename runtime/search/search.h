@@ -29,6 +29,7 @@ typedef struct {
     Plan plan;
     uint64_t budget; /* of effort, for the walks */
     Results total;
+    bool with_lanes; /* they have joined in */
     Counts in_lanes; /* their part of it */
     uint64_t batches, probe_depth, probes;
     double began;
@@ -40,7 +41,6 @@ typedef struct {
     Curve curve;
     Strings growing, varying; /* for an open verdict; see growth.h */
     Remarks cuts;             /* why paths ended short, where no finding says so */
-    bool wants_lanes;         /* it gave up, for `lurch check` to start again with them */
     Path replayed;
 } Search;
 
@@ -50,8 +50,6 @@ void lurch_search(Search *search);
 /* Fills in search->cuts, once the findings are in. */
 void lurch_search_list_cuts(Search *search);
 
-/* Whether the options and the model call for lanes. */
-bool lurch_search_has_lanes(const Search *search);
 /* A payload that matters may be one in millions, and lead nowhere new until it comes. So the
  * walks must have had the chance to try each payload several times in each state. */
 bool lurch_search_tried_payloads(const Search *search);

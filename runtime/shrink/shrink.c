@@ -1,6 +1,7 @@
 #include "shrink/shrink.h"
 
 #include "support/clock.h"
+#include "support/tiers.h"
 
 enum { ANY_GROUP = INT32_MAX };
 
@@ -110,6 +111,7 @@ void lurch_shrink(Trial *trial, Finding *finding, uint64_t effort) {
         drop_loops(&shrinker);
         for (int size = finding->path.count; size > 0 && has_effort(&shrinker);
              size = size > 8 ? size * 2 / 3 : size - 1) {
+            lurch_tiers_poll();
             drop_runs(&shrinker, ANY_GROUP, size);
             for (int i = 0; groups.count > 1 && i < groups.count && has_effort(&shrinker); i++)
                 drop_runs(&shrinker, groups.items[i], size);

@@ -94,7 +94,7 @@ int lurch_main(const LurchModel *model, int argc, char **argv) {
             option++;
         char *end, *text = argv[i][length] ? argv[i] + length + 1 : i + 1 < argc ? argv[++i] : "";
         unsigned long long value = strtoull(text, &end, 10);
-        if (option == 3 || *text < '0' || *text > '9' || *end || !~value ||
+        if (option == 3 || *text < '0' || *text > '9' || *end || value == UINT64_MAX ||
             (!value && option < 2)) {
             fprintf(stderr, "usage: %s [--paths N] [--depth N] [--seed N]\n", argv[0]);
             return 2;

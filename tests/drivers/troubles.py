@@ -91,24 +91,6 @@ def test_a_program_that_cannot_run_is_no_pass(directory: Path) -> None:
         result.expect_status(3).expect_text("cannot run the checker")
 
 
-def test_a_head_start_counts_against_the_time(directory: Path) -> None:
-    """In place of checkers, the first gives way to the lanes and the second reports nothing."""
-    (directory / "other.c").write_text("""#include <stdio.h>
-        #include <unistd.h>
-        int main(int count, char **words) {
-            for (int at = 1; at < count; at++) puts(words[at]);
-            usleep(10000);
-            return fopen("first", "wx") ? 75 : 0;
-        }""")
-    compiler = script(directory, f'for last; do :; done; exec {COMPILER} other.c -o "$last"')
-    run(PROJECT / "examples/families/generate", "philosophers", "24", "model", directory=directory)
-    result = afresh("check", "model.scxml", "--time", "1000", "--junit", "out",
-                    directory=directory, LURCH_CC=compiler)
-    result.expect_status(3).expect_text("status 0 and no report")
-    times = [float(rest.split()[0]) for rest in result.output.split("--time")[1:]]
-    expect(times[0] == 1000 and 500 < times[-1] < 1000, f"the times are {times}")
-
-
 def test_the_cache_is_keyed_on_all_that_counts(directory: Path) -> None:
     script(directory, STAND_IN)
     (directory / "part.js").write_text("var n = 1;")

@@ -184,7 +184,8 @@ Expr *input_is_awaited(const Input *input) {
 Expr *input_matters_to_settings(const Input *input) {
     if (input_is_answer(input) || happening_is_named(HAPPENING_DROPPED, input->event))
         return expr_integer(1);
-    return input_is_fair(input) || happening_is_named(HAPPENING_GOT, input->event)
-               ? input_is_awaited(input)
-               : expr_integer(0);
+    bool is_got = happening_is_named(HAPPENING_GOT, input->event);
+    if (is_got)
+        pass_assume("an input arrives only where a state awaits it, unless `Dropped` names it");
+    return is_got || input_is_fair(input) ? input_is_awaited(input) : expr_integer(0);
 }

@@ -193,7 +193,10 @@ Expr *happening_truth(const Scope *scope, const Node *call) {
 static const char *callee_text(const Node *call) {
     if (call->kind == NODE_OPAQUE) /* a custom action, whose text is `<name>` */
         return string_slice(call->text + 1, strlen(call->text) - 2);
-    return call->kind == NODE_CALL ? call->a->text : call->text;
+    const Node *callee = call->kind == NODE_CALL ? call->a : call;
+    return callee->kind == NODE_MEMBER && callee_name(callee) && strchr(callee->text, '[')
+               ? string_format("%s.%s", callee->a->text, callee_name(callee))
+               : callee->text;
 }
 
 void happening_note_call(const Scope *scope, const Node *call, const Values *arguments) {
@@ -202,7 +205,7 @@ void happening_note_call(const Scope *scope, const Node *call, const Values *arg
     Scope copy = *scope;
     happening_occur(scope->code, (Occurrence){HAPPENING_CALLED, scope->context->instance,
                                               .name = callee_text(call), call, arguments,
-                                              scope_for_effects(&copy)});
+                                              .scope = scope_for_effects(&copy)});
 }
 
 bool happening_tests_arguments(const Node *call) {
@@ -242,10 +245,14 @@ static Names names_of(const Instance *instance, HappeningKind kind) {
     if (kind == HAPPENING_CALLED)
         EACH (name, uses->called)
             PUSH(vocabulary.names, name);
-    if (kind == HAPPENING_GOT || kind == HAPPENING_DROPPED)
-        EACH (transition, instance->chart->transitions)
-            EACH (descriptor, transition->events)
-                PUSH(vocabulary.names, descriptor);
+    if (kind != HAPPENING_GOT && kind != HAPPENING_DROPPED)
+        return vocabulary.names;
+    EACH (transition, instance->chart->transitions)
+        EACH (descriptor, transition->events)
+            PUSH(vocabulary.names, descriptor);
+    Names errors = string_words("error.execution error.communication error.platform");
+    EACH (error, errors)
+        PUSH(vocabulary.names, error);
     return vocabulary.names;
 }
 

@@ -18,6 +18,8 @@ typedef struct {
     const char *name;        /* of what is sent or called; NULL if that is unknown */
     const Node *written;     /* the call, or the expression for the name of what is sent */
     const Values *arguments; /* of the call; NULL if they are unknown */
+    const Send *send;        /* that sends it, or NULL */
+    bool for_host;           /* that plainly goes to the host */
     const Scope *scope;      /* of a send or a call, in which what is unknown is guessed */
 } Occurrence;
 

@@ -230,7 +230,8 @@ void inputs_add_compared_names(void) {
             input_narrow(input, input->name->compared.items[i].string);
 }
 
-/* `*` would make an input of every misspelt name. */
+/* `Got('key.up')` makes that an input of its own where the chart awaits `key`. Not so for `*`, or
+ * any misspelt name would pass. */
 void inputs_add_named(void) {
     Inputs inputs = inputs_all();
     EACH (claim, pass.settings->claims)

@@ -139,10 +139,26 @@ static Debt *debt_new(const ReplySetting *setting, Instance *creditor) {
     return debt;
 }
 
+/* Some hosts watch the events that a chart sends to itself. So such an event is a request too, but
+ * only under the very name, and never as a timer. */
+static bool is_request(const ReplySetting *setting, const Occurrence *occurrence) {
+    const Send *send = occurrence->send;
+    if (occurrence->for_host && send->delay)
+        pass_defer_error(setting->at, string_format("a request cannot have a delay, and the one in "
+                                                    "line %d does; send it when a timer fires",
+                                                    send->delay->at.line));
+    if (occurrence->kind == HAPPENING_CALLED || occurrence->for_host)
+        return true;
+    const char *name = occurrence->name;
+    return !(send && send->delay) &&
+           (!name || string_equal(name, setting->request.name) ||
+            string_equal(instance_qualify(occurrence->instance, name), setting->request.name));
+}
+
 static void request_lower(Code *code, const Moment *moment, void *data) {
     TABLE(Debt *, by_creditor, UNTIL_RESTART);
     const ReplySetting *setting = data;
-    if (moment->kind != MOMENT_HAPPENING)
+    if (moment->kind != MOMENT_HAPPENING || !is_request(setting, moment->occurrence))
         return;
     Instance *creditor = input_home(moment->occurrence->instance);
     Debt *debt = MEMOIZED(by_creditor, KEY(setting, creditor), debt_new(setting, creditor));

@@ -384,11 +384,11 @@ static void attributes_evaluate(Scope *scope, Sending *sending) {
     }
 }
 
-static void sent_case(Scope *scope, const char *name, void *unused) {
-    (void)unused;
+static void sent_case(Scope *scope, const char *name, void *unnamed) {
+    Occurrence occurrence = *(Occurrence *)unnamed;
+    occurrence.name = name;
     if (name)
-        happening_occur(scope->code,
-                        (Occurrence){HAPPENING_SENT, scope->context->instance, .name = name});
+        happening_occur(scope->code, occurrence);
 }
 
 /* Shows the <send> to traces and to the requirements. */
@@ -405,10 +405,16 @@ static void sending_announce(Scope *scope, const Sending *sending) {
         text_print(&text, " in %s",
                    node_string(send->delay) ? node_string(send->delay) : send->delay->text);
     pass_tell(scope->code, (Telling){text_string(&text), NONE});
+    Instance *sender = scope->context->instance;
+    Occurrence unnamed = {HAPPENING_SENT,
+                          sender,
+                          .written = send->event,
+                          .send = send,
+                          .for_host = is_plainly_for_host(sender, send),
+                          .scope = scope};
     if (happening_is_named(HAPPENING_SENT, NULL) &&
-        !cases_lower(scope, sending->name, sent_case, NULL))
-        happening_occur(scope->code, (Occurrence){HAPPENING_SENT, scope->context->instance,
-                                                  .written = send->event, .scope = scope});
+        !cases_lower(scope, sending->name, sent_case, &unnamed))
+        happening_occur(scope->code, unnamed);
 }
 
 void send_lower(Scope *scope, const Action *send) {

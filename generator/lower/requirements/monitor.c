@@ -17,7 +17,7 @@ typedef struct {
     Alarm *alarm;    /* or NULL */
 } Monitor;
 
-static const char *claim_name(const Claim *claim) {
+static const char *claim_title(const Claim *claim) {
     if (claim->label)
         return string_format("[%s]", claim->label);
     return string_starts(claim->at.source->path, "--")
@@ -29,7 +29,7 @@ static Monitor *monitor_new(const Claim *claim, int number, int fault, bool has_
     Monitor *monitor = NEW(Monitor);
     *monitor = (Monitor){claim, number, fault, NULL, NULL};
     if (has_phase)
-        monitor->phase = pass_variable(claim_name(claim), ROLE_HIDDEN, PHASE_OFF,
+        monitor->phase = pass_variable(claim_title(claim), ROLE_HIDDEN, PHASE_OFF,
                                        claim->limit.text ? PHASE_TIMED : PHASE_HELD);
     return monitor;
 }
@@ -37,7 +37,7 @@ static Monitor *monitor_new(const Claim *claim, int number, int fault, bool has_
 static void alarm_add(Monitor *monitor, const char *what, TimerRank rank) {
     const Claim *claim = monitor->claim;
     monitor->alarm =
-        alarm_new(string_format("%s %s", claim_name(claim), what), claim->at, rank, claim->limit);
+        alarm_new(string_format("%s %s", claim_title(claim), what), claim->at, rank, claim->limit);
     monitor->alarm->event->watcher = monitor->number + 1;
 }
 
@@ -48,7 +48,7 @@ static Expr *phase_is(const Monitor *monitor, int phase) {
 /* `moment` may be NULL. */
 static void monitor_tell(Code *code, const Monitor *monitor, const char *what,
                          const Moment *moment) {
-    const char *text = string_format("%s %s", claim_name(monitor->claim), what);
+    const char *text = string_format("%s %s", claim_title(monitor->claim), what);
     if (moment && moment->kind == MOMENT_HAPPENING)
         text = string_format("%s at %s", text, moment_spell(moment));
     pass_tell(code, (Telling){text, monitor->number});

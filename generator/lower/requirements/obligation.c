@@ -9,7 +9,8 @@
 #include "lower/events/chart_scope.h"
 #include "model/liveness.h"
 
-/* It is a condition, or else an expression of the model, or else the test for a part's moments. */
+/* What an atom stands for. Just one field is set: a condition of the user's, an expression of the
+ * model, or the happenings of a part, whose atom is true at that part's moments. */
 typedef struct {
     Node *condition;
     Expr *expr;

@@ -32,9 +32,16 @@ static const Formula *stays_false(Node *condition) {
                        NULL);
 }
 
-/* A deadline is a fault as soon as it passes, unless it must first be shown that the run counts. It
- * never passes on a run in which time stands still, which only one chart under `scxml` rules out.
- */
+/* Whether a run can go on for ever with no time passing, and be no livelock. */
+static bool time_may_stand_still(void) {
+    EACH (reply, pass.settings->replies)
+        if (reply.limit.text && reply.limit.milliseconds == 0)
+            return true;
+    return charts.instances.count > 1 || pass.settings->semantics != SEMANTICS_SCXML;
+}
+
+/* A missed deadline is a fault at once. Under assumptions it is left to an obligation, which also
+ * shows that the run counts. So is a run that never answers, but on which no time passes. */
 static void leads_to_lower(const Claim *claim, int number) {
     const Formula *unanswered = eventually(
         formula_new(FORMULA_AND, formula_atom(claim->condition), stays_false(claim->response)));
@@ -45,7 +52,7 @@ static void leads_to_lower(const Claim *claim, int number) {
         claim->limit.text ? deadline_monitor_add(claim, number, assumes ? NONE : fault) : NULL;
     if (overdue && assumes)
         obligation_add(number, unanswered, overdue);
-    else if (!overdue || charts.instances.count > 1 || pass.settings->semantics != SEMANTICS_SCXML)
+    else if (!overdue || time_may_stand_still())
         obligation_add(number, unanswered, NULL);
 }
 
@@ -110,18 +117,30 @@ void requirements_end(void) {
     goal_monitors_end();
 }
 
+static bool may_be_called_indirectly(const char *name) {
+    EACH (instance, charts.instances) {
+        const ChartNames *uses = &instance->datamodel->uses;
+        if (uses->computes_callee || map_get(&uses->valued, name))
+            return true;
+    }
+    return false;
+}
+
 /* Why the model may lack some of the moments of these happenings, or NULL. */
 static const char *doubt_find(Happenings happenings) {
     EACH (happening, happenings) {
         const char *last_part = strrchr(happening.name, '.');
-        if (happening.kind == HAPPENING_CALLED &&
-            escape_may_call(last_part ? last_part + 1 : happening.name))
+        const char *name = last_part ? last_part + 1 : happening.name;
+        if (happening.kind == HAPPENING_CALLED && escape_may_call(name))
             return string_format("code that lurch cannot follow may call '%s'", happening.name);
+        if (happening.kind == HAPPENING_CALLED && may_be_called_indirectly(name))
+            return string_format("'%s' may be called by another name", happening.name);
     }
     return NULL;
 }
 
-/* An odd input reaches no more than the samples do, but it may be dropped where they are not. */
+/* Says what keeps each requirement from being proved. A payload or a name that is not tried may
+ * reach no new state and still be dropped, which a happening or a promise would notice. */
 static void doubts_describe(void) {
     Model *model = pass.model;
     const char *shared = NULL, *odd = "an input may have a payload or a name that is not tried";

@@ -361,7 +361,8 @@ void scxml_lower(void) {
     }
     timer_move_add(traffic);
     waits_lower(traffic.quiet, any_input);
-    /* Nor has a run stopped while the inputs wait for an alarm that is due. */
+    /* An alarm that is due can hold the inputs back for an instant. That must not count as a stop.
+     */
     if (!expr_always(alarms_pending(), 0))
         model->timer_runs = expr_or(model->timer_runs, expr_and(traffic.quiet, expr_not(admits)));
     promises_end(admits);

@@ -1,0 +1,123 @@
+#include "drive/tiers.h"
+
+#include "drive/compiler.h"
+#include "model/passes.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+/* Most searches end sooner than this, and are spared the start of a compiler. */
+enum { HESITATION_MS = 20 };
+
+/* What the builder has to compile. */
+typedef struct {
+    const Model *model;
+    CSource scalar, optimised; /* the last has no text if it is not wanted */
+    bool wants_lanes;
+    Home home;
+} Backlog;
+
+static CSource source_join(CSource scalar, const Engine *engine, Home home) {
+    CSource source = {.weight = scalar.weight};
+    text_append(&source.text, scalar.text.bytes, scalar.text.length);
+    lanes_emit(&source, engine, home.templates);
+    return source;
+}
+
+CSource checker_source(Model *model, LanesWish wish, Home home) {
+    model_split(model);
+    CSource scalar = c_checker_emit(model, false, home.templates);
+    Engine engine = engine_choose(model, wish, scalar.weight);
+    return source_join(scalar, &engine, home);
+}
+
+static CSource exporting(CSource source, const char *pointer) {
+    text_print(&source.text, "const void *const %s;\n", pointer);
+    return source;
+}
+
+static CSource model_exported(CSource source) {
+    return exporting(source, "lurch_model = &model");
+}
+
+/* The lanes need only the type of the state from the scalar code, which that starts with. */
+static CSource lanes_alone(const Backlog *backlog) {
+    CSource start = backlog->scalar;
+    start.text.length = (size_t)(strstr(start.text.bytes, "\n};\n") + 4 - start.text.bytes);
+    Engine engine = engine_choose(backlog->model, WISH_IF_FASTER, start.weight);
+    return exporting(source_join(start, &engine, backlog->home), "lurch_lane_plan = &model_lanes");
+}
+
+static void backlog_build(void *context) {
+    const Backlog *backlog = context;
+    nanosleep(&(struct timespec){.tv_nsec = HESITATION_MS * 1000000L}, NULL);
+    if (backlog->optimised.text.length)
+        builder_send(
+            checker_compile(&backlog->optimised, PURPOSE_BESIDE_SEARCH, backlog->home.folder));
+    if (backlog->wants_lanes) {
+        CSource lanes = lanes_alone(backlog);
+        builder_send(checker_compile(&lanes, PURPOSE_BESIDE_SEARCH, backlog->home.folder));
+    }
+}
+
+static Program loader_for(int object, Home home) {
+    const char *path = string_format("%s/loader", home.folder);
+    int loader = open(path, O_RDONLY | O_CLOEXEC);
+    if (loader < 0)
+        fail_tool("cannot read '%s', which is part of lurch: %s", path, strerror(errno));
+    return (Program){loader, object, .switch_after = -1};
+}
+
+static Program whole_program(CSource source, Purpose purpose, Home home) {
+    return (Program){checker_compile(&source, purpose, home.folder), .object = -1};
+}
+
+/* `quick` or `optimised` for that tier alone, a number for Program.switch_after, or NULL. */
+static const char *tiers_asked(void) {
+    const char *asked = getenv("LURCH_TIERS");
+    if (!asked || !*asked)
+        return NULL;
+    if (!string_among(asked, "quick optimised") && asked[strspn(asked, "0123456789")])
+        fail_tool("LURCH_TIERS is '%s', and may be quick, optimised or a number", asked);
+    return asked;
+}
+
+static int quick_object(const CSource *source, Home home) {
+    return string_equal(tiers_asked(), "optimised") ? -1
+                                                    : checker_compile_quickly(source, home.folder);
+}
+
+Program program_for_search(Model *model, LanesWish wish, Home home) {
+    if (compiler_is_own() || wish == WISH_ALWAYS)
+        return whole_program(checker_source(model, wish, home), PURPOSE_SEARCH_HERE, home);
+    const char *asked = tiers_asked();
+    bool is_switch = asked && !string_among(asked, "quick optimised");
+    model_split(model);
+    Backlog *backlog = NEW(Backlog);
+    *backlog = (Backlog){model, c_checker_emit(model, false, home.templates), .home = home};
+    Engine engine = engine_deferred(model, wish, backlog->scalar.weight);
+    backlog->wants_lanes = !engine.obstacle.cause;
+    CSource source = model_exported(source_join(backlog->scalar, &engine, home));
+    int optimised = asked ? -1 : checker_cached(&source, PURPOSE_BESIDE_SEARCH, home.folder);
+    int first = optimised >= 0 ? optimised : quick_object(&source, home);
+    if (first < 0)
+        first = checker_compile(&source, PURPOSE_HEAD_START, home.folder);
+    if (optimised < 0 && !string_equal(asked, "quick"))
+        backlog->optimised = source;
+    Program program = loader_for(first, home);
+    if (backlog->optimised.text.length || backlog->wants_lanes) {
+        program.build = backlog_build;
+        program.context = backlog;
+    }
+    program.switch_after = is_switch ? strtol(asked, NULL, 10) : -1;
+    return program;
+}
+
+Program program_for_replay(Model *model, Home home) {
+    CSource source = model_exported(checker_source(model, WISH_NONE, home));
+    int object = compiler_is_own() ? -1 : quick_object(&source, home);
+    return object >= 0 ? loader_for(object, home) : whole_program(source, PURPOSE_REPLAY, home);
+}

@@ -134,8 +134,10 @@ static bool error_throw(const Scope *scope, NameError error, Location at) {
 
 static Value setting_name_load(const Scope *scope, const Node *name) {
     const char *meant = typo_of(name->name, scope->datamodel->names);
+    /* A callback's variable that is used before its line has a suffix from the parser. */
+    const char *written = string_slice(name->name, strcspn(name->name, "#"));
     pass_defer_error(name->at,
-                     string_format("no chart has data named '%s'%s", name->name,
+                     string_format("no chart has data named '%s'%s", written,
                                    meant ? string_format("; did you mean '%s'?", meant) : ""));
     return value_unknown();
 }

@@ -198,6 +198,24 @@ bool function_names_itself(const Node *function) {
                               node_contains_named(function->a, NODE_OPAQUE, function->name));
 }
 
+/* Text that is no expression, such as `a::b`, can only be the id of a state. */
+static void unquoted_id_restore(Node *node, void *variables) {
+    if (node->kind != NODE_IN_STATE || !node->unquoted)
+        return;
+    const char *id = node->a->constant.string;
+    if (!names_contain(*(Names *)variables, string_slice(id, (size_t)(unicode_skip_word(id) - id))))
+        return;
+    Node *argument = script_parse_expression(id, node->a->at, LANGUAGE_ECMASCRIPT, NULL);
+    if (argument->kind == NODE_OPAQUE || argument->kind == NODE_INVALID)
+        return;
+    node->unquoted = false;
+    node->a = argument;
+}
+
+void node_restore_unquoted(Node *node, Names variables) {
+    node_walk(node, unquoted_id_restore, &variables);
+}
+
 typedef struct {
     Map old_names;
     const char *suffix;
@@ -213,17 +231,6 @@ static void name_rename(Renaming *renaming, const char **name) {
     renaming->unsafe |= renaming->functions > 0;
     renaming->renamed++;
     *name = string_format("%s%s", *name, renaming->suffix);
-}
-
-/* The parser read an unquoted `In(s)` as `In('s')`. If s is one of the variables, undo that. */
-static void unquoted_id_restore(Renaming *renaming, Node *in_state) {
-    const char *id = in_state->a->constant.string;
-    const char *head = string_slice(id, (size_t)(unicode_skip_word(id) - id));
-    if (!map_get(&renaming->old_names, head))
-        return;
-    renaming->unsafe |= !string_equal(head, id);
-    in_state->unquoted = false;
-    *in_state->a = (Node){.kind = NODE_NAME, .at = in_state->a->at, .text = id, .name = head};
 }
 
 static void names_rename(Renaming *renaming, Names names) {
@@ -249,11 +256,8 @@ static void rename_from(Node *node, void *context) {
     case NODE_NAME:
     case NODE_DECLARE: name_rename(renaming, &node->name); break;
     case NODE_OPAQUE: names_rename(renaming, node->names); break;
-    case NODE_IN_STATE:
-        if (node->unquoted)
-            unquoted_id_restore(renaming, node);
-        break;
     case NODE_FUNCTION: function_enter(renaming, node); break;
+    case NODE_IN_STATE:
     case NODE_BIND:
     case NODE_CONSTANT:
     case NODE_ARRAY:

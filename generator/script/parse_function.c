@@ -112,12 +112,13 @@ static Node *function_close(Parser *parser, const Token *first, Node function, N
     EACH (setup, setups)
         if (setup)
             PUSH(body.items, setup);
-    if (!body.items.count)
-        return parser_node(parser, first, function);
-    if (!defaults_can_move(&function, setups))
-        return parser_opaque(parser, first);
-    PUSH(body.items, function.a);
-    function.a = parser_node(parser, first, body);
+    if (body.items.count) {
+        if (!defaults_can_move(&function, setups))
+            return parser_opaque(parser, first);
+        PUSH(body.items, function.a);
+        function.a = parser_node(parser, first, body);
+    }
+    node_restore_unquoted(function.a, function_locals(&function));
     return parser_node(parser, first, function);
 }
 

@@ -40,6 +40,7 @@ static Node *scope_close(Parser *parser, const Token *first, Node *node, int out
         return node;
     Names own = {.items = lexicals->items + outer, .count = lexicals->count - outer};
     lexicals->count = outer;
+    node_restore_unquoted(node, own);
     bool kept = node_rename(node, own, string_format("#%d", ++parser->renamed));
     return kept ? node : parser_opaque(parser, first);
 }
@@ -366,8 +367,7 @@ static Node *handler(Parser *parser, Node *try_node) {
     const Node *store = declared_target(parser, (Storing){true, DECLARED_LET}, &(Nodes){0});
     parser_expect(parser, ")");
     Node *body = block(parser);
-    /* In `catch (e) { var e }` there are two variables of one name, and renaming would join them.
-     */
+    /* `catch (e) { var e }` has two variables of one name, which renaming would join. */
     bool plain = store && body->kind != NODE_OPAQUE;
     for (int i = before.variables.count; plain && i < parser->body.variables.count; i++)
         plain = !string_equal(parser->body.variables.items[i], store->name);

@@ -145,6 +145,10 @@ bool node_calls_back(const Node *node);
 /* Whether a function expression may use its own name. */
 bool function_names_itself(const Node *function);
 
+/* The parser reads an unquoted `In(x.y)` as `In('x.y')`. This undoes that throughout the tree,
+ * wherever x is one of these variables. */
+void node_restore_unquoted(Node *node, Names variables);
+
 /* Appends the suffix to each use of these variables in the tree. Returns false if that changes its
  * meaning, as where a function other than a callback captures one of them. The tree must then be
  * discarded. */

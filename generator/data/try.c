@@ -56,8 +56,8 @@ typedef struct {
     Value result; /* of a `return` that waits, which another in the `finally` may overwrite */
 } Exits;
 
-/* Lowers the `try` and the `catch`, so that each way out sets the variable and comes to their end.
- */
+/* Lowers the `try` and the `catch`. Each way out of them records its number in `exit`, and then
+ * goes to their end, where the `finally` will follow. */
 static Exits protected_lower(const Scope *scope, Node *node) {
     const Handler *outer = scope->handler;
     Exits exits = {
@@ -133,10 +133,11 @@ static bool is_new_error(const Scope *scope, const Node *node) {
 void throw_lower(Scope *scope, Node *node) {
     const Handler *handler = scope->handler;
     Value thrown = value_unknown();
-    bool is_inert = handler && is_new_error(scope, node->a);
-    if (!is_inert && handler && handler->thrown)
-        thrown = evaluate(scope, node->a);
-    else if (!is_inert)
-        evaluate_logged(scope, node->a);
+    if (!is_new_error(scope, node->a)) {
+        if (handler && handler->thrown)
+            thrown = evaluate(scope, node->a);
+        else
+            evaluate_logged(scope, node->a);
+    }
     scope_throw_value(scope, expr_integer(1), thrown, (Remark){node->at, node->text});
 }

@@ -129,8 +129,7 @@ void scope_throw(const Scope *scope, Location at, const char *message);
 void scope_throw_value(const Scope *scope, Expr *condition, Value thrown, Remark error);
 /* Marks the step as one that acts on the host, which may change any guessed answer. */
 void scope_act_on_host(const Scope *scope);
-/* The same for a call, which traces then show and requirements see; see ChartCallbacks.note_call.
- */
+/* The same for a call. Traces show it, and requirements see it through `note_call`. */
 void scope_call_host(const Scope *scope, const Node *call, const Values *arguments);
 
 /* A local or a variable of the chart, or NULL. */

@@ -112,8 +112,8 @@ Node *parse_element(Parser *parser, Storing storing, Node *value);
 /* parse_function.c */
 bool at_function(const Parser *parser);
 bool at_arrow(const Parser *parser);
-/* A function is opaque if it is async or a generator, or has a rest among its
- * parameters. Even then `*name` is set to its name, or to NULL if it has none. */
+/* A function is opaque if it is async or a generator, or has a rest among its parameters. Even
+ * then `*name` is set to its name, or to NULL if it has none. */
 Node *parse_function(Parser *parser, const char **name);
 Node *parse_arrow(Parser *parser);
 /* A function from its parameters on. `first` is the token at which it began. */

@@ -95,8 +95,12 @@ void escape_note_calls(const Node *node) {
         *is_called_unseen(callee_name(node->a)) = true;
     if (node_calls_back(node) && callee_name(node->items.items[0]))
         *is_called_unseen(callee_name(node->items.items[0])) = true;
-    if (node->kind == NODE_OPAQUE)
-        EACH (name, node->names)
+    if (node->kind != NODE_OPAQUE)
+        return;
+    /* A custom action, whose text is `<prefix:name>`, is seen to be called by its own name. */
+    const char *colon = node->text[0] == '<' ? strrchr(node->text, ':') : NULL;
+    EACH (name, node->names)
+        if (!string_equal(colon ? colon + 1 : node->text + 1, string_format("%s>", name)))
             *is_called_unseen(name) = true;
 }
 

@@ -35,6 +35,8 @@ TimeLimit time_limit_accept(Line *line, const char *word) {
     limit.text = line_until(line, "", "a time, such as 30s or 500ms");
     if (!duration_parse_loosely(limit.text, &limit.milliseconds, &legal))
         fail_at(at, "expected a time, such as 30s or 500ms, but found '%s'", limit.text);
+    if (limit.milliseconds > 0 && isdigit((unsigned char)limit.text[strlen(limit.text) - 1]))
+        warn_at(at, "a time with no unit is in milliseconds");
     return limit;
 }
 
@@ -110,9 +112,41 @@ static void event_read_refuse(Node *node, void *context) {
         fail_at(node->at, "_event can be read only beside Got() or Dropped()");
 }
 
+/* A happening that must be true for the condition to be, or NULL. */
+static const Node *happening_required(const Node *node) {
+    if (node->kind != NODE_BINARY || node->op != OPERATOR_AND)
+        return node_is_happening(node) ? node : NULL;
+    return happening_required(node->a) ? happening_required(node->a) : happening_required(node->b);
+}
+
+static bool is_comparison(const Node *node) {
+    return node->kind == NODE_BINARY &&
+           (node->op == OPERATOR_LESS || node->op == OPERATOR_LESS_EQUAL ||
+            node->op == OPERATOR_GREATER || node->op == OPERATOR_GREATER_EQUAL);
+}
+
+/* Finds what is valid ECMAScript, but would let a requirement pass whatever the chart does. */
+static void slip_find(Node *node, void *context) {
+    (void)context;
+    if (is_comparison(node) && is_comparison(node->a))
+        warn_at(node->at, "this compares true or false with a number; write `a <= b && b <= c`");
+    if (node->kind != NODE_BINARY || node->op != OPERATOR_AND)
+        return;
+    const Node *left = happening_required(node->a), *right = happening_required(node->b);
+    if (!left || !right)
+        return;
+    Happening first = happening_read(left), second = happening_read(right);
+    if (first.kind != second.kind ||
+        !(strstr(first.name, second.name) || strstr(second.name, first.name)))
+        fail_at(right->at,
+                "%s and %s are never true at one moment; use In() for one, or `after` and `until`",
+                left->text, right->text);
+}
+
 static void happenings_add(Claim *claim, Node *condition) {
     Happenings happenings = happenings_in(condition);
     bool takes_event = false;
+    node_walk(condition, slip_find, NULL);
     EACH (happening, happenings) {
         takes_event |= happening.kind == HAPPENING_GOT || happening.kind == HAPPENING_DROPPED;
         PUSH(claim->happenings, happening);

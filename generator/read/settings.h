@@ -70,6 +70,11 @@ static inline int settings_races(const Settings *settings) {
     return settings->races ? settings->races - 1 : 1;
 }
 
+/* The highest count of the answers that a `reply` owes, which stands for all larger ones too. */
+static inline int settings_most_owed(const Settings *settings) {
+    return 1 + (settings->queue ? settings->queue : 3);
+}
+
 /* Whether `--keyword` is a setting, and if so whether a value follows it. */
 bool settings_has_keyword(const char *keyword, bool *takes_value);
 /* Each fails on a mistake. Add the flags after the file, so that they override a setting that has

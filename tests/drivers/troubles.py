@@ -208,7 +208,7 @@ def test_a_tool_that_fills_the_disk_is_explained(directory: Path) -> None:
     for kilobytes in (8, 32, 128):
         steps = f'mount -t tmpfs -o size={kilobytes}k none tmp && "$@"; echo "$? [$(ls -A tmp)]"'
         result = run(*private, steps, "sh", *caps(), LURCH, "check", SOUND, directory=directory,
-                     TMPDIR=disk, LURCH_CACHE="cache")
+                     TMPDIR=disk, LURCH_CACHE="cache", LURCH_CC=COMPILER)
         expect_equal(result.output, "3 []\n", "the status and what is left")
         expect("disk full" in result.errors or "No space left" in result.errors, str(result))
 
@@ -308,7 +308,8 @@ def searchers(directory: Path) -> list[int]:
     for process in processes_in(directory):
         with suppress(OSError):
             ignored = Path(f"/proc/{process}/status").read_text().split("SigIgn:")[1].split()[0]
-            is_checker = "checker" in Path(f"/proc/{process}/exe").readlink().name
+            program = Path(f"/proc/{process}/exe").readlink().name
+            is_checker = "checker" in program or program == "loader"
             if is_checker and int(ignored, 16) >> (signal.SIGPIPE - 1) & 1:
                 found.append(process)
     return found
@@ -394,7 +395,8 @@ def test_an_installed_tree_can_be_moved(directory: Path) -> None:
     built, prefix = Path(LURCH).parent, directory / "odd [place]"
     for folder in ("include", "templates"):
         shutil.copytree(built / folder, prefix / "lib/lurch" / folder)
-    shutil.copy(built / "liblurch.a", prefix / "lib/lurch")
+    for part in ("liblurch.a", "loader"):
+        shutil.copy(built / part, prefix / "lib/lurch")
     (prefix / "bin").mkdir()
     shutil.copy(LURCH, prefix / "bin")
     (directory / "link").symlink_to(prefix / "bin/lurch")

@@ -107,6 +107,7 @@ static void test_mistakes_have_a_place(void) {
         {"never a until b after c", "the form is", 17},
         {"never _event.data", "beside Got()", 7},
         {"invariant Sent('a')", "only in stable states", 11},
+        {"never Got('a') && n && Sent('a')", "never true at one moment", 24},
         {"ltl G ({a} U", "expected", 13},
         {"ltl G {a", "no matching '}'", 7},
         {"fairness week", "did you mean 'weak'?", 10},

@@ -186,6 +186,8 @@ Expr *input_matters_to_settings(const Input *input) {
         return expr_integer(1);
     bool is_got = happening_is_named(HAPPENING_GOT, input->event);
     if (is_got)
-        pass_assume("an input arrives only where a state awaits it, unless `Dropped` names it");
+        pass_assume(string_format("'%s' arrives only where a state awaits it; to try it anywhere, "
+                                  "name it in `Dropped`",
+                                  input->event->name));
     return is_got || input_is_fair(input) ? input_is_awaited(input) : expr_integer(0);
 }

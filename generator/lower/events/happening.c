@@ -256,23 +256,43 @@ static Names names_of(const Instance *instance, HappeningKind kind) {
     return vocabulary.names;
 }
 
+static bool is_known(const Happening *happening, Names *names) {
+    bool known = false;
+    EACH (instance, charts.instances) {
+        Names own = names_of(instance, happening->kind);
+        known |= happening->kind == HAPPENING_CALLED &&
+                 map_get(&instance->datamodel->uses.mentioned, happening->name);
+        EACH (name, own) {
+            known |= name_matches(happening, instance, name);
+            PUSH(*names, name);
+        }
+    }
+    return known;
+}
+
+/* A remark for a name that the charts have, but for another kind of happening; or "". */
+static const char *other_kind_hint(Happening happening) {
+    static const char *const USES[] = {[HAPPENING_GOT] = "; it is awaited, as for Got()",
+                                       [HAPPENING_SENT] = "; it is sent, as for Sent()",
+                                       [HAPPENING_CALLED] = "; it is a function that is called"};
+    for (int kind = 0; kind < COUNT_OF(USES); kind++) {
+        happening.kind = (HappeningKind)kind;
+        if (USES[kind] && is_known(&happening, &(Names){0}))
+            return USES[kind];
+    }
+    return "";
+}
+
 void happening_check_name(const Happening *happening) {
     static const char *const LACKS[] = {[HAPPENING_GOT] = "takes an event",
                                         [HAPPENING_DROPPED] = "takes an event",
                                         [HAPPENING_SENT] = "sends or raises an event",
                                         [HAPPENING_CALLED] = "calls a function"};
-    bool known = is_about_state(happening->kind) || subject_of(happening)->occurs;
-    Names all = {0};
-    EACH (instance, charts.instances) {
-        Names names = names_of(instance, happening->kind);
-        known |= happening->kind == HAPPENING_CALLED &&
-                 map_get(&instance->datamodel->uses.mentioned, happening->name);
-        EACH (name, names) {
-            known |= name_matches(happening, instance, name);
-            PUSH(all, name);
-        }
-    }
-    if (!known)
-        fail_at(happening->at, "no chart %s named '%s'%s", LACKS[happening->kind], happening->name,
-                spelling_hint(happening->name, all));
+    Names names = {0};
+    if (is_about_state(happening->kind) || subject_of(happening)->occurs ||
+        is_known(happening, &names))
+        return;
+    const char *hint = other_kind_hint(*happening);
+    fail_at(happening->at, "no chart %s named '%s'%s", LACKS[happening->kind], happening->name,
+            *hint ? hint : spelling_hint(happening->name, names));
 }

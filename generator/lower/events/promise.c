@@ -4,8 +4,9 @@
  * chart, and is able while there is one. With `within`, each request also arms an alarm. An answer
  * cancels the earliest, and an alarm that expires stops time until the answer has come.
  *
- * A chart that gives up and asks again can be owed any number. So without `within`, the highest
- * count stands for all larger ones too, and how many answers bring it down is guessed. */
+ * A chart that gives up and asks again can be owed any number. So the highest count stands for all
+ * larger ones too, and how many answers bring it down is guessed. A request past that count gets
+ * its alarm only when an answer makes room, which is never too soon. */
 #include "lower/events/promise.h"
 
 #include "analyse/typos.h"
@@ -13,11 +14,8 @@
 #include "lower/events/alarm.h"
 #include "lower/events/arrival.h"
 #include "lower/events/happening.h"
-#include "lower/events/queue.h"
 #include "lower/structure/descriptor.h"
 #include "read/spelling.h"
-
-enum { MOST_COUNTED = 3 }; /* answers, unless the setting `queue` is given */
 
 /* The answers that one `reply` setting owes to one chart. */
 typedef struct {
@@ -164,16 +162,11 @@ static void request_lower(Code *code, const Moment *moment, void *data) {
     Debt *debt = MEMOIZED(by_creditor, KEY(setting, creditor), debt_new(setting, creditor));
     if (!debt->owed)
         return;
-    Expr *is_full = expr_is(expr_variable(debt->owed), debt->owed->high);
-    Code count = {0}, overflow = {0};
+    Code count = {0};
     count_change(&count, debt->owed, 1);
-    if (debt->alarm) {
-        const char *excess = string_format("more than %d answers are owed; `queue N` allows more",
-                                           (int)debt->owed->high);
+    if (debt->alarm)
         alarm_arm(&count, debt->alarm);
-        code_fault(&overflow, pass_cut(setting->at, excess));
-    }
-    code_if(code, is_full, overflow, count);
+    code_when(code, expr_not(expr_is(expr_variable(debt->owed), debt->owed->high)), count);
 }
 
 static void debt_prepare(Debt *debt) {
@@ -181,11 +174,10 @@ static void debt_prepare(Debt *debt) {
     const char *name =
         instance_qualify(debt->creditor, string_format("answer to %s", setting->request.name));
     debt->promise = promise_add(name);
-    debt->owed = pass_variable(string_format("%s owed", name), ROLE_HIDDEN, 0, queue_capacity(0));
-    if (!setting->limit.text) {
-        debt->owed->high = 1 + (pass.settings->queue ? pass.settings->queue : MOST_COUNTED);
+    debt->owed = pass_variable(string_format("%s owed", name), ROLE_HIDDEN, 0,
+                               settings_most_owed(pass.settings));
+    if (!setting->limit.text)
         return;
-    }
     debt->due = pass_variable(string_format("%s due", name), ROLE_HIDDEN, 0, debt->owed->high);
     debt->alarm =
         alarm_new(string_format("%s is due", name), setting->at, RANK_ANSWER, setting->limit);
@@ -203,20 +195,21 @@ static int backlog_guess_add(const Debt *debt) {
 
 static Code debt_pay(const Debt *debt) {
     TABLE(int, guesses, ONE_PASS);
-    Code code = {0}, rare = {0}, usual = {0};
+    Code code = {0}, overdue = {0}, early = {0}, backlog = {0}, renew = {0};
     code_mark(&code, MARK_SERVED, debt->promise);
     count_change(&code, debt->owed, -1);
+    count_change(&renew, debt->owed, 1);
     if (debt->alarm) {
-        count_change(&rare, debt->due, -1);
-        alarm_cancel(&usual, debt->alarm);
-        code_if(&code, is_positive(debt->due), rare, usual);
-        return code;
+        count_change(&overdue, debt->due, -1);
+        alarm_cancel(&early, debt->alarm);
+        code_if(&code, is_positive(debt->due), overdue, early);
+        alarm_arm(&renew, debt->alarm);
     }
     Variable *more = pass_variable("more", ROLE_SCRATCH, 0, 1);
-    code_choose(&rare, more, MEMOIZED(guesses, KEY(debt), backlog_guess_add(debt)),
+    code_choose(&backlog, more, MEMOIZED(guesses, KEY(debt), backlog_guess_add(debt)),
                 expr_integer(2));
-    code_assign(&rare, debt->owed, expr_plus(expr_variable(more), debt->owed->high - 1));
-    code_when(&code, expr_is(expr_variable(debt->owed), debt->owed->high - 1), rare);
+    code_when(&backlog, expr_variable(more), renew);
+    code_when(&code, expr_is(expr_variable(debt->owed), debt->owed->high - 1), backlog);
     return code;
 }
 

@@ -77,7 +77,7 @@ Queue *queue_of_timers(void) {
     EACH (claim, pass.settings->claims)
         capacity += claim.limit.text != NULL;
     EACH (reply, pass.settings->replies)
-        capacity += reply.limit.text ? queue_capacity(0) : 0;
+        capacity += reply.limit.text ? settings_most_owed(pass.settings) : 0;
     return queue_fit(queue, capacity ? capacity : USUAL_CAPACITY);
 }
 

@@ -22,10 +22,21 @@ static int64_t coarse_tick(void) {
     return delays()->divisor * ((multiples + most_ticks() - 1) / most_ticks());
 }
 
+/* Whether some `reply` has a time, and none is over twice the divisor. */
+static bool replies_are_brief(void) {
+    int64_t longest = 0;
+    EACH (reply, pass.settings->replies)
+        if (reply.limit.text && delay_in_units(reply.limit.milliseconds) > longest)
+            longest = delay_in_units(reply.limit.milliseconds);
+    return longest > 0 && longest <= 2 * delays()->divisor;
+}
+
 /* Two timers need a tick of at most a third of the divisor, to leave a moment on each side of each.
- * One needs only that time can pass before it fires. */
+ * One needs only that time can pass before it fires. A `reply` can have four pending. */
 static int divisor_parts(void) {
     bool is_cheap = delays()->longest / delays()->divisor <= most_ticks() / 2;
+    if (is_cheap && replies_are_brief())
+        return 10;
     return timers_list()->events.count > 1 && is_cheap ? 4 : 2;
 }
 

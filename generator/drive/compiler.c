@@ -40,7 +40,7 @@ static void words_add(Names *command, const char *words) {
 }
 
 /* $CC comes last, since in a user's build it may be a cross-compiler. */
-static Names compiler_choose(void) {
+static Names compiler_find(void) {
     const char *chosen = getenv("LURCH_CC");
     Names command = {0};
     if (chosen && program_find(chosen) && *chosen)
@@ -53,6 +53,11 @@ static Names compiler_choose(void) {
             PUSH(command, name);
     if (!command.count)
         words_add(&command, getenv("CC"));
+    return command;
+}
+
+static Names compiler_choose(void) {
+    Names command = compiler_find();
     if (!command.count)
         fail_tool("there is no C compiler on the PATH; %s", TOOLCHAIN_REMEDY);
     return command;
@@ -92,8 +97,8 @@ static const char *vector_flags(const CSource *source, Purpose purpose) {
     return "";
 }
 
-/* Each level takes about twice as long as the one before, and from -Og on gains only a tenth. The
- * user waits for the compiler on each check of a new chart, but builds a checker to run it long. */
+/* Each level takes about twice as long as the one before, and from -Og on gains only a tenth. So it
+ * is lower where the user waits for the compiler. */
 static const char *optimisation_flags(const CSource *source, Purpose purpose) {
     if (purpose == PURPOSE_REPLAY)
         return "-O0 -DSMALL_CODE";
@@ -240,9 +245,11 @@ int checker_compile(const CSource *source, Purpose purpose, const char *home) {
 }
 
 int checker_cached(const CSource *source, Purpose purpose, const char *home) {
-    Job job = job_for(source, purpose, home);
     const char *cache = cache_open();
-    return cache ? cache_get(cache, key_make(&job)) : -1;
+    if (!cache || !compiler_find().count)
+        return -1;
+    Job job = job_for(source, purpose, home);
+    return cache_get(cache, key_make(&job));
 }
 
 /* The loader has C's libraries already. */

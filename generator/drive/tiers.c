@@ -9,8 +9,9 @@
 #include <string.h>
 #include <time.h>
 
-/* Most searches end sooner than this, and are spared the start of a compiler. */
-enum { HESITATION_MS = 20 };
+/* A compiler may take a core from the search, and most searches end soon. So it starts only after
+ * about a third of the time that it will need. */
+enum { HESITATION_MS = 20, WEIGHT_A_MS = 40, LONGEST_HESITATION_MS = 999 };
 
 /* What the builder has to compile. */
 typedef struct {
@@ -53,7 +54,9 @@ static CSource lanes_alone(const Backlog *backlog) {
 
 static void backlog_build(void *context) {
     const Backlog *backlog = context;
-    nanosleep(&(struct timespec){.tv_nsec = HESITATION_MS * 1000000L}, NULL);
+    int64_t wait = HESITATION_MS + backlog->scalar.weight / WEIGHT_A_MS;
+    wait = wait < LONGEST_HESITATION_MS ? wait : LONGEST_HESITATION_MS;
+    nanosleep(&(struct timespec){.tv_nsec = wait * 1000000}, NULL);
     if (backlog->optimised.text.length)
         builder_send(
             checker_compile(&backlog->optimised, PURPOSE_BESIDE_SEARCH, backlog->home.folder));

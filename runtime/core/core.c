@@ -210,9 +210,9 @@ int lurch_livelock(Runner *runner, int first, uint64_t guesses_before) {
 static bool recurs(const LurchLayout *layout, const LurchState *state, uint64_t *seen, int count) {
     uint64_t hash = state->hash;
     for (size_t at = layout->step; at < layout->scratch; at += sizeof hash) {
-        uint64_t word = 0;
-        memcpy(&word, (const char *)state + at, MIN(sizeof word, layout->scratch - at));
-        hash = lurch_mix(hash + word);
+        uint64_t word, spare = sizeof word - MIN(sizeof word, layout->scratch - at);
+        memcpy(&word, (const char *)state + at, sizeof word);
+        hash += lurch_mix((word << 8 * spare) + at * 0x9e3779b97f4a7c15);
     }
     int first = 0;
     for (seen[count - 1] = hash; seen[first] != hash;)
@@ -227,6 +227,7 @@ bool lurch_settle(LurchRun *run, LurchState *state) {
     Runner *runner = (Runner *)run;
     const LurchModel *model = runner->model;
     uint64_t seen[QUICK_MICROSTEPS], guesses = 0;
+    int most = runner->patience ? runner->patience : MOST_MICROSTEPS;
     bool ok = true, logged = run->logs;
     runner->settling = run->logs = true;
     runner->steady = false;
@@ -237,16 +238,16 @@ bool lurch_settle(LurchRun *run, LurchState *state) {
             lap_start = runner->notes.count = logged ? runner->notes.count : 0;
             guesses = runner->guesses;
         }
-        ok = model->microstep(run, state);
+        bool goes_on = (ok = model->microstep(run, state)) && !model->stable(state);
         bool repeats =
-            IDENTICAL(model, state, runner->checkpoint) &&
+            goes_on && IDENTICAL(model, state, runner->checkpoint) &&
             SAME_BYTES(state, runner->checkpoint, model->layout.step, model->layout.scratch);
         bool early = !runner->steady && !run->quick_microsteps && count <= QUICK_MICROSTEPS;
-        if ((repeats || (early && recurs(&model->layout, state, seen, count))) &&
+        if ((repeats || (goes_on && early && recurs(&model->layout, state, seen, count))) &&
             runner->asked.count && !runner->steady) {
             runner->steady = true;
             count = 0;
-        } else if (ok && (repeats || count == MOST_MICROSTEPS) && !model->stable(state)) {
+        } else if (repeats || (goes_on && count == most)) {
             lurch_fault(run, lurch_livelock(runner, lap_start, guesses));
             ok = false;
         }
@@ -465,14 +466,13 @@ const char *lurch_value_text(const LurchChoice *choice, int64_t value, char numb
 }
 
 static bool is_a(const LurchModel *model, Pick pick, LurchChoiceKind kind) {
-    return pick.choice >= 0 && model->choices.items[pick.choice].kind == kind;
+    return pick.choice >= 0 && CHOICE(model, pick)->kind == kind;
 }
 
 /* Prints the lines of the step just taken, whose choices must be all that runner->made holds.
  * `deadline` is the model's from before the step. Returns the milliseconds that passed. */
 double lurch_print_step(FILE *out, const Runner *runner, int move, int64_t deadline) {
     const LurchModel *model = runner->model;
-    const LurchChoice *choices = model->choices.items;
     LurchMove about = move == START ? (LurchMove){0} : model->moves.items[move];
     int64_t passed = about.kind == LURCH_MOVE_TIMER ? deadline : 0;
     if (about.kind == LURCH_MOVE_WAIT || about.kind == LURCH_MOVE_PASS)
@@ -486,7 +486,7 @@ double lurch_print_step(FILE *out, const Runner *runner, int move, int64_t deadl
         fprintf(out, "%s%s", race, about.line);
         EACH (pick, runner->made)
             if (is_a(model, *pick, LURCH_CHOICE_FIELD)) {
-                fprintf(out, "%s%s%s", gap, choices[pick->choice].name, VALUE_TEXT(model, *pick));
+                fprintf(out, "%s%s%s", gap, CHOICE(model, *pick)->name, VALUE_TEXT(model, *pick));
                 gap = "";
             }
         fprintf(out, "%s%s\n", *about.payload_end ? gap : "", about.payload_end);
@@ -495,6 +495,6 @@ double lurch_print_step(FILE *out, const Runner *runner, int move, int64_t deadl
         if (is_a(model, *pick, LURCH_CHOICE_GUESS) || is_a(model, *pick, LURCH_CHOICE_DETAIL))
             fprintf(out, "@%s %s = %s\n",
                     is_a(model, *pick, LURCH_CHOICE_GUESS) ? "guess" : "choose",
-                    choices[pick->choice].name, VALUE_TEXT(model, *pick));
+                    CHOICE(model, *pick)->name, VALUE_TEXT(model, *pick));
     return (double)passed / model->time_scale;
 }

@@ -117,9 +117,9 @@ struct Runner {
     Chooser *chooser;        /* without one, choices are random and go unrecorded */
     Path made;               /* the record of moves and choices */
     LIST(Fork) forks;        /* for lurch_next_outcome */
-    int next_fork, outcomes;
-    bool asked_host;       /* some step has made a guess */
-    bool capped;           /* some move had too many outcomes to try */
+    int next_fork, outcomes, patience; /* if set, the most microsteps that a step may take */
+    bool asked_host;                   /* some step has made a guess */
+    bool capped;                       /* some move had too many outcomes to try */
     bool settling, steady; /* for lurch_settle, which also keeps the guesses asked, and answers */
     Numbers asked;
     int64_t *answers;
@@ -135,8 +135,8 @@ int lurch_any_move(Runner *runner);
 int lurch_livelock(Runner *runner, int first, uint64_t guesses_before);
 int64_t lurch_place_of(int64_t value, const int *options, int64_t count);
 const char *lurch_value_text(const LurchChoice *choice, int64_t value, char number[static 24]);
-#define VALUE_TEXT(model, pick)                                                                    \
-    lurch_value_text(&(model)->choices.items[(pick).choice], (pick).value, (char[24]){0})
+#define CHOICE(model, pick) (&(model)->choices.items[(pick).choice])
+#define VALUE_TEXT(model, pick) lurch_value_text(CHOICE(model, pick), (pick).value, (char[24]){0})
 double lurch_print_step(FILE *out, const Runner *runner, int move, int64_t deadline);
 
 /* The work done so far. Every budget is a count of this, so that no result depends on a clock. */

@@ -83,6 +83,7 @@ void lurch_findings_add(Findings *findings, Cause cause, Path path, bool shortes
     if (known && known->cost + !known->shortest <= fresh.cost + !shortest)
         return;
     lurch_path_append(&fresh.path, path, 0, path.count);
+    findings->runs_away |= cause.rule == LURCH_LIVELOCK;
     findings->by_step |= cause.rule == LURCH_UNHANDLED_ERROR && cause.guessed;
     if (cause.rule == LURCH_DEADLOCK && !findings->start_is_known)
         start_find(findings);

@@ -22,6 +22,7 @@ typedef struct {
     /* It matters at which step a walk meets a fault that it goes on from: an `ignore` may depend on
      * the state there, or the step may come before the walk's first guess. */
     bool by_step;
+    bool runs_away; /* some finding is a livelock */
 } Findings;
 
 void lurch_findings_init(Findings *findings, const LurchModel *model);

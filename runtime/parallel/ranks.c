@@ -53,6 +53,7 @@ static void order_send(int child, Order order) {
     PUT(&message, &order, 1);
     PUT(&message, &now, 1);
     PUT(&message, &known->by_step, 1);
+    PUT(&message, &known->runs_away, 1);
     PUT(&message, known->named, known->model->states.count);
     EACH (finding, known->all)
         PUT(&message, &finding->cause, 1);
@@ -66,6 +67,7 @@ Order lurch_ranks_take_order(Findings *known) {
     TAKE(&message, &order, 1);
     TAKE(&message, &sent, 1);
     TAKE(&message, &known->by_step, 1);
+    TAKE(&message, &known->runs_away, 1);
     TAKE(&message, known->named, known->model->states.count);
     for (Cause cause; message.count < message.capacity;) {
         TAKE(&message, &cause, 1);

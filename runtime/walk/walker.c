@@ -8,6 +8,8 @@ enum {
     SEGMENT_LAPS = 1 << 26, /* of the chart's loops, after which a segment ends early */
     RECOVERY_EFFORT = 500,  /* to see that the end of a path has no way back */
     NOVELTY_DEPTHS = 64,    /* a novelty search may take this many times the usual depth */
+    PATIENT_PATHS = 32,     /* once a livelock is known, only one in so many finishes a long step */
+    HASTY_MICROSTEPS = 16,  /* after which the other paths give it up */
     SEGMENT_NEWS = 16       /* new errors, and new warnings, that a segment is written down for */
 };
 
@@ -78,6 +80,8 @@ static bool can_wait(Walker *walker, Cause cause) {
 static void found(Walk *walk, Check check, int subject, int64_t lap) {
     Walker *walker = (Walker *)walk;
     const Runner *runner = &walk->runner;
+    if (check == FOUND_FAULT && subject >= runner->model->faults.count && runner->patience)
+        return;
     Cause cause = check == FOUND_STUCK
                       ? lurch_cause_of_stuck(&walk->ahead, subject, runner->state, &walker->active)
                       : lurch_cause_of_fault(runner->model, subject, runner->state);
@@ -226,7 +230,12 @@ void lurch_walker_walk(Walker *walker, const Plan *plan, uint64_t number) {
         whole.burst = 1 + (int)(number / 4 % 3);
     else if (plan->deepen && number % 32 == 6)
         whole.steps <<= 1 + number / 32 % 4;
-    bool plain = !plan->probe_depth && !novelty && !whole.burst && whole.steps == plan->depth;
+    /* A step that never ends costs as much as thousands of others, each time that it is met. */
+    bool hasty =
+        plan->known->runs_away && plan->guided && !plan->probe_depth && number % PATIENT_PATHS != 0;
+    bool plain =
+        !plan->probe_depth && !novelty && !hasty && !whole.burst && whole.steps == plan->depth;
+    runner->patience = hasty ? HASTY_MICROSTEPS : 0;
     walker->plan = plan;
     walker->number = number;
     walker->owner = plain ? OWNER_FIRST + (uint32_t)(number % INT32_MAX) : OWNER_NONE;

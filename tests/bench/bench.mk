@@ -1,5 +1,5 @@
 # The benchmarks. docs/benchmarks.md describes them and these variables.
-QUICK_SECTIONS = throughput engines startup exhaust calibration headline
+QUICK_SECTIONS = throughput engines startup wild exhaust calibration headline
 
 bench: SECTIONS = $(QUICK_SECTIONS)
 bench-full: SECTIONS = $(QUICK_SECTIONS) scaling peers mutants
@@ -32,7 +32,8 @@ bench bench-full bench-mutants bench-chart: all
 	    --lurch $(BUILD)/lurch --output $(BUILD)/bench --suites $(SUITES) \
 	    --seeds $(SEEDS) --cap $(CAP) --build-cap $(BUILD_CAP) --memory $(MEMORY) \
 	    --seconds $(SAMPLE) --repeats $(REPEATS) --mutants $(MUTANTS) \
-	    --only $(MODELS) --chart $(CHART) $(if $(filter cpu,$(CLOCK)),--cpu-clock)
+	    --only $(MODELS) --chart $(CHART) --earlier $(EARLIER) \
+	    $(if $(filter cpu,$(CLOCK)),--cpu-clock)
 
 EXCHANGE_RUN = mpirun --allow-run-as-root --oversubscribe -np 2 --mca pml ob1 \
     --mca oob_tcp_if_include lo --mca btl_tcp_if_include lo

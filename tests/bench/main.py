@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 from tests.bench import calibration, engines, exhaust, mutants, nusmv, peers, scaling, throughput
+from tests.bench import wild
 from tests.bench.options import Options
 from tests.bench.page import Page
 from tests.bench.process import Desk
@@ -17,6 +18,7 @@ SECTIONS = {
     "throughput": throughput.section,
     "engines": engines.section,
     "startup": scaling.first_check,
+    "wild": wild.section,
     "exhaust": exhaust.section,
     "calibration": calibration.section,
     "headline": peers.headline,
@@ -43,6 +45,7 @@ def parse() -> tuple[list[str], Options]:
     parser.add_argument("--command", required=True)
     parser.add_argument("--only", nargs="*", default=[])
     parser.add_argument("--chart", nargs="*", type=absolute, default=[])
+    parser.add_argument("--earlier", nargs="*", type=absolute, default=[])
     parser.add_argument("--cpu-clock", action="store_true")
     arguments = vars(parser.parse_args())
     for name, value in arguments.items():

@@ -22,6 +22,7 @@ class Options:
     mutants: int
     only: list[str]  # if any, the models whose names hold one of these words
     chart: list[Path]
+    earlier: list[Path]  # the executable of an earlier release, if one was named
     cpu_clock: bool
 
     def wants(self, model: str) -> bool:

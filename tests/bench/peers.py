@@ -1,6 +1,6 @@
 """The sections that set lurch against SPIN and NuSMV."""
 
-from tests.bench import contest, models, spin
+from tests.bench import contest, models
 from tests.bench.attempt import Outcome
 from tests.bench.contest import Entry
 from tests.bench.page import Page, shown
@@ -18,21 +18,20 @@ def judge(page: Page, name: str, entries: list[Entry]) -> None:
     everywhere = all(attempt.outcome == Outcome.FOUND for attempt in ours.attempts)
     page.target(f"{name}: lurch finds the fault", "on every seed", ours.outcome, everywhere)
     spins = [entry for entry in entries if entry.tool.startswith("SPIN")]
-    optimised = [entry for entry in spins if entry.tool != spin.HASTY.name]
-    if optimised:
-        judge_ratio(page, f"{name}: time of SPIN's best at -O2 over lurch's", ours, optimised)
-    if spins != optimised:
-        judge_ratio(page, f"{name}: the same, with SPIN at -O0 too", ours, spins)
+    if spins:
+        judge_ratio(page, f"{name}: time of SPIN's best over lurch's", ours, spins, 5)
+    if entries[1:]:
+        judge_ratio(page, f"{name}: time of any peer over lurch's", ours, entries[1:], 1)
 
 
-def judge_ratio(page: Page, what: str, ours: Entry, rivals: list[Entry]) -> None:
+def judge_ratio(page: Page, what: str, ours: Entry, rivals: list[Entry], least: int) -> None:
     """A search that was cut off would have taken longer, so its time is a lower bound."""
     hopeful = [entry for entry in rivals if entry.decided or "time-out" in entry.outcome]
     best = min(hopeful or rivals, key=lambda entry: entry.total)
     ratio = best.total / ours.total
     measured = ("" if best.decided else "over ") + shown(ratio)
-    lost = not ours.decided or any(e.decided and e.total < 2 * ours.total for e in rivals)
-    page.target(what, "at least 2", measured, False if lost else ratio >= 2 or None)
+    lost = not ours.decided or any(e.decided and e.total < least * ours.total for e in rivals)
+    page.target(what, f"at least {least}", measured, False if lost else ratio >= least or None)
 
 
 def agreed(page: Page, name: str, entries: list[Entry]) -> list[Entry]:
@@ -58,6 +57,8 @@ def families(page: Page, desk: Desk) -> None:
     for name in filter(desk.options.wants, FAMILIES):
         own = desk.within(name)
         held = contest.hold(page, own, models.example(own, name), ["native", "export"])
+        if held[1:] and held[0].tool == "lurch":
+            judge_ratio(page, f"{name}: time of any peer over lurch's", held[0], held[1:], 1)
         entries += agreed(page, name, held)
     contest.write(page, entries)
 

@@ -16,12 +16,14 @@ WILD = {
     "morseNull": "wild/alexzhornyak+SCXML-tutorial/Examples/Qt/Morse/Src/morseNull.scxml",
     "pinball": "wild/alexzhornyak+ScxmlEditor-Tutorial/Examples/pinball.scxml",
 }
+BOLERO = "wild/alexzhornyak+SCXML-tutorial/Examples/Qt/SkodaBoleroInfotainment/Model/bolero.scxml"
 WAIT_MS = {"morseNull": 100, "pinball": 300}  # the tick that lurch chooses for each
 TARGETS = [  # a model, a rate, the rate that it is divided by, and the least ratio
     (TABLE, "scalar", "scalar.c", 0.8),
     (TABLE, "scalar, 2 threads", "scalar", 1.8),
     (TABLE, "scalar, 2 ranks", "scalar", 1.8),
-    (TABLE, "lanes", "pan", 200),
+    (TABLE, "lanes", "lanes.c", 0.6),
+    (TABLE, "lanes", "pan", 1000),
     (TABLE, "lanes, 2 threads", "lanes", 1.8),
     (EVENTS, "lanes", "scalar", 3),
     (PETERSON, "lanes", "scalar", 3),
@@ -29,7 +31,7 @@ TARGETS = [  # a model, a rate, the rate that it is divided by, and the least ra
     ("morseNull", "scalar", "Qt", 100),
     ("pinball", "scalar", "Qt", 100),
 ]
-OTHER_RATIOS = [(TABLE, "lanes", "lanes.c"), (TABLE, "lanes", "scalar"), (TABLE, "scalar", "pan")]
+OTHER_RATIOS = [(TABLE, "lanes", "scalar"), (TABLE, "scalar", "pan")]
 
 
 def walker(desk: Desk, model: Model, engine: str, *, jobs: int = 1, ranks: int = 1,
@@ -38,12 +40,19 @@ def walker(desk: Desk, model: Model, engine: str, *, jobs: int = 1, ranks: int =
     if len(cores(width)) < width:
         raise Absent(f"there are fewer than {width} cores")
     launcher = lurch.mpi_launcher(ranks) if ranks > 1 else []
-    checker = lurch.build(desk, model, "--engine", engine, *(["--mpi"] if launcher else []))
+    command: list[object] = [desk.options.lurch, "check", *model.charts, "--engine", engine]
+    cache = {"LURCH_CACHE": str(desk.folder / "cache")}
+    if launcher:
+        command = [*launcher, lurch.build(desk, model, "--engine", engine, "--mpi"),
+                   "--engine", engine]
+    else:  # this leaves the optimised code in the cache
+        lurch.report_of(desk, *command, "--mode", "walk", "--paths", 1, "--depth", 1,
+                        environment=cache | {"LURCH_TIERS": "0"})
 
     def measure() -> float:
         report = lurch.report_of(
-            desk, *launcher, checker, "--mode", "walk", "--engine", engine, "--strategy", strategy,
-            "--depth", 1000, "--time", desk.options.seconds, "--jobs", jobs, width=width)
+            desk, *command, "--mode", "walk", "--strategy", strategy, "--depth", 1000,
+            "--time", desk.options.seconds, "--jobs", jobs, width=width, environment=cache)
         if report.search["engine"] != engine:
             raise Broken(f"the {engine} engine had no turn in {desk.options.seconds:g} s")
         return report.rate(count)
@@ -149,6 +158,12 @@ def section(page: Page, desk: Desk) -> None:
         with page.trying(name):
             rates |= {(name, tool): values for tool, values in measure(page, desk, name).items()}
     write(page, rates)
+    if desk.options.wants("bolero"):
+        with page.trying("bolero"):
+            model = Model("bolero", [models.suite_file(desk, BOLERO)])
+            meter = walker(desk, model, "scalar", strategy="auto", count="steps")
+            page.at_least("bolero: steps a second", 500_000,
+                          median(meter() for _ in range(desk.options.repeats)))
     for engine in ("scalar", "lanes") if desk.options.wants(TABLE) else ():
         with page.trying(f"paths a second, {engine}"):
             paths = walker(desk, load(desk, TABLE), engine, count="paths")()

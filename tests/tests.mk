@@ -26,11 +26,10 @@ test-slow: all
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.slow
 
 test-exact: all
-	$(call SHOW,RUN) LURCH_CFLAGS="-O0 $$LURCH_CFLAGS" \
-	    $(DRIVER) tests.drivers.random_charts exact --seed 10 --count 20
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.random_charts exact --seed 10 --count 20
 
 test-ecmascript: all
-	$(call SHOW,RUN) LURCH_CFLAGS="-O0 $$LURCH_CFLAGS" $(DRIVER) tests.drivers.ecmascript node
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.ecmascript node
 
 test-limits: all
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.limits

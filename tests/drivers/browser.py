@@ -40,7 +40,6 @@ class Browser:
         return value
 
     def show(self, *arguments: str | Path, **variables: str) -> None:
-        variables |= {"LURCH_CFLAGS": "-O0"}
         result = lurch(
             "check", *arguments, "--html", "run.html", directory=self.directory, **variables
         )

@@ -25,7 +25,6 @@ class Sandbox:
 
     def shell(self, script: str, where: Path | None = None, prefix: Path | None = None) -> Run:
         variables = ["HOME=/nonexistent", f"PATH={SYSTEM_PATH}", f"TOP={self.folder}"]
-        variables += ["LURCH_CFLAGS=-O0"]
         if prefix:
             variables += [
                 f"PATH={prefix}/bin:{SYSTEM_PATH}",

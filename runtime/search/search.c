@@ -17,6 +17,7 @@ enum {
     QUICK_BYTES = 4 << 20, /* for the first try at a proof */
     GROWTH_SECONDS = 1,    /* past --time, to say why the verdict is open */
     QUICK_PROOFS = 32,     /* in the effort of a second */
+    FIRST_TURNS = 16,      /* likewise, of the walks before a proof takes its first turn */
     CLUMP_REVISITS = 16    /* steps for each state seen, at which a proof looks worth trying */
 };
 
@@ -48,6 +49,7 @@ Search *lurch_search_new(const LurchModel *model, Options options) {
     uint64_t usual_depth = MIN(MAX(1000, 8 * (uint64_t)model->transitions.count), 10000);
     search->plan.depth = options.depth ? options.depth : usual_depth;
     search->probe_depth = 64 * usual_depth;
+    search->proof_turn = effort_a_second(search) / FIRST_TURNS;
     return search;
 }
 
@@ -170,11 +172,25 @@ static void prove(Search *search, uint64_t bytes, uint64_t effort, double share_
 }
 
 /* A proof's step also copies a state and looks it up, mostly outside the cache. */
+static uint64_t proof_effort_a_second(const Search *search) {
+    return 1000000000 /
+           (1000000000 / effort_a_second(search) + 100 + search->model->layout.size / 8);
+}
+
 static void prove_in_earnest(Search *search) {
-    uint64_t nanoseconds =
-        1000000000 / effort_a_second(search) + 100 + search->model->layout.size / 8;
-    prove(search, UINT64_MAX, search->options.seconds > 0 ? UINT64_MAX : 4000000000 / nanoseconds,
-          0.5);
+    prove(search, UINT64_MAX,
+          search->options.seconds > 0 ? UINT64_MAX : 4 * proof_effort_a_second(search), 0.5);
+}
+
+/* A fault that is rare but near the start is met sooner breadth first. So under --first, each time
+ * that the walks have gone four times as far, a proof gets twice as long as they have had. */
+static void prove_in_turn(Search *search) {
+    uint64_t effort = search->total.counts.effort;
+    if (effort < search->proof_turn || effort > search->budget / 2)
+        return;
+    search->proof_turn = 4 * effort;
+    double seconds = 2 * (double)effort / (double)effort_a_second(search);
+    prove(search, UINT64_MAX, (uint64_t)(seconds * (double)proof_effort_a_second(search)), 0.25);
 }
 
 static bool is_over(const Search *search) {
@@ -218,6 +234,8 @@ static void walk_and_prove(Search *search) {
         judge_round(search);
         if (may_prove && walked == 0 && !lurch_must_stop(search->plan.deadline))
             prove(search, QUICK_BYTES, effort_a_second(search) / QUICK_PROOFS, 0.25);
+        else if (may_prove && search->options.first && !is_over(search))
+            prove_in_turn(search);
         bool last = search->verdict == VERDICT_SATURATED || !next_round_size(search, walked + size);
         double revisits =
             (double)(search->total.counts.steps - search->in_lanes.steps) / MAX(search->states, 1);
@@ -243,7 +261,7 @@ static void conclude(Search *search) {
     search->chance = complete ? 0 : search->chance;
     if (search->proof.end != PROOF_UNTRIED)
         add_curve_point(search);
-    if (search->verdict == VERDICT_OPEN)
+    if (search->verdict == VERDICT_OPEN && !found_enough(search))
         lurch_growth_find(search->model,
                           search->options.seconds > 0 ? lurch_now() + GROWTH_SECONDS : 0,
                           &search->growing, &search->varying);

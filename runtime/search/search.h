@@ -32,6 +32,7 @@ typedef struct {
     bool with_lanes; /* they have joined in */
     Counts in_lanes; /* their part of it */
     uint64_t batches, probe_depth, probes;
+    uint64_t proof_turn; /* the effort of the walks at which a proof next takes a turn */
     double began;
 
     Verdict verdict;

@@ -1,22 +1,32 @@
 /* An arena hands out memory from the front of its newest chunk, and frees all of its chunks at
- * once. A large request gets a chunk of its own. */
+ * once. A large request gets a block of its own from the heap.
+ *
+ * Page faults would take a quarter of the generator's time. So chunks are cut from slabs that the
+ * system may back with huge pages, and a freed chunk is kept for the next arena that needs one. */
+#define _DEFAULT_SOURCE /* NOLINT: for MAP_ANONYMOUS and madvise */
 #include "base/memory.h"
 
 #include "base/failure.h"
 
 #include <stdalign.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* With 0, each allocation is a block of its own, whose bounds AddressSanitizer can see. */
 #ifndef ARENA_CHUNK_SIZE
-#define ARENA_CHUNK_SIZE (1 << 16)
+#define ARENA_CHUNK_SIZE (1 << 17)
 #endif
+
+enum { SLAB_SIZE = 1 << 21 };
 
 struct Chunk {
     struct Chunk *previous;
     alignas(max_align_t) char bytes[];
 };
+
+static struct Chunk *spare_chunks;
 
 Arena command_arena;
 
@@ -34,20 +44,51 @@ void *heap_resize(void *block, size_t size) {
     return block_require(realloc(block, size ? size : 1));
 }
 
-static char *chunk_add(Arena *arena, size_t size) {
-    struct Chunk *chunk = block_require(calloc(1, sizeof *chunk + size));
-    chunk->previous = arena->chunks;
-    arena->chunks = chunk;
+/* A huge page must be aligned, so twice the size is mapped, and then trimmed. */
+static char *slab_new(void) {
+    char *mapped = mmap(NULL, 2 * (size_t)SLAB_SIZE, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    block_require(mapped == MAP_FAILED ? NULL : mapped);
+    size_t before = -(uintptr_t)mapped % SLAB_SIZE;
+    char *slab = mapped + before;
+    if (before)
+        (void)munmap(mapped, before);
+    (void)munmap(slab + SLAB_SIZE, SLAB_SIZE - before);
+#ifdef MADV_HUGEPAGE
+    (void)madvise(slab, SLAB_SIZE, MADV_HUGEPAGE);
+#endif
+    return slab;
+}
+
+static struct Chunk *chunk_new(void) {
+    static char *slab;
+    static size_t room;
+    struct Chunk *spare = spare_chunks;
+    if (spare) {
+        spare_chunks = spare->previous;
+        return memset(spare, 0, ARENA_CHUNK_SIZE);
+    }
+    if (!room) {
+        slab = slab_new();
+        room = SLAB_SIZE;
+    }
+    room -= ARENA_CHUNK_SIZE;
+    return (struct Chunk *)(slab + room);
+}
+
+static char *chunk_link(struct Chunk **list, struct Chunk *chunk) {
+    chunk->previous = *list;
+    *list = chunk;
     return chunk->bytes;
 }
 
 void *arena_alloc(Arena *arena, size_t size) {
-    if (size > ARENA_CHUNK_SIZE / 4)
-        return chunk_add(arena, size);
+    if (!ARENA_CHUNK_SIZE || size > ARENA_CHUNK_SIZE / 4)
+        return chunk_link(&arena->blocks, block_require(calloc(1, sizeof(struct Chunk) + size)));
     size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (size > arena->room || !arena->next) {
-        arena->next = chunk_add(arena, ARENA_CHUNK_SIZE);
-        arena->room = ARENA_CHUNK_SIZE;
+        arena->next = chunk_link(&arena->chunks, chunk_new());
+        arena->room = ARENA_CHUNK_SIZE - sizeof(struct Chunk);
     }
     arena->room -= size;
     arena->next += size;
@@ -55,10 +96,13 @@ void *arena_alloc(Arena *arena, size_t size) {
 }
 
 void arena_release(Arena *arena) {
-    while (arena->chunks) {
-        struct Chunk *previous = arena->chunks->previous;
-        free(arena->chunks);
-        arena->chunks = previous;
+    for (struct Chunk *block = arena->blocks, *previous; block; block = previous) {
+        previous = block->previous;
+        free(block);
+    }
+    for (struct Chunk *chunk = arena->chunks, *previous; chunk; chunk = previous) {
+        previous = chunk->previous;
+        chunk_link(&spare_chunks, chunk);
     }
     *arena = (Arena){0};
 }

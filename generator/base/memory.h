@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 typedef struct {
-    struct Chunk *chunks;
+    struct Chunk *chunks, *blocks;
     char *next;
     size_t room;
 } Arena;

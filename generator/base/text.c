@@ -3,12 +3,14 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { SPARE_BYTES = 32, SHORT_STRING = 256 };
+
 static const char WHITE_SPACE[] = " \t\r\n";
 
 static void text_reserve(Text *text, size_t more) {
     if (text->length + more < text->capacity)
         return;
-    text->capacity = 2 * text->length + more + 1;
+    text->capacity = 2 * text->length + more + SPARE_BYTES;
     char *grown = NEW_ARRAY(char, text->capacity);
     text->bytes = text->length ? memcpy(grown, text->bytes, text->length) : grown;
 }
@@ -20,7 +22,22 @@ void text_append(Text *text, const char *bytes, size_t length) {
     text->bytes[text->length] = '\0';
 }
 
-void text_vprint(Text *text, const char *format, va_list arguments) {
+void text_add(Text *text, const char *string) {
+    text_append(text, string, strlen(string));
+}
+
+void text_add_number(Text *text, int64_t number) {
+    char digits[sizeof "-9223372036854775808"], *end = digits + sizeof digits, *first = end;
+    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    do
+        *--first = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (number < 0)
+        *--first = '-';
+    text_append(text, first, (size_t)(end - first));
+}
+
+static void library_print(Text *text, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
     size_t length = (size_t)vsnprintf(NULL, 0, format, again);
@@ -28,6 +45,33 @@ void text_vprint(Text *text, const char *format, va_list arguments) {
     text_reserve(text, length);
     (void)vsnprintf(text->bytes + text->length, length + 1, format, arguments);
     text->length += length;
+}
+
+/* vsnprintf is slow to start, and would take a third of the generator's time. So the commonest
+ * conversions are done here, and it gets the format only from the first other one on. */
+void text_vprint(Text *text, const char *format, va_list arguments) {
+    for (;; format += 2) {
+        const char *plain = format;
+        while (*format && *format != '%')
+            format++;
+        text_append(text, plain, (size_t)(format - plain));
+        if (!*format)
+            return;
+        if (format[1] == 's') {
+            const char *string = va_arg(arguments, const char *);
+            text_add(text, string ? string : "(null)");
+        } else if (format[1] == 'd') {
+            text_add_number(text, va_arg(arguments, int));
+        } else if (format[1] == 'l' && format[2] == 'd') {
+            text_add_number(text, va_arg(arguments, long));
+            format++;
+        } else if (format[1] == 'c') {
+            text_append(text, &(char){(char)va_arg(arguments, int)}, 1);
+        } else {
+            library_print(text, format, arguments);
+            return;
+        }
+    }
 }
 
 void text_print(Text *text, const char *format, ...) {
@@ -42,9 +86,10 @@ const char *text_string(const Text *text) {
 }
 
 const char *string_vformat(const char *format, va_list arguments) {
-    Text text = {0};
+    char room[SHORT_STRING];
+    Text text = {room, 0, sizeof room};
     text_vprint(&text, format, arguments);
-    return text.bytes;
+    return string_slice(text.bytes, text.length);
 }
 
 const char *string_format(const char *format, ...) {
@@ -72,17 +117,36 @@ bool string_starts(const char *string, const char *prefix) {
 }
 
 bool string_among(const char *string, const char *words) {
-    if (!string || !*string || strchr(string, ' '))
+    if (!string || !*string)
         return false;
-    size_t length = strlen(string);
-    for (const char *at = words; (at = strstr(at, string)); at++)
-        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
+    for (const char *word = words; (word = strchr(word, *string)); word++) {
+        if (word > words && word[-1] != ' ')
+            continue;
+        size_t same = 0;
+        while (string[same] && string[same] != ' ' && string[same] == word[same])
+            same++;
+        if (!string[same] && (word[same] == ' ' || !word[same]))
             return true;
+    }
     return false;
 }
 
+static bool is_white(char byte) {
+    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+}
+
 const char *string_squeeze(const char *string) {
-    return names_join(string_words(string), " ");
+    if (!string)
+        return "";
+    char *squeezed = NEW_ARRAY(char, strlen(string) + 1), *end = squeezed;
+    for (; *string; string++) {
+        if (is_white(*string))
+            continue;
+        if (end > squeezed && is_white(string[-1]))
+            *end++ = ' ';
+        *end++ = *string;
+    }
+    return squeezed;
 }
 
 const char *string_quote(const char *string) {

@@ -16,6 +16,8 @@ typedef struct {
 } Text;
 
 void text_append(Text *text, const char *bytes, size_t length);
+void text_add(Text *text, const char *string);
+void text_add_number(Text *text, int64_t number);
 void text_print(Text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_vprint(Text *text, const char *format, va_list arguments);
 const char *text_string(const Text *text);

@@ -12,24 +12,28 @@
 
 enum { LONGEST_COMMENT = 70, INDENT_WIDTH = 4 };
 
-static const char PLAIN_BYTES[] =
-    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 .-/:<>=+";
-
 /* The builtins that reach outside m4. */
 static const char REMOVED_BUILTINS[] =
     "syscmd esyscmd include sinclude mkstemp maketemp debugfile builtin undivert";
 
-static void text_add(Text *text, const char *string) {
-    text_append(text, string, strlen(string));
+static const char HEX_DIGITS[] = "0123456789abcdef";
+
+static bool is_plain(char byte) {
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
+           (byte >= '-' && byte <= ':') || (byte >= '<' && byte <= '>') || byte == ' ' ||
+           byte == '+';
 }
 
 static void encoded_add(Text *text, const char *user_text) {
-    while (*user_text) {
-        size_t plain = strspn(user_text, PLAIN_BYTES);
-        text_append(text, user_text, plain);
-        user_text += plain;
-        if (*user_text)
-            text_print(text, "@%02x", (unsigned char)*user_text++);
+    for (;;) {
+        const char *plain = user_text;
+        while (is_plain(*user_text))
+            user_text++;
+        text_append(text, plain, (size_t)(user_text - plain));
+        unsigned char byte = (unsigned char)*user_text++;
+        if (!byte)
+            return;
+        text_append(text, (char[]){'@', HEX_DIGITS[byte >> 4], HEX_DIGITS[byte & 15]}, 3);
     }
 }
 
@@ -48,8 +52,8 @@ void m4_call(Text *calls, const char *macro, const char *types, ...) {
         if (type > types)
             text_add(calls, "',`");
         switch (*type) {
-        case 'd': text_print(calls, "%d", va_arg(arguments, int)); break;
-        case 'l': text_print(calls, "%" PRId64, va_arg(arguments, int64_t)); break;
+        case 'd': text_add_number(calls, va_arg(arguments, int)); break;
+        case 'l': text_add_number(calls, va_arg(arguments, int64_t)); break;
         case 'b': text_add(calls, va_arg(arguments, int) ? "true" : "false"); break;
         case 't': encoded_add(calls, va_arg(arguments, const char *)); break;
         default: text_add(calls, va_arg(arguments, const char *));

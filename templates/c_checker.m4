@@ -3,31 +3,31 @@ The functions of a checker, and then the whole file. The logic of the chart come
 runtime needs comes last. generator/emit/refresh.h explains groups, dirty bits and direct moves.
 
 TYPE, NUMBER, EXPRESSION.
-m4_define(`put_shared', `
+m4_define(`put_shared', ``
 __attribute__((pure)) static $1 shared_$2(const STATE) {
     return $3;
 }
-')
+'')
 A TYPE of runtime/lurch_prelude.h, and the NAMES of the functions that have it.
-m4_define(`put_prototypes', `static $1$2;
-')
+m4_define(`put_prototypes', ``static $1$2;
+'')
 
 NAME, COMMENT, whether it can end the path, whether it is small, BODY.
 m4_define(`put_procedure', `
-put_when(`$4', `static', `OUTLINE') put_when(`$3', `bool', `void') $1(RUN, STATE) {m4_dnl
+m4_ifelse(`$4', `true', `static', `OUTLINE') m4_ifelse(`$3', `true', `bool', `void')` $1(RUN, STATE) {'m4_dnl
 put_remark_if_any(`$2')
-$5put_when(`$3', `    return true;
-')}
+$5`'m4_ifelse(`$3', `true', ``    return true;
+'')}
 ')
 
 NUMBER, COMMENT, whether it needs braces, BODY, ENDING.
-m4_define(`put_move', `    case $1:put_brace(`$3') // $2
-$4$5put_when(`$3', `    }
-')')
-m4_define(`put_indirect_end', `        break;
-')
+m4_define(`put_move', ``    case $1:'put_brace(`$3')` // $2
+'$4$5`'m4_ifelse(`$3', `true', ``    }
+'')')
+m4_define(`put_indirect_end', ``        break;
+'')
 The COUNT of claims that a direct move checks, and the CALLS. Each runs, even if another fails.
-m4_define(`put_direct_end', `        return m4_ifelse(`$1', `0', `true', `$1', `1', `$2', `(int)$2');
+m4_define(`put_direct_end', ``        return 'm4_ifelse(`$1', `0', `true', `$1', `1', ``$2'', ``(int)$2'');
 ')
 Whether they are compiled into the loop, the NAME of the function, and the MOVES.
 m4_define(`put_moves', `
@@ -47,11 +47,11 @@ INLINE bool model_step(RUN, STATE, int move) {
 }
 ')
 
-m4_define(`put_refresh', `$1$2(state);
-')
+m4_define(`put_refresh', ``$1$2(state);
+'')
 INDENT, WORD, MASK.
-m4_define(`put_dirty', `$1state->dirty[$2] |= $3;
-')
+m4_define(`put_dirty', ``$1state->dirty[$2] |= $3;
+'')
 NAME, BODY.
 m4_define(`put_marker', `
 OUTLINE void $1(STATE) {
@@ -59,31 +59,31 @@ $2}
 ')
 
 BIT, GUARD, COMMENT.
-m4_define(`put_guard', `    bits |= (uint64_t)($2) << $1; // $3
-')
-m4_define(`put_tabled_guard', `    // bit $1, $2
-')
+m4_define(`put_guard', ``    bits |= (uint64_t)($2) << $1; // $3
+'')
+m4_define(`put_tabled_guard', ``    // bit $1, $2
+'')
 VARIABLE, its value at the first entry, ENTRIES, and the index of the LAST, which is for other values.
-m4_define(`put_guard_table', `    static const uint64_t by_$1[] = {$3};
+m4_define(`put_guard_table', ``    static const uint64_t by_$1[] = {$3};
     bits |= LOOK_UP(by_$1, state->$1 - $2, $4);
-')
+'')
 A CONDITION, and the MASK of the guards that are false without it.
-m4_define(`put_guard_rest', `    bits &= ~(((uint64_t)($1) - 1) & $2);
-')
+m4_define(`put_guard_rest', ``    bits &= ~(((uint64_t)($1) - 1) & $2);
+'')
 m4_define(`put_inline', `put_when(`$1', `INLINE', `put_when(the_tracking, `OUTLINE', `static')')')
-m4_define(`put_ready', `state->put_when(the_gating, `ready', `enabled')[$1]')
+m4_define(`put_ready', ``state->'m4_ifelse(the_gating, `true', `ready', `enabled')`[$1]'')
 NAME, whether it is inlined, WORD, MASK, GUARDS.
 m4_define(`put_guard_group', `
-put_inline(`$2') void $1(STATE) {
+put_inline(`$2')` void $1(STATE) {
     uint64_t bits = 0;
-$5    put_ready(`$3') = (put_ready(`$3') & ~(uint64_t)$4) | bits;
+'$5`    'put_ready(`$3')` = ('put_ready(`$3')` & ~(uint64_t)$4) | bits;
 }
-')
+'')
 
 NAME, whether it is inlined, CONDITION, COMMENT, and its FAULT or the number of its CLAIM.
 m4_define(`put_invariant', `
 put_inline(`$2') bool $1(RUN, STATE) { // $4
-    return __builtin_expect($3, 1) || FAIL($5);
+    return __builtin_expect(`$3', 1) || FAIL($5);
 }
 ')
 m4_define(`put_reachable', `
@@ -95,8 +95,8 @@ put_inline(`$2') bool $1(RUN, STATE) { // $4
 ')
 
 NAME, whether it is gated.
-m4_define(`put_listed_group', `put_when(the_tracking, `    $1,', `put_when(`$2', `    if (admits)
-    ')    $1(state);')
+m4_define(`put_listed_group', `m4_ifelse(the_tracking, `true', ``    $1,'', `put_when(`$2', `    if (admits)
+    ')`    $1(state);'')
 ')
 NAME, WORD, MASK.
 m4_define(`put_listed_claim', `put_when(the_tracking, `    if (state->dirty[$2] & $3)
@@ -108,8 +108,8 @@ m4_define(`put_query', `put_when(`$1', ` UNUSED) {', `) {
     const STATE = (const State *)head;')
     return $2;')
 NUMBER, CONDITION.
-m4_define(`put_holds', `    case $1: return $2;
-')
+m4_define(`put_holds', ``    case $1: return $2;
+'')
 
 An ignore setting: its NUMBER, RULE and EVENT, the FIRST and LAST states within its state, and the TEST that
 this is active.

@@ -8,6 +8,9 @@
 bool descriptor_load(int descriptor, Text *text) {
     char block[1 << 16];
     ssize_t count;
+    struct stat status;
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0)
+        text_reserve(text, (size_t)status.st_size);
     while ((count = read(descriptor, block, sizeof block)) > 0)
         text_append(text, block, (size_t)count);
     return count == 0;

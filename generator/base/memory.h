@@ -39,6 +39,12 @@ void arena_release(Arena *arena);
                                  sizeof(__typeof__(*(list).items))),                               \
      (list).items[(list).count++] = (__VA_ARGS__))
 
+/* Gives an empty list room for this many items, which spares it the copies of growing. */
+#define RESERVE(list, room)                                                                        \
+    ((list).capacity = (room),                                                                     \
+     (list).items =                                                                                \
+         arena_alloc(&command_arena, sizeof(__typeof__(*(list).items)) * (size_t)(list).capacity))
+
 /* Runs the next statement with `name` holding each item in turn, even those pushed meanwhile. */
 #define EACH(name, list)                                                                           \
     for (int name##_at = 0, name##_done = 0; !name##_done && name##_at < (list).count;             \

@@ -7,10 +7,10 @@ enum { SPARE_BYTES = 32, SHORT_STRING = 256 };
 
 static const char WHITE_SPACE[] = " \t\r\n";
 
-static void text_reserve(Text *text, size_t more) {
+void text_reserve(Text *text, size_t more) {
     if (text->length + more < text->capacity)
         return;
-    text->capacity = 2 * text->length + more + SPARE_BYTES;
+    text->capacity = 2 * text->length + more + more / 8 + SPARE_BYTES;
     char *grown = NEW_ARRAY(char, text->capacity);
     text->bytes = text->length ? memcpy(grown, text->bytes, text->length) : grown;
 }

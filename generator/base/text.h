@@ -15,6 +15,8 @@ typedef struct {
     size_t length, capacity;
 } Text;
 
+/* Makes room for this many more bytes. */
+void text_reserve(Text *text, size_t more);
 void text_append(Text *text, const char *bytes, size_t length);
 void text_add(Text *text, const char *string);
 void text_add_number(Text *text, int64_t number);

@@ -69,7 +69,7 @@ static void fields_define(Text *input, const Describer *describer, const Locals 
             PUSH(initial, initial_spell(describer, variable));
     }
     m4_define_calls(input, "fields", &fields);
-    m4_define(input, "initial_values", c_list(initial, 0, 40));
+    m4_define_code(input, "initial_values", c_list(initial, 0, 40));
 }
 
 /* The size is that of a State in which every variable has a field. The runtime's budgets depend on
@@ -158,7 +158,7 @@ static void hash_define(Text *input, const Describer *describer) {
     }
     m4_define_calls(input, "key_names", &key_names);
     m4_define_calls(input, "hash_runs", &runs);
-    m4_define(input, "keys", c_list(keys, 0, 40));
+    m4_define_code(input, "keys", c_list(keys, 0, 40));
     m4_define_number(input, "key_count", keys.count);
 }
 

@@ -48,10 +48,15 @@ const char *c_type(Storage storage) {
 static const char *items_wrap(Names items, size_t width, const char *indent) {
     Text text = {0};
     EACH (item, items) {
-        bool fits = width + strlen(item) + 2 <= LINE_WIDTH;
-        width = (fits ? width + 1 : strlen(indent)) + strlen(item) + 1;
-        text_print(&text, "%s%s%s%s", item_at ? "," : "", fits ? " " : "\n", fits ? "" : indent,
-                   item);
+        size_t length = strlen(item);
+        bool fits = width + length + 2 <= LINE_WIDTH;
+        width = (fits ? width + 1 : strlen(indent)) + length + 1;
+        if (item_at)
+            text_append(&text, ",", 1);
+        text_append(&text, fits ? " " : "\n", 1);
+        if (!fits)
+            text_add(&text, indent);
+        text_append(&text, item, length);
     }
     return text_string(&text);
 }
@@ -243,7 +248,7 @@ static bool logic_operand_is_bare(const Printer *printer, Expr *operand, ExprKin
 static void logic_print(Printer *printer, Expr *expr) {
     bool eager = is_eager(printer, expr);
     operand_print(printer, expr->a, logic_operand_is_bare(printer, expr->a, expr->kind, eager));
-    text_print(&printer->text, " %.*s ", eager ? 1 : 2, expr_operator(expr->kind));
+    text_print(&printer->text, " %s ", expr_operator(expr->kind) + eager); /* && or & */
     operand_print(printer, expr->b, logic_operand_is_bare(printer, expr->b, expr->kind, eager));
 }
 

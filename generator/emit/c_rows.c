@@ -48,12 +48,13 @@ static Expr *operand_copy(Pattern *pattern, Expr *operand, const Variable *varia
 /* A large expression gets no holes, as it may become a function, which could not see the row. */
 static Expr *expr_copy(Pattern *pattern, Expr *expr) {
     if (!expr || expr->size > C_SMALL_SIZE) {
-        text_print(&pattern->shape, "%p ", (void *)expr);
+        text_print(&pattern->shape, "%" PRIdPTR " ", (intptr_t)expr);
         return expr;
     }
-    text_print(&pattern->shape, "(%d %d %" PRId64 " %" PRId64 " %a %p %s ", expr->kind, expr->real,
-               expr->low, expr->high, expr->number, (void *)expr->variable,
-               expr->function ? expr->function : "");
+    text_print(&pattern->shape, "(%d %d %" PRId64 " %" PRId64 " %s %" PRIdPTR " %s ", expr->kind,
+               expr->real, expr->low, expr->high,
+               expr->kind == EXPR_REAL ? string_format("%a", expr->number) : "",
+               (intptr_t)expr->variable, expr->function ? expr->function : "");
     Expr *copy = NEW(Expr);
     *copy = *expr;
     copy->a = expr_copy(pattern, expr->a);
@@ -83,9 +84,9 @@ static const Names *mark_subjects(const CExpressions *expressions, Mark mark) {
 static void simple_shape(Pattern *pattern, Stmt *stmt) {
     const Names *numbered =
         stmt->kind == STMT_MARK ? mark_subjects(pattern->expressions, stmt->mark) : NULL;
-    text_print(&pattern->shape, "{%d %d %d %p %p %p ", stmt->kind, stmt->mark,
-               numbered ? 0 : stmt->number, (void *)stmt->variable, (void *)stmt->target,
-               (void *)stmt->procedure);
+    text_print(&pattern->shape, "{%d %d %d %" PRIdPTR " %" PRIdPTR " %" PRIdPTR " ", stmt->kind,
+               stmt->mark, numbered ? 0 : stmt->number, (intptr_t)stmt->variable,
+               (intptr_t)stmt->target, (intptr_t)stmt->procedure);
     stmt->index = expr_copy(pattern, stmt->index);
     stmt->value = numbered                    ? hole_add(pattern, stmt->number, NULL, numbered)
                   : stmt->kind == STMT_ASSIGN ? operand_copy(pattern, stmt->value, stmt->variable)

@@ -128,14 +128,19 @@ static const char *target_spell(const Printer *printer, const Variable *variable
 
 static void store_write(Printer *printer, const char *indent, const char *type,
                         const Variable *variable, const char *index, const char *value) {
-    if (!variable)
+    if (!variable) {
         m4_call(&printer->calls, "put_discard", "cc", indent, value);
-    else if (variable_is_hashed(variable))
-        m4_call(&printer->calls, "put_set", "cbccc", indent, variable->real,
-                printer->expressions->names.variables[variable->number], index, value);
-    else
+        return;
+    }
+    const char *name = printer->expressions->names.variables[variable->number];
+    const char *suffix = variable->real ? "_REAL" : "";
+    if (!variable_is_hashed(variable))
         m4_call(&printer->calls, needs_canonical(variable) ? "put_assign_real" : "put_assign",
                 "cccc", indent, type, target_spell(printer, variable, index), value);
+    else if (*index)
+        m4_call(&printer->calls, "put_set_at", "ccccc", indent, suffix, name, index, value);
+    else
+        m4_call(&printer->calls, "put_set", "cccc", indent, suffix, name, value);
 }
 
 /* Whether it has the form `x = x + y` or `x = x - y`, and C can say that with an operator. */
@@ -182,10 +187,9 @@ static void fill_write(Printer *printer, const Stmt *stmt, int depth) {
 
 static void choose_write(Printer *printer, const Stmt *stmt, int depth, const char *type) {
     const char *indent = indentation(depth), *count = expression(printer, stmt->value);
-    Text value = {0};
     if (!stmt->options) {
-        m4_call(&value, "put_choose", "dc", stmt->number, count);
-        store_write(printer, indent, type, stmt->variable, "", value.bytes);
+        store_write(printer, indent, type, stmt->variable, "",
+                    string_format("lurch_choose(run, %d, %s)", stmt->number, count));
         return;
     }
     m4_call(&printer->calls, "put_options", "cc", indent, count);
@@ -193,8 +197,9 @@ static void choose_write(Printer *printer, const Stmt *stmt, int depth, const ch
         if (!expr_always(stmt->options[option], 0))
             m4_call(&printer->calls, "put_option", "cdc", indent, option,
                     expression(printer, stmt->options[option]));
-    m4_call(&value, "put_choose_option", "dc", stmt->number, count);
-    store_write(printer, indentation(depth + 1), "", stmt->variable, "", value.bytes);
+    store_write(printer, indentation(depth + 1), "", stmt->variable, "",
+                string_format("count ? lurch_choose_among(run, %d, options, count) : %s",
+                              stmt->number, count));
     m4_call(&printer->calls, "put_end", "c", indent);
 }
 

@@ -69,6 +69,10 @@ void m4_define(Text *input, const char *name, const char *body) {
     text_add(input, "')m4_dnl\n");
 }
 
+void m4_define_code(Text *input, const char *name, const char *code) {
+    text_print(input, "m4_define(`the_%s',``%s'')m4_dnl\n", name, code);
+}
+
 void m4_define_calls(Text *input, const char *name, const Text *calls) {
     m4_define(input, name, text_string(calls));
 }
@@ -99,9 +103,14 @@ const char *comment_make(Location at, const char *text) {
     return at.line ? string_format("line %d%s%s", at.line, *text ? ": " : "", text) : text;
 }
 
+static int hex_value(char digit) {
+    return digit <= '9' ? digit - '0' : digit - 'a' + 10;
+}
+
 /* Replaces each @XX with the byte as the target language spells it. */
 static Text output_decode(const char *encoded, ByteSpeller *spell) {
     Text output = {0};
+    text_reserve(&output, strlen(encoded));
     for (;;) {
         size_t plain = strcspn(encoded, "@");
         text_append(&output, encoded, plain);
@@ -109,7 +118,7 @@ static Text output_decode(const char *encoded, ByteSpeller *spell) {
         if (!*encoded)
             return output;
         REQUIRE(encoded[1] && encoded[2]);
-        spell(&output, (unsigned char)strtol((char[]){encoded[1], encoded[2], '\0'}, NULL, 16));
+        spell(&output, (unsigned char)(hex_value(encoded[1]) << 4 | hex_value(encoded[2])));
         encoded += 3;
     }
 }

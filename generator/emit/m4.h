@@ -18,6 +18,8 @@ const char *m4_encode(const char *user_text);
 void m4_call(Text *calls, const char *macro, const char *types, ...);
 /* Appends the definition of `the_NAME`, whose body is calls or code. */
 void m4_define(Text *input, const char *name, const char *body);
+/* The same for long code with no calls in it, which m4 then need not search for any. */
+void m4_define_code(Text *input, const char *name, const char *code);
 void m4_define_calls(Text *input, const char *name, const Text *calls);
 void m4_define_number(Text *input, const char *name, int64_t number);
 /* For put_when. */

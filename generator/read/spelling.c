@@ -1,16 +1,22 @@
 #include "read/spelling.h"
 
-#include <ctype.h>
 #include <string.h>
 
 static int letter_at(const char *word, size_t at) {
-    return tolower((unsigned char)word[at]);
+    int letter = (unsigned char)word[at];
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+static const char *separators_skip(const char *word) {
+    while (*word == '-' || *word == '_')
+        word++;
+    return word;
 }
 
 bool spelling_alike(const char *a, const char *b) {
     for (;; a++, b++) {
-        a += strspn(a, "-_");
-        b += strspn(b, "-_");
+        a = separators_skip(a);
+        b = separators_skip(b);
         if (letter_at(a, 0) != letter_at(b, 0))
             return false;
         if (!*a)

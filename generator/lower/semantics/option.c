@@ -50,6 +50,8 @@ static void options_label(Options options) {
         for (int i = 0; i < options.count; i++)
             if (detail == MOST_DETAIL || !map_get(&repeated, labels[i]))
                 options.items[i].label = labels[i];
+        if (!repeated.count)
+            return;
     }
 }
 

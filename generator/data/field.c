@@ -16,6 +16,8 @@ static Fields *fields_all(void) {
 
 static Fields origins_of(Value value) {
     Fields origins = {0};
+    if (value.type.origins.count)
+        RESERVE(origins, value.type.origins.count);
     EACH (id, value.type.origins)
         if (!fields_all()->items[id]->listed)
             PUSH(origins, fields_all()->items[id]);
@@ -231,10 +233,11 @@ void fields_note_store(Value value, const Slot *slot, Location at) {
 }
 
 bool value_from_payload(Value value) {
-    Fields origins = origins_of(value);
-    EACH (field, origins)
-        if (!field->is_name && !pass.payloads_given)
+    EACH (id, value.type.origins) {
+        const Field *field = fields_all()->items[id];
+        if (!field->listed && !field->is_name && !pass.payloads_given)
             return true;
+    }
     return false;
 }
 

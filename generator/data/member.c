@@ -49,9 +49,13 @@ static Value object_load(Object *object, Value key) {
         return value_unknown();
     if (object->elements)
         return array_load(object, key);
+    Constant only;
+    if (value_is_constant(key, &only) && only.kind == CONSTANT_STRING)
+        return field_load(object, only.string);
     if (!value_enumerate(key, &keys, &which) || (object->field && keys.count > 1))
         return value_unknown();
     Values values = {0};
+    RESERVE(values, keys.count);
     EACH (each, keys)
         PUSH(values, field_load(object, constant_to_string(each)));
     return value_by_key(which, NULL, values);
@@ -82,6 +86,35 @@ static Value tag_load(int tag, Value key) {
     return value_unknown();
 }
 
+static Value tags_load(Value base, Value key) {
+    if (base.type.tags.count == 1)
+        return tag_load(base.type.tags.items[0], key);
+    Values values = {0};
+    RESERVE(values, base.type.tags.count);
+    EACH (tag, base.type.tags)
+        PUSH(values, tag_load(tag, key));
+    return value_by_key(base.tag, base.type.tags.items, values);
+}
+
+static bool has_only_event_objects(Type type) {
+    EACH (tag, type.tags)
+        if (atom_get(tag)->object && !atom_get(tag)->object->of_event)
+            return false;
+    return true;
+}
+
+/* All the places that read one member of the same many events get one value (see MANY_TAGS). */
+static Value tags_load_once(Value base, Value key) {
+    IdSet tags = base.type.tags;
+    Constant name;
+    if (tags.count < MANY_TAGS || !value_is_constant(key, &name) || name.kind != CONSTANT_STRING ||
+        !has_only_event_objects(base.type))
+        return tags_load(base, key);
+    TABLE(Value, members, ONE_PASS);
+    return MEMOIZED(members, TEXT_KEY(name.string, base.tag, tags.items, tags.items + tags.count),
+                    tags_load(base, key));
+}
+
 Value member_load(Scope *scope, Value base, Value key, const Node *node) {
     Constant constant;
     member_check_base(scope, base, node);
@@ -98,12 +131,8 @@ Value member_load(Scope *scope, Value base, Value key, const Node *node) {
     bool foreign_string =
         scope_language(scope) != LANGUAGE_ECMASCRIPT && type_kinds(base.type) & ATOM_STRING;
     Value result = value_unknown();
-    if (!base.type.unknown && !foreign_string && (fixed || !value_from_payload(base))) {
-        Values values = {0};
-        EACH (tag, base.type.tags)
-            PUSH(values, tag_load(tag, key));
-        result = value_by_key(base.tag, base.type.tags.items, values);
-    }
+    if (!base.type.unknown && !foreign_string && (fixed || !value_from_payload(base)))
+        result = tags_load_once(base, key);
     if (base.type.unknown || (result.type.unknown && !fixed))
         contents_escape(base);
     return result;

@@ -145,12 +145,21 @@ void objects_check_failed_store(Type type, const Node *location) {
             escape_type(type_of_tag(object->tag));
 }
 
-Objects type_objects(Type type) {
+static Objects objects_gather(IdSet tags) {
     Objects objects = {0};
-    EACH (tag, type.tags)
+    EACH (tag, tags)
         if (atom_get(tag)->object)
             PUSH(objects, atom_get(tag)->object);
+    objects.capacity = objects.count; /* so that a caller's PUSH makes a copy */
     return objects;
+}
+
+Objects type_objects(Type type) {
+    IdSet tags = type.tags;
+    if (tags.count < MANY_TAGS)
+        return objects_gather(tags);
+    TABLE(Objects, known, ONE_PASS);
+    return MEMOIZED(known, KEY(tags.items, tags.items + tags.count), objects_gather(tags));
 }
 
 bool type_varies(Type type) {

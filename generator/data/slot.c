@@ -216,8 +216,10 @@ static void storage_fit(Slot *slot) {
     if (type.tags.count > 1)
         slot->tag = variable_fit(slot, slot->tag, " tag", type.tags.items[0],
                                  type.tags.items[type.tags.count - 1]);
+    if (!ids_contain(type.tags, TAG_NUMBER) && !ids_contain(type.tags, TAG_BOOLEAN))
+        return;
     Type numeric = type_restrict(type, ATOM_NUMERIC);
-    if (!numeric.tags.count || type_is_single(numeric))
+    if (type_is_single(numeric))
         return;
     NumberSet set = type.numbers;
     if (ids_contain(type.tags, TAG_BOOLEAN)) {

@@ -88,13 +88,26 @@ Expr *value_has_tag(Value value, int tag) {
     return ids_contain(value.type.tags, tag) ? expr_is(value.tag, tag) : expr_integer(0);
 }
 
-Expr *value_is_kind(Value value, unsigned kinds) {
+static Expr *kind_look_up(Value value, unsigned kinds) {
     Lookup rows = {0};
-    if (value.type.tags.count <= 1)
-        return expr_integer((type_kinds(value.type) & kinds) != 0);
+    RESERVE(rows, value.type.tags.count);
     EACH (tag, value.type.tags)
         PUSH(rows, (LookupRow){tag, expr_integer((atom_get(tag)->kind & kinds) != 0)});
     return lookup_expr(pass.model, value.tag, rows);
+}
+
+Expr *value_is_kind(Value value, unsigned kinds) {
+    IdSet tags = value.type.tags;
+    int matches = 0;
+    EACH (tag, tags)
+        matches += (atom_get(tag)->kind & kinds) != 0;
+    if (!matches || matches == tags.count)
+        return expr_integer(matches > 0);
+    if (tags.count < MANY_TAGS)
+        return kind_look_up(value, kinds);
+    TABLE(Expr *, tests, ONE_PASS);
+    Key key = {.of = {value.tag, tags.items, tags.items + tags.count}, .number = kinds};
+    return MEMOIZED(tests, key, kind_look_up(value, kinds));
 }
 
 Expr *value_as_number(Value value) {
@@ -116,13 +129,23 @@ static Expr *tag_truth(Value value, int tag) {
     return expr_and(expr_not(expr_is(number, 0)), expr_binary(EXPR_EQUAL, number, number));
 }
 
-Expr *value_truth(Value value) {
-    if (value.type.tags.count == 1)
-        return tag_truth(value, value.type.tags.items[0]);
+static Expr *truth_look_up(Value value) {
     Lookup rows = {0};
+    RESERVE(rows, value.type.tags.count);
     EACH (tag, value.type.tags)
         PUSH(rows, (LookupRow){tag, tag_truth(value, tag)});
     return lookup_expr(pass.model, value.tag, rows);
+}
+
+Expr *value_truth(Value value) {
+    IdSet tags = value.type.tags;
+    if (tags.count == 1)
+        return tag_truth(value, tags.items[0]);
+    if (tags.count < MANY_TAGS || type_kinds(value.type) & ATOM_NUMERIC)
+        return truth_look_up(value);
+    TABLE(Expr *, truths, ONE_PASS);
+    return MEMOIZED(truths, KEY(value.tag, tags.items, tags.items + tags.count),
+                    truth_look_up(value));
 }
 
 static bool carries_number(Value value) {
@@ -158,6 +181,7 @@ Value value_by_key(Expr *key, const int *keys, Values results) {
     if (results.count == 1)
         return results.items[0];
     Lookup tags = {0}, numbers = {0};
+    RESERVE(tags, results.count);
     EACH (result, results) {
         int its_key = keys ? keys[result_at] : result_at;
         if (expr_always(key, its_key))

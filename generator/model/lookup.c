@@ -59,7 +59,13 @@ static Expr *runs_lookup(Model *model, Expr *key, const LookupRow *runs, int cou
 Expr *lookup_expr(Model *model, Expr *key, Lookup rows) {
     if (!rows.count)
         return expr_integer(0);
-    qsort(rows.items, (size_t)rows.count, sizeof *rows.items, row_order);
+    int ordered = 1;
+    while (ordered < rows.count && rows.items[ordered - 1].key <= rows.items[ordered].key)
+        ordered++;
+    if (ordered < rows.count)
+        qsort(rows.items, (size_t)rows.count, sizeof *rows.items, row_order);
+    if (rows.count == 1)
+        return rows.items[0].result;
     Lookup runs = {0};
     PUSH(runs, rows.items[0]);
     EACH (row, rows)

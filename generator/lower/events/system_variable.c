@@ -13,6 +13,8 @@
 #include "lower/events/input.h"
 #include "lower/structure/configuration.h"
 
+#include <string.h>
+
 typedef struct {
     Events events;
     bool none; /* it may also run before any event */
@@ -207,9 +209,11 @@ static Value event_value(const Event *event) {
     return value_atom(object->tag);
 }
 
-static Value events_value(const Context *context, Events events, bool none) {
+static Value events_select(Events events, bool none) {
     Numbers numbers = {0};
     Values values = {0};
+    RESERVE(numbers, events.count + none);
+    RESERVE(values, events.count + none);
     if (none) {
         PUSH(numbers, 0);
         PUSH(values, value_undefined());
@@ -217,10 +221,38 @@ static Value events_value(const Context *context, Events events, bool none) {
     EACH (event, events) {
         PUSH(numbers, event->number);
         PUSH(values, event_value(event));
-        if (event->input)
-            input_note_reader(event->input, context);
     }
     return value_by_key(expr_variable(event_variable()), numbers.items, values);
+}
+
+static bool events_same(Events a, Events b) {
+    return a.count == b.count &&
+           memcmp((void *)a.items, (void *)b.items, (size_t)a.count * sizeof(Event *)) == 0;
+}
+
+/* All the places that have the same many causes get one value (see MANY_TAGS). */
+static Value events_select_once(Events events, bool none) {
+    typedef struct {
+        Events events;
+        Value value;
+    } Selected;
+    TABLE(Selected, known, ONE_PASS);
+    uint64_t hash = none;
+    EACH (event, events)
+        hash = (hash + (uint64_t)event->number) * 0x9e3779b97f4a7c15;
+    Key key = {.of = {none ? events.items[0] : NULL}, .number = (int64_t)(hash >> 1)};
+    Selected *selected = RECORD(known, key);
+    if (!events_same(selected->events, events))
+        *selected = (Selected){events, events_select(events, none)};
+    return selected->value;
+}
+
+static Value events_value(const Context *context, Events events, bool none) {
+    EACH (event, events)
+        if (event->input)
+            input_note_reader(event->input, context);
+    return events.count < MANY_TAGS ? events_select(events, none)
+                                    : events_select_once(events, none);
 }
 
 static Value current_event(const Context *context) {

@@ -115,7 +115,7 @@ static void restore_build(Code *code, Instance *instance, const State *history) 
 
 /* Enters what the history has recorded, or else its default. Appendix D runs the default's
  * executable content only if the history's parent was `entered` too. */
-static void history_enter(Code *code, Instance *instance, const State *history, bool entered) {
+static void history_decide(Code *code, Instance *instance, const State *history, bool entered) {
     Code restored = {0}, first_time = {0};
     state_procedure_call(&restored, "restore", instance, history, restore_build);
     if (entered)
@@ -123,6 +123,38 @@ static void history_enter(Code *code, Instance *instance, const State *history, 
     descendants_enter(&first_time, instance, history->parent, history->initial->targets, entered);
     code_if(code, expr_is(expr_variable(history_value(instance, history, history->parent)), 0),
             first_time, restored);
+}
+
+static void entered_history_build(Code *code, Instance *instance, const State *history) {
+    history_decide(code, instance, history, true);
+}
+
+static void inner_history_build(Code *code, Instance *instance, const State *history) {
+    history_decide(code, instance, history, false);
+}
+
+/* Whether the default leads to another history, or down through many states. */
+static bool has_long_default(const State *history) {
+    enum { LONGEST_PATH = 4 };
+    EACH (target, history->initial->targets) {
+        int length = 0;
+        for (const State *step = target; step && step != history->parent; step = step->parent)
+            length++;
+        if (state_is_history(target) || length > LONGEST_PATH)
+            return true;
+    }
+    return false;
+}
+
+/* A long default is shared, or nested histories would each repeat all those within them, for every
+ * transition that leads there. */
+static void history_enter(Code *code, Instance *instance, const State *history, bool entered) {
+    if (!has_long_default(history))
+        history_decide(code, instance, history, entered);
+    else if (entered)
+        state_procedure_call(code, "enter", instance, history, entered_history_build);
+    else
+        state_procedure_call(code, "return to", instance, history, inner_history_build);
 }
 
 static void regions_enter(Code *code, Instance *instance, States regions, States targets);

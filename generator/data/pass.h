@@ -17,6 +17,7 @@ typedef struct {
     int number;   /* never used twice in one process */
     bool learned; /* something that earlier code relied on has changed, so another pass follows */
     bool payloads_given; /* a replay computes with the payloads of the user's trace */
+    bool follows_chains; /* see lower/semantics/chain.c */
     Remark error;        /* from pass_defer_error */
     int clock;           /* ticks at each store and the like, so that their order can be told */
     /* The slots whose strings grow without end, as a Slots for each name. A restart keeps these,

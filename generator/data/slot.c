@@ -62,6 +62,7 @@ void slot_make_unknown(Slot *slot) {
     if (slot->type.unknown)
         return;
     pass_learn(&slot->type.unknown);
+    slot->grew_in_pass = pass.number;
     escape_type(slot->type);
 }
 

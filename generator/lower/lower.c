@@ -16,12 +16,14 @@
 #include "lower/requirements/requirement.h"
 #include "lower/requirements/vacuity.h"
 #include "lower/semantics/binding.h"
+#include "lower/semantics/chain.h"
 #include "lower/semantics/invoke.h"
 #include "lower/semantics/moves.h"
 #include "lower/semantics/transition.h"
 #include "lower/structure/regions.h"
 
-enum { MOST_PASSES = 5000, MOST_NARROWINGS = 4 };
+/* Few charts but those with a long chain of variables need PLAIN_PASSES. */
+enum { PLAIN_PASSES = 30, MOST_PASSES = 5000, MOST_NARROWINGS = 4 };
 
 /* Lowers every transition, even one that no known event enables yet, since what it sends and
  * assigns decides which events are inputs. */
@@ -73,7 +75,10 @@ static void passes_repeat(Progress *progress) {
     do {
         if (progress->passes++ == progress->most_passes)
             passes_fail(progress->most_passes);
+        pass.follows_chains = progress->passes > PLAIN_PASSES;
         lowering_pass();
+        if (pass.follows_chains && pass.learned)
+            chains_follow();
     } while (pass.learned);
 }
 

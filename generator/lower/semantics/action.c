@@ -15,6 +15,7 @@
 #include "lower/events/delivery.h"
 #include "lower/events/happening.h"
 #include "lower/events/send.h"
+#include "lower/semantics/chain.h"
 
 static void raise_lower(const Scope *scope, const Action *raise) {
     if (pass.settings->semantics != SEMANTICS_SCXML)
@@ -181,6 +182,7 @@ void block_lower(const Scope *scope, Block block) {
     TryBlock try_block;
     Scope inner = scope_try(scope, &try_block);
     actions_lower(&inner, block);
+    chains_note(&inner, block);
     scope_end_try(scope, &try_block);
 }
 

@@ -85,13 +85,15 @@ static char *chunk_link(struct Chunk **list, struct Chunk *chunk) {
 void *arena_alloc(Arena *arena, size_t size) {
     if (!ARENA_CHUNK_SIZE || size > ARENA_CHUNK_SIZE / 4)
         return chunk_link(&arena->blocks, block_require(calloc(1, sizeof(struct Chunk) + size)));
-    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    if (size > arena->room || !arena->next) {
+    size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    size_t gap = size % alignof(max_align_t) ? 0 : -(uintptr_t)arena->next % alignof(max_align_t);
+    if (gap + size > arena->room || !arena->next) {
         arena->next = chunk_link(&arena->chunks, chunk_new());
         arena->room = ARENA_CHUNK_SIZE - sizeof(struct Chunk);
+        gap = 0;
     }
-    arena->room -= size;
-    arena->next += size;
+    arena->room -= gap + size;
+    arena->next += gap + size;
     return arena->next - size;
 }
 
@@ -107,9 +109,7 @@ void arena_release(Arena *arena) {
     *arena = (Arena){0};
 }
 
-void *list_reserve(void *items, int count, int *capacity, size_t item_size) {
-    if (count < *capacity)
-        return items;
+void *list_grow(const void *items, int count, int *capacity, size_t item_size) {
     *capacity = count ? 2 * count : 2;
     void *grown = arena_alloc(&command_arena, (size_t)*capacity * item_size);
     return count ? memcpy(grown, items, (size_t)count * item_size) : grown;

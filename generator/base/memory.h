@@ -4,6 +4,10 @@
 
 #include <stddef.h>
 
+/* Enough for a pointer, an int64_t or a double. A size that is a multiple of max_align_t's
+ * alignment gets that alignment, so every type has what it needs. */
+enum { ARENA_ALIGNMENT = 8 };
+
 typedef struct {
     struct Chunk *chunks, *blocks;
     char *next;
@@ -39,11 +43,12 @@ void arena_release(Arena *arena);
                                  sizeof(__typeof__(*(list).items))),                               \
      (list).items[(list).count++] = (__VA_ARGS__))
 
-/* Gives an empty list room for this many items, which spares it the copies of growing. */
-#define RESERVE(list, room)                                                                        \
+/* Gives an empty list room for this many items, which spares it the copies of growing. Until it
+ * outgrows that room, it lasts only as long as the arena. */
+#define RESERVE(list, room, arena)                                                                 \
     ((list).capacity = (room),                                                                     \
      (list).items =                                                                                \
-         arena_alloc(&command_arena, sizeof(__typeof__(*(list).items)) * (size_t)(list).capacity))
+         arena_alloc(arena, sizeof(__typeof__(*(list).items)) * (size_t)(list).capacity))
 
 /* Runs the next statement with `name` holding each item in turn, even those pushed meanwhile. */
 #define EACH(name, list)                                                                           \
@@ -52,7 +57,11 @@ void arena_release(Arena *arena);
         for (__typeof__(*(list).items) name = (name##_done = 1, (list).items[name##_at]);          \
              name##_done; name##_done = 0)
 
-void *list_reserve(void *items, int count, int *capacity, size_t item_size);
+void *list_grow(const void *items, int count, int *capacity, size_t item_size);
+
+static inline void *list_reserve(void *items, int count, int *capacity, size_t item_size) {
+    return count < *capacity ? items : list_grow(items, count, capacity, item_size);
+}
 
 typedef LIST(const char *) Names;
 

@@ -16,7 +16,8 @@ void text_reserve(Text *text, size_t more) {
 }
 
 void text_append(Text *text, const char *bytes, size_t length) {
-    text_reserve(text, length);
+    if (text->length + length >= text->capacity)
+        text_reserve(text, length);
     memcpy(text->bytes + text->length, bytes, length);
     text->length += length;
     text->bytes[text->length] = '\0';
@@ -40,10 +41,13 @@ void text_add_number(Text *text, int64_t number) {
 static void library_print(Text *text, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, again);
+    size_t room = text->capacity - text->length;
+    size_t length = (size_t)vsnprintf(text->bytes + text->length, room, format, again);
     va_end(again);
-    text_reserve(text, length);
-    (void)vsnprintf(text->bytes + text->length, length + 1, format, arguments);
+    if (length >= room) {
+        text_reserve(text, length);
+        (void)vsnprintf(text->bytes + text->length, length + 1, format, arguments);
+    }
     text->length += length;
 }
 
@@ -106,10 +110,6 @@ const char *string_slice(const char *bytes, size_t length) {
 
 const char *string_copy(const char *string) {
     return string ? string_slice(string, strlen(string)) : NULL;
-}
-
-bool string_equal(const char *a, const char *b) {
-    return a == b || (a && b && strcmp(a, b) == 0);
 }
 
 bool string_starts(const char *string, const char *prefix) {

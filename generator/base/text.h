@@ -8,6 +8,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 /* A string under construction. All zeros is the empty string. */
 typedef struct {
@@ -27,8 +28,7 @@ const char *text_string(const Text *text);
 const char *string_format(const char *format, ...) PRINTF_LIKE(1);
 const char *string_vformat(const char *format, va_list arguments);
 const char *string_slice(const char *bytes, size_t length);
-const char *string_copy(const char *string);     /* NULL for NULL */
-bool string_equal(const char *a, const char *b); /* NULL equals only NULL */
+const char *string_copy(const char *string); /* NULL for NULL */
 bool string_starts(const char *string, const char *prefix);
 /* Whether `string` is in `words`, a list with one space between its entries. False for NULL. */
 bool string_among(const char *string, const char *words);
@@ -40,6 +40,11 @@ const char *string_quote(const char *string);
 Names string_words(const char *string);
 /* FNV-1a. */
 uint64_t string_hash(const char *string);
+
+/* NULL equals only NULL. */
+static inline bool string_equal(const char *a, const char *b) {
+    return a == b || (a && b && *a == *b && strcmp(a, b) == 0);
+}
 
 /* Whether a byte of UTF-8 is the second or a later one of its character. */
 static inline bool byte_continues_character(char byte) {

@@ -29,6 +29,8 @@ Values evaluate_all(Scope *scope, Nodes nodes) {
     Code *outer = scope->code;
     int held = 0, begun = pass.clock;
     LIST(int) ready = {0};
+    RESERVE(values, nodes.count, &code_arena);
+    RESERVE(ready, nodes.count, &code_arena);
     EACH (node, nodes) {
         Code effects = {0};
         scope->code = &effects;

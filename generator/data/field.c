@@ -17,7 +17,7 @@ static Fields *fields_all(void) {
 static Fields origins_of(Value value) {
     Fields origins = {0};
     if (value.type.origins.count)
-        RESERVE(origins, value.type.origins.count);
+        RESERVE(origins, value.type.origins.count, &code_arena);
     EACH (id, value.type.origins)
         if (!fields_all()->items[id]->listed)
             PUSH(origins, fields_all()->items[id]);

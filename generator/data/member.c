@@ -55,7 +55,7 @@ static Value object_load(Object *object, Value key) {
     if (!value_enumerate(key, &keys, &which) || (object->field && keys.count > 1))
         return value_unknown();
     Values values = {0};
-    RESERVE(values, keys.count);
+    RESERVE(values, keys.count, &code_arena);
     EACH (each, keys)
         PUSH(values, field_load(object, constant_to_string(each)));
     return value_by_key(which, NULL, values);
@@ -90,7 +90,7 @@ static Value tags_load(Value base, Value key) {
     if (base.type.tags.count == 1)
         return tag_load(base.type.tags.items[0], key);
     Values values = {0};
-    RESERVE(values, base.type.tags.count);
+    RESERVE(values, base.type.tags.count, &code_arena);
     EACH (tag, base.type.tags)
         PUSH(values, tag_load(tag, key));
     return value_by_key(base.tag, base.type.tags.items, values);

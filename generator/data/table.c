@@ -43,12 +43,16 @@ static const char *text_intern(const char *text) {
     return canonical ? canonical : text;
 }
 
+/* No product depends on another, so the processor can work them out side by side. */
 static uint32_t key_hash(const Key *key) {
-    uint64_t words[sizeof *key / sizeof(uint64_t)], hash = 0;
-    memcpy(words, key, sizeof words);
-    for (int i = 0; i < COUNT_OF(words); i++)
-        hash = (hash ^ hash >> 32 ^ words[i]) * 0x9e3779b97f4a7c15;
-    return (uint32_t)(hash >> 32);
+    uint64_t hash =
+        (uintptr_t)key->of[0] * 0x9e3779b97f4a7c15 + (uintptr_t)key->of[1] * 0xbf58476d1ce4e5b9 +
+        (uintptr_t)key->of[2] * 0x94d049bb133111eb + (uintptr_t)key->of[3] * 0xff51afd7ed558ccd +
+        (uintptr_t)key->text * 0xc4ceb9fe1a85ec53 +
+        ((uintptr_t)key->at.source + ((uint64_t)key->at.line << 32) + (uint64_t)key->at.column) *
+            0xd6e8feb86659fd93 +
+        (uint64_t)key->number * 0xa0761d6478bd642f;
+    return (uint32_t)((hash ^ hash >> 32) * 0x9e3779b97f4a7c15 >> 32);
 }
 
 /* Where the key's entry is, or else where it belongs. */

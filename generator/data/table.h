@@ -61,7 +61,7 @@ typedef struct {
     Key key;
     uint32_t hash;
     bool computed;
-    alignas(max_align_t) char record[];
+    alignas(ARENA_ALIGNMENT) char record[];
 } TableEntry;
 
 typedef struct {

@@ -90,7 +90,7 @@ Expr *value_has_tag(Value value, int tag) {
 
 static Expr *kind_look_up(Value value, unsigned kinds) {
     Lookup rows = {0};
-    RESERVE(rows, value.type.tags.count);
+    RESERVE(rows, value.type.tags.count, &code_arena);
     EACH (tag, value.type.tags)
         PUSH(rows, (LookupRow){tag, expr_integer((atom_get(tag)->kind & kinds) != 0)});
     return lookup_expr(pass.model, value.tag, rows);
@@ -131,7 +131,7 @@ static Expr *tag_truth(Value value, int tag) {
 
 static Expr *truth_look_up(Value value) {
     Lookup rows = {0};
-    RESERVE(rows, value.type.tags.count);
+    RESERVE(rows, value.type.tags.count, &code_arena);
     EACH (tag, value.type.tags)
         PUSH(rows, (LookupRow){tag, tag_truth(value, tag)});
     return lookup_expr(pass.model, value.tag, rows);
@@ -181,7 +181,7 @@ Value value_by_key(Expr *key, const int *keys, Values results) {
     if (results.count == 1)
         return results.items[0];
     Lookup tags = {0}, numbers = {0};
-    RESERVE(tags, results.count);
+    RESERVE(tags, results.count, &code_arena);
     EACH (result, results) {
         int its_key = keys ? keys[result_at] : result_at;
         if (expr_always(key, its_key))
@@ -271,6 +271,7 @@ bool value_enumerate(Value value, Constants *constants, Expr **which) {
     if (value.type.unknown || type_kinds(value.type) & ATOM_REFERENCE)
         return false;
     Lookup rows = {0};
+    RESERVE(rows, value.type.tags.count, &code_arena);
     EACH (tag, value.type.tags) {
         Expr *index = tag_enumerate(value, tag, constants);
         if (!index)
@@ -309,6 +310,7 @@ Value value_tabulate(Values operands, Computation *compute, const void *context)
         key = expr_binary(EXPR_ADD, expr_binary(EXPR_MULTIPLY, key, expr_integer(count)), which);
     }
     Values results = {0};
+    RESERVE(results, combinations, &code_arena);
     for (int i = 0; i < combinations; i++) {
         Constant result;
         if (!combination_compute(domains, operands.count, i, compute, context, &result))

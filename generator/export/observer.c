@@ -94,7 +94,7 @@ static Expr *atom_in(Expr *letter, int atom) {
 }
 
 static void mark_become_if(Stmt *mark, Expr *condition, Code body) {
-    *mark = (Stmt){STMT_IF, mark->at, mark->next, .value = condition, .body = body};
+    *mark = (Stmt){STMT_IF, .at = mark->at, .next = mark->next, .value = condition, .body = body};
 }
 
 static void happening_replace(const Builder *builder, Stmt *mark) {

@@ -158,7 +158,9 @@ typedef enum {
 
 struct Stmt {
     StmtKind kind;
-    Location at; /* may be empty */
+    bool left;         /* some STMT_LEAVE targets it */
+    bool may_run_long; /* a loop of the user's, whose laps count as effort */
+    Location at;       /* may be empty */
     Stmt *next;
     Variable *variable;
     Expr *index, *value;
@@ -166,8 +168,6 @@ struct Stmt {
     Code body, otherwise;
     Case *cases;
     Stmt *target;
-    bool left;         /* some STMT_LEAVE targets it */
-    bool may_run_long; /* a loop of the user's, whose laps count as effort */
     Procedure *procedure;
     Mark mark;
     int number;

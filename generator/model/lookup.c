@@ -67,6 +67,7 @@ Expr *lookup_expr(Model *model, Expr *key, Lookup rows) {
     if (rows.count == 1)
         return rows.items[0].result;
     Lookup runs = {0};
+    RESERVE(runs, rows.count, &code_arena);
     PUSH(runs, rows.items[0]);
     EACH (row, rows)
         if (!same_result(runs.items[runs.count - 1].result, row.result))

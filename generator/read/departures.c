@@ -73,7 +73,10 @@ static bool part_is_present(const Element *element, const char *part) {
 /* Describes those of the rule's parts that the element has, or those that it lacks. There are none
  * if the rule is for another element. */
 static Names parts_find(const Element *element, PartRule rule, bool present) {
-    Names found = {0}, parts = string_words(element_is(element, rule.element) ? rule.parts : NULL);
+    Names found = {0};
+    if (!element_is(element, rule.element))
+        return found;
+    Names parts = string_words(rule.parts);
     EACH (part, parts)
         if (part_is_present(element, part) == present)
             PUSH(found, part_describe(part));

@@ -101,9 +101,11 @@ static const char CONTROL_ELEMENTS[] = "state parallel final history initial tra
 /* The entry of the space-separated `words` that spelling_alike matches with `word`, or NULL. */
 static const char *word_find(const char *word, const char *words) {
     while (*words) {
-        char entry[32] = {0};
-        size_t length = strcspn(words, " ");
-        memcpy(entry, words, length);
+        char entry[32];
+        size_t length = 0;
+        for (; words[length] && words[length] != ' '; length++)
+            entry[length] = words[length];
+        entry[length] = '\0';
         if (spelling_alike(word, entry))
             return words;
         words += length + (words[length] == ' ');

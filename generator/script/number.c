@@ -74,7 +74,7 @@ const char *number_to_string(double number) {
     double size = fabs(number);
     const char *sign = number < 0 ? "-" : "";
     if (size <= NUMBER_MAX_SAFE && size == floor(size))
-        return string_format("%s%.0f", sign, size);
+        return string_format("%" PRId64, (int64_t)number);
     const char *digits = isinf(size) ? "Infinity" : decimal_to_string(decimal_shortest(size));
     return string_format("%s%s", sign, digits);
 }

@@ -41,7 +41,7 @@ typedef struct {
 } Lexer;
 
 bool token_is(const Token *token, const char *spelling) {
-    return token->kind <= TOKEN_PUNCTUATOR && strcmp(token->spelling, spelling) == 0;
+    return token->kind <= TOKEN_PUNCTUATOR && string_equal(token->spelling, spelling);
 }
 
 bool token_among(const Token *token, const char *spellings) {

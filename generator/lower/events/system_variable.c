@@ -212,8 +212,8 @@ static Value event_value(const Event *event) {
 static Value events_select(Events events, bool none) {
     Numbers numbers = {0};
     Values values = {0};
-    RESERVE(numbers, events.count + none);
-    RESERVE(values, events.count + none);
+    RESERVE(numbers, events.count + none, &code_arena);
+    RESERVE(values, events.count + none, &code_arena);
     if (none) {
         PUSH(numbers, 0);
         PUSH(values, value_undefined());

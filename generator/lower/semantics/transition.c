@@ -117,6 +117,7 @@ static Expr *history_lies_inside(Instance *instance, const State *history, const
 
 Variants transition_variants(Instance *instance, const Transition *transition) {
     Variants variants = {0};
+    RESERVE(variants, 1, &code_arena);
     const State *widest = transition_domain(transition);
     const State *history = transition->targets.count == 1 ? transition->targets.items[0] : NULL;
     if (history && state_is_history(history))

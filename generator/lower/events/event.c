@@ -16,13 +16,22 @@ Events events_all(void) {
     return *events_list();
 }
 
+static bool *added_in_pass(void) {
+    TABLE(bool, added, ONE_PASS);
+    return ONLY_RECORD(added);
+}
+
+bool events_are_growing(void) {
+    return *added_in_pass();
+}
+
 Event *event_add(Event like) {
     Events *all = events_list();
     Event *event = NEW(Event);
     *event = like;
     PUSH(*all, event);
     event->number = all->count;
-    pass.learned = true;
+    *added_in_pass() = pass.learned = true;
     return event;
 }
 

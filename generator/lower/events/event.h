@@ -45,6 +45,8 @@ Event *event_add(Event like);
  * an `origin`, it is that action's own, and no other action shares it. */
 Event *event_find(Event like, const Action *origin);
 Events events_all(void);
+/* Whether this pass has added an event. If so, its model will be dropped. */
+bool events_are_growing(void);
 /* The variable that holds the number of the current event, the one being handled. */
 Variable *event_variable(void);
 

@@ -106,6 +106,8 @@ static int *times_read(const Input *input, Context context) {
 }
 
 void input_note_reader(const Input *input, const Context *context) {
+    if (pass.learned)
+        return; /* only the model that is kept is described */
     Readers *readers = readers_of(input);
     if ((*times_read(input, *context))++ == 0)
         PUSH(*readers, *context);

@@ -15,6 +15,8 @@
 
 #include <string.h>
 
+enum { LONGEST_GROWING_LIST = 128 };
+
 typedef struct {
     Events events;
     bool none; /* it may also run before any event */
@@ -247,7 +249,19 @@ static Value events_select_once(Events events, bool none) {
     return selected->value;
 }
 
+/* While a pass is still finding events, each reader would see a longer list than the last, and
+ * share nothing. So a long list is then cut to a power of two. A later pass reads the rest. */
+static int events_to_read(Events events) {
+    int count = LONGEST_GROWING_LIST;
+    if (events.count <= count || !events_are_growing())
+        return events.count;
+    while (2 * count <= events.count)
+        count *= 2;
+    return count;
+}
+
 static Value events_value(const Context *context, Events events, bool none) {
+    events.count = events_to_read(events);
     EACH (event, events)
         if (event->input)
             input_note_reader(event->input, context);

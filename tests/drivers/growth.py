@@ -43,6 +43,38 @@ SHAPES: dict[str, Callable[[int], str]] = {
 }
 
 
+def nested_histories(depth: int) -> str:
+    """Each history's default is the next, and each state leads back to the outermost."""
+    body = f'<state id="h{depth}"/>'
+    for at in reversed(range(depth)):
+        body = (f'<state><history id="h{at}"><transition target="h{at + 1}"/></history>'
+                f'<state><transition event="back" target="h0"/></state>{body}</state>')
+    return body
+
+
+# These share their expressions, which a dump would spell out at each use. So the C is measured.
+READING_RINGS = {
+    "sends": '<onentry><send event="e"><param name="k" expr="{0}"/></send></onentry>'
+             '<transition event="e" cond="_event.data.k == {0}" target="{1}"/>',
+    "names": '<onentry><raise event="e.n{0}"/></onentry>'
+             '<transition event="e" cond="_event.name == \'e.n{0}\'" target="{1}"/>',
+    "inputs": '<transition event="e{0}" target="{1}"/><transition event="*" target="s0" '
+              'cond="_event.data.k == 1"><assign location="x" expr="_event.data.k"/></transition>',
+}
+
+
+def source_test(shape: Callable[[int], str], size: int, directory: Path) -> None:
+    small, large = (len(capped("gen", chart_write(directory, shape(each)), "--engine", "scalar",
+                               "-o", "-", directory=directory).expect_status(0).output)
+                    for each in (size, 4 * size))
+    expect(large <= 5 * small, f"the code grows from {small} bytes to {large}")
+
+
+def test_nested_histories_are_not_repeated(directory: Path) -> None:
+    small, large = (len(model_of(directory, nested_histories(depth))) for depth in (10, 40))
+    expect(large <= 5 * small, f"the model grows from {small} lines to {large}")
+
+
 def model_of(directory: Path, body: str) -> list[str]:
     result = capped("check", chart_write(directory, body), "--dump", directory=directory)
     return result.expect_status(0).output.splitlines()
@@ -68,7 +100,9 @@ def test_too_many_invoked_charts_are_skipped(directory: Path) -> None:
 
 def cases() -> list[Case]:
     shapes = [Case(f"growth-{name}", partial(shape_test, shape)) for name, shape in SHAPES.items()]
-    return cases_in(__name__, "growth") + shapes
+    readers = [Case(f"growth-reading-{name}", partial(source_test, partial(ring, content=text), 50))
+               for name, text in READING_RINGS.items()]
+    return cases_in(__name__, "growth") + shapes + readers
 
 
 if __name__ == "__main__":

@@ -122,6 +122,10 @@ static void test_too_many_passes_are_refused_at_a_variable_that_still_grows(void
     CU_ASSERT_EQUAL(last_failure.at.line, 2 + 15);
 }
 
+static void test_a_long_chain_needs_no_pass_for_each_link(void) {
+    CU_ASSERT_PTR_NULL(FAILURE_OF(chain_converge(500, 33)));
+}
+
 /* The input is inferred after the first pass, and needs a second. */
 static void test_without_such_a_variable_the_place_is_the_chart(void) {
     Chart *chart = body_chart("<state><transition event='e'/></state>");
@@ -132,4 +136,5 @@ static void test_without_such_a_variable_the_place_is_the_chart(void) {
 
 SUITE(lower_passes, TEST(test_one_more_pass_gives_the_same_model),
       TEST(test_too_many_passes_are_refused_at_a_variable_that_still_grows),
+      TEST(test_a_long_chain_needs_no_pass_for_each_link),
       TEST(test_without_such_a_variable_the_place_is_the_chart))

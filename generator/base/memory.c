@@ -83,7 +83,7 @@ static char *chunk_link(struct Chunk **list, struct Chunk *chunk) {
 }
 
 void *arena_alloc(Arena *arena, size_t size) {
-    if (!ARENA_CHUNK_SIZE || size > ARENA_CHUNK_SIZE / 4)
+    if (ARENA_CHUNK_SIZE == 0 || size > ARENA_CHUNK_SIZE / 4)
         return chunk_link(&arena->blocks, block_require(calloc(1, sizeof(struct Chunk) + size)));
     size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
     size_t gap = size % alignof(max_align_t) ? 0 : -(uintptr_t)arena->next % alignof(max_align_t);

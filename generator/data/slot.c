@@ -62,6 +62,7 @@ void slot_make_unknown(Slot *slot) {
     if (slot->type.unknown)
         return;
     pass_learn(&slot->type.unknown);
+    slot->grew_in_pass = pass.number;
     escape_type(slot->type);
 }
 
@@ -216,8 +217,10 @@ static void storage_fit(Slot *slot) {
     if (type.tags.count > 1)
         slot->tag = variable_fit(slot, slot->tag, " tag", type.tags.items[0],
                                  type.tags.items[type.tags.count - 1]);
+    if (!ids_contain(type.tags, TAG_NUMBER) && !ids_contain(type.tags, TAG_BOOLEAN))
+        return;
     Type numeric = type_restrict(type, ATOM_NUMERIC);
-    if (!numeric.tags.count || type_is_single(numeric))
+    if (type_is_single(numeric))
         return;
     NumberSet set = type.numbers;
     if (ids_contain(type.tags, TAG_BOOLEAN)) {

@@ -12,24 +12,28 @@
 
 enum { LONGEST_COMMENT = 70, INDENT_WIDTH = 4 };
 
-static const char PLAIN_BYTES[] =
-    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 .-/:<>=+";
-
 /* The builtins that reach outside m4. */
 static const char REMOVED_BUILTINS[] =
     "syscmd esyscmd include sinclude mkstemp maketemp debugfile builtin undivert";
 
-static void text_add(Text *text, const char *string) {
-    text_append(text, string, strlen(string));
+static const char HEX_DIGITS[] = "0123456789abcdef";
+
+static bool is_plain(char byte) {
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
+           (byte >= '-' && byte <= ':') || (byte >= '<' && byte <= '>') || byte == ' ' ||
+           byte == '+';
 }
 
 static void encoded_add(Text *text, const char *user_text) {
-    while (*user_text) {
-        size_t plain = strspn(user_text, PLAIN_BYTES);
-        text_append(text, user_text, plain);
-        user_text += plain;
-        if (*user_text)
-            text_print(text, "@%02x", (unsigned char)*user_text++);
+    for (;;) {
+        const char *plain = user_text;
+        while (is_plain(*user_text))
+            user_text++;
+        text_append(text, plain, (size_t)(user_text - plain));
+        unsigned char byte = (unsigned char)*user_text++;
+        if (!byte)
+            return;
+        text_append(text, (char[]){'@', HEX_DIGITS[byte >> 4], HEX_DIGITS[byte & 15]}, 3);
     }
 }
 
@@ -48,8 +52,8 @@ void m4_call(Text *calls, const char *macro, const char *types, ...) {
         if (type > types)
             text_add(calls, "',`");
         switch (*type) {
-        case 'd': text_print(calls, "%d", va_arg(arguments, int)); break;
-        case 'l': text_print(calls, "%" PRId64, va_arg(arguments, int64_t)); break;
+        case 'd': text_add_number(calls, va_arg(arguments, int)); break;
+        case 'l': text_add_number(calls, va_arg(arguments, int64_t)); break;
         case 'b': text_add(calls, va_arg(arguments, int) ? "true" : "false"); break;
         case 't': encoded_add(calls, va_arg(arguments, const char *)); break;
         default: text_add(calls, va_arg(arguments, const char *));
@@ -63,6 +67,10 @@ void m4_define(Text *input, const char *name, const char *body) {
     text_print(input, "m4_define(`the_%s',`", name);
     text_add(input, body);
     text_add(input, "')m4_dnl\n");
+}
+
+void m4_define_code(Text *input, const char *name, const char *code) {
+    text_print(input, "m4_define(`the_%s',``%s'')m4_dnl\n", name, code);
 }
 
 void m4_define_calls(Text *input, const char *name, const Text *calls) {
@@ -95,9 +103,14 @@ const char *comment_make(Location at, const char *text) {
     return at.line ? string_format("line %d%s%s", at.line, *text ? ": " : "", text) : text;
 }
 
+static int hex_value(char digit) {
+    return digit <= '9' ? digit - '0' : digit - 'a' + 10;
+}
+
 /* Replaces each @XX with the byte as the target language spells it. */
 static Text output_decode(const char *encoded, ByteSpeller *spell) {
     Text output = {0};
+    text_reserve(&output, strlen(encoded));
     for (;;) {
         size_t plain = strcspn(encoded, "@");
         text_append(&output, encoded, plain);
@@ -105,7 +118,7 @@ static Text output_decode(const char *encoded, ByteSpeller *spell) {
         if (!*encoded)
             return output;
         REQUIRE(encoded[1] && encoded[2]);
-        spell(&output, (unsigned char)strtol((char[]){encoded[1], encoded[2], '\0'}, NULL, 16));
+        spell(&output, (unsigned char)(hex_value(encoded[1]) << 4 | hex_value(encoded[2])));
         encoded += 3;
     }
 }

@@ -97,8 +97,10 @@ int cache_get(const char *folder, const char *key) {
     if (descriptor < 0)
         return -1;
     bool sound = entry_is_sound(descriptor, key);
-    if (!sound)
+    if (!sound) {
         warn_tool("'%s' in the cache is damaged, and is not used", path);
+        unlink(path);
+    }
     if (!sound || access(path, X_OK) != 0) {
         close(descriptor);
         return -1;

@@ -89,7 +89,8 @@ static const char *processor_flags(Purpose purpose) {
 /* Nor do these change the walks. Without them, the lanes choose as the checker starts. */
 static const char *vector_flags(const CSource *source, Purpose purpose) {
 #if defined(__x86_64__)
-    if (source->has_lanes && purpose <= PURPOSE_BESIDE_SEARCH && __builtin_cpu_supports("avx2"))
+    bool runs_here = purpose == PURPOSE_SEARCH_HERE || is_object(purpose);
+    if (source->has_lanes && runs_here && __builtin_cpu_supports("avx2"))
         return __builtin_cpu_supports("avx512vl") ? "-mavx2 -mavx512vl" : "-mavx2";
 #endif
     (void)source;
@@ -103,7 +104,7 @@ static const char *optimisation_flags(const CSource *source, Purpose purpose) {
     if (purpose == PURPOSE_REPLAY)
         return "-O0 -DSMALL_CODE";
     if (source->weight <= LIGHT_WEIGHT)
-        return purpose <= PURPOSE_HEAD_START ? "-O1" : "-O2";
+        return purpose == PURPOSE_SEARCH_HERE || purpose == PURPOSE_HEAD_START ? "-O1" : "-O2";
     if (purpose == PURPOSE_HEAD_START)
         return "-Og -DSMALL_CODE";
     return purpose == PURPOSE_SEARCH_HERE || source->weight > HEAVY_WEIGHT ? "-Og" : "-O1";
@@ -155,7 +156,7 @@ typedef struct {
     const CSource *source;
     Names command; /* up to the files that it names */
     bool links;    /* with the library, into an executable */
-    bool may_fail;
+    bool is_quick; /* TinyCC's, which may fail, and takes C's libraries from the loader */
     const char *home;
 } Job;
 
@@ -189,7 +190,7 @@ static void mpi_exchange_add(Names *command, const CSource *source, const char *
     PUSH(*command, exchange);
 }
 
-/* Returns the path of its output, in the workspace, or NULL if it may fail and did. */
+/* Returns the path of its output, in the workspace, or NULL if a quick job fails. */
 static const char *compiler_run(const Job *job) {
     const char *input = workspace_path("checker.c"), *output = workspace_path("checker");
     Names command = job->command;
@@ -199,10 +200,10 @@ static const char *compiler_run(const Job *job) {
     PUSH(command, input);
     if (job->links)
         PUSH(command, string_format("%s/liblurch.a", job->home));
-    words_add(&command, job->may_fail ? "-o" : "-lm -o");
+    words_add(&command, job->is_quick ? "-o" : "-lm -o");
     PUSH(command, output);
     Outcome outcome = child_run(command, NULL);
-    if (job->may_fail && (outcome.start_error || outcome.signal || outcome.status))
+    if (job->is_quick && (outcome.start_error || outcome.signal || outcome.status))
         return NULL;
     outcome_require(outcome, "the C compiler", command.items[0], TOOLCHAIN_REMEDY);
     return output;
@@ -215,11 +216,12 @@ static int job_do(const Job *job) {
         return descriptor;
     const char *path = compiler_run(job);
     Text code = {0};
-    if (!path) {
+    bool written = path && file_load(path, &code) && code.length;
+    if (!written && job->is_quick) {
         workspace_clear();
         return -1;
     }
-    if (!file_load(path, &code) || !code.length)
+    if (!written)
         fail_tool("the C compiler '%s' wrote no program; %s", job->command.items[0],
                   TOOLCHAIN_REMEDY);
     if (cache) {
@@ -252,7 +254,6 @@ int checker_cached(const CSource *source, Purpose purpose, const char *home) {
     return cache_get(cache, key_make(&job));
 }
 
-/* The loader has C's libraries already. */
 int checker_compile_quickly(const CSource *source, const char *home) {
     Names command = string_words("tcc -w -shared -include lurch_quick.h");
     return program_find(command.items[0]) ? job_do(&(Job){source, command, false, true, home}) : -1;

@@ -36,6 +36,8 @@ static pid_t builder_start(Program program, int *channel) {
     sigprocmask(SIG_BLOCK, &all, &before);
     pid_t builder = socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0 ? fork() : -1;
     if (builder == 0) {
+        (void)signal(SIGTERM, SIG_DFL); /* in case lurch was started with it ignored */
+        workspace_catch_signals();
         die_with_parent(SIGTERM);
         setpgid(0, 0);
         dup2(ends[1], STDOUT_FILENO);

@@ -16,7 +16,8 @@ enum { HESITATION_MS = 20, WEIGHT_A_MS = 40, LONGEST_HESITATION_MS = 999 };
 /* What the builder has to compile. */
 typedef struct {
     const Model *model;
-    CSource scalar, optimised; /* the last has no text if it is not wanted */
+    CSource scalar;
+    CSource optimised; /* with no text if it is not wanted */
     bool wants_lanes;
     Home home;
 } Backlog;
@@ -46,8 +47,12 @@ static CSource model_exported(CSource source) {
 
 /* The lanes need only the type of the state from the scalar code, which that starts with. */
 static CSource lanes_alone(const Backlog *backlog) {
-    CSource start = backlog->scalar;
-    start.text.length = (size_t)(strstr(start.text.bytes, "\n};\n") + 4 - start.text.bytes);
+    const char *text = backlog->scalar.text.bytes, *state = strstr(text, "\nstruct State {");
+    const char *end = state ? strstr(state, "\n};\n") : NULL;
+    REQUIRE(end);
+    CSource start = {.weight = backlog->scalar.weight};
+    text_append(&start.text, text, (size_t)(end - text));
+    text_add(&start.text, "\n};\n#include \"lurch_library.h\"\n");
     Engine engine = engine_choose(backlog->model, WISH_IF_FASTER, start.weight);
     return exporting(source_join(start, &engine, backlog->home), "lurch_lane_plan = &model_lanes");
 }

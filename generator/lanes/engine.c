@@ -16,7 +16,7 @@ enum {
     OPERATIONS_A_REGION = 600,
     SHORTEST_HEAD_START = 100, /* ms */
     LONGEST_HEAD_START = 1000,
-    WEIGHT_A_MS = 20,  /* of the scalar source, for each further one */
+    WEIGHT_A_MS = 20,  /* so much weight of the scalar source adds 1 ms to the head start */
     PROVABLE_BITS = 30 /* a model with fewer states may soon be proved */
 };
 

@@ -100,6 +100,8 @@ static const char *why_not_lanes(const Search *search) {
         return "--engine asks for scalar walks";
     if (search->options.mode == MODE_EXHAUST || search->options.script)
         return "no random paths were walked";
+    if (search->lanes_were_late)
+        return "the search ended while it waited for them to compile";
     const LurchLanePlan *lanes = search->model->lanes;
     return search->with_lanes || (lanes && !lanes->obstacle)
                ? "the search was too short to repay starting them"

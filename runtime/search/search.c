@@ -210,12 +210,13 @@ static bool lanes_are_due(const Search *search) {
            (options->paths == 0 || options->paths > FAR_TO_GO * search->total.counts.paths);
 }
 
-/* Only once they are built is it known whether they are too large. */
+/* Some obstacles to lanes are found only as they are built, so it asks again after the wait. */
 static void lanes_join(Search *search) {
     if (search->with_lanes || is_over(search) || !lanes_are_due(search))
         return;
     lurch_tiers_await_lanes(search->plan.deadline);
     search->with_lanes = search->model->lanes->code && lanes_are_due(search);
+    search->lanes_were_late = !search->with_lanes && lanes_are_due(search);
 }
 
 /* Most charts are small, so a quick try at a proof follows the first round. A try in earnest waits

@@ -29,8 +29,9 @@ typedef struct {
     Plan plan;
     uint64_t budget; /* of effort, for the walks */
     Results total;
-    bool with_lanes; /* they have joined in */
-    Counts in_lanes; /* their part of it */
+    bool with_lanes;      /* they have joined in */
+    bool lanes_were_late; /* the search had to stop while it waited for them */
+    Counts in_lanes;      /* their part of it */
     uint64_t batches, probe_depth, probes;
     uint64_t proof_turn; /* the effort of the walks at which a proof next takes a turn */
     double began;

@@ -52,6 +52,16 @@ def test_check_and_a_built_checker_find_the_same_in_lanes(directory: Path) -> No
     expect_equal(built_report(chart, *options, directory=directory), checked, "the report")
 
 
+def test_a_search_goes_on_if_its_lanes_cannot_be_built(directory: Path) -> None:
+    chart = directory / family_write("philosophers-safe 24", directory)
+    head, tail = chart.read_text().split("<datamodel>")
+    chart.write_text(f"""{head}<datamodel><data id="share" expr="0.5"/>{tail}""".replace(
+        "</transition>", """<assign location="share" expr="share / 3"/></transition>""", 1))
+    report = report_in("", chart, "--invariant", "share < 1", "--mode", "walk", "--paths", "30000",
+                       directory=directory)
+    expect("not whole" in report["search"]["why_not_lanes"], f"no reason: {report['search']}")
+
+
 def with_tools(names: list[str], *arguments: str | Path, directory: Path) -> Run:
     """Runs `lurch check` with only these programs on the PATH."""
     tools = directory / "tools"
@@ -59,7 +69,7 @@ def with_tools(names: list[str], *arguments: str | Path, directory: Path) -> Run
     tools.mkdir()
     for name in ["m4", *names]:
         (tools / name).symlink_to(shutil.which(name) or name)
-    return run(LURCH, "check", *arguments, directory=directory, PATH=str(tools), **USUAL)
+    return run(LURCH, "check", *arguments, directory=directory, PATH=str(tools), CC="", **USUAL)
 
 
 def test_either_compiler_is_enough_for_scalar_walks(directory: Path) -> None:

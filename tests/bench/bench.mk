@@ -5,6 +5,7 @@ bench: SECTIONS = $(QUICK_SECTIONS)
 bench-full: SECTIONS = $(QUICK_SECTIONS) scaling peers mutants
 bench-mutants: SECTIONS = mutants
 bench-chart: SECTIONS = chart
+bench-beem: SECTIONS = beem
 
 SEEDS = 3
 CAP = 3
@@ -24,14 +25,15 @@ BENCH_SIZES = SECTIONS MODELS SEEDS CAP BUILD_CAP MEMORY SAMPLE REPEATS MUTANTS 
 bench_setting = $(if $(filter command,$(origin $1)),$1=$(if $(word 2,$($1)),'$($1)',$($1)))
 BENCH_COMMAND = $(strip make $@ $(foreach name,$(BENCH_SIZES),$(call bench_setting,$(name))))
 
-.PHONY: bench bench-full bench-mutants bench-chart bench-exchange bench-publish
+.PHONY: bench bench-full bench-mutants bench-chart bench-beem bench-exchange bench-publish
 
-bench bench-full bench-mutants bench-chart: all
+bench bench-full bench-mutants bench-chart bench-beem: all
+	$(if $(filter bench-beem,$@),$(if $(BEEM),,$(error name the folder of models: make $@ BEEM=DIR)))
 	$(if $(filter bench-chart,$@),$(if $(CHART),,$(error name a chart: make $@ CHART=FILE)))
 	@$(PYTHON) -B -m tests.bench.main $(SECTIONS) --command "$(BENCH_COMMAND)" \
 	    --lurch $(BUILD)/lurch --output $(BUILD)/bench --suites $(SUITES) \
 	    --seeds $(SEEDS) --cap $(CAP) --build-cap $(BUILD_CAP) --memory $(MEMORY) \
-	    --seconds $(SAMPLE) --repeats $(REPEATS) --mutants $(MUTANTS) \
+	    --seconds $(SAMPLE) --repeats $(REPEATS) --mutants $(MUTANTS) $(BEEM:%=--beem %) \
 	    --only $(MODELS) --chart $(CHART) $(if $(filter cpu,$(CLOCK)),--cpu-clock)
 
 EXCHANGE_RUN = mpirun --allow-run-as-root --oversubscribe -np 2 --mca pml ob1 \

@@ -8,7 +8,8 @@ import sys
 import time
 from pathlib import Path
 
-from tests.bench import calibration, engines, exhaust, mutants, nusmv, peers, scaling, throughput
+from tests.bench import beem, calibration, engines, exhaust, mutants, nusmv, peers, scaling
+from tests.bench import throughput
 from tests.bench.options import Options
 from tests.bench.page import Page
 from tests.bench.process import Desk
@@ -24,6 +25,7 @@ SECTIONS = {
     "peers": peers.families,
     "mutants": mutants.section,
     "chart": peers.chart,
+    "beem": beem.section,
 }
 
 
@@ -43,6 +45,7 @@ def parse() -> tuple[list[str], Options]:
     parser.add_argument("--command", required=True)
     parser.add_argument("--only", nargs="*", default=[])
     parser.add_argument("--chart", nargs="*", type=absolute, default=[])
+    parser.add_argument("--beem", type=absolute)
     parser.add_argument("--cpu-clock", action="store_true")
     arguments = vars(parser.parse_args())
     for name, value in arguments.items():

@@ -22,6 +22,7 @@ class Options:
     mutants: int
     only: list[str]  # if any, the models whose names hold one of these words
     chart: list[Path]
+    beem: Path | None  # the folder that holds BEEM's models
     cpu_clock: bool
 
     def wants(self, model: str) -> bool:

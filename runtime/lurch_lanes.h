@@ -24,14 +24,16 @@ typedef struct LurchBatch {
     uint64_t transitions; /* fired so far */
     uint64_t work;        /* operations on planes so far */
     const struct LurchLanes *lanes;
-    struct LurchRecorder *recorder; /* records one lane; usually none */
+    struct LurchRecorder *recorder; /* usually none */
     LurchPlane planes[];
 } LurchBatch;
 
 typedef struct {
     int plane, width, length; /* each element's bits are together, from the lowest */
+    int full_length;          /* in the scalar state; the other elements keep their initial value */
     bool is_signed;
     int64_t initial;
+    bool is_real;          /* in the scalar state */
     uint32_t offset, size; /* of an element in the scalar state; size is 0 if it is not stable */
 } LurchLaneVariable;
 

@@ -47,9 +47,10 @@ m4_define(`put_lanes_part', `    lanes_sweep_$1(batch);
 ')
 m4_define(`put_lanes_constant', `    $1 = $2,
 ')
-NAME, WIDTH, LENGTH, whether it is signed, INITIAL, whether it is stable, whether it is an array.
-m4_define(`put_lanes_variable', `    {AT_$1, $2, $3, $4, $5, put_when(`$6',
-    `offsetof(State, $1), sizeof ((State *)0)->$1`'put_when(`$7', `[0]')', `0, 0')},
+NAME, WIDTH, LENGTH, FULL LENGTH, whether it is signed, INITIAL, and whether it is real, is stable
+and is an array.
+m4_define(`put_lanes_variable', `    {AT_$1, $2, $3, $4, $5, $6, $7, put_when(`$8',
+    `offsetof(State, $1), sizeof ((State *)0)->$1`'put_when(`$9', `[0]')', `0, 0')},
 ')
 m4_define(`put_lanes_witness', `    {$1, $2},
 ')

@@ -76,19 +76,40 @@ static Expr *is_finite(Expr *a) {
     return expr_binary(EXPR_LESS, expr_math("fabs", a, NULL), expr_real(INFINITY));
 }
 
+static Expr *integer_behind(Expr *real) {
+    if (real->kind == EXPR_REAL && number_is_small_integer(real->number))
+        return expr_integer((int64_t)real->number);
+    return real->kind == EXPR_TO_REAL ? real->a : NULL;
+}
+
+/* An integer with the same low 32 bits as the whole part of `a`, or 0 if `a` is not finite. Two
+ * usual cases need no doubles: `(a / b) | 0`, and `a[i] | 0` where the element may be missing. */
+static Expr *whole_part(Expr *a) {
+    Expr *whole = a->real ? integer_behind(a) : a;
+    if (whole)
+        return whole;
+    if (a->kind == EXPR_SELECT && a->b->kind == EXPR_REAL && isnan(a->b->number))
+        return expr_select(a->a, expr_integer(0), whole_part(a->c));
+    Expr *dividend = a->kind == EXPR_DIVIDE ? integer_behind(a->a) : NULL;
+    Expr *divisor = dividend ? integer_behind(a->b) : NULL;
+    if (divisor && magnitude(dividend) < INTEGER_LIMIT / 2)
+        return expr_select(expr_is(divisor, 0), expr_integer(0),
+                           expr_binary(EXPR_DIVIDE, dividend, divisor));
+    Expr *reduced =
+        expr_binary(EXPR_REMAINDER, expr_math("trunc", a, NULL), expr_integer(TWO_TO_32));
+    return expr_select(is_finite(a), expr_within(reduced, -TWO_TO_32, TWO_TO_32), expr_integer(0));
+}
+
 static Expr *to_unsigned_32(Expr *a) {
-    if (a->real) {
-        Expr *reduced =
-            expr_binary(EXPR_REMAINDER, expr_math("trunc", a, NULL), expr_integer(TWO_TO_32));
-        a = expr_select(is_finite(a), expr_within(reduced, -TWO_TO_32, TWO_TO_32), expr_integer(0));
-    }
+    a = whole_part(a);
     return a->low >= 0 && a->high < TWO_TO_32
                ? a
                : expr_binary(EXPR_BIT_AND, a, expr_integer(TWO_TO_32 - 1));
 }
 
 static Expr *to_signed_32(Expr *a) {
-    if (!a->real && a->low >= -TWO_TO_31 && a->high < TWO_TO_31)
+    a = whole_part(a);
+    if (a->low >= -TWO_TO_31 && a->high < TWO_TO_31)
         return a;
     return expr_plus(expr_binary(EXPR_BIT_XOR, to_unsigned_32(a), expr_integer(TWO_TO_31)),
                      -TWO_TO_31);
@@ -206,12 +227,6 @@ Value number_negate(Value value) {
 Expr *number_compare(ExprKind kind, Value left, Value right) {
     Numeric a = number_of(left), b = number_of(right);
     return expr_and(expr_not(expr_or(a.is_nan, b.is_nan)), expr_binary(kind, a.number, b.number));
-}
-
-static Expr *integer_behind(Expr *real) {
-    if (real->kind == EXPR_REAL && number_is_small_integer(real->number))
-        return expr_integer((int64_t)real->number);
-    return real->kind == EXPR_TO_REAL ? real->a : NULL;
 }
 
 /* `Math.floor(a / b)` and its like are how scripts divide integers, so they become integer division

@@ -204,6 +204,8 @@ static Variable *variable_fit(Slot *slot, Variable *variable, const char *suffix
         variable->at = slot->at;
     }
     variable->length = slot->length;
+    if (slot->owner && (slot == slot->owner->elements || slot == slot->owner->length))
+        variable->literal_length = slot->owner->items.count;
     variable->low = low;
     variable->high = high;
     variable->initial = low > 0 ? low : high < 0 ? high : 0;

@@ -8,9 +8,9 @@
 #include <inttypes.h>
 
 enum {
-    WIDEST_VARIABLE = 32,
     REMEMBERED_SIZE = 16,      /* from which a shared expression is evaluated only once */
     CELLS_AN_OPERATION = 4,    /* about how many are made for each that is written out */
+    DIVIDER_OPERATIONS = 3,    /* for each bit of the dividend and each of the divisor */
     MOST_OPERATIONS = 1 << 20, /* estimates stop here */
     DEEPEST_ESTIMATE = 6       /* below this, each part of an expression counts as one operation */
 };
@@ -25,6 +25,7 @@ Blaster *blaster_new(const Model *model, int64_t size_limit) {
     Blaster *blaster = NEW(Blaster);
     *blaster = (Blaster){.model = model,
                          .names = identifiers_make(model),
+                         .narrower = narrower_new(model),
                          .first_planes = NEW_ARRAY(int, model->variables.count),
                          .size_limit = size_limit,
                          .at = model->at};
@@ -54,36 +55,33 @@ bool blaster_is_stopped(Blaster *blaster) {
     return blaster->obstacle.cause;
 }
 
-Shape variable_shape(const Variable *variable) {
+const Variable *variable_narrowed(const Blaster *blaster, const Variable *variable) {
+    return &blaster->narrower.variables[variable->number];
+}
+
+Shape variable_shape(const Blaster *blaster, const Variable *variable) {
+    variable = variable_narrowed(blaster, variable);
     return shape_of_range(variable->low, variable->high);
 }
 
 int variable_plane(Blaster *blaster, const Variable *variable) {
-    int *first = &blaster->first_planes[variable->number], width = variable_shape(variable).width;
-    bool scratch = variable->role == ROLE_SCRATCH;
+    int *first = &blaster->first_planes[variable->number];
     if (*first)
         return *first;
-    if (variable->real)
-        blaster_stop(blaster, variable->at,
-                     string_format("'%s' may hold a number that is not whole", variable->name));
-    else if (width > WIDEST_VARIABLE && !scratch)
-        blaster_stop(
-            blaster, variable->at,
-            string_format("'%s' may need more than %d bits%s", variable->name, WIDEST_VARIABLE,
-                          variable->role == ROLE_DATA ? "; a `range` would bound it" : ""));
-    else if ((int64_t)width * variable_elements(variable) > blaster->size_limit)
+    int64_t count = (int64_t)variable_shape(blaster, variable).width *
+                    variable_elements(variable_narrowed(blaster, variable));
+    if (count > blaster->size_limit)
         blaster_stop_for_size(blaster, variable->at);
     if (blaster->obstacle.cause)
         return 0;
     const char *name = string_format("AT_%s", blaster->names.variables[variable->number]);
-    return *first =
-               planes_add(&blaster->circuit, width * variable_elements(variable), name, scratch);
+    return *first = planes_add(&blaster->circuit, (int)count, name, variable->role == ROLE_SCRATCH);
 }
 
 static Word element_read(Blaster *blaster, const Variable *variable, int element) {
     if (variable->table)
         return word_constant((int64_t)variable->table[element]);
-    Word word = {.shape = variable_shape(variable)};
+    Word word = {.shape = variable_shape(blaster, variable)};
     int first = variable_plane(blaster, variable) + element * word.shape.width;
     for (int place = 0; place < word.shape.width && !blaster->obstacle.cause; place++)
         word.bits[place] = plane_get(&blaster->circuit, first + place);
@@ -134,11 +132,9 @@ static Word node_evaluate(Evaluation *evaluation, Expr *expr) {
     Shape shape = shape_of_range(expr->low, expr->high);
     if (expr->kind == EXPR_INTEGER)
         return word_constant(expr->low);
-    if (expr->kind == EXPR_VARIABLE && !(expr->real && expr->variable->table))
+    if (expr->kind == EXPR_VARIABLE)
         return variable_read(evaluation, expr, shape);
     Word a = evaluate(evaluation, expr->a), b = evaluate(evaluation, expr->b);
-    if (expr->real)
-        blaster_stop(blaster, blaster->at, "a number that may not be whole is computed");
     if (blaster_is_stopped(blaster))
         return word_constant(0);
     switch (expr->kind) {
@@ -180,8 +176,22 @@ static Word evaluate(Evaluation *evaluation, Expr *expr) {
     return evaluation->words.items[pointer_map_get(&evaluation->places, expr) - 1];
 }
 
+/* `holder` is the variable that the value is for, or NULL. */
+static Word narrowed_evaluate(Blaster *blaster, Narrowed value, const Variable *holder) {
+    if (value.is_fraction && holder && holder->real && holder->at.line)
+        blaster_stop(blaster, holder->at,
+                     string_format("'%s' may hold a number that is not whole", holder->name));
+    else if (value.is_fraction)
+        blaster_stop(blaster, blaster->at, "a number that may not be whole is computed");
+    Evaluation evaluation = {.blaster = blaster};
+    Word outgrows = evaluate(&evaluation, value.outgrows);
+    blaster->outgrown =
+        wire_or(&blaster->circuit, blaster->outgrown, truth_of(&blaster->circuit, &outgrows));
+    return evaluate(&evaluation, value.number);
+}
+
 Word blast_value(Blaster *blaster, Expr *expr) {
-    return evaluate(&(Evaluation){.blaster = blaster}, expr);
+    return narrowed_evaluate(blaster, narrow_expr(&blaster->narrower, expr), NULL);
 }
 
 Wire blast_condition(Blaster *blaster, Expr *expr) {
@@ -189,17 +199,36 @@ Wire blast_condition(Blaster *blaster, Expr *expr) {
     return truth_of(&blaster->circuit, &word);
 }
 
-void blast_assign(Blaster *blaster, Wire lanes, const Variable *variable, Expr *index,
-                  const Word *value) {
+static void element_store(Blaster *blaster, Wire lanes, const Variable *variable, int element,
+                          const Word *value) {
     Circuit *circuit = &blaster->circuit;
-    Word place = blast_value(blaster, index);
-    int width = variable_shape(variable).width, first = variable_plane(blaster, variable);
-    Span span = index_span(variable, index);
+    int width = variable_shape(blaster, variable).width;
+    int plane = variable_plane(blaster, variable) + element * width;
+    for (int bit = 0; bit < width && !blaster->obstacle.cause; bit++, plane++)
+        plane_set(circuit, plane,
+                  wire_select(circuit, lanes, word_bit(value, bit), plane_get(circuit, plane)));
+}
+
+void blast_store(Blaster *blaster, Wire lanes, const Variable *variable, const Word *value) {
+    element_store(blaster, lanes, variable, 0, value);
+}
+
+void blast_assignment(Blaster *blaster, Wire lanes, const Stmt *stmt) {
+    Circuit *circuit = &blaster->circuit;
+    const Variable *variable = stmt->variable, *narrowed = variable_narrowed(blaster, variable);
+    Narrowed stored = narrow_stored(&blaster->narrower, variable, stmt->value), index = {0};
+    Word value = narrowed_evaluate(blaster, stored, variable), place = word_constant(0);
+    if (stmt->index) {
+        index = narrow_index(&blaster->narrower, variable, stmt->index);
+        place = narrowed_evaluate(blaster, index, NULL);
+    } else if (narrowed->length < variable->length &&
+               !expr_always(stored.number, narrowed->initial)) {
+        blaster->outgrown = ALL_LANES;
+    }
+    Span span = index_span(narrowed, index.number);
     for (int at = span.first; at <= span.last && !blaster_is_stopped(blaster); at++) {
-        Wire here = index ? wire_and(circuit, lanes, word_is(circuit, &place, at)) : lanes;
-        for (int bit = 0, plane = first + at * width; bit < width; bit++, plane++)
-            plane_set(circuit, plane,
-                      wire_select(circuit, here, word_bit(value, bit), plane_get(circuit, plane)));
+        Wire here = stmt->index ? wire_and(circuit, lanes, word_is(circuit, &place, at)) : lanes;
+        element_store(blaster, here, variable, at, &value);
     }
 }
 
@@ -208,9 +237,18 @@ static int capped(int64_t operations) {
 }
 
 static int access_operations(const Variable *variable, const Expr *index) {
-    int width = variable_shape(variable).width;
+    int width = shape_of_range(variable->low, variable->high).width;
     return index && !expr_is_constant(index) ? capped((int64_t)variable->length * (2 * width + 1))
                                              : width;
+}
+
+static int node_operations(const Expr *expr) {
+    if (expr->variable)
+        return access_operations(expr->variable, expr->a);
+    if (expr->kind != EXPR_DIVIDE && expr->kind != EXPR_REMAINDER)
+        return shape_of_range(expr->low, expr->high).width;
+    return DIVIDER_OPERATIONS * shape_of_range(expr->a->low, expr->a->high).width *
+           shape_of_range(expr->b->low, expr->b->high).width;
 }
 
 static int operations_within(const Expr *expr, int depth) {
@@ -218,54 +256,44 @@ static int operations_within(const Expr *expr, int depth) {
         return 0;
     if (depth == DEEPEST_ESTIMATE)
         return capped(expr->size);
-    int own = expr->variable ? access_operations(expr->variable, expr->a)
-                             : shape_of_range(expr->low, expr->high).width;
-    return capped(own + operations_within(expr->a, depth + 1) +
+    return capped(node_operations(expr) + operations_within(expr->a, depth + 1) +
                   operations_within(expr->b, depth + 1) + operations_within(expr->c, depth + 1));
 }
 
-int expr_operations(const Expr *expr) {
-    return operations_within(expr, 0);
+int expr_operations(Blaster *blaster, Expr *expr) {
+    return operations_within(narrow_expr(&blaster->narrower, expr).number, 0);
 }
 
 typedef struct {
+    Blaster *blaster;
     const int *procedures;
     int operations;
 } Estimate;
 
 static void expr_estimate(Expr *expr, void *context) {
     Estimate *estimate = context;
-    estimate->operations = capped(estimate->operations + expr_operations(expr));
+    estimate->operations = capped(estimate->operations + expr_operations(estimate->blaster, expr));
 }
 
 /* Without its expressions, and without the statements inside it. */
-static int64_t stmt_operations(const Stmt *stmt, const int *procedures) {
-    switch (stmt->kind) {
-    case STMT_ASSIGN:
-    case STMT_CHOOSE: return 1 + access_operations(stmt->variable, stmt->index);
-    case STMT_FILL:
-        return 1 + (int64_t)access_operations(stmt->variable, NULL) * stmt->variable->length;
-    case STMT_CALL: return procedures[stmt->procedure->number];
-    case STMT_IF:
-    case STMT_SWITCH:
-    case STMT_BLOCK:
-    case STMT_LOOP:
-    case STMT_LEAVE:
-    case STMT_FAULT:
-    case STMT_MARK: break;
-    }
-    return 1;
+static int64_t stmt_operations(const Estimate *estimate, const Stmt *stmt) {
+    const Variable *variable =
+        stmt->variable ? variable_narrowed(estimate->blaster, stmt->variable) : NULL;
+    if (variable && stmt->kind == STMT_FILL)
+        return 1 + (int64_t)access_operations(variable, NULL) * variable->length;
+    if (variable)
+        return 1 + access_operations(variable, stmt->index);
+    return stmt->kind == STMT_CALL ? estimate->procedures[stmt->procedure->number] : 1;
 }
 
 static void stmt_estimate(Stmt *stmt, void *context) {
     Estimate *estimate = context;
     stmt_walk_expressions(stmt, expr_estimate, estimate);
-    estimate->operations =
-        capped(estimate->operations + stmt_operations(stmt, estimate->procedures));
+    estimate->operations = capped(estimate->operations + stmt_operations(estimate, stmt));
 }
 
-int code_operations(Code code, const int *procedures) {
-    Estimate estimate = {procedures, 0};
+int code_operations(Blaster *blaster, Code code, const int *procedures) {
+    Estimate estimate = {blaster, procedures, 0};
     code_walk(code, stmt_estimate, &estimate);
     return estimate.operations;
 }

@@ -3,6 +3,7 @@
 #define LANES_BLAST_H
 
 #include "emit/identifiers.h"
+#include "lanes/narrow.h"
 #include "lanes/word.h"
 
 /* Why a model does not run in lanes. */
@@ -15,6 +16,8 @@ typedef struct {
     Circuit circuit;
     const Model *model;
     Identifiers names;
+    Narrower narrower;
+    Wire outgrown;     /* the lanes in which a value is wrong; the user of that value clears this */
     int *first_planes; /* for each variable, or 0 before its first use */
     int64_t size_limit;
     Location at;       /* of the code in hand */
@@ -25,19 +28,24 @@ Blaster *blaster_new(const Model *model, int64_t size_limit);
 /* Whether there is an obstacle. A circuit that has outgrown its size limit becomes one here. */
 bool blaster_is_stopped(Blaster *blaster);
 
-Shape variable_shape(const Variable *variable);
+/* As the lanes hold it. */
+const Variable *variable_narrowed(const Blaster *blaster, const Variable *variable);
+Shape variable_shape(const Blaster *blaster, const Variable *variable);
 /* The plane of the lowest bit of the first element. */
 int variable_plane(Blaster *blaster, const Variable *variable);
 
+/* These add to Blaster.outgrown. */
 Word blast_value(Blaster *blaster, Expr *expr);
 Wire blast_condition(Blaster *blaster, Expr *expr);
-/* Assigns in the given lanes. With no `index`, it assigns to every element. */
-void blast_assign(Blaster *blaster, Wire lanes, const Variable *variable, Expr *index,
-                  const Word *value);
+/* An assignment or a fill, in the given lanes. */
+void blast_assignment(Blaster *blaster, Wire lanes, const Stmt *stmt);
+
+/* Assigns a value that it can hold to a scalar, in the given lanes. */
+void blast_store(Blaster *blaster, Wire lanes, const Variable *variable, const Word *value);
 
 /* About how many vector operations these would take, without building them. `procedures` has the
  * estimate for each procedure that the code may call. */
-int expr_operations(const Expr *expr);
-int code_operations(Code code, const int *procedures);
+int expr_operations(Blaster *blaster, Expr *expr);
+int code_operations(Blaster *blaster, Code code, const int *procedures);
 
 #endif

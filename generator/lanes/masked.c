@@ -61,7 +61,7 @@ void masked_branch(Masker *masker, Code code) {
     Circuit *circuit = masker->circuit;
     bool only_calls = code.first && !code.first->next && code.first->kind == STMT_CALL;
     if (masker->mask == NO_LANES || only_calls ||
-        code_operations(code, masker->operations) < SKIP_OPERATIONS) {
+        code_operations(masker->blaster, code, masker->operations) < SKIP_OPERATIONS) {
         masked_run(masker, code);
         return;
     }
@@ -77,8 +77,27 @@ void masked_branch(Masker *masker, Code code) {
     fork_end(masker, &fork);
 }
 
+static void paths_end(Circuit *circuit, Wire lanes) {
+    plane_set(circuit, LURCH_PLANE_LIVE,
+              wire_and(circuit, plane_get(circuit, LURCH_PLANE_LIVE), wire_not(lanes)));
+}
+
+void masked_hand_over(Masker *masker) {
+    Circuit *circuit = masker->circuit;
+    Wire outgrown = masker->blaster->outgrown, lanes = wire_and(circuit, masker->mask, outgrown);
+    masker->blaster->outgrown = NO_LANES;
+    if (lanes == NO_LANES)
+        return;
+    plane_include(circuit, LURCH_PLANE_OUTGROWN, lanes);
+    paths_end(circuit, lanes);
+    masker->mask = wire_and(circuit, masker->mask, wire_not(outgrown));
+    masker->hand_overs++;
+    escape_note(masker, 0);
+}
+
 static void if_run(Masker *masker, const Stmt *stmt) {
     Wire condition = blast_condition(masker->blaster, stmt->value);
+    masked_hand_over(masker);
     Fork fork = fork_begin(masker);
     fork_take(masker, &fork, condition, stmt->body);
     fork_take(masker, &fork, wire_not(condition), stmt->otherwise);
@@ -87,6 +106,7 @@ static void if_run(Masker *masker, const Stmt *stmt) {
 
 static void switch_run(Masker *masker, const Stmt *stmt) {
     Word value = blast_value(masker->blaster, stmt->value);
+    masked_hand_over(masker);
     Fork fork = fork_begin(masker);
     Wire matched = NO_LANES;
     for (const Case *each = stmt->cases; each; each = each->next) {
@@ -169,7 +189,8 @@ static void call_run(Masker *masker, const Procedure *procedure) {
         return;
     }
     masked_call(masker, function_name(masker, procedure));
-    if (masker->effects[procedure->number].ends_path) {
+    masker->hand_overs += masker->outgrows[procedure->number];
+    if (masker->effects[procedure->number].ends_path || masker->outgrows[procedure->number]) {
         masker->mask = wire_and(circuit, masker->mask, plane_get(circuit, LURCH_PLANE_LIVE));
         escape_note(masker, 0);
     }
@@ -199,11 +220,13 @@ static void choose_run(Masker *masker, const Stmt *stmt) {
     Wire choosers = masker->mask;
     Word value = stmt->options ? option_choose(masker, stmt, &choosers)
                                : pick_below(blaster, choosers, stmt->value);
-    blast_assign(blaster, masker->mask, stmt->variable, NULL, &value);
+    masked_hand_over(masker);
+    choosers = wire_and(masker->circuit, choosers, masker->mask);
+    blast_store(blaster, masker->mask, stmt->variable, &value);
     if (blaster_is_stopped(blaster))
         return;
     int first = variable_plane(blaster, stmt->variable),
-        width = variable_shape(stmt->variable).width;
+        width = variable_shape(blaster, stmt->variable).width;
     for (int plane = first; plane < first + width; plane++)
         plane_store(masker->circuit, plane);
     circuit_line(masker->circuit, "put_lanes_note", choosers,
@@ -217,8 +240,7 @@ void masked_fault(Masker *masker, Wire lanes, int fault) {
     plane_include(circuit, masker->first_fault + fault, lanes);
     plane_include(circuit, LURCH_PLANE_FAULTED, lanes);
     if (lurch_rule_ends_path(masker->blaster->model->faults.items[fault].rule))
-        plane_set(circuit, LURCH_PLANE_LIVE,
-                  wire_and(circuit, plane_get(circuit, LURCH_PLANE_LIVE), wire_not(lanes)));
+        paths_end(circuit, lanes);
 }
 
 static void fault_run(Masker *masker, int fault) {
@@ -270,8 +292,8 @@ static void mark_run(Masker *masker, const Stmt *stmt) {
 }
 
 static void assign_run(Masker *masker, const Stmt *stmt) {
-    Word value = blast_value(masker->blaster, stmt->value);
-    blast_assign(masker->blaster, masker->mask, stmt->variable, stmt->index, &value);
+    blast_assignment(masker->blaster, masker->mask, stmt);
+    masked_hand_over(masker);
 }
 
 static void stmt_run(Masker *masker, const Stmt *stmt) {
@@ -322,17 +344,21 @@ Masker *masker_new(Blaster *blaster) {
                        .circuit = &blaster->circuit,
                        .effects = procedures_effects(model),
                        .operations = NEW_ARRAY(int, model->procedures.count),
+                       .outgrows = NEW_ARRAY(bool, model->procedures.count),
                        .defined = model_called(model, ENTRY_POINTS_SEARCHED),
                        .first_fault =
                            planes_add(&blaster->circuit, model->faults.count, "FAULTS", false)};
     EACH (procedure, model->procedures) {
-        masker->operations[procedure_at] = code_operations(procedure->body, masker->operations);
+        masker->operations[procedure_at] =
+            code_operations(blaster, procedure->body, masker->operations);
         masker->defined[procedure_at] &= masker->operations[procedure_at] >= INLINE_OPERATIONS;
         if (!masker->defined[procedure_at] || blaster_is_stopped(blaster))
             continue;
         blaster->at = procedure->at.line ? procedure->at : model->at;
         masked_function_begin(masker);
+        int hand_overs = masker->hand_overs;
         body_run(masker, procedure->body);
+        masker->outgrows[procedure_at] = masker->hand_overs > hand_overs;
         function_end(masker->circuit, function_name(masker, procedure),
                      comment_make(procedure->at, procedure->name));
     }

@@ -18,6 +18,8 @@ typedef struct {
     const Effects *effects; /* of each procedure */
     int *operations;        /* likewise: about how many operations it takes */
     bool *defined;          /* likewise: it has a C function, and is not inlined */
+    bool *outgrows;         /* likewise: a lane may outgrow its planes in that function */
+    int hand_overs;         /* the places so far at which one may */
     int first_fault;        /* the plane of fault 0; the others follow it */
     LIST(Witness) witnesses;
 
@@ -37,6 +39,8 @@ void masked_run(Masker *masker, Code code);
 void masked_branch(Masker *masker, Code code);
 /* As masked_run, for the statements before `end`. */
 void masked_run_before(Masker *masker, Code code, const Stmt *end);
+/* Gives up the lanes of the mask that have outgrown their planes, in the values just computed. */
+void masked_hand_over(Masker *masker);
 void masked_fault(Masker *masker, Wire lanes, int fault);
 /* Adds the lanes to the plane, which is then reused for all else that the same wire covers. */
 void masked_witness(Masker *masker, Wire lanes, int plane);

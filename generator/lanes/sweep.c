@@ -77,6 +77,7 @@ static void claim_test(Masker *masker, int number) {
     const ModelClaim *claim = &model->claims.items[number];
     masker->blaster->at = claim->at.line ? claim->at : model->at;
     Wire holds = blast_condition(masker->blaster, claim->condition);
+    masked_hand_over(masker);
     if (claim->kind == LURCH_CLAIM_INVARIANT)
         masked_fault(masker, wire_and(masker->circuit, masker->mask, wire_not(holds)),
                      claim->fault);
@@ -86,9 +87,10 @@ static void claim_test(Masker *masker, int number) {
 }
 
 /* The name of its C function, or NULL if it has none. */
-static const char *claim_function(const Model *model, int number) {
-    const ModelClaim *claim = &model->claims.items[number];
-    bool is_large = claim_is_tested(claim) && expr_operations(claim->condition) >= INLINE_CLAIM;
+static const char *claim_function(Blaster *blaster, int number) {
+    const ModelClaim *claim = &blaster->model->claims.items[number];
+    bool is_large =
+        claim_is_tested(claim) && expr_operations(blaster, claim->condition) >= INLINE_CLAIM;
     return is_large ? string_format("lanes_claim_%d", number) : NULL;
 }
 
@@ -97,7 +99,7 @@ static void claims_define(Sweep *sweep) {
     const Model *model = masker->blaster->model;
     sweep->claim_reads = NEW_ARRAY(Accesses, model->claims.count);
     EACH (claim, model->claims) {
-        const char *name = claim_function(model, claim_at);
+        const char *name = claim_function(masker->blaster, claim_at);
         sweep->claim_reads[claim_at] = expr_reads(claim.condition);
         if (!name)
             continue;
@@ -109,7 +111,9 @@ static void claims_define(Sweep *sweep) {
 
 static Wire lanes_unstable(Masker *masker, Wire lanes) {
     Wire stable = blast_condition(masker->blaster, masker->blaster->model->stable);
-    return wire_and(masker->circuit, lanes, wire_not(stable));
+    masker->mask = lanes;
+    masked_hand_over(masker);
+    return wire_and(masker->circuit, masker->mask, wire_not(stable));
 }
 
 /* One microstep. It leaves in the mask's plane the lanes that need another. */
@@ -135,7 +139,7 @@ static void step_finish(Masker *masker, Wire moved, const bool *due) {
     EACH (claim, model->claims) {
         if (!claim_is_tested(&claim) || (due && !due[claim_at]))
             continue;
-        const char *name = claim_function(model, claim_at);
+        const char *name = claim_function(masker->blaster, claim_at);
         if (name)
             masked_call(masker, name);
         else
@@ -189,6 +193,8 @@ static void group_pick(Sweep *sweep, Numbers group, int turn, int masks) {
         guards[number_at] =
             move_needs_admission(move) ? expr_and(move->guard, model->admits) : move->guard;
         plane_set(circuit, masks + number_at, blast_condition(blaster, guards[number_at]));
+        sweep->masker->mask = plane_get(circuit, LURCH_PLANE_LIVE);
+        masked_hand_over(sweep->masker);
         part_end_if_full(sweep);
     }
     for (int at = 0; at < group.count; at++)
@@ -272,7 +278,7 @@ static void rest_define(Blaster *blaster) {
     Circuit *circuit = &blaster->circuit;
     function_begin(circuit);
     Wire rests = blast_condition(blaster, model_liveness(blaster->model).may_rest);
-    plane_set(circuit, LURCH_PLANE_MASK, rests);
+    plane_set(circuit, LURCH_PLANE_MASK, wire_and(circuit, rests, wire_not(blaster->outgrown)));
     function_end(circuit, "lanes_may_rest", "where stopping is no deadlock");
 }
 
@@ -305,15 +311,17 @@ static void variables_define(Text *input, const Sweep *sweep) {
     m4_call(&constants, "put_lanes_constant", "cd", "FAULTS", sweep->masker->first_fault);
     EACH (variable, blaster->model->variables) {
         const char *name = blaster->names.variables[variable_at];
-        Shape shape = variable_shape(variable);
+        Shape shape = variable_shape(blaster, variable);
         if (!blaster->first_planes[variable_at])
             continue;
         m4_call(&constants, "put_lanes_constant", "cd", string_format("AT_%s", name),
                 blaster->first_planes[variable_at]);
         if (variable->role == ROLE_SCRATCH)
             continue;
-        m4_call(&rows, "put_lanes_variable", "cddblbb", name, shape.width,
-                variable_elements(variable), shape.is_signed, variable->initial,
+        m4_call(&rows, "put_lanes_variable", "cdddblbbb", name, shape.width,
+                variable_elements(variable_narrowed(blaster, variable)),
+                variable_elements(variable), shape.is_signed,
+                variable_narrowed(blaster, variable)->initial, variable->real,
                 variable_is_stable(variable), variable->length > 0);
         count++;
     }

@@ -26,10 +26,11 @@ typedef struct {
     const char *name; /* in the chart's words: any bytes, and not unique */
     Location at;
     Role role;
-    bool real;         /* it is a double that starts at 0; low, high and initial do not apply */
-    int64_t low, high; /* every value that it ever holds */
-    int64_t initial;   /* of each element, before Model.start */
-    int length;        /* 0 for a scalar */
+    bool real;          /* it is a double that starts at 0; low, high and initial do not apply */
+    int64_t low, high;  /* every value that it ever holds */
+    int64_t initial;    /* of each element, before Model.start */
+    int length;         /* 0 for a scalar */
+    int literal_length; /* of the literal, for the elements or the length of a chart's array */
     const double *table;
     bool holds_events; /* each value is an index into Model.events */
     int number;        /* its place in Model.variables */

@@ -36,24 +36,28 @@ void lurch_batch_begin(Batch *batch, BatchPlan plan, struct LurchRecorder *recor
         core->random[word % 2][word / 2] = lurch_random(&plan.seed);
 }
 
-/* Moves that the recorder's lane has taken in this sweep come before whatever it chooses next. */
+/* The moves that a lane has taken in this sweep come before whatever it chooses next. */
 static void note_moves(LurchBatch *core) {
-    int lane = core->recorder->lane;
+    struct LurchRecorder *recorder = core->recorder;
     LurchPlane *taken = &core->planes[core->lanes->first_taken];
-    for (int at = 0; at < core->lanes->moves.count; at++)
-        if (lurch_has_lane(&taken[at], lane)) {
-            PUSH(core->recorder->path, (Pick){PICK_MOVE, core->lanes->moves.items[at]});
-            taken[at][lane / 64] &= ~(UINT64_C(1) << lane % 64);
-        }
+    for (int at = 0; at < core->lanes->moves.count; at++) {
+        LurchPlane takers = taken[at] & recorder->lanes;
+        if (!LURCH_ANY(takers))
+            continue;
+        EACH_LANE (lane, &takers)
+            PUSH(recorder->paths[lane], (Pick){PICK_MOVE, core->lanes->moves.items[at]});
+        taken[at] ^= takers;
+    }
 }
 
 void lurch_lanes_note(LurchBatch *core, int choice, int first, int width) {
-    int lane = core->recorder->lane;
-    if (!lurch_has_lane(&core->planes[LURCH_PLANE_CHOOSERS], lane))
+    LurchPlane choosers = core->planes[LURCH_PLANE_CHOOSERS] & core->recorder->lanes;
+    if (!LURCH_ANY(choosers))
         return;
     note_moves(core);
-    PUSH(core->recorder->path,
-         (Pick){choice, (int64_t)lurch_lane_number(&core->planes[first], width, lane)});
+    EACH_LANE (lane, &choosers)
+        PUSH(core->recorder->paths[lane],
+             (Pick){choice, (int64_t)lurch_lane_number(&core->planes[first], width, lane)});
 }
 
 LURCH_VECTORS void lurch_lanes_settle(LurchBatch *core) {
@@ -80,8 +84,9 @@ LURCH_INLINE void refill(Batch *batch) {
             core->work += 10 + 5 * (uint64_t)variable->width;
         }
     lurch_lanes_assign(batch->step_count, batch->step_count_width, &fresh, -batch->plan.depth);
-    if (core->recorder && lurch_has_lane(&fresh, core->recorder->lane))
-        core->recorder->path.count = 0;
+    if (core->recorder)
+        EACH_LANE (lane, &fresh)
+            core->recorder->paths[lane].count = 0;
     batch->still |= fresh;
     planes[LURCH_PLANE_GUESSED] &= ~fresh;
     planes[LURCH_PLANE_LIVE] |= planes[LURCH_PLANE_MASK] = fresh;
@@ -210,6 +215,7 @@ LURCH_VECTORS static void tick(Batch *batch) {
         memset(&planes[batch->core->lanes->first_fault], 0,
                sizeof *planes * (size_t)batch->model->faults.count);
     planes[LURCH_PLANE_FAULTED] = planes[LURCH_PLANE_UNSETTLED] = LURCH_NO_LANES;
+    planes[LURCH_PLANE_OUTGROWN] = LURCH_NO_LANES;
     if (batch->paths < batch->plan.paths && LURCH_COUNT(~planes[LURCH_PLANE_LIVE]) >= REFILL) {
         refill(batch);
     } else {
@@ -236,8 +242,21 @@ void lurch_batch_abandon(Batch *batch) {
     retire(batch);
 }
 
-static void element_store(void *place, uint32_t size, int64_t value) {
-    switch (size) {
+static int64_t element_value(const Batch *batch, const LurchLaneVariable *variable, int element,
+                             int lane) {
+    if (element >= variable->length)
+        return variable->initial;
+    int width = variable->width;
+    const LurchPlane *bits = &batch->core->planes[variable->plane + element * width];
+    int64_t value = (int64_t)lurch_lane_number(bits, width, lane);
+    return variable->is_signed ? value - (value >> (width - 1) << width) : value;
+}
+
+static void element_store(LurchState *state, const LurchLaneVariable *variable, int element,
+                          int64_t value) {
+    void *place = (char *)state + variable->offset + (size_t)element * variable->size;
+    switch (variable->is_real ? 0 : variable->size) {
+    case 0: *(double *)place = (double)value; break;
     case 1: *(int8_t *)place = (int8_t)value; break;
     case 2: *(int16_t *)place = (int16_t)value; break;
     case 4: *(int32_t *)place = (int32_t)value; break;
@@ -247,15 +266,10 @@ static void element_store(void *place, uint32_t size, int64_t value) {
 
 void lurch_batch_extract(const Batch *batch, int lane, LurchState *state) {
     memset(state, 0, batch->model->layout.size);
-    EACH (variable, batch->core->lanes->variables)
-        for (int element = 0; variable->size && element < variable->length; element++) {
-            int width = variable->width;
-            const LurchPlane *bits = &batch->core->planes[variable->plane + element * width];
-            int64_t value = (int64_t)lurch_lane_number(bits, width, lane);
-            if (variable->is_signed)
-                value -= value >> (width - 1) << width;
-            element_store((char *)state + variable->offset + (size_t)element * variable->size,
-                          variable->size, value);
-        }
+    EACH (variable, batch->core->lanes->variables) {
+        int length = variable->initial ? variable->full_length : variable->length;
+        for (int element = 0; variable->size && element < length; element++)
+            element_store(state, variable, element, element_value(batch, variable, element, lane));
+    }
     batch->model->restore(state);
 }

@@ -13,9 +13,10 @@ typedef struct {
     bool exact; /* no path passes the depth; otherwise it may finish its sweep */
 } BatchPlan;
 
+/* Writes down the path that each of some lanes is on. */
 struct LurchRecorder {
-    int lane;
-    Path path;
+    LurchPlane lanes;
+    Path paths[LURCH_LANES];
 };
 
 typedef struct {
@@ -33,8 +34,8 @@ typedef struct {
 void lurch_batch_init(Batch *batch, const LurchModel *model);
 /* `recorder` may be NULL. Keeping one spoils the coverage. */
 void lurch_batch_begin(Batch *batch, BatchPlan plan, struct LurchRecorder *recorder);
-/* Starts paths in free lanes, or else sweeps once. The planes of faults, LURCH_PLANE_FAULTED and
- * LURCH_PLANE_UNSETTLED then tell of this tick alone. False when every path has ended. */
+/* Starts paths in free lanes, or else sweeps once. The planes of faults, LURCH_PLANE_FAULTED,
+ * _UNSETTLED and _OUTGROWN then tell of this tick alone. False when every path has ended. */
 bool lurch_batch_tick(Batch *batch);
 /* Ends the paths where they are. */
 void lurch_batch_abandon(Batch *batch);

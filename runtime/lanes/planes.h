@@ -19,6 +19,8 @@ static inline int lurch_next_lane(const LurchPlane *plane, int lane) {
     return -1;
 }
 
+#define EACH_LANE(lane, plane) for (int lane = -1; (lane = lurch_next_lane(plane, lane)) >= 0;)
+
 static inline uint64_t lurch_lane_number(const LurchPlane *number, int width, int lane) {
     uint64_t value = 0;
     for (int bit = 0; bit < width; bit++)

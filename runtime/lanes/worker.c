@@ -12,6 +12,9 @@ enum {
 
 typedef struct LaneWorker {
     Batch batch, scribe;
+    struct LurchRecorder recorder;
+    LurchPlane outgrown;     /* the lanes that have been, at any tick of this batch */
+    uint64_t outgrown_ticks; /* up to the last such */
     Trial trial;
     LurchState *state;
     Walker *walker;
@@ -30,12 +33,19 @@ static LaneWorker *worker_new(Walker *walker) {
     return worker;
 }
 
+static Path path_copy(Path path) {
+    Path copy = {0};
+    lurch_path_append(&copy, path, 0, path.count);
+    return copy;
+}
+
 static Path write_down(LaneWorker *worker, int lane) {
-    struct LurchRecorder recorder = {.lane = lane};
-    lurch_batch_begin(&worker->scribe, worker->batch.plan, &recorder);
+    worker->recorder.lanes = LURCH_NO_LANES;
+    worker->recorder.lanes[lane / 64] = UINT64_C(1) << lane % 64;
+    lurch_batch_begin(&worker->scribe, worker->batch.plan, &worker->recorder);
     while (worker->scribe.ticks < worker->batch.ticks)
         lurch_batch_tick(&worker->scribe);
-    return recorder.path;
+    return path_copy(worker->recorder.paths[lane]);
 }
 
 static void suspect(LaneWorker *worker, int lane, Cause cause) {
@@ -56,7 +66,7 @@ static void see_faults(LaneWorker *worker) {
     for (int fault = 0; fault < model->faults.count; fault++) {
         const LurchPlane *lanes =
             &worker->batch.core->planes[model->lanes->code->first_fault + fault];
-        for (int lane = -1; (lane = lurch_next_lane(lanes, lane)) >= 0;) {
+        EACH_LANE (lane, lanes) {
             const LurchState *state = model->ignores.count ? extract(worker, lane) : NULL;
             worker->walker->walk.runner.run.met[fault] = 1;
             suspect(worker, lane, lurch_cause_of_fault(model, fault, state));
@@ -88,7 +98,7 @@ static void see_ends(LaneWorker *worker) {
         suspects &= ~planes[LURCH_PLANE_MASK];
     }
     Walker *walker = worker->walker;
-    for (int lane = -1; (lane = lurch_next_lane(&suspects, lane)) >= 0;) {
+    EACH_LANE (lane, &suspects) {
         const LurchState *state = extract(worker, lane);
         int stuck = lurch_stuck(&walker->walk.ahead, state, QUICK_EFFORT);
         if (stuck != STUCK_NOT)
@@ -105,6 +115,45 @@ static void see_tick(LaneWorker *worker) {
         see_unsettled(worker, lurch_next_lane(&planes[LURCH_PLANE_UNSETTLED], -1));
     if (LURCH_ANY(worker->batch.ended))
         see_ends(worker);
+    if (LURCH_ANY(planes[LURCH_PLANE_OUTGROWN])) {
+        worker->outgrown |= planes[LURCH_PLANE_OUTGROWN];
+        worker->outgrown_ticks = worker->batch.ticks;
+    }
+}
+
+/* The scalar code takes the path again, finishes its last step, and tests where that leads. */
+static void hand_over(LaneWorker *worker, Path path) {
+    Trial *trial = &worker->trial;
+    Walker *walker = worker->walker;
+    lurch_trial_shows(trial, path, &(Cause){.rule = LURCH_CUT, .subject = -1}, QUICK_EFFORT);
+    walker->active.count = 0;
+    EACH (state, trial->active)
+        PUSH(walker->active, *state);
+    EACH (shown, trial->shown)
+        if (lurch_walker_wants(walker, shown->cause))
+            lurch_walker_suspect(walker, shown->cause, path_copy(trial->runner.made));
+}
+
+/* One more run of the batch writes down all the paths that outgrew their planes. */
+static void see_outgrown(LaneWorker *worker) {
+    Batch *scribe = &worker->scribe;
+    Results *results = &worker->walker->results;
+    uint8_t *covered = worker->trial.runner.run.entered;
+    memset(covered, 0, results->coverage_size);
+    worker->recorder.lanes = worker->outgrown;
+    lurch_batch_begin(scribe, worker->batch.plan, &worker->recorder);
+    while (scribe->ticks < worker->outgrown_ticks && lurch_batch_tick(scribe))
+        EACH_LANE (lane, &scribe->core->planes[LURCH_PLANE_OUTGROWN])
+            if (!lurch_must_stop(worker->walker->plan->deadline))
+                hand_over(worker, worker->recorder.paths[lane]);
+    for (size_t at = 0; at < results->coverage_size; at++)
+        results->coverage[at] |= covered[at];
+    results->counts.effort += scribe->core->work / WORK_A_NANOSECOND;
+}
+
+static uint64_t scalar_effort(const LaneWorker *worker) {
+    return lurch_effort(&worker->walker->walk.ahead.runner) + lurch_effort(&worker->trial.runner) +
+           lurch_effort(&worker->trial.ahead.runner);
 }
 
 /* One batch in 32 is deeper. */
@@ -120,19 +169,22 @@ void lurch_lanes_walk(Walker *walker, const Plan *plan, uint64_t number) {
     LaneWorker *worker = walker->lanes = walker->lanes ? walker->lanes : worker_new(walker);
     Batch *batch = &worker->batch;
     const LurchModel *model = batch->model;
-    uint64_t testing = lurch_effort(&walker->walk.ahead.runner);
+    uint64_t testing = scalar_effort(worker);
     walker->plan = plan;
     walker->number = number;
     worker->unsettled_tries = 0;
-    worker->extracted = 0;
+    worker->extracted = worker->outgrown_ticks = 0;
+    worker->outgrown = LURCH_NO_LANES;
     lurch_batch_begin(batch, batch_plan(plan, number), NULL);
     while ((batch->ticks % CLOCK_TICKS || !lurch_must_stop(plan->deadline)) &&
            lurch_batch_tick(batch))
         see_tick(worker);
     lurch_batch_abandon(batch);
+    if (worker->outgrown_ticks)
+        see_outgrown(worker);
     EACH (witness, model->lanes->code->witnesses)
         walker->results.coverage[witness->place] |= LURCH_ANY(batch->core->planes[witness->plane]);
-    testing = lurch_effort(&walker->walk.ahead.runner) - testing;
+    testing = scalar_effort(worker) - testing;
     Counts *counts = &walker->results.counts;
     counts->paths += batch->paths;
     counts->steps += batch->steps;

@@ -1,6 +1,7 @@
 /* Runs one thread's batches of lanes. Lanes only notice that something may be wrong: a fault, a
  * step that will not settle, or a path that has stopped. The worker takes that lane's state out and
- * puts it to the core's checks, and writes its path down by running the batch again. */
+ * puts it to the core's checks, and writes its path down by running the batch again. A path
+ * that outgrows its planes is handed to the scalar code in that way too. */
 #ifndef RUNTIME_WORKER_H
 #define RUNTIME_WORKER_H
 

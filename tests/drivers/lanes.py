@@ -2,6 +2,7 @@
 
 import math
 from pathlib import Path
+from xml.sax.saxutils import quoteattr
 
 from tests.drivers.compare_engines import checker_build, checker_run, expect_lanes_to_agree
 from tests.drivers.compare_engines import flags_with
@@ -43,6 +44,83 @@ def test_spans_and_deadlines(directory: Path) -> None:
     expect_equal([each["status"] for each in lanes["requirements"]],
                  ["open", "open", "broken", "broken"], "statuses")
     expect_traces_to_replay(lanes, *arguments, directory=directory)
+
+
+def scripts_write(directory: Path, data: dict[str, str], *scripts: tuple[str, str]) -> str:
+    """One state, with a transition for each condition and script."""
+    declared = "".join(f'<data id="{name}" expr="{value}"/>' for name, value in data.items())
+    moves = "".join(f'<transition event="e{number}" cond={quoteattr(cond)}>'
+                    f"<script><![CDATA[{script}]]></script></transition>\n"
+                    for number, (cond, script) in enumerate(scripts))
+    return chart_write(directory, f'<datamodel>{declared}</datamodel><state id="s">{moves}</state>')
+
+
+def audited(directory: Path, chart: str, *settings: str, outgrows: bool) -> Json:
+    """The report of lanes alone, once the audit has compared them with the scalar code."""
+    checker_build(directory, chart, *settings).expect_status(0)
+    result, report = checker_run(directory, "--audit", "--depth", "60", "--paths", "1024")
+    expect_equal("given up" in result.errors, outgrows, "whether any path outgrew its planes")
+    expect_traces_to_replay(report, chart, *settings, directory=directory)
+    return report
+
+
+OPERANDS = ("true", "a = _event.data.a; b = _event.data.b")
+OPERAND_VALUES = ("--input", "e0 a=-7..7 b=-3..3")
+
+
+def test_quotients_and_remainders(directory: Path) -> None:
+    chart = scripts_write(
+        directory, dict.fromkeys(("a", "b", "cut", "down", "up", "rest", "mixed"), "0"), OPERANDS,
+        ("true", "cut = (a / b) | 0; mixed = (a % b + 1) | 0"),
+        ("b != 0", "down = Math.floor(a / b) + 0; up = Math.ceil(a / b) + 0"),
+        ("b != 0", "rest = a % b + 0; mixed = Math.trunc(down / b) & 7"),
+        ("a % b == 1 || !(a % b < 2)", "mixed = (down / up | 0) + (Math.abs(rest) % 3 | 0)"))
+    audited(directory, chart, *OPERAND_VALUES, outgrows=False)
+
+
+def test_an_element_that_may_be_missing(directory: Path) -> None:
+    chart = scripts_write(
+        directory, {"a": "0", "b": "0", "row": "[3, 1, 2]", "n": "0"}, OPERANDS,
+        ("row[a] + 1 > row[b]", "n = (row[a] - row[b]) & 7"),
+        ("row[a] * 2 != 4", "n = row[b] | 0; row[n % 3] = (row[a] + 1) & 3"))
+    audited(directory, chart, *OPERAND_VALUES, outgrows=False)
+
+
+def test_what_is_no_integer_is_left_to_the_scalar_code(directory: Path) -> None:
+    """The faults show only in a step, a guard or a claim that the lanes cannot finish."""
+    chart = scripts_write(
+        directory, {"a": "0", "b": "1", "x": "0", "y": "0", "z": "0", "big": "0"}, OPERANDS,
+        ("true", "x = a % b"), ("a == 7", "y = Math.floor(a / b); z = 1"),
+        ("a == 6 && Math.floor(a / b) > 9", "big = 1"))
+    claims = ("x == x", "y < 99 || z == 0", "a != 5 || Math.floor(a / b) < 99")
+    settings = [word for claim in claims for word in ("--invariant", claim)]
+    report = audited(directory, chart, *OPERAND_VALUES, *settings, outgrows=True)
+    expect_equal(rules_of(report), ["invariant"] * len(claims), "findings")
+
+
+def test_a_counter_with_no_bound(directory: Path) -> None:
+    chart = scripts_write(directory, {"up": "0", "down": "0"}, ("true", "up++"),
+                          ("up > 3", "down -= 5"))
+    report = audited(directory, chart, "--invariant", "up + down < 7", outgrows=False)
+    expect_equal(rules_of(report), ["invariant"], "findings")
+
+
+def test_a_counter_that_outgrows_its_planes(directory: Path) -> None:
+    chart = scripts_write(directory, {"n": "0"}, ("true", "n += 1000000000"), ("true", "n++"))
+    report = audited(directory, chart, "--invariant", "n < 5000000000", outgrows=True)
+    expect_equal(rules_of(report), ["invariant"], "findings")
+
+
+def test_an_array_that_outgrows_its_literal(directory: Path) -> None:
+    chart = scripts_write(
+        directory, {"row": "[5, 6, 7]", "i": "0", "seen": "5"},
+        ("true", "i = (i + 1) & 255"), ("true", "i = 0"), ("row[i] != 8", "seen = row[i] | 0"),
+        ("i < 3 || i == 4", "row[i] = 8"))
+    report = audited(directory, chart, "--invariant", "row[4] != 8", outgrows=True)
+    expect_equal(rules_of(report), ["invariant"], "findings")
+    options = ("--engine", "lanes", "--paths", "5000", "--depth", "40", "--jobs")
+    one, three = (timeless(checker_report(directory, *options, jobs)) for jobs in "13")
+    expect(one == three, "the reports differ")
 
 
 def test_a_deadlock_with_only_self_loops_at_the_usual_depth(directory: Path) -> None:

@@ -17,18 +17,23 @@ typedef struct {
     Trial trial;
     LurchState *state;
     struct LurchRecorder recorder;
+    int lane;
     uint8_t *met; /* the faults of the path in hand */
     uint64_t paths;
-    bool unsettled; /* so the two engines have gone different distances */
+    uint64_t given_up; /* paths on which the two engines have gone different distances */
 } Audit;
 
 static bool lane_is_in(const Audit *audit, int plane) {
-    return lurch_has_lane(&audit->batch.core->planes[plane], audit->recorder.lane);
+    return lurch_has_lane(&audit->batch.core->planes[plane], audit->lane);
+}
+
+static bool lane_was_given_up(const Audit *audit) {
+    return lane_is_in(audit, LURCH_PLANE_UNSETTLED) || lane_is_in(audit, LURCH_PLANE_OUTGROWN);
 }
 
 static void path_retake(Audit *audit) {
     Runner *runner = &audit->trial.runner;
-    Path path = audit->recorder.path;
+    Path path = audit->recorder.paths[audit->lane];
     uint64_t steps = runner->steps;
     memset(runner->run.met, 0, (size_t)runner->model->faults.count);
     int next = lurch_trial_script(&audit->trial, path, 0);
@@ -40,8 +45,7 @@ static void path_retake(Audit *audit) {
         lurch_step(runner, move);
     }
     REQUIRE(runner->steps - steps <= AUDITED_DEPTH);
-    REQUIRE(!runner->ok || lane_is_in(audit, LURCH_PLANE_UNSETTLED) ||
-            runner->steps - steps == AUDITED_DEPTH ||
+    REQUIRE(!runner->ok || lane_was_given_up(audit) || runner->steps - steps == AUDITED_DEPTH ||
             lurch_next_move(runner->model, runner->state, -1) < 0);
     for (int at = 0; at < path.count; at++)
         REQUIRE(at < runner->made.count && runner->made.items[at].choice == path.items[at].choice &&
@@ -53,24 +57,27 @@ static void path_audit(Audit *audit) {
     const LurchModel *model = runner->model;
     audit->paths++;
     path_retake(audit);
-    if (lane_is_in(audit, LURCH_PLANE_UNSETTLED)) {
-        audit->unsettled = true;
+    if (lane_was_given_up(audit)) {
+        for (int fault = 0; fault < model->faults.count; fault++)
+            REQUIRE(!audit->met[fault] || runner->run.met[fault]);
+        audit->given_up++;
         return;
     }
-    lurch_batch_extract(&audit->batch, audit->recorder.lane, audit->state);
+    lurch_batch_extract(&audit->batch, audit->lane, audit->state);
     REQUIRE(SAME_BYTES(audit->state, runner->state, model->layout.hidden, model->layout.step));
-    REQUIRE(runner->made.count == audit->recorder.path.count);
-    REQUIRE(runner->ok == lurch_has_lane(&audit->batch.ended, audit->recorder.lane));
+    REQUIRE(runner->made.count == audit->recorder.paths[audit->lane].count);
+    REQUIRE(runner->ok == lurch_has_lane(&audit->batch.ended, audit->lane));
     REQUIRE(runner->guessed == lane_is_in(audit, LURCH_PLANE_GUESSED));
     REQUIRE(memcmp(runner->run.met, audit->met, (size_t)model->faults.count) == 0);
 }
 
 static void lane_audit(Audit *audit, BatchPlan plan) {
     const LurchModel *model = audit->trial.runner.model;
+    audit->recorder.lanes = LURCH_NO_LANES;
+    audit->recorder.lanes[audit->lane / 64] = UINT64_C(1) << audit->lane % 64;
     lurch_batch_begin(&audit->batch, plan, &audit->recorder);
     while (lurch_batch_tick(&audit->batch)) {
-        bool stopped = lurch_has_lane(&audit->batch.ended, audit->recorder.lane) ||
-                       lane_is_in(audit, LURCH_PLANE_UNSETTLED);
+        bool stopped = lurch_has_lane(&audit->batch.ended, audit->lane) || lane_was_given_up(audit);
         for (int fault = 0; fault < model->faults.count; fault++)
             if (lane_is_in(audit, model->lanes->code->first_fault + fault)) {
                 audit->met[fault] = 1;
@@ -91,7 +98,7 @@ static void batch_audit(const LurchModel *model) {
     audit->state = NEW_STATE(model);
     audit->met = NEW(uint8_t, model->faults.count);
     BatchPlan plan = {1, AUDITED_PATHS, AUDITED_DEPTH, .exact = true};
-    for (; audit->recorder.lane < LURCH_LANES; audit->recorder.lane++)
+    for (; audit->lane < LURCH_LANES; audit->lane++)
         lane_audit(audit, plan);
     lurch_batch_begin(&audit->batch, plan, NULL);
     while (lurch_batch_tick(&audit->batch))
@@ -102,8 +109,10 @@ static void batch_audit(const LurchModel *model) {
     EACH (witness, model->lanes->code->witnesses)
         covered[witness->place] |= LURCH_ANY(batch->core->planes[witness->plane]);
     size_t size = (size_t)(audit->trial.runner.run.met - audit->trial.runner.run.entered);
-    REQUIRE(audit->unsettled || audit->trial.runner.run.transitions == batch->core->transitions);
-    REQUIRE(audit->unsettled || memcmp(covered, audit->trial.runner.run.entered, size) == 0);
+    REQUIRE(audit->given_up || audit->trial.runner.run.transitions == batch->core->transitions);
+    REQUIRE(audit->given_up || memcmp(covered, audit->trial.runner.run.entered, size) == 0);
+    if (audit->given_up)
+        fprintf(stderr, "audit: %ju paths were given up\n", (uintmax_t)audit->given_up);
 }
 
 static void lanes_search(Search *search) {

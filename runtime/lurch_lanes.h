@@ -42,21 +42,29 @@ typedef struct {
     int place; /* of that thing, in the coverage that starts at LurchRun.entered */
 } LurchWitness;
 
+typedef struct {
+    int move, group;
+} LurchLaneMove;
+
 /* The moves are divided among groups. A sweep offers each group a turn, in order. */
 typedef struct LurchLanes {
     /* The first step, and one microstep, in the lanes of LURCH_PLANE_MASK. A microstep leaves there
      * those that are still not stable. */
     void (*start)(LurchBatch *batch);
     void (*microstep)(LurchBatch *batch);
-    /* A live lane in a group's plane takes a whole step by one of its moves, if it can. The plane
-     * is left with the lanes that did, and each move's plane gathers those that took it. */
+    /* A live lane in a group's plane of turns takes a whole step by one of its moves, if it can. If
+     * the group is watched, each move's plane gathers the lanes that took it. The steps are added
+     * to the lowest bits of the step count, as many as it takes to number the groups. */
     void (*sweep)(LurchBatch *batch);
     /* Sets LURCH_PLANE_MASK to the lanes that have finished, or where an `end` setting holds. */
     void (*may_rest)(LurchBatch *batch);
 
     int planes, groups;
     int first_turn, first_taken, first_fault; /* the planes of groups, `moves`, and faults */
-    LURCH_TABLE(int) moves;                   /* in the order of a sweep */
+    int first_watched;                /* a plane for each group, whose first word is a flag */
+    int first_step;                   /* of the 64 planes for the step count */
+    bool each_step_fires;             /* a transition, which LurchBatch.transitions leaves out */
+    LURCH_TABLE(LurchLaneMove) moves; /* in the order of a sweep */
     LURCH_TABLE(LurchLaneVariable) variables;
     LURCH_TABLE(LurchWitness) witnesses;
 } LurchLanes;

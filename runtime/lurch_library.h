@@ -13,10 +13,11 @@ enum {
     LURCH_PLANE_FAULTED,   /* they met some fault */
     LURCH_PLANE_UNSETTLED, /* they were given up in the middle of a long step */
     LURCH_PLANE_OUTGROWN,  /* they were given up at a value that their planes cannot hold */
+    LURCH_PLANE_CARRY,     /* the low bits of their step counts overflowed in this sweep */
     LURCH_PLANE_MASK,      /* a function runs in these */
     LURCH_PLANE_CHOOSERS   /* they have just made a choice */
 };
-#define LURCH_PLANE_NAMES "LIVE ABLE GUESSED FAULTED UNSETTLED OUTGROWN MASK CHOOSERS"
+#define LURCH_PLANE_NAMES "LIVE ABLE GUESSED FAULTED UNSETTLED OUTGROWN CARRY MASK CHOOSERS"
 
 /* The tags of values that carry a number. */
 enum { LURCH_TAG_NUMBER = 1, LURCH_TAG_BOOLEAN = 2 };

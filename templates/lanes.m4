@@ -25,6 +25,10 @@ $1    break;
 ')
 m4_define(`put_lanes_end', `$1}
 ')
+m4_define(`put_lanes_watch', `$1if (PLANE(WATCHED + $3)[0]) {
+')
+m4_define(`put_lanes_taken', `$1    PLANE(TAKEN + $3) |= $2;
+')
 m4_define(`put_lanes_call', `$1if (LURCH_ANY($2))
 $1    $3(batch);
 ')
@@ -54,7 +58,7 @@ m4_define(`put_lanes_variable', `    {AT_$1, $2, $3, $4, $5, $6, $7, put_when(`$
 ')
 m4_define(`put_lanes_witness', `    {$1, $2},
 ')
-m4_define(`put_lanes_move', `    $1,
+m4_define(`put_lanes_move', `    {$1, $2},
 ')
 m4_define(`put_lanes_table', `m4_ifelse(the_$2_count, `0', `', `
 static const $1 lanes_$2[] = {
@@ -84,7 +88,7 @@ the_constants};
 the_functions
 static void lanes_sweep(LurchBatch *batch) {
 the_parts}
-put_lanes_table(`int', `moves')m4_dnl
+put_lanes_table(`LurchLaneMove', `moves')m4_dnl
 put_lanes_table(`LurchLaneVariable', `variables')m4_dnl
 put_lanes_table(`LurchWitness', `witnesses')
 static const LurchLanes lanes_code = {
@@ -95,8 +99,11 @@ static const LurchLanes lanes_code = {
     .planes = the_planes,
     .groups = the_groups,
     .first_turn = TURNS,
+    .first_watched = WATCHED,
+    .first_step = STEPS,
     .first_taken = TAKEN,
     .first_fault = FAULTS,
+    .each_step_fires = put_when(the_sure_firing, `true', `false'),
 put_lanes_table_field(`moves')m4_dnl
 put_lanes_table_field(`variables')m4_dnl
 put_lanes_table_field(`witnesses')m4_dnl

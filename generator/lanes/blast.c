@@ -3,6 +3,7 @@
  * ones, and an assignment keeps the old bits in the lanes that do not make it. */
 #include "lanes/blast.h"
 
+#include "lanes/bounds.h"
 #include "model/walk.h"
 
 #include <inttypes.h>
@@ -84,7 +85,7 @@ static Word element_read(Blaster *blaster, const Variable *variable, int element
     Word word = {.shape = variable_shape(blaster, variable)};
     int first = variable_plane(blaster, variable) + element * word.shape.width;
     for (int place = 0; place < word.shape.width && !blaster->obstacle.cause; place++)
-        word.bits[place] = plane_get(&blaster->circuit, first + place);
+        word.bits[place] = plane_view(&blaster->circuit, first + place);
     return word;
 }
 
@@ -199,18 +200,29 @@ Wire blast_condition(Blaster *blaster, Expr *expr) {
     return truth_of(&blaster->circuit, &word);
 }
 
-static void element_store(Blaster *blaster, Wire lanes, const Variable *variable, int element,
-                          const Word *value) {
-    Circuit *circuit = &blaster->circuit;
+static void element_store(Blaster *blaster, Wire lanes, Wire chosen, const Variable *variable,
+                          int element, const Word *value) {
     int width = variable_shape(blaster, variable).width;
-    int plane = variable_plane(blaster, variable) + element * width;
-    for (int bit = 0; bit < width && !blaster->obstacle.cause; bit++, plane++)
-        plane_set(circuit, plane,
-                  wire_select(circuit, lanes, word_bit(value, bit), plane_get(circuit, plane)));
+    int first = variable_plane(blaster, variable) + element * width;
+    for (int bit = 0; bit < width && !blaster->obstacle.cause; bit++)
+        plane_assign(&blaster->circuit, first + bit, lanes, chosen, word_bit(value, bit));
 }
 
 void blast_store(Blaster *blaster, Wire lanes, const Variable *variable, const Word *value) {
-    element_store(blaster, lanes, variable, 0, value);
+    element_store(blaster, lanes, ALL_LANES, variable, 0, value);
+}
+
+void blast_assume(Blaster *blaster, const Expr *condition) {
+    Bounds bounds = condition_bounds(condition);
+    EACH (bound, bounds) {
+        const Variable *variable = bound.subject->variable;
+        if (!variable || variable->length || !bound.is_inside || bound.low != bound.high)
+            continue;
+        Word value = word_constant(bound.low);
+        int first = variable_plane(blaster, variable);
+        for (int bit = 0; bit < variable_shape(blaster, variable).width && first; bit++)
+            plane_assume(&blaster->circuit, first + bit, word_bit(&value, bit));
+    }
 }
 
 void blast_assignment(Blaster *blaster, Wire lanes, const Stmt *stmt) {
@@ -227,8 +239,8 @@ void blast_assignment(Blaster *blaster, Wire lanes, const Stmt *stmt) {
     }
     Span span = index_span(narrowed, index.number);
     for (int at = span.first; at <= span.last && !blaster_is_stopped(blaster); at++) {
-        Wire here = stmt->index ? wire_and(circuit, lanes, word_is(circuit, &place, at)) : lanes;
-        element_store(blaster, here, variable, at, &value);
+        Wire chosen = stmt->index ? word_is(circuit, &place, at) : ALL_LANES;
+        element_store(blaster, lanes, chosen, variable, at, &value);
     }
 }
 

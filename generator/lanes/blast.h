@@ -43,6 +43,9 @@ void blast_assignment(Blaster *blaster, Wire lanes, const Stmt *stmt);
 /* Assigns a value that it can hold to a scalar, in the given lanes. */
 void blast_store(Blaster *blaster, Wire lanes, const Variable *variable, const Word *value);
 
+/* Says that the condition holds in the lanes that run the code in hand. */
+void blast_assume(Blaster *blaster, const Expr *condition);
+
 /* About how many vector operations these would take, without building them. `procedures` has the
  * estimate for each procedure that the code may call. */
 int expr_operations(Blaster *blaster, Expr *expr);

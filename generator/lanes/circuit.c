@@ -10,6 +10,7 @@
 enum {
     FIRST_TABLE = 1 << 10,
     IMPLICATION_DEPTH = 4, /* how many gates back `implies` looks */
+    KEPT_PLANES = 16,      /* through a spill */
     DEEPEST_NESTING = 3    /* of the gates that are written as one C expression */
 };
 
@@ -136,25 +137,79 @@ int planes_add(Circuit *circuit, int count, const char *name, bool scratch) {
     return first;
 }
 
-Wire plane_get(Circuit *circuit, int plane) {
+static bool plane_is_known(const Circuit *circuit, const Plane *plane) {
+    return plane->epoch == circuit->epoch && circuit->scope_is_open.items[plane->scope];
+}
+
+static void plane_learn(Circuit *circuit, int plane, Wire value) {
     Plane *known = &circuit->planes.items[plane];
-    if (known->epoch == circuit->epoch)
-        return known->value;
-    if (known->scratch && circuit->blank_epoch == circuit->epoch)
-        return NO_LANES;
     known->epoch = circuit->epoch;
-    return known->value = cell_add(circuit, (Cell){.kind = CELL_LOAD, .plane = plane});
+    known->scope = circuit->scopes.items[circuit->scopes.count - 1];
+    known->value = value;
+}
+
+static void plane_use(Circuit *circuit, int plane) {
+    EACH (other, circuit->used)
+        if (other == plane)
+            return;
+    if (circuit->used.count <= KEPT_PLANES)
+        PUSH(circuit->used, plane);
+}
+
+Wire plane_get(Circuit *circuit, int plane) {
+    const Plane *known = &circuit->planes.items[plane];
+    plane_use(circuit, plane);
+    if (known->scratch && circuit->blank_epoch == circuit->epoch && known->epoch != circuit->epoch)
+        return NO_LANES;
+    if (!plane_is_known(circuit, known))
+        plane_learn(circuit, plane, cell_add(circuit, (Cell){.kind = CELL_LOAD, .plane = plane}));
+    return known->value;
 }
 
 void plane_set(Circuit *circuit, int plane, Wire value) {
     Plane *known = &circuit->planes.items[plane];
-    if (known->epoch == circuit->epoch && known->value == value)
+    if (plane_is_known(circuit, known) && known->value == value)
         return;
     if (!known->dirty)
         PUSH(circuit->dirty, plane);
     known->dirty = true;
-    known->epoch = circuit->epoch;
-    known->value = value;
+    plane_learn(circuit, plane, value);
+}
+
+Wire plane_view(Circuit *circuit, int plane) {
+    View view = circuit->planes.items[plane].view;
+    bool is_valid = view.epoch == circuit->epoch &&
+                    circuit->scope_is_open.items[cell_of(circuit, view.value).scope];
+    return is_valid ? view.value : plane_get(circuit, plane);
+}
+
+void plane_assume(Circuit *circuit, int plane, Wire value) {
+    View old = {plane, circuit->epoch, plane_view(circuit, plane)};
+    PUSH(circuit->replaced, old);
+    circuit->planes.items[plane].view = (View){plane, circuit->epoch, value};
+}
+
+/* It flips the lanes in which the value differs from the view, which often takes one gate or none.
+ * A scratch plane's view need not be what it holds, as those values may have been dropped. */
+void plane_assign(Circuit *circuit, int plane, Wire running, Wire chosen, Wire value) {
+    Wire lanes = wire_and(circuit, running, chosen);
+    Wire old = plane_view(circuit, plane), whole = plane_get(circuit, plane);
+    if (circuit->planes.items[plane].scratch || (value <= ALL_LANES && old > ALL_LANES))
+        whole = wire_select(circuit, lanes, value, whole);
+    else
+        whole = wire_xor(circuit, whole, wire_and(circuit, lanes, wire_xor(circuit, value, old)));
+    plane_assume(circuit, plane, chosen == ALL_LANES || value == old ? value : whole);
+    plane_set(circuit, plane, whole);
+}
+
+void views_restore(Circuit *circuit, int mark) {
+    for (int at = circuit->replaced.count - 1; at >= mark; at--)
+        circuit->planes.items[circuit->replaced.items[at].plane].view = circuit->replaced.items[at];
+}
+
+void views_forget(Circuit *circuit, int mark) {
+    for (int at = mark; at < circuit->replaced.count; at++)
+        circuit->planes.items[circuit->replaced.items[at].plane].view.epoch = 0;
 }
 
 void plane_include(Circuit *circuit, int plane, Wire lanes) {
@@ -171,6 +226,9 @@ void plane_store(Circuit *circuit, int plane) {
 void plane_drop(Circuit *circuit, int plane) {
     circuit->planes.items[plane].dirty = false;
     circuit->planes.items[plane].epoch = 0;
+    for (int at = 0; at < circuit->used.count; at++)
+        if (circuit->used.items[at] == plane)
+            circuit->used.items[at] = circuit->used.items[--circuit->used.count];
 }
 
 void circuit_line(Circuit *circuit, const char *macro, Wire wire, const char *arguments) {
@@ -180,19 +238,37 @@ void circuit_line(Circuit *circuit, const char *macro, Wire wire, const char *ar
 /* Counting the bits of a vector is slow, so firings are first added up within each lane, by a
  * carry-save adder. A column holds up to two wires. When a third comes, one full adder leaves their
  * sum there and carries to the next column. */
-static void column_add(Circuit *circuit, int place, Wire wire) {
-    for (Column *column = &circuit->columns[place]; wire != NO_LANES; column++) {
+void columns_add(Circuit *circuit, Column *columns, Wire lanes) {
+    for (Column *column = columns; lanes != NO_LANES; column++) {
         if (column->sum == NO_LANES || column->waiting == NO_LANES) {
-            *(column->sum == NO_LANES ? &column->sum : &column->waiting) = wire;
+            *(column->sum == NO_LANES ? &column->sum : &column->waiting) = lanes;
             return;
         }
-        *column = (Column){wire_add(circuit, column->sum, column->waiting, &wire), NO_LANES};
+        *column = (Column){wire_add(circuit, column->sum, column->waiting, &lanes), NO_LANES};
     }
+}
+
+/* Empties the column, and returns its digit. */
+static Wire column_finish(Circuit *circuit, Column *column) {
+    Wire carry = NO_LANES, sum = wire_add(circuit, column->sum, column->waiting, &carry);
+    columns_add(circuit, column + 1, carry);
+    *column = (Column){NO_LANES, NO_LANES};
+    return sum;
+}
+
+Wire columns_store(Circuit *circuit, Column *columns, int first, int width) {
+    for (int place = 0; place < width; place++) {
+        columns_add(circuit, &columns[place], plane_get(circuit, first + place));
+        plane_set(circuit, first + place, column_finish(circuit, &columns[place]));
+    }
+    Wire overflow = column_finish(circuit, &columns[width]);
+    memset(columns, 0, sizeof *columns * COLUMNS);
+    return overflow;
 }
 
 static void firings_add(Circuit *circuit) {
     EACH (firing, circuit->firings)
-        column_add(circuit, 0, firing);
+        columns_add(circuit, circuit->columns, firing);
     circuit->firings.count = 0;
     circuit->flushes++;
 }
@@ -200,10 +276,7 @@ static void firings_add(Circuit *circuit) {
 static void firings_count(Circuit *circuit) {
     firings_add(circuit);
     for (int place = 0; place < COLUMNS - 1; place++) {
-        Column *column = &circuit->columns[place];
-        Wire carry = NO_LANES, sum = wire_add(circuit, column->sum, column->waiting, &carry);
-        column_add(circuit, place + 1, carry);
-        *column = (Column){NO_LANES, NO_LANES};
+        Wire sum = column_finish(circuit, &circuit->columns[place]);
         if (sum != NO_LANES)
             circuit_line(circuit, "put_lanes_count", sum, string_format("%d", 1 << place));
     }
@@ -213,13 +286,18 @@ static void planes_write_back(Circuit *circuit) {
     EACH (plane, circuit->dirty)
         plane_store(circuit, plane);
     circuit->dirty.count = 0;
-    circuit->epoch++;
 }
 
 void circuit_spill(Circuit *circuit) {
     planes_write_back(circuit);
     firings_add(circuit);
     circuit_line(circuit, "put_lanes_pause", NO_LANES, "");
+    EACH (plane, circuit->used) {
+        Plane *known = &circuit->planes.items[plane];
+        known->epoch += circuit->used.count <= KEPT_PLANES && known->epoch == circuit->epoch;
+    }
+    circuit->used.count = 0;
+    circuit->epoch++;
 }
 
 static void circuit_flush(Circuit *circuit) {
@@ -227,10 +305,15 @@ static void circuit_flush(Circuit *circuit) {
     firings_count(circuit);
 }
 
-void circuit_jump(Circuit *circuit, const char *macro, Wire wire, const char *arguments) {
+static void branch_add(Circuit *circuit, const char *macro, Wire wire, const char *arguments) {
     circuit_flush(circuit);
     circuit_line(circuit, macro, wire, arguments);
     circuit->cells.items[circuit->cells.count - 1].branches = true;
+}
+
+void circuit_jump(Circuit *circuit, const char *macro, Wire wire, const char *arguments) {
+    branch_add(circuit, macro, wire, arguments);
+    circuit->epoch++;
 }
 
 static void scope_open(Circuit *circuit) {
@@ -238,13 +321,18 @@ static void scope_open(Circuit *circuit) {
     PUSH(circuit->scope_is_open, true);
 }
 
-void circuit_open(Circuit *circuit, const char *macro, Wire wire) {
-    circuit_jump(circuit, macro, wire, "");
+void circuit_open_if(Circuit *circuit, Wire lanes) {
+    branch_add(circuit, "put_lanes_if", lanes, "");
+    scope_open(circuit);
+}
+
+void circuit_open_loop(Circuit *circuit) {
+    circuit_jump(circuit, "put_lanes_loop", NO_LANES, "");
     scope_open(circuit);
 }
 
 void circuit_close(Circuit *circuit) {
-    circuit_jump(circuit, "put_lanes_end", NO_LANES, "");
+    branch_add(circuit, "put_lanes_end", NO_LANES, "");
     circuit->cells.items[circuit->cells.count - 1].depth--;
     circuit->scope_is_open.items[circuit->scopes.items[--circuit->scopes.count]] = false;
 }
@@ -279,6 +367,7 @@ void function_begin(Circuit *circuit) {
     if (circuit->table_size)
         memset(circuit->table, 0, sizeof(int) * (size_t)circuit->table_size);
     circuit->cells.count = circuit->scopes.count = circuit->scope_is_open.count = 0;
+    circuit->used.count = 0;
     circuit->epoch++;
     scope_open(circuit);
     cell_add(circuit, (Cell){.kind = CELL_CONSTANT});

@@ -38,16 +38,25 @@ typedef struct {
     int nesting;      /* of the gates that are written within its own expression */
 } Cell;
 
+/* What a plane holds in the lanes that run the code in hand, and perhaps in no others. It is often
+ * a constant, or a wire from which gates have been made already. */
+typedef struct {
+    int plane;
+    int epoch; /* `value` is valid while this equals Circuit.epoch */
+    Wire value;
+} View;
+
 /* A plane's value is kept in a wire, and is written back only when memory must be up to date. */
 typedef struct {
     const char *label; /* its number, as C */
     bool scratch;      /* it holds a scratch variable */
     bool dirty;        /* memory does not hold `value` yet */
-    int epoch;         /* `value` is valid while this equals Circuit.epoch */
+    int epoch, scope;  /* `value` is valid in this Circuit.epoch, while this C block is open */
     Wire value;
+    View view;
 } Plane;
 
-/* One binary digit of each lane's count of fired transitions. */
+/* One binary digit of a count in each lane. */
 typedef struct {
     Wire sum, waiting;
 } Column;
@@ -60,13 +69,15 @@ typedef struct {
     LIST(bool) scope_is_open; /* for each block that it has had */
 
     LIST(Plane) planes;
-    LIST(int) dirty; /* the planes that may need writing back */
-    int epoch;       /* goes up whenever all the planes are written back */
-    int blank_epoch; /* in this epoch, a scratch plane that is not yet set reads as no lanes */
+    LIST(int) dirty;     /* the planes that may need writing back */
+    LIST(int) used;      /* those that have been read or set since the last spill */
+    LIST(View) replaced; /* each view that has been, from the earliest */
+    int epoch;           /* goes up whenever the planes' values are forgotten */
+    int blank_epoch;     /* in this epoch, a scratch plane that is not yet set reads as no lanes */
 
     LIST(Wire) firings; /* each is the lanes that fired one transition, and is yet to be counted */
     int flushes;        /* how often that list has been emptied */
-    Column columns[COLUMNS];
+    Column columns[COLUMNS]; /* of those that are being counted */
 
     Text functions; /* the finished ones, as calls of the macros in templates/lanes.m4 */
     int64_t size;   /* the operations in those */
@@ -95,17 +106,37 @@ void plane_store(Circuit *circuit, int plane);
 /* Forgets its value without storing it, because it is dead or a call has replaced it. */
 void plane_drop(Circuit *circuit, int plane);
 
+/* The plane's view, or else its value. */
+Wire plane_view(Circuit *circuit, int plane);
+/* Says what the plane holds in the lanes that run the code in hand. */
+void plane_assume(Circuit *circuit, int plane, Wire value);
+/* Sets it in those of the `running` lanes that are `chosen`. */
+void plane_assign(Circuit *circuit, int plane, Wire running, Wire chosen, Wire value);
+/* A mark is a count of Circuit.replaced. The first of these turns to lanes that have run none of
+ * the code since the mark, and the second to lanes of which only some have. */
+void views_restore(Circuit *circuit, int mark);
+void views_forget(Circuit *circuit, int mark);
+
 /* Calls the template's `macro` with the indentation, the wire, and the `arguments`. */
 void circuit_line(Circuit *circuit, const char *macro, Wire wire, const char *arguments);
 /* The same, for a line that may leave the block, or run code that uses any plane. */
 void circuit_jump(Circuit *circuit, const char *macro, Wire wire, const char *arguments);
-/* Puts the planes back in memory, which frees registers and keeps the compiler's work linear. */
+/* Puts the planes back in memory, which frees registers and keeps the compiler's work linear. If
+ * few were in use they stay in wires too, since the next code would wait for each that it read
+ * back. */
 void circuit_spill(Circuit *circuit);
-/* A line that opens a C block, and the end of that block. */
-void circuit_open(Circuit *circuit, const char *macro, Wire wire);
+/* These open a C block, which runs if any lane is in the wire, or else again and again. */
+void circuit_open_if(Circuit *circuit, Wire lanes);
+void circuit_open_loop(Circuit *circuit);
 void circuit_close(Circuit *circuit);
 /* Says that no lane will read what the scratch planes now hold, which saves loads and stores. */
 void circuit_drop_scratch(Circuit *circuit);
+
+/* Adds 1 to a count of COLUMNS columns, in the lanes. */
+void columns_add(Circuit *circuit, Column *columns, Wire lanes);
+/* Empties a count of up to 2^width into the number in `width` planes from `first`. Returns the
+ * lanes in which that overflows. */
+Wire columns_store(Circuit *circuit, Column *columns, int first, int width);
 
 /* A place in Circuit.firings. */
 typedef struct {

@@ -6,13 +6,15 @@
 
 #include "emit/m4.h"
 #include "lanes/pick.h"
+#include "model/passes.h"
 
 enum {
     /* Shorter code runs even for an empty mask, since a branch is hard to predict and makes the
      * planes go back to memory. */
     SKIP_OPERATIONS = 160,
-    INLINE_OPERATIONS = 160, /* a shorter procedure is inlined */
-    SPILL_CELLS = 40,        /* between two spills in a procedure */
+    INLINE_OPERATIONS = 160,      /* a shorter procedure is inlined */
+    INLINE_ONCE_OPERATIONS = 800, /* or one that has a single call */
+    SPILL_CELLS = 40,             /* between two spills in a procedure */
     NO_ESCAPE = INT32_MAX
 };
 
@@ -35,18 +37,24 @@ typedef struct {
     Wire before, after;
     int escape;
     FiringMark firings;
+    int views;
 } Fork;
 
 static Fork fork_begin(Masker *masker) {
-    Fork fork = {masker->mask, NO_LANES, masker->escape, firings_mark(masker->circuit)};
+    Fork fork = {masker->mask, NO_LANES, masker->escape, firings_mark(masker->circuit),
+                 masker->circuit->replaced.count};
     masker->escape = NO_ESCAPE;
     return fork;
 }
 
+static void branch_run(Masker *masker, Code code, bool ends_scratch);
+
 static void fork_take(Masker *masker, Fork *fork, Wire condition, Code code) {
     FiringMark firings = firings_mark(masker->circuit);
     masker->mask = wire_and(masker->circuit, fork->before, condition);
-    masked_branch(masker, code);
+    int views = masker->circuit->replaced.count;
+    branch_run(masker, code, false);
+    views_restore(masker->circuit, views);
     firings_overlay(masker->circuit, fork->firings, firings);
     fork->after = wire_or(masker->circuit, fork->after, masker->mask);
 }
@@ -55,11 +63,14 @@ static void fork_end(Masker *masker, const Fork *fork) {
     int depth = masker->exit ? masker->exit->depth : 0;
     masker->mask = masker->escape > depth ? fork->before : fork->after;
     escape_note(masker, fork->escape);
+    views_forget(masker->circuit, fork->views);
 }
 
-void masked_branch(Masker *masker, Code code) {
+/* With `ends_scratch`, nothing after the code reads what it leaves in scratch variables. */
+static void branch_run(Masker *masker, Code code, bool ends_scratch) {
     Circuit *circuit = masker->circuit;
-    bool only_calls = code.first && !code.first->next && code.first->kind == STMT_CALL;
+    bool only_calls = code.first && !code.first->next && code.first->kind == STMT_CALL &&
+                      masker->defined[code.first->procedure->number];
     if (masker->mask == NO_LANES || only_calls ||
         code_operations(masker->blaster, code, masker->operations) < SKIP_OPERATIONS) {
         masked_run(masker, code);
@@ -68,13 +79,20 @@ void masked_branch(Masker *masker, Code code) {
     Fork fork = fork_begin(masker);
     int survivors = planes_add(circuit, 1, NULL, false);
     plane_set(circuit, survivors, masker->mask);
-    circuit_open(circuit, "put_lanes_if", masker->mask);
+    circuit_open_if(circuit, masker->mask);
     masked_run(masker, code);
+    if (ends_scratch)
+        circuit_drop_scratch(circuit);
     if (masker->mask != fork.before)
         plane_set(circuit, survivors, masker->mask);
     circuit_close(circuit);
     fork.after = plane_get(circuit, survivors);
     fork_end(masker, &fork);
+}
+
+void masked_move(Masker *masker, Code body) {
+    branch_run(masker, body, true);
+    circuit_drop_scratch(masker->circuit);
 }
 
 static void paths_end(Circuit *circuit, Wire lanes) {
@@ -124,7 +142,7 @@ static void loop_run(Masker *masker, Code body) {
     Circuit *circuit = masker->circuit;
     int looping = planes_add(circuit, 1, NULL, false);
     plane_set(circuit, looping, masker->mask);
-    circuit_open(circuit, "put_lanes_loop", NO_LANES);
+    circuit_open_loop(circuit);
     masker->mask = plane_get(circuit, looping);
     for (const Stmt *stmt = body.first; stmt; stmt = stmt->next) {
         Wire before = masker->mask;
@@ -257,13 +275,15 @@ static int *witness_of(const Masker *masker, Wire lanes) {
 
 void masked_witness(Masker *masker, Wire lanes, int plane) {
     *witness_of(masker, lanes) = plane;
-    plane_include(masker->circuit, plane, lanes);
-    plane_store(masker->circuit, plane);
 }
 
 void masked_cover(Masker *masker, Wire lanes, int place) {
-    if (!*witness_of(masker, lanes))
-        masked_witness(masker, lanes, planes_add(masker->circuit, 1, NULL, false));
+    if (!*witness_of(masker, lanes)) {
+        int plane = planes_add(masker->circuit, 1, NULL, false);
+        plane_include(masker->circuit, plane, lanes);
+        plane_store(masker->circuit, plane);
+        masked_witness(masker, lanes, plane);
+    }
     PUSH(masker->witnesses, (Witness){*witness_of(masker, lanes), place});
 }
 
@@ -273,7 +293,8 @@ static void mark_run(Masker *masker, const Stmt *stmt) {
     case MARK_ENTERED: masked_cover(masker, masker->mask, stmt->number); break;
     case MARK_FIRED:
         masked_cover(masker, masker->mask, model->states.count + stmt->number);
-        PUSH(masker->circuit->firings, masker->mask);
+        if (!pointer_map_get(&masker->sure_firings, stmt))
+            PUSH(masker->circuit->firings, masker->mask);
         break;
     case MARK_REACHED:
         masked_cover(masker, masker->mask,
@@ -337,21 +358,50 @@ static void body_run(Masker *masker, Code body) {
     }
 }
 
+/* The mark of a transition that the code fires before it can branch, and that no other code runs.
+ */
+static const Stmt *sure_firing(Code code, const int *calls) {
+    const Stmt *stmt = code.first;
+    while (stmt && stmt->kind == STMT_MARK && stmt->mark != MARK_FIRED)
+        stmt = stmt->next;
+    if (!stmt || stmt->kind == STMT_MARK)
+        return stmt;
+    if (stmt->kind == STMT_CALL && calls[stmt->procedure->number] == 1)
+        return sure_firing(stmt->procedure->body, calls);
+    return stmt->kind == STMT_BLOCK ? sure_firing(stmt->body, calls) : NULL;
+}
+
+static PointerMap sure_firings_find(const Model *model, const int *calls) {
+    PointerMap marks = {0};
+    EACH (move, model->moves) {
+        const Stmt *mark = sure_firing(move.body, calls);
+        if (mark)
+            *pointer_map_slot(&marks, mark) = true;
+        else if (!move.replay_only)
+            return (PointerMap){0};
+    }
+    return marks;
+}
+
 Masker *masker_new(Blaster *blaster) {
     const Model *model = blaster->model;
+    const int *calls = procedures_count_calls(model);
     Masker *masker = NEW(Masker);
     *masker = (Masker){.blaster = blaster,
                        .circuit = &blaster->circuit,
                        .effects = procedures_effects(model),
                        .operations = NEW_ARRAY(int, model->procedures.count),
                        .outgrows = NEW_ARRAY(bool, model->procedures.count),
+                       .sure_firings = sure_firings_find(model, calls),
                        .defined = model_called(model, ENTRY_POINTS_SEARCHED),
                        .first_fault =
                            planes_add(&blaster->circuit, model->faults.count, "FAULTS", false)};
     EACH (procedure, model->procedures) {
         masker->operations[procedure_at] =
             code_operations(blaster, procedure->body, masker->operations);
-        masker->defined[procedure_at] &= masker->operations[procedure_at] >= INLINE_OPERATIONS;
+        masker->defined[procedure_at] &=
+            masker->operations[procedure_at] >=
+            (calls[procedure_at] == 1 ? INLINE_ONCE_OPERATIONS : INLINE_OPERATIONS);
         if (!masker->defined[procedure_at] || blaster_is_stopped(blaster))
             continue;
         blaster->at = procedure->at.line ? procedure->at : model->at;

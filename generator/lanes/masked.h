@@ -22,6 +22,9 @@ typedef struct {
     int hand_overs;         /* the places so far at which one may */
     int first_fault;        /* the plane of fault 0; the others follow it */
     LIST(Witness) witnesses;
+    /* If every move begins by firing a transition, these are those marks. They are not counted, as
+     * the count of steps stands for them. */
+    PointerMap sure_firings;
 
     Wire mask;
     struct Exit *exit; /* of the innermost block or loop */
@@ -35,14 +38,14 @@ Masker *masker_new(Blaster *blaster);
 
 /* Runs the code in the lanes of Masker.mask, and leaves there those that reach its end. */
 void masked_run(Masker *masker, Code code);
-/* The same, with a jump past the code if it is long and no lane needs it. */
-void masked_branch(Masker *masker, Code code);
+/* The same for the whole body of a move, with a jump past it if it is long and no lane needs it. */
+void masked_move(Masker *masker, Code body);
 /* As masked_run, for the statements before `end`. */
 void masked_run_before(Masker *masker, Code code, const Stmt *end);
 /* Gives up the lanes of the mask that have outgrown their planes, in the values just computed. */
 void masked_hand_over(Masker *masker);
 void masked_fault(Masker *masker, Wire lanes, int fault);
-/* Adds the lanes to the plane, which is then reused for all else that the same wire covers. */
+/* Says that the plane gathers the lanes, so it will do for all else that the same wire covers. */
 void masked_witness(Masker *masker, Wire lanes, int plane);
 /* Records that the lanes cover a Witness.place. */
 void masked_cover(Masker *masker, Wire lanes, int place);

@@ -1,55 +1,31 @@
 /* A random draw among many options is slow, so the options are first packed into *slots*, and the
- * draw is among those. Options that need different values of one control variable, such as
- * transitions from sibling states, never hold in the same lane and can share a slot. Most machines
- * then have one slot, which needs no draw, or two, which need a single coin. */
+ * draw is among those. Options that never hold in the same lane, such as transitions from sibling
+ * states, can share a slot. Most machines then have one slot, which needs no draw, or two, which
+ * need a single coin. */
 #include "lanes/pick.h"
 
-#include "base/pointer_map.h"
+#include "lanes/bounds.h"
 
-/* The slots of the options that test one variable. */
-typedef struct {
-    Numbers slots;
-    int *used; /* for each value: how many of the slots its options have taken */
-} SharedSlots;
-
-enum { MOST_SHARING_VALUES = 1 << 16 };
-
-/* A test that a control variable has one value, which the condition needs; or NULL. */
-static const Expr *state_test(const Expr *condition) {
-    if (condition->kind == EXPR_AND) {
-        const Expr *test = state_test(condition->a);
-        return test ? test : state_test(condition->b);
-    }
-    if (condition->kind != EXPR_EQUAL || condition->b->kind != EXPR_INTEGER)
-        return NULL;
-    const Variable *variable = condition->a->variable;
-    bool fits = variable && variable->role == ROLE_CONTROL && !variable->length &&
-                variable->high < MOST_SHARING_VALUES && condition->b->low >= 0 &&
-                condition->b->low <= variable->high;
-    return fits ? condition : NULL;
+static bool slot_admits(Numbers slot, const Bounds *bounds, int option) {
+    EACH (other, slot)
+        if (!bounds_conflict(bounds[option], bounds[other]))
+            return false;
+    return true;
 }
 
-/* Fills in the slot of each condition, and returns the count of slots. */
-static int slots_assign(Expr *const *conditions, int count, int *slots) {
-    PointerMap places = {0};
-    SharedSlots *sharing = NEW_ARRAY(SharedSlots, count);
+/* Gives each condition the first slot that admits it, and returns the count of slots. */
+static int slots_assign(Expr *const *conditions, int count, int *slot_of) {
+    Bounds *bounds = NEW_ARRAY(Bounds, count);
+    Numbers *slots = NEW_ARRAY(Numbers, count);
     int slot_count = 0;
     for (int at = 0; at < count; at++) {
-        const Expr *test = state_test(conditions[at]);
-        if (!test) {
-            slots[at] = slot_count++;
-            continue;
-        }
-        int *place = pointer_map_slot(&places, test->a->variable);
-        if (!*place) {
-            *place = at + 1;
-            sharing[at].used = NEW_ARRAY(int, test->a->variable->high + 1);
-        }
-        SharedSlots *shared = &sharing[*place - 1];
-        int rank = shared->used[test->b->low]++;
-        if (rank == shared->slots.count)
-            PUSH(shared->slots, slot_count++);
-        slots[at] = shared->slots.items[rank];
+        bounds[at] = condition_bounds(conditions[at]);
+        int slot = 0;
+        while (!slot_admits(slots[slot], bounds, at))
+            slot++;
+        slot_count += slot == slot_count;
+        slot_of[at] = slot;
+        PUSH(slots[slot], at);
     }
     return slot_count;
 }
@@ -86,6 +62,8 @@ static void slots_draw(Circuit *circuit, Wire lanes, Wire *slots, int count) {
 
 Wire pick_option(Blaster *blaster, Wire lanes, Wire *options, Expr *const *conditions, int count) {
     Circuit *circuit = &blaster->circuit;
+    if (blaster_is_stopped(blaster))
+        return NO_LANES;
     int *slot_of = NEW_ARRAY(int, count), slot_count = slots_assign(conditions, count, slot_of);
     Wire *slots = NEW_ARRAY(Wire, slot_count), any = NO_LANES;
     for (int at = 0; at < count; at++)

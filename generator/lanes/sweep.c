@@ -7,6 +7,7 @@
 
 enum {
     PART_CELLS = 1200, /* in one part of a sweep */
+    STEP_PLANES = 64,  /* enough for any depth */
     INLINE_CLAIM = 80  /* operations; a longer claim has a C function of its own */
 };
 
@@ -163,8 +164,12 @@ static const bool *claims_due(const Sweep *sweep, Numbers group) {
 }
 
 static void part_end(Sweep *sweep) {
-    function_end(sweep->masker->circuit, string_format("lanes_sweep_%d", sweep->parts++),
-                 "part of a sweep");
+    Circuit *circuit = sweep->masker->circuit;
+    int width = shape_of_range(0, sweep->groups.count ? sweep->groups.count - 1 : 0).width;
+    if (sweep->steps[0].sum != NO_LANES)
+        plane_include(circuit, LURCH_PLANE_CARRY,
+                      columns_store(circuit, sweep->steps, sweep->first_step, width));
+    function_end(circuit, string_format("lanes_sweep_%d", sweep->parts++), "part of a sweep");
 }
 
 /* This may begin a new C function, so the caller must hold no wires: only planes survive. */
@@ -203,9 +208,20 @@ static void group_pick(Sweep *sweep, Numbers group, int turn, int masks) {
     Wire able = pick_option(blaster, lanes, options, guards, group.count);
     plane_include(circuit, LURCH_PLANE_ABLE, able);
     plane_set(circuit, turn, wire_and(circuit, lanes, able));
-    plane_store(circuit, turn);
+    columns_add(circuit, sweep->steps, plane_get(circuit, turn));
     for (int at = 0; at < group.count; at++)
         plane_set(circuit, masks + at, options[at]);
+}
+
+/* The runtime stops watching a group when it has seen each of its moves taken. */
+static void group_watch(Sweep *sweep, int number, int masks) {
+    Circuit *circuit = sweep->masker->circuit;
+    Numbers group = sweep->groups.items[number];
+    circuit_line(circuit, "put_lanes_watch", NO_LANES, string_format("%d", number));
+    for (int at = 0; at < group.count; at++)
+        circuit_line(circuit, "put_lanes_taken", plane_get(circuit, masks + at),
+                     string_format("%d", sweep->moves.count + at));
+    circuit_line(circuit, "put_lanes_end", NO_LANES, "");
 }
 
 /* If all the moves end with a call of one procedure, as under `sync`, that call need run only once,
@@ -226,6 +242,7 @@ static void group_move(Sweep *sweep, Numbers group, int turn, int masks) {
     const Model *model = masker->blaster->model;
     Stmt *ending = common_ending(model, group);
     FiringMark first = firings_mark(circuit);
+    int all_views = circuit->replaced.count;
     circuit_drop_scratch(circuit);
     EACH (number, group) {
         const Move *move = &model->moves.items[number];
@@ -237,14 +254,18 @@ static void group_move(Sweep *sweep, Numbers group, int turn, int masks) {
         plane_drop(circuit, masks + number_at);
         masked_witness(masker, masker->mask, sweep->first_taken + sweep->moves.count);
         PUSH(sweep->moves, number);
+        int views = circuit->replaced.count;
+        blast_assume(masker->blaster, move->guard);
         if (ending)
             masked_run_before(masker, move->body, move->body.last);
         else
-            masked_branch(masker, move->body);
+            masked_move(masker, move->body);
+        views_restore(circuit, views);
         firings_overlay(circuit, first, own);
         if (number_at + 1 < group.count)
             part_end_if_full(sweep);
     }
+    views_forget(circuit, all_views);
     masker->mask =
         wire_and(circuit, plane_get(circuit, turn), plane_get(circuit, LURCH_PLANE_LIVE));
     masked_run(masker, (Code){ending, ending});
@@ -260,7 +281,9 @@ static void groups_define(Sweep *sweep) {
         part_end_if_full(sweep);
         int masks = planes_add(circuit, group.count, NULL, false);
         group_pick(sweep, group, sweep->first_turn + group_at, masks);
+        group_watch(sweep, group_at, masks);
         group_move(sweep, group, sweep->first_turn + group_at, masks);
+        plane_drop(circuit, sweep->first_turn + group_at);
         circuit_spill(circuit);
     }
     part_end(sweep);
@@ -287,6 +310,8 @@ Sweep sweep_build(Blaster *blaster) {
     Circuit *circuit = &blaster->circuit;
     Sweep sweep = {.groups = groups_find(model)};
     sweep.first_turn = planes_add(circuit, sweep.groups.count, "TURNS", false);
+    sweep.first_watched = planes_add(circuit, sweep.groups.count, "WATCHED", false);
+    sweep.first_step = planes_add(circuit, STEP_PLANES, "STEPS", false);
     sweep.first_taken = planes_add(circuit, model->moves.count, "TAKEN", false);
     EACH (variable, model->variables)
         if (variable_is_stable(variable))
@@ -307,6 +332,8 @@ static void variables_define(Text *input, const Sweep *sweep) {
     Text constants = {0}, rows = {0};
     int count = 0;
     m4_call(&constants, "put_lanes_constant", "cd", "TURNS", sweep->first_turn);
+    m4_call(&constants, "put_lanes_constant", "cd", "WATCHED", sweep->first_watched);
+    m4_call(&constants, "put_lanes_constant", "cd", "STEPS", sweep->first_step);
     m4_call(&constants, "put_lanes_constant", "cd", "TAKEN", sweep->first_taken);
     m4_call(&constants, "put_lanes_constant", "cd", "FAULTS", sweep->masker->first_fault);
     EACH (variable, blaster->model->variables) {
@@ -334,8 +361,9 @@ void sweep_define(Text *input, const Sweep *sweep) {
     Text parts = {0}, moves = {0}, witnesses = {0};
     for (int part = 0; part < sweep->parts; part++)
         m4_call(&parts, "put_lanes_part", "d", part);
-    EACH (move, sweep->moves)
-        m4_call(&moves, "put_lanes_move", "d", move);
+    EACH (group, sweep->groups)
+        EACH (move, group)
+            m4_call(&moves, "put_lanes_move", "dd", move, group_at);
     EACH (witness, masker->witnesses)
         m4_call(&witnesses, "put_lanes_witness", "dd", witness.plane, witness.place);
     m4_define_calls(input, "functions", &masker->circuit->functions);
@@ -344,5 +372,6 @@ void sweep_define(Text *input, const Sweep *sweep) {
     m4_define_table(input, "witnesses", &witnesses, masker->witnesses.count);
     m4_define_number(input, "planes", masker->circuit->planes.count);
     m4_define_number(input, "groups", sweep->groups.count);
+    m4_define_flag(input, "sure_firing", masker->sure_firings.count > 0);
     variables_define(input, sweep);
 }

@@ -15,10 +15,13 @@ typedef LIST(Numbers) MoveGroups;
 typedef struct {
     Masker *masker;
     MoveGroups groups;
-    Numbers moves;   /* group by group */
-    int first_turn;  /* a plane for each group: the lanes in which it has a turn */
-    int first_taken; /* a plane for each of `moves`: the lanes that took it */
-    int parts;       /* the sweep is cut into this many C functions, which compile faster */
+    Numbers moves;         /* group by group */
+    int first_turn;        /* a plane for each group: the lanes in which it has a turn */
+    int first_watched;     /* likewise: whether its moves' planes are to be kept up */
+    int first_step;        /* of each lane's count of steps */
+    int first_taken;       /* a plane for each of `moves`: the lanes that took it */
+    int parts;             /* the sweep is cut into this many C functions, which compile faster */
+    Column steps[COLUMNS]; /* that are taken in the part in hand */
     Accesses *claim_reads;
     Effects settling; /* of the microstep */
 } Sweep;

@@ -119,8 +119,9 @@ static Word word_divide(Circuit *circuit, const Word *a, const Word *b, bool wan
     for (int place = dividend.shape.width - 1; place >= 0; place--) {
         rest = word_shifted(&rest, 1, (Shape){divisor.shape.width + 1, false});
         rest.bits[0] = dividend.bits[place];
-        quotient.bits[place] = wire_not(word_less(circuit, &rest, &divisor));
-        Word reduced = word_add(circuit, &rest, &divisor, ALL_LANES, divisor.shape);
+        Shape signed_shape = {rest.shape.width + 1, true};
+        Word reduced = word_add(circuit, &rest, &divisor, ALL_LANES, signed_shape);
+        quotient.bits[place] = wire_not(word_sign(&reduced));
         rest = word_select(circuit, quotient.bits[place], &reduced, &rest, divisor.shape);
     }
     if (wants_remainder)

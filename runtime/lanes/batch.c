@@ -2,7 +2,8 @@
 
 enum {
     REFILL = LURCH_LANES / 8, /* free lanes that are worth a first step */
-    SNAPSHOT_TICKS = 16,
+    SNAPSHOT_TICKS = 32,
+    FIRST_REVIEW = 16, /* a tick; the others follow at each power of two */
     MOST_MICROSTEPS = 256,
     WIDEST_STEP_COUNT = 64,
     TICK_WORK = 300,
@@ -19,7 +20,7 @@ void lurch_batch_init(Batch *batch, const LurchModel *model) {
     const LurchLanes *lanes = model->lanes->code;
     *batch = (Batch){.model = model};
     batch->core = planes_new(sizeof(LurchBatch) / sizeof(LurchPlane) + (size_t)lanes->planes);
-    batch->step_count = planes_new(WIDEST_STEP_COUNT);
+    batch->step_count = &batch->core->planes[lanes->first_step];
     batch->snapshot = planes_new((size_t)lanes->planes);
 }
 
@@ -29,11 +30,16 @@ void lurch_batch_begin(Batch *batch, BatchPlan plan, struct LurchRecorder *recor
     *core = (LurchBatch){.lanes = lanes, .recorder = recorder};
     memset(core->planes, 0, sizeof(LurchPlane) * (size_t)lanes->planes);
     memset(batch->snapshot, 0, sizeof(LurchPlane) * (size_t)lanes->planes);
+    for (int group = 0; group < lanes->groups; group++)
+        core->planes[lanes->first_watched + group][0] = true;
     batch->plan = plan;
+    batch->uncounted = LURCH_NO_LANES;
     batch->step_count_width = 1 + lurch_width(MAX(plan.depth, (uint64_t)lanes->groups));
     batch->ticks = batch->paths = batch->steps = 0;
-    for (int word = 0; word < 2 * LURCH_LANE_WORDS; word++)
+    for (int word = 0; word < 2 * LURCH_LANE_WORDS; word++) {
         core->random[word % 2][word / 2] = lurch_random(&plan.seed);
+        batch->odd_random[word % 2][word / 2] = lurch_random(&plan.seed);
+    }
 }
 
 /* The moves that a lane has taken in this sweep come before whatever it chooses next. */
@@ -45,7 +51,7 @@ static void note_moves(LurchBatch *core) {
         if (!LURCH_ANY(takers))
             continue;
         EACH_LANE (lane, &takers)
-            PUSH(recorder->paths[lane], (Pick){PICK_MOVE, core->lanes->moves.items[at]});
+            PUSH(recorder->paths[lane], (Pick){PICK_MOVE, core->lanes->moves.items[at].move});
         taken[at] ^= takers;
     }
 }
@@ -68,6 +74,21 @@ LURCH_VECTORS void lurch_lanes_settle(LurchBatch *core) {
     planes[LURCH_PLANE_LIVE] &= ~planes[LURCH_PLANE_MASK];
 }
 
+/* Counts the steps of the paths that have ended. That waits until their lanes are needed. */
+LURCH_INLINE void retire(Batch *batch) {
+    LurchPlane ended = batch->uncounted & ~batch->core->planes[LURCH_PLANE_LIVE];
+    int top = batch->step_count_width - 1;
+    uint64_t steps = batch->plan.depth * LURCH_COUNT(ended);
+    for (int bit = 0; bit <= top; bit++) {
+        uint64_t worth = LURCH_COUNT(ended & batch->step_count[bit]) << bit;
+        steps += bit < top ? worth : -worth;
+    }
+    batch->uncounted ^= ended;
+    batch->steps += steps;
+    batch->core->transitions += batch->core->lanes->each_step_fires ? steps : 0;
+    batch->core->work += TICK_WORK;
+}
+
 LURCH_INLINE void refill(Batch *batch) {
     LurchBatch *core = batch->core;
     LurchPlane *planes = core->planes, fresh = ~planes[LURCH_PLANE_LIVE];
@@ -76,6 +97,8 @@ LURCH_INLINE void refill(Batch *batch) {
         count -= fresh[word] != 0;
         fresh[word] &= fresh[word] - 1;
     }
+    retire(batch);
+    batch->uncounted |= fresh;
     batch->paths += LURCH_COUNT(fresh);
     EACH (variable, core->lanes->variables)
         for (int element = 0; element < variable->length; element++) {
@@ -135,36 +158,21 @@ LURCH_INLINE void deal_turns(Batch *batch, LurchPlane *turns, int groups) {
         turns[0] = ~LURCH_NO_LANES;
         return;
     }
-    LurchPlane random[2] = {core->random[0], core->random[1]};
+    LurchPlane even[2] = {core->random[0], core->random[1]};
+    LurchPlane odd[2] = {batch->odd_random[0], batch->odd_random[1]};
+    if (groups % 2)
+        turns[groups - 1] = LURCH_COIN(even);
 #pragma GCC unroll 2
-    for (int group = 0; group < groups; group++)
-        turns[group] = LURCH_COIN(random);
-    core->random[0] = random[0];
-    core->random[1] = random[1];
+    for (int group = 1; group < groups; group += 2) {
+        turns[group - 1] = LURCH_COIN(even);
+        turns[group] = LURCH_COIN(odd);
+    }
+    for (int half = 0; half < 2; half++) {
+        core->random[half] = even[half];
+        batch->odd_random[half] = odd[half];
+    }
     if (batch->plan.exact && groups > 0)
         ration_turns(batch, turns, groups);
-}
-
-/* Adds the turns to the step count, a column at a time. The carries take their place. */
-LURCH_INLINE void count_turns(Batch *batch, LurchPlane *turns, int count) {
-    int bit = 0;
-    for (; count > 1; bit++) {
-        LurchPlane sum = batch->step_count[bit];
-        for (size_t pair = 0; pair < (size_t)count / 2; pair++) {
-            LurchPlane a = turns[2 * pair], differ = a ^ turns[2 * pair + 1];
-            turns[pair] = (a & ~differ) | (sum & differ);
-            sum ^= differ;
-        }
-        if (count % 2) {
-            LurchPlane last = turns[count - 1];
-            turns[count / 2] = sum & last;
-            sum ^= last;
-        }
-        batch->step_count[bit] = sum;
-        count = (count + 1) / 2;
-    }
-    if (count)
-        lurch_lanes_increment(&batch->step_count[bit], batch->step_count_width - bit, turns);
 }
 
 LURCH_INLINE void take_snapshot(Batch *batch) {
@@ -182,34 +190,36 @@ LURCH_INLINE void take_snapshot(Batch *batch) {
     batch->still = ~changed;
 }
 
+/* A group need not be watched for coverage once each of its moves has been taken. */
+LURCH_INLINE void review_watched(LurchBatch *core) {
+    const LurchLanes *lanes = core->lanes;
+    LurchPlane *watched = &core->planes[lanes->first_watched];
+    for (int group = 0; group < lanes->groups; group++)
+        watched[group][0] = false;
+    for (int at = 0; at < lanes->moves.count; at++)
+        if (!LURCH_ANY(core->planes[lanes->first_taken + at]))
+            watched[lanes->moves.items[at].group][0] = true;
+}
+
 LURCH_INLINE void sweep(Batch *batch) {
     LurchBatch *core = batch->core;
     const LurchLanes *lanes = core->lanes;
     LurchPlane *planes = core->planes, *turns = &planes[lanes->first_turn];
     batch->ended = planes[LURCH_PLANE_LIVE];
-    planes[LURCH_PLANE_ABLE] = LURCH_NO_LANES;
+    planes[LURCH_PLANE_ABLE] = planes[LURCH_PLANE_CARRY] = LURCH_NO_LANES;
     deal_turns(batch, turns, lanes->groups);
     lanes->sweep(core);
+    int low_bits = lurch_width((uint64_t)MAX(lanes->groups, 1) - 1);
+    lurch_lanes_increment(&batch->step_count[low_bits], batch->step_count_width - low_bits,
+                          &planes[LURCH_PLANE_CARRY]);
     if (core->recorder)
         note_moves(core);
-    count_turns(batch, turns, lanes->groups);
     core->work += TICK_WORK + GROUP_WORK * (uint64_t)lanes->groups;
     if (batch->ticks % SNAPSHOT_TICKS == 0)
         take_snapshot(batch);
 }
 
-/* Counts the steps of the lanes in Batch.ended. */
-LURCH_INLINE void retire(Batch *batch) {
-    int top = batch->step_count_width - 1;
-    batch->steps += batch->plan.depth * LURCH_COUNT(batch->ended);
-    for (int bit = 0; bit <= top; bit++) {
-        uint64_t worth = LURCH_COUNT(batch->ended & batch->step_count[bit]) << bit;
-        batch->steps += bit < top ? worth : -worth;
-    }
-    batch->core->work += TICK_WORK;
-}
-
-LURCH_VECTORS static void tick(Batch *batch) {
+LURCH_INLINE void tick(Batch *batch) {
     LurchPlane *planes = batch->core->planes, going = ~LURCH_NO_LANES;
     if (LURCH_ANY(planes[LURCH_PLANE_FAULTED]))
         memset(&planes[batch->core->lanes->first_fault], 0,
@@ -222,23 +232,28 @@ LURCH_VECTORS static void tick(Batch *batch) {
         sweep(batch);
         going = planes[LURCH_PLANE_ABLE] & batch->step_count[batch->step_count_width - 1];
     }
+    if (!batch->core->recorder && batch->ticks >= FIRST_REVIEW &&
+        !(batch->ticks & (batch->ticks - 1)))
+        review_watched(batch->core);
     LurchPlane unharmed = planes[LURCH_PLANE_LIVE];
     batch->ended &= ~(planes[LURCH_PLANE_LIVE] &= going);
-    if (LURCH_ANY(batch->ended))
-        retire(batch);
     batch->ended &= unharmed;
 }
 
-bool lurch_batch_tick(Batch *batch) {
-    if (batch->paths == batch->plan.paths && !LURCH_ANY(batch->core->planes[LURCH_PLANE_LIVE]))
+LURCH_VECTORS bool lurch_batch_run(Batch *batch, uint64_t last_tick) {
+    const LurchPlane *planes = batch->core->planes;
+    if (batch->paths == batch->plan.paths && !LURCH_ANY(planes[LURCH_PLANE_LIVE]))
         return false;
-    tick(batch);
-    batch->ticks++;
+    do {
+        tick(batch);
+    } while (++batch->ticks < last_tick &&
+             !LURCH_ANY(batch->ended | planes[LURCH_PLANE_FAULTED] | planes[LURCH_PLANE_UNSETTLED] |
+                        planes[LURCH_PLANE_OUTGROWN]));
     return true;
 }
 
-void lurch_batch_abandon(Batch *batch) {
-    batch->ended = batch->core->planes[LURCH_PLANE_LIVE];
+void lurch_batch_end(Batch *batch) {
+    batch->core->planes[LURCH_PLANE_LIVE] = LURCH_NO_LANES;
     retire(batch);
 }
 

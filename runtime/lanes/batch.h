@@ -20,25 +20,28 @@ struct LurchRecorder {
 };
 
 typedef struct {
-    LurchPlane ended; /* at the last tick, and not by a fault */
-    LurchPlane still; /* nothing visible changed between the last two snapshots */
+    LurchPlane ended;         /* at the last tick, and not by a fault */
+    LurchPlane still;         /* nothing visible changed between the last two snapshots */
+    LurchPlane uncounted;     /* their latest paths are not in `steps` yet */
+    LurchPlane odd_random[2]; /* for every other turn, as one generator would wait on itself */
     LurchBatch *core;
     const LurchModel *model;
     BatchPlan plan;
     LurchPlane *step_count; /* a path's steps so far minus the depth, so it ends on reaching 0 */
     int step_count_width;
     LurchPlane *snapshot;
-    uint64_t ticks, paths, steps; /* paths that have started, and the steps of those that ended */
+    uint64_t ticks, paths, steps; /* paths that have started, and their steps */
 } Batch;
 
 void lurch_batch_init(Batch *batch, const LurchModel *model);
 /* `recorder` may be NULL. Keeping one spoils the coverage. */
 void lurch_batch_begin(Batch *batch, BatchPlan plan, struct LurchRecorder *recorder);
-/* Starts paths in free lanes, or else sweeps once. The planes of faults, LURCH_PLANE_FAULTED,
- * _UNSETTLED and _OUTGROWN then tell of this tick alone. False when every path has ended. */
-bool lurch_batch_tick(Batch *batch);
-/* Ends the paths where they are. */
-void lurch_batch_abandon(Batch *batch);
+/* Ticks until a path ends or meets a fault, or until Batch.ticks is `last_tick`. The planes of
+ * faults, and LURCH_PLANE_FAULTED, _UNSETTLED and _OUTGROWN, then tell of the last tick alone.
+ * False if every path had ended. */
+bool lurch_batch_run(Batch *batch, uint64_t last_tick);
+/* Ends any paths where they are, and completes the counts of steps and transitions. */
+void lurch_batch_end(Batch *batch);
 /* The lane as a whole scalar state. */
 void lurch_batch_extract(const Batch *batch, int lane, LurchState *state);
 

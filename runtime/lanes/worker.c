@@ -44,7 +44,7 @@ static Path write_down(LaneWorker *worker, int lane) {
     worker->recorder.lanes[lane / 64] = UINT64_C(1) << lane % 64;
     lurch_batch_begin(&worker->scribe, worker->batch.plan, &worker->recorder);
     while (worker->scribe.ticks < worker->batch.ticks)
-        lurch_batch_tick(&worker->scribe);
+        lurch_batch_run(&worker->scribe, worker->batch.ticks);
     return path_copy(worker->recorder.paths[lane]);
 }
 
@@ -86,7 +86,7 @@ static void see_unsettled(LaneWorker *worker, int lane) {
 }
 
 /* A long path that was still changing as it ended is not worth a test. */
-static void see_ends(LaneWorker *worker) {
+LURCH_INLINE void see_ends(LaneWorker *worker) {
     const Batch *batch = &worker->batch;
     const LurchPlane *planes = batch->core->planes;
     LurchPlane suspects = batch->ended;
@@ -107,7 +107,7 @@ static void see_ends(LaneWorker *worker) {
     }
 }
 
-static void see_tick(LaneWorker *worker) {
+LURCH_VECTORS static void see_tick(LaneWorker *worker) {
     const LurchPlane *planes = worker->batch.core->planes;
     if (LURCH_ANY(planes[LURCH_PLANE_FAULTED]))
         see_faults(worker);
@@ -142,7 +142,8 @@ static void see_outgrown(LaneWorker *worker) {
     memset(covered, 0, results->coverage_size);
     worker->recorder.lanes = worker->outgrown;
     lurch_batch_begin(scribe, worker->batch.plan, &worker->recorder);
-    while (scribe->ticks < worker->outgrown_ticks && lurch_batch_tick(scribe))
+    while (scribe->ticks < worker->outgrown_ticks &&
+           lurch_batch_run(scribe, worker->outgrown_ticks))
         EACH_LANE (lane, &scribe->core->planes[LURCH_PLANE_OUTGROWN])
             if (!lurch_must_stop(worker->walker->plan->deadline))
                 hand_over(worker, worker->recorder.paths[lane]);
@@ -177,9 +178,9 @@ void lurch_lanes_walk(Walker *walker, const Plan *plan, uint64_t number) {
     worker->outgrown = LURCH_NO_LANES;
     lurch_batch_begin(batch, batch_plan(plan, number), NULL);
     while ((batch->ticks % CLOCK_TICKS || !lurch_must_stop(plan->deadline)) &&
-           lurch_batch_tick(batch))
+           lurch_batch_run(batch, (batch->ticks / CLOCK_TICKS + 1) * CLOCK_TICKS))
         see_tick(worker);
-    lurch_batch_abandon(batch);
+    lurch_batch_end(batch);
     if (worker->outgrown_ticks)
         see_outgrown(worker);
     EACH (witness, model->lanes->code->witnesses)

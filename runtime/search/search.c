@@ -11,7 +11,9 @@ enum {
     FIRST_ROUND = 8, /* paths */
     ROUNDS = 24,     /* of full size, in a budget */
     PROBE_PATHS = 4,
-    LANES_SHARE = 15,      /* of the effort, for each part that scalar walks get, if asked for */
+    LANES_SHARE = 15, /* of the effort, for each part that scalar walks get, if asked for */
+    BATCHES_A_SECOND = 500,
+    LARGEST_BATCH = 16,    /* times BATCH_PATHS */
     STEPS_A_PAYLOAD = 7,   /* a given one is then missed once in a thousand times */
     FAR_TO_GO = 4,         /* times as far as the search has come */
     QUICK_BYTES = 4 << 20, /* for the first try at a proof */
@@ -83,17 +85,26 @@ static void walk_batches(Search *search, uint64_t count, uint64_t paths_in_each)
     take_in(search, round);
 }
 
+/* Lanes stand idle as a batch runs out, so where paths are cheap it gets more of them. */
+static uint64_t batch_size(const Search *search) {
+    const Counts *lanes = &search->in_lanes;
+    uint64_t fitting =
+        effort_a_second(search) / BATCHES_A_SECOND * lanes->paths / (1 + lanes->effort);
+    return MIN(MAX(fitting / BATCH_PATHS, 1), LARGEST_BATCH) * BATCH_PATHS;
+}
+
 /* The lanes catch up with their share of the effort, or of the paths that the options allow. */
 static void walk_in_lanes(Search *search) {
     const Counts *lanes = &search->in_lanes;
     uint64_t share = search->options.engine == ENGINE_LANES ? LANES_SHARE : 1;
     uint64_t due = share * (search->total.counts.effort - lanes->effort);
-    uint64_t each = 1 + lanes->effort / MAX(search->batches, 1);
+    uint64_t size = batch_size(search);
+    uint64_t each = 1 + lanes->effort * size / MAX(lanes->paths, 1);
     uint64_t count = !search->batches ? 1 : (due - MIN(due, lanes->effort)) / each;
     uint64_t left =
         search->options.paths ? search->options.paths - search->total.counts.paths : UINT64_MAX;
     if (count && left)
-        walk_batches(search, MAX(1, MIN(count, left / BATCH_PATHS)), MIN(left, BATCH_PATHS));
+        walk_batches(search, MAX(1, MIN(count, left / size)), MIN(left, size));
 }
 
 /* Whether walks that are guided, and deeper than any before, find nothing new. Where the options

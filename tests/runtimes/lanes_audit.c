@@ -76,7 +76,7 @@ static void lane_audit(Audit *audit, BatchPlan plan) {
     audit->recorder.lanes = LURCH_NO_LANES;
     audit->recorder.lanes[audit->lane / 64] = UINT64_C(1) << audit->lane % 64;
     lurch_batch_begin(&audit->batch, plan, &audit->recorder);
-    while (lurch_batch_tick(&audit->batch)) {
+    while (lurch_batch_run(&audit->batch, UINT64_MAX)) {
         bool stopped = lurch_has_lane(&audit->batch.ended, audit->lane) || lane_was_given_up(audit);
         for (int fault = 0; fault < model->faults.count; fault++)
             if (lane_is_in(audit, model->lanes->code->first_fault + fault)) {
@@ -101,8 +101,9 @@ static void batch_audit(const LurchModel *model) {
     for (; audit->lane < LURCH_LANES; audit->lane++)
         lane_audit(audit, plan);
     lurch_batch_begin(&audit->batch, plan, NULL);
-    while (lurch_batch_tick(&audit->batch))
+    while (lurch_batch_run(&audit->batch, UINT64_MAX))
         continue;
+    lurch_batch_end(&audit->batch);
     REQUIRE(audit->paths == AUDITED_PATHS && batch->paths == AUDITED_PATHS);
     REQUIRE(audit->trial.runner.steps == batch->steps);
     uint8_t *covered = NEW(uint8_t, LURCH_COVERAGE(model));

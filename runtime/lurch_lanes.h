@@ -71,8 +71,9 @@ typedef struct LurchLanes {
 
 /* The rest is for the generated code to call. */
 
-/* Of `count` planes from `first`, leaves each lane in just one of those that it was in. */
-void lurch_lanes_pick(LurchBatch *batch, int first, int count);
+/* Of `count` planes from `first`, leaves each lane in just one of those that it was in. With
+ * `may_pass`, a few that were in several are left in none. */
+void lurch_lanes_pick(LurchBatch *batch, int first, int count, bool may_pass);
 /* Replaces each lane's number with one from 0 up to it. */
 void lurch_lanes_draw(LurchBatch *batch, int first, int width);
 /* Runs microsteps in the lanes of LURCH_PLANE_MASK until they are stable. */

@@ -25,14 +25,16 @@ $1    break;
 ')
 m4_define(`put_lanes_end', `$1}
 ')
-m4_define(`put_lanes_watch', `$1if (PLANE(WATCHED + $3)[0]) {
+m4_define(`put_lanes_watch', `$1if (__builtin_expect(PLANE(WATCHED + $3)[0], 0)) {
 ')
 m4_define(`put_lanes_taken', `$1    PLANE(TAKEN + $3) |= $2;
 ')
 m4_define(`put_lanes_call', `$1if (LURCH_ANY($2))
 $1    $3(batch);
 ')
-m4_define(`put_lanes_pick', `$1lurch_lanes_pick(batch, $3);
+m4_define(`put_lanes_pick', `$1lurch_lanes_pick(batch, $3, false);
+')
+m4_define(`put_lanes_pick_or_pass', `$1lurch_lanes_pick(batch, $3, true);
 ')
 m4_define(`put_lanes_draw', `$1lurch_lanes_draw(batch, $3);
 ')

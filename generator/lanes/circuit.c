@@ -166,13 +166,23 @@ Wire plane_get(Circuit *circuit, int plane) {
     return known->value;
 }
 
+static void store_cancel(Circuit *circuit, const Plane *plane) {
+    circuit->cells.items[plane->store] = (Cell){.kind = CELL_CONSTANT};
+}
+
+/* The store stands right after its value, so that the value need not wait in a register. It is
+ * cancelled if the plane is set again or dropped before memory must be up to date. */
 void plane_set(Circuit *circuit, int plane, Wire value) {
     Plane *known = &circuit->planes.items[plane];
     if (plane_is_known(circuit, known) && known->value == value)
         return;
-    if (!known->dirty)
+    if (known->dirty)
+        store_cancel(circuit, known);
+    else
         PUSH(circuit->dirty, plane);
     known->dirty = true;
+    known->store = circuit->cells.count;
+    circuit_line(circuit, "put_lanes_store", value, known->label);
     plane_learn(circuit, plane, value);
 }
 
@@ -217,13 +227,12 @@ void plane_include(Circuit *circuit, int plane, Wire lanes) {
 }
 
 void plane_store(Circuit *circuit, int plane) {
-    Plane *known = &circuit->planes.items[plane];
-    if (known->dirty)
-        circuit_line(circuit, "put_lanes_store", known->value, known->label);
-    known->dirty = false;
+    circuit->planes.items[plane].dirty = false;
 }
 
 void plane_drop(Circuit *circuit, int plane) {
+    if (circuit->planes.items[plane].dirty)
+        store_cancel(circuit, &circuit->planes.items[plane]);
     circuit->planes.items[plane].dirty = false;
     circuit->planes.items[plane].epoch = 0;
     for (int at = 0; at < circuit->used.count; at++)
@@ -373,9 +382,19 @@ void function_begin(Circuit *circuit) {
     cell_add(circuit, (Cell){.kind = CELL_CONSTANT});
 }
 
-/* `~a & ~b` is written as `a | b`, so the C variable of such a gate holds its negation. */
-static bool is_flipped(const Cell *cell) {
-    return cell->kind == CELL_AND && cell->a % 2 && cell->b % 2;
+/* Whether the wire is the negation of its cell's C variable. */
+static bool needs_not(const Cell *cells, Wire wire) {
+    return wire % 2 != cells[wire / 2].is_flipped;
+}
+
+/* Processors have `a & ~b` as one instruction, but take another for any other negation. So the
+ * variable for `~a & ~b` holds `a | b`, and that for `~a ^ b` holds `a ^ b`. */
+static void flips_choose(Cell *cells, int count) {
+    for (int at = 1; at < count; at++) {
+        bool left = needs_not(cells, cells[at].a), right = needs_not(cells, cells[at].b);
+        if (is_gate(&cells[at]))
+            cells[at].is_flipped = cells[at].kind == CELL_AND ? left && right : left != right;
+    }
 }
 
 static bool is_inlined(const Cell *cell) {
@@ -403,15 +422,16 @@ static void uses_count(Cell *cells, int count) {
 static const char *wire_text(const Cell *cells, Wire wire, bool bare);
 
 static const char *gate_text(const Cell *cells, const Cell *cell) {
-    int flip = is_flipped(cell);
-    const char *sign = flip ? "|" : cell->kind == CELL_AND ? "&" : "^";
-    return string_format("%s %s %s", wire_text(cells, cell->a ^ flip, false), sign,
-                         wire_text(cells, cell->b ^ flip, false));
+    bool keeps_nots = cell->kind == CELL_AND && !cell->is_flipped;
+    Wire a = cell->a ^ (!keeps_nots && needs_not(cells, cell->a));
+    Wire b = cell->b ^ (!keeps_nots && needs_not(cells, cell->b));
+    const char *sign = keeps_nots ? "&" : cell->kind == CELL_AND ? "|" : "^";
+    return string_format("%s %s %s", wire_text(cells, a, false), sign, wire_text(cells, b, false));
 }
 
 static const char *wire_text(const Cell *cells, Wire wire, bool bare) {
     const Cell *cell = &cells[wire / 2];
-    const char *sign = wire % 2 != is_flipped(cell) ? "~" : "";
+    const char *sign = needs_not(cells, wire) ? "~" : "";
     if (cell->kind == CELL_CONSTANT)
         return string_format("%sLURCH_NO_LANES", sign);
     if (!is_inlined(cell))
@@ -455,6 +475,7 @@ void function_end(Circuit *circuit, const char *name, const char *comment) {
     int work = 0, depth = 1;
     circuit_flush(circuit);
     uses_count(circuit->cells.items, circuit->cells.count);
+    flips_choose(circuit->cells.items, circuit->cells.count);
     EACH (cell, circuit->cells) {
         if (cell.kind == CELL_CONSTANT || (!cell.uses && cell.kind != CELL_LINE))
             continue;

@@ -35,6 +35,7 @@ typedef struct {
     bool branches;    /* the line starts or ends a straight run of code */
     int witnesses[2]; /* a plane that records the wire, and one for its negation, or 0 */
     int uses;         /* by other cells that are written out */
+    bool is_flipped;  /* its C variable holds its negation */
     int nesting;      /* of the gates that are written within its own expression */
 } Cell;
 
@@ -50,6 +51,7 @@ typedef struct {
 typedef struct {
     const char *label; /* its number, as C */
     bool scratch;      /* it holds a scratch variable */
+    int store;         /* while it is dirty, the line that is to store `value` */
     bool dirty;        /* memory does not hold `value` yet */
     int epoch, scope;  /* `value` is valid in this Circuit.epoch, while this C block is open */
     Wire value;

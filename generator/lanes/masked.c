@@ -14,7 +14,7 @@ enum {
     SKIP_OPERATIONS = 160,
     INLINE_OPERATIONS = 160,      /* a shorter procedure is inlined */
     INLINE_ONCE_OPERATIONS = 800, /* or one that has a single call */
-    SPILL_CELLS = 40,             /* between two spills in a procedure */
+    SPILL_CELLS = 60,             /* between two spills in a procedure */
     NO_ESCAPE = INT32_MAX
 };
 
@@ -222,9 +222,8 @@ static Word option_choose(Masker *masker, const Stmt *stmt, Wire *choosers) {
     Wire *options = NEW_ARRAY(Wire, count + 1);
     for (int at = 0; at < count; at++)
         options[at] = blast_condition(masker->blaster, stmt->options[at]);
-    Wire any = pick_option(masker->blaster, *choosers, options, stmt->options, count);
+    Wire any = pick_option(masker->blaster, choosers, options, stmt->options, count, false);
     options[count] = wire_not(any);
-    *choosers = wire_and(circuit, *choosers, any);
     Word value = {.shape = shape_of_range(0, count)};
     for (int at = 0; at <= count; at++)
         for (int place = 0; place < value.shape.width; place++)

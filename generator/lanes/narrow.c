@@ -4,10 +4,14 @@
  * leaves, so their ranges shrink with those of the variables. */
 #include "lanes/narrow.h"
 
+#include "lanes/sample.h"
+#include "lanes/word.h"
+
 #include <math.h>
 
 enum {
     REMEMBERED_SIZE = 16, /* from which a shared expression is rewritten only once */
+    SAMPLED_WIDTH = 4,    /* bits, below which a sample could save little */
     SPARE_ELEMENTS = 16   /* an array with more than these beyond its literal loses them all */
 };
 
@@ -37,10 +41,42 @@ static Variable variable_narrow(const Variable *variable) {
     return narrow;
 }
 
+static int width_of(const Variable *variable) {
+    return shape_of_range(variable->low, variable->high).width;
+}
+
+static bool may_be_sampled(const Variable *variable) {
+    return variable->role == ROLE_DATA &&
+           (width_of(variable) >= SAMPLED_WIDTH || variable->length > variable->literal_length);
+}
+
+/* It leaves room for half as much again as was seen, rounded up to whole bits. */
+static void variable_fit(Variable *variable, Usage usage) {
+    if (!usage.is_settled || usage.low < variable->low || usage.high > variable->high)
+        return;
+    Shape shape = shape_of_range(usage.low + usage.low / 2, usage.high + usage.high / 2 + 1);
+    int64_t span = (int64_t)1 << (shape.width - shape.is_signed);
+    if (shape.width + 2 <= width_of(variable)) {
+        int64_t low = shape.is_signed ? -span : 0;
+        variable->low = low > variable->low ? low : variable->low;
+        variable->high = span - 1 < variable->high ? span - 1 : variable->high;
+    }
+    if (variable->length && variable->literal_length >= 2 &&
+        usage.length <= variable->literal_length)
+        variable->length = variable->literal_length;
+}
+
 Narrower narrower_new(const Model *model) {
     Narrower narrower = {.variables = NEW_ARRAY(Variable, model->variables.count)};
-    EACH (variable, model->variables)
-        narrower.variables[variable_at] = variable_narrow(variable);
+    const Usage *usages = NULL;
+    EACH (variable, model->variables) {
+        Variable *narrow = &narrower.variables[variable_at];
+        *narrow = variable_narrow(variable);
+        if (!may_be_sampled(narrow))
+            continue;
+        usages = usages ? usages : usages_sample(model);
+        variable_fit(narrow, usages[variable_at]);
+    }
     return narrower;
 }
 

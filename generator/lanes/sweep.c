@@ -6,9 +6,10 @@
 #include "model/liveness.h"
 
 enum {
-    PART_CELLS = 1200, /* in one part of a sweep */
-    STEP_PLANES = 64,  /* enough for any depth */
-    INLINE_CLAIM = 80  /* operations; a longer claim has a C function of its own */
+    PART_CELLS = 1500,      /* after which a part of a sweep ends with its group */
+    MOST_PART_CELLS = 4000, /* after which it ends even within a group */
+    STEP_PLANES = 64,       /* enough for any depth */
+    INLINE_CLAIM = 80       /* operations; a longer claim has a C function of its own */
 };
 
 /* For each control variable, the innermost region of a <parallel> that it is in, or NONE. */
@@ -173,8 +174,8 @@ static void part_end(Sweep *sweep) {
 }
 
 /* This may begin a new C function, so the caller must hold no wires: only planes survive. */
-static void part_end_if_full(Sweep *sweep) {
-    if (sweep->masker->circuit->cells.count < PART_CELLS)
+static void part_end_if_full(Sweep *sweep, int cells) {
+    if (sweep->masker->circuit->cells.count < cells)
         return;
     part_end(sweep);
     function_begin(sweep->masker->circuit);
@@ -200,14 +201,14 @@ static void group_pick(Sweep *sweep, Numbers group, int turn, int masks) {
         plane_set(circuit, masks + number_at, blast_condition(blaster, guards[number_at]));
         sweep->masker->mask = plane_get(circuit, LURCH_PLANE_LIVE);
         masked_hand_over(sweep->masker);
-        part_end_if_full(sweep);
+        part_end_if_full(sweep, MOST_PART_CELLS);
     }
     for (int at = 0; at < group.count; at++)
         options[at] = plane_get(circuit, masks + at);
     Wire lanes = wire_and(circuit, plane_get(circuit, turn), plane_get(circuit, LURCH_PLANE_LIVE));
-    Wire able = pick_option(blaster, lanes, options, guards, group.count);
+    Wire able = pick_option(blaster, &lanes, options, guards, group.count, sweep->groups.count > 1);
     plane_include(circuit, LURCH_PLANE_ABLE, able);
-    plane_set(circuit, turn, wire_and(circuit, lanes, able));
+    plane_set(circuit, turn, lanes);
     columns_add(circuit, sweep->steps, plane_get(circuit, turn));
     for (int at = 0; at < group.count; at++)
         plane_set(circuit, masks + at, options[at]);
@@ -263,7 +264,7 @@ static void group_move(Sweep *sweep, Numbers group, int turn, int masks) {
         views_restore(circuit, views);
         firings_overlay(circuit, first, own);
         if (number_at + 1 < group.count)
-            part_end_if_full(sweep);
+            part_end_if_full(sweep, MOST_PART_CELLS);
     }
     views_forget(circuit, all_views);
     masker->mask =
@@ -278,7 +279,7 @@ static void groups_define(Sweep *sweep) {
     EACH (group, sweep->groups) {
         if (blaster_is_stopped(sweep->masker->blaster))
             break;
-        part_end_if_full(sweep);
+        part_end_if_full(sweep, PART_CELLS);
         int masks = planes_add(circuit, group.count, NULL, false);
         group_pick(sweep, group, sweep->first_turn + group_at, masks);
         group_watch(sweep, group_at, masks);

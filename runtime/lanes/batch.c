@@ -2,12 +2,12 @@
 
 enum {
     REFILL = LURCH_LANES / 8, /* free lanes that are worth a first step */
-    SNAPSHOT_TICKS = 32,
+    SNAPSHOT_TICKS = 16,
     FIRST_REVIEW = 16, /* a tick; the others follow at each power of two */
     MOST_MICROSTEPS = 256,
     WIDEST_STEP_COUNT = 64,
-    TICK_WORK = 300,
-    GROUP_WORK = 30
+    TICK_WORK = 200,
+    GROUP_WORK = 10
 };
 
 /* None of them straddles two cache lines. */
@@ -238,6 +238,8 @@ LURCH_INLINE void tick(Batch *batch) {
     LurchPlane unharmed = planes[LURCH_PLANE_LIVE];
     batch->ended &= ~(planes[LURCH_PLANE_LIVE] &= going);
     batch->ended &= unharmed;
+    if (batch->plan.skips_busy_ends)
+        batch->ended &= batch->still | ~planes[LURCH_PLANE_ABLE];
 }
 
 LURCH_VECTORS bool lurch_batch_run(Batch *batch, uint64_t last_tick) {
@@ -246,7 +248,7 @@ LURCH_VECTORS bool lurch_batch_run(Batch *batch, uint64_t last_tick) {
         return false;
     do {
         tick(batch);
-    } while (++batch->ticks < last_tick &&
+    } while (++batch->ticks < last_tick && LURCH_ANY(planes[LURCH_PLANE_LIVE]) &&
              !LURCH_ANY(batch->ended | planes[LURCH_PLANE_FAULTED] | planes[LURCH_PLANE_UNSETTLED] |
                         planes[LURCH_PLANE_OUTGROWN]));
     return true;

@@ -10,7 +10,8 @@
 
 typedef struct {
     uint64_t seed, paths, depth;
-    bool exact; /* no path passes the depth; otherwise it may finish its sweep */
+    bool exact;           /* no path passes the depth; otherwise it may finish its sweep */
+    bool skips_busy_ends; /* Batch.ended leaves out the paths that were still changing */
 } BatchPlan;
 
 /* Writes down the path that each of some lanes is on. */

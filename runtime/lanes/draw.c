@@ -2,16 +2,17 @@
  * rejection sampling, and of one among several options. */
 #include "lanes/planes.h"
 
-enum { WIDEST = 64 };
+enum { WIDEST = 64, DRAWS_BEFORE_PASSING = 2 };
 
-/* Each lane draws as many bits as its own limit has, until the result is within it. */
-LURCH_INLINE void draw(LurchBatch *batch, LurchPlane *number, int width) {
+/* Each lane draws as many bits as its own limit has, until the result is within it. With
+ * `passers`, the lanes that fail twice give up, and are left there. */
+LURCH_INLINE void draw(LurchBatch *batch, LurchPlane *number, int width, LurchPlane *passers) {
     LurchPlane limit[WIDEST], waiting = {0}, random[2] = {batch->random[0], batch->random[1]};
     uint64_t rounds = 0;
 #pragma GCC unroll 4
     for (int bit = 0; bit < width; bit++)
         waiting |= limit[bit] = number[bit];
-    for (; LURCH_ANY(waiting); rounds++) {
+    for (; !(passers && rounds == DRAWS_BEFORE_PASSING) && LURCH_ANY(waiting); rounds++) {
         LurchPlane drawing = {0}, tied = waiting, above = {0};
 #pragma GCC unroll 4
         for (int bit = width - 1; bit >= 0; bit--) {
@@ -23,23 +24,25 @@ LURCH_INLINE void draw(LurchBatch *batch, LurchPlane *number, int width) {
         }
         waiting = above;
     }
+    if (passers)
+        *passers = waiting;
     batch->random[0] = random[0];
     batch->random[1] = random[1];
     batch->work += 24 * rounds * (uint64_t)width;
 }
 
 LURCH_VECTORS void lurch_lanes_draw(LurchBatch *batch, int first, int width) {
-    draw(batch, &batch->planes[first], width);
+    draw(batch, &batch->planes[first], width, NULL);
 }
 
 /* The rank of the winner is drawn up to `limit`, and then counted down as the options go by. */
 LURCH_INLINE void contest(LurchBatch *batch, LurchPlane *options, int count,
-                          const LurchPlane *limit, int width) {
+                          const LurchPlane *limit, int width, bool may_pass) {
     LurchPlane rank[WIDEST], won = {0};
 #pragma GCC unroll 4
     for (int bit = 0; bit < width; bit++)
         rank[bit] = limit[bit];
-    draw(batch, rank, width);
+    draw(batch, rank, width, may_pass ? &won : NULL);
 #pragma GCC unroll 4
     for (int bit = 0; bit < width; bit++)
         rank[bit] = ~rank[bit];
@@ -71,7 +74,7 @@ LURCH_INLINE void options_count(const LurchPlane *options, int count, LurchPlane
 }
 
 /* Both halves are put in line for each small width, so that their numbers stay in registers. */
-LURCH_VECTORS void lurch_lanes_pick(LurchBatch *batch, int first, int count) {
+LURCH_VECTORS void lurch_lanes_pick(LurchBatch *batch, int first, int count, bool may_pass) {
     LurchPlane *options = &batch->planes[first], limit[WIDEST];
     int width = lurch_width((uint64_t)count - 1);
     switch (width) {
@@ -87,10 +90,10 @@ LURCH_VECTORS void lurch_lanes_pick(LurchBatch *batch, int first, int count) {
         width--;
     switch (width) {
     case 0: break;
-    case 1: contest(batch, options, count, limit, 1); break;
-    case 2: contest(batch, options, count, limit, 2); break;
-    case 3: contest(batch, options, count, limit, 3); break;
-    case 4: contest(batch, options, count, limit, 4); break;
-    default: contest(batch, options, count, limit, width);
+    case 1: contest(batch, options, count, limit, 1, may_pass); break;
+    case 2: contest(batch, options, count, limit, 2, may_pass); break;
+    case 3: contest(batch, options, count, limit, 3, may_pass); break;
+    case 4: contest(batch, options, count, limit, 4, may_pass); break;
+    default: contest(batch, options, count, limit, width, may_pass);
     }
 }

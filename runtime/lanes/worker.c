@@ -33,9 +33,9 @@ static LaneWorker *worker_new(Walker *walker) {
     return worker;
 }
 
-static Path path_copy(Path path) {
+static Path path_copy(Path path, int length) {
     Path copy = {0};
-    lurch_path_append(&copy, path, 0, path.count);
+    lurch_path_append(&copy, path, 0, length);
     return copy;
 }
 
@@ -45,7 +45,7 @@ static Path write_down(LaneWorker *worker, int lane) {
     lurch_batch_begin(&worker->scribe, worker->batch.plan, &worker->recorder);
     while (worker->scribe.ticks < worker->batch.ticks)
         lurch_batch_run(&worker->scribe, worker->batch.ticks);
-    return path_copy(worker->recorder.paths[lane]);
+    return path_copy(worker->recorder.paths[lane], worker->recorder.paths[lane].count);
 }
 
 static void suspect(LaneWorker *worker, int lane, Cause cause) {
@@ -85,15 +85,12 @@ static void see_unsettled(LaneWorker *worker, int lane) {
             suspect(worker, lane, shown->cause);
 }
 
-/* A long path that was still changing as it ended is not worth a test. */
 LURCH_INLINE void see_ends(LaneWorker *worker) {
     const Batch *batch = &worker->batch;
     const LurchPlane *planes = batch->core->planes;
     LurchPlane suspects = batch->ended;
     bool has_queues = worker->walker->walk.ahead.queues > 0;
-    if (!has_queues && batch->plan.depth >= SHALLOW)
-        suspects &= batch->still | ~planes[LURCH_PLANE_ABLE];
-    if (!has_queues && LURCH_ANY(suspects)) {
+    if (!has_queues) {
         batch->core->lanes->may_rest(batch->core);
         suspects &= ~planes[LURCH_PLANE_MASK];
     }
@@ -121,17 +118,41 @@ LURCH_VECTORS static void see_tick(LaneWorker *worker) {
     }
 }
 
-/* The scalar code takes the path again, finishes its last step, and tests where that leads. */
-static void hand_over(LaneWorker *worker, Path path) {
+/* Takes the trial's path on at random, to the batch's depth. */
+static void trial_continue(LaneWorker *worker, uint64_t steps, uint64_t seed) {
+    Runner *runner = &worker->trial.runner;
+    Counts *counts = &worker->walker->results.counts;
+    uint64_t transitions = runner->run.transitions;
+    Chooser *chooser = runner->chooser;
+    runner->chooser = lurch_choose_at_random;
+    runner->run.random = seed;
+    for (int move;
+         steps < worker->batch.plan.depth && runner->ok && (move = lurch_any_move(runner)) >= 0;
+         steps++, counts->steps++)
+        lurch_trial_step(&worker->trial, move);
+    runner->chooser = chooser;
+    counts->transitions += runner->run.transitions - transitions;
+    if (runner->ok)
+        lurch_trial_end(&worker->trial, QUICK_EFFORT);
+}
+
+/* The scalar code takes the lane's path again, and walks the rest of it. */
+static void hand_over(LaneWorker *worker, int lane) {
     Trial *trial = &worker->trial;
     Walker *walker = worker->walker;
-    lurch_trial_shows(trial, path, &(Cause){.rule = LURCH_CUT, .subject = -1}, QUICK_EFFORT);
+    uint64_t steps = trial->runner.steps;
+    lurch_trial_shows(trial, worker->recorder.paths[lane],
+                      &(Cause){.rule = LURCH_CUT, .subject = -1}, QUICK_EFFORT);
+    trial_continue(
+        worker, trial->runner.steps - steps,
+        lurch_mix(worker->batch.plan.seed + worker->scribe.ticks * LURCH_LANES + (uint64_t)lane));
     walker->active.count = 0;
     EACH (state, trial->active)
         PUSH(walker->active, *state);
     EACH (shown, trial->shown)
         if (lurch_walker_wants(walker, shown->cause))
-            lurch_walker_suspect(walker, shown->cause, path_copy(trial->runner.made));
+            lurch_walker_suspect(walker, shown->cause,
+                                 path_copy(trial->runner.made, shown->length));
 }
 
 /* One more run of the batch writes down all the paths that outgrew their planes. */
@@ -146,7 +167,7 @@ static void see_outgrown(LaneWorker *worker) {
            lurch_batch_run(scribe, worker->outgrown_ticks))
         EACH_LANE (lane, &scribe->core->planes[LURCH_PLANE_OUTGROWN])
             if (!lurch_must_stop(worker->walker->plan->deadline))
-                hand_over(worker, worker->recorder.paths[lane]);
+                hand_over(worker, lane);
     for (size_t at = 0; at < results->coverage_size; at++)
         results->coverage[at] |= covered[at];
     results->counts.effort += scribe->core->work / WORK_A_NANOSECOND;
@@ -157,12 +178,15 @@ static uint64_t scalar_effort(const LaneWorker *worker) {
            lurch_effort(&worker->trial.ahead.runner);
 }
 
-/* One batch in 32 is deeper. */
-static BatchPlan batch_plan(const Plan *plan, uint64_t number) {
+/* One batch in 32 is deeper. A long path that was still changing as it ended is not worth a test.
+ */
+static BatchPlan batch_plan(const Walker *walker, uint64_t number) {
+    const Plan *plan = walker->plan;
     BatchPlan batch = {~PATH_SEED(plan->seed, number), plan->batch_paths, plan->depth,
                        .exact = !plan->deepen};
     if (plan->deepen && number % 32 == 30)
         batch.depth <<= 1 + number / 32 % 4;
+    batch.skips_busy_ends = !walker->walk.ahead.queues && batch.depth >= SHALLOW;
     return batch;
 }
 
@@ -176,7 +200,7 @@ void lurch_lanes_walk(Walker *walker, const Plan *plan, uint64_t number) {
     worker->unsettled_tries = 0;
     worker->extracted = worker->outgrown_ticks = 0;
     worker->outgrown = LURCH_NO_LANES;
-    lurch_batch_begin(batch, batch_plan(plan, number), NULL);
+    lurch_batch_begin(batch, batch_plan(walker, number), NULL);
     while ((batch->ticks % CLOCK_TICKS || !lurch_must_stop(plan->deadline)) &&
            lurch_batch_run(batch, (batch->ticks / CLOCK_TICKS + 1) * CLOCK_TICKS))
         see_tick(worker);

@@ -123,6 +123,41 @@ def test_an_array_that_outgrows_its_literal(directory: Path) -> None:
     expect(one == three, "the reports differ")
 
 
+def test_a_value_that_the_sample_missed(directory: Path) -> None:
+    """The sample never opens the lock, so `n` gets too few planes. The fault lies steps beyond."""
+    chart = scripts_write(
+        directory, {"n": "0", "right": "0", "after": "0"},
+        ("n < 3", "right = _event.data.key == 7 ? (right + 1) & 3 : 0;"
+                  "n = (n + (right == 3 ? 200 : 1)) & 255"),
+        ("n == 3", "n = 0"), ("n > 3", "after = (after + 1) % 4"))
+    settings = ("--input", "e0 key=0..63", "--invariant", "after < 3")
+    checker_build(directory, chart, *settings).expect_status(0)
+    source = lurch("gen", chart, *settings, "--engine", "lanes", "-o", "-", directory=directory)
+    source.expect_text("{AT_data_n, 3,")
+    _, report = checker_run(directory, "--audit", "--depth", "1000", "--paths", "4096")
+    expect_equal(rules_of(report), ["invariant"], "findings")
+    expect_traces_to_replay(report, chart, *settings, directory=directory)
+
+
+def test_each_move_of_a_region_is_as_likely_as_any_other(directory: Path) -> None:
+    """One of the moves ends the path at once, and the others let it run to its depth."""
+    paths, depth = 20000, 1000
+    for count, bad in ((3, 0), (3, 2), (4, 1), (11, 10)):
+        moves = "".join(f'<transition target="{"bad" if number == bad else "good"}" '
+                        f'cond="n != {number + 2}"/>' for number in range(count))
+        chart = chart_write(
+            directory,
+            f"""<datamodel><data id="n" expr="0"/></datamodel><parallel id="all"><state id="die">
+            <state id="fair">{moves}</state><state id="good"/><state id="bad"/></state>
+            <state id="clock"><transition cond="n &lt; 99">
+            <assign location="n" expr="n == 20 ? 30 : 20"/></transition></state></parallel>""")
+        settings = ("--semantics", "interleave", "--invariant", "!In('bad')")
+        checker_build(directory, chart, *settings).expect_status(0)
+        _, report = checker_run(directory, "--audit", "--depth", str(depth), "--paths", str(paths))
+        chance = 1 - report["search"]["steps"] / report["search"]["paths"] / depth
+        expect(abs(chance - 1 / count) < 2 / math.sqrt(paths), f"{chance:.3f} for one of {count}")
+
+
 def test_a_deadlock_with_only_self_loops_at_the_usual_depth(directory: Path) -> None:
     chart = chart_write(
         directory,

@@ -230,8 +230,9 @@ static void unseen_note(Stmt *stmt, void *context) {
         usage->is_settled = false;
 }
 
+/* The later steps may have added an eighth. */
 static bool has_settled(Usage early, Usage all) {
-    return early.low == all.low && early.high == all.high && early.length == all.length;
+    return all.low >= early.low + early.low / 8 && all.high <= early.high + early.high / 8;
 }
 
 Usage *usages_sample(const Model *model) {

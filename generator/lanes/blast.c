@@ -22,14 +22,21 @@ typedef struct {
     LIST(Word) words;
 } Evaluation;
 
+static bool is_fixed(const Blaster *blaster, const Narrower *narrower, const Variable *variable) {
+    return narrower->variables[variable->number].low > variable_narrowed(blaster, variable)->low;
+}
+
 Blaster *blaster_new(const Model *model, int64_t size_limit) {
     Blaster *blaster = NEW(Blaster);
     *blaster = (Blaster){.model = model,
                          .names = identifiers_make(model),
-                         .narrower = narrower_new(model),
+                         .narrower = &blaster->later,
                          .first_planes = NEW_ARRAY(int, model->variables.count),
                          .size_limit = size_limit,
                          .at = model->at};
+    narrowers_make(model, &blaster->starting, &blaster->later);
+    EACH (variable, model->variables)
+        blaster->has_fixed |= is_fixed(blaster, &blaster->later, variable);
     Names fixed = string_words(LURCH_PLANE_NAMES);
     EACH (name, fixed)
         planes_add(&blaster->circuit, 1, string_format("LURCH_PLANE_%s", name), false);
@@ -57,7 +64,7 @@ bool blaster_is_stopped(Blaster *blaster) {
 }
 
 const Variable *variable_narrowed(const Blaster *blaster, const Variable *variable) {
-    return &blaster->narrower.variables[variable->number];
+    return &blaster->starting.variables[variable->number];
 }
 
 Shape variable_shape(const Blaster *blaster, const Variable *variable) {
@@ -192,7 +199,7 @@ static Word narrowed_evaluate(Blaster *blaster, Narrowed value, const Variable *
 }
 
 Word blast_value(Blaster *blaster, Expr *expr) {
-    return narrowed_evaluate(blaster, narrow_expr(&blaster->narrower, expr), NULL);
+    return narrowed_evaluate(blaster, narrow_expr(blaster->narrower, expr), NULL);
 }
 
 Wire blast_condition(Blaster *blaster, Expr *expr) {
@@ -212,6 +219,19 @@ void blast_store(Blaster *blaster, Wire lanes, const Variable *variable, const W
     element_store(blaster, lanes, ALL_LANES, variable, 0, value);
 }
 
+void blast_check_fixed(Blaster *blaster) {
+    Circuit *circuit = &blaster->circuit;
+    EACH (variable, blaster->model->variables) {
+        const Variable *later = &blaster->later.variables[variable_at];
+        int count = is_fixed(blaster, &blaster->later, variable) ? variable_elements(later) : 0;
+        for (int at = 0; at < count; at++) {
+            Word element = element_read(blaster, variable, at);
+            blaster->outgrown = wire_or(circuit, blaster->outgrown,
+                                        wire_not(word_is(circuit, &element, later->low)));
+        }
+    }
+}
+
 void blast_assume(Blaster *blaster, const Expr *condition) {
     Bounds bounds = condition_bounds(condition);
     EACH (bound, bounds) {
@@ -228,15 +248,17 @@ void blast_assume(Blaster *blaster, const Expr *condition) {
 void blast_assignment(Blaster *blaster, Wire lanes, const Stmt *stmt) {
     Circuit *circuit = &blaster->circuit;
     const Variable *variable = stmt->variable, *narrowed = variable_narrowed(blaster, variable);
-    Narrowed stored = narrow_stored(&blaster->narrower, variable, stmt->value), index = {0};
+    Narrowed stored = narrow_stored(blaster->narrower, variable, stmt->value), index = {0};
     Word value = narrowed_evaluate(blaster, stored, variable), place = word_constant(0);
     if (stmt->index) {
-        index = narrow_index(&blaster->narrower, variable, stmt->index);
+        index = narrow_index(blaster->narrower, variable, stmt->index);
         place = narrowed_evaluate(blaster, index, NULL);
     } else if (narrowed->length < variable->length &&
                !expr_always(stored.number, narrowed->initial)) {
         blaster->outgrown = ALL_LANES;
     }
+    if (is_fixed(blaster, blaster->narrower, variable))
+        return;
     Span span = index_span(narrowed, index.number);
     for (int at = span.first; at <= span.last && !blaster_is_stopped(blaster); at++) {
         Wire chosen = stmt->index ? word_is(circuit, &place, at) : ALL_LANES;
@@ -273,7 +295,7 @@ static int operations_within(const Expr *expr, int depth) {
 }
 
 int expr_operations(Blaster *blaster, Expr *expr) {
-    return operations_within(narrow_expr(&blaster->narrower, expr).number, 0);
+    return operations_within(narrow_expr(blaster->narrower, expr).number, 0);
 }
 
 typedef struct {

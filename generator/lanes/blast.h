@@ -16,7 +16,8 @@ typedef struct {
     Circuit circuit;
     const Model *model;
     Identifiers names;
-    Narrower narrower;
+    Narrower starting, later, *narrower; /* the last is that for the code in hand */
+    bool has_fixed;                      /* the first two differ */
     Wire outgrown;     /* the lanes in which a value is wrong; the user of that value clears this */
     int *first_planes; /* for each variable, or 0 before its first use */
     int64_t size_limit;
@@ -43,6 +44,8 @@ void blast_assignment(Blaster *blaster, Wire lanes, const Stmt *stmt);
 /* Assigns a value that it can hold to a scalar, in the given lanes. */
 void blast_store(Blaster *blaster, Wire lanes, const Variable *variable, const Word *value);
 
+/* Adds to Blaster.outgrown where a variable differs from what the later code takes it to be. */
+void blast_check_fixed(Blaster *blaster);
 /* Says that the condition holds in the lanes that run the code in hand. */
 void blast_assume(Blaster *blaster, const Expr *condition);
 

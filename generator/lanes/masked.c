@@ -47,6 +47,14 @@ static Fork fork_begin(Masker *masker) {
     return fork;
 }
 
+/* Otherwise it is inlined. The start cannot use a function that takes variables to be fixed. */
+static bool is_called(const Masker *masker, const Procedure *procedure) {
+    const Blaster *blaster = masker->blaster;
+    return masker->defined[procedure->number] &&
+           !(blaster->has_fixed && blaster->narrower == &blaster->starting &&
+             masker->runs_later[procedure->number]);
+}
+
 static void branch_run(Masker *masker, Code code, bool ends_scratch);
 
 static void fork_take(Masker *masker, Fork *fork, Wire condition, Code code) {
@@ -70,7 +78,7 @@ static void fork_end(Masker *masker, const Fork *fork) {
 static void branch_run(Masker *masker, Code code, bool ends_scratch) {
     Circuit *circuit = masker->circuit;
     bool only_calls = code.first && !code.first->next && code.first->kind == STMT_CALL &&
-                      masker->defined[code.first->procedure->number];
+                      is_called(masker, code.first->procedure);
     if (masker->mask == NO_LANES || only_calls ||
         code_operations(masker->blaster, code, masker->operations) < SKIP_OPERATIONS) {
         masked_run(masker, code);
@@ -202,7 +210,7 @@ static void call_run(Masker *masker, const Procedure *procedure) {
     Circuit *circuit = masker->circuit;
     if (procedure->at.line)
         masker->blaster->at = procedure->at;
-    if (!masker->defined[procedure->number]) {
+    if (!is_called(masker, procedure)) {
         masked_run(masker, procedure->body);
         return;
     }
@@ -390,12 +398,14 @@ Masker *masker_new(Blaster *blaster) {
                        .circuit = &blaster->circuit,
                        .effects = procedures_effects(model),
                        .operations = NEW_ARRAY(int, model->procedures.count),
+                       .runs_later = model_called(model, ENTRY_POINTS_AFTER_START),
                        .outgrows = NEW_ARRAY(bool, model->procedures.count),
                        .sure_firings = sure_firings_find(model, calls),
                        .defined = model_called(model, ENTRY_POINTS_SEARCHED),
                        .first_fault =
                            planes_add(&blaster->circuit, model->faults.count, "FAULTS", false)};
     EACH (procedure, model->procedures) {
+        blaster->narrower = masker->runs_later[procedure_at] ? &blaster->later : &blaster->starting;
         masker->operations[procedure_at] =
             code_operations(blaster, procedure->body, masker->operations);
         masker->defined[procedure_at] &=
@@ -411,5 +421,6 @@ Masker *masker_new(Blaster *blaster) {
         function_end(masker->circuit, function_name(masker, procedure),
                      comment_make(procedure->at, procedure->name));
     }
+    blaster->narrower = &blaster->later;
     return masker;
 }

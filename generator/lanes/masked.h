@@ -18,6 +18,7 @@ typedef struct {
     const Effects *effects; /* of each procedure */
     int *operations;        /* likewise: about how many operations it takes */
     bool *defined;          /* likewise: it has a C function, and is not inlined */
+    bool *runs_later;       /* likewise: code other than Model.start may call it */
     bool *outgrows;         /* likewise: a lane may outgrow its planes in that function */
     int hand_overs;         /* the places so far at which one may */
     int first_fault;        /* the plane of fault 0; the others follow it */

@@ -46,8 +46,8 @@ static int width_of(const Variable *variable) {
 }
 
 static bool may_be_sampled(const Variable *variable) {
-    return variable->role == ROLE_DATA &&
-           (width_of(variable) >= SAMPLED_WIDTH || variable->length > variable->literal_length);
+    return variable->role == ROLE_DATA && (variable->real || width_of(variable) >= SAMPLED_WIDTH ||
+                                           variable->length > variable->literal_length);
 }
 
 /* It leaves room for half as much again as was seen, rounded up to whole bits. */
@@ -66,18 +66,30 @@ static void variable_fit(Variable *variable, Usage usage) {
         variable->length = variable->literal_length;
 }
 
-Narrower narrower_new(const Model *model) {
-    Narrower narrower = {.variables = NEW_ARRAY(Variable, model->variables.count)};
+static void variable_fix(Variable *variable, const double *values) {
+    for (int at = 0; values && at < variable_elements(variable); at++)
+        if (values[at] != values[0])
+            return;
+    if (values && values[0] > (double)variable->low && values[0] <= (double)variable->high)
+        variable->low = variable->high = (int64_t)values[0];
+}
+
+void narrowers_make(const Model *model, Narrower *starting, Narrower *later) {
+    *starting = (Narrower){.variables = NEW_ARRAY(Variable, model->variables.count)};
+    *later = (Narrower){.variables = NEW_ARRAY(Variable, model->variables.count)};
     const Usage *usages = NULL;
     EACH (variable, model->variables) {
-        Variable *narrow = &narrower.variables[variable_at];
-        *narrow = variable_narrow(variable);
-        if (!may_be_sampled(narrow))
-            continue;
-        usages = usages ? usages : usages_sample(model);
-        variable_fit(narrow, usages[variable_at]);
+        Variable narrow = variable_narrow(variable);
+        bool is_sampled = may_be_sampled(variable);
+        if (is_sampled) {
+            usages = usages ? usages : usages_sample(model);
+            variable_fit(&narrow, usages[variable_at]);
+        }
+        starting->variables[variable_at] = narrow;
+        if (is_sampled && !variable->real)
+            variable_fix(&narrow, usages[variable_at].fixed);
+        later->variables[variable_at] = narrow;
     }
-    return narrower;
 }
 
 static Narrowed plain(Expr *number) {
@@ -132,7 +144,8 @@ static Narrowed read_narrow(Narrower *narrower, const Expr *read) {
     Narrowed index = narrow_expr(narrower, read->a);
     Expr *element = expr_element(variable, index.number);
     Expr *is_held = expr_binary(EXPR_LESS, index.number, expr_integer(variable->length));
-    if (variable->length < read->variable->length && (variable->initial || expr_always(is_held, 0)))
+    if (variable->length < read->variable->length &&
+        (variable->initial || expr_is_constant(element) || expr_always(is_held, 0)))
         element = expr_select(is_held, element, expr_integer(variable->initial));
     return result_of(element, index, index);
 }

@@ -23,7 +23,10 @@ typedef struct {
     bool met_fraction; /* within the expression in hand */
 } Narrower;
 
-Narrower narrower_new(const Model *model);
+/* One for Model.start, whose variables say what planes there are, and one for all later code. To
+ * that, a variable is a constant if it should keep the value that the start leaves in it, as the
+ * length of most arrays does. */
+void narrowers_make(const Model *model, Narrower *starting, Narrower *later);
 
 /* An element past the end of a narrowed array may be read, and must give 0. */
 Narrowed narrow_expr(Narrower *narrower, Expr *expr);

@@ -7,6 +7,7 @@
 #include "model/walk.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     MOST_EFFORT = 12000000, /* statements, and nodes of expressions */
@@ -27,6 +28,7 @@ typedef struct {
     int64_t effort;
     uint64_t random;
     const Stmt *leaving; /* the block or loop that control is on its way out of */
+    bool has_started;    /* Model.start has been run for this path */
     bool has_ended;      /* the path has */
 } Sampler;
 
@@ -109,6 +111,8 @@ static void usage_include(Usage *usage, int index, int64_t value) {
 }
 
 static void store(Sampler *sampler, const Variable *variable, int index, double value) {
+    if (sampler->has_started && sampler->values[variable->number][index] != value)
+        sampler->usages[variable->number].fixed = NULL;
     sampler->values[variable->number][index] = value;
     usage_include(&sampler->usages[variable->number], index, integer_of(value));
     if (sampler->depth < DEPTH / EARLY && sampler->steps < MOST_STEPS / EARLY &&
@@ -117,6 +121,8 @@ static void store(Sampler *sampler, const Variable *variable, int index, double 
 }
 
 static void fill(Sampler *sampler, const Variable *variable, double value) {
+    if (sampler->has_started)
+        sampler->usages[variable->number].fixed = NULL;
     for (int at = 0; at < variable_elements(variable); at++)
         sampler->values[variable->number][at] = value;
     sampler->effort += 1 + variable->length / 8;
@@ -181,8 +187,7 @@ static void run(Sampler *sampler, Code code) {
         stmt_run(sampler, stmt);
 }
 
-static void step_take(Sampler *sampler, Code body) {
-    run(sampler, body);
+static void settle(Sampler *sampler) {
     for (int count = 1; goes_on(sampler) && evaluate(sampler, sampler->model->stable) == 0;
          count++) {
         run(sampler, sampler->model->microstep);
@@ -204,17 +209,35 @@ static const Move *move_pick(Sampler *sampler) {
     return NULL;
 }
 
+static void start_note(Sampler *sampler, const Variable *variable) {
+    const double **fixed = &sampler->usages[variable->number].fixed;
+    const double *values = sampler->values[variable->number];
+    int count = variable_elements(variable);
+    if (sampler->steps == 0)
+        *fixed = memcpy(NEW_ARRAY(double, count), values, sizeof *values * (size_t)count);
+    for (int at = 0; at < count && *fixed; at++)
+        *fixed = (*fixed)[at] == values[at] ? *fixed : NULL;
+}
+
 static void path_walk(Sampler *sampler) {
-    EACH (variable, sampler->model->variables)
+    const Model *model = sampler->model;
+    sampler->has_started = sampler->has_ended = false;
+    sampler->depth = 0;
+    EACH (variable, model->variables)
         if (!variable->table)
             fill(sampler, variable, variable->real ? 0 : (double)variable->initial);
-    sampler->has_ended = false;
-    sampler->depth = 0;
-    step_take(sampler, sampler->model->start);
+    run(sampler, model->start);
+    EACH (variable, model->variables)
+        if (variable->literal_length && goes_on(sampler))
+            start_note(sampler, variable);
+    sampler->has_started = true;
+    settle(sampler);
     for (const Move *move;
          sampler->depth < DEPTH && goes_on(sampler) && (move = move_pick(sampler));
-         sampler->depth++)
-        step_take(sampler, move->body);
+         sampler->depth++) {
+        run(sampler, move->body);
+        settle(sampler);
+    }
 }
 
 /* Of an assignment that never ran, only a constant tells what it would store. */
@@ -224,10 +247,13 @@ static void unseen_note(Stmt *stmt, void *context) {
         (stmt->kind != STMT_ASSIGN || pointer_map_get(&sampler->ran, stmt)))
         return;
     Usage *usage = &sampler->usages[stmt->variable->number];
-    if (stmt->value->kind == EXPR_INTEGER)
-        usage_include(usage, stmt->index ? (int)stmt->index->low : 0, stmt->value->low);
-    else
-        usage->is_settled = false;
+    int index = stmt->index && stmt->index->low > 0 ? (int)stmt->index->low : 0;
+    bool is_constant = stmt->value->kind == EXPR_INTEGER;
+    if (is_constant)
+        usage_include(usage, index, stmt->value->low);
+    usage->is_settled &= is_constant;
+    if (usage->fixed && stmt->index && !expr_always(stmt->value, integer_of(usage->fixed[0])))
+        usage->fixed = NULL;
 }
 
 /* The later steps may have added an eighth. */
@@ -245,13 +271,15 @@ Usage *usages_sample(const Model *model) {
         int64_t initial = variable->real ? 0 : variable->initial;
         sampler.values[variable_at] = NEW_ARRAY(double, variable_elements(variable));
         sampler.usages[variable_at] = sampler.early[variable_at] =
-            (Usage){initial, initial, 0, false};
+            (Usage){initial, initial, 0, false, NULL};
     }
     while (sampler.steps < MOST_STEPS && sampler.effort < MOST_EFFORT)
         path_walk(&sampler);
-    for (int at = 0; at < count; at++)
-        sampler.usages[at].is_settled =
-            sampler.steps >= FEWEST_STEPS && has_settled(sampler.early[at], sampler.usages[at]);
+    for (int at = 0; at < count; at++) {
+        Usage *usage = &sampler.usages[at];
+        usage->is_settled = sampler.steps >= FEWEST_STEPS && has_settled(sampler.early[at], *usage);
+        usage->fixed = sampler.steps >= FEWEST_STEPS ? usage->fixed : NULL;
+    }
     model_walk_statements(model, unseen_note, &sampler);
     return sampler.usages;
 }

@@ -293,7 +293,11 @@ static void groups_define(Sweep *sweep) {
 static void start_define(Masker *masker) {
     masked_function_begin(masker);
     circuit_drop_scratch(masker->circuit);
+    masker->blaster->narrower = &masker->blaster->starting;
     masked_run(masker, masker->blaster->model->start);
+    masker->blaster->narrower = &masker->blaster->later;
+    blast_check_fixed(masker->blaster);
+    masked_hand_over(masker);
     step_finish(masker, masker->mask, NULL);
     function_end(masker->circuit, "lanes_start", "the first step");
 }

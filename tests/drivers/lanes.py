@@ -139,6 +139,18 @@ def test_a_value_that_the_sample_missed(directory: Path) -> None:
     expect_traces_to_replay(report, chart, *settings, directory=directory)
 
 
+def test_an_array_that_the_sample_never_sees_change(directory: Path) -> None:
+    """Its length and its tags are constants to the lanes, until the lock opens."""
+    chart = scripts_write(
+        directory, {"row": "[5, 6, 7]", "i": "0", "right": "0"},
+        ("true", "right = _event.data.key == 7 ? (right + 1) & 3 : 0"),
+        ("i < 3", "row[i] = i; i = (i + 1) & 255"), ("i == 3", "i = 0"), ("right == 3", "row.pop()"))
+    settings = ("--input", "e0 key=0..63", "--invariant", "row.length == 3")
+    audited(directory, chart, *settings, outgrows=False)
+    _, report = checker_run(directory, "--audit", "--depth", "1000", "--paths", "16384")
+    expect_equal(rules_of(report), ["invariant"], "findings")
+
+
 def test_each_move_of_a_region_is_as_likely_as_any_other(directory: Path) -> None:
     """One of the moves ends the path at once, and the others let it run to its depth."""
     paths, depth = 20000, 1000

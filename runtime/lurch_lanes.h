@@ -81,6 +81,15 @@ void lurch_lanes_settle(LurchBatch *batch);
 /* Tells the recorder what the lanes of LURCH_PLANE_CHOOSERS chose. */
 void lurch_lanes_note(LurchBatch *batch, int choice, int first, int width);
 
+/* The lanes of `a` that are not in `b`. Left to itself, gcc often spends an instruction on ~b. */
+#if defined(__AVX2__) && !defined(__AVX512VL__) && !defined(__clang__)
+typedef long long LurchSignedPlane __attribute__((vector_size(32)));
+#define LURCH_BUT(a, b)                                                                            \
+    ((LurchPlane)__builtin_ia32_andnotsi256((LurchSignedPlane)(b), (LurchSignedPlane)(a)))
+#else
+#define LURCH_BUT(a, b) ((a) & ~(b))
+#endif
+
 #ifdef __AVX__
 typedef long long LurchTestedPlane __attribute__((vector_size(32)));
 #define LURCH_ANY(plane)                                                                           \

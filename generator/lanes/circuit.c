@@ -397,6 +397,10 @@ static void flips_choose(Cell *cells, int count) {
     }
 }
 
+static bool is_difference(const Cell *cells, const Cell *cell) {
+    return cell->kind == CELL_AND && needs_not(cells, cell->a) != needs_not(cells, cell->b);
+}
+
 static bool is_inlined(const Cell *cell) {
     return is_gate(cell) && cell->uses == 1 && cell->nesting < DEEPEST_NESTING;
 }
@@ -422,10 +426,12 @@ static void uses_count(Cell *cells, int count) {
 static const char *wire_text(const Cell *cells, Wire wire, bool bare);
 
 static const char *gate_text(const Cell *cells, const Cell *cell) {
-    bool keeps_nots = cell->kind == CELL_AND && !cell->is_flipped;
-    Wire a = cell->a ^ (!keeps_nots && needs_not(cells, cell->a));
-    Wire b = cell->b ^ (!keeps_nots && needs_not(cells, cell->b));
-    const char *sign = keeps_nots ? "&" : cell->kind == CELL_AND ? "|" : "^";
+    bool left_not = needs_not(cells, cell->a), right_not = needs_not(cells, cell->b);
+    Wire a = cell->a ^ left_not, b = cell->b ^ right_not;
+    if (is_difference(cells, cell))
+        return string_format("LURCH_BUT(%s, %s)", wire_text(cells, left_not ? b : a, true),
+                             wire_text(cells, left_not ? a : b, true));
+    const char *sign = cell->kind == CELL_XOR ? "^" : cell->is_flipped ? "|" : "&";
     return string_format("%s %s %s", wire_text(cells, a, false), sign, wire_text(cells, b, false));
 }
 
@@ -437,6 +443,8 @@ static const char *wire_text(const Cell *cells, Wire wire, bool bare) {
     if (!is_inlined(cell))
         return string_format("%sw%d", sign, wire / 2);
     const char *text = gate_text(cells, cell);
+    if (is_difference(cells, cell))
+        return string_format("%s%s", sign, text);
     return bare && !*sign ? text : string_format("%s(%s)", sign, text);
 }
 

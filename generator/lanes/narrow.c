@@ -66,6 +66,7 @@ static void variable_fit(Variable *variable, Usage usage) {
         variable->length = variable->literal_length;
 }
 
+/* Only where all its elements are alike. A rise in `low` is what shows that it is fixed. */
 static void variable_fix(Variable *variable, const double *values) {
     for (int at = 0; values && at < variable_elements(variable); at++)
         if (values[at] != values[0])

@@ -21,7 +21,11 @@ void lurch_batch_init(Batch *batch, const LurchModel *model) {
     *batch = (Batch){.model = model};
     batch->core = planes_new(sizeof(LurchBatch) / sizeof(LurchPlane) + (size_t)lanes->planes);
     batch->step_count = &batch->core->planes[lanes->first_step];
-    batch->snapshot = planes_new((size_t)lanes->planes);
+    EACH (variable, lanes->variables)
+        if (variable->size && variable->offset >= model->layout.visible)
+            for (int bit = 0; bit < variable->length * variable->width; bit++)
+                PUSH(batch->visible, variable->plane + bit);
+    batch->snapshot = planes_new((size_t)batch->visible.count);
 }
 
 void lurch_batch_begin(Batch *batch, BatchPlan plan, struct LurchRecorder *recorder) {
@@ -29,7 +33,7 @@ void lurch_batch_begin(Batch *batch, BatchPlan plan, struct LurchRecorder *recor
     LurchBatch *core = batch->core;
     *core = (LurchBatch){.lanes = lanes, .recorder = recorder};
     memset(core->planes, 0, sizeof(LurchPlane) * (size_t)lanes->planes);
-    memset(batch->snapshot, 0, sizeof(LurchPlane) * (size_t)lanes->planes);
+    memset(batch->snapshot, 0, sizeof(LurchPlane) * (size_t)batch->visible.count);
     for (int group = 0; group < lanes->groups; group++)
         core->planes[lanes->first_watched + group][0] = true;
     batch->plan = plan;
@@ -113,7 +117,6 @@ LURCH_INLINE void refill(Batch *batch) {
     batch->still |= fresh;
     planes[LURCH_PLANE_GUESSED] &= ~fresh;
     planes[LURCH_PLANE_LIVE] |= planes[LURCH_PLANE_MASK] = fresh;
-    batch->ended = planes[LURCH_PLANE_LIVE];
     core->lanes->start(core);
 }
 
@@ -178,14 +181,11 @@ LURCH_INLINE void deal_turns(Batch *batch, LurchPlane *turns, int groups) {
 LURCH_INLINE void take_snapshot(Batch *batch) {
     const LurchPlane *planes = batch->core->planes;
     LurchPlane changed = {0};
-    EACH (variable, batch->core->lanes->variables) {
-        int end = variable->plane + variable->length * variable->width;
-        if (!variable->size || variable->offset < batch->model->layout.visible)
-            continue;
-        for (int plane = variable->plane; plane < end; plane++) {
-            changed |= batch->snapshot[plane] ^ planes[plane];
-            batch->snapshot[plane] = planes[plane];
-        }
+    LurchPlane *snapshot = batch->snapshot;
+    Numbers visible = batch->visible;
+    EACH (plane, visible) {
+        changed |= *snapshot ^ planes[*plane];
+        *snapshot++ = planes[*plane];
     }
     batch->still = ~changed;
 }
@@ -201,56 +201,57 @@ LURCH_INLINE void review_watched(LurchBatch *core) {
             watched[lanes->moves.items[at].group][0] = true;
 }
 
-LURCH_INLINE void sweep(Batch *batch) {
-    LurchBatch *core = batch->core;
-    const LurchLanes *lanes = core->lanes;
-    LurchPlane *planes = core->planes, *turns = &planes[lanes->first_turn];
-    batch->ended = planes[LURCH_PLANE_LIVE];
-    planes[LURCH_PLANE_ABLE] = planes[LURCH_PLANE_CARRY] = LURCH_NO_LANES;
-    deal_turns(batch, turns, lanes->groups);
-    lanes->sweep(core);
-    int low_bits = lurch_width((uint64_t)MAX(lanes->groups, 1) - 1);
-    lurch_lanes_increment(&batch->step_count[low_bits], batch->step_count_width - low_bits,
-                          &planes[LURCH_PLANE_CARRY]);
-    if (core->recorder)
-        note_moves(core);
-    core->work += TICK_WORK + GROUP_WORK * (uint64_t)lanes->groups;
-    if (batch->ticks % SNAPSHOT_TICKS == 0)
-        take_snapshot(batch);
+LURCH_INLINE void tick_end(Batch *batch) {
+    batch->ticks++;
+    if (batch->ticks >= FIRST_REVIEW && !(batch->ticks & (batch->ticks - 1)) &&
+        !batch->core->recorder)
+        review_watched(batch->core);
 }
 
-LURCH_INLINE void tick(Batch *batch) {
-    LurchPlane *planes = batch->core->planes, going = ~LURCH_NO_LANES;
+/* Sweeps until some path ends or meets a fault. Most sweeps do neither, and pay for just one test.
+ */
+LURCH_INLINE void sweeps(Batch *batch, uint64_t last_tick) {
+    LurchBatch *core = batch->core;
+    const LurchLanes *lanes = core->lanes;
+    LurchPlane *planes = core->planes, *step_count = batch->step_count;
+    LurchPlane live = planes[LURCH_PLANE_LIVE], going;
+    int groups = lanes->groups, low_bits = lurch_width((uint64_t)MAX(groups, 1) - 1);
+    int width = batch->step_count_width;
+    do {
+        planes[LURCH_PLANE_ABLE] = planes[LURCH_PLANE_CARRY] = LURCH_NO_LANES;
+        deal_turns(batch, &planes[lanes->first_turn], groups);
+        lanes->sweep(core);
+        lurch_lanes_increment(&step_count[low_bits], width - low_bits, &planes[LURCH_PLANE_CARRY]);
+        going = planes[LURCH_PLANE_LIVE] & planes[LURCH_PLANE_ABLE] & step_count[width - 1];
+        if (core->recorder)
+            note_moves(core);
+        core->work += TICK_WORK + GROUP_WORK * (uint64_t)groups;
+        if (batch->ticks % SNAPSHOT_TICKS == 0)
+            take_snapshot(batch);
+        tick_end(batch);
+    } while (batch->ticks < last_tick && !LURCH_ANY((live ^ going) | planes[LURCH_PLANE_FAULTED]));
+    batch->ended = planes[LURCH_PLANE_LIVE] & ~going;
+    if (batch->plan.skips_busy_ends)
+        batch->ended &= batch->still | ~planes[LURCH_PLANE_ABLE];
+    planes[LURCH_PLANE_LIVE] = going;
+}
+
+LURCH_VECTORS bool lurch_batch_run(Batch *batch, uint64_t last_tick) {
+    LurchPlane *planes = batch->core->planes;
+    uint64_t free_lanes = LURCH_COUNT(~planes[LURCH_PLANE_LIVE]);
+    if (batch->paths == batch->plan.paths && free_lanes == LURCH_LANES)
+        return false;
     if (LURCH_ANY(planes[LURCH_PLANE_FAULTED]))
         memset(&planes[batch->core->lanes->first_fault], 0,
                sizeof *planes * (size_t)batch->model->faults.count);
     planes[LURCH_PLANE_FAULTED] = planes[LURCH_PLANE_UNSETTLED] = LURCH_NO_LANES;
-    planes[LURCH_PLANE_OUTGROWN] = LURCH_NO_LANES;
-    if (batch->paths < batch->plan.paths && LURCH_COUNT(~planes[LURCH_PLANE_LIVE]) >= REFILL) {
+    planes[LURCH_PLANE_OUTGROWN] = batch->ended = LURCH_NO_LANES;
+    if (batch->paths < batch->plan.paths && free_lanes >= REFILL) {
         refill(batch);
+        tick_end(batch);
     } else {
-        sweep(batch);
-        going = planes[LURCH_PLANE_ABLE] & batch->step_count[batch->step_count_width - 1];
+        sweeps(batch, last_tick);
     }
-    if (!batch->core->recorder && batch->ticks >= FIRST_REVIEW &&
-        !(batch->ticks & (batch->ticks - 1)))
-        review_watched(batch->core);
-    LurchPlane unharmed = planes[LURCH_PLANE_LIVE];
-    batch->ended &= ~(planes[LURCH_PLANE_LIVE] &= going);
-    batch->ended &= unharmed;
-    if (batch->plan.skips_busy_ends)
-        batch->ended &= batch->still | ~planes[LURCH_PLANE_ABLE];
-}
-
-LURCH_VECTORS bool lurch_batch_run(Batch *batch, uint64_t last_tick) {
-    const LurchPlane *planes = batch->core->planes;
-    if (batch->paths == batch->plan.paths && !LURCH_ANY(planes[LURCH_PLANE_LIVE]))
-        return false;
-    do {
-        tick(batch);
-    } while (++batch->ticks < last_tick && LURCH_ANY(planes[LURCH_PLANE_LIVE]) &&
-             !LURCH_ANY(batch->ended | planes[LURCH_PLANE_FAULTED] | planes[LURCH_PLANE_UNSETTLED] |
-                        planes[LURCH_PLANE_OUTGROWN]));
     return true;
 }
 

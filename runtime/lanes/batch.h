@@ -30,16 +30,17 @@ typedef struct {
     BatchPlan plan;
     LurchPlane *step_count; /* a path's steps so far minus the depth, so it ends on reaching 0 */
     int step_count_width;
-    LurchPlane *snapshot;
+    Numbers visible;              /* the planes of the states and the data */
+    LurchPlane *snapshot;         /* of those */
     uint64_t ticks, paths, steps; /* paths that have started, and their steps */
 } Batch;
 
 void lurch_batch_init(Batch *batch, const LurchModel *model);
 /* `recorder` may be NULL. Keeping one spoils the coverage. */
 void lurch_batch_begin(Batch *batch, BatchPlan plan, struct LurchRecorder *recorder);
-/* Ticks until a path ends or meets a fault, or until Batch.ticks is `last_tick`. The planes of
- * faults, and LURCH_PLANE_FAULTED, _UNSETTLED and _OUTGROWN, then tell of the last tick alone.
- * False if every path had ended. */
+/* Starts paths in the free lanes, or else sweeps until a path ends or meets a fault, or Batch.ticks
+ * is `last_tick`. The planes of faults, and LURCH_PLANE_FAULTED, _UNSETTLED and _OUTGROWN, then
+ * tell of the last tick alone. False if every path had ended. */
 bool lurch_batch_run(Batch *batch, uint64_t last_tick);
 /* Ends any paths where they are, and completes the counts of steps and transitions. */
 void lurch_batch_end(Batch *batch);

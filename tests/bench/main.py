@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from tests.bench import beem, calibration, engines, exhaust, mutants, nusmv, peers, scaling
-from tests.bench import throughput
+from tests.bench import throughput, wild
 from tests.bench.options import Options
 from tests.bench.page import Page
 from tests.bench.process import Desk
@@ -18,6 +18,7 @@ SECTIONS = {
     "throughput": throughput.section,
     "engines": engines.section,
     "startup": scaling.first_check,
+    "wild": wild.section,
     "exhaust": exhaust.section,
     "calibration": calibration.section,
     "headline": peers.headline,
@@ -46,6 +47,7 @@ def parse() -> tuple[list[str], Options]:
     parser.add_argument("--only", nargs="*", default=[])
     parser.add_argument("--chart", nargs="*", type=absolute, default=[])
     parser.add_argument("--beem", type=absolute)
+    parser.add_argument("--earlier", nargs="*", type=absolute, default=[])
     parser.add_argument("--cpu-clock", action="store_true")
     arguments = vars(parser.parse_args())
     for name, value in arguments.items():

@@ -23,6 +23,7 @@ class Options:
     only: list[str]  # if any, the models whose names hold one of these words
     chart: list[Path]
     beem: Path | None  # the folder that holds BEEM's models
+    earlier: list[Path]  # the executable of an earlier release, if one was named
     cpu_clock: bool
 
     def wants(self, model: str) -> bool:

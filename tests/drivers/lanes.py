@@ -147,6 +147,9 @@ def test_an_array_that_the_sample_never_sees_change(directory: Path) -> None:
         ("i < 3", "row[i] = i; i = (i + 1) & 255"), ("i == 3", "i = 0"),
         ("right == 3", "row.pop()"))
     settings = ("--input", "e0 key=0..63", "--invariant", "row.length == 3")
+    source = lurch("gen", chart, *settings, "--engine", "lanes", "-o", "-", directory=directory)
+    sweep = source.expect_status(0).output.split("lanes_sweep_0")[1]
+    expect("row_length" not in sweep, "the sweep holds the length")
     audited(directory, chart, *settings, outgrows=False)
     _, report = checker_run(directory, "--audit", "--depth", "1000", "--paths", "16384")
     expect_equal(rules_of(report), ["invariant"], "findings")

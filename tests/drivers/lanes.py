@@ -144,11 +144,11 @@ def test_an_array_that_the_sample_never_sees_change(directory: Path) -> None:
     chart = scripts_write(
         directory, {"row": "[5, 6, 7]", "i": "0", "right": "0"},
         ("true", "right = _event.data.key == 7 ? (right + 1) & 3 : 0"),
-        ("i < 3", "row[i] = i; i = (i + 1) & 255"), ("i == 3", "i = 0"),
+        ("i % 4 != 3", "row[i] = i & 3; i = (i + 1) & 255"), ("i == 3", "i = 0"),
         ("right == 3", "row.pop()"))
-    settings = ("--input", "e0 key=0..63", "--invariant", "row.length == 3")
+    settings = ("--input", "e0 key=0..70", "--invariant", "row.length == 3")
     source = lurch("gen", chart, *settings, "--engine", "lanes", "-o", "-", directory=directory)
-    sweep = source.expect_status(0).output.split("lanes_sweep_0")[1]
+    sweep = source.expect_status(0).output.split("lanes_sweep_0")[1].split("lanes_may_rest")[0]
     expect("row_length" not in sweep, "the sweep holds the length")
     audited(directory, chart, *settings, outgrows=False)
     _, report = checker_run(directory, "--audit", "--depth", "1000", "--paths", "16384")

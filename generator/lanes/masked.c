@@ -79,7 +79,7 @@ static void branch_run(Masker *masker, Code code, bool ends_scratch) {
     Circuit *circuit = masker->circuit;
     bool only_calls = code.first && !code.first->next && code.first->kind == STMT_CALL &&
                       is_called(masker, code.first->procedure);
-    if (masker->mask == NO_LANES || only_calls ||
+    if (masker->mask == NO_LANES || masker->mask == masker->tested || only_calls ||
         code_operations(masker->blaster, code, masker->operations) < SKIP_OPERATIONS) {
         masked_run(masker, code);
         return;
@@ -87,8 +87,10 @@ static void branch_run(Masker *masker, Code code, bool ends_scratch) {
     Fork fork = fork_begin(masker);
     int survivors = planes_add(circuit, 1, NULL, false);
     plane_set(circuit, survivors, masker->mask);
-    circuit_open_if(circuit, masker->mask);
+    Wire outer = masker->tested;
+    circuit_open_if(circuit, masker->tested = masker->mask);
     masked_run(masker, code);
+    masker->tested = outer;
     if (ends_scratch)
         circuit_drop_scratch(circuit);
     if (masker->mask != fork.before)

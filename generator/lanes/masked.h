@@ -28,6 +28,7 @@ typedef struct {
     PointerMap sure_firings;
 
     Wire mask;
+    Wire tested;       /* the mask that the innermost real branch has found not to be empty */
     struct Exit *exit; /* of the innermost block or loop */
     /* The depth of the outermost block that some lane may have left since the innermost fork began.
      * A fault counts as depth 0. */

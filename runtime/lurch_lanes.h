@@ -24,14 +24,16 @@ typedef struct LurchBatch {
     uint64_t transitions; /* fired so far */
     uint64_t work;        /* operations on planes so far */
     const struct LurchLanes *lanes;
-    struct LurchRecorder *recorder; /* records one lane; usually none */
+    struct LurchRecorder *recorder; /* usually none */
     LurchPlane planes[];
 } LurchBatch;
 
 typedef struct {
     int plane, width, length; /* each element's bits are together, from the lowest */
+    int full_length;          /* in the scalar state; the other elements keep their initial value */
     bool is_signed;
     int64_t initial;
+    bool is_real;          /* in the scalar state */
     uint32_t offset, size; /* of an element in the scalar state; size is 0 if it is not stable */
 } LurchLaneVariable;
 
@@ -40,35 +42,53 @@ typedef struct {
     int place; /* of that thing, in the coverage that starts at LurchRun.entered */
 } LurchWitness;
 
+typedef struct {
+    int move, group;
+} LurchLaneMove;
+
 /* The moves are divided among groups. A sweep offers each group a turn, in order. */
 typedef struct LurchLanes {
     /* The first step, and one microstep, in the lanes of LURCH_PLANE_MASK. A microstep leaves there
      * those that are still not stable. */
     void (*start)(LurchBatch *batch);
     void (*microstep)(LurchBatch *batch);
-    /* A live lane in a group's plane takes a whole step by one of its moves, if it can. The plane
-     * is left with the lanes that did, and each move's plane gathers those that took it. */
+    /* A live lane in a group's plane of turns takes a whole step by one of its moves, if it can. If
+     * the group is watched, each move's plane gathers the lanes that took it. The steps are added
+     * to the lowest bits of the step count, as many as it takes to number the groups. */
     void (*sweep)(LurchBatch *batch);
     /* Sets LURCH_PLANE_MASK to the lanes that have finished, or where an `end` setting holds. */
     void (*may_rest)(LurchBatch *batch);
 
     int planes, groups;
     int first_turn, first_taken, first_fault; /* the planes of groups, `moves`, and faults */
-    LURCH_TABLE(int) moves;                   /* in the order of a sweep */
+    int first_watched;                /* a plane for each group, whose first word is a flag */
+    int first_step;                   /* of the 64 planes for the step count */
+    bool each_step_fires;             /* a transition, which LurchBatch.transitions leaves out */
+    LURCH_TABLE(LurchLaneMove) moves; /* in the order of a sweep */
     LURCH_TABLE(LurchLaneVariable) variables;
     LURCH_TABLE(LurchWitness) witnesses;
 } LurchLanes;
 
 /* The rest is for the generated code to call. */
 
-/* Of `count` planes from `first`, leaves each lane in just one of those that it was in. */
-void lurch_lanes_pick(LurchBatch *batch, int first, int count);
+/* Of `count` planes from `first`, leaves each lane in just one of those that it was in. With
+ * `may_pass`, a few that were in several are left in none. */
+void lurch_lanes_pick(LurchBatch *batch, int first, int count, bool may_pass);
 /* Replaces each lane's number with one from 0 up to it. */
 void lurch_lanes_draw(LurchBatch *batch, int first, int width);
 /* Runs microsteps in the lanes of LURCH_PLANE_MASK until they are stable. */
 void lurch_lanes_settle(LurchBatch *batch);
 /* Tells the recorder what the lanes of LURCH_PLANE_CHOOSERS chose. */
 void lurch_lanes_note(LurchBatch *batch, int choice, int first, int width);
+
+/* The lanes of `a` that are not in `b`. Left to itself, gcc often spends an instruction on ~b. */
+#if defined(__AVX2__) && !defined(__AVX512VL__) && !defined(__clang__)
+typedef long long LurchSignedPlane __attribute__((vector_size(32)));
+#define LURCH_BUT(a, b)                                                                            \
+    ((LurchPlane)__builtin_ia32_andnotsi256((LurchSignedPlane)(b), (LurchSignedPlane)(a)))
+#else
+#define LURCH_BUT(a, b) ((a) & ~(b))
+#endif
 
 #ifdef __AVX__
 typedef long long LurchTestedPlane __attribute__((vector_size(32)));

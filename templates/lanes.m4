@@ -25,10 +25,16 @@ $1    break;
 ')
 m4_define(`put_lanes_end', `$1}
 ')
+m4_define(`put_lanes_watch', `$1if (__builtin_expect(PLANE(WATCHED + $3)[0], 0)) {
+')
+m4_define(`put_lanes_taken', `$1    PLANE(TAKEN + $3) |= $2;
+')
 m4_define(`put_lanes_call', `$1if (LURCH_ANY($2))
 $1    $3(batch);
 ')
-m4_define(`put_lanes_pick', `$1lurch_lanes_pick(batch, $3);
+m4_define(`put_lanes_pick', `$1lurch_lanes_pick(batch, $3, false);
+')
+m4_define(`put_lanes_pick_or_pass', `$1lurch_lanes_pick(batch, $3, true);
 ')
 m4_define(`put_lanes_draw', `$1lurch_lanes_draw(batch, $3);
 ')
@@ -47,13 +53,14 @@ m4_define(`put_lanes_part', `    lanes_sweep_$1(batch);
 ')
 m4_define(`put_lanes_constant', `    $1 = $2,
 ')
-NAME, WIDTH, LENGTH, whether it is signed, INITIAL, whether it is stable, whether it is an array.
-m4_define(`put_lanes_variable', `    {AT_$1, $2, $3, $4, $5, put_when(`$6',
-    `offsetof(State, $1), sizeof ((State *)0)->$1`'put_when(`$7', `[0]')', `0, 0')},
+NAME, WIDTH, LENGTH, FULL LENGTH, whether it is signed, INITIAL, and whether it is real, is stable
+and is an array.
+m4_define(`put_lanes_variable', `    {AT_$1, $2, $3, $4, $5, $6, $7, put_when(`$8',
+    `offsetof(State, $1), sizeof ((State *)0)->$1`'put_when(`$9', `[0]')', `0, 0')},
 ')
 m4_define(`put_lanes_witness', `    {$1, $2},
 ')
-m4_define(`put_lanes_move', `    $1,
+m4_define(`put_lanes_move', `    {$1, $2},
 ')
 m4_define(`put_lanes_table', `m4_ifelse(the_$2_count, `0', `', `
 static const $1 lanes_$2[] = {
@@ -83,7 +90,7 @@ the_constants};
 the_functions
 static void lanes_sweep(LurchBatch *batch) {
 the_parts}
-put_lanes_table(`int', `moves')m4_dnl
+put_lanes_table(`LurchLaneMove', `moves')m4_dnl
 put_lanes_table(`LurchLaneVariable', `variables')m4_dnl
 put_lanes_table(`LurchWitness', `witnesses')
 static const LurchLanes lanes_code = {
@@ -94,8 +101,11 @@ static const LurchLanes lanes_code = {
     .planes = the_planes,
     .groups = the_groups,
     .first_turn = TURNS,
+    .first_watched = WATCHED,
+    .first_step = STEPS,
     .first_taken = TAKEN,
     .first_fault = FAULTS,
+    .each_step_fires = put_when(the_sure_firing, `true', `false'),
 put_lanes_table_field(`moves')m4_dnl
 put_lanes_table_field(`variables')m4_dnl
 put_lanes_table_field(`witnesses')m4_dnl

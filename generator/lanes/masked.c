@@ -6,13 +6,15 @@
 
 #include "emit/m4.h"
 #include "lanes/pick.h"
+#include "model/passes.h"
 
 enum {
     /* Shorter code runs even for an empty mask, since a branch is hard to predict and makes the
      * planes go back to memory. */
     SKIP_OPERATIONS = 160,
-    INLINE_OPERATIONS = 160, /* a shorter procedure is inlined */
-    SPILL_CELLS = 40,        /* between two spills in a procedure */
+    INLINE_OPERATIONS = 160,      /* a shorter procedure is inlined */
+    INLINE_ONCE_OPERATIONS = 800, /* or one that has a single call */
+    SPILL_CELLS = 60,             /* between two spills in a procedure */
     NO_ESCAPE = INT32_MAX
 };
 
@@ -35,18 +37,32 @@ typedef struct {
     Wire before, after;
     int escape;
     FiringMark firings;
+    int views;
 } Fork;
 
 static Fork fork_begin(Masker *masker) {
-    Fork fork = {masker->mask, NO_LANES, masker->escape, firings_mark(masker->circuit)};
+    Fork fork = {masker->mask, NO_LANES, masker->escape, firings_mark(masker->circuit),
+                 masker->circuit->replaced.count};
     masker->escape = NO_ESCAPE;
     return fork;
 }
 
+/* Otherwise it is inlined. The start cannot use a function that takes variables to be fixed. */
+static bool is_called(const Masker *masker, const Procedure *procedure) {
+    const Blaster *blaster = masker->blaster;
+    return masker->defined[procedure->number] &&
+           !(blaster->has_fixed && blaster->narrower == &blaster->starting &&
+             masker->runs_later[procedure->number]);
+}
+
+static void branch_run(Masker *masker, Code code, bool ends_scratch);
+
 static void fork_take(Masker *masker, Fork *fork, Wire condition, Code code) {
     FiringMark firings = firings_mark(masker->circuit);
     masker->mask = wire_and(masker->circuit, fork->before, condition);
-    masked_branch(masker, code);
+    int views = masker->circuit->replaced.count;
+    branch_run(masker, code, false);
+    views_restore(masker->circuit, views);
     firings_overlay(masker->circuit, fork->firings, firings);
     fork->after = wire_or(masker->circuit, fork->after, masker->mask);
 }
@@ -55,21 +71,28 @@ static void fork_end(Masker *masker, const Fork *fork) {
     int depth = masker->exit ? masker->exit->depth : 0;
     masker->mask = masker->escape > depth ? fork->before : fork->after;
     escape_note(masker, fork->escape);
+    views_forget(masker->circuit, fork->views);
 }
 
-void masked_branch(Masker *masker, Code code) {
+/* With `ends_scratch`, nothing after the code reads what it leaves in scratch variables. */
+static void branch_run(Masker *masker, Code code, bool ends_scratch) {
     Circuit *circuit = masker->circuit;
-    bool only_calls = code.first && !code.first->next && code.first->kind == STMT_CALL;
-    if (masker->mask == NO_LANES || only_calls ||
-        code_operations(code, masker->operations) < SKIP_OPERATIONS) {
+    bool only_calls = code.first && !code.first->next && code.first->kind == STMT_CALL &&
+                      is_called(masker, code.first->procedure);
+    if (masker->mask == NO_LANES || masker->mask == masker->tested || only_calls ||
+        code_operations(masker->blaster, code, masker->operations) < SKIP_OPERATIONS) {
         masked_run(masker, code);
         return;
     }
     Fork fork = fork_begin(masker);
     int survivors = planes_add(circuit, 1, NULL, false);
     plane_set(circuit, survivors, masker->mask);
-    circuit_open(circuit, "put_lanes_if", masker->mask);
+    Wire outer = masker->tested;
+    circuit_open_if(circuit, masker->tested = masker->mask);
     masked_run(masker, code);
+    masker->tested = outer;
+    if (ends_scratch)
+        circuit_drop_scratch(circuit);
     if (masker->mask != fork.before)
         plane_set(circuit, survivors, masker->mask);
     circuit_close(circuit);
@@ -77,8 +100,32 @@ void masked_branch(Masker *masker, Code code) {
     fork_end(masker, &fork);
 }
 
+void masked_move(Masker *masker, Code body) {
+    branch_run(masker, body, true);
+    circuit_drop_scratch(masker->circuit);
+}
+
+static void paths_end(Circuit *circuit, Wire lanes) {
+    plane_set(circuit, LURCH_PLANE_LIVE,
+              wire_and(circuit, plane_get(circuit, LURCH_PLANE_LIVE), wire_not(lanes)));
+}
+
+void masked_hand_over(Masker *masker) {
+    Circuit *circuit = masker->circuit;
+    Wire outgrown = masker->blaster->outgrown, lanes = wire_and(circuit, masker->mask, outgrown);
+    masker->blaster->outgrown = NO_LANES;
+    if (lanes == NO_LANES)
+        return;
+    plane_include(circuit, LURCH_PLANE_OUTGROWN, lanes);
+    paths_end(circuit, lanes);
+    masker->mask = wire_and(circuit, masker->mask, wire_not(outgrown));
+    masker->hand_overs++;
+    escape_note(masker, 0);
+}
+
 static void if_run(Masker *masker, const Stmt *stmt) {
     Wire condition = blast_condition(masker->blaster, stmt->value);
+    masked_hand_over(masker);
     Fork fork = fork_begin(masker);
     fork_take(masker, &fork, condition, stmt->body);
     fork_take(masker, &fork, wire_not(condition), stmt->otherwise);
@@ -87,6 +134,7 @@ static void if_run(Masker *masker, const Stmt *stmt) {
 
 static void switch_run(Masker *masker, const Stmt *stmt) {
     Word value = blast_value(masker->blaster, stmt->value);
+    masked_hand_over(masker);
     Fork fork = fork_begin(masker);
     Wire matched = NO_LANES;
     for (const Case *each = stmt->cases; each; each = each->next) {
@@ -104,7 +152,7 @@ static void loop_run(Masker *masker, Code body) {
     Circuit *circuit = masker->circuit;
     int looping = planes_add(circuit, 1, NULL, false);
     plane_set(circuit, looping, masker->mask);
-    circuit_open(circuit, "put_lanes_loop", NO_LANES);
+    circuit_open_loop(circuit);
     masker->mask = plane_get(circuit, looping);
     for (const Stmt *stmt = body.first; stmt; stmt = stmt->next) {
         Wire before = masker->mask;
@@ -164,12 +212,13 @@ static void call_run(Masker *masker, const Procedure *procedure) {
     Circuit *circuit = masker->circuit;
     if (procedure->at.line)
         masker->blaster->at = procedure->at;
-    if (!masker->defined[procedure->number]) {
+    if (!is_called(masker, procedure)) {
         masked_run(masker, procedure->body);
         return;
     }
     masked_call(masker, function_name(masker, procedure));
-    if (masker->effects[procedure->number].ends_path) {
+    masker->hand_overs += masker->outgrows[procedure->number];
+    if (masker->effects[procedure->number].ends_path || masker->outgrows[procedure->number]) {
         masker->mask = wire_and(circuit, masker->mask, plane_get(circuit, LURCH_PLANE_LIVE));
         escape_note(masker, 0);
     }
@@ -183,9 +232,8 @@ static Word option_choose(Masker *masker, const Stmt *stmt, Wire *choosers) {
     Wire *options = NEW_ARRAY(Wire, count + 1);
     for (int at = 0; at < count; at++)
         options[at] = blast_condition(masker->blaster, stmt->options[at]);
-    Wire any = pick_option(masker->blaster, *choosers, options, stmt->options, count);
+    Wire any = pick_option(masker->blaster, choosers, options, stmt->options, count, false);
     options[count] = wire_not(any);
-    *choosers = wire_and(circuit, *choosers, any);
     Word value = {.shape = shape_of_range(0, count)};
     for (int at = 0; at <= count; at++)
         for (int place = 0; place < value.shape.width; place++)
@@ -199,11 +247,13 @@ static void choose_run(Masker *masker, const Stmt *stmt) {
     Wire choosers = masker->mask;
     Word value = stmt->options ? option_choose(masker, stmt, &choosers)
                                : pick_below(blaster, choosers, stmt->value);
-    blast_assign(blaster, masker->mask, stmt->variable, NULL, &value);
+    masked_hand_over(masker);
+    choosers = wire_and(masker->circuit, choosers, masker->mask);
+    blast_store(blaster, masker->mask, stmt->variable, &value);
     if (blaster_is_stopped(blaster))
         return;
     int first = variable_plane(blaster, stmt->variable),
-        width = variable_shape(stmt->variable).width;
+        width = variable_shape(blaster, stmt->variable).width;
     for (int plane = first; plane < first + width; plane++)
         plane_store(masker->circuit, plane);
     circuit_line(masker->circuit, "put_lanes_note", choosers,
@@ -217,8 +267,7 @@ void masked_fault(Masker *masker, Wire lanes, int fault) {
     plane_include(circuit, masker->first_fault + fault, lanes);
     plane_include(circuit, LURCH_PLANE_FAULTED, lanes);
     if (lurch_rule_ends_path(masker->blaster->model->faults.items[fault].rule))
-        plane_set(circuit, LURCH_PLANE_LIVE,
-                  wire_and(circuit, plane_get(circuit, LURCH_PLANE_LIVE), wire_not(lanes)));
+        paths_end(circuit, lanes);
 }
 
 static void fault_run(Masker *masker, int fault) {
@@ -235,13 +284,15 @@ static int *witness_of(const Masker *masker, Wire lanes) {
 
 void masked_witness(Masker *masker, Wire lanes, int plane) {
     *witness_of(masker, lanes) = plane;
-    plane_include(masker->circuit, plane, lanes);
-    plane_store(masker->circuit, plane);
 }
 
 void masked_cover(Masker *masker, Wire lanes, int place) {
-    if (!*witness_of(masker, lanes))
-        masked_witness(masker, lanes, planes_add(masker->circuit, 1, NULL, false));
+    if (!*witness_of(masker, lanes)) {
+        int plane = planes_add(masker->circuit, 1, NULL, false);
+        plane_include(masker->circuit, plane, lanes);
+        plane_store(masker->circuit, plane);
+        masked_witness(masker, lanes, plane);
+    }
     PUSH(masker->witnesses, (Witness){*witness_of(masker, lanes), place});
 }
 
@@ -251,7 +302,8 @@ static void mark_run(Masker *masker, const Stmt *stmt) {
     case MARK_ENTERED: masked_cover(masker, masker->mask, stmt->number); break;
     case MARK_FIRED:
         masked_cover(masker, masker->mask, model->states.count + stmt->number);
-        PUSH(masker->circuit->firings, masker->mask);
+        if (!pointer_map_get(&masker->sure_firings, stmt))
+            PUSH(masker->circuit->firings, masker->mask);
         break;
     case MARK_REACHED:
         masked_cover(masker, masker->mask,
@@ -270,8 +322,8 @@ static void mark_run(Masker *masker, const Stmt *stmt) {
 }
 
 static void assign_run(Masker *masker, const Stmt *stmt) {
-    Word value = blast_value(masker->blaster, stmt->value);
-    blast_assign(masker->blaster, masker->mask, stmt->variable, stmt->index, &value);
+    blast_assignment(masker->blaster, masker->mask, stmt);
+    masked_hand_over(masker);
 }
 
 static void stmt_run(Masker *masker, const Stmt *stmt) {
@@ -315,26 +367,62 @@ static void body_run(Masker *masker, Code body) {
     }
 }
 
+/* The mark of a transition that the code fires before it can branch, and that no other code runs.
+ */
+static const Stmt *sure_firing(Code code, const int *calls) {
+    const Stmt *stmt = code.first;
+    while (stmt && stmt->kind == STMT_MARK && stmt->mark != MARK_FIRED)
+        stmt = stmt->next;
+    if (!stmt || stmt->kind == STMT_MARK)
+        return stmt;
+    if (stmt->kind == STMT_CALL && calls[stmt->procedure->number] == 1)
+        return sure_firing(stmt->procedure->body, calls);
+    return stmt->kind == STMT_BLOCK ? sure_firing(stmt->body, calls) : NULL;
+}
+
+static PointerMap sure_firings_find(const Model *model, const int *calls) {
+    PointerMap marks = {0};
+    EACH (move, model->moves) {
+        const Stmt *mark = sure_firing(move.body, calls);
+        if (mark)
+            *pointer_map_slot(&marks, mark) = true;
+        else if (!move.replay_only)
+            return (PointerMap){0};
+    }
+    return marks;
+}
+
 Masker *masker_new(Blaster *blaster) {
     const Model *model = blaster->model;
+    const int *calls = procedures_count_calls(model);
     Masker *masker = NEW(Masker);
     *masker = (Masker){.blaster = blaster,
                        .circuit = &blaster->circuit,
                        .effects = procedures_effects(model),
                        .operations = NEW_ARRAY(int, model->procedures.count),
+                       .runs_later = model_called(model, ENTRY_POINTS_AFTER_START),
+                       .outgrows = NEW_ARRAY(bool, model->procedures.count),
+                       .sure_firings = sure_firings_find(model, calls),
                        .defined = model_called(model, ENTRY_POINTS_SEARCHED),
                        .first_fault =
                            planes_add(&blaster->circuit, model->faults.count, "FAULTS", false)};
     EACH (procedure, model->procedures) {
-        masker->operations[procedure_at] = code_operations(procedure->body, masker->operations);
-        masker->defined[procedure_at] &= masker->operations[procedure_at] >= INLINE_OPERATIONS;
+        blaster->narrower = masker->runs_later[procedure_at] ? &blaster->later : &blaster->starting;
+        masker->operations[procedure_at] =
+            code_operations(blaster, procedure->body, masker->operations);
+        masker->defined[procedure_at] &=
+            masker->operations[procedure_at] >=
+            (calls[procedure_at] == 1 ? INLINE_ONCE_OPERATIONS : INLINE_OPERATIONS);
         if (!masker->defined[procedure_at] || blaster_is_stopped(blaster))
             continue;
         blaster->at = procedure->at.line ? procedure->at : model->at;
         masked_function_begin(masker);
+        int hand_overs = masker->hand_overs;
         body_run(masker, procedure->body);
+        masker->outgrows[procedure_at] = masker->hand_overs > hand_overs;
         function_end(masker->circuit, function_name(masker, procedure),
                      comment_make(procedure->at, procedure->name));
     }
+    blaster->narrower = &blaster->later;
     return masker;
 }

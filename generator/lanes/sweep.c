@@ -6,8 +6,10 @@
 #include "model/liveness.h"
 
 enum {
-    PART_CELLS = 1200, /* in one part of a sweep */
-    INLINE_CLAIM = 80  /* operations; a longer claim has a C function of its own */
+    PART_CELLS = 1500,      /* after which a part of a sweep ends with its group */
+    MOST_PART_CELLS = 4000, /* after which it ends even within a group */
+    STEP_PLANES = 64,       /* enough for any depth */
+    INLINE_CLAIM = 80       /* operations; a longer claim has a C function of its own */
 };
 
 /* For each control variable, the innermost region of a <parallel> that it is in, or NONE. */
@@ -77,6 +79,7 @@ static void claim_test(Masker *masker, int number) {
     const ModelClaim *claim = &model->claims.items[number];
     masker->blaster->at = claim->at.line ? claim->at : model->at;
     Wire holds = blast_condition(masker->blaster, claim->condition);
+    masked_hand_over(masker);
     if (claim->kind == LURCH_CLAIM_INVARIANT)
         masked_fault(masker, wire_and(masker->circuit, masker->mask, wire_not(holds)),
                      claim->fault);
@@ -86,9 +89,10 @@ static void claim_test(Masker *masker, int number) {
 }
 
 /* The name of its C function, or NULL if it has none. */
-static const char *claim_function(const Model *model, int number) {
-    const ModelClaim *claim = &model->claims.items[number];
-    bool is_large = claim_is_tested(claim) && expr_operations(claim->condition) >= INLINE_CLAIM;
+static const char *claim_function(Blaster *blaster, int number) {
+    const ModelClaim *claim = &blaster->model->claims.items[number];
+    bool is_large =
+        claim_is_tested(claim) && expr_operations(blaster, claim->condition) >= INLINE_CLAIM;
     return is_large ? string_format("lanes_claim_%d", number) : NULL;
 }
 
@@ -97,7 +101,7 @@ static void claims_define(Sweep *sweep) {
     const Model *model = masker->blaster->model;
     sweep->claim_reads = NEW_ARRAY(Accesses, model->claims.count);
     EACH (claim, model->claims) {
-        const char *name = claim_function(model, claim_at);
+        const char *name = claim_function(masker->blaster, claim_at);
         sweep->claim_reads[claim_at] = expr_reads(claim.condition);
         if (!name)
             continue;
@@ -109,7 +113,9 @@ static void claims_define(Sweep *sweep) {
 
 static Wire lanes_unstable(Masker *masker, Wire lanes) {
     Wire stable = blast_condition(masker->blaster, masker->blaster->model->stable);
-    return wire_and(masker->circuit, lanes, wire_not(stable));
+    masker->mask = lanes;
+    masked_hand_over(masker);
+    return wire_and(masker->circuit, masker->mask, wire_not(stable));
 }
 
 /* One microstep. It leaves in the mask's plane the lanes that need another. */
@@ -135,7 +141,7 @@ static void step_finish(Masker *masker, Wire moved, const bool *due) {
     EACH (claim, model->claims) {
         if (!claim_is_tested(&claim) || (due && !due[claim_at]))
             continue;
-        const char *name = claim_function(model, claim_at);
+        const char *name = claim_function(masker->blaster, claim_at);
         if (name)
             masked_call(masker, name);
         else
@@ -159,13 +165,17 @@ static const bool *claims_due(const Sweep *sweep, Numbers group) {
 }
 
 static void part_end(Sweep *sweep) {
-    function_end(sweep->masker->circuit, string_format("lanes_sweep_%d", sweep->parts++),
-                 "part of a sweep");
+    Circuit *circuit = sweep->masker->circuit;
+    int width = shape_of_range(0, sweep->groups.count ? sweep->groups.count - 1 : 0).width;
+    if (sweep->steps[0].sum != NO_LANES)
+        plane_include(circuit, LURCH_PLANE_CARRY,
+                      columns_store(circuit, sweep->steps, sweep->first_step, width));
+    function_end(circuit, string_format("lanes_sweep_%d", sweep->parts++), "part of a sweep");
 }
 
 /* This may begin a new C function, so the caller must hold no wires: only planes survive. */
-static void part_end_if_full(Sweep *sweep) {
-    if (sweep->masker->circuit->cells.count < PART_CELLS)
+static void part_end_if_full(Sweep *sweep, int cells) {
+    if (sweep->masker->circuit->cells.count < cells)
         return;
     part_end(sweep);
     function_begin(sweep->masker->circuit);
@@ -189,17 +199,30 @@ static void group_pick(Sweep *sweep, Numbers group, int turn, int masks) {
         guards[number_at] =
             move_needs_admission(move) ? expr_and(move->guard, model->admits) : move->guard;
         plane_set(circuit, masks + number_at, blast_condition(blaster, guards[number_at]));
-        part_end_if_full(sweep);
+        sweep->masker->mask = plane_get(circuit, LURCH_PLANE_LIVE);
+        masked_hand_over(sweep->masker);
+        part_end_if_full(sweep, MOST_PART_CELLS);
     }
     for (int at = 0; at < group.count; at++)
         options[at] = plane_get(circuit, masks + at);
     Wire lanes = wire_and(circuit, plane_get(circuit, turn), plane_get(circuit, LURCH_PLANE_LIVE));
-    Wire able = pick_option(blaster, lanes, options, guards, group.count);
+    Wire able = pick_option(blaster, &lanes, options, guards, group.count, sweep->groups.count > 1);
     plane_include(circuit, LURCH_PLANE_ABLE, able);
-    plane_set(circuit, turn, wire_and(circuit, lanes, able));
-    plane_store(circuit, turn);
+    plane_set(circuit, turn, lanes);
+    columns_add(circuit, sweep->steps, plane_get(circuit, turn));
     for (int at = 0; at < group.count; at++)
         plane_set(circuit, masks + at, options[at]);
+}
+
+/* The runtime stops watching a group when it has seen each of its moves taken. */
+static void group_watch(Sweep *sweep, int number, int masks) {
+    Circuit *circuit = sweep->masker->circuit;
+    Numbers group = sweep->groups.items[number];
+    circuit_line(circuit, "put_lanes_watch", NO_LANES, string_format("%d", number));
+    for (int at = 0; at < group.count; at++)
+        circuit_line(circuit, "put_lanes_taken", plane_get(circuit, masks + at),
+                     string_format("%d", sweep->moves.count + at));
+    circuit_line(circuit, "put_lanes_end", NO_LANES, "");
 }
 
 /* If all the moves end with a call of one procedure, as under `sync`, that call need run only once,
@@ -220,6 +243,7 @@ static void group_move(Sweep *sweep, Numbers group, int turn, int masks) {
     const Model *model = masker->blaster->model;
     Stmt *ending = common_ending(model, group);
     FiringMark first = firings_mark(circuit);
+    int all_views = circuit->replaced.count;
     circuit_drop_scratch(circuit);
     EACH (number, group) {
         const Move *move = &model->moves.items[number];
@@ -231,14 +255,18 @@ static void group_move(Sweep *sweep, Numbers group, int turn, int masks) {
         plane_drop(circuit, masks + number_at);
         masked_witness(masker, masker->mask, sweep->first_taken + sweep->moves.count);
         PUSH(sweep->moves, number);
+        int views = circuit->replaced.count;
+        blast_assume(masker->blaster, move->guard);
         if (ending)
             masked_run_before(masker, move->body, move->body.last);
         else
-            masked_branch(masker, move->body);
+            masked_move(masker, move->body);
+        views_restore(circuit, views);
         firings_overlay(circuit, first, own);
         if (number_at + 1 < group.count)
-            part_end_if_full(sweep);
+            part_end_if_full(sweep, MOST_PART_CELLS);
     }
+    views_forget(circuit, all_views);
     masker->mask =
         wire_and(circuit, plane_get(circuit, turn), plane_get(circuit, LURCH_PLANE_LIVE));
     masked_run(masker, (Code){ending, ending});
@@ -251,10 +279,12 @@ static void groups_define(Sweep *sweep) {
     EACH (group, sweep->groups) {
         if (blaster_is_stopped(sweep->masker->blaster))
             break;
-        part_end_if_full(sweep);
+        part_end_if_full(sweep, PART_CELLS);
         int masks = planes_add(circuit, group.count, NULL, false);
         group_pick(sweep, group, sweep->first_turn + group_at, masks);
+        group_watch(sweep, group_at, masks);
         group_move(sweep, group, sweep->first_turn + group_at, masks);
+        plane_drop(circuit, sweep->first_turn + group_at);
         circuit_spill(circuit);
     }
     part_end(sweep);
@@ -263,7 +293,11 @@ static void groups_define(Sweep *sweep) {
 static void start_define(Masker *masker) {
     masked_function_begin(masker);
     circuit_drop_scratch(masker->circuit);
+    masker->blaster->narrower = &masker->blaster->starting;
     masked_run(masker, masker->blaster->model->start);
+    masker->blaster->narrower = &masker->blaster->later;
+    blast_check_fixed(masker->blaster);
+    masked_hand_over(masker);
     step_finish(masker, masker->mask, NULL);
     function_end(masker->circuit, "lanes_start", "the first step");
 }
@@ -272,7 +306,7 @@ static void rest_define(Blaster *blaster) {
     Circuit *circuit = &blaster->circuit;
     function_begin(circuit);
     Wire rests = blast_condition(blaster, model_liveness(blaster->model).may_rest);
-    plane_set(circuit, LURCH_PLANE_MASK, rests);
+    plane_set(circuit, LURCH_PLANE_MASK, wire_and(circuit, rests, wire_not(blaster->outgrown)));
     function_end(circuit, "lanes_may_rest", "where stopping is no deadlock");
 }
 
@@ -281,6 +315,8 @@ Sweep sweep_build(Blaster *blaster) {
     Circuit *circuit = &blaster->circuit;
     Sweep sweep = {.groups = groups_find(model)};
     sweep.first_turn = planes_add(circuit, sweep.groups.count, "TURNS", false);
+    sweep.first_watched = planes_add(circuit, sweep.groups.count, "WATCHED", false);
+    sweep.first_step = planes_add(circuit, STEP_PLANES, "STEPS", false);
     sweep.first_taken = planes_add(circuit, model->moves.count, "TAKEN", false);
     EACH (variable, model->variables)
         if (variable_is_stable(variable))
@@ -301,19 +337,23 @@ static void variables_define(Text *input, const Sweep *sweep) {
     Text constants = {0}, rows = {0};
     int count = 0;
     m4_call(&constants, "put_lanes_constant", "cd", "TURNS", sweep->first_turn);
+    m4_call(&constants, "put_lanes_constant", "cd", "WATCHED", sweep->first_watched);
+    m4_call(&constants, "put_lanes_constant", "cd", "STEPS", sweep->first_step);
     m4_call(&constants, "put_lanes_constant", "cd", "TAKEN", sweep->first_taken);
     m4_call(&constants, "put_lanes_constant", "cd", "FAULTS", sweep->masker->first_fault);
     EACH (variable, blaster->model->variables) {
         const char *name = blaster->names.variables[variable_at];
-        Shape shape = variable_shape(variable);
+        Shape shape = variable_shape(blaster, variable);
         if (!blaster->first_planes[variable_at])
             continue;
         m4_call(&constants, "put_lanes_constant", "cd", string_format("AT_%s", name),
                 blaster->first_planes[variable_at]);
         if (variable->role == ROLE_SCRATCH)
             continue;
-        m4_call(&rows, "put_lanes_variable", "cddblbb", name, shape.width,
-                variable_elements(variable), shape.is_signed, variable->initial,
+        m4_call(&rows, "put_lanes_variable", "cdddblbbb", name, shape.width,
+                variable_elements(variable_narrowed(blaster, variable)),
+                variable_elements(variable), shape.is_signed,
+                variable_narrowed(blaster, variable)->initial, variable->real,
                 variable_is_stable(variable), variable->length > 0);
         count++;
     }
@@ -326,8 +366,9 @@ void sweep_define(Text *input, const Sweep *sweep) {
     Text parts = {0}, moves = {0}, witnesses = {0};
     for (int part = 0; part < sweep->parts; part++)
         m4_call(&parts, "put_lanes_part", "d", part);
-    EACH (move, sweep->moves)
-        m4_call(&moves, "put_lanes_move", "d", move);
+    EACH (group, sweep->groups)
+        EACH (move, group)
+            m4_call(&moves, "put_lanes_move", "dd", move, group_at);
     EACH (witness, masker->witnesses)
         m4_call(&witnesses, "put_lanes_witness", "dd", witness.plane, witness.place);
     m4_define_calls(input, "functions", &masker->circuit->functions);
@@ -336,5 +377,6 @@ void sweep_define(Text *input, const Sweep *sweep) {
     m4_define_table(input, "witnesses", &witnesses, masker->witnesses.count);
     m4_define_number(input, "planes", masker->circuit->planes.count);
     m4_define_number(input, "groups", sweep->groups.count);
+    m4_define_flag(input, "sure_firing", masker->sure_firings.count > 0);
     variables_define(input, sweep);
 }

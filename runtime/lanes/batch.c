@@ -3,10 +3,11 @@
 enum {
     REFILL = LURCH_LANES / 8, /* free lanes that are worth a first step */
     SNAPSHOT_TICKS = 16,
+    FIRST_REVIEW = 16, /* a tick; the others follow at each power of two */
     MOST_MICROSTEPS = 256,
     WIDEST_STEP_COUNT = 64,
-    TICK_WORK = 300,
-    GROUP_WORK = 30
+    TICK_WORK = 200,
+    GROUP_WORK = 10
 };
 
 /* None of them straddles two cache lines. */
@@ -19,8 +20,12 @@ void lurch_batch_init(Batch *batch, const LurchModel *model) {
     const LurchLanes *lanes = model->lanes->code;
     *batch = (Batch){.model = model};
     batch->core = planes_new(sizeof(LurchBatch) / sizeof(LurchPlane) + (size_t)lanes->planes);
-    batch->step_count = planes_new(WIDEST_STEP_COUNT);
-    batch->snapshot = planes_new((size_t)lanes->planes);
+    batch->step_count = &batch->core->planes[lanes->first_step];
+    EACH (variable, lanes->variables)
+        if (variable->size && variable->offset >= model->layout.visible)
+            for (int bit = 0; bit < variable->length * variable->width; bit++)
+                PUSH(batch->visible, variable->plane + bit);
+    batch->snapshot = planes_new((size_t)batch->visible.count);
 }
 
 void lurch_batch_begin(Batch *batch, BatchPlan plan, struct LurchRecorder *recorder) {
@@ -28,32 +33,41 @@ void lurch_batch_begin(Batch *batch, BatchPlan plan, struct LurchRecorder *recor
     LurchBatch *core = batch->core;
     *core = (LurchBatch){.lanes = lanes, .recorder = recorder};
     memset(core->planes, 0, sizeof(LurchPlane) * (size_t)lanes->planes);
-    memset(batch->snapshot, 0, sizeof(LurchPlane) * (size_t)lanes->planes);
+    memset(batch->snapshot, 0, sizeof(LurchPlane) * (size_t)batch->visible.count);
+    for (int group = 0; group < lanes->groups; group++)
+        core->planes[lanes->first_watched + group][0] = true;
     batch->plan = plan;
+    batch->uncounted = LURCH_NO_LANES;
     batch->step_count_width = 1 + lurch_width(MAX(plan.depth, (uint64_t)lanes->groups));
     batch->ticks = batch->paths = batch->steps = 0;
-    for (int word = 0; word < 2 * LURCH_LANE_WORDS; word++)
+    for (int word = 0; word < 2 * LURCH_LANE_WORDS; word++) {
         core->random[word % 2][word / 2] = lurch_random(&plan.seed);
+        batch->odd_random[word % 2][word / 2] = lurch_random(&plan.seed);
+    }
 }
 
-/* Moves that the recorder's lane has taken in this sweep come before whatever it chooses next. */
+/* The moves that a lane has taken in this sweep come before whatever it chooses next. */
 static void note_moves(LurchBatch *core) {
-    int lane = core->recorder->lane;
+    struct LurchRecorder *recorder = core->recorder;
     LurchPlane *taken = &core->planes[core->lanes->first_taken];
-    for (int at = 0; at < core->lanes->moves.count; at++)
-        if (lurch_has_lane(&taken[at], lane)) {
-            PUSH(core->recorder->path, (Pick){PICK_MOVE, core->lanes->moves.items[at]});
-            taken[at][lane / 64] &= ~(UINT64_C(1) << lane % 64);
-        }
+    for (int at = 0; at < core->lanes->moves.count; at++) {
+        LurchPlane takers = taken[at] & recorder->lanes;
+        if (!LURCH_ANY(takers))
+            continue;
+        EACH_LANE (lane, &takers)
+            PUSH(recorder->paths[lane], (Pick){PICK_MOVE, core->lanes->moves.items[at].move});
+        taken[at] ^= takers;
+    }
 }
 
 void lurch_lanes_note(LurchBatch *core, int choice, int first, int width) {
-    int lane = core->recorder->lane;
-    if (!lurch_has_lane(&core->planes[LURCH_PLANE_CHOOSERS], lane))
+    LurchPlane choosers = core->planes[LURCH_PLANE_CHOOSERS] & core->recorder->lanes;
+    if (!LURCH_ANY(choosers))
         return;
     note_moves(core);
-    PUSH(core->recorder->path,
-         (Pick){choice, (int64_t)lurch_lane_number(&core->planes[first], width, lane)});
+    EACH_LANE (lane, &choosers)
+        PUSH(core->recorder->paths[lane],
+             (Pick){choice, (int64_t)lurch_lane_number(&core->planes[first], width, lane)});
 }
 
 LURCH_VECTORS void lurch_lanes_settle(LurchBatch *core) {
@@ -64,6 +78,21 @@ LURCH_VECTORS void lurch_lanes_settle(LurchBatch *core) {
     planes[LURCH_PLANE_LIVE] &= ~planes[LURCH_PLANE_MASK];
 }
 
+/* Counts the steps of the paths that have ended. That waits until their lanes are needed. */
+LURCH_INLINE void retire(Batch *batch) {
+    LurchPlane ended = batch->uncounted & ~batch->core->planes[LURCH_PLANE_LIVE];
+    int top = batch->step_count_width - 1;
+    uint64_t steps = batch->plan.depth * LURCH_COUNT(ended);
+    for (int bit = 0; bit <= top; bit++) {
+        uint64_t worth = LURCH_COUNT(ended & batch->step_count[bit]) << bit;
+        steps += bit < top ? worth : -worth;
+    }
+    batch->uncounted ^= ended;
+    batch->steps += steps;
+    batch->core->transitions += batch->core->lanes->each_step_fires ? steps : 0;
+    batch->core->work += TICK_WORK;
+}
+
 LURCH_INLINE void refill(Batch *batch) {
     LurchBatch *core = batch->core;
     LurchPlane *planes = core->planes, fresh = ~planes[LURCH_PLANE_LIVE];
@@ -72,6 +101,8 @@ LURCH_INLINE void refill(Batch *batch) {
         count -= fresh[word] != 0;
         fresh[word] &= fresh[word] - 1;
     }
+    retire(batch);
+    batch->uncounted |= fresh;
     batch->paths += LURCH_COUNT(fresh);
     EACH (variable, core->lanes->variables)
         for (int element = 0; element < variable->length; element++) {
@@ -80,12 +111,12 @@ LURCH_INLINE void refill(Batch *batch) {
             core->work += 10 + 5 * (uint64_t)variable->width;
         }
     lurch_lanes_assign(batch->step_count, batch->step_count_width, &fresh, -batch->plan.depth);
-    if (core->recorder && lurch_has_lane(&fresh, core->recorder->lane))
-        core->recorder->path.count = 0;
+    if (core->recorder)
+        EACH_LANE (lane, &fresh)
+            core->recorder->paths[lane].count = 0;
     batch->still |= fresh;
     planes[LURCH_PLANE_GUESSED] &= ~fresh;
     planes[LURCH_PLANE_LIVE] |= planes[LURCH_PLANE_MASK] = fresh;
-    batch->ended = planes[LURCH_PLANE_LIVE];
     core->lanes->start(core);
 }
 
@@ -130,114 +161,120 @@ LURCH_INLINE void deal_turns(Batch *batch, LurchPlane *turns, int groups) {
         turns[0] = ~LURCH_NO_LANES;
         return;
     }
-    LurchPlane random[2] = {core->random[0], core->random[1]};
+    LurchPlane even[2] = {core->random[0], core->random[1]};
+    LurchPlane odd[2] = {batch->odd_random[0], batch->odd_random[1]};
+    if (groups % 2)
+        turns[groups - 1] = LURCH_COIN(even);
 #pragma GCC unroll 2
-    for (int group = 0; group < groups; group++)
-        turns[group] = LURCH_COIN(random);
-    core->random[0] = random[0];
-    core->random[1] = random[1];
+    for (int group = 1; group < groups; group += 2) {
+        turns[group - 1] = LURCH_COIN(even);
+        turns[group] = LURCH_COIN(odd);
+    }
+    for (int half = 0; half < 2; half++) {
+        core->random[half] = even[half];
+        batch->odd_random[half] = odd[half];
+    }
     if (batch->plan.exact && groups > 0)
         ration_turns(batch, turns, groups);
-}
-
-/* Adds the turns to the step count, a column at a time. The carries take their place. */
-LURCH_INLINE void count_turns(Batch *batch, LurchPlane *turns, int count) {
-    int bit = 0;
-    for (; count > 1; bit++) {
-        LurchPlane sum = batch->step_count[bit];
-        for (size_t pair = 0; pair < (size_t)count / 2; pair++) {
-            LurchPlane a = turns[2 * pair], differ = a ^ turns[2 * pair + 1];
-            turns[pair] = (a & ~differ) | (sum & differ);
-            sum ^= differ;
-        }
-        if (count % 2) {
-            LurchPlane last = turns[count - 1];
-            turns[count / 2] = sum & last;
-            sum ^= last;
-        }
-        batch->step_count[bit] = sum;
-        count = (count + 1) / 2;
-    }
-    if (count)
-        lurch_lanes_increment(&batch->step_count[bit], batch->step_count_width - bit, turns);
 }
 
 LURCH_INLINE void take_snapshot(Batch *batch) {
     const LurchPlane *planes = batch->core->planes;
     LurchPlane changed = {0};
-    EACH (variable, batch->core->lanes->variables) {
-        int end = variable->plane + variable->length * variable->width;
-        if (!variable->size || variable->offset < batch->model->layout.visible)
-            continue;
-        for (int plane = variable->plane; plane < end; plane++) {
-            changed |= batch->snapshot[plane] ^ planes[plane];
-            batch->snapshot[plane] = planes[plane];
-        }
+    LurchPlane *snapshot = batch->snapshot;
+    Numbers visible = batch->visible;
+    EACH (plane, visible) {
+        changed |= *snapshot ^ planes[*plane];
+        *snapshot++ = planes[*plane];
     }
     batch->still = ~changed;
 }
 
-LURCH_INLINE void sweep(Batch *batch) {
+/* A group need not be watched for coverage once each of its moves has been taken. */
+LURCH_INLINE void review_watched(LurchBatch *core) {
+    const LurchLanes *lanes = core->lanes;
+    LurchPlane *watched = &core->planes[lanes->first_watched];
+    for (int group = 0; group < lanes->groups; group++)
+        watched[group][0] = false;
+    for (int at = 0; at < lanes->moves.count; at++)
+        if (!LURCH_ANY(core->planes[lanes->first_taken + at]))
+            watched[lanes->moves.items[at].group][0] = true;
+}
+
+LURCH_INLINE void tick_end(Batch *batch) {
+    batch->ticks++;
+    if (batch->ticks >= FIRST_REVIEW && !(batch->ticks & (batch->ticks - 1)) &&
+        !batch->core->recorder)
+        review_watched(batch->core);
+}
+
+/* Sweeps until some path ends or meets a fault. Most sweeps do neither, and pay for just one test.
+ */
+LURCH_INLINE void sweeps(Batch *batch, uint64_t last_tick) {
     LurchBatch *core = batch->core;
     const LurchLanes *lanes = core->lanes;
-    LurchPlane *planes = core->planes, *turns = &planes[lanes->first_turn];
-    batch->ended = planes[LURCH_PLANE_LIVE];
-    planes[LURCH_PLANE_ABLE] = LURCH_NO_LANES;
-    deal_turns(batch, turns, lanes->groups);
-    lanes->sweep(core);
-    if (core->recorder)
-        note_moves(core);
-    count_turns(batch, turns, lanes->groups);
-    core->work += TICK_WORK + GROUP_WORK * (uint64_t)lanes->groups;
-    if (batch->ticks % SNAPSHOT_TICKS == 0)
-        take_snapshot(batch);
+    LurchPlane *planes = core->planes, *step_count = batch->step_count;
+    LurchPlane live = planes[LURCH_PLANE_LIVE], going;
+    int groups = lanes->groups, low_bits = lurch_width((uint64_t)MAX(groups, 1) - 1);
+    int width = batch->step_count_width;
+    do {
+        planes[LURCH_PLANE_ABLE] = planes[LURCH_PLANE_CARRY] = LURCH_NO_LANES;
+        deal_turns(batch, &planes[lanes->first_turn], groups);
+        lanes->sweep(core);
+        lurch_lanes_increment(&step_count[low_bits], width - low_bits, &planes[LURCH_PLANE_CARRY]);
+        going = planes[LURCH_PLANE_LIVE] & planes[LURCH_PLANE_ABLE] & step_count[width - 1];
+        if (core->recorder)
+            note_moves(core);
+        core->work += TICK_WORK + GROUP_WORK * (uint64_t)groups;
+        if (batch->ticks % SNAPSHOT_TICKS == 0)
+            take_snapshot(batch);
+        tick_end(batch);
+    } while (batch->ticks < last_tick && !LURCH_ANY((live ^ going) | planes[LURCH_PLANE_FAULTED]));
+    batch->ended = planes[LURCH_PLANE_LIVE] & ~going;
+    if (batch->plan.skips_busy_ends)
+        batch->ended &= batch->still | ~planes[LURCH_PLANE_ABLE];
+    planes[LURCH_PLANE_LIVE] = going;
 }
 
-/* Counts the steps of the lanes in Batch.ended. */
-LURCH_INLINE void retire(Batch *batch) {
-    int top = batch->step_count_width - 1;
-    batch->steps += batch->plan.depth * LURCH_COUNT(batch->ended);
-    for (int bit = 0; bit <= top; bit++) {
-        uint64_t worth = LURCH_COUNT(batch->ended & batch->step_count[bit]) << bit;
-        batch->steps += bit < top ? worth : -worth;
-    }
-    batch->core->work += TICK_WORK;
-}
-
-LURCH_VECTORS static void tick(Batch *batch) {
-    LurchPlane *planes = batch->core->planes, going = ~LURCH_NO_LANES;
+LURCH_VECTORS bool lurch_batch_run(Batch *batch, uint64_t last_tick) {
+    LurchPlane *planes = batch->core->planes;
+    uint64_t free_lanes = LURCH_COUNT(~planes[LURCH_PLANE_LIVE]);
+    if (batch->paths == batch->plan.paths && free_lanes == LURCH_LANES)
+        return false;
     if (LURCH_ANY(planes[LURCH_PLANE_FAULTED]))
         memset(&planes[batch->core->lanes->first_fault], 0,
                sizeof *planes * (size_t)batch->model->faults.count);
     planes[LURCH_PLANE_FAULTED] = planes[LURCH_PLANE_UNSETTLED] = LURCH_NO_LANES;
-    if (batch->paths < batch->plan.paths && LURCH_COUNT(~planes[LURCH_PLANE_LIVE]) >= REFILL) {
+    planes[LURCH_PLANE_OUTGROWN] = batch->ended = LURCH_NO_LANES;
+    if (batch->paths < batch->plan.paths && free_lanes >= REFILL) {
         refill(batch);
+        tick_end(batch);
     } else {
-        sweep(batch);
-        going = planes[LURCH_PLANE_ABLE] & batch->step_count[batch->step_count_width - 1];
+        sweeps(batch, last_tick);
     }
-    LurchPlane unharmed = planes[LURCH_PLANE_LIVE];
-    batch->ended &= ~(planes[LURCH_PLANE_LIVE] &= going);
-    if (LURCH_ANY(batch->ended))
-        retire(batch);
-    batch->ended &= unharmed;
-}
-
-bool lurch_batch_tick(Batch *batch) {
-    if (batch->paths == batch->plan.paths && !LURCH_ANY(batch->core->planes[LURCH_PLANE_LIVE]))
-        return false;
-    tick(batch);
-    batch->ticks++;
     return true;
 }
 
-void lurch_batch_abandon(Batch *batch) {
-    batch->ended = batch->core->planes[LURCH_PLANE_LIVE];
+void lurch_batch_end(Batch *batch) {
+    batch->core->planes[LURCH_PLANE_LIVE] = LURCH_NO_LANES;
     retire(batch);
 }
 
-static void element_store(void *place, uint32_t size, int64_t value) {
-    switch (size) {
+static int64_t element_value(const Batch *batch, const LurchLaneVariable *variable, int element,
+                             int lane) {
+    if (element >= variable->length)
+        return variable->initial;
+    int width = variable->width;
+    const LurchPlane *bits = &batch->core->planes[variable->plane + element * width];
+    int64_t value = (int64_t)lurch_lane_number(bits, width, lane);
+    return variable->is_signed ? value - (value >> (width - 1) << width) : value;
+}
+
+static void element_store(LurchState *state, const LurchLaneVariable *variable, int element,
+                          int64_t value) {
+    void *place = (char *)state + variable->offset + (size_t)element * variable->size;
+    switch (variable->is_real ? 0 : variable->size) {
+    case 0: *(double *)place = (double)value; break;
     case 1: *(int8_t *)place = (int8_t)value; break;
     case 2: *(int16_t *)place = (int16_t)value; break;
     case 4: *(int32_t *)place = (int32_t)value; break;
@@ -247,15 +284,10 @@ static void element_store(void *place, uint32_t size, int64_t value) {
 
 void lurch_batch_extract(const Batch *batch, int lane, LurchState *state) {
     memset(state, 0, batch->model->layout.size);
-    EACH (variable, batch->core->lanes->variables)
-        for (int element = 0; variable->size && element < variable->length; element++) {
-            int width = variable->width;
-            const LurchPlane *bits = &batch->core->planes[variable->plane + element * width];
-            int64_t value = (int64_t)lurch_lane_number(bits, width, lane);
-            if (variable->is_signed)
-                value -= value >> (width - 1) << width;
-            element_store((char *)state + variable->offset + (size_t)element * variable->size,
-                          variable->size, value);
-        }
+    EACH (variable, batch->core->lanes->variables) {
+        int length = variable->initial ? variable->full_length : variable->length;
+        for (int element = 0; variable->size && element < length; element++)
+            element_store(state, variable, element, element_value(batch, variable, element, lane));
+    }
     batch->model->restore(state);
 }

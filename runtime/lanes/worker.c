@@ -12,6 +12,9 @@ enum {
 
 typedef struct LaneWorker {
     Batch batch, scribe;
+    struct LurchRecorder recorder;
+    LurchPlane outgrown;     /* the lanes that have been, at any tick of this batch */
+    uint64_t outgrown_ticks; /* up to the last such */
     Trial trial;
     LurchState *state;
     Walker *walker;
@@ -30,12 +33,19 @@ static LaneWorker *worker_new(Walker *walker) {
     return worker;
 }
 
+static Path path_copy(Path path, int length) {
+    Path copy = {0};
+    lurch_path_append(&copy, path, 0, length);
+    return copy;
+}
+
 static Path write_down(LaneWorker *worker, int lane) {
-    struct LurchRecorder recorder = {.lane = lane};
-    lurch_batch_begin(&worker->scribe, worker->batch.plan, &recorder);
+    worker->recorder.lanes = LURCH_NO_LANES;
+    worker->recorder.lanes[lane / 64] = UINT64_C(1) << lane % 64;
+    lurch_batch_begin(&worker->scribe, worker->batch.plan, &worker->recorder);
     while (worker->scribe.ticks < worker->batch.ticks)
-        lurch_batch_tick(&worker->scribe);
-    return recorder.path;
+        lurch_batch_run(&worker->scribe, worker->batch.ticks);
+    return path_copy(worker->recorder.paths[lane], worker->recorder.paths[lane].count);
 }
 
 static void suspect(LaneWorker *worker, int lane, Cause cause) {
@@ -56,7 +66,7 @@ static void see_faults(LaneWorker *worker) {
     for (int fault = 0; fault < model->faults.count; fault++) {
         const LurchPlane *lanes =
             &worker->batch.core->planes[model->lanes->code->first_fault + fault];
-        for (int lane = -1; (lane = lurch_next_lane(lanes, lane)) >= 0;) {
+        EACH_LANE (lane, lanes) {
             const LurchState *state = model->ignores.count ? extract(worker, lane) : NULL;
             worker->walker->walk.runner.run.met[fault] = 1;
             suspect(worker, lane, lurch_cause_of_fault(model, fault, state));
@@ -75,20 +85,17 @@ static void see_unsettled(LaneWorker *worker, int lane) {
             suspect(worker, lane, shown->cause);
 }
 
-/* A long path that was still changing as it ended is not worth a test. */
-static void see_ends(LaneWorker *worker) {
+LURCH_INLINE void see_ends(LaneWorker *worker) {
     const Batch *batch = &worker->batch;
     const LurchPlane *planes = batch->core->planes;
     LurchPlane suspects = batch->ended;
     bool has_queues = worker->walker->walk.ahead.queues > 0;
-    if (!has_queues && batch->plan.depth >= SHALLOW)
-        suspects &= batch->still | ~planes[LURCH_PLANE_ABLE];
-    if (!has_queues && LURCH_ANY(suspects)) {
+    if (!has_queues) {
         batch->core->lanes->may_rest(batch->core);
         suspects &= ~planes[LURCH_PLANE_MASK];
     }
     Walker *walker = worker->walker;
-    for (int lane = -1; (lane = lurch_next_lane(&suspects, lane)) >= 0;) {
+    EACH_LANE (lane, &suspects) {
         const LurchState *state = extract(worker, lane);
         int stuck = lurch_stuck(&walker->walk.ahead, state, QUICK_EFFORT);
         if (stuck != STUCK_NOT)
@@ -97,7 +104,7 @@ static void see_ends(LaneWorker *worker) {
     }
 }
 
-static void see_tick(LaneWorker *worker) {
+LURCH_VECTORS static void see_tick(LaneWorker *worker) {
     const LurchPlane *planes = worker->batch.core->planes;
     if (LURCH_ANY(planes[LURCH_PLANE_FAULTED]))
         see_faults(worker);
@@ -105,14 +112,81 @@ static void see_tick(LaneWorker *worker) {
         see_unsettled(worker, lurch_next_lane(&planes[LURCH_PLANE_UNSETTLED], -1));
     if (LURCH_ANY(worker->batch.ended))
         see_ends(worker);
+    if (LURCH_ANY(planes[LURCH_PLANE_OUTGROWN])) {
+        worker->outgrown |= planes[LURCH_PLANE_OUTGROWN];
+        worker->outgrown_ticks = worker->batch.ticks;
+    }
 }
 
-/* One batch in 32 is deeper. */
-static BatchPlan batch_plan(const Plan *plan, uint64_t number) {
+/* Takes the trial's path on at random, to the batch's depth. */
+static void trial_continue(LaneWorker *worker, uint64_t steps, uint64_t seed) {
+    Runner *runner = &worker->trial.runner;
+    Counts *counts = &worker->walker->results.counts;
+    uint64_t transitions = runner->run.transitions;
+    Chooser *chooser = runner->chooser;
+    runner->chooser = lurch_choose_at_random;
+    runner->run.random = seed;
+    for (int move;
+         steps < worker->batch.plan.depth && runner->ok && (move = lurch_any_move(runner)) >= 0;
+         steps++, counts->steps++)
+        lurch_trial_step(&worker->trial, move);
+    runner->chooser = chooser;
+    counts->transitions += runner->run.transitions - transitions;
+    if (runner->ok)
+        lurch_trial_end(&worker->trial, QUICK_EFFORT);
+}
+
+/* The scalar code takes the lane's path again, and walks the rest of it. */
+static void hand_over(LaneWorker *worker, int lane) {
+    Trial *trial = &worker->trial;
+    Walker *walker = worker->walker;
+    uint64_t steps = trial->runner.steps;
+    lurch_trial_shows(trial, worker->recorder.paths[lane],
+                      &(Cause){.rule = LURCH_CUT, .subject = -1}, QUICK_EFFORT);
+    trial_continue(
+        worker, trial->runner.steps - steps,
+        lurch_mix(worker->batch.plan.seed + worker->scribe.ticks * LURCH_LANES + (uint64_t)lane));
+    walker->active.count = 0;
+    EACH (state, trial->active)
+        PUSH(walker->active, *state);
+    EACH (shown, trial->shown)
+        if (lurch_walker_wants(walker, shown->cause))
+            lurch_walker_suspect(walker, shown->cause,
+                                 path_copy(trial->runner.made, shown->length));
+}
+
+/* One more run of the batch writes down all the paths that outgrew their planes. */
+static void see_outgrown(LaneWorker *worker) {
+    Batch *scribe = &worker->scribe;
+    Results *results = &worker->walker->results;
+    uint8_t *covered = worker->trial.runner.run.entered;
+    memset(covered, 0, results->coverage_size);
+    worker->recorder.lanes = worker->outgrown;
+    lurch_batch_begin(scribe, worker->batch.plan, &worker->recorder);
+    while (scribe->ticks < worker->outgrown_ticks &&
+           lurch_batch_run(scribe, worker->outgrown_ticks))
+        EACH_LANE (lane, &scribe->core->planes[LURCH_PLANE_OUTGROWN])
+            if (!lurch_must_stop(worker->walker->plan->deadline))
+                hand_over(worker, lane);
+    for (size_t at = 0; at < results->coverage_size; at++)
+        results->coverage[at] |= covered[at];
+    results->counts.effort += scribe->core->work / WORK_A_NANOSECOND;
+}
+
+static uint64_t scalar_effort(const LaneWorker *worker) {
+    return lurch_effort(&worker->walker->walk.ahead.runner) + lurch_effort(&worker->trial.runner) +
+           lurch_effort(&worker->trial.ahead.runner);
+}
+
+/* One batch in 32 is deeper. A long path that was still changing as it ended is not worth a test.
+ */
+static BatchPlan batch_plan(const Walker *walker, uint64_t number) {
+    const Plan *plan = walker->plan;
     BatchPlan batch = {~PATH_SEED(plan->seed, number), plan->batch_paths, plan->depth,
                        .exact = !plan->deepen};
     if (plan->deepen && number % 32 == 30)
         batch.depth <<= 1 + number / 32 % 4;
+    batch.skips_busy_ends = !walker->walk.ahead.queues && batch.depth >= SHALLOW;
     return batch;
 }
 
@@ -120,19 +194,22 @@ void lurch_lanes_walk(Walker *walker, const Plan *plan, uint64_t number) {
     LaneWorker *worker = walker->lanes = walker->lanes ? walker->lanes : worker_new(walker);
     Batch *batch = &worker->batch;
     const LurchModel *model = batch->model;
-    uint64_t testing = lurch_effort(&walker->walk.ahead.runner);
+    uint64_t testing = scalar_effort(worker);
     walker->plan = plan;
     walker->number = number;
     worker->unsettled_tries = 0;
-    worker->extracted = 0;
-    lurch_batch_begin(batch, batch_plan(plan, number), NULL);
+    worker->extracted = worker->outgrown_ticks = 0;
+    worker->outgrown = LURCH_NO_LANES;
+    lurch_batch_begin(batch, batch_plan(walker, number), NULL);
     while ((batch->ticks % CLOCK_TICKS || !lurch_must_stop(plan->deadline)) &&
-           lurch_batch_tick(batch))
+           lurch_batch_run(batch, (batch->ticks / CLOCK_TICKS + 1) * CLOCK_TICKS))
         see_tick(worker);
-    lurch_batch_abandon(batch);
+    lurch_batch_end(batch);
+    if (worker->outgrown_ticks)
+        see_outgrown(worker);
     EACH (witness, model->lanes->code->witnesses)
         walker->results.coverage[witness->place] |= LURCH_ANY(batch->core->planes[witness->plane]);
-    testing = lurch_effort(&walker->walk.ahead.runner) - testing;
+    testing = scalar_effort(worker) - testing;
     Counts *counts = &walker->results.counts;
     counts->paths += batch->paths;
     counts->steps += batch->steps;

@@ -20,12 +20,13 @@ NOT_RUN = {
     "mpirun --hostfile ": "it needs other machines",
     "python3 -m tests.drivers.random_charts ": "a long run takes minutes",
     "python3 -m tests.drivers.compare_exports ": "a long run takes minutes",
+    "python3 -m tests.drivers.ecmascript ": "a long run takes minutes",
     "python3 -m tests.drivers.shrink ": "it needs a case that failed",
     "chart + settings -> ": "it is a diagram",
 }
 PAGES = [*pages.markdown_pages(), pages.MAN_PAGE]
 SOURCES = "Makefile README.md LICENSE docs examples generator packaging runtime templates tests"
-BUILT = "generator runtime include mpi standalone templates liblurch.a lurch"
+BUILT = "generator runtime include mpi standalone templates liblurch.a loader lurch"
 # Open MPI may then run as root and on one core, and stays on this machine's loopback.
 MPI_VARIABLES = """OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1
     OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo"""

@@ -218,6 +218,7 @@ static Traversal traversal_of(const Node *call, Value arrays, Values arguments) 
 
 bool callback_method_call(Scope *scope, const Node *call, Value arrays, Values arguments,
                           Value *result) {
+    REQUIRE(arguments.count > 0 && arguments.items);
     Traversal traversal = traversal_of(call, arrays, arguments);
     Node *written = call->items.items[0];
     /* Any other method's second argument is the callback's `this`, which lurch does not follow. */

@@ -74,7 +74,7 @@ static const char *field_name_take(Line *line) {
     const char *name = *line->next == '=' ? "" : line_until(line, " \t=", "FIELD=VALUES");
     if (!line_accept(line, "="))
         line_fail(line, string_format("'=' and the values of the field '%s'", name));
-    if (string_equal(name, "_event.data"))
+    if (strcmp(name, "_event.data") == 0)
         return "";
     return string_starts(name, "_event.data.") ? name + strlen("_event.data.") : name;
 }

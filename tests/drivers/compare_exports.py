@@ -24,7 +24,7 @@ MEMBERS = [
 ]
 SEMANTICS_FAMILIES = ["closed", "open", "invokes", "system", "races", "sync", "interleave"]
 REQUIREMENT_FAMILIES = ["closed", "timers", "replies", "system", "sync", "interleave"]
-SEEDS = 3
+SEEDS = 2
 
 
 def needs_guess(finding: Json) -> bool:

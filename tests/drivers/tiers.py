@@ -69,7 +69,8 @@ def with_tools(names: list[str], *arguments: str | Path, directory: Path) -> Run
     tools.mkdir()
     for name in ["m4", *names]:
         (tools / name).symlink_to(shutil.which(name) or name)
-    return run(LURCH, "check", *arguments, directory=directory, PATH=str(tools), CC="", **USUAL)
+    return run(LURCH, "check", *arguments, directory=directory, PATH=str(tools), CC="",
+               LURCH_TIERS="", **USUAL)
 
 
 def test_either_compiler_is_enough_for_scalar_walks(directory: Path) -> None:

@@ -127,8 +127,6 @@ static void value_note(Request *request, const char *name, const char *value) {
         request->engine = value;
     else if (string_equal(name, "--mode"))
         request->mode = value;
-    else if (string_equal(name, "--time"))
-        request->time = value;
 }
 
 static void option_apply(Request *request, Option option, const char *value) {

@@ -31,9 +31,9 @@ typedef struct {
     Names charts; /* for `report`, the JSON report */
     Names allowed_folders;
     const char *settings_file, *output, *trace, *depfile;
-    LIST(ReportFile) reports;         /* from --json, --junit, --sarif and --html */
-    const char *format;               /* that --to names */
-    const char *engine, *mode, *time; /* as the options spell them, or NULL */
+    LIST(ReportFile) reports;  /* from --json, --junit, --sarif and --html */
+    const char *format;        /* that --to names */
+    const char *engine, *mode; /* as the options spell them, or NULL */
     LIST(SettingFlag) settings;
     Names checker_arguments; /* the options that the checker reads for itself */
 } Request;

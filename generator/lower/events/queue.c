@@ -5,7 +5,8 @@
 
 enum { USUAL_CAPACITY = 16 };
 
-int queue_capacity(int burst) {
+/* The room in a queue to which one microstep can add `burst` events. */
+static int queue_capacity(int burst) {
     if (pass.settings->queue)
         return pass.settings->queue;
     return burst > USUAL_CAPACITY ? burst : USUAL_CAPACITY;

@@ -20,9 +20,6 @@ typedef struct {
     Variable *route; /* for timers under `latency`: 0, or the route of an event on its way */
 } Queue;
 
-/* The room in a queue to which one microstep can add `burst` events. */
-int queue_capacity(int burst);
-
 Queue *queue_internal(Instance *instance);
 Queue *queue_external(Instance *instance);
 Queue *queue_of_timers(void);

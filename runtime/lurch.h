@@ -145,7 +145,8 @@ typedef struct {
     bool (*step)(LurchRun *run, LurchState *state, int move);
     bool (*microstep)(LurchRun *run, LurchState *state);
     bool (*stable)(const LurchState *state);
-    void (*restore)(LurchState *state); /* works out all from layout.step on, and the hash */
+    void (*refresh)(LurchState *state); /* works out all from layout.step on */
+    void (*restore)(LurchState *state); /* that, and the hash */
     int64_t (*deadline)(const LurchState *state); /* the time to the next timer, or -1 */
     /* The value of a numbered condition in a stable state. The first are those of the claims. */
     int (*holds)(const LurchState *state, int condition);
@@ -178,8 +179,7 @@ typedef struct {
     const struct LurchIndex *index; /* only in the library's own copy */
 } LurchModel;
 
-/* Reads the command line, searches, reports, and returns the exit status. */
-int lurch_main(const LurchModel *model, int argc, char **argv);
+int lurch_main(const LurchModel *model, int argc, char **argv); /* returns the exit status */
 
 /* One of the `count` values in `options`, or with none, one of 0..count-1. */
 int64_t lurch_choose_among(LurchRun *run, int choice, const int *options, int64_t count);

@@ -230,18 +230,23 @@ INLINE void reset(STATE, size_t offset) {
                      sizeof *state - offset);
 put_when(the_tracking, `    __builtin_memset(state->dirty, 0xff, sizeof state->dirty);
 ')m4_dnl
-    state->head.hash = hash_of(state);
 }
 
 static bool model_start(RUN, LurchState *head) {
     State *state = (State *)head;
     reset(state, 0);
+    state->head.hash = hash_of(state);
 the_start    return step_finish(run, state);
 }
 
-static void model_restore(LurchState *head) {
+static void model_refresh(LurchState *head) {
     reset((State *)head, the_first_step);
     guards_refresh((State *)head);
+}
+
+static void model_restore(LurchState *head) {
+    model_refresh(head);
+    head->hash = hash_of((State *)head);
 }
 
 static bool model_take(RUN, LurchState *head, int move) {
@@ -290,7 +295,8 @@ m4_ifelse(the_most_payloads, `0', `', `    .most_payloads = the_most_payloads,
 m4_ifelse(the_premises, `0', `', `    .premises = the_premises,
 ')m4_dnl
     .start = model_start, .step = model_take, .microstep = model_microstep, .stable = model_stable,
-    .restore = model_restore, .deadline = model_deadline, .holds = model_holds,
+    .refresh = model_refresh, .restore = model_restore, .deadline = model_deadline,
+    .holds = model_holds,
 m4_ifelse(the_ignoring_count, `0', `', `    .ignoring = model_ignoring,
 ')m4_dnl
     .finished = the_finished, .may_rest = the_may_rest,

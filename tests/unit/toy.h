@@ -229,6 +229,7 @@ static LurchModel toy_model(const Toy *wanted) {
                         .microstep = toy_microstep,
                         .stable = toy_stable,
                         .restore = toy_restore,
+                        .refresh = toy_restore,
 
                         .deadline = toy_deadline,
                         .holds = toy_holds,

@@ -10,6 +10,7 @@ enum { EXIT_FOUND = 1, EXIT_USAGE, EXIT_BROKEN, EXIT_UNMET, EXIT_INTERRUPTED = 1
 typedef struct {
     const LurchModel *model;
     const Tiers *tiers;
+    SliceSource slices;
     int argc;
     char **argv;
     int status;
@@ -42,8 +43,8 @@ static int exit_status(const Report *report, int require) {
     return EXIT_UNMET;
 }
 
-static int report_on(Search *search, Options options) {
-    Report report = lurch_explain(search);
+static int report_on(Search *search, const Sliced *sliced, Options options) {
+    Report report = lurch_explain(search, sliced);
     bool json_is_output = options.json && strcmp(options.json, "-") == 0;
     if (!options.states && !json_is_output)
         lurch_report_text(&report, stdout);
@@ -54,30 +55,42 @@ static int report_on(Search *search, Options options) {
     return error ? EXIT_BROKEN : exit_status(&report, options.require);
 }
 
-static int check(const LurchModel *model, Options options) {
+/* Returns what the slices made of each claim, or NULL. They get the last quarter of --time. */
+static const Sliced *search_and_slice(Search *search, SliceSource slices) {
+    const char *asked = getenv("LURCH_SLICES");
+    double seconds = search->options.seconds, deadline = seconds > 0 ? lurch_now() + seconds : 0;
+    bool may_slice = (slices.list || slices.compile) && search->options.mode != MODE_WALK;
+    search->options.seconds *= may_slice ? 0.75 : 1;
+    if (!asked || strcmp(asked, "only") != 0)
+        lurch_search(search);
+    search->options.seconds = seconds;
+    if (!may_slice || (search->options.first && lurch_findings_any_error(&search->findings)))
+        return NULL;
+    return lurch_slices_prove(search, slices, lurch_requirements_open(search), deadline);
+}
+
+static int check(const LurchModel *model, SliceSource slices, Options options) {
     lurch_catch_signals();
     Search *search = lurch_search_new(model, options);
     if (options.engine == ENGINE_LANES && !(model->lanes && model->lanes->code))
         return complain(EXIT_USAGE,
                         lurch_format("this checker has no lanes: %s", lurch_lanes_obstacle(model)));
-    if (!options.script) {
-        lurch_search(search);
-        return report_on(search, options);
-    }
+    if (!options.script)
+        return report_on(search, search_and_slice(search, slices), options);
     Replayed replayed = lurch_replay(search);
     EACH (line, replayed.states)
         puts(*line);
     if (replayed.complaint)
         fprintf(stderr, "%s\n", replayed.complaint);
-    return replayed.refused ? EXIT_USAGE : report_on(search, options);
+    return replayed.refused ? EXIT_USAGE : report_on(search, NULL, options);
 }
 
-static int lead(const LurchModel *model, Options options, const char *program) {
+static int lead(const Checker *checker, const LurchModel *model, Options options) {
     int status = EXIT_SUCCESS;
     if (options.help)
-        lurch_options_help(program, model->name);
+        lurch_options_help(checker->argv[0], model->name);
     else
-        status = check(model, options);
+        status = check(model, checker->slices, options);
     bool written = fflush(stdout) == 0 && !ferror(stdout);
     return written ? status : complain(EXIT_BROKEN, "cannot write to standard output");
 }
@@ -91,8 +104,7 @@ static void run(void *context) {
     Options options;
     const char *mistake = lurch_options_parse(&options, checker->argc, checker->argv);
     if (lurch_ranks_join()) {
-        checker->status =
-            mistake ? complain(EXIT_USAGE, mistake) : lead(model, options, checker->argv[0]);
+        checker->status = mistake ? complain(EXIT_USAGE, mistake) : lead(checker, model, options);
     } else {
         lurch_catch_signals();
         if (!mistake) {
@@ -108,18 +120,26 @@ static void run(void *context) {
 bool lurch_has_pdep;
 
 /* A rank that fails cannot take leave of the others, so MPI then ends them all. */
-int lurch_main_in_tiers(const LurchModel *model, const Tiers *tiers, int argc, char **argv) {
+static int checker_main(Checker checker) {
 #if defined(__x86_64__)
     lurch_has_pdep = __builtin_cpu_supports("bmi2") && !__builtin_cpu_is("amdfam15h") &&
                      !__builtin_cpu_is("amdfam17h");
 #endif
-    Checker checker = {model, tiers, argc, argv, EXIT_SUCCESS};
     const char *failure = lurch_attempt(run, &checker);
     int status = failure ? complain(EXIT_BROKEN, failure) : checker.status;
     lurch_release_all();
     return status;
 }
 
+int lurch_main_in_tiers(const LurchModel *model, const Tiers *tiers, int argc, char **argv) {
+    return checker_main((Checker){model, tiers, {NULL, tiers->slice}, argc, argv, EXIT_SUCCESS});
+}
+
+int lurch_main_with_slices(const LurchModel *model, const LurchSlice *const *slices, int argc,
+                           char **argv) {
+    return checker_main((Checker){model, NULL, {slices, NULL}, argc, argv, EXIT_SUCCESS});
+}
+
 int lurch_main(const LurchModel *model, int argc, char **argv) {
-    return lurch_main_in_tiers(model, NULL, argc, argv);
+    return lurch_main_with_slices(model, NULL, argc, argv);
 }

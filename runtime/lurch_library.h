@@ -121,6 +121,21 @@ typedef struct LurchClock {
     bool waits_fit;
 } LurchClock;
 
+/* A smaller model that can decide some requirements; see generator/slice/slice.h. It has the same
+ * chart states as the whole. */
+typedef struct {
+    const LurchModel *model;
+    LURCH_TABLE(int) claims; /* the whole model's numbers for its first claims */
+    const char *const *regions, *const *data,
+                                    *const *timers; /* that it kept; each ends with NULL */
+} LurchSlice;
+
+enum { LURCH_MOST_SLICES = 32 };
+
+/* As lurch_main. The list ends with NULL. */
+int lurch_main_with_slices(const LurchModel *model, const LurchSlice *const *slices, int argc,
+                           char **argv);
+
 /* Whether a checker has the second engine, and whether to use it. */
 typedef struct LurchLanePlan {
     const struct LurchLanes *code; /* see lurch_lanes.h; NULL if there are none, or none yet */

@@ -118,12 +118,17 @@ m4_define(`put_ignoring', `    if (rule == LURCH_$2 &&m4_ifelse(`$3', `NULL', `'
         return $1;
 ')
 
+TEXT, for a checker that is neither standalone nor a slice.
+m4_define(`put_if_whole', `put_when(the_standalone, `', `put_when(the_slice, `', `$1')')')
 m4_define(`put_flag', `put_when(the_$1, `    .$1 = true,
 ')')
 
 m4_divert(0)m4_dnl
-// A LURCH checker for "the_name", under the_semantics semantics.
+put_when(the_slice, `// ---- A slice, which is proved if the whole model leaves one of its requirements open.
+#include "lurch_library.h"
+', `// A LURCH checker for "the_name", under the_semantics semantics.
 // Written by lurch the_version. Edit the chart, not this file.
+')m4_dnl
 put_when(the_standalone, `// It holds its own runtime, so "cc FILE.c -lm" builds it.
 put_when(the_reals, `// Each operation must round on its own.
 #ifdef __clang__
@@ -137,6 +142,13 @@ put_when(the_standalone, `', `#include "lurch_small_code.h"
 ')m4_dnl
 put_when(the_math, `
 #include <math.h>
+')m4_dnl
+put_when(the_slice, `
+#define State State`'the_suffix
+#define keys keys`'the_suffix
+typedef struct State State;
+typedef void Action(RUN, STATE), Refresh(STATE);
+typedef bool Fallible(RUN, STATE);
 ')
 struct State {
     LurchState head;
@@ -211,7 +223,7 @@ the_claim_list')m4_dnl
     return put_when(the_checking, `sound', `true');
 }
 
-put_when(the_standalone, `', `enum { MODEL_WORDS = the_move_words, MODEL_LOOPS = the_looping };
+put_if_whole(`enum { MODEL_WORDS = the_move_words, MODEL_LOOPS = the_looping };
 #include "lurch_stride.h"
 
 ')m4_dnl
@@ -278,7 +290,7 @@ the_ignoring    return -1;
 ')m4_dnl
 the_arrays`'m4_dnl
 put_when(the_standalone, `put_when(the_queueing, `#include "findings/sending.c"
-')', `static const LurchLanePlan model_lanes;
+')')put_if_whole(`static const LurchLanePlan model_lanes;
 ')
 static const LurchModel model = {
     .name = "the_name",
@@ -301,14 +313,29 @@ m4_ifelse(the_ignoring_count, `0', `', `    .ignoring = model_ignoring,
 ')m4_dnl
     .finished = the_finished, .may_rest = the_may_rest,
 put_when(the_standalone, `put_when(the_queueing, `    .sends_for_ever = lurch_sends_for_ever,
-')', `    .stride = model_stride,
+')')put_if_whole(`    .stride = model_stride,
     .lanes = &model_lanes,
 ')m4_dnl
 the_tables};
 
+put_when(the_slice, `static const LurchSlice slice = {
+    .model = &model,
+    .claims = {(const int[]){the_sliced_claims}, the_sliced_count},
+    .regions = (const char *const[]){the_kept_regions},
+    .data = (const char *const[]){the_kept_data},
+    .timers = (const char *const[]){the_kept_timers},
+};
+#undef State
+#undef keys
+', `put_when(the_with_slices, `static const LurchSlice *const model_slices[LURCH_MOST_SLICES + 1];
+
 int main(int argc, char **argv) {
+    return lurch_main_with_slices(&model, model_slices, argc, argv);
+}
+', `int main(int argc, char **argv) {
     return lurch_main(&model, argc, argv);
 }
+')')m4_dnl
 put_when(the_standalone, `
 const int model_sources[] = {the_sources}, model_way_out = the_way_out;
 

@@ -21,7 +21,8 @@
 enum { LIGHT_WEIGHT = 5000, HEAVY_WEIGHT = 50000 };
 
 static bool is_object(Purpose purpose) {
-    return purpose == PURPOSE_HEAD_START || purpose == PURPOSE_BESIDE_SEARCH;
+    return purpose == PURPOSE_HEAD_START || purpose == PURPOSE_BESIDE_SEARCH ||
+           purpose == PURPOSE_SLICE;
 }
 
 static bool is_set(const char *variable) {
@@ -54,6 +55,10 @@ static Names compiler_find(void) {
     if (!command.count)
         words_add(&command, getenv("CC"));
     return command;
+}
+
+bool compiler_exists(void) {
+    return compiler_find().count > 0;
 }
 
 static Names compiler_choose(void) {
@@ -103,6 +108,8 @@ static const char *vector_flags(const CSource *source, Purpose purpose) {
 static const char *optimisation_flags(const CSource *source, Purpose purpose) {
     if (purpose == PURPOSE_REPLAY)
         return "-O0 -DSMALL_CODE";
+    if (purpose == PURPOSE_SLICE)
+        return "-Og";
     if (source->weight <= LIGHT_WEIGHT)
         return purpose == PURPOSE_SEARCH_HERE || purpose == PURPOSE_HEAD_START ? "-O1" : "-O2";
     if (purpose == PURPOSE_HEAD_START)
@@ -248,7 +255,7 @@ int checker_compile(const CSource *source, Purpose purpose, const char *home) {
 
 int checker_cached(const CSource *source, Purpose purpose, const char *home) {
     const char *cache = cache_open();
-    if (!cache || !compiler_find().count)
+    if (!cache || !compiler_exists())
         return -1;
     Job job = job_for(source, purpose, home);
     return cache_get(cache, key_make(&job));

@@ -27,9 +27,9 @@ static void die_with_parent(int number) {
 #endif
 }
 
-/* The builder's output is its channel to the checker. It has a process group of its own, so that
+/* A builder's output is its channel to the checker. It has a process group of its own, so that
  * only the checker ends it. */
-static pid_t builder_start(Program program, int *channel) {
+static pid_t builder_start(Builder task, int *channel) {
     int ends[2];
     sigset_t all, before;
     sigfillset(&all);
@@ -48,7 +48,7 @@ static pid_t builder_start(Program program, int *channel) {
         fail_tool("cannot run the checker: %s", strerror(errno));
     close(ends[builder ? 1 : 0]);
     if (builder == 0) {
-        program.build(program.context);
+        task.work(task.context);
         _exit(0);
     }
     *channel = ends[0];
@@ -70,10 +70,12 @@ void builder_send(int object) {
 }
 
 static void loader_arguments_add(Names *command, Program program) {
-    int channel = -1;
-    pid_t builder = program.build ? builder_start(program, &channel) : 0;
+    int channel = -1, slice_channel = -1;
+    pid_t builder = program.tiers.work ? builder_start(program.tiers, &channel) : 0;
+    pid_t slicer = program.slices.work ? builder_start(program.slices, &slice_channel) : 0;
     fcntl(program.object, F_SETFD, 0);
-    long numbers[] = {program.object, channel, builder, program.switch_after};
+    long numbers[] = {program.object,       channel,       builder,
+                      program.switch_after, slice_channel, slicer};
     for (int at = 0; at < COUNT_OF(numbers); at++)
         PUSH(*command, string_format("%ld", numbers[at]));
 }

@@ -4,19 +4,23 @@
 
 #include "base/text.h"
 
+/* Work for a process of its own, which runs beside the checker and compiles code for it. */
+typedef struct {
+    void (*work)(void *context); /* NULL for none */
+    void *context;
+} Builder;
+
 /* A whole checker, or else the loader and a model for it. runtime/loader/main.c has the rest. */
 typedef struct {
     int executable, object; /* open descriptors; the object's is -1 for a whole checker */
-    /* If set, this runs beside the checker in a process of its own, the *builder*. */
-    void (*build)(void *context);
-    void *context;
+    Builder tiers, slices;
     long switch_after;
 } Program;
 
 /* The checker takes this process over, with its signals and its exit status. */
 _Noreturn void checker_launch(Program program, Names arguments);
 _Noreturn void checker_launch_script(Program program, Names arguments, const Text *script);
-/* In the builder: hands a shared object to the checker. */
+/* In a builder: hands a shared object to the checker. */
 void builder_send(int object);
 
 /* `checker` is an open descriptor of a whole checker. */

@@ -44,8 +44,10 @@ static LanesWish lanes_wish(const Request *request) {
 }
 
 /* A checker writes JSON itself, and can then simply take this process over. */
-static _Noreturn void command_check(Model *model, const Request *request, Home home) {
-    Program program = program_for_search(model, lanes_wish(request), home);
+static _Noreturn void command_check(Model *model, const Settings *settings, const Request *request,
+                                    Home home) {
+    SlicePlan plan = slice_plan_make(model, settings, home);
+    Program program = program_for_search(model, &plan, lanes_wish(request), home);
     bool converts = false, silent = false;
     EACH (report, request->reports) {
         converts |= !string_equal(report.format, "json");
@@ -76,20 +78,27 @@ static Text export_text(Model *model, const char *format, const char *templates)
 
 static Text standalone_source(Model *model, Home home) {
     model_split(model);
-    return home_embed_runtime(home, c_checker_emit(model, true, home.templates).text);
+    return home_embed_runtime(home, c_checker_emit(model, FORM_STANDALONE, home.templates).text);
 }
 
-static void command_write(Model *model, const Request *request, Home home) {
+static CSource whole_source(Model *model, const Settings *settings, const Request *request,
+                            Home home) {
+    SlicePlan plan = slice_plan_make(model, settings, home);
+    return checker_source(model, &plan, lanes_wish(request), home);
+}
+
+static void command_write(Model *model, const Settings *settings, const Request *request,
+                          Home home) {
     if (request->command == COMMAND_BUILD) {
         Purpose purpose = request->mpi ? PURPOSE_SEARCH_RANKS : PURPOSE_SEARCH_ANYWHERE;
-        CSource source = checker_source(model, lanes_wish(request), home);
+        CSource source = whole_source(model, settings, request, home);
         checker_save(checker_compile(&source, purpose, home.folder), request->output);
         return;
     }
     Text text = request->command == COMMAND_EXPORT
                     ? export_text(model, request->format, home.templates)
                 : request->standalone ? standalone_source(model, home)
-                                      : checker_source(model, lanes_wish(request), home).text;
+                                      : whole_source(model, settings, request, home).text;
     output_write(request->output, &text, 0666);
 }
 
@@ -104,11 +113,11 @@ static void command_run(const Request *request, Home home) {
     if (request->depfile)
         inputs_write_depfile(inputs, request);
     if (request->command == COMMAND_CHECK)
-        command_check(model, request, home);
+        command_check(model, &inputs->settings, request, home);
     else if (request->command == COMMAND_REPLAY)
         command_replay(model, inputs->trace, request, home);
     else
-        command_write(model, request, home);
+        command_write(model, &inputs->settings, request, home);
 }
 
 int main(int argc, char **argv) {

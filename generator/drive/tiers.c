@@ -29,9 +29,12 @@ static CSource source_join(CSource scalar, const Engine *engine, Home home) {
     return source;
 }
 
-CSource checker_source(Model *model, LanesWish wish, Home home) {
+CSource checker_source(Model *model, const SlicePlan *plan, LanesWish wish, Home home) {
     model_split(model);
-    CSource scalar = c_checker_emit(model, false, home.templates);
+    CSource scalar =
+        c_checker_emit(model, plan->slices.count ? FORM_WITH_SLICES : FORM_PLAIN, home.templates);
+    if (plan->slices.count)
+        slices_append(&scalar, plan);
     Engine engine = engine_choose(model, wish, scalar.weight);
     return source_join(scalar, &engine, home);
 }
@@ -98,14 +101,14 @@ static int quick_object(const CSource *source, Home home) {
                                                     : checker_compile_quickly(source, home.folder);
 }
 
-Program program_for_search(Model *model, LanesWish wish, Home home) {
+Program program_for_search(Model *model, SlicePlan *plan, LanesWish wish, Home home) {
     if (compiler_is_own() || wish == WISH_ALWAYS)
-        return whole_program(checker_source(model, wish, home), PURPOSE_SEARCH_HERE, home);
+        return whole_program(checker_source(model, plan, wish, home), PURPOSE_SEARCH_HERE, home);
     const char *asked = tiers_asked();
     bool is_switch = asked && !string_among(asked, "quick optimised");
     model_split(model);
     Backlog *backlog = NEW(Backlog);
-    *backlog = (Backlog){model, c_checker_emit(model, false, home.templates), .home = home};
+    *backlog = (Backlog){model, c_checker_emit(model, FORM_PLAIN, home.templates), .home = home};
     Engine engine = engine_deferred(model, wish, backlog->scalar.weight);
     backlog->wants_lanes = !engine.obstacle.cause;
     CSource source = model_exported(source_join(backlog->scalar, &engine, home));
@@ -116,16 +119,16 @@ Program program_for_search(Model *model, LanesWish wish, Home home) {
     if (optimised < 0 && !string_equal(asked, "quick"))
         backlog->optimised = source;
     Program program = loader_for(first, home);
-    if (backlog->optimised.text.length || backlog->wants_lanes) {
-        program.build = backlog_build;
-        program.context = backlog;
-    }
+    if (backlog->optimised.text.length || backlog->wants_lanes)
+        program.tiers = (Builder){backlog_build, backlog};
+    if (plan->slices.count)
+        program.slices = (Builder){slices_serve, plan};
     program.switch_after = is_switch ? strtol(asked, NULL, 10) : -1;
     return program;
 }
 
 Program program_for_replay(Model *model, Home home) {
-    CSource source = model_exported(checker_source(model, WISH_NONE, home));
+    CSource source = model_exported(checker_source(model, &(SlicePlan){0}, WISH_NONE, home));
     int object = compiler_is_own() ? -1 : quick_object(&source, home);
     return object >= 0 ? loader_for(object, home) : whole_program(source, PURPOSE_REPLAY, home);
 }

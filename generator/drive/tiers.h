@@ -9,12 +9,13 @@
 
 #include "drive/home.h"
 #include "drive/launch.h"
+#include "drive/slices.h"
 #include "lanes/engine.h"
 
 /* The whole source of a checker, as `gen` writes it. The model has been pruned and observed. */
-CSource checker_source(Model *model, LanesWish wish, Home home);
+CSource checker_source(Model *model, const SlicePlan *plan, LanesWish wish, Home home);
 
-Program program_for_search(Model *model, LanesWish wish, Home home);
+Program program_for_search(Model *model, SlicePlan *plan, LanesWish wish, Home home);
 Program program_for_replay(Model *model, Home home);
 
 #endif

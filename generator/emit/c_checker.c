@@ -177,13 +177,14 @@ static void prototypes_define(const Emitter *emitter, Text *input) {
     m4_define_calls(input, "prototypes", &calls);
 }
 
-CSource c_checker_emit(const Model *model, bool standalone, const char *templates) {
+CSource c_model_emit(const Model *model, CForm form, Text input, const char *templates) {
     const Effects *effects = procedures_effects(model);
     CExpressions *expressions = c_expressions_new(model);
     Emitter emitter = {model, refresh_plan(model, effects),
                        .writer = {.model = model, .effects = effects, .expressions = expressions}};
     CWriter *writer = &emitter.writer;
-    Text input = {0};
+    m4_define_flag(&input, "slice", form == FORM_SLICE);
+    m4_define_flag(&input, "with_slices", form == FORM_WITH_SLICES);
     m4_define_number(&input, "step_cost", code_weigh(&emitter));
     writer->shares_cases = emitter.weight > LARGE_WEIGHT;
     writer->guards = c_guards_new(model, emitter.plan, expressions, emitter.in_loop);
@@ -193,8 +194,8 @@ CSource c_checker_emit(const Model *model, bool standalone, const char *template
     moves_define(&emitter, &input);
     procedures_define(&emitter, &input, outlined);
     emitter.weight += c_guards_define(writer->guards, &input);
-    Exprs conditions =
-        c_data_define(&input, model, expressions, writer->locals, writer->guards, standalone);
+    Exprs conditions = c_data_define(&input, model, expressions, writer->locals, writer->guards,
+                                     form == FORM_STANDALONE);
     conditions_define(&input, model, expressions, conditions);
     prototypes_define(&emitter, &input);
     m4_define_calls(&input, "shared", &expressions->definitions);
@@ -205,4 +206,8 @@ CSource c_checker_emit(const Model *model, bool standalone, const char *template
     m4_define_flag(&input, "math", expressions->needs_math);
     Names parts = string_words("c_code c_data c_checker");
     return (CSource){m4_run(&input, templates, parts, c_byte_spell), emitter.weight, false};
+}
+
+CSource c_checker_emit(const Model *model, CForm form, const char *templates) {
+    return c_model_emit(model, form, (Text){0}, templates);
 }

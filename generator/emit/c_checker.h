@@ -10,8 +10,17 @@ typedef struct {
     bool has_lanes;
 } CSource;
 
-/* The model has been pruned, observed and split. `templates` is their folder. A `standalone`
- * checker includes the core of the runtime, and has no table that only the library reads. */
-CSource c_checker_emit(const Model *model, bool standalone, const char *templates);
+typedef enum {
+    FORM_PLAIN,
+    FORM_WITH_SLICES, /* which are still to be appended, with their list */
+    FORM_STANDALONE, /* it includes the runtime's core, and has no table that only the library reads
+                      */
+    FORM_SLICE       /* see c_slice.h */
+} CForm;
+
+/* The model has been pruned, observed and split. `templates` is their folder. */
+CSource c_checker_emit(const Model *model, CForm form, const char *templates);
+/* The same, with more definitions for the templates. */
+CSource c_model_emit(const Model *model, CForm form, Text input, const char *templates);
 
 #endif

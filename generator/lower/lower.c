@@ -13,6 +13,7 @@
 #include "lower/events/infer.h"
 #include "lower/events/input.h"
 #include "lower/events/promise.h"
+#include "lower/requirements/dropped.h"
 #include "lower/requirements/requirement.h"
 #include "lower/requirements/vacuity.h"
 #include "lower/semantics/binding.h"
@@ -52,6 +53,7 @@ void lowering_pass(void) {
     case SEMANTICS_SYNC: sync_lower(charts.instances.items[0]); break;
     case SEMANTICS_INTERLEAVE: interleave_lower(charts.instances.items[0]);
     }
+    dropped_parts_allow_for();
     requirements_end();
     EACH (instance, charts.instances)
         if (instance->invoked_by)

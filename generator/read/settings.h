@@ -63,6 +63,8 @@ typedef struct {
     LIST(SetSetting) sets;
     LIST(ReplySetting) replies;
     Remarks internal, host, volatiles, fair; /* each Remark's text is a name */
+    /* No user sets these. They are for a slice; see lower/requirements/dropped.c. */
+    bool is_slice, drops_timers;
 } Settings;
 
 /* The most inputs that may overtake queued events and due timers, between two calm states. */

@@ -20,9 +20,9 @@ enum { EVERY_CLAIM = -2 };
 /* Adds the warning of one of the model's faults that has no path. */
 void lurch_draft_fault(Drafts *drafts, const Search *search, int fault);
 /* Adds `unreached` and `vacuous`. */
-void lurch_requirements_draft(Drafts *drafts, const Search *search);
+void lurch_requirements_draft(Drafts *drafts, const Search *search, const Sliced *sliced);
 /* Fills in report->requirements. It needs report->entries. */
-void lurch_requirements_explain(Report *report, Search *search);
+void lurch_requirements_explain(Report *report, Search *search, const Sliced *sliced);
 
 /* Words a finding. It leaves the findings' trial at the end of the path. */
 Entry lurch_entry_of_finding(Findings *findings, const Finding *finding);

@@ -144,7 +144,7 @@ static void keep_earliest_error(Drafts *drafts) {
     drafts->count = kept;
 }
 
-Report lurch_explain(Search *search) {
+Report lurch_explain(Search *search, const Sliced *sliced) {
     const LurchModel *model = search->model;
     const Options *options = &search->options;
     bool proved = search->verdict == VERDICT_COMPLETE && !search->cuts.count;
@@ -156,7 +156,7 @@ Report lurch_explain(Search *search) {
     add_findings(&drafts, search);
     if (!report.is_replay) {
         add_evident(&drafts, search);
-        lurch_requirements_draft(&drafts, search);
+        lurch_requirements_draft(&drafts, search, sliced);
     } else if (!options->states || options->json) {
         report.replayed = lurch_trace_of(&search->findings.trial, search->replayed, EVERY_CLAIM);
     }
@@ -176,7 +176,7 @@ Report lurch_explain(Search *search) {
     }
     if (!cut_short && !report.is_replay && !report.interrupted)
         add_unused_ignores(&report, search, used, dead_proved && whole);
-    lurch_requirements_explain(&report, search);
+    lurch_requirements_explain(&report, search, sliced);
     lurch_verdict_explain(&report, search);
     return report;
 }

@@ -5,9 +5,13 @@
 #define RUNTIME_EXPLAIN_H
 
 #include "report/report.h"
-#include "search/search.h"
+#include "slices/slices.h"
 
-Report lurch_explain(Search *search);
+/* `sliced` has a record for each claim, or is NULL. */
+Report lurch_explain(Search *search, const Sliced *sliced);
+
+/* The requirements that the search neither proves nor has a path for. */
+Numbers lurch_requirements_open(const Search *search);
 
 /* Why the checker has no lanes, with the place in the chart. */
 const char *lurch_lanes_obstacle(const LurchModel *model);

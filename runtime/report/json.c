@@ -90,6 +90,21 @@ static void write_entry(Json *json, const Report *report, const Entry *entry) {
     lurch_json_close(json, '}');
 }
 
+static void write_slice(Json *json, const SliceSummary *slice) {
+    if (!slice) {
+        lurch_json_string(json, "slice", NULL);
+        return;
+    }
+    lurch_json_open(json, "slice", '{');
+    lurch_json_strings(json, "regions", slice->regions.items, slice->regions.count);
+    lurch_json_strings(json, "data", slice->data.items, slice->data.count);
+    lurch_json_strings(json, "timers", slice->timers.items, slice->timers.count);
+    lurch_json_number(json, "tick", slice->tick);
+    lurch_json_count(json, "states", slice->states);
+    lurch_json_bool(json, "complete", slice->complete);
+    lurch_json_close(json, '}');
+}
+
 static void write_requirements(Json *json, const Report *report) {
     lurch_json_open(json, "requirements", '[');
     EACH (requirement, report->requirements) {
@@ -99,6 +114,7 @@ static void write_requirements(Json *json, const Report *report) {
         write_place(json, requirement->at);
         lurch_json_string(json, "status", lurch_status_name(requirement->status));
         lurch_json_string(json, "reason", requirement->reason);
+        write_slice(json, requirement->slice);
         if (requirement->witness.steps.count > 0)
             write_trace(json, report->model, &requirement->witness);
         lurch_json_close(json, '}');

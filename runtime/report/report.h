@@ -40,12 +40,21 @@ typedef struct {
 
 typedef enum { STATUS_OPEN, STATUS_PROVED, STATUS_BROKEN, STATUS_VACUOUS } Status;
 
+/* What a slice kept, and how far its proof came. */
+typedef struct {
+    Strings regions, data, timers;
+    double tick; /* in milliseconds, or 0 if it has no waits */
+    uint64_t states;
+    bool complete;
+} SliceSummary;
+
 typedef struct {
     const char *label, *text;
     LurchPlace at;
     Status status;
-    const char *reason; /* why it is open, or NULL */
-    Trace witness;      /* of a `reachable`; it may have no steps */
+    const char *reason;        /* why it is open, or NULL */
+    Trace witness;             /* of a `reachable`; it may have no steps */
+    const SliceSummary *slice; /* NULL if none was tried */
     int claim;
 } Requirement;
 

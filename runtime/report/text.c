@@ -129,6 +129,19 @@ static void print_entry(FILE *out, const Report *report, const Entry *entry) {
     fputc('\n', out);
 }
 
+static void print_slice(FILE *out, const SliceSummary *slice) {
+    fprintf(out, "           in a slice of %s%ju state%s, which kept %s",
+            slice->complete ? "" : "over ", (uintmax_t)slice->states, slice->states == 1 ? "" : "s",
+            slice->regions.count ? lurch_join(slice->regions, MOST_LISTED) : "no region");
+    if (slice->data.count)
+        fprintf(out, "; data: %s", lurch_join(slice->data, MOST_LISTED));
+    if (slice->timers.count)
+        fprintf(out, "; timers: %s", lurch_join(slice->timers, MOST_LISTED));
+    if (slice->tick > 0)
+        fprintf(out, "; tick: %.10g ms", slice->tick);
+    fputc('\n', out);
+}
+
 /* Most open requirements are so for one reason, which is given once, after the last of them. */
 static void print_requirements(FILE *out, const Report *report) {
     static const char *const colours[] = {[STATUS_OPEN] = "33",
@@ -154,6 +167,8 @@ static void print_requirements(FILE *out, const Report *report) {
         if (witness->steps.count > 0)
             fprintf(out, "           met %s%s\n", witness->lines.count ? "after: " : "at the start",
                     lurch_join(witness->lines, MOST_LISTED));
+        if (requirement->slice)
+            print_slice(out, requirement->slice);
         if (requirement->reason && !shared)
             fprintf(out, "           as %s\n", requirement->reason);
     }

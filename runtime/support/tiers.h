@@ -11,6 +11,9 @@ typedef struct {
     const LurchModel *(*faster)(void);
     /* Waits for the lanes. NULL if the search must stop first. */
     const LurchLanePlan *(*lanes)(double deadline);
+    /* Waits for the slice for a claim, in code that compiles at once or else in `optimised` code.
+     * NULL if it has none, or if the search must stop first. Unset if there are no slices. */
+    const LurchSlice *(*slice)(int claim, bool optimised, double deadline);
 } Tiers;
 
 /* As lurch_main, for a model that has later tiers. */

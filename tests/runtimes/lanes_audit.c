@@ -140,7 +140,7 @@ int audit_main(const LurchModel *model, int argc, char **argv) {
     batch_audit(model);
     Search *search = lurch_search_new(model, options);
     lanes_search(search);
-    Report report = lurch_explain(search);
+    Report report = lurch_explain(search, NULL);
     REQUIRE(lurch_report_json(&report, options.json) == 0);
     lurch_release_all();
     return EXIT_SUCCESS;

@@ -17,7 +17,7 @@
 static const char *source_of(Model *model) {
     model_prune(model);
     model_observe(model);
-    return c_checker_emit(model, false, "templates").text.bytes;
+    return c_checker_emit(model, FORM_PLAIN, "templates").text.bytes;
 }
 
 /* Returns what the audit printed. */

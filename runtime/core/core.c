@@ -122,7 +122,7 @@ int64_t lurch_choose_as_usual(Runner *runner, int choice, const int *options, in
     return MAX(0, lurch_place_of(runner->model->choices.items[choice].usual, options, count));
 }
 
-static int64_t choose_in_turn(Runner *runner, int choice, const int *options, int64_t count) {
+int64_t lurch_choose_in_turn(Runner *runner, int choice, const int *options, int64_t count) {
     (void)choice, (void)options;
     if (runner->next_fork == runner->forks.count)
         PUSH(runner->forks, (Fork){0, count});
@@ -142,7 +142,7 @@ bool lurch_next_outcome(Runner *runner, const LurchState *from, int move) {
         return false;
     }
     runner->outcomes++;
-    runner->chooser = choose_in_turn;
+    runner->chooser = lurch_choose_in_turn;
     runner->forks.count = kept;
     runner->made.count = runner->next_fork = 0;
     runner->guessed = false;

@@ -126,7 +126,7 @@ struct Runner {
     int *asked_places, *fault_places;
 };
 
-Chooser lurch_choose_at_random, lurch_choose_as_usual;
+Chooser lurch_choose_at_random, lurch_choose_as_usual, lurch_choose_in_turn;
 void lurch_runner_init(Runner *runner, const LurchModel *model);
 bool lurch_step(Runner *runner, int move);
 bool lurch_next_outcome(Runner *runner, const LurchState *from, int move);

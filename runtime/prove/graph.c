@@ -3,8 +3,19 @@
 #include "prove/graph.h"
 
 void lurch_graph_load(const Graph *graph, int node, LurchState *state) {
-    graph->model->restore(
-        memcpy(state, SET_MEMBER(&graph->store, node), graph->model->layout.step));
+    graph->model->restore(memcpy(state, lurch_graph_state(graph, node), graph->model->layout.step));
+}
+
+uint64_t lurch_graph_bytes(const Graph *graph) {
+    return graph->nodes.count * sizeof(Node) + graph->edges.count * sizeof(Edge) +
+           graph->faulty.count * sizeof(FaultyStep);
+}
+
+void lurch_graph_clear(Graph *graph) {
+    lurch_release(graph->nodes.items);
+    lurch_release(graph->edges.items);
+    lurch_release(graph->faulty.items);
+    *graph = (Graph){graph->model, graph->cursor, .labels = graph->labels};
 }
 
 int lurch_graph_label(Graph *graph, int move, Path moments) {

@@ -1,8 +1,9 @@
-/* The graph of stable states that a proof has visited. */
+/* A graph of stable states that a proof has visited: all of them, or those that a survey needs. */
 #ifndef RUNTIME_GRAPH_H
 #define RUNTIME_GRAPH_H
 
 #include "findings/trial.h"
+#include "prove/store.h"
 
 enum {
     EDGE_CHANGES = 1, /* the active states or observed data, or it acts on the host */
@@ -12,6 +13,8 @@ enum {
     EDGE_FIRES = 16, /* a transition */
     EDGE_IDLE = 32   /* its move may do nothing, and did nothing */
 };
+
+enum { MOST_EDGES = 1 << 29 };
 
 typedef struct {
     int target;
@@ -32,21 +35,21 @@ typedef struct {
 
 typedef struct {
     int first_edge;
-    bool open;  /* it is not expanded, or a fault or a bound ends some step from it */
-    bool rests; /* the system may stop here */
+    bool open; /* it is not expanded, or some step from it leaves the graph or ends the path */
 } Node;
 
 /* A step that met a fault. The step of a START has no node. */
 typedef struct {
-    int node, move;
+    int node, move, fault;
     Cause cause;
 } FaultyStep;
 
 typedef struct {
     const LurchModel *model;
-    StateSet store;
-    LIST(Node) nodes; /* by number in the store, and one more that ends the edges */
-    LIST(Edge) edges; /* those before the first node's are the ways to start */
+    Cursor *cursor;     /* for one thread */
+    const int *numbers; /* in the store, for each node; NULL if they are the same */
+    LIST(Node) nodes;   /* and one more that ends the edges */
+    LIST(Edge) edges;   /* those before the first node's are the ways to start */
     Labels labels;
     LIST(FaultyStep) faulty;
     unsigned any_flags; /* that some edge has */
@@ -55,6 +58,11 @@ typedef struct {
 static inline int lurch_graph_size(const Graph *graph) {
     return graph->nodes.count - 1;
 }
+
+/* What its nodes, edges and faulty steps take. */
+uint64_t lurch_graph_bytes(const Graph *graph);
+/* Releases those, and leaves it with none. */
+void lurch_graph_clear(Graph *graph);
 
 /* The label for a step by the move, which is added if it is new. */
 int lurch_graph_label(Graph *graph, int move, Path moments);
@@ -71,6 +79,11 @@ static inline Path lurch_edge_moments(const Graph *graph, const Edge *edge) {
 
 static inline uint64_t lurch_edge_cost(const Graph *graph, const Edge *edge) {
     return lurch_move_cost(graph->model, lurch_edge_move(graph, edge));
+}
+
+/* The stable part of the node's state, without its hash. It lasts until the next is asked for. */
+static inline const LurchState *lurch_graph_state(const Graph *graph, int node) {
+    return lurch_cursor_load(graph->cursor, graph->numbers ? graph->numbers[node] : node);
 }
 
 /* Makes `state` a whole copy of the node's. */

@@ -71,7 +71,7 @@ Product lurch_product_of(View view, int obligation, bool whole, uint64_t bytes) 
                        NEW(bool, about->states)};
     Product *product = &builder.product;
     for (int node = 0; node < lurch_graph_size(graph); node++)
-        builder.letters[node] = graph->model->holds(SET_MEMBER(&graph->store, node), about->letter);
+        builder.letters[node] = graph->model->holds(lurch_graph_state(graph, node), about->letter);
     EACH (edge, about->edges)
         builder.may_cycle[edge->from] |= edge->marks != 0;
     for (int start = 0; start < graph->nodes.items[0].first_edge; start++)

@@ -5,8 +5,7 @@
 
 #include "support/clock.h"
 
-enum { GRACE_SECONDS = 1 }; /* in which to report what a proof had reached when it was stopped */
-enum { MOST_TRIES = 4 };    /* in one component, at what only real states can confirm */
+enum { MOST_TRIES = 4 }; /* in one component, at what only real states can confirm */
 /* Random steps in which unobserved data may come to rest, and fewer once they have cost much. */
 enum { ONWARD_STEPS = 1024, FEW_ONWARD_STEPS = 16, ONWARD_EFFORT = 1 << 22 };
 
@@ -42,6 +41,10 @@ const LurchState *lurch_survey_load(Survey *survey, int node) {
     return survey->state;
 }
 
+bool lurch_survey_rests(const Survey *survey, int node) {
+    return survey->model->holds(lurch_graph_state(survey->graph, node), survey->model->may_rest);
+}
+
 static void take_outcome(Survey *survey) {
     Runner *runner = &survey->runner;
     lurch_path_append(&survey->path, runner->made, 0, runner->made.count);
@@ -60,7 +63,7 @@ void lurch_survey_go_on(Survey *survey, Numbers edges) {
             if (runner->ok && runner->guessed == !!(edge->flags & EDGE_GUESSED) &&
                 runner->fired == !!(edge->flags & EDGE_FIRES) &&
                 lurch_paths_equal(runner->moments, lurch_edge_moments(graph, edge)) &&
-                IDENTICAL(survey->model, runner->state, SET_MEMBER(&graph->store, edge->target)))
+                IDENTICAL(survey->model, runner->state, lurch_graph_state(graph, edge->target)))
                 break;
         take_outcome(survey);
     }
@@ -128,7 +131,7 @@ static void survey_faults(Survey *survey) {
             if (meets(&survey->runner, step->cause))
                 break;
         take_outcome(survey);
-        lurch_survey_offer(survey, step->cause, survey->complete);
+        lurch_survey_offer(survey, step->cause, survey->scope.shortest);
     }
     lurch_release(candidates.items);
 }
@@ -151,7 +154,7 @@ static bool is_deadlocked(Survey *survey) {
 
 /* The graph cannot tell whether unobserved data still changes, so real states must. */
 static bool comes_to_rest(Survey *survey, int node) {
-    if (survey->graph->nodes.items[node].rests || lurch_survey_must_stop(survey))
+    if (lurch_survey_rests(survey, node) || lurch_survey_must_stop(survey))
         return false;
     lurch_survey_load(survey, node);
     if (is_deadlocked(survey))
@@ -165,13 +168,13 @@ static bool comes_to_rest(Survey *survey, int node) {
 
 static void survey_deadlocks(Survey *survey) {
     Candidates candidates = {0};
-    for (int node = 0; node < survey->graph->store.count; node++)
+    for (int node = 0; node < lurch_graph_size(survey->graph); node++)
         if (survey->outlooks[survey->components.of[node]].settles)
             add_candidate(survey, &candidates, node, 0, node);
     SORT(candidates, compare_candidates);
     uint8_t *tries = NEW(uint8_t, survey->components.count);
     EACH (candidate, candidates) {
-        const LurchState *state = SET_MEMBER(&survey->graph->store, candidate->index);
+        const LurchState *state = lurch_graph_state(survey->graph, candidate->index);
         Cause cause = lurch_cause_of_deadlock(survey->model, state, &survey->active);
         int component = survey->components.of[candidate->index];
         cause.guessed = survey->outlooks[component].guesses;
@@ -179,7 +182,8 @@ static void survey_deadlocks(Survey *survey) {
             lurch_survey_must_stop(survey))
             continue;
         lurch_survey_go_to(survey, candidate->index);
-        if (lurch_findings_offer(survey->findings, cause, survey->path, survey->complete, NO_BOUND))
+        if (lurch_findings_offer(survey->findings, cause, survey->path, survey->scope.shortest,
+                                 NO_BOUND))
             continue;
         wander(survey);
         lurch_findings_offer(survey->findings, cause, survey->path, false, NO_BOUND);
@@ -191,7 +195,7 @@ static void survey_deadlocks(Survey *survey) {
 static void survey_sending(Survey *survey) {
     Components loops = lurch_graph_components((View){survey->graph, NULL, EDGE_NOT_TAKE});
     Candidates candidates = {0};
-    for (int node = 0; node < survey->graph->store.count; node++)
+    for (int node = 0; node < lurch_graph_size(survey->graph); node++)
         EACH_EDGE (edge, survey->graph, node)
             if (edge->flags & EDGE_SELF_SENT && loops.of[edge->target] == loops.of[node])
                 add_candidate(survey, &candidates, node, 0, node);
@@ -240,20 +244,23 @@ static Outlook outlook_of(Survey *survey, int component) {
     return outlook;
 }
 
-SurveyEnd lurch_survey(const Graph *graph, Findings *findings, bool complete, ProofLimits limits) {
+SurveyEnd lurch_survey(const Graph *graph, Findings *findings, SurveyScope scope,
+                       ProofLimits limits) {
     const LurchModel *model = graph->model;
     Survey survey = {{graph, NULL, 0},
                      graph,
                      model,
                      findings,
-                     .complete = complete,
+                     scope,
+                     limits.jobs,
                      .deadline = limits.deadline,
                      .bytes = limits.bytes};
     survey.state = NEW_STATE(model);
     lurch_runner_init(&survey.runner, model);
     lurch_lookahead_init(&survey.ahead, model);
     lurch_monitor_init(&survey.monitor, model);
-    survey.components = lurch_graph_components(survey.view);
+    if (scope.may_stick)
+        survey.components = lurch_graph_components(survey.view);
     survey.outlooks = NEW(Outlook, survey.components.count);
     for (int component = 0; component < survey.components.count; component++)
         survey.outlooks[component] = outlook_of(&survey, component);
@@ -265,19 +272,20 @@ SurveyEnd lurch_survey(const Graph *graph, Findings *findings, bool complete, Pr
         survey_faults(&survey);
         if (graph->any_flags & EDGE_SELF_SENT)
             survey_sending(&survey);
-        survey_deadlocks(&survey);
+        if (scope.may_stick)
+            survey_deadlocks(&survey);
         lurch_survey_cycles(&survey);
         lurch_survey_goals(&survey);
-        if (!model->sampled && !lurch_survey_must_stop(&survey))
+        if (scope.may_stick && !model->sampled && !lurch_survey_must_stop(&survey))
             lurch_survey_traps(&survey);
         lurch_release(survey.routes);
         survey.routes = NULL;
     }
     lurch_components_release(survey.components);
     lurch_release(survey.outlooks);
-    if (complete && !survey.end.stopped)
+    if (scope.complete && !survey.end.stopped)
         survey.end.tick = lurch_judge_tick(&survey);
-    if (complete && !survey.end.stopped)
+    if (scope.complete && !survey.end.stopped)
         lurch_survey_premises(&survey);
     return survey.end;
 }

@@ -7,6 +7,17 @@
 #include "prove/graph.h"
 #include "prove/proof.h"
 
+/* What a survey needs for each node of its graph, and for each state if there is a tick to judge.
+ */
+enum { SURVEY_NODE_BYTES = 56, TICK_NODE_BYTES = 32 };
+enum { GRACE_SECONDS = 1 }; /* in which to report what a proof had reached when it was stopped */
+
+typedef struct {
+    bool complete;  /* every reachable state is in the store */
+    bool shortest;  /* the graph holds a shortest path to each of its nodes */
+    bool may_stick; /* it may hold a deadlock, a trap, or a state with no way back */
+} SurveyScope;
+
 /* What lies ahead of a strongly connected component. */
 typedef struct {
     bool lively;  /* something visible may yet change */
@@ -28,7 +39,8 @@ typedef struct {
     const Graph *graph;
     const LurchModel *model;
     Findings *findings;
-    bool complete;
+    SurveyScope scope;
+    uint64_t jobs;
     SurveyEnd end;
     double deadline, last_moment; /* of the search, and of the grace that follows it */
     uint64_t bytes;               /* that a product may take */
@@ -44,13 +56,16 @@ typedef struct {
 } Survey;
 
 /* Past the deadline, or after an interruption, it goes on for only a moment. */
-SurveyEnd lurch_survey(const Graph *graph, Findings *findings, bool complete, ProofLimits limits);
+SurveyEnd lurch_survey(const Graph *graph, Findings *findings, SurveyScope scope,
+                       ProofLimits limits);
 
 /* For the parts of a survey that have files of their own. */
 
 bool lurch_survey_must_stop(Survey *survey);
 const Route *lurch_survey_routes(Survey *survey);
 const LurchState *lurch_survey_load(Survey *survey, int node);
+/* Whether the system may stop at the node. */
+bool lurch_survey_rests(const Survey *survey, int node);
 /* Empties survey->path, and takes it to the node by the shortest route. The path is real, and
  * survey->state is where it ends, with the unobserved data that it really has. */
 void lurch_survey_go_to(Survey *survey, int node);
@@ -65,6 +80,11 @@ bool lurch_survey_wants(const Survey *survey, Cause cause);
 void lurch_survey_offer(Survey *survey, Cause cause, bool shortest);
 
 void lurch_survey_traps(Survey *survey);
+/* Whether the chart's state has a way out, without which it is no trap. */
+bool lurch_can_be_left(const LurchModel *model, int state);
+/* Marks as entered the source of each transition in the runner's notes, and its ancestors. */
+void lurch_sources_mark(Runner *runner);
+
 void lurch_survey_cycles(Survey *survey);
 void lurch_survey_premises(Survey *survey);
 void lurch_survey_goals(Survey *survey);

@@ -118,7 +118,7 @@ static void stops_find(CycleSearch *search) {
     for (int number = 0; number < search->product.pairs.count; number++) {
         Pair pair = search->product.pairs.items[number];
         search->stops[number] = pair.state == search->about->sink ||
-                                (search->model->holds(SET_MEMBER(&survey->graph->store, pair.node),
+                                (search->model->holds(lurch_graph_state(survey->graph, pair.node),
                                                       search->about->stops[pair.state]) &&
                                  lurch_monitor_halts(&survey->monitor, search->about,
                                                      lurch_survey_load(survey, pair.node)));
@@ -221,7 +221,7 @@ static Numbers origins_of(const Product *product, Numbers edges) {
 static Cause cause_at(const CycleSearch *search, int pair) {
     int node = search->product.pairs.items[pair].node;
     return lurch_cause_of_fault(search->model, search->about->fault,
-                                SET_MEMBER(&search->survey->graph->store, node));
+                                lurch_graph_state(search->survey->graph, node));
 }
 
 static void report_nearest(CycleSearch *search, const Product *whole, const Route *routes,
@@ -245,7 +245,7 @@ static void report_nearest(CycleSearch *search, const Product *whole, const Rout
     if (!stops)
         PUSH(survey->path, (Pick){PICK_LAP, 0});
     lurch_survey_go_on(survey, origins_of(&search->product, lap));
-    lurch_survey_offer(survey, cause_at(search, best), survey->complete && stops);
+    lurch_survey_offer(survey, cause_at(search, best), survey->scope.complete && stops);
 }
 
 static void report(CycleSearch *search, int obligation) {

@@ -7,7 +7,7 @@
 enum { WITNESS_SPREAD = 4, WITNESS_NODES = 4096 };
 
 static bool meets(const Survey *survey, int node, int claim) {
-    return survey->model->holds(SET_MEMBER(&survey->graph->store, node), claim);
+    return survey->model->holds(lurch_graph_state(survey->graph, node), claim);
 }
 
 static void witness_find(Survey *survey, int claim) {
@@ -51,10 +51,10 @@ static void nearest_loss_report(Survey *survey, const bool *hopeful, int fault, 
     int best = -1;
     Cause cause = {0};
     for (int node = 0; node < lurch_graph_size(graph); node++) {
-        if (hopeful[survey->components.of[node]] || graph->nodes.items[node].rests ||
-            lurch_survey_routes(survey)[node].cost >= least)
+        if (hopeful[survey->components.of[node]] ||
+            lurch_survey_routes(survey)[node].cost >= least || lurch_survey_rests(survey, node))
             continue;
-        Cause here = lurch_cause_of_fault(survey->model, fault, SET_MEMBER(&graph->store, node));
+        Cause here = lurch_cause_of_fault(survey->model, fault, lurch_graph_state(graph, node));
         if ((here.ignore >= 0) == ignored) {
             least = survey->routes[best = node].cost;
             cause = here;
@@ -75,7 +75,7 @@ void lurch_survey_goals(Survey *survey) {
         if (lurch_claim_is_goal(claim) &&
             lurch_survey_wants(survey, lurch_cause_of_witness(number)))
             witness_find(survey, number);
-        if (claim->kind != LURCH_CLAIM_RECOVERABLE)
+        if (claim->kind != LURCH_CLAIM_RECOVERABLE || !survey->scope.may_stick)
             continue;
         bool *hopeful = hopes_find(survey, number);
         nearest_loss_report(survey, hopeful, claim->fault, false);

@@ -11,10 +11,7 @@
  * path in the graph of regions, so an obligation that no cycle of that graph breaks is kept. */
 #include "prove/survey.h"
 
-typedef struct {
-    uint64_t hash; /* of its region */
-    int node;
-} Member;
+enum { GRAIN = 1 << 13 };
 
 typedef struct {
     int count;
@@ -61,98 +58,105 @@ static bool region_advance(Region *region, int64_t divisor) {
     return region->whole[0] > 0 || (region->whole[0] == 0 && region->remainders[0] > 0);
 }
 
-/* Of the state's identity, with the region in place of the times. */
-static uint64_t region_hash(const Region *region, const LurchModel *model,
-                            const LurchState *state) {
+/* Of the state's identity, with the region in place of the times, which it clears. Never 0. */
+static uint64_t region_hash(const Region *region, const LurchModel *model, LurchState *state) {
     static const int sizes[] = {[LURCH_U8] = 1,  [LURCH_I8] = 1,  [LURCH_I16] = 2,
                                 [LURCH_I32] = 4, [LURCH_I64] = 8, [LURCH_REAL] = 8};
     const LurchVariable *left = &model->variables.items[model->clock->left];
-    size_t end_of_times = left->offset + (size_t)left->length * sizes[left->type];
+    uint32_t end = model->layout.unobserved;
+    memset((char *)state + left->offset, 0, (size_t)left->length * sizes[left->type]);
+    memset((char *)state + end, 0, -end % sizeof(Word));
     uint64_t hash = 0;
-    for (size_t at = model->layout.hidden; at < model->layout.unobserved; at++)
-        if (at < left->offset || at >= end_of_times)
-            hash = lurch_mix(hash + ((const uint8_t *)state)[at]);
+    for (uint32_t word = 1; word * sizeof(Word) < end; word++)
+        hash = lurch_mix(hash + ((const Word *)state)[word]);
     for (int i = 0; i < region->count; i++)
         hash = lurch_mix(lurch_mix(hash + region->whole[i]) + region->rank[i]);
-    return hash;
+    return MAX(hash, 1);
 }
 
-static int compare_regions(const void *a, const void *b) {
-    return ORDER(((const Member *)a)->hash, ((const Member *)b)->hash);
-}
-
-static int compare_members(const void *a, const void *b) {
-    int order = compare_regions(a, b);
-    return order ? order : ((const Member *)a)->node - ((const Member *)b)->node;
-}
-
-/* Time passes only where the timer can fire, and is not yet due. */
-static bool can_wait(const Graph *graph, int node, LurchState *state) {
-    lurch_graph_load(graph, node, state);
-    return graph->model->deadline(state) > 0 &&
-           lurch_enabled(graph->model, state, graph->model->index->timer);
-}
-
-/* The regions that a graph reached. Each is known by the first of its nodes, its leader. */
+/* The regions that a proof reached. Each is known by the first of its nodes, its leader. */
 typedef struct {
-    Member *members; /* all the nodes, by region */
-    int *leaders;    /* for each node */
-    int *later;      /* for each node: the leader of the region that waiting leads to, or -1 */
-    bool closed;     /* waiting leads to no other region */
+    const Store *store;
+    /* For each node, the hashes of its region and of the one that waiting leads to, or 0. Later
+     * they are the leaders of those, and -1 for none. */
+    int64_t *own, *later;
+    bool closed; /* waiting leads to no other region */
 } Regions;
 
-static Regions regions_find(const Graph *graph) {
-    const LurchModel *model = graph->model;
-    int most = model->variables.items[model->clock->left].length, count = lurch_graph_size(graph);
-    Region region = {0, NEW(int64_t, most), NEW(int64_t, most), NEW(int64_t, most)};
-    Regions regions = {NEW(Member, count), NEW(int, count), NEW(int, count), true};
+/* Time passes only where the timer can fire, and is not yet due. */
+static void regions_hash(Loop *loop, int thread, uint64_t first, uint64_t end) {
+    (void)thread;
+    const Regions *regions = loop->context;
+    const LurchModel *model = regions->store->model;
+    int most = model->variables.items[model->clock->left].length;
+    int64_t *room = NEW(int64_t, 3 * most);
+    Region region = {0, room, room + most, room + most + most};
     LurchState *state = NEW_STATE(model);
-    for (int node = 0; node < count; node++) {
-        region_read(&region, model, SET_MEMBER(&graph->store, node));
-        regions.members[node] =
-            (Member){region_hash(&region, model, SET_MEMBER(&graph->store, node)), node};
+    Cursor cursor = {0};
+    lurch_cursor_open(&cursor, regions->store);
+    for (int node = (int)first; node < (int)end; node++) {
+        model->refresh(memcpy(state, lurch_cursor_load(&cursor, node), model->layout.step));
+        bool waits = model->deadline(state) > 0 && lurch_enabled(model, state, model->index->timer);
+        region_read(&region, model, state);
+        regions->own[node] = (int64_t)region_hash(&region, model, state);
+        if (waits && region_advance(&region, model->clock->divisor))
+            regions->later[node] = (int64_t)region_hash(&region, model, state);
     }
-    qsort(regions.members, count, sizeof(Member), compare_members);
-    for (const Member *member = regions.members, *first = member; member < regions.members + count;
-         member++) {
-        first = member->hash == first->hash ? first : member;
-        regions.leaders[member->node] = first->node;
+    lurch_cursor_release(cursor);
+    lurch_release(state);
+    lurch_release(room);
+}
+
+static uint64_t probe_of(int64_t hash) {
+    return lurch_words_hash((const uint64_t *)&hash, 1);
+}
+
+static Regions regions_find(const Store *store, uint64_t jobs) {
+    enum { LOOK_AHEAD = 16 };
+    int count = store->states.count;
+    Regions regions = {store, NEW(int64_t, count + LOOK_AHEAD), NEW(int64_t, count + LOOK_AHEAD),
+                       true};
+    Table leaders = {1, .stride = 2};
+    lurch_loop_run(&(Loop){regions_hash, &regions, .end = count, .grain = GRAIN}, jobs);
+    for (int node = 0; node < count; node++) {
+        uint64_t row[] = {regions.own[node], node};
+        lurch_table_reserve(&leaders, leaders.count + 1, jobs);
+        lurch_table_prefetch(&leaders, probe_of(regions.own[node + LOOK_AHEAD]));
+        int number = lurch_table_add(&leaders, row, probe_of(regions.own[node]));
+        regions.own[node] = (int64_t)lurch_table_row(&leaders, number)[1];
     }
     for (int node = 0; regions.closed && node < count; node++) {
-        regions.later[node] = -1;
-        if (!can_wait(graph, node, state))
-            continue;
-        region_read(&region, model, state);
-        if (!region_advance(&region, model->clock->divisor))
-            continue;
-        Member next = {region_hash(&region, model, state), 0};
-        const Member *found = bsearch(&next, regions.members, count, sizeof next, compare_regions);
-        regions.closed = found;
-        regions.later[node] = found ? regions.leaders[found->node] : -1;
+        uint64_t hash = regions.later[node], probe = probe_of(regions.later[node]);
+        lurch_table_prefetch(&leaders, probe_of(regions.later[node + LOOK_AHEAD]));
+        int number = hash ? lurch_table_find(&leaders, &hash, &probe) : ABSENT;
+        regions.closed = !hash || number != ABSENT;
+        regions.later[node] = number == ABSENT ? -1 : (int64_t)lurch_table_row(&leaders, number)[1];
     }
+    lurch_table_release(leaders);
     return regions;
 }
 
 static void edge_add_to_leader(Graph *quotient, const Regions *regions, const Edge *edge) {
-    PUSH(quotient->edges, (Edge){regions->leaders[edge->target], edge->label, edge->flags});
+    PUSH(quotient->edges, (Edge){(int)regions->own[edge->target], edge->label, edge->flags});
 }
 
 /* The graph of regions has the nodes of the proof's, but only leaders have edges. Any other move
  * does the same in all of a region, and one edge to the next region stands for all the waits. */
 static Graph quotient_of(const Graph *graph, const Regions *regions) {
     const LurchModel *model = graph->model;
-    Graph quotient = {model, graph->store, .labels = graph->labels};
+    Graph quotient = {model, graph->cursor, .labels = graph->labels};
     for (int start = 0; start < graph->nodes.items[0].first_edge; start++)
         edge_add_to_leader(&quotient, regions, &graph->edges.items[start]);
     for (int node = 0; node < lurch_graph_size(graph); node++) {
         PUSH(quotient.nodes, (Node){.first_edge = quotient.edges.count});
-        if (regions->leaders[node] != node)
+        if (regions->own[node] != node)
             continue;
         EACH_EDGE (edge, graph, node)
             if (model->moves.items[lurch_edge_move(graph, edge)].kind != LURCH_MOVE_WAIT)
                 edge_add_to_leader(&quotient, regions, edge);
         if (regions->later[node] >= 0)
-            PUSH(quotient.edges, (Edge){regions->later[node], model->index->timer, EDGE_NOT_TAKE});
+            PUSH(quotient.edges,
+                 (Edge){(int)regions->later[node], model->index->timer, EDGE_NOT_TAKE});
     }
     PUSH(quotient.nodes, (Node){.first_edge = quotient.edges.count});
     return quotient;
@@ -164,12 +168,13 @@ static bool time_runs_on(Numbers nodes, void *context) {
     const Graph *graph = context;
     const LurchModel *model = graph->model;
     const LurchClock *clock = model->clock;
-    const LurchState *first = SET_MEMBER(&graph->store, nodes.items[0]);
-    for (int timer = 0; timer < timers_pending(model, first); timer++) {
-        double event = lurch_value(model, first, clock->events, timer);
+    int timers = timers_pending(model, lurch_graph_state(graph, nodes.items[0]));
+    for (int timer = 0; timer < timers; timer++) {
+        double event =
+            lurch_value(model, lurch_graph_state(graph, nodes.items[0]), clock->events, timer);
         bool stays_between = true;
         for (int i = 0; stays_between && i < nodes.count; i++) {
-            const LurchState *state = SET_MEMBER(&graph->store, nodes.items[i]);
+            const LurchState *state = lurch_graph_state(graph, nodes.items[i]);
             bool present = false;
             for (int other = 0; other < timers_pending(model, state); other++)
                 if (lurch_value(model, state, clock->events, other) == event) {
@@ -225,14 +230,15 @@ TickVerdict lurch_judge_tick(Survey *survey) {
     if (!clock || clock->tick == 1)
         return (TickVerdict){0};
     bool several = false, cycles = model->obligations.count > 0;
-    for (int node = 0; node < lurch_graph_size(graph) && !several; node++)
-        several = timers_pending(model, SET_MEMBER(&graph->store, node)) > 1;
+    const Store *store = &graph->cursor->store;
+    for (int number = 0; number < store->states.count && !several; number++)
+        several = timers_pending(model, lurch_cursor_load(graph->cursor, number)) > 1;
     if (!several)
         return (TickVerdict){.finer = cycles && !clock->waits_fit ? tick_to_try(model) : 0};
-    Regions regions = clock->divisor % clock->tick ? (Regions){0} : regions_find(graph);
+    Regions regions =
+        clock->divisor % clock->tick ? (Regions){0} : regions_find(store, survey->jobs);
     bool coarse = !regions.closed || (cycles && may_miss_cycles(survey, &regions));
-    lurch_release(regions.members);
-    lurch_release(regions.leaders);
+    lurch_release(regions.own);
     lurch_release(regions.later);
     return (TickVerdict){coarse ? tick_to_try(model) : 0, .misses_states = !regions.closed};
 }

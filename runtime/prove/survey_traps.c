@@ -8,7 +8,7 @@ typedef struct {
     int *first; /* those of component c are from first[c] to first[c + 1] */
 } Trapped;
 
-static bool can_be_left(const LurchModel *model, int state) {
+bool lurch_can_be_left(const LurchModel *model, int state) {
     EACH (number, model->index->exits[state]) {
         const LurchTransition *transition = &model->transitions.items[*number];
         for (const int *target = transition->targets; target && *target >= 0; target++)
@@ -20,13 +20,12 @@ static bool can_be_left(const LurchModel *model, int state) {
 
 static bool stays_active(const Survey *survey, int component, int state) {
     EACH_MEMBER (node, survey->components, component)
-        if (!lurch_active(survey->model, SET_MEMBER(&survey->graph->store, *node), state))
+        if (!lurch_active(survey->model, lurch_graph_state(survey->graph, *node), state))
             return false;
     return true;
 }
 
-/* Marks as entered the source of each transition in the log, and its ancestors. */
-static void mark_sources(Runner *runner) {
+void lurch_sources_mark(Runner *runner) {
     const LurchModel *model = runner->model;
     EACH (note, runner->notes)
         if (note->choice == LURCH_FIRED)
@@ -45,7 +44,7 @@ static void mark_moving(Survey *survey, int component) {
         const LurchState *state = lurch_survey_load(survey, *node);
         for (int move = -1; (move = lurch_next_move(survey->model, state, move)) >= 0;)
             while (lurch_next_outcome(runner, state, move))
-                mark_sources(runner);
+                lurch_sources_mark(runner);
     }
     runner->run.logs = false;
 }
@@ -54,10 +53,10 @@ static void add_trapped(Survey *survey, Trapped *trapped, int component, int nod
     const LurchModel *model = survey->model;
     Numbers *held = &survey->active;
     uint8_t *moving = survey->runner.run.entered;
-    lurch_active_states(model, SET_MEMBER(&survey->graph->store, node), held);
+    lurch_active_states(model, lurch_graph_state(survey->graph, node), held);
     int count = 0;
     EACH (state, *held)
-        if (can_be_left(model, *state) && stays_active(survey, component, *state)) {
+        if (lurch_can_be_left(model, *state) && stays_active(survey, component, *state)) {
             held->items[count++] = *state;
             moving[*state] = 0;
         }
@@ -111,8 +110,9 @@ static Trapped trapped_find(Survey *survey) {
     for (int component = 0; component < components->count; component++) {
         Outlook outlook = survey->outlooks[component];
         int node = components->members[components->first[component]];
-        bool rests = outlook.settles || survey->graph->nodes.items[node].rests;
-        if (outlook.bottom && (outlook.lively || !rests) && !lurch_survey_must_stop(survey))
+        if (outlook.bottom &&
+            (outlook.lively || !(outlook.settles || lurch_survey_rests(survey, node))) &&
+            !lurch_survey_must_stop(survey))
             add_trapped(survey, &trapped, component, node);
         else if (!outlook.bottom && trapped.states.count > 0)
             add_inherited(survey, &trapped, component);
@@ -126,7 +126,7 @@ static int *points_of_no_return(Survey *survey, const Trapped *trapped) {
     const Route *routes = lurch_survey_routes(survey);
     int count = survey->model->states.count,
         *nearest = memset(NEW(int, count), -1, count * sizeof(int));
-    for (int node = 0; node < survey->graph->store.count; node++) {
+    for (int node = 0; node < lurch_graph_size(survey->graph); node++) {
         int component = survey->components.of[node];
         for (int i = trapped->first[component]; i < trapped->first[component + 1]; i++) {
             int *best = &nearest[trapped->states.items[i]];

@@ -7,20 +7,21 @@
 #include "support/clock.h"
 #include "support/tiers.h"
 
+#include <math.h>
+
 enum {
     FIRST_ROUND = 8, /* paths */
     ROUNDS = 24,     /* of full size, in a budget */
     PROBE_PATHS = 4,
     LANES_SHARE = 15, /* of the effort, for each part that scalar walks get, if asked for */
     BATCHES_A_SECOND = 500,
-    LARGEST_BATCH = 16,    /* times BATCH_PATHS */
-    STEPS_A_PAYLOAD = 7,   /* a given one is then missed once in a thousand times */
-    FAR_TO_GO = 4,         /* times as far as the search has come */
-    QUICK_BYTES = 4 << 20, /* for the first try at a proof */
-    GROWTH_SECONDS = 1,    /* past --time, to say why the verdict is open */
-    QUICK_PROOFS = 32,     /* in the effort of a second */
-    FIRST_TURNS = 16,      /* likewise, of the walks before a proof takes its first turn */
-    CLUMP_REVISITS = 16    /* steps for each state seen, at which a proof looks worth trying */
+    LARGEST_BATCH = 16,  /* times BATCH_PATHS */
+    STEPS_A_PAYLOAD = 7, /* a given one is then missed once in a thousand times */
+    FAR_TO_GO = 4,       /* times as far as the search has come */
+    BUDGET_SECONDS = 4,  /* by default, for the walks and for a proof */
+    GROWTH_SECONDS = 1,  /* past --time, to say why the verdict is open */
+    QUICK_PROOFS = 32,   /* in the effort of a second */
+    CLUMP_REVISITS = 16  /* steps for each state seen, at which a proof looks likely to end */
 };
 
 #define FIRST_PROBE (UINT64_C(1) << 63) /* the number of its first path */
@@ -45,13 +46,13 @@ Search *lurch_search_new(const LurchModel *model, Options options) {
     lurch_results_init(&search->total, &search->runner);
     uint64_t size =
         (uint64_t)model->states.count + model->transitions.count + model->layout.unobserved;
-    search->budget = MIN(4 * effort_a_second(search), 2000000 * size);
+    search->budget = MIN(BUDGET_SECONDS * effort_a_second(search), 2000000 * size);
     search->plan = (Plan){options.seed, options.depth, options.strategy == STRATEGY_AUTO,
                           .deepen = !options.depth, .known = &search->findings};
     uint64_t usual_depth = MIN(MAX(1000, 8 * (uint64_t)model->transitions.count), 10000);
     search->plan.depth = options.depth ? options.depth : usual_depth;
     search->probe_depth = 64 * usual_depth;
-    search->proof_turn = effort_a_second(search) / FIRST_TURNS;
+    search->proof_seconds = 1.0 / QUICK_PROOFS;
     return search;
 }
 
@@ -172,36 +173,51 @@ static uint64_t next_round_size(const Search *search, uint64_t walked) {
     return options->seconds > 0 || search->total.counts.effort < search->budget ? size : 0;
 }
 
-static void prove(Search *search, uint64_t bytes, uint64_t effort, double share_of_time) {
-    double deadline = search->plan.deadline, now = lurch_now();
-    ProofLimits limits = {MIN(bytes, search->options.megabytes << 20), effort,
-                          deadline > 0 ? now + (deadline - now) * share_of_time : 0,
-                          search->options.first};
-    search->proof = lurch_prove(&search->runner, &search->findings, limits);
+/* A proof's step also packs a state and looks it up. */
+static double proof_effort_a_second(const Search *search) {
+    return 1e9 / (1e9 / (double)effort_a_second(search) + search->model->layout.size / 64.0);
+}
+
+static void proof_end(Search *search) {
+    search->proof = lurch_prover_finish(search->prover);
+    search->prover = NULL;
     if (search->proof.end == PROOF_COMPLETE)
         search->verdict = VERDICT_COMPLETE;
 }
 
-/* A proof's step also copies a state and looks it up, mostly outside the cache. */
-static uint64_t proof_effort_a_second(const Search *search) {
-    return 1000000000 /
-           (1000000000 / effort_a_second(search) + 100 + search->model->layout.size / 8);
+static void proof_advance(Search *search, uint64_t effort) {
+    search->proof = lurch_prover_advance(search->prover, effort);
+    if (search->proof.end != PROOF_OUT_OF_EFFORT)
+        proof_end(search);
 }
 
-static void prove_in_earnest(Search *search) {
-    prove(search, UINT64_MAX,
-          search->options.seconds > 0 ? UINT64_MAX : 4 * proof_effort_a_second(search), 0.5);
+/* How long the proof may run for each second of walks. The more the walks meet the same states, the
+ * likelier it is to finish. It also meets a rare fault sooner if that lies near the start. */
+static double proof_share(const Search *search) {
+    double revisits =
+        (double)(search->total.counts.steps - search->in_lanes.steps) / MAX(search->states, 1);
+    return revisits > CLUMP_REVISITS ? 4 : revisits > 1.25 ? 1 : 0.25;
 }
 
-/* A fault that is rare but near the start is met sooner breadth first. So under --first, each time
- * that the walks have gone four times as far, a proof gets twice as long as they have had. */
-static void prove_in_turn(Search *search) {
-    uint64_t effort = search->total.counts.effort;
-    if (effort < search->proof_turn || effort > search->budget / 2)
-        return;
-    search->proof_turn = 4 * effort;
-    double seconds = 2 * (double)effort / (double)effort_a_second(search);
-    prove(search, UINT64_MAX, (uint64_t)(seconds * (double)proof_effort_a_second(search)), 0.25);
+/* The walks have seen more states than it has room for. */
+static bool proof_is_hopeless(const Search *search) {
+    return search->states * (double)search->proof.bytes >
+           (double)(search->options.megabytes << 20) * search->proof.states;
+}
+
+/* The proof takes a turn after each round of walks. Most charts are small, and are proved in the
+ * first. After the last it gets the rest of its budget, unless it seems to have no end. */
+static void proof_take_turn(Search *search, uint64_t round_effort, bool last) {
+    double share = proof_share(search);
+    double most = search->options.seconds > 0 ? INFINITY : BUDGET_SECONDS;
+    search->proof_seconds += share * (double)round_effort / (double)effort_a_second(search);
+    if (last && (share >= 1 || search->options.paths))
+        search->proof_seconds = most;
+    double effort = MIN(search->proof_seconds, most) * proof_effort_a_second(search);
+    proof_advance(search, effort < 0x1p63 ? (uint64_t)effort : UINT64_MAX);
+    if (search->prover &&
+        (search->proof_seconds >= most || (!search->options.first && proof_is_hopeless(search))))
+        proof_end(search);
 }
 
 static bool is_over(const Search *search) {
@@ -230,38 +246,31 @@ static void lanes_join(Search *search) {
     search->lanes_were_late = !search->with_lanes && lanes_are_due(search);
 }
 
-/* Most charts are small, so a quick try at a proof follows the first round. A try in earnest waits
- * until the walks keep meeting the same states, as memory is wasted on a model that is too big. */
 static void walk_and_prove(Search *search) {
-    bool may_prove = search->options.mode == MODE_AUTO;
-    double room =
-        (double)(search->options.megabytes << 20) / (double)lurch_proof_state_bytes(search->model);
     lanes_join(search);
     for (uint64_t walked = 0, size; !is_over(search) && (size = next_round_size(search, walked));
          walked += size) {
+        uint64_t effort = search->total.counts.effort;
         take_in(search, walk_round(search, search->plan, walked, size));
         lanes_join(search);
         if (search->with_lanes && !is_over(search))
             walk_in_lanes(search);
         judge_round(search);
-        if (may_prove && walked == 0 && !lurch_must_stop(search->plan.deadline))
-            prove(search, QUICK_BYTES, effort_a_second(search) / QUICK_PROOFS, 0.25);
-        else if (may_prove && search->options.first && !is_over(search))
-            prove_in_turn(search);
         bool last = search->verdict == VERDICT_SATURATED || !next_round_size(search, walked + size);
-        double revisits =
-            (double)(search->total.counts.steps - search->in_lanes.steps) / MAX(search->states, 1);
-        if (may_prove && !is_over(search) && search->states < room &&
-            (revisits > CLUMP_REVISITS || (last && (revisits > 2 || search->options.paths)))) {
-            prove_in_earnest(search);
-            may_prove = false;
-        }
+        if (search->prover && (walked == 0 || !is_over(search)))
+            proof_take_turn(search, search->total.counts.effort - effort, last);
         /* The walks have not saturated a model in which a proof saw much that they did not. */
         if (search->verdict == VERDICT_SATURATED && search->proof.states > 2 * search->states)
             search->verdict = VERDICT_OPEN;
         else if (search->verdict == VERDICT_SATURATED && search->options.mode == MODE_AUTO)
             break;
     }
+}
+
+static ProofLimits proof_limits(const Search *search) {
+    const Options *options = &search->options;
+    return (ProofLimits){options->megabytes << 20, 0, search->plan.deadline, options->first,
+                         options->jobs};
 }
 
 static void conclude(Search *search) {
@@ -282,19 +291,23 @@ static void conclude(Search *search) {
             lurch_shrink(&search->findings.trial, finding,
                          effort_a_second(search) / search->findings.all.count);
     lurch_search_list_cuts(search);
-    uint64_t effort = effort_a_second(search) / QUICK_PROOFS + 4 * lurch_effort(&search->runner);
-    lurch_look_beyond(search, (ProofLimits){search->options.megabytes << 20, effort,
-                                            search->plan.deadline, false});
+    ProofLimits limits = proof_limits(search);
+    limits.effort = effort_a_second(search) / QUICK_PROOFS + 4 * search->proof.effort;
+    lurch_look_beyond(search, limits);
 }
 
 void lurch_search(Search *search) {
     search->began = lurch_now();
     search->plan.deadline =
         search->options.seconds > 0 ? search->began + search->options.seconds : 0;
+    if (search->options.mode != MODE_WALK)
+        search->prover = lurch_prover_new(&search->runner, &search->findings, proof_limits(search));
     if (search->options.mode == MODE_EXHAUST)
-        prove(search, UINT64_MAX, UINT64_MAX, 1);
+        proof_advance(search, UINT64_MAX);
     else
         walk_and_prove(search);
+    if (search->prover)
+        proof_end(search);
     conclude(search);
     lurch_progress("%s", "");
 }

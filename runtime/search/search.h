@@ -33,7 +33,8 @@ typedef struct {
     bool lanes_were_late; /* the search had to stop while it waited for them */
     Counts in_lanes;      /* their part of it */
     uint64_t batches, probe_depth, probes;
-    uint64_t proof_turn; /* the effort of the walks at which a proof next takes a turn */
+    Prover *prover;       /* while a proof is under way */
+    double proof_seconds; /* that it has been given so far, at the rate that its effort suggests */
     double began;
 
     Verdict verdict;

@@ -1,10 +1,13 @@
+#define _DEFAULT_SOURCE /* NOLINT: for madvise */
 #include "support/support.h"
 
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, HUGE_BLOCK = 4 << 20 };
 
 typedef struct Block {
     struct Block *previous, *next;
@@ -53,11 +56,23 @@ static Block *block_unlink(void *bytes) {
     return block;
 }
 
+/* A proof reads its tables at random, and with small pages would mostly wait for the TLB. */
+static void huge_pages_ask(char *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+    size_t offset = (uintptr_t)block % sysconf(_SC_PAGESIZE);
+    (void)madvise(block - offset, offset + size, MADV_HUGEPAGE);
+#else
+    (void)block, (void)size;
+#endif
+}
+
 void *lurch_resize(void *bytes, size_t size) {
     if (size == SIZE_MAX)
         lurch_fail("a path is too long to keep; try a lower --depth");
     Block *old = block_unlink(bytes);
     Block *block = old ? realloc(old, sizeof(Block) + size) : calloc(1, sizeof(Block) + size);
+    if (block && size >= HUGE_BLOCK)
+        huge_pages_ask((char *)block, sizeof(Block) + size);
     if (block)
         return block_link(block);
     if (old)

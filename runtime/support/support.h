@@ -16,6 +16,11 @@ void lurch_release_all(void);
 
 #define SORT(list, compare)                                                                        \
     ((list).count ? qsort((list).items, (list).count, sizeof *(list).items, compare) : (void)0)
+/* Gives a list room for so many items in all. */
+#define RESERVE(list, wanted)                                                                      \
+    while ((list).capacity < (wanted))                                                             \
+    (list).items =                                                                                 \
+        lurch_make_room((list).items, (list).capacity, &(list).capacity, sizeof *(list).items)
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 typedef LIST(const char *) Strings;

@@ -122,7 +122,7 @@ typedef struct {
     uint8_t *entered, *fired, *reached, *met;
     int quick_microsteps;  /* a step takes this many before it calls lurch_settle */
     bool acted, self_sent; /* the step acted on the host; a chart sent to itself with no delay */
-    bool logs;             /* notes are wanted */
+    bool logs, unguarded;  /* notes are wanted; the enabled moves after a step are not */
 } LurchRun;
 enum { LURCH_MOST_LAPS = 50000000 }; /* in one step */
 #define LURCH_COVERAGE(model)                                                                      \
@@ -145,8 +145,8 @@ typedef struct {
     bool (*step)(LurchRun *run, LurchState *state, int move);
     bool (*microstep)(LurchRun *run, LurchState *state);
     bool (*stable)(const LurchState *state);
-    void (*refresh)(LurchState *state); /* works out all from layout.step on */
-    void (*restore)(LurchState *state); /* that, and the hash */
+    void (*refresh)(LurchState *state);           /* works out all from layout.step on */
+    void (*restore)(LurchState *state);           /* that, and the hash */
     int64_t (*deadline)(const LurchState *state); /* the time to the next timer, or -1 */
     /* The value of a numbered condition in a stable state. The first are those of the claims. */
     int (*holds)(const LurchState *state, int condition);

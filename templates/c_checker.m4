@@ -49,6 +49,9 @@ INLINE bool model_step(RUN, STATE, int move) {
 
 m4_define(`put_refresh', ``$1$2(state);
 '')
+m4_define(`put_refreshes', ``        if (!run->unguarded) {
+'$1`        }
+'')
 INDENT, WORD, MASK.
 m4_define(`put_dirty', ``$1state->dirty[$2] |= $3;
 '')
@@ -207,7 +210,8 @@ put_when(the_settling, `m4_dnl
 ')m4_dnl
 put_when(the_checking, `    bool sound = true;
 the_claim_list')m4_dnl
-    guards_refresh(state);
+    if (!run->unguarded)
+        guards_refresh(state);
     return put_when(the_checking, `sound', `true');
 }
 

@@ -267,13 +267,15 @@ const char *c_dirty_write(CGuards *guards, Code code, const char *indent, Dirtie
 }
 
 const char *c_direct_end_write(const CGuards *guards, const MovePlan *move) {
-    Text calls = {0};
+    Text calls = {0}, refreshes = {0};
     Names checks = {0};
     EACH (number, move->groups)
         if (guards->plan->groups.items[number].claim == NONE)
-            m4_call(&calls, "put_refresh", "cc", indentation(2), guards->groups.items[number]);
+            m4_call(&refreshes, "put_refresh", "cc", indentation(3), guards->groups.items[number]);
         else
             PUSH(checks, string_format("%s(run, state)", guards->groups.items[number]));
+    if (refreshes.length)
+        m4_call(&calls, "put_refreshes", "c", refreshes.bytes);
     m4_call(&calls, "put_direct_end", "dc", checks.count, names_join(checks, " & "));
     return calls.bytes;
 }

@@ -343,6 +343,7 @@ static void worker_ready(Expander *expander, int thread, const Window *window) {
         worker = expander->workers[thread] = NEW(Worker, 1);
         lurch_runner_init(&worker->runner, expander->model);
         worker->runner.chooser = lurch_choose_in_turn;
+        worker->runner.run.unguarded = true;
         worker->chunk.runner = &worker->runner;
         worker->differences = lurch_resize(NULL, stable_size);
     }

@@ -4,7 +4,7 @@
 #include "support/clock.h"
 
 enum { UNKNOWN, CLEARED, SUSPECT, FOLLOWED };
-enum { WALK_SHARE = 4, LOOP_EFFORT = 16, GRAIN = 1 << 14 };
+enum { WALK_SHARE = 4, LOOP_EFFORT = 16, MOST_HOPS = 64, GRAIN = 1 << 14 };
 
 /* A walk can also show that its own start is an anchor, if each active state that could be trapped
  * there moves. One that only moves within itself may still be bound for a trap. */
@@ -44,27 +44,46 @@ static void held_sift(Screen *screen, Test test) {
     screen->held.count = count;
 }
 
-/* One walk may take a share of the credit, so a few loops with no way out do not spend it all. */
-static bool walk_clears(Screen *screen, int node, Test test) {
+static bool leads_to_cleared(Screen *screen, const LurchState *state) {
+    int node = lurch_cursor_find(&screen->cursor, state);
+    for (int hops = 0; node != ABSENT && screen->status[node] == UNKNOWN && hops < MOST_HOPS;
+         hops++)
+        node = screen->space->onward.items[node];
+    return node != ABSENT && screen->status[node] == CLEARED;
+}
+
+static bool walk_clears(Screen *screen, Test test, uint64_t steps, uint64_t last_effort) {
     Runner *runner = &screen->runner;
-    uint64_t began = lurch_effort(runner), effort = LOOP_EFFORT + screen->credit / WALK_SHARE;
-    bool cleared = false;
-    screen->model->restore(memcpy(runner->state, lurch_cursor_load(&screen->cursor, node),
-                                  screen->model->layout.step));
-    runner->run.logs = test == ALL_MUST_MOVE;
-    if (test != MUST_ARRIVE)
-        held_list(screen);
-    for (int move; !cleared && lurch_effort(runner) - began < effort &&
-                   (move = lurch_any_move(runner)) >= 0 && lurch_step(runner, move);) {
-        int reached = lurch_cursor_find(&screen->cursor, runner->state);
+    for (int move; steps > 0 && lurch_effort(runner) < last_effort &&
+                   (move = lurch_any_move(runner)) >= 0 && lurch_step(runner, move);
+         steps--) {
         if (test != MUST_ARRIVE)
             held_sift(screen, test);
-        cleared = (reached != ABSENT && screen->status[reached] == CLEARED) ||
-                  (test != MUST_ARRIVE && screen->held.count == 0);
-        if (runner->steps % GRAIN == 0 && lurch_must_stop(screen->limits.deadline))
-            effort = screen->credit = 0;
+        if ((test != MUST_ARRIVE && screen->held.count == 0) ||
+            leads_to_cleared(screen, runner->state))
+            return true;
     }
-    runner->notes.count = 0;
+    return false;
+}
+
+/* Walks from the node, each longer than the last. They may take only a share of the credit, so that
+ * a few loops with no way out do not spend it all. */
+static bool walks_clear(Screen *screen, int node, Test test) {
+    Runner *runner = &screen->runner;
+    const LurchModel *model = screen->model;
+    uint64_t began = lurch_effort(runner), last = began + LOOP_EFFORT + screen->credit / WALK_SHARE;
+    bool cleared = false;
+    runner->run.logs = test == ALL_MUST_MOVE;
+    for (uint64_t steps = 1; !cleared && lurch_effort(runner) < last; steps += 1 + steps / 2) {
+        model->restore(
+            memcpy(runner->state, lurch_cursor_load(&screen->cursor, node), model->layout.step));
+        runner->notes.count = 0;
+        if (steps == 1 && test != MUST_ARRIVE)
+            held_list(screen);
+        cleared = walk_clears(screen, test, steps, last);
+        if (steps > LOOP_EFFORT && lurch_must_stop(screen->limits.deadline))
+            last = screen->credit = 0;
+    }
     screen->credit = MAX(0, screen->credit + LOOP_EFFORT - (int64_t)(lurch_effort(runner) - began));
     return cleared;
 }
@@ -85,7 +104,7 @@ static bool statuses_settle(Screen *screen, Test test) {
             status[at] = FOLLOWED;
         uint8_t outcome = status[at];
         if (outcome == FOLLOWED)
-            outcome = screen->space->flags.items[at] & NODE_MOVES && walk_clears(screen, at, test)
+            outcome = screen->space->flags.items[at] & NODE_MOVES && walks_clear(screen, at, test)
                           ? CLEARED
                           : SUSPECT;
         for (at = node; status[at] == FOLLOWED; at = onward[at])

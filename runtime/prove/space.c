@@ -27,6 +27,14 @@ static bool faults_record(Space *space, const Chunk *chunk) {
     return error;
 }
 
+/* The lowest of these is kept, and has the target in its low half. The choice among later nodes is
+ * scrambled, as always taking the first move would often go round a short loop. */
+static uint64_t onward_rank(int node, int target) {
+    uint32_t later = -(uint32_t)(target > node), own = -(uint32_t)(target == node);
+    uint32_t rank = own | (later & (1U << 31 | (uint32_t)target * 0x9e3779b9U >> 2));
+    return (uint64_t)rank << 32 | (uint32_t)target;
+}
+
 /* New states come in the order of their numbers. So a parent is written for every successor, with
  * no branch, and is kept if that one is the next. */
 bool lurch_space_record(Space *space, const Chunk *chunk) {
@@ -37,18 +45,18 @@ bool lurch_space_record(Space *space, const Chunk *chunk) {
     int *parents = space->parents.items, known = space->parents.count, node = chunk->first, at = 0;
     unsigned edge_flags = 0;
     EACH (expansion, chunk->expansions) {
-        int lowest = INT32_MAX;
+        uint64_t best = (uint64_t)UINT32_MAX << 32 | (uint32_t)node;
         for (int end = expansion->end; at < end; at++) {
             int target = successors[at].target;
             parents[known] = node;
             known += target == known;
-            lowest = MIN(lowest, target == node ? INT32_MAX : target);
+            best = MIN(best, onward_rank(node, target));
             edge_flags |= successors[at].flags;
         }
         if (expansion->flags & NODE_PARTIAL)
             break;
         if (node >= 0) {
-            space->onward.items[node] = lowest == INT32_MAX ? node : lowest;
+            space->onward.items[node] = (int)(uint32_t)best;
             space->flags.items[node] = expansion->flags;
         }
         node++;

@@ -9,7 +9,8 @@ typedef struct {
     Store store;
     int expanded;    /* the nodes before this one; -1 until the start has been */
     Numbers parents; /* for each node: the one from which it was first reached, or -1 */
-    /* For each expanded node: its lowest successor other than itself, or else itself. */
+    /* For each expanded node: its lowest successor if that comes before it, or else any other, or
+     * else itself. */
     Numbers onward;
     LIST(uint8_t) flags; /* for each expanded node, those of its Expansion */
     unsigned edge_flags; /* that some step had */

@@ -71,7 +71,7 @@ m4_define(`put_lanes_table_field', `m4_ifelse(the_$1_count, `0', `',
 ')')
 
 m4_divert(0)m4_dnl
-put_when(the_presence, `
+
 // ---- Lanes: the same model, with one bit of each of many walks in a vector.
 
 #include "lurch_lanes.h"
@@ -110,6 +110,3 @@ put_lanes_table_field(`moves')m4_dnl
 put_lanes_table_field(`variables')m4_dnl
 put_lanes_table_field(`witnesses')m4_dnl
 };
-')
-static const LurchLanePlan model_lanes = {
-    put_when(the_presence, `&lanes_code', `NULL'), the_obstacle, the_place, the_head_start};

@@ -99,15 +99,31 @@ Engine engine_choose(const Model *model, LanesWish wish, int64_t weight) {
     return engine;
 }
 
+static void literal_add(Text *text, const char *string) {
+    text_add(text, string ? "\"" : "NULL");
+    for (const char *byte = string; byte && *byte; byte++)
+        c_byte_spell(text, (unsigned char)*byte);
+    text_add(text, string ? "\"" : "");
+}
+
+/* Most checks start with nothing of the lanes but this, so it does not wait for m4. */
+static void plan_add(Text *text, const Engine *engine) {
+    Location at = engine->obstacle.at;
+    text_print(text, "\nstatic const LurchLanePlan model_lanes = {\n    %s, ",
+               engine->sweep.masker ? "&lanes_code" : "NULL");
+    literal_add(text, engine->obstacle.cause);
+    text_add(text, ", {");
+    literal_add(text, at.source ? at.source->path : NULL);
+    text_print(text, ", %d}, %d};\n", at.line, engine->head_start_ms);
+}
+
 void lanes_emit(CSource *source, const Engine *engine, const char *templates) {
-    Text input = {0};
     source->has_lanes = engine->sweep.masker != NULL;
-    m4_define_flag(&input, "presence", source->has_lanes);
-    m4_define(&input, "obstacle", c_string(engine->obstacle.cause));
-    m4_define(&input, "place", c_place(engine->obstacle.at));
-    m4_define_number(&input, "head_start", engine->head_start_ms);
-    if (source->has_lanes)
+    if (source->has_lanes) {
+        Text input = {0};
         sweep_define(&input, &engine->sweep);
-    Text text = m4_run(&input, templates, string_words("lanes"), c_byte_spell);
-    text_append(&source->text, text.bytes, text.length);
+        Text text = m4_run(&input, templates, string_words("lanes"), c_byte_spell);
+        text_append(&source->text, text.bytes, text.length);
+    }
+    plan_add(&source->text, engine);
 }

@@ -167,6 +167,8 @@ static const bool *claims_due(const Sweep *sweep, Numbers group) {
 static void part_end(Sweep *sweep) {
     Circuit *circuit = sweep->masker->circuit;
     int width = shape_of_range(0, sweep->groups.count ? sweep->groups.count - 1 : 0).width;
+    plane_include(circuit, LURCH_PLANE_ABLE, sweep->able);
+    sweep->able = NO_LANES;
     if (sweep->steps[0].sum != NO_LANES)
         plane_include(circuit, LURCH_PLANE_CARRY,
                       columns_store(circuit, sweep->steps, sweep->first_step, width));
@@ -207,7 +209,7 @@ static void group_pick(Sweep *sweep, Numbers group, int turn, int masks) {
         options[at] = plane_get(circuit, masks + at);
     Wire lanes = wire_and(circuit, plane_get(circuit, turn), plane_get(circuit, LURCH_PLANE_LIVE));
     Wire able = pick_option(blaster, &lanes, options, guards, group.count, sweep->groups.count > 1);
-    plane_include(circuit, LURCH_PLANE_ABLE, able);
+    sweep->able = wire_or(circuit, sweep->able, able);
     plane_set(circuit, turn, lanes);
     columns_add(circuit, sweep->steps, plane_get(circuit, turn));
     for (int at = 0; at < group.count; at++)

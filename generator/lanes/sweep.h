@@ -22,6 +22,7 @@ typedef struct {
     int first_taken;       /* a plane for each of `moves`: the lanes that took it */
     int parts;             /* the sweep is cut into this many C functions, which compile faster */
     Column steps[COLUMNS]; /* that are taken in the part in hand */
+    Wire able;             /* the lanes in which some move of that part is enabled */
     Accesses *claim_reads;
     Effects settling; /* of the microstep */
 } Sweep;

@@ -1,31 +1,24 @@
 #include "lanes/batch.h"
 
 enum {
-    REFILL = LURCH_LANES / 8, /* free lanes that are worth a first step */
     SNAPSHOT_TICKS = 16,
     FIRST_REVIEW = 16, /* a tick; the others follow at each power of two */
     MOST_MICROSTEPS = 256,
-    WIDEST_STEP_COUNT = 64,
     TICK_WORK = 200,
-    GROUP_WORK = 10
+    GROUP_WORK = 4
 };
-
-/* None of them straddles two cache lines. */
-static void *planes_new(size_t count) {
-    char *bytes = NEW(char, sizeof(LurchPlane) * (count + 2));
-    return bytes + -(uintptr_t)bytes % sizeof(LurchPlane);
-}
 
 void lurch_batch_init(Batch *batch, const LurchModel *model) {
     const LurchLanes *lanes = model->lanes->code;
     *batch = (Batch){.model = model};
-    batch->core = planes_new(sizeof(LurchBatch) / sizeof(LurchPlane) + (size_t)lanes->planes);
+    batch->core = lurch_planes_new(sizeof(LurchBatch) / sizeof(LurchPlane) + (size_t)lanes->planes);
     batch->step_count = &batch->core->planes[lanes->first_step];
+    batch->dealer = lurch_dealer_new(lanes->groups);
     EACH (variable, lanes->variables)
         if (variable->size && variable->offset >= model->layout.visible)
             for (int bit = 0; bit < variable->length * variable->width; bit++)
                 PUSH(batch->visible, variable->plane + bit);
-    batch->snapshot = planes_new((size_t)batch->visible.count);
+    batch->snapshot = lurch_planes_new((size_t)batch->visible.count);
 }
 
 void lurch_batch_begin(Batch *batch, BatchPlan plan, struct LurchRecorder *recorder) {
@@ -37,13 +30,15 @@ void lurch_batch_begin(Batch *batch, BatchPlan plan, struct LurchRecorder *recor
     for (int group = 0; group < lanes->groups; group++)
         core->planes[lanes->first_watched + group][0] = true;
     batch->plan = plan;
-    batch->uncounted = LURCH_NO_LANES;
+    batch->uncounted = batch->still = batch->young = LURCH_NO_LANES;
     batch->step_count_width = 1 + lurch_width(MAX(plan.depth, (uint64_t)lanes->groups));
     batch->ticks = batch->paths = batch->steps = 0;
-    for (int word = 0; word < 2 * LURCH_LANE_WORDS; word++) {
+    batch->started.count = 0;
+    if (recorder)
+        recorder->lanes = LURCH_NO_LANES;
+    for (int word = 0; word < 2 * LURCH_LANE_WORDS; word++)
         core->random[word % 2][word / 2] = lurch_random(&plan.seed);
-        batch->odd_random[word % 2][word / 2] = lurch_random(&plan.seed);
-    }
+    lurch_dealer_seed(&batch->dealer, core->random);
 }
 
 /* The moves that a lane has taken in this sweep come before whatever it chooses next. */
@@ -93,8 +88,24 @@ LURCH_INLINE void retire(Batch *batch) {
     batch->core->work += TICK_WORK;
 }
 
+/* Begins to write down those of the fresh lanes' paths that are wanted. */
+static void recorder_refill(Batch *batch, const LurchPlane *fresh) {
+    LurchBatch *core = batch->core;
+    struct LurchRecorder *recorder = core->recorder;
+    recorder->lanes &= core->planes[LURCH_PLANE_LIVE];
+    if (batch->started.count >= recorder->wanted.count)
+        return;
+    LurchPlane wanted = recorder->wanted.items[batch->started.count] & *fresh;
+    recorder->lanes |= wanted;
+    EACH_LANE (lane, &wanted)
+        recorder->paths[lane].count = 0;
+    for (int at = 0; LURCH_ANY(wanted) && at < core->lanes->moves.count; at++)
+        core->planes[core->lanes->first_taken + at] &= ~wanted;
+}
+
 LURCH_INLINE void refill(Batch *batch) {
     LurchBatch *core = batch->core;
+    uint64_t work = core->work;
     LurchPlane *planes = core->planes, fresh = ~planes[LURCH_PLANE_LIVE];
     for (uint64_t count = LURCH_COUNT(fresh), word = 0; count > batch->plan.paths - batch->paths;
          word += !fresh[word]) {
@@ -112,70 +123,37 @@ LURCH_INLINE void refill(Batch *batch) {
         }
     lurch_lanes_assign(batch->step_count, batch->step_count_width, &fresh, -batch->plan.depth);
     if (core->recorder)
-        EACH_LANE (lane, &fresh)
-            core->recorder->paths[lane].count = 0;
-    batch->still |= fresh;
+        recorder_refill(batch, &fresh);
+    PUSH(batch->started, fresh);
+    batch->young |= fresh;
     planes[LURCH_PLANE_GUESSED] &= ~fresh;
     planes[LURCH_PLANE_LIVE] |= planes[LURCH_PLANE_MASK] = fresh;
     core->lanes->start(core);
+    batch->refill_work = core->work - work;
+    batch->idle_work = 0;
 }
 
-/* Counts turns from a random group on, and takes away those after the low bits of the step count
- * overflow. It is put in line for each usual width, so that they stay in registers. */
-LURCH_INLINE void turns_cut(Batch *batch, LurchPlane *turns, const LurchPlane *near, int low_bits) {
-    LurchPlane step_count[WIDEST_STEP_COUNT], full = {0}, counted = *near;
-    int groups = batch->core->lanes->groups;
-    int group = (int)lurch_below(lurch_mix(batch->plan.seed + batch->ticks), (uint32_t)groups);
-#pragma GCC unroll 8
-    for (int bit = 0; bit < low_bits; bit++)
-        step_count[bit] = batch->step_count[bit];
-    for (int count = 0; count < groups; count++, group = group + 1 < groups ? group + 1 : 0) {
-        LurchPlane overflow = turns[group] & counted;
-        turns[group] &= ~full;
-        lurch_lanes_increment(step_count, low_bits, &overflow);
-        full |= overflow;
-    }
-    batch->core->work += 3 * (uint64_t)groups * (uint64_t)low_bits;
+/* A refill costs the same for one lane as for all. The least is wasted if it waits until the free
+ * lanes have missed as much work as it takes. */
+LURCH_INLINE bool refill_is_due(const Batch *batch) {
+    return batch->idle_work >= LURCH_LANES * batch->refill_work && batch->paths < batch->plan.paths;
 }
 
-/* Takes turns away from lanes that could otherwise pass the depth in this sweep. */
-LURCH_INLINE void ration_turns(Batch *batch, LurchPlane *turns, int groups) {
-    int low_bits = lurch_width((uint64_t)groups - 1);
-    LurchPlane near = batch->core->planes[LURCH_PLANE_LIVE];
-    for (int bit = low_bits; bit < batch->step_count_width; bit++)
-        near &= batch->step_count[bit];
-    if (!LURCH_ANY(near))
-        return;
-    switch (low_bits) {
-    case 3: turns_cut(batch, turns, &near, 3); break;
-    case 4: turns_cut(batch, turns, &near, 4); break;
-    case 5: turns_cut(batch, turns, &near, 5); break;
-    case 6: turns_cut(batch, turns, &near, 6); break;
-    default: turns_cut(batch, turns, &near, low_bits);
-    }
-}
-
-LURCH_INLINE void deal_turns(Batch *batch, LurchPlane *turns, int groups) {
+LURCH_INLINE void deal_turns(Batch *batch, LurchPlane *turns, const LurchPlane *live) {
     LurchBatch *core = batch->core;
-    if (groups == 1) {
+    Dealer dealer = batch->dealer;
+    if (dealer.groups == 1) {
         turns[0] = ~LURCH_NO_LANES;
-        return;
+    } else if (batch->plan.exact) {
+        LurchPlane near = *live;
+        for (int bit = dealer.ticket_bits + 1; bit < batch->step_count_width; bit++)
+            near &= batch->step_count[bit];
+        lurch_turns_ration(
+            dealer, turns, core->random, &near, batch->step_count,
+            lurch_below(lurch_mix(batch->plan.seed + batch->ticks), (uint32_t)dealer.groups));
+    } else {
+        lurch_turns_deal(dealer, turns, core->random);
     }
-    LurchPlane even[2] = {core->random[0], core->random[1]};
-    LurchPlane odd[2] = {batch->odd_random[0], batch->odd_random[1]};
-    if (groups % 2)
-        turns[groups - 1] = LURCH_COIN(even);
-#pragma GCC unroll 2
-    for (int group = 1; group < groups; group += 2) {
-        turns[group - 1] = LURCH_COIN(even);
-        turns[group] = LURCH_COIN(odd);
-    }
-    for (int half = 0; half < 2; half++) {
-        core->random[half] = even[half];
-        batch->odd_random[half] = odd[half];
-    }
-    if (batch->plan.exact && groups > 0)
-        ration_turns(batch, turns, groups);
 }
 
 LURCH_INLINE void take_snapshot(Batch *batch) {
@@ -188,6 +166,19 @@ LURCH_INLINE void take_snapshot(Batch *batch) {
         *snapshot++ = planes[*plane];
     }
     batch->still = ~changed;
+    batch->young = LURCH_NO_LANES;
+}
+
+/* Leaves out of Batch.ended the paths that could move, and are known to have changed lately. Two
+ * snapshots often agree by chance, so the last state has to agree with them too. */
+LURCH_INLINE void busy_ends_skip(Batch *batch) {
+    const LurchPlane *planes = batch->core->planes, *snapshot = batch->snapshot;
+    LurchPlane judged = planes[LURCH_PLANE_ABLE] & ~batch->young, changed = ~batch->still;
+    Numbers visible = batch->visible;
+    if (LURCH_ANY(batch->ended & judged & batch->still))
+        EACH (plane, visible)
+            changed |= *snapshot++ ^ planes[*plane];
+    batch->ended &= ~(judged & changed);
 }
 
 /* A group need not be watched for coverage once each of its moves has been taken. */
@@ -208,45 +199,49 @@ LURCH_INLINE void tick_end(Batch *batch) {
         review_watched(batch->core);
 }
 
-/* Sweeps until some path ends or meets a fault. Most sweeps do neither, and pay for just one test.
- */
+/* Sweeps until there is something to see, or to refill. */
 LURCH_INLINE void sweeps(Batch *batch, uint64_t last_tick) {
     LurchBatch *core = batch->core;
     const LurchLanes *lanes = core->lanes;
     LurchPlane *planes = core->planes, *step_count = batch->step_count;
-    LurchPlane live = planes[LURCH_PLANE_LIVE], going;
     int groups = lanes->groups, low_bits = lurch_width((uint64_t)MAX(groups, 1) - 1);
     int width = batch->step_count_width;
+    LurchPlane going = planes[LURCH_PLANE_LIVE], notable;
     do {
+        uint64_t work = core->work, free_lanes = LURCH_LANES - LURCH_COUNT(going);
         planes[LURCH_PLANE_ABLE] = planes[LURCH_PLANE_CARRY] = LURCH_NO_LANES;
-        deal_turns(batch, &planes[lanes->first_turn], groups);
+        deal_turns(batch, &planes[lanes->first_turn], &going);
         lanes->sweep(core);
         lurch_lanes_increment(&step_count[low_bits], width - low_bits, &planes[LURCH_PLANE_CARRY]);
-        going = planes[LURCH_PLANE_LIVE] & planes[LURCH_PLANE_ABLE] & step_count[width - 1];
-        if (core->recorder)
+        if (core->recorder && LURCH_ANY(core->recorder->lanes))
             note_moves(core);
         core->work += TICK_WORK + GROUP_WORK * (uint64_t)groups;
+        batch->idle_work += free_lanes * (core->work - work);
         if (batch->ticks % SNAPSHOT_TICKS == 0)
             take_snapshot(batch);
         tick_end(batch);
-    } while (batch->ticks < last_tick && !LURCH_ANY((live ^ going) | planes[LURCH_PLANE_FAULTED]));
-    batch->ended = planes[LURCH_PLANE_LIVE] & ~going;
-    if (batch->plan.skips_busy_ends)
-        batch->ended &= batch->still | ~planes[LURCH_PLANE_ABLE];
-    planes[LURCH_PLANE_LIVE] = going;
+        going = planes[LURCH_PLANE_LIVE] & planes[LURCH_PLANE_ABLE] & step_count[width - 1];
+        batch->ended = planes[LURCH_PLANE_LIVE] & ~going;
+        if (batch->plan.skips_busy_ends)
+            busy_ends_skip(batch);
+        planes[LURCH_PLANE_LIVE] = going;
+        notable = batch->ended | planes[LURCH_PLANE_FAULTED] | planes[LURCH_PLANE_UNSETTLED] |
+                  planes[LURCH_PLANE_OUTGROWN];
+    } while (batch->ticks < last_tick && !LURCH_ANY(notable) && LURCH_ANY(going) &&
+             !refill_is_due(batch));
 }
 
 LURCH_VECTORS bool lurch_batch_run(Batch *batch, uint64_t last_tick) {
     LurchPlane *planes = batch->core->planes;
-    uint64_t free_lanes = LURCH_COUNT(~planes[LURCH_PLANE_LIVE]);
-    if (batch->paths == batch->plan.paths && free_lanes == LURCH_LANES)
+    bool all_are_free = !LURCH_ANY(planes[LURCH_PLANE_LIVE]);
+    if (all_are_free && batch->paths == batch->plan.paths)
         return false;
     if (LURCH_ANY(planes[LURCH_PLANE_FAULTED]))
         memset(&planes[batch->core->lanes->first_fault], 0,
                sizeof *planes * (size_t)batch->model->faults.count);
     planes[LURCH_PLANE_FAULTED] = planes[LURCH_PLANE_UNSETTLED] = LURCH_NO_LANES;
     planes[LURCH_PLANE_OUTGROWN] = batch->ended = LURCH_NO_LANES;
-    if (batch->paths < batch->plan.paths && free_lanes >= REFILL) {
+    if (all_are_free || refill_is_due(batch)) {
         refill(batch);
         tick_end(batch);
     } else {
@@ -258,6 +253,15 @@ LURCH_VECTORS bool lurch_batch_run(Batch *batch, uint64_t last_tick) {
 void lurch_batch_end(Batch *batch) {
     batch->core->planes[LURCH_PLANE_LIVE] = LURCH_NO_LANES;
     retire(batch);
+}
+
+void lurch_batch_mark(const Batch *batch, int lane, PathSet *set) {
+    int refill = batch->started.count - 1;
+    while (!lurch_has_lane(&batch->started.items[refill], lane))
+        refill--;
+    while (set->count <= refill)
+        PUSH(*set, LURCH_NO_LANES);
+    set->items[refill][lane / 64] |= UINT64_C(1) << lane % 64;
 }
 
 static int64_t element_value(const Batch *batch, const LurchLaneVariable *variable, int element,

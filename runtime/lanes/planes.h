@@ -5,6 +5,12 @@
 #include "lurch_lanes.h"
 #include "support/support.h"
 
+/* None of them straddles two cache lines. */
+static inline void *lurch_planes_new(size_t count) {
+    char *bytes = NEW(char, sizeof(LurchPlane) * (count + 2));
+    return bytes + -(uintptr_t)bytes % sizeof(LurchPlane);
+}
+
 static inline bool lurch_has_lane(const LurchPlane *plane, int lane) {
     return (*plane)[lane / 64] >> lane % 64 & 1;
 }

@@ -13,8 +13,8 @@ enum {
 typedef struct LaneWorker {
     Batch batch, scribe;
     struct LurchRecorder recorder;
-    LurchPlane outgrown;     /* the lanes that have been, at any tick of this batch */
-    uint64_t outgrown_ticks; /* up to the last such */
+    PathSet outgrown;        /* the paths of this batch that have outgrown their planes */
+    uint64_t outgrown_ticks; /* up to the last one that did */
     Trial trial;
     LurchState *state;
     Walker *walker;
@@ -40,8 +40,8 @@ static Path path_copy(Path path, int length) {
 }
 
 static Path write_down(LaneWorker *worker, int lane) {
-    worker->recorder.lanes = LURCH_NO_LANES;
-    worker->recorder.lanes[lane / 64] = UINT64_C(1) << lane % 64;
+    worker->recorder.wanted.count = 0;
+    lurch_batch_mark(&worker->batch, lane, &worker->recorder.wanted);
     lurch_batch_begin(&worker->scribe, worker->batch.plan, &worker->recorder);
     while (worker->scribe.ticks < worker->batch.ticks)
         lurch_batch_run(&worker->scribe, worker->batch.ticks);
@@ -113,7 +113,8 @@ LURCH_VECTORS static void see_tick(LaneWorker *worker) {
     if (LURCH_ANY(worker->batch.ended))
         see_ends(worker);
     if (LURCH_ANY(planes[LURCH_PLANE_OUTGROWN])) {
-        worker->outgrown |= planes[LURCH_PLANE_OUTGROWN];
+        EACH_LANE (lane, &planes[LURCH_PLANE_OUTGROWN])
+            lurch_batch_mark(&worker->batch, lane, &worker->outgrown);
         worker->outgrown_ticks = worker->batch.ticks;
     }
 }
@@ -161,7 +162,9 @@ static void see_outgrown(LaneWorker *worker) {
     Results *results = &worker->walker->results;
     uint8_t *covered = worker->trial.runner.run.entered;
     memset(covered, 0, results->coverage_size);
-    worker->recorder.lanes = worker->outgrown;
+    worker->recorder.wanted.count = 0;
+    EACH (lanes, worker->outgrown)
+        PUSH(worker->recorder.wanted, *lanes);
     lurch_batch_begin(scribe, worker->batch.plan, &worker->recorder);
     while (scribe->ticks < worker->outgrown_ticks &&
            lurch_batch_run(scribe, worker->outgrown_ticks))
@@ -199,7 +202,7 @@ void lurch_lanes_walk(Walker *walker, const Plan *plan, uint64_t number) {
     walker->number = number;
     worker->unsettled_tries = 0;
     worker->extracted = worker->outgrown_ticks = 0;
-    worker->outgrown = LURCH_NO_LANES;
+    worker->outgrown.count = 0;
     lurch_batch_begin(batch, batch_plan(walker, number), NULL);
     while ((batch->ticks % CLOCK_TICKS || !lurch_must_stop(plan->deadline)) &&
            lurch_batch_run(batch, (batch->ticks / CLOCK_TICKS + 1) * CLOCK_TICKS))

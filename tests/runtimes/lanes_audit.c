@@ -73,8 +73,11 @@ static void path_audit(Audit *audit) {
 
 static void lane_audit(Audit *audit, BatchPlan plan) {
     const LurchModel *model = audit->trial.runner.model;
-    audit->recorder.lanes = LURCH_NO_LANES;
-    audit->recorder.lanes[audit->lane / 64] = UINT64_C(1) << audit->lane % 64;
+    LurchPlane own = {0};
+    own[audit->lane / 64] = UINT64_C(1) << audit->lane % 64;
+    audit->recorder.wanted.count = 0;
+    for (uint64_t refill = 0; refill < plan.paths; refill++)
+        PUSH(audit->recorder.wanted, own);
     lurch_batch_begin(&audit->batch, plan, &audit->recorder);
     while (lurch_batch_run(&audit->batch, UINT64_MAX)) {
         bool stopped = lurch_has_lane(&audit->batch.ended, audit->lane) || lane_was_given_up(audit);

@@ -87,16 +87,17 @@ m4_divert(0)m4_dnl
 // The first plane of each thing.
 enum {
 the_constants};
-the_functions
+the_functions`'m4_ifelse(the_parts_count, `1', `', `
 static void lanes_sweep(LurchBatch *batch) {
 the_parts}
+')m4_dnl
 put_lanes_table(`LurchLaneMove', `moves')m4_dnl
 put_lanes_table(`LurchLaneVariable', `variables')m4_dnl
 put_lanes_table(`LurchWitness', `witnesses')
 static const LurchLanes lanes_code = {
     .start = lanes_start,
     .microstep = lanes_microstep,
-    .sweep = lanes_sweep,
+    .sweep = m4_ifelse(the_parts_count, `1', `lanes_sweep_0', `lanes_sweep'),
     .may_rest = lanes_may_rest,
     .planes = the_planes,
     .groups = the_groups,

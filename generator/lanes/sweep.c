@@ -374,7 +374,7 @@ void sweep_define(Text *input, const Sweep *sweep) {
     EACH (witness, masker->witnesses)
         m4_call(&witnesses, "put_lanes_witness", "dd", witness.plane, witness.place);
     m4_define_calls(input, "functions", &masker->circuit->functions);
-    m4_define_calls(input, "parts", &parts);
+    m4_define_table(input, "parts", &parts, sweep->parts);
     m4_define_table(input, "moves", &moves, sweep->moves.count);
     m4_define_table(input, "witnesses", &witnesses, masker->witnesses.count);
     m4_define_number(input, "planes", masker->circuit->planes.count);

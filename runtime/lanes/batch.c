@@ -5,7 +5,8 @@ enum {
     FIRST_REVIEW = 16, /* a tick; the others follow at each power of two */
     MOST_MICROSTEPS = 256,
     TICK_WORK = 200,
-    GROUP_WORK = 4
+    GROUP_WORK = 8,
+    PLANE_WORK = 4
 };
 
 void lurch_batch_init(Batch *batch, const LurchModel *model) {
@@ -15,9 +16,13 @@ void lurch_batch_init(Batch *batch, const LurchModel *model) {
     batch->step_count = &batch->core->planes[lanes->first_step];
     batch->dealer = lurch_dealer_new(lanes->groups);
     EACH (variable, lanes->variables)
-        if (variable->size && variable->offset >= model->layout.visible)
-            for (int bit = 0; bit < variable->length * variable->width; bit++)
+        for (int bit = 0; bit < variable->length * variable->width; bit++) {
+            Numbers *alike =
+                &batch->initially[(uint64_t)variable->initial >> bit % variable->width & 1];
+            PUSH(*alike, variable->plane + bit);
+            if (variable->size && variable->offset >= model->layout.visible)
                 PUSH(batch->visible, variable->plane + bit);
+        }
     batch->snapshot = lurch_planes_new((size_t)batch->visible.count);
 }
 
@@ -115,12 +120,13 @@ LURCH_INLINE void refill(Batch *batch) {
     retire(batch);
     batch->uncounted |= fresh;
     batch->paths += LURCH_COUNT(fresh);
-    EACH (variable, core->lanes->variables)
-        for (int element = 0; element < variable->length; element++) {
-            lurch_lanes_assign(&planes[variable->plane + element * variable->width],
-                               variable->width, &fresh, (uint64_t)variable->initial);
-            core->work += 10 + 5 * (uint64_t)variable->width;
-        }
+    Numbers zeros = batch->initially[0], ones = batch->initially[1];
+#pragma GCC unroll 4
+    for (int at = 0; at < zeros.count; at++)
+        planes[zeros.items[at]] &= ~fresh;
+    for (int at = 0; at < ones.count; at++)
+        planes[ones.items[at]] |= fresh;
+    core->work += PLANE_WORK * (uint64_t)(zeros.count + ones.count);
     lurch_lanes_assign(batch->step_count, batch->step_count_width, &fresh, -batch->plan.depth);
     if (core->recorder)
         recorder_refill(batch, &fresh);
@@ -139,21 +145,35 @@ LURCH_INLINE bool refill_is_due(const Batch *batch) {
     return batch->idle_work >= LURCH_LANES * batch->refill_work && batch->paths < batch->plan.paths;
 }
 
-LURCH_INLINE void deal_turns(Batch *batch, LurchPlane *turns, const LurchPlane *live) {
-    LurchBatch *core = batch->core;
+LURCH_INLINE void deal_turns(Batch *batch, LurchPlane *turns, const LurchPlane *near) {
+    LurchPlane *random = batch->core->random;
     Dealer dealer = batch->dealer;
-    if (dealer.groups == 1) {
+    if (dealer.groups == 1)
         turns[0] = ~LURCH_NO_LANES;
-    } else if (batch->plan.exact) {
-        LurchPlane near = *live;
-        for (int bit = dealer.ticket_bits + 1; bit < batch->step_count_width; bit++)
-            near &= batch->step_count[bit];
+    else if (batch->plan.exact)
         lurch_turns_ration(
-            dealer, turns, core->random, &near, batch->step_count,
+            dealer, turns, random, near, batch->step_count,
             lurch_below(lurch_mix(batch->plan.seed + batch->ticks), (uint32_t)dealer.groups));
-    } else {
-        lurch_turns_deal(dealer, turns, core->random);
+    else
+        lurch_turns_deal(dealer, turns, random);
+}
+
+/* Adds the carry from the low bits of the step counts to their `width` high bits. Takes out of
+ * `going` the lanes that have reached the depth, and gives those whose next carry will bring them
+ * there. The next sweep waits for both, so they are worked out from the bits as they were. */
+LURCH_INLINE void steps_carry(LurchPlane *high, int width, const LurchPlane *carry,
+                              LurchPlane *going, LurchPlane *near) {
+    LurchPlane onward = high[0] & *carry, lowest = high[0] ^ *carry, all_ones = ~LURCH_NO_LANES;
+    LurchPlane rippling = onward;
+    high[0] = lowest;
+    for (int bit = 1; bit < width; bit++) {
+        LurchPlane old = high[bit];
+        high[bit] = old ^ rippling;
+        rippling &= old;
+        all_ones &= old;
     }
+    *going &= ~(all_ones & onward);
+    *near = all_ones & lowest;
 }
 
 LURCH_INLINE void take_snapshot(Batch *batch) {
@@ -161,24 +181,24 @@ LURCH_INLINE void take_snapshot(Batch *batch) {
     LurchPlane changed = {0};
     LurchPlane *snapshot = batch->snapshot;
     Numbers visible = batch->visible;
-    EACH (plane, visible) {
-        changed |= *snapshot ^ planes[*plane];
-        *snapshot++ = planes[*plane];
+#pragma GCC unroll 4
+    for (int at = 0; at < visible.count; at++) {
+        LurchPlane now = planes[visible.items[at]];
+        changed |= snapshot[at] ^ now;
+        snapshot[at] = now;
     }
     batch->still = ~changed;
     batch->young = LURCH_NO_LANES;
 }
 
-/* Leaves out of Batch.ended the paths that could move, and are known to have changed lately. Two
- * snapshots often agree by chance, so the last state has to agree with them too. */
-LURCH_INLINE void busy_ends_skip(Batch *batch) {
+/* Adds to Batch.ended those of the lanes that are still as in the last snapshot. */
+LURCH_INLINE void still_ends_add(Batch *batch, const LurchPlane *lanes) {
     const LurchPlane *planes = batch->core->planes, *snapshot = batch->snapshot;
-    LurchPlane judged = planes[LURCH_PLANE_ABLE] & ~batch->young, changed = ~batch->still;
+    LurchPlane changed = {0};
     Numbers visible = batch->visible;
-    if (LURCH_ANY(batch->ended & judged & batch->still))
-        EACH (plane, visible)
-            changed |= *snapshot++ ^ planes[*plane];
-    batch->ended &= ~(judged & changed);
+    EACH (plane, visible)
+        changed |= *snapshot++ ^ planes[*plane];
+    batch->ended |= *lanes & ~changed;
 }
 
 /* A group need not be watched for coverage once each of its moves has been taken. */
@@ -203,32 +223,42 @@ LURCH_INLINE void tick_end(Batch *batch) {
 LURCH_INLINE void sweeps(Batch *batch, uint64_t last_tick) {
     LurchBatch *core = batch->core;
     const LurchLanes *lanes = core->lanes;
-    LurchPlane *planes = core->planes, *step_count = batch->step_count;
-    int groups = lanes->groups, low_bits = lurch_width((uint64_t)MAX(groups, 1) - 1);
-    int width = batch->step_count_width;
-    LurchPlane going = planes[LURCH_PLANE_LIVE], notable;
+    int low_bits = lurch_width((uint64_t)MAX(lanes->groups, 1) - 1);
+    int high_bits = batch->step_count_width - low_bits;
+    LurchPlane *planes = core->planes, *high = batch->step_count + low_bits;
+    LurchPlane going = planes[LURCH_PLANE_LIVE], near, ended, notable;
+    LurchPlane quiet = {0}; /* they ended while able to move, but have not been seen to change */
+    steps_carry(high, high_bits, &LURCH_NO_LANES, &going, &near);
     do {
-        uint64_t work = core->work, free_lanes = LURCH_LANES - LURCH_COUNT(going);
+        uint64_t work = core->work;
         planes[LURCH_PLANE_ABLE] = planes[LURCH_PLANE_CARRY] = LURCH_NO_LANES;
-        deal_turns(batch, &planes[lanes->first_turn], &going);
+        deal_turns(batch, &planes[lanes->first_turn], &near);
+        uint64_t free_lanes = LURCH_LANES - LURCH_COUNT(planes[LURCH_PLANE_LIVE]);
         lanes->sweep(core);
-        lurch_lanes_increment(&step_count[low_bits], width - low_bits, &planes[LURCH_PLANE_CARRY]);
+        LurchPlane live = planes[LURCH_PLANE_LIVE], able = planes[LURCH_PLANE_ABLE];
+        going = live & able;
+        steps_carry(high, high_bits, &planes[LURCH_PLANE_CARRY], &going, &near);
+        planes[LURCH_PLANE_LIVE] = going;
         if (core->recorder && LURCH_ANY(core->recorder->lanes))
             note_moves(core);
-        core->work += TICK_WORK + GROUP_WORK * (uint64_t)groups;
+        core->work += TICK_WORK + GROUP_WORK * (uint64_t)lanes->groups;
         batch->idle_work += free_lanes * (core->work - work);
         if (batch->ticks % SNAPSHOT_TICKS == 0)
             take_snapshot(batch);
         tick_end(batch);
-        going = planes[LURCH_PLANE_LIVE] & planes[LURCH_PLANE_ABLE] & step_count[width - 1];
-        batch->ended = planes[LURCH_PLANE_LIVE] & ~going;
-        if (batch->plan.skips_busy_ends)
-            busy_ends_skip(batch);
-        planes[LURCH_PLANE_LIVE] = going;
-        notable = batch->ended | planes[LURCH_PLANE_FAULTED] | planes[LURCH_PLANE_UNSETTLED] |
+        ended = live ^ going;
+        if (batch->plan.skips_busy_ends) {
+            LurchPlane busy = ended & able & ~batch->young;
+            quiet = (quiet | busy) & batch->still;
+            ended ^= busy;
+        }
+        notable = ended | planes[LURCH_PLANE_FAULTED] | planes[LURCH_PLANE_UNSETTLED] |
                   planes[LURCH_PLANE_OUTGROWN];
     } while (batch->ticks < last_tick && !LURCH_ANY(notable) && LURCH_ANY(going) &&
              !refill_is_due(batch));
+    batch->ended = ended;
+    if (LURCH_ANY(quiet))
+        still_ends_add(batch, &quiet);
 }
 
 LURCH_VECTORS bool lurch_batch_run(Batch *batch, uint64_t last_tick) {

@@ -38,6 +38,7 @@ typedef struct {
     PathSet started;
     uint64_t refill_work; /* of the last refill */
     uint64_t idle_work;   /* of the sweeps since then, times the lanes that were free in each */
+    Numbers initially[2]; /* the planes of variables in which a new path has a 0, and a 1 */
     Numbers visible;      /* the planes of the states and the data */
     LurchPlane *snapshot; /* of those */
     uint64_t ticks, paths, steps; /* paths that have started, and their steps */

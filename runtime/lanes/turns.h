@@ -28,8 +28,8 @@ typedef struct {
 } Dealer;
 
 static inline Dealer lurch_dealer_new(int groups) {
-    Dealer dealer = {groups, lurch_width((uint64_t)groups / 2), NEW(uint8_t, 2 * groups),
-                     lurch_planes_new((size_t)groups + 1)};
+    Dealer dealer = {groups, lurch_width((uint64_t)MAX(groups - 1, 0) / 2),
+                     NEW(uint8_t, 2 * groups), lurch_planes_new((size_t)groups + 1)};
     memset(dealer.schedule, ISSUE_TO_FAR, 2 * (size_t)groups);
     for (int64_t ticket = 0; groups && ticket < 1 << dealer.ticket_bits; ticket++) {
         int64_t place = ticket * groups >> dealer.ticket_bits;
@@ -59,25 +59,37 @@ LURCH_INLINE void lurch_turns_deal(Dealer dealer, LurchPlane *turns, LurchPlane 
     dealer.coins[dealer.groups] = LURCH_COIN(random);
 }
 
-/* The same, but a lane of `near` gets no more turns than it has steps left. `step_count` is minus
- * that number, which is at most 2 << ticket_bits. `first` is a random place of the schedule. */
+/* A lane in `denied` gets no new ticket here, and a turn uses up the one that it has. */
+LURCH_INLINE void lurch_turn_ration(LurchPlane *turn, LurchPlane *coin, LurchPlane *ticketless,
+                                    const LurchPlane *denied) {
+    LurchPlane heads, barred = *ticketless & *denied;
+    lurch_coin_toss(coin, &heads);
+    *turn = heads & ~barred;
+    *ticketless = barred | heads;
+}
+
+/* As lurch_turns_deal, but a lane of `near` gets no more turns than it has steps left. `step_count`
+ * is minus that number, which is at most 2 << ticket_bits. `first` is a random place of the
+ * schedule. */
 LURCH_INLINE void lurch_turns_ration(Dealer dealer, LurchPlane *turns, LurchPlane *random,
                                      const LurchPlane *near, const LurchPlane *step_count,
                                      uint32_t first) {
-    LurchPlane denied[ISSUES], ticketless = *near, heads;
+    LurchPlane denied[ISSUES], early = *near, late = *near;
     LurchPlane nearest = *near & step_count[dealer.ticket_bits]; /* the others get every ticket */
     denied[ISSUE_TO_ALL] = LURCH_NO_LANES;
     denied[ISSUE_TO_FAR] = *near;
     for (int bit = 0; bit < dealer.ticket_bits; bit++)
         denied[ISSUE_BY_BIT + bit] = nearest & step_count[bit];
     const uint8_t *issues = dealer.schedule + first;
-#pragma GCC unroll 4
-    for (int group = 0; group < dealer.groups; group++) {
-        lurch_coin_toss(&dealer.coins[group], &heads);
-        ticketless &= denied[issues[group]];
-        turns[group] = heads & ~ticketless;
-        ticketless |= heads;
+    /* Each group waits for the tickets that the one before it leaves, so two halves go at once. */
+    int half = dealer.groups / 2, last = dealer.groups - 1;
+#pragma GCC unroll 2
+    for (int at = 0, far = half; at < half; at++, far++) {
+        lurch_turn_ration(&turns[at], &dealer.coins[2 * at], &early, &denied[issues[at]]);
+        lurch_turn_ration(&turns[far], &dealer.coins[2 * at + 1], &late, &denied[issues[far]]);
     }
+    if (dealer.groups % 2)
+        lurch_turn_ration(&turns[last], &dealer.coins[last], &late, &denied[issues[last]]);
     dealer.coins[dealer.groups] = LURCH_COIN(random);
 }
 

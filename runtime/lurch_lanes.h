@@ -19,6 +19,13 @@ typedef uint64_t LurchPlane __attribute__((vector_size(LURCH_LANES / 8), aligned
 #define LURCH_VECTORS __attribute__((noinline))
 #endif
 
+/* The generator has shared what gates it can, and gcc undoes some of that if it regroups them. */
+#ifdef __clang__
+#define LURCH_GATES LURCH_VECTORS
+#else
+#define LURCH_GATES LURCH_VECTORS __attribute__((optimize("no-tree-reassoc")))
+#endif
+
 typedef struct LurchBatch {
     LurchPlane random[2];
     uint64_t transitions; /* fired so far */

@@ -46,7 +46,7 @@ m4_define(`put_lanes_comment', `$1// $3
 NAME, COMMENT, BODY.
 m4_define(`put_lanes_function', `
 // $2
-UNUSED LURCH_VECTORS static void $1(LurchBatch *batch UNUSED) {
+UNUSED LURCH_GATES static void $1(LurchBatch *batch UNUSED) {
 $3}
 ')
 m4_define(`put_lanes_part', `    lanes_sweep_$1(batch);

@@ -1,31 +1,29 @@
 #include "lanes/batch.h"
 
 enum {
-    REFILL = LURCH_LANES / 8, /* free lanes that are worth a first step */
     SNAPSHOT_TICKS = 16,
     FIRST_REVIEW = 16, /* a tick; the others follow at each power of two */
     MOST_MICROSTEPS = 256,
-    WIDEST_STEP_COUNT = 64,
     TICK_WORK = 200,
-    GROUP_WORK = 10
+    GROUP_WORK = 8,
+    PLANE_WORK = 4
 };
-
-/* None of them straddles two cache lines. */
-static void *planes_new(size_t count) {
-    char *bytes = NEW(char, sizeof(LurchPlane) * (count + 2));
-    return bytes + -(uintptr_t)bytes % sizeof(LurchPlane);
-}
 
 void lurch_batch_init(Batch *batch, const LurchModel *model) {
     const LurchLanes *lanes = model->lanes->code;
     *batch = (Batch){.model = model};
-    batch->core = planes_new(sizeof(LurchBatch) / sizeof(LurchPlane) + (size_t)lanes->planes);
+    batch->core = lurch_planes_new(sizeof(LurchBatch) / sizeof(LurchPlane) + (size_t)lanes->planes);
     batch->step_count = &batch->core->planes[lanes->first_step];
+    batch->dealer = lurch_dealer_new(lanes->groups);
     EACH (variable, lanes->variables)
-        if (variable->size && variable->offset >= model->layout.visible)
-            for (int bit = 0; bit < variable->length * variable->width; bit++)
+        for (int bit = 0; bit < variable->length * variable->width; bit++) {
+            Numbers *alike =
+                &batch->initially[(uint64_t)variable->initial >> bit % variable->width & 1];
+            PUSH(*alike, variable->plane + bit);
+            if (variable->size && variable->offset >= model->layout.visible)
                 PUSH(batch->visible, variable->plane + bit);
-    batch->snapshot = planes_new((size_t)batch->visible.count);
+        }
+    batch->snapshot = lurch_planes_new((size_t)batch->visible.count);
 }
 
 void lurch_batch_begin(Batch *batch, BatchPlan plan, struct LurchRecorder *recorder) {
@@ -37,13 +35,15 @@ void lurch_batch_begin(Batch *batch, BatchPlan plan, struct LurchRecorder *recor
     for (int group = 0; group < lanes->groups; group++)
         core->planes[lanes->first_watched + group][0] = true;
     batch->plan = plan;
-    batch->uncounted = LURCH_NO_LANES;
+    batch->uncounted = batch->still = batch->young = LURCH_NO_LANES;
     batch->step_count_width = 1 + lurch_width(MAX(plan.depth, (uint64_t)lanes->groups));
     batch->ticks = batch->paths = batch->steps = 0;
-    for (int word = 0; word < 2 * LURCH_LANE_WORDS; word++) {
+    batch->started.count = 0;
+    if (recorder)
+        recorder->lanes = LURCH_NO_LANES;
+    for (int word = 0; word < 2 * LURCH_LANE_WORDS; word++)
         core->random[word % 2][word / 2] = lurch_random(&plan.seed);
-        batch->odd_random[word % 2][word / 2] = lurch_random(&plan.seed);
-    }
+    lurch_dealer_seed(&batch->dealer, core->random);
 }
 
 /* The moves that a lane has taken in this sweep come before whatever it chooses next. */
@@ -93,8 +93,24 @@ LURCH_INLINE void retire(Batch *batch) {
     batch->core->work += TICK_WORK;
 }
 
+/* Begins to write down those of the fresh lanes' paths that are wanted. */
+static void recorder_refill(Batch *batch, const LurchPlane *fresh) {
+    LurchBatch *core = batch->core;
+    struct LurchRecorder *recorder = core->recorder;
+    recorder->lanes &= core->planes[LURCH_PLANE_LIVE];
+    if (batch->started.count >= recorder->wanted.count)
+        return;
+    LurchPlane wanted = recorder->wanted.items[batch->started.count] & *fresh;
+    recorder->lanes |= wanted;
+    EACH_LANE (lane, &wanted)
+        recorder->paths[lane].count = 0;
+    for (int at = 0; LURCH_ANY(wanted) && at < core->lanes->moves.count; at++)
+        core->planes[core->lanes->first_taken + at] &= ~wanted;
+}
+
 LURCH_INLINE void refill(Batch *batch) {
     LurchBatch *core = batch->core;
+    uint64_t work = core->work;
     LurchPlane *planes = core->planes, fresh = ~planes[LURCH_PLANE_LIVE];
     for (uint64_t count = LURCH_COUNT(fresh), word = 0; count > batch->plan.paths - batch->paths;
          word += !fresh[word]) {
@@ -104,78 +120,60 @@ LURCH_INLINE void refill(Batch *batch) {
     retire(batch);
     batch->uncounted |= fresh;
     batch->paths += LURCH_COUNT(fresh);
-    EACH (variable, core->lanes->variables)
-        for (int element = 0; element < variable->length; element++) {
-            lurch_lanes_assign(&planes[variable->plane + element * variable->width],
-                               variable->width, &fresh, (uint64_t)variable->initial);
-            core->work += 10 + 5 * (uint64_t)variable->width;
-        }
+    Numbers zeros = batch->initially[0], ones = batch->initially[1];
+#pragma GCC unroll 4
+    for (int at = 0; at < zeros.count; at++)
+        planes[zeros.items[at]] &= ~fresh;
+    for (int at = 0; at < ones.count; at++)
+        planes[ones.items[at]] |= fresh;
+    core->work += PLANE_WORK * (uint64_t)(zeros.count + ones.count);
     lurch_lanes_assign(batch->step_count, batch->step_count_width, &fresh, -batch->plan.depth);
     if (core->recorder)
-        EACH_LANE (lane, &fresh)
-            core->recorder->paths[lane].count = 0;
-    batch->still |= fresh;
+        recorder_refill(batch, &fresh);
+    PUSH(batch->started, fresh);
+    batch->young |= fresh;
     planes[LURCH_PLANE_GUESSED] &= ~fresh;
     planes[LURCH_PLANE_LIVE] |= planes[LURCH_PLANE_MASK] = fresh;
     core->lanes->start(core);
+    batch->refill_work = core->work - work;
+    batch->idle_work = 0;
 }
 
-/* Counts turns from a random group on, and takes away those after the low bits of the step count
- * overflow. It is put in line for each usual width, so that they stay in registers. */
-LURCH_INLINE void turns_cut(Batch *batch, LurchPlane *turns, const LurchPlane *near, int low_bits) {
-    LurchPlane step_count[WIDEST_STEP_COUNT], full = {0}, counted = *near;
-    int groups = batch->core->lanes->groups;
-    int group = (int)lurch_below(lurch_mix(batch->plan.seed + batch->ticks), (uint32_t)groups);
-#pragma GCC unroll 8
-    for (int bit = 0; bit < low_bits; bit++)
-        step_count[bit] = batch->step_count[bit];
-    for (int count = 0; count < groups; count++, group = group + 1 < groups ? group + 1 : 0) {
-        LurchPlane overflow = turns[group] & counted;
-        turns[group] &= ~full;
-        lurch_lanes_increment(step_count, low_bits, &overflow);
-        full |= overflow;
-    }
-    batch->core->work += 3 * (uint64_t)groups * (uint64_t)low_bits;
+/* A refill costs the same for one lane as for all. The least is wasted if it waits until the free
+ * lanes have missed as much work as it takes. */
+LURCH_INLINE bool refill_is_due(const Batch *batch) {
+    return batch->idle_work >= LURCH_LANES * batch->refill_work && batch->paths < batch->plan.paths;
 }
 
-/* Takes turns away from lanes that could otherwise pass the depth in this sweep. */
-LURCH_INLINE void ration_turns(Batch *batch, LurchPlane *turns, int groups) {
-    int low_bits = lurch_width((uint64_t)groups - 1);
-    LurchPlane near = batch->core->planes[LURCH_PLANE_LIVE];
-    for (int bit = low_bits; bit < batch->step_count_width; bit++)
-        near &= batch->step_count[bit];
-    if (!LURCH_ANY(near))
-        return;
-    switch (low_bits) {
-    case 3: turns_cut(batch, turns, &near, 3); break;
-    case 4: turns_cut(batch, turns, &near, 4); break;
-    case 5: turns_cut(batch, turns, &near, 5); break;
-    case 6: turns_cut(batch, turns, &near, 6); break;
-    default: turns_cut(batch, turns, &near, low_bits);
-    }
-}
-
-LURCH_INLINE void deal_turns(Batch *batch, LurchPlane *turns, int groups) {
-    LurchBatch *core = batch->core;
-    if (groups == 1) {
+LURCH_INLINE void deal_turns(Batch *batch, LurchPlane *turns, const LurchPlane *near) {
+    LurchPlane *random = batch->core->random;
+    Dealer dealer = batch->dealer;
+    if (dealer.groups == 1)
         turns[0] = ~LURCH_NO_LANES;
-        return;
+    else if (batch->plan.exact)
+        lurch_turns_ration(
+            dealer, turns, random, near, batch->step_count,
+            lurch_below(lurch_mix(batch->plan.seed + batch->ticks), (uint32_t)dealer.groups));
+    else
+        lurch_turns_deal(dealer, turns, random);
+}
+
+/* Adds the carry from the low bits of the step counts to their `width` high bits. Takes out of
+ * `going` the lanes that have reached the depth, and gives those whose next carry will bring them
+ * there. The next sweep waits for both, so they are worked out from the bits as they were. */
+LURCH_INLINE void steps_carry(LurchPlane *high, int width, const LurchPlane *carry,
+                              LurchPlane *going, LurchPlane *near) {
+    LurchPlane onward = high[0] & *carry, lowest = high[0] ^ *carry, all_ones = ~LURCH_NO_LANES;
+    LurchPlane rippling = onward;
+    high[0] = lowest;
+    for (int bit = 1; bit < width; bit++) {
+        LurchPlane old = high[bit];
+        high[bit] = old ^ rippling;
+        rippling &= old;
+        all_ones &= old;
     }
-    LurchPlane even[2] = {core->random[0], core->random[1]};
-    LurchPlane odd[2] = {batch->odd_random[0], batch->odd_random[1]};
-    if (groups % 2)
-        turns[groups - 1] = LURCH_COIN(even);
-#pragma GCC unroll 2
-    for (int group = 1; group < groups; group += 2) {
-        turns[group - 1] = LURCH_COIN(even);
-        turns[group] = LURCH_COIN(odd);
-    }
-    for (int half = 0; half < 2; half++) {
-        core->random[half] = even[half];
-        batch->odd_random[half] = odd[half];
-    }
-    if (batch->plan.exact && groups > 0)
-        ration_turns(batch, turns, groups);
+    *going &= ~(all_ones & onward);
+    *near = all_ones & lowest;
 }
 
 LURCH_INLINE void take_snapshot(Batch *batch) {
@@ -183,11 +181,24 @@ LURCH_INLINE void take_snapshot(Batch *batch) {
     LurchPlane changed = {0};
     LurchPlane *snapshot = batch->snapshot;
     Numbers visible = batch->visible;
-    EACH (plane, visible) {
-        changed |= *snapshot ^ planes[*plane];
-        *snapshot++ = planes[*plane];
+#pragma GCC unroll 4
+    for (int at = 0; at < visible.count; at++) {
+        LurchPlane now = planes[visible.items[at]];
+        changed |= snapshot[at] ^ now;
+        snapshot[at] = now;
     }
     batch->still = ~changed;
+    batch->young = LURCH_NO_LANES;
+}
+
+/* Adds to Batch.ended those of the lanes that are still as in the last snapshot. */
+LURCH_INLINE void still_ends_add(Batch *batch, const LurchPlane *lanes) {
+    const LurchPlane *planes = batch->core->planes, *snapshot = batch->snapshot;
+    LurchPlane changed = {0};
+    Numbers visible = batch->visible;
+    EACH (plane, visible)
+        changed |= *snapshot++ ^ planes[*plane];
+    batch->ended |= *lanes & ~changed;
 }
 
 /* A group need not be watched for coverage once each of its moves has been taken. */
@@ -208,45 +219,59 @@ LURCH_INLINE void tick_end(Batch *batch) {
         review_watched(batch->core);
 }
 
-/* Sweeps until some path ends or meets a fault. Most sweeps do neither, and pay for just one test.
- */
+/* Sweeps until there is something to see, or to refill. */
 LURCH_INLINE void sweeps(Batch *batch, uint64_t last_tick) {
     LurchBatch *core = batch->core;
     const LurchLanes *lanes = core->lanes;
-    LurchPlane *planes = core->planes, *step_count = batch->step_count;
-    LurchPlane live = planes[LURCH_PLANE_LIVE], going;
-    int groups = lanes->groups, low_bits = lurch_width((uint64_t)MAX(groups, 1) - 1);
-    int width = batch->step_count_width;
+    int low_bits = lurch_width((uint64_t)MAX(lanes->groups, 1) - 1);
+    int high_bits = batch->step_count_width - low_bits;
+    LurchPlane *planes = core->planes, *high = batch->step_count + low_bits;
+    LurchPlane going = planes[LURCH_PLANE_LIVE], near, ended, notable;
+    LurchPlane quiet = {0}; /* they ended while able to move, but have not been seen to change */
+    steps_carry(high, high_bits, &LURCH_NO_LANES, &going, &near);
     do {
+        uint64_t work = core->work;
         planes[LURCH_PLANE_ABLE] = planes[LURCH_PLANE_CARRY] = LURCH_NO_LANES;
-        deal_turns(batch, &planes[lanes->first_turn], groups);
+        deal_turns(batch, &planes[lanes->first_turn], &near);
+        uint64_t free_lanes = LURCH_LANES - LURCH_COUNT(planes[LURCH_PLANE_LIVE]);
         lanes->sweep(core);
-        lurch_lanes_increment(&step_count[low_bits], width - low_bits, &planes[LURCH_PLANE_CARRY]);
-        going = planes[LURCH_PLANE_LIVE] & planes[LURCH_PLANE_ABLE] & step_count[width - 1];
-        if (core->recorder)
+        LurchPlane live = planes[LURCH_PLANE_LIVE], able = planes[LURCH_PLANE_ABLE];
+        going = live & able;
+        steps_carry(high, high_bits, &planes[LURCH_PLANE_CARRY], &going, &near);
+        planes[LURCH_PLANE_LIVE] = going;
+        if (core->recorder && LURCH_ANY(core->recorder->lanes))
             note_moves(core);
-        core->work += TICK_WORK + GROUP_WORK * (uint64_t)groups;
+        core->work += TICK_WORK + GROUP_WORK * (uint64_t)lanes->groups;
+        batch->idle_work += free_lanes * (core->work - work);
         if (batch->ticks % SNAPSHOT_TICKS == 0)
             take_snapshot(batch);
         tick_end(batch);
-    } while (batch->ticks < last_tick && !LURCH_ANY((live ^ going) | planes[LURCH_PLANE_FAULTED]));
-    batch->ended = planes[LURCH_PLANE_LIVE] & ~going;
-    if (batch->plan.skips_busy_ends)
-        batch->ended &= batch->still | ~planes[LURCH_PLANE_ABLE];
-    planes[LURCH_PLANE_LIVE] = going;
+        ended = live ^ going;
+        if (batch->plan.skips_busy_ends) {
+            LurchPlane busy = ended & able & ~batch->young;
+            quiet = (quiet | busy) & batch->still;
+            ended ^= busy;
+        }
+        notable = ended | planes[LURCH_PLANE_FAULTED] | planes[LURCH_PLANE_UNSETTLED] |
+                  planes[LURCH_PLANE_OUTGROWN];
+    } while (batch->ticks < last_tick && !LURCH_ANY(notable) && LURCH_ANY(going) &&
+             !refill_is_due(batch));
+    batch->ended = ended;
+    if (LURCH_ANY(quiet))
+        still_ends_add(batch, &quiet);
 }
 
 LURCH_VECTORS bool lurch_batch_run(Batch *batch, uint64_t last_tick) {
     LurchPlane *planes = batch->core->planes;
-    uint64_t free_lanes = LURCH_COUNT(~planes[LURCH_PLANE_LIVE]);
-    if (batch->paths == batch->plan.paths && free_lanes == LURCH_LANES)
+    bool all_are_free = !LURCH_ANY(planes[LURCH_PLANE_LIVE]);
+    if (all_are_free && batch->paths == batch->plan.paths)
         return false;
     if (LURCH_ANY(planes[LURCH_PLANE_FAULTED]))
         memset(&planes[batch->core->lanes->first_fault], 0,
                sizeof *planes * (size_t)batch->model->faults.count);
     planes[LURCH_PLANE_FAULTED] = planes[LURCH_PLANE_UNSETTLED] = LURCH_NO_LANES;
     planes[LURCH_PLANE_OUTGROWN] = batch->ended = LURCH_NO_LANES;
-    if (batch->paths < batch->plan.paths && free_lanes >= REFILL) {
+    if (all_are_free || refill_is_due(batch)) {
         refill(batch);
         tick_end(batch);
     } else {
@@ -258,6 +283,15 @@ LURCH_VECTORS bool lurch_batch_run(Batch *batch, uint64_t last_tick) {
 void lurch_batch_end(Batch *batch) {
     batch->core->planes[LURCH_PLANE_LIVE] = LURCH_NO_LANES;
     retire(batch);
+}
+
+void lurch_batch_mark(const Batch *batch, int lane, PathSet *set) {
+    int refill = batch->started.count - 1;
+    while (!lurch_has_lane(&batch->started.items[refill], lane))
+        refill--;
+    while (set->count <= refill)
+        PUSH(*set, LURCH_NO_LANES);
+    set->items[refill][lane / 64] |= UINT64_C(1) << lane % 64;
 }
 
 static int64_t element_value(const Batch *batch, const LurchLaneVariable *variable, int element,

@@ -7,8 +7,8 @@ m4_define(`put_comment', `$1// $2
 ')
 m4_define(`put_state', `#define $1 $2
 ')
-Whether it is stored, TYPE, NAME, LENGTH, VALUE.
-m4_define(`put_variable', `put_when(`$1', `', `hidden ')$2 $3`'m4_ifelse(`$4', `0', `', `[$4]')m4_dnl
+PREFIX, TYPE, NAME, LENGTH, VALUE.
+m4_define(`put_variable', `$1$2 $3`'m4_ifelse(`$4', `0', `', `[$4]')m4_dnl
 m4_ifelse(`$5', `0', `', ` = $5');
 ')
 
@@ -137,7 +137,9 @@ m4_divert(0)m4_dnl
 //   ./pan -m1000000
 put_when(the_probing, `m4_dnl
 // A breadth-first search needs spin -DNO_PROBE, and misses deadlocks that have moves.
-')m4_dnl
+', `put_when(the_has_tables, `m4_dnl
+// A breadth-first search needs spin -DNO_PROBE.
+')')m4_dnl
 put_when(the_claiming, `m4_dnl
 // For the rest, whose fairness is built in, so that pan needs no -f:
 //   put_spin -DCLAIMS -a FILE && put_cc -o pan pan.c
@@ -145,6 +147,15 @@ the_claim_list`'')m4_dnl
 // If pan says that the search depth is too small, raise -m.
 the_notes
 the_states
+put_when(the_has_tables, `m4_dnl
+// A table never changes, so it is kept out of the states, except where pan refuses that.
+#ifdef NO_PROBE
+#define TABLE
+#else
+#define TABLE hidden
+#endif
+
+')m4_dnl
 the_variables`'m4_dnl
 put_when(the_started, `', `bit started;
 ')m4_dnl

@@ -18,6 +18,9 @@ $3    esac;
 ')
 NAME, ARMS.
 m4_define(`put_flag_assignment', `put_assignment(`$1', `FALSE', `$2`'put_arm(`TRUE', `FALSE')')')
+A word has more values than the choice that it stands for: LOW, NAME, HIGH.
+m4_define(`put_bounds', `TRANS $1 <= $2 & $2 <= $3
+')
 MOVE, CONDITION, COMMENT.
 m4_define(`put_guard', `-- $3
 TRANS move = $1 -> running & put_when(the_observed, `!observing & ')$2
@@ -85,6 +88,8 @@ m4_define(`put_may_act', `
     | EF $1`'')
 m4_define(`put_may_flip', `
     | ($1 & EF (stable & !$1)) | (!$1 & EF (stable & $1))')
+NAME, BIT.
+m4_define(`put_may_flip_word_bit', `put_may_flip(`bool($1[$2:$2])')')
 NAME, OFFSET, BIT.
 m4_define(`put_may_flip_bit', `put_may_flip(`(m4_ifelse(`$2', `0', `$1', `($1 + $2)') / $3 mod 2 = 1)')')
 
@@ -135,7 +140,7 @@ put_when(the_may_stick, `    can_move := the_can_move;
 ')m4_dnl
 
 the_definitions
-the_guards
+the_input_bounds`'the_guards
 ASSIGN
 the_assignments`'m4_dnl
 put_when(the_started, `', `    init(started) := FALSE;

@@ -295,18 +295,21 @@ static void variables_define(const Program *program, const PromelaWriter *writer
         if (state.active)
             m4_call(&states, "put_state", "cd", writer->names.states[state_at], state.value);
     int64_t bytes = VECTOR_MARGIN;
+    bool has_tables = false;
     EACH (variable, program->model->variables) {
-        bool stored = variable->observed && !variable->table;
+        const char *prefix = variable->table ? "TABLE " : variable->observed ? "" : "hidden ";
         m4_call(variable_at < program->first_probe_variable ? &variables : &probe_variables,
-                "put_variable", "bccdc", stored, variable_type(variable),
+                "put_variable", "cccdc", prefix, variable_type(variable),
                 writer->names.variables[variable_at], variable->length,
                 initial_value(program, writer, variable));
-        if (stored)
+        has_tables |= variable->table != NULL;
+        if (variable->observed || variable->table)
             bytes += (int64_t)variable_bytes(variable) * variable_elements(variable);
     }
     m4_define_calls(input, "states", &states);
     m4_define_calls(input, "variables", &variables);
     m4_define_calls(input, "probe_variables", &probe_variables);
+    m4_define_flag(input, "has_tables", has_tables);
     m4_define_number(input, "vector_size", (bytes / 1024 + 1) * 1024);
 }
 

@@ -32,11 +32,12 @@ static void timers_and_systems_refuse(const Model *model) {
                     state.chart);
 }
 
-static void variable_require_narrow(const Module *module, Variable *variable) {
-    if (!smv_range_fits(variable->low, variable->high))
+static void variable_measure(Module *module, Variable *variable) {
+    if (variable->low < INT32_MIN || variable->high > UINT32_MAX)
         task_refuse_range(module->task, expr_variable(variable), variable->at,
-                          string_format("'%s', which may take more than %d values", variable->name,
-                                        SMV_MOST_VALUES));
+                          string_format("'%s', which may pass 32 bits", variable->name));
+    module->writer.needs_words |=
+        !smv_range_fits(variable->low, variable->high, SMV_VARIABLE_VALUES);
 }
 
 static const char *condition_text(Module *module, Expr *condition) {
@@ -51,9 +52,11 @@ static const char *atom_text(Module *module, Expr *condition) {
     return smv_atom(&module->writer, value);
 }
 
-static const char *type_text(const Variable *variable) {
-    return smv_is_boolean(variable)
-               ? "boolean"
+static const char *type_text(const SmvWriter *writer, const Variable *variable) {
+    if (smv_is_boolean(variable))
+        return "boolean";
+    return writer->in_words
+               ? string_format("signed word[%d]", smv_width(variable->low, variable->high))
                : string_format("%" PRId64 "..%" PRId64, variable->low, variable->high);
 }
 
@@ -107,30 +110,33 @@ static Expr **nexts_make(Module *module) {
 
 static void variables_define(Module *module) {
     SmvWriter *writer = &module->writer;
-    Text states = {0}, inputs = {0}, variables = {0}, assignments = {0};
+    Text states = {0}, inputs = {0}, bounds = {0}, variables = {0}, assignments = {0};
     EACH (state, module->model->states)
         if (state.active && !smv_is_boolean(state.active))
-            m4_call(&states, "put_define", "cd", writer->names.states[state_at], state.value);
+            m4_call(&states, "put_define", "cc", writer->names.states[state_at],
+                    smv_number(writer, state.active, state.value));
     EACH (input, module->relation.inputs) {
-        variable_require_narrow(module, input);
-        m4_call(&inputs, "put_variable", "cc", writer->names.variables[input->number],
-                type_text(input));
+        variable_measure(module, input);
+        const char *name = writer->names.variables[input->number];
+        m4_call(&inputs, "put_variable", "cc", name, type_text(writer, input));
+        if (writer->in_words && !smv_is_boolean(input))
+            m4_call(&bounds, "put_bounds", "ccc", smv_number(writer, input, input->low), name,
+                    smv_number(writer, input, input->high));
     }
     EACH (cell, module->relation.cells)
-        variable_require_narrow(module, module->task->run->owners[cell]);
+        variable_measure(module, module->task->run->owners[cell]);
     Expr **nexts = nexts_make(module);
     EACH (cell, module->relation.cells) {
         const Variable *variable = module->task->run->owners[cell];
         const char *name = cell_name(module, cell);
-        writer->at = variable->at;
-        m4_call(&variables, "put_variable", "cc", name, type_text(variable));
+        m4_call(&variables, "put_variable", "cc", name, type_text(writer, variable));
         m4_call(&assignments, "put_assignment", "ccc", name,
                 smv_constant(writer, variable, module->task->initial[cell]),
                 smv_arms(writer, variable, nexts[cell], name));
     }
-    writer->at = (Location){0};
     m4_define_calls(&module->input, "states", &states);
     m4_define_calls(&module->input, "inputs", &inputs);
+    m4_define_calls(&module->input, "input_bounds", &bounds);
     m4_define_calls(&module->input, "variables", &variables);
     m4_define_calls(&module->input, "assignments", &assignments);
 }
@@ -157,12 +163,10 @@ static void moves_name(Module *module) {
 static void moves_define(Module *module) {
     Text values = {0}, guards = {0};
     EACH (move, module->model->moves) {
-        module->writer.at = move.at;
         m4_call(&values, "put_value", "ct", module->moves.items[move_at], "");
         m4_call(&guards, "put_guard", "cct", module->moves.items[move_at],
                 condition_text(module, move.guard), comment_make(move.at, move.line));
     }
-    module->writer.at = (Location){0};
     m4_define_calls(&module->input, "moves", &values);
     m4_define_calls(&module->input, "guards", &guards);
 }
@@ -255,7 +259,6 @@ static void claims_define(Module *module) {
     Exprs invariants = {0};
     EACH (claim, model->claims) {
         const char *comment = claim_comment(&claim);
-        module->writer.at = claim.at;
         if (claim.kind == LURCH_CLAIM_REACHABLE)
             m4_call(&module->specs, "put_reachable", "ctc", claim_name(model, claim_at), comment,
                     atom_text(module, claim.condition));
@@ -268,7 +271,6 @@ static void claims_define(Module *module) {
         m4_call(&module->specs, "put_invariant", "ctc", claim_name(model, claim_at), comment,
                 condition_text(module, expr_or(claim.condition, ignored)));
     }
-    module->writer.at = (Location){0};
     m4_define(&module->input, "invariants",
               condition_text(module, expr_join(EXPR_AND, invariants.items, invariants.count)));
 }
@@ -330,6 +332,9 @@ static void changes_define(Module *module) {
             m4_call(&changes, "put_may_act", "c", name);
         else if (variable->role <= ROLE_DATA && smv_is_boolean(variable))
             m4_call(&changes, "put_may_flip", "c", name);
+        else if (variable->role <= ROLE_DATA && module->writer.in_words)
+            for (int bit = 0; bit < smv_width(variable->low, variable->high); bit++)
+                m4_call(&changes, "put_may_flip_word_bit", "cd", name, bit);
         else if (variable->role <= ROLE_DATA)
             for (int64_t bit = 1; bit <= variable->high - variable->low; bit *= 2)
                 m4_call(&changes, "put_may_flip_bit", "cll", name, -variable->low, bit);
@@ -352,6 +357,27 @@ static void conditions_define(Module *module) {
     m4_define_flag(input, "settles", module->relation.microstep != NONE);
 }
 
+/* Starts the text afresh. */
+static void module_write(Module *module, bool in_words) {
+    module->writer = (SmvWriter){.names = identifiers_make(module->model), .in_words = in_words};
+    module->moves = (Names){0};
+    module->input = module->specs = (Text){0};
+    moves_name(module);
+    variables_define(module);
+    moves_define(module);
+    claims_define(module);
+    flags_define(module);
+    faults_define(module);
+    obligations_define(module);
+    m4_define_flag(&module->input, "observed", module->task->observer);
+    if (module->task->observer)
+        observer_define(module);
+    changes_define(module);
+    conditions_define(module);
+    m4_define_calls(&module->input, "specs", &module->specs);
+    m4_define_calls(&module->input, "definitions", &module->writer.definitions);
+}
+
 Text smv_emit(Model *model, const char *templates) {
     timers_and_systems_refuse(model);
     Module module = {.model = model, .task = task_make(model, "SMV", &NUSMV_LOGIC)};
@@ -359,22 +385,10 @@ Text smv_emit(Model *model, const char *templates) {
         if (move.kind == LURCH_MOVE_TAKE)
             checks_add_self_send(&module.task->checks, model, move_at, expr_integer(0));
     module.relation = relation_make(module.task, module.task->may_idle);
-    module.writer = (SmvWriter){.task = module.task, .names = identifiers_make(model)};
     module.unrolled =
         model_add_fault(model, RULE_EXPORT_BOUND, (Location){0}, "a loop outlasts its unrolling");
-    moves_name(&module);
-    variables_define(&module);
-    moves_define(&module);
-    claims_define(&module);
-    flags_define(&module);
-    faults_define(&module);
-    obligations_define(&module);
-    m4_define_flag(&module.input, "observed", module.task->observer);
-    if (module.task->observer)
-        observer_define(&module);
-    changes_define(&module);
-    conditions_define(&module);
-    m4_define_calls(&module.input, "specs", &module.specs);
-    m4_define_calls(&module.input, "definitions", &module.writer.definitions);
+    module_write(&module, false);
+    if (module.writer.needs_words)
+        module_write(&module, true);
     return task_write(module.task, &module.input, templates, "smv");
 }

@@ -1,5 +1,9 @@
-/* Expressions in NuSMV's language, which keeps booleans apart from integers and has no bit
- * operations on them. What is used twice becomes a DEFINE. */
+/* Expressions in NuSMV's language, which keeps booleans apart from numbers. What is used twice
+ * becomes a DEFINE.
+ *
+ * NuSMV works through every value of an integer, and through every pair of values for a sum. So a
+ * model with a wide number has *words* for all of its numbers: vectors of bits, here always signed.
+ */
 #ifndef EXPORT_SMV_EXPR_H
 #define EXPORT_SMV_EXPR_H
 
@@ -7,22 +11,24 @@
 #include "emit/identifiers.h"
 #include "export/task.h"
 
-/* NuSMV works through every value of an integer, so a wider one is refused. */
-enum { SMV_MOST_VALUES = 1 << 16 };
+/* A variable or a result with more values than these calls for words. */
+enum { SMV_VARIABLE_VALUES = 1 << 10, SMV_RESULT_VALUES = 1 << 16 };
 
 typedef struct {
-    const Task *task;
     Identifiers names;
     PointerMap uses;   /* how often each large expression is used */
     PointerMap shared; /* the number of its DEFINE */
     Text definitions;  /* calls of put_define */
-    Location at;       /* for a refusal */
+    bool in_words;     /* numbers are words, and not integers */
+    bool needs_words;  /* what was written so far has a number too wide for an integer */
 } SmvWriter;
 
-static inline bool smv_range_fits(int64_t low, int64_t high) {
-    return high - low < SMV_MOST_VALUES && low >= -EXPORT_INTEGER_LIMIT &&
-           high <= EXPORT_INTEGER_LIMIT;
+static inline bool smv_range_fits(int64_t low, int64_t high, int64_t most_values) {
+    return high - low < most_values && low >= -EXPORT_INTEGER_LIMIT && high <= EXPORT_INTEGER_LIMIT;
 }
+
+/* The bits of the shortest signed word that holds this range. */
+int smv_width(int64_t low, int64_t high);
 
 static inline bool smv_is_boolean(const Variable *variable) {
     return variable->low == 0 && variable->high == 1;
@@ -40,7 +46,8 @@ const char *smv_atom(SmvWriter *writer, Expr *expr);
  * takes `otherwise`. */
 const char *smv_arms(SmvWriter *writer, const Variable *variable, Expr *value,
                      const char *otherwise);
-/* As a boolean or by the name of a state, if `variable` is not NULL and calls for that. */
+/* A value of the variable's type, without and with the name of a state that it may have. */
+const char *smv_number(const SmvWriter *writer, const Variable *variable, int64_t value);
 const char *smv_constant(const SmvWriter *writer, const Variable *variable, int64_t value);
 
 #endif

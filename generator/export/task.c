@@ -5,6 +5,7 @@
 #include "export/task.h"
 
 #include "emit/m4.h"
+#include "export/integers.h"
 #include "model/effects.h"
 #include "model/layout.h"
 
@@ -176,6 +177,7 @@ Task *task_make(Model *model, const char *language, const Logic *logic) {
     task->model = model;
     task->language = language;
     task->slice = model_slice(model);
+    model_in_integers(model);
     fractions_refuse(task);
     task->checks = checks_make(model, task->slice.fired);
     int first_observer_variable = model->variables.count;

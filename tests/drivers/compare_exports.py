@@ -24,6 +24,7 @@ MEMBERS = [
 ]
 SEMANTICS_FAMILIES = ["closed", "open", "invokes", "system", "races", "sync", "interleave"]
 REQUIREMENT_FAMILIES = ["closed", "timers", "replies", "system", "sync", "interleave"]
+BREADTH_FIRST = ["signs", "faults"]  # one has tables, and the other a probe
 SEEDS = 2
 
 
@@ -115,6 +116,18 @@ def seed_run(family: str, seed: int, directory: Path) -> str:
     return remarks
 
 
+def breadth_first_run(name: str, directory: Path) -> str:
+    chart = charts.CHARTS / f"exports/{name}.scxml"
+    arguments = charts.arguments_for(chart, charts.paragraphs_read(chart)[0])
+    _, report = check(*arguments, "--mode", "exhaust", directory=directory)
+    promela_export(arguments, directory)
+    verdict = peers.breadth_first_verdict(directory)
+    expect_equal(verdict.rules, rules_broken(report, guessed=True), "the broken rules")
+    if not verdict.rules:
+        expect_equal(verdict.states, report["search"]["states"], "the states")
+    return "SPIN breadth-first searches"
+
+
 def member_run(member: str, directory: Path) -> str:
     return compare([family_write(member, directory)], directory)
 
@@ -158,6 +171,8 @@ def cases(seeds: range) -> list[Case]:
         *seeded_cases("requirements", REQUIREMENT_FAMILIES, seeds),
         *example_cases(),
         *chart_cases(),
+        *(Case(f"export-breadth-first-{name}", partial(breadth_first_run, name))
+          for name in BREADTH_FIRST),
         *seeded_cases("search", SEMANTICS_FAMILIES, seeds),
     ]
 

@@ -91,6 +91,14 @@ def test_a_range_mends_an_unbounded_integer(directory: Path) -> None:
     result.expect_status(0).expect_text("data_laps : 0..20;").expect_text("NAME no_range")
 
 
+def test_wrapping_is_exported(directory: Path) -> None:
+    step, claim = "(laps + 1) &lt;&lt; 16 &gt;&gt; 16", ("--invariant", "laps != 9")
+    result = counter_export(step, "promela", *claim, directory=directory).expect_status(0)
+    result.expect_text("short data_laps;")
+    result = counter_export(step, "smv", *claim, directory=directory).expect_status(0)
+    result.expect_text("data_laps : signed word[16];")
+
+
 def test_smv_refuses_timers_and_systems(directory: Path) -> None:
     result = export(DRAWBRIDGE, "smv", directory=directory).expect_status(2)
     result.expect_text("a timer").expect_text("<send")

@@ -79,6 +79,19 @@ def spin_verdict(directory: Path) -> Verdict:
     return verdict
 
 
+def breadth_first_verdict(directory: Path) -> Verdict:
+    """Built as the manual says. It also stores the states inside a step, which do not count."""
+    command = header_command((directory / "model.pml").read_text(), False)
+    command = command.replace("spin ", "spin -DNO_PROBE ").replace("-DSAFETY", "-DSAFETY -DBFS")
+    run("sh", "-c", command, directory=directory).expect_status(0)
+    output = pan_run(directory, "-c0")
+    expect("Breadth-First Search" in output, f"pan searched in another order: {output[-1500:]}")
+    verdict = Verdict(states=int(re.findall(r"(\d+) nominal states \(stored", output)[0]))
+    for name in re.findall(r"assertion violated +!\(found_(\w+)\)", output):
+        verdict.note(name, False)
+    return verdict
+
+
 def nusmv_verdict(directory: Path) -> Verdict | None:
     """Gives none if it takes too long, as its diagrams may for a long list of timers."""
     export = (directory / "model.smv").read_text()

@@ -239,8 +239,8 @@ static void test_wide_numbers_are_refused_with_the_range_that_would_mend_them(vo
     ASSERT_CONTAINS(FAILURE_OF(program_make(product_make(INT32_MAX / 9 + 1))),
                     "Promela cannot express arithmetic that may pass 32 bits; if 'wide' keeps");
     CU_ASSERT_EQUAL(last_failure.at.line, 6);
-    ASSERT_CONTAINS(FAILURE_OF(smv_emit(product_make(65536), "")),
-                    "SMV cannot express 'wide', which may take more than 65536 values");
+    ASSERT_CONTAINS(FAILURE_OF(smv_emit(product_make((int64_t)1 << 32), "")),
+                    "SMV cannot express 'wide', which may pass 32 bits");
     CU_ASSERT_EQUAL(last_failure.at.line, 3);
 }
 

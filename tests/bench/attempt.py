@@ -1,4 +1,4 @@
-"""One tool's attempt to find a fault in one model."""
+"""One tool's attempt to find a fault in one model, or to visit all of its states."""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -28,3 +28,19 @@ class Attempt:
     @property
     def decided(self) -> bool:
         return self.outcome in (Outcome.FOUND, Outcome.PROVED)
+
+
+@dataclass
+class Census:
+    states: int
+    seconds: float  # of the search alone
+    megabytes: float
+    complete: bool
+
+    @property
+    def rate(self) -> float:
+        return self.states / self.seconds
+
+    @property
+    def bytes_a_state(self) -> float:
+        return self.megabytes * 2**20 / self.states

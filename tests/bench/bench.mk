@@ -5,7 +5,7 @@ bench: SECTIONS = $(QUICK_SECTIONS)
 bench-full: SECTIONS = $(QUICK_SECTIONS) scaling peers mutants
 bench-mutants: SECTIONS = mutants
 bench-chart: SECTIONS = chart
-bench-beem: SECTIONS = beem
+bench-beem: SECTIONS = beem beem_spin beem_nusmv
 
 SEEDS = 3
 CAP = 3
@@ -17,6 +17,7 @@ MUTANTS = 200
 bench-full bench-chart: SEEDS = 5
 bench-full bench-chart: CAP = 60
 bench-full bench-chart: BUILD_CAP = 300
+bench-beem: BUILD_CAP = 120
 bench-full: SAMPLE = 2
 bench-full: REPEATS = 5
 

@@ -3,12 +3,14 @@
 import json
 import os
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tests.bench.attempt import Attempt, Outcome
+from tests.bench.attempt import Attempt, Census, Outcome
 from tests.bench.models import Model
+from tests.bench.options import cores
 from tests.bench.process import Absent, Broken, Desk, Run, program
 
 Json = dict[str, Any]
@@ -28,6 +30,11 @@ class Report:
     @property
     def errors(self) -> list[Json]:
         return [finding for finding in self.findings if finding["level"] == "error"]
+
+    @property
+    def census(self) -> Census:
+        return Census(int(self.search["states"]), self.seconds, self.run.megabytes,
+                      self.search["verdict"] == "complete")
 
     def rate(self, of: str) -> float:
         return float(self.search[of]) / self.seconds
@@ -53,6 +60,22 @@ def check(desk: Desk, model: Model, *flags: object, cold: bool = False,
     environment = {"LURCH_CACHE": str(cache), "LURCH_CFLAGS": compiler_flags}
     return report_of(desk, desk.options.lurch, "check", *model.charts, "--jobs", 1, *flags,
                      environment=environment, **manner)
+
+
+def prover(desk: Desk, model: Model) -> Callable[[int], Census]:
+    """`lurch check --mode exhaust` on so many threads, in the default memory. The optimised code is
+    put in the cache first, so that no compiler takes time or memory from the search."""
+    command = [desk.options.lurch, "check", *model.charts, "--engine", "scalar"]
+    cache = {"LURCH_CACHE": str(desk.folder / "cache")}
+    report_of(desk, *command, "--mode", "walk", "--paths", 1, "--depth", 1,
+              environment=cache | {"LURCH_TIERS": "0"})
+
+    def prove(jobs: int) -> Census:
+        if len(cores(jobs)) < jobs:
+            raise Absent(f"there are fewer than {jobs} cores")
+        return report_of(desk, *command, "--mode", "exhaust", "--jobs", jobs, width=jobs,
+                         environment=cache).census
+    return prove
 
 
 def build(desk: Desk, model: Model, *flags: str) -> Path:

@@ -8,8 +8,8 @@ import sys
 import time
 from pathlib import Path
 
-from tests.bench import beem, calibration, engines, exhaust, mutants, nusmv, peers, scaling
-from tests.bench import throughput, wild
+from tests.bench import beem, beem_peers, calibration, engines, exhaust, mutants, nusmv, peers
+from tests.bench import scaling, throughput, wild
 from tests.bench.options import Options
 from tests.bench.page import Page
 from tests.bench.process import Desk
@@ -27,6 +27,8 @@ SECTIONS = {
     "mutants": mutants.section,
     "chart": peers.chart,
     "beem": beem.section,
+    "beem_spin": beem_peers.against_spin,
+    "beem_nusmv": beem_peers.against_nusmv,
 }
 
 

@@ -1,11 +1,13 @@
-"""The models that are measured: the project's families, the yardsticks, and a user's chart."""
+"""The models to measure: the project's families, the yardsticks, BEEM, and a user's chart."""
 
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from tests.bench.options import PROJECT
 from tests.bench.process import Absent, Desk
+from tests.drivers.conformance import table_read
 
 YARDSTICK_FAMILIES = ("philosophers", "philosophers-safe", "queens", "peterson", "peterson-safe")
 
@@ -44,6 +46,32 @@ def yardstick(desk: Desk, name: str) -> Model:
     if script.exists() and name.split()[0] in YARDSTICK_FAMILIES:
         return generated(desk, name, sys.executable, "-B", script)
     return example(desk, name)
+
+
+def beem_counts(desk: Desk) -> dict[str, int]:
+    """The published counts of states, from the least."""
+    if not desk.options.beem:
+        raise Absent("BEEM=DIR does not name the folder that holds the models")
+    rows = table_read(suite_file(desk, "beem/ANSWERS.tsv"))
+    counts = [(int(row["answer"]), row["model"]) for row in rows if row["question"] == "count"]
+    return {name: count for count, name in sorted(counts)}
+
+
+def one_of_each_family(names: Iterable[str]) -> list[str]:
+    """The last of each family of BEEM."""
+    return sorted({name.split(".")[0]: name for name in names}.values())
+
+
+def beem_file(desk: Desk, name: str) -> Path:
+    for path in desk.options.beem.rglob(name) if desk.options.beem else []:
+        return path
+    raise Absent(f"`BEEM` has no `{name}`")
+
+
+def beem(desk: Desk, name: str, *flags: str) -> Model:
+    desk.run(sys.executable, suite_file(desk, "beem/translate.py"), beem_file(desk, f"{name}.dve"),
+             "model", *flags).checked("translate.py")
+    return Model(name, [desk.folder / "model.scxml"])
 
 
 def provenance(desk: Desk) -> str:

@@ -5,8 +5,10 @@ import resource
 import shutil
 import subprocess
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from signal import Signals
 
 from tests.bench.options import Options, cores
 
@@ -65,8 +67,10 @@ class Desk:
         return Desk(self.options, folder)
 
     def run(self, *command: object, cap: float = 0, width: int = 1, signal: str = "TERM",
-            limit_memory: bool = False, environment: dict[str, str] | None = None) -> Run:
-        """Runs on `width` cores, or on any if that is 0. The cap defaults to that of a build."""
+            limit_memory: bool = False, environment: dict[str, str] | None = None,
+            stop_at: str = "") -> Run:
+        """Runs on `width` cores, or on any if that is 0. The cap defaults to that of a build.
+        A line of output that starts with `stop_at` gets the program the signal at once."""
         def confine() -> None:
             if width:
                 os.sched_setaffinity(0, cores(width))
@@ -77,15 +81,25 @@ class Desk:
         usage = self.folder / "usage"
         wrapper = [program("time"), "-q", "-f", "%M", "-o", str(usage),
                    "timeout", "-s", signal, "-k", "5", str(cap or self.options.build_cap)]
+        if stop_at:
+            wrapper += ["sh", "-c", 'echo $$ > pid && exec "$@"', "sh"]
         cpu_before, began = children_cpu(), time.perf_counter()
-        result = subprocess.run(
+        lines = []
+        with subprocess.Popen(
             wrapper + [str(word) for word in command], cwd=self.folder, preexec_fn=confine,
             env=os.environ | {"LC_ALL": "C"} | (environment or {}), stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace")
+            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
+        ) as process:
+            for line in process.stdout or []:
+                lines.append(line)
+                if stop_at and line.startswith(stop_at):
+                    stop_at = ""
+                    with suppress(ProcessLookupError):
+                        os.kill(int((self.folder / "pid").read_text()), Signals[f"SIG{signal}"])
         wall = time.perf_counter() - began
         seconds = (children_cpu() - cpu_before) / max(width, 1) if self.options.cpu_clock else wall
         megabytes = int(usage.read_text().split()[-1]) / 1024
-        return Run(result.returncode, result.stdout, seconds, megabytes, seconds / wall)
+        return Run(process.returncode, "".join(lines), seconds, megabytes, seconds / wall)
 
 
 def children_cpu() -> float:

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.bench.attempt import Attempt, Outcome
+from tests.bench.attempt import Attempt, Census, Outcome
 from tests.bench.process import Broken, Desk, Run, program
 
 BITSTATE = ("-DBITSTATE", "-DP_RAND", "-DT_RAND")
+KEEP_DATA = ("-o1", "-o2")  # or else SPIN resets dead variables, and drops those never read
 FAULT = r"^pan:\d+: (assertion violated|invalid end state).*\(at depth (\d+)\)"
 
 
@@ -16,10 +17,11 @@ class Setup:
     name: str
     compiler_flags: tuple[str, ...]
     seeded: bool = False
+    spin_flags: tuple[str, ...] = ()
 
 
 DEFAULT = Setup("SPIN default", ("-O2",))
-BREADTH_FIRST = Setup("SPIN breadth-first", ("-O2", "-DBFS"))
+BREADTH_FIRST = Setup("SPIN breadth-first", ("-O2", "-DBFS"), spin_flags=("-DNO_PROBE",))
 RANDOMISED = Setup("SPIN randomised bitstate", ("-O2", *BITSTATE), seeded=True)
 # Where the fault is shallow, compiling is most of SPIN's time, and this is its best.
 HASTY = Setup("SPIN randomised bitstate -O0", ("-O0", *BITSTATE), seeded=True)
@@ -35,23 +37,21 @@ class Pan:
     ready: bool  # or else the time ran out
     partial: bool  # it can miss a fault, and so proves nothing
 
-    def run(self, *flags: str, cap: float, depth: int = 1_000_000) -> Run:
+    def run(self, *flags: str, cap: float, depth: int = 1_000_000, stop_at: str = "") -> Run:
         """An interrupt at the cap makes pan print its counts."""
         if not self.ready:
             raise Broken("compiling pan: out of time")
         return self.desk.run("./pan", "-n", f"-m{depth}", *flags, cap=cap, signal="INT",
-                             limit_memory=True)
+                             limit_memory=True, stop_at=stop_at)
 
 
 def build(desk: Desk, source: Path, setup: Setup) -> Pan:
     """The verifier looks for broken assertions and deadlocks, and leaves out any LTL claim."""
     spin, desk = program("spin"), desk.within("pan")
     text = source.read_text()
-    unprobed = setup == BREADTH_FIRST and "NO_PROBE" in text
-    if setup == BREADTH_FIRST:  # it refuses variables that are kept out of the state
-        text = re.sub(r"^hidden ", "", text, flags=re.MULTILINE)
+    unprobed = setup == BREADTH_FIRST and "#define PROBE" in text
     (desk.folder / "model.pml").write_text(text)
-    runs = [desk.run(spin, *["-DNO_PROBE"] * unprobed, "-a", "model.pml")]
+    runs = [desk.run(spin, *setup.spin_flags, "-a", "model.pml")]
     if not runs[0].timed_out:
         runs[0].checked("spin -a")
         runs.append(desk.run("cc", "-w", "-DSAFETY", "-DNOCLAIM", "-DVECTORSZ=16384",
@@ -86,6 +86,21 @@ def outcome_of(run: Run, pan: Pan) -> Outcome:
         raise Broken(f"pan: {run.output.splitlines()[0]}")
     partial = pan.partial or re.search("depth too small|Search not completed", run.output)
     return Outcome.NOT_FOUND if partial else Outcome.PROVED
+
+
+def census(desk: Desk, source: Path, most: int) -> Census:
+    """Visits every state, and stops once it has more than `most`. The table has a slot for each.
+    The stack could hold them all, and the part of it that was never reached is not counted."""
+    flags = (*NATIVE.compiler_flags, "-DNOREDUCE", f"-DFREQ={most + 1}")
+    pan = build(desk, source, Setup("SPIN with no reduction", flags, spin_flags=KEEP_DATA))
+    run = pan.run("-E", f"-w{most.bit_length()}", cap=desk.options.build_cap, depth=most,
+                  stop_at="Depth=")  # its line of progress, after each FREQ states
+    outcome, states = outcome_of(run, pan), int(figure(run, "# states, stored"))
+    if outcome != Outcome.PROVED and states <= most:
+        raise Broken(f"pan stopped at {states:,} states: {run.complaint()}")
+    unreached = 1 - figure(run, "depth reached #") / most
+    spare = unreached * figure(run, r"#\s+memory used for DFS stack")
+    return Census(states, search_seconds(run), run.megabytes - spare, outcome == Outcome.PROVED)
 
 
 def hunt(pan: Pan, seed: int) -> Attempt:

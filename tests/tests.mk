@@ -1,7 +1,7 @@
 # The tests. docs/testing.md describes them.
 PYTHON ?= python3
 SUITES ?= ../shared
-# The unit suites that `make unit` runs; all of them by default.
+# The suites that `make unit` runs, or the cases of `make conformance-beem`; all by default.
 ONLY ?=
 # A regular expression for the names of cases that `make test` leaves out.
 WITHOUT ?=
@@ -53,7 +53,7 @@ conformance: all
 
 conformance-beem: all
 	$(if $(BEEM),,$(error name the folder that holds BEEM's models: make $@ BEEM=DIR))
-	$(call SHOW,RUN) $(DRIVER) tests.drivers.beem $(SUITES) $(BEEM)
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.beem $(SUITES) $(BEEM) $(ONLY)
 
 conformance-qt: all $(BUILD)/tests/qt_replay
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.qt

@@ -46,7 +46,7 @@ m4_define(`put_lanes_comment', `$1// $3
 NAME, COMMENT, BODY.
 m4_define(`put_lanes_function', `
 // $2
-UNUSED LURCH_VECTORS static void $1(LurchBatch *batch UNUSED) {
+UNUSED LURCH_GATES static void $1(LurchBatch *batch UNUSED) {
 $3}
 ')
 m4_define(`put_lanes_part', `    lanes_sweep_$1(batch);
@@ -71,7 +71,7 @@ m4_define(`put_lanes_table_field', `m4_ifelse(the_$1_count, `0', `',
 ')')
 
 m4_divert(0)m4_dnl
-put_when(the_presence, `
+
 // ---- Lanes: the same model, with one bit of each of many walks in a vector.
 
 #include "lurch_lanes.h"
@@ -87,16 +87,17 @@ put_when(the_presence, `
 // The first plane of each thing.
 enum {
 the_constants};
-the_functions
+the_functions`'m4_ifelse(the_parts_count, `1', `', `
 static void lanes_sweep(LurchBatch *batch) {
 the_parts}
+')m4_dnl
 put_lanes_table(`LurchLaneMove', `moves')m4_dnl
 put_lanes_table(`LurchLaneVariable', `variables')m4_dnl
 put_lanes_table(`LurchWitness', `witnesses')
 static const LurchLanes lanes_code = {
     .start = lanes_start,
     .microstep = lanes_microstep,
-    .sweep = lanes_sweep,
+    .sweep = m4_ifelse(the_parts_count, `1', `lanes_sweep_0', `lanes_sweep'),
     .may_rest = lanes_may_rest,
     .planes = the_planes,
     .groups = the_groups,
@@ -110,6 +111,3 @@ put_lanes_table_field(`moves')m4_dnl
 put_lanes_table_field(`variables')m4_dnl
 put_lanes_table_field(`witnesses')m4_dnl
 };
-')
-static const LurchLanePlan model_lanes = {
-    put_when(the_presence, `&lanes_code', `NULL'), the_obstacle, the_place, the_head_start};

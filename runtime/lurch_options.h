@@ -3,8 +3,9 @@
 #ifndef LURCH_OPTIONS_H
 #define LURCH_OPTIONS_H
 
-/* Which of `lurch check` and `lurch replay` take an option from the user. */
-enum { LURCH_FOR_NEITHER, LURCH_FOR_CHECK, LURCH_FOR_REPLAY, LURCH_FOR_BOTH };
+/* Which of `lurch check`, `lurch replay` and `lurch tests` take an option from the user. */
+enum { LURCH_FOR_NEITHER, LURCH_FOR_CHECK, LURCH_FOR_REPLAY, LURCH_FOR_BOTH, LURCH_FOR_TESTS };
+enum { LURCH_FOR_SEARCHES = LURCH_FOR_CHECK | LURCH_FOR_TESTS };
 
 enum { LURCH_MOST_JOBS = 1024 };
 #define LURCH_ENGINES "auto|scalar|lanes"
@@ -19,11 +20,11 @@ enum { LURCH_MOST_JOBS = 1024 };
     OPTION("--depth", "N", LURCH_FOR_CHECK, "the most steps in one", WHOLE, depth, 1, 1000000000) \
     OPTION("--time", "SECONDS", LURCH_FOR_CHECK, \
            "search for at most this long", SECONDS, seconds, 0, 0) \
-    OPTION("--seed", "N", LURCH_FOR_CHECK, \
+    OPTION("--seed", "N", LURCH_FOR_SEARCHES, \
            "of the random choices; fixed by default", WHOLE, seed, 0, UINT64_MAX) \
-    OPTION("--jobs", "N", LURCH_FOR_CHECK, \
+    OPTION("--jobs", "N", LURCH_FOR_SEARCHES, \
            "threads; by default, one for each CPU", WHOLE, jobs, 1, LURCH_MOST_JOBS) \
-    OPTION("--memory", "MB", LURCH_FOR_CHECK, \
+    OPTION("--memory", "MB", LURCH_FOR_SEARCHES, \
            "the most that a proof may use", WHOLE, megabytes, 1, 1 << 30) \
     OPTION("--first", "", LURCH_FOR_CHECK, "stop at the first error", FLAG, first, 0, 0) \
     OPTION("--strategy", "auto|uniform", LURCH_FOR_CHECK, \
@@ -41,6 +42,8 @@ enum { LURCH_MOST_JOBS = 1024 };
            "replay a trace that `lurch replay` prepared", FILE_NAME, script, 0, 0) \
     OPTION("--trace-name", "FILE", LURCH_FOR_NEITHER, \
            "with --script, the trace's name", FILE_NAME, trace_name, 0, 0) \
+    OPTION("--cover", "", LURCH_FOR_NEITHER, \
+           "write covering runs as JSON, for `lurch tests`", FLAG, cover, 0, 0) \
     OPTION("--help", "", LURCH_FOR_NEITHER, "print this", FLAG, help, 0, 0)
 /* clang-format on */
 

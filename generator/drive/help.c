@@ -19,6 +19,7 @@ static const char OVERVIEW[] =
     "  export CHART... --to FORMAT     write the model for SPIN, NuSMV or Graphviz\n"
     "  report RUN.json --to FORMAT     convert a report to JUnit XML, SARIF or HTML\n"
     "  init CHART...                   write a first settings file\n"
+    "  tests CHART... -o DIR           write tests for an implementation of the charts\n"
     "\n"
     "'lurch COMMAND --help' lists a command's options, and 'lurch --version' the version.\n";
 
@@ -82,6 +83,15 @@ static const char INIT[] =
     "commented settings file: NAME.lurch beside NAME.scxml, or FILE, which may be '-'.\n"
     "It never overwrites a file.\n";
 
+static const char TESTS[] =
+    "usage: lurch tests CHART... -o DIR [--driver c|qt] [SETTING]... [OPTION]...\n"
+    "\n"
+    "Writes a few short runs that fire every transition that can fire. Each is DIR/NAME.trace,\n"
+    "and DIR/tests.json says what to expect at each step.\n"
+    "\n"
+    "Options:\n"
+    "  --driver c|qt               add the source of a test for C code, or for Qt's interpreter\n";
+
 static const char SETTINGS[] =
     "\n"
     "Settings, each also a line without its '--' in NAME.lurch beside NAME.scxml:\n"
@@ -130,7 +140,7 @@ static const char STATUSES[] =
     "Exit status: 0 no error found, 1 an error found, 2 bad input or usage,\n"
     "3 the tool failed, 4 --require not met, 130 interrupted.\n";
 
-/* The checker's own options that `check` or `replay` passes on. */
+/* The checker's own options that a command passes on. */
 static const char *checker_options(int user) {
 #define HELP_ROW(name, takes, users, help, ...) {name " " takes, help, users},
     static const struct {
@@ -154,13 +164,14 @@ const char *help_text(Command command) {
     static const char *const pages[] = {
         [COMMAND_CHECK] = CHECK,   [COMMAND_GEN] = GEN,       [COMMAND_BUILD] = BUILD,
         [COMMAND_REPLAY] = REPLAY, [COMMAND_EXPORT] = EXPORT, [COMMAND_INIT] = INIT,
-        [COMMAND_NONE] = OVERVIEW};
+        [COMMAND_TESTS] = TESTS,   [COMMAND_NONE] = OVERVIEW};
     if (command == COMMAND_REPORT)
         return REPORT;
     const char *options =
         command == COMMAND_CHECK
             ? string_format("%s%s", checker_options(LURCH_FOR_CHECK), OTHER_REPORTS)
         : command == COMMAND_REPLAY ? checker_options(LURCH_FOR_REPLAY)
+        : command == COMMAND_TESTS  ? checker_options(LURCH_FOR_TESTS)
                                     : "";
     return string_format("%s%s%s%s", pages[command], options,
                          command == COMMAND_NONE ? "" : SETTINGS, STATUSES);

@@ -9,6 +9,7 @@
 #include "drive/replay.h"
 #include "drive/reports.h"
 #include "drive/starter.h"
+#include "drive/tests.h"
 #include "drive/tiers.h"
 #include "emit/drawing.h"
 #include "export/promela.h"
@@ -103,7 +104,8 @@ static void command_write(Model *model, const Settings *settings, const Request 
 }
 
 static void command_run(const Request *request, Home home) {
-    const Inputs *inputs = inputs_read(request);
+    Inputs *inputs = inputs_read(request);
+    inputs->settings.for_tests = request->command == COMMAND_TESTS;
     Model *model = model_make(request, inputs);
     if (request->dump) {
         output_print(model_dump(model));
@@ -116,6 +118,8 @@ static void command_run(const Request *request, Home home) {
         command_check(model, &inputs->settings, request, home);
     else if (request->command == COMMAND_REPLAY)
         command_replay(model, inputs->trace, request, home);
+    else if (request->command == COMMAND_TESTS)
+        command_tests(model, inputs, request, home);
     else
         command_write(model, &inputs->settings, request, home);
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static const char *const COMMANDS[] = {"check",  "gen",    "build", "replay",
-                                       "export", "report", "init"};
+                                       "export", "report", "init",  "tests"};
 
 /* Sets of commands. */
 enum {
@@ -17,7 +17,8 @@ enum {
     WRITERS = 1 << COMMAND_GEN | 1 << COMMAND_BUILD | EXPORT,
     REPORT = 1 << COMMAND_REPORT,
     INIT = 1 << COMMAND_INIT,
-    EVERY = CHECK | REPLAY | WRITERS | INIT /* that reads charts */
+    TESTS = 1 << COMMAND_TESTS,
+    EVERY = CHECK | REPLAY | WRITERS | INIT | TESTS /* that reads charts */
 };
 
 typedef enum { FOR_DRIVER, FOR_CHECKER, FOR_SETTINGS } Reader;
@@ -32,7 +33,8 @@ typedef struct {
 /* A row of lurch_options.h. What a checker takes is only a string here, as it reads that itself. */
 #define CHECKER_OPTION(name, takes, users, ...)                                                    \
     {name, sizeof(takes) > 1,                                                                      \
-     ((users)&LURCH_FOR_CHECK ? CHECK : 0) | ((users)&LURCH_FOR_REPLAY ? REPLAY : 0),              \
+     ((users)&LURCH_FOR_CHECK ? CHECK : 0) | ((users)&LURCH_FOR_REPLAY ? REPLAY : 0) |             \
+         ((users)&LURCH_FOR_TESTS ? TESTS : 0),                                                    \
      FOR_CHECKER},
 
 static const Option OPTIONS[] = {{"--help", false, EVERY | REPORT, FOR_DRIVER},
@@ -41,9 +43,10 @@ static const Option OPTIONS[] = {{"--help", false, EVERY | REPORT, FOR_DRIVER},
                                  {"--dump", false, EVERY, FOR_DRIVER},
                                  {"--settings", true, EVERY, FOR_DRIVER},
                                  {"--allow", true, EVERY, FOR_DRIVER},
-                                 {"-o", true, WRITERS | REPORT | INIT, FOR_DRIVER},
-                                 {"--output", true, WRITERS | REPORT | INIT, FOR_DRIVER},
+                                 {"-o", true, WRITERS | REPORT | INIT | TESTS, FOR_DRIVER},
+                                 {"--output", true, WRITERS | REPORT | INIT | TESTS, FOR_DRIVER},
                                  {"--to", true, EXPORT | REPORT, FOR_DRIVER},
+                                 {"--driver", true, TESTS, FOR_DRIVER},
                                  {"--depfile", true, WRITERS, FOR_DRIVER},
                                  {"--engine", true, WRITERS & ~EXPORT, FOR_DRIVER},
                                  {"--standalone", false, 1 << COMMAND_GEN, FOR_DRIVER},
@@ -109,6 +112,8 @@ static void switch_note(Request *request, const char *name) {
 static void value_note(Request *request, const char *name, const char *value) {
     if (string_equal(name, "--engine") && !string_among(value, "auto scalar lanes"))
         FAIL_USAGE("--engine takes " LURCH_ENGINES ", not '%s'", value);
+    if (string_equal(name, "--driver") && !string_among(value, "c qt"))
+        FAIL_USAGE("--driver takes c or qt, not '%s'", value);
     if (string_equal(name, "--allow"))
         PUSH(request->allowed_folders, value);
     else if (string_equal(name, "--settings"))
@@ -123,6 +128,8 @@ static void value_note(Request *request, const char *name, const char *value) {
         report_add(request, name, value);
     else if (string_equal(name, "--to"))
         request->format = value;
+    else if (string_equal(name, "--driver"))
+        request->driver = value;
     else if (string_equal(name, "--engine"))
         request->engine = value;
     else if (string_equal(name, "--mode"))
@@ -160,9 +167,9 @@ static Command command_find(const char *name) {
     for (Command command = COMMAND_CHECK; command < COMMAND_NONE; command++)
         if (string_equal(name, COMMANDS[command]))
             return command;
-    FAIL_USAGE(
-        "unknown command '%s'; the commands are check, gen, build, replay, export, report and init",
-        name);
+    FAIL_USAGE("unknown command '%s'; the commands are check, gen, build, replay, export, report, "
+               "init and tests",
+               name);
 }
 
 static void report_require_complete(const Request *request) {
@@ -182,6 +189,9 @@ static void request_require_complete(const Request *request) {
         FAIL_USAGE("'lurch %s' needs a chart; see 'lurch %s --help'", command, command);
     if (1 << request->command & WRITERS && !request->output && !request->dump)
         FAIL_USAGE("'lurch %s' needs -o FILE", command);
+    if (request->command == COMMAND_TESTS && !request->dump &&
+        (!request->output || string_equal(request->output, "-")))
+        FAIL_USAGE("'lurch tests' needs -o DIR");
     if (request->command == COMMAND_EXPORT && !request->dump &&
         !string_among(request->format, "promela smv dot"))
         FAIL_USAGE("'lurch export' needs --to promela, --to smv or --to dot");

@@ -12,6 +12,7 @@ typedef enum {
     COMMAND_EXPORT,
     COMMAND_REPORT,
     COMMAND_INIT,
+    COMMAND_TESTS,
     COMMAND_NONE
 } Command;
 
@@ -33,6 +34,7 @@ typedef struct {
     const char *settings_file, *output, *trace, *depfile;
     LIST(ReportFile) reports;  /* from --json, --junit, --sarif and --html */
     const char *format;        /* that --to names */
+    const char *driver;        /* that --driver names, or NULL */
     const char *engine, *mode; /* as the options spell them, or NULL */
     LIST(SettingFlag) settings;
     Names checker_arguments; /* the options that the checker reads for itself */

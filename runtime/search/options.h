@@ -15,7 +15,7 @@ typedef struct {
     uint64_t paths, depth; /* 0 where not given */
     uint64_t seed, jobs, megabytes;
     double seconds; /* likewise */
-    bool first, strict, states, help;
+    bool first, strict, states, cover, help;
     const char *json, *script, *trace_name;
 } Options;
 

@@ -1,6 +1,7 @@
 /* What a checker does, from its command line to its exit status. The layers below only return
  * results, and this is where those become output and a status. */
 #include "explain/explain.h"
+#include "explain/suite.h"
 #include "search/replay.h"
 #include "support/clock.h"
 #include "support/tiers.h"
@@ -85,10 +86,22 @@ static int check(const LurchModel *model, SliceSource slices, Options options) {
     return replayed.refused ? EXIT_USAGE : report_on(search, NULL, options);
 }
 
+static int cover(const LurchModel *model, Options options) {
+    lurch_catch_signals();
+    const Suite *suite =
+        lurch_cover(model, (CoverLimits){options.seed, options.megabytes << 20, options.jobs});
+    if (lurch_interrupted())
+        return EXIT_INTERRUPTED;
+    lurch_suite_write(suite, stdout);
+    return EXIT_SUCCESS;
+}
+
 static int lead(const Checker *checker, const LurchModel *model, Options options) {
     int status = EXIT_SUCCESS;
     if (options.help)
         lurch_options_help(checker->argv[0], model->name);
+    else if (options.cover)
+        status = cover(model, options);
     else
         status = check(model, checker->slices, options);
     bool written = fflush(stdout) == 0 && !ferror(stdout);

@@ -190,9 +190,9 @@ bool lurch_settle(LurchRun *run, LurchState *state);
 
 /* Notes for traces. Those from LURCH_SERVED on are always kept: that an actor is served, and the
  * letter of a happening, for the obligation whose number is added to LURCH_MOMENT. */
-enum { LURCH_FIRED, LURCH_TOOK, LURCH_DROPPED, LURCH_COMPETED, LURCH_TOLD };
-enum { LURCH_SERVED = LURCH_TOLD + 1, LURCH_MOMENT };
-void lurch_log_add(LurchRun *run, int note, int subject);
+enum { LURCH_FIRED, LURCH_TOOK, LURCH_DROPPED, LURCH_COMPETED, LURCH_TOLD, LURCH_VALUE };
+enum { LURCH_SERVED = LURCH_VALUE + 1, LURCH_MOMENT };
+void lurch_log_add(LurchRun *run, int note, int64_t subject);
 #define lurch_note(run, note, subject)                                                             \
     (__builtin_expect((run)->logs, 0) ? lurch_log_add(run, note, subject) : (void)0)
 

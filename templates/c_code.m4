@@ -112,6 +112,8 @@ m4_define(`put_dropped', ``$1lurch_note(run, LURCH_DROPPED, 0);
 '')
 m4_define(`put_told', ``$1lurch_note(run, LURCH_TOLD, $2); // $3
 '')
+m4_define(`put_told_value', ``$1lurch_note(run, LURCH_VALUE, ((union { double real; int64_t bits; }){$2}).bits);
+'')
 m4_define(`put_reached', ``$1run->reached[$2] = 1;
 '')
 m4_define(`put_moment', ``$1lurch_log_add(run, LURCH_MOMENT + $2, $3);

@@ -1,7 +1,7 @@
 # The tests. docs/testing.md describes them.
 PYTHON ?= python3
 SUITES ?= ../shared
-# The suites that `make unit` runs, or the cases of `make conformance-beem`; all by default.
+# The suites that `make unit` runs, or the cases of a conformance target; all by default.
 ONLY ?=
 # A regular expression for the names of cases that `make test` leaves out.
 WITHOUT ?=
@@ -14,7 +14,7 @@ DRIVER = LURCH=$(abspath $(BUILD))/lurch LURCH_CACHE=$(abspath $(BUILD))/tests/c
     LURCH_TEST_FILES=$(abspath $(BUILD))/tests/files $(PYTHON) -B -m
 
 .PHONY: unit test test-exact test-ecmascript test-limits test-ranks test-races test-slow \
-    test-exports test-manual conformance conformance-qt conformance-beem
+    test-exports test-manual conformance conformance-qt conformance-tests conformance-beem
 
 unit: $(UNIT)
 	$(UNIT) $(ONLY)
@@ -57,6 +57,16 @@ conformance-beem: all
 
 conformance-qt: all $(BUILD)/tests/qt_replay
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.qt
+
+conformance-tests: all $(BUILD)/tests/qt_driver
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.qt_suites $(SUITES) $(BUILD)/tests/qt_driver $(ONLY)
+
+# The driver is the same for every chart, but for the paths that it uses when it is given none.
+$(BUILD)/tests/qt_driver: templates/tests_qt.m4 | all
+	LURCH_CACHE=$(abspath $(BUILD))/tests/cache $(BUILD)/lurch tests examples/drawbridge.scxml \
+	    -o $@.files --driver qt
+	$(call SHOW,CXX) $(CXX) -std=c++17 -Wall -Wextra -fPIC $@.files/driver.cpp -o $@ \
+	    $$(pkg-config --cflags --libs Qt6Core) -lQt6Scxml
 
 $(BUILD)/tests/qt_replay: $(SUITES)/oracle/qt_replay.cpp
 	@mkdir -p $(@D)

@@ -30,6 +30,10 @@ static void json_release(void *memory) {
     (void)memory;
 }
 
+void json_use_arena(void) {
+    json_set_alloc_funcs(json_allocate, json_release);
+}
+
 static _Noreturn void fail_field(const Parser *parser, const char *key, const char *wanted) {
     fail_at(parser->at, "this is not a report of lurch: '%s' should be %s", key, wanted);
 }
@@ -310,7 +314,7 @@ static void model_parse(const Parser *parser, json_t *item) {
 
 static json_t *document_load(const Parser *parser, Text json) {
     json_error_t error;
-    json_set_alloc_funcs(json_allocate, json_release);
+    json_use_arena();
     json_t *root = json_loadb(text_string(&json), json.length, JSON_DECODE_INT_AS_REAL, &error);
     if (!root)
         fail_at((Location){parser->at.source, error.line > 0 ? error.line : 0, error.column},

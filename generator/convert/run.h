@@ -91,4 +91,7 @@ int requirements_count(const Run *run, RunStatus status);
 /* False for a setting that was given as a flag, whose location has the flag's name for a path. */
 bool location_is_file(Location at);
 
+/* From now on, what Jansson makes lasts until the command ends. */
+void json_use_arena(void);
+
 #endif

@@ -10,6 +10,7 @@
 
 #include "data/name.h"
 #include "data/object.h"
+#include "data/observation.h"
 #include "data/pass.h"
 #include "data/temporary.h"
 
@@ -324,6 +325,12 @@ static Expr *guess_remembered(const Scope *scope, Node *condition, const char *t
     return value_snapshot(scope->code, value_boolean(memo_is(memo, MEMO_TRUE))).number;
 }
 
+static Expr *guess_observed(const Scope *scope, Node *condition, const char *text) {
+    Expr *truth = guess_remembered(scope, condition, text);
+    observation_add_guess(scope, condition, text, truth);
+    return truth;
+}
+
 Expr *guess_truth(const Scope *scope, Node *condition) {
     Operator op = condition->kind == NODE_BINARY ? condition->op : OPERATOR_NONE;
     if (scope->use == USE_SETTING) {
@@ -334,10 +341,10 @@ Expr *guess_truth(const Scope *scope, Node *condition) {
         return expr_integer(1);
     }
     if (op < OPERATOR_EQUAL || op > OPERATOR_NOT_SAME)
-        return guess_remembered(scope, condition, condition->text);
+        return guess_observed(scope, condition, condition->text);
     /* `a != b` is the opposite of `a == b`, and not a guess of its own. */
     const char *sign = op >= OPERATOR_SAME ? "===" : "==";
-    Expr *equal = guess_remembered(
+    Expr *equal = guess_observed(
         scope, condition, string_format("%s %s %s", condition->a->text, sign, condition->b->text));
     return op == OPERATOR_NOT_EQUAL || op == OPERATOR_NOT_SAME ? expr_not(equal) : equal;
 }

@@ -3,6 +3,7 @@
 #include "data/declaration.h"
 #include "data/field.h"
 #include "data/guess.h"
+#include "data/observation.h"
 #include "data/pass.h"
 
 Language scope_language(const Scope *scope) {
@@ -143,7 +144,8 @@ void scope_act_on_host(const Scope *scope) {
 
 void scope_call_host(const Scope *scope, const Node *call, const Values *arguments) {
     if (scope->use == USE_ACTION)
-        pass_tell(scope->code, (Telling){string_format("calls %s", call->text), NONE});
+        pass_tell(scope->code, (Telling){string_format("calls %s", call->text), .claim = NONE});
+    observation_add_call(scope, call, arguments, NULL);
     scope->callbacks->note_call(scope, call, arguments);
     scope_act_on_host(scope);
 }

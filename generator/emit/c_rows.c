@@ -73,6 +73,7 @@ static const Names *mark_subjects(const CExpressions *expressions, Mark mark) {
     case MARK_TOOK:
     case MARK_DROPPED:
     case MARK_TOLD:
+    case MARK_VALUE:
     case MARK_REACHED:
     case MARK_MOMENT:
     case MARK_SERVED:

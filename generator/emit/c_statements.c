@@ -242,6 +242,9 @@ static void mark_write(Printer *printer, const Stmt *stmt, const char *indent) {
             calls, "put_told", "cdt", indent, stmt->number,
             comment_make((Location){0}, printer->writer->model->tellings.items[stmt->number].text));
         break;
+    case MARK_VALUE:
+        m4_call(calls, "put_told_value", "cc", indent, expression(printer, stmt->value));
+        break;
     case MARK_REACHED: m4_call(calls, "put_reached", "cd", indent, stmt->number); break;
     case MARK_MOMENT:
         m4_call(calls, "put_moment", "cdc", indent, stmt->number, expression(printer, stmt->value));

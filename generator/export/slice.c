@@ -108,6 +108,7 @@ static void mark_slice(Slicer *slicer, Code *code, Stmt *stmt) {
     case MARK_TOOK:
     case MARK_DROPPED:
     case MARK_TOLD:
+    case MARK_VALUE:
     case MARK_REACHED:
     case MARK_COMPETED: break;
     }

@@ -315,6 +315,7 @@ static void mark_run(Masker *masker, const Stmt *stmt) {
     case MARK_TOOK:
     case MARK_DROPPED:
     case MARK_TOLD:
+    case MARK_VALUE:
     case MARK_MOMENT:
     case MARK_SERVED:
     case MARK_COMPETED: break;

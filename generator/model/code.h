@@ -135,6 +135,7 @@ typedef enum {
     MARK_DROPPED,   /* no transition wanted the event taken last */
     MARK_COMPETED,  /* one microstep selected more than one transition */
     MARK_TOLD,      /* traces show the telling `number` */
+    MARK_VALUE,     /* `value` belongs to the last telling */
     MARK_REACHED,   /* a happening met the `reachable` claim `number` */
     MARK_MOMENT,    /* a happening gives the letter `value` to the obligation `number` */
     MARK_SERVED     /* the world kept its promise `number` */

@@ -87,6 +87,7 @@ static void mark_dump(Dump *dump, const Stmt *stmt) {
     case MARK_DROPPED: text_print(text, "dropped"); break;
     case MARK_COMPETED: text_print(text, "competed"); break;
     case MARK_TOLD: text_print(text, "told %s", model->tellings.items[stmt->number].text); break;
+    case MARK_VALUE: text_print(text, "value:"); break;
     case MARK_REACHED: text_print(text, "reached claim %d", stmt->number); break;
     case MARK_MOMENT: text_print(text, "moment of obligation %d:", stmt->number); break;
     case MARK_SERVED:

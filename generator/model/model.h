@@ -56,10 +56,37 @@ typedef struct {
     int breaks;        /* 1 more than the index of the claim that it breaks, or 0 */
 } Fault;
 
+typedef enum {
+    OBSERVED_GUARD, /* the guard of `transition` gave `outcome` */
+    OBSERVED_GUESS, /* a condition that is guessed gave `outcome` */
+    OBSERVED_CASE,  /* some way in which a guard or an <if> is decided, which tests should try */
+    OBSERVED_SEND,  /* to the host; its values are the event's name, and then those of `keys` */
+    OBSERVED_CALL,  /* by an action; its values are the arguments, and then any result */
+    OBSERVED_QUERY  /* a call by a guard, or only for its value; likewise */
+} ObservationKind;
+
+/* What a telling means to `lurch tests`. Two MARK_VALUEs follow its mark for each of its values:
+ * the tag, or NONE if the value is unknown, and the number. */
+typedef struct {
+    ObservationKind kind;
+    Location at;
+    const char *name; /* the condition, the event or the function, as written */
+    int transition, outcome;
+    const char *callee; /* for a guess: a function whose `result` gives the outcome, or NULL */
+    double result;
+    bool in_script;             /* the guess is no part of the text of a `cond` */
+    Names keys;                 /* of a send's payload; "" stands for the whole of it */
+    const char *target, *delay; /* of a send, as written, or NULL */
+    int arguments;
+    bool has_result;
+    bool for_host; /* the function is one that the host must define */
+} Observation;
+
 /* What a MARK_TOLD adds to a step of a trace: a send, a call, or what it means for a claim. */
 typedef struct {
     const char *text;
-    int claim; /* that it is about, or NONE */
+    int claim;                      /* that it is about, or NONE */
+    const Observation *observation; /* NULL unless it is only for tests */
 } Telling;
 
 typedef struct {

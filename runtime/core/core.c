@@ -171,7 +171,7 @@ int64_t lurch_choose_among(LurchRun *run, int choice, const int *options, int64_
     return runner->answers[choice];
 }
 
-void lurch_log_add(LurchRun *run, int note, int subject) {
+void lurch_log_add(LurchRun *run, int note, int64_t subject) {
     Path *log = note < LURCH_SERVED ? &((Runner *)run)->notes : &((Runner *)run)->moments;
     PUSH(*log, (Pick){note, subject});
 }

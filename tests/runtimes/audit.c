@@ -37,7 +37,7 @@ bool lurch_settle(LurchRun *run, LurchState *state) {
     return true;
 }
 
-void lurch_log_add(LurchRun *run, int note, int subject) {
+void lurch_log_add(LurchRun *run, int note, int64_t subject) {
     (void)run, (void)note, (void)subject;
 }
 

@@ -189,5 +189,6 @@ Expr *input_matters_to_settings(const Input *input) {
         pass_assume(string_format("'%s' arrives only where a state awaits it; to try it anywhere, "
                                   "name it in `Dropped`",
                                   input->event->name));
-    return is_got || input_is_fair(input) ? input_is_awaited(input) : expr_integer(0);
+    return is_got || input_is_fair(input) || pass.settings->for_tests ? input_is_awaited(input)
+                                                                      : expr_integer(0);
 }

@@ -6,6 +6,7 @@
 
 #include "data/evaluate.h"
 #include "data/nonstandard.h"
+#include "data/observation.h"
 #include "data/pass.h"
 #include "data/scope.h"
 #include "lower/events/delivery.h"
@@ -102,10 +103,31 @@ typedef struct {
     Value name, target, type;
     Expr *delay;
     PayloadSlots *payload;
-    Values row;
+    Values parameters, row;
     Route route; /* of the case being lowered */
     const char *written_target;
 } Sending;
+
+static const char *attribute_text(const Node *attribute) {
+    return !attribute ? NULL : node_string(attribute) ? node_string(attribute) : attribute->text;
+}
+
+static void send_observe(Code *code, const Sending *sending) {
+    const Send *send = &sending->action->send;
+    if (!pass.settings->for_tests)
+        return;
+    Observation observation = {
+        OBSERVED_SEND, sending->action->at, send->event ? attribute_text(send->event) : "",
+        .target = attribute_text(send->target), .delay = attribute_text(send->delay)};
+    Values values = {0};
+    PUSH(values, sending->name);
+    EACH (value, sending->parameters) {
+        PUSH(observation.keys,
+             send->payload.parameters.count ? send->payload.parameters.items[value_at].name : "");
+        PUSH(values, value);
+    }
+    observation_add(code, observation, values);
+}
 
 static void host_send(const Scope *scope, const Sending *sending, const char *target) {
     if (!pass.settings->closed && target)
@@ -114,6 +136,7 @@ static void host_send(const Scope *scope, const Sending *sending, const char *ta
         pass.model->doubtful = true;
     if (sending->target.type.unknown || sending->type.type.unknown)
         pass_skipped(sending->action->at, "<send> to an unknown target, taken to be the host");
+    send_observe(scope->code, sending);
     scope_act_on_host(scope);
 }
 
@@ -223,8 +246,10 @@ static void chart_send(Scope *scope, const Sending *sending, const char *name) {
         Scope branch = scope_branch(scope, &code, reachable);
         if (to_parent)
             code_leave_when(&code, expr_is(expr_variable(sender->phase), PHASE_CANCELLED), sent);
-        if (recipient == sender && is_for_listeners(sender, name))
+        if (recipient == sender && is_for_listeners(sender, name)) {
             code_mark(&code, MARK_HOST, 0);
+            send_observe(&code, sending);
+        }
         event_post(&branch, sending, name, recipient);
         if (expr_always(reachable, 1) && !sent->left) {
             code_append(scope->code, code);
@@ -369,18 +394,18 @@ static void attributes_evaluate(Scope *scope, Sending *sending) {
         if (happening_is_named(HAPPENING_SENT, NULL))
             sending->name = attribute_evaluate(scope, send->event);
         else if (send->event)
-            evaluate(&rest, send->event);
+            sending->name = evaluate(&rest, send->event);
         if (send->delay)
             delay_check(&rest, send->delay);
-        payload_evaluate(&rest, &send->payload);
+        sending->parameters = payload_evaluate(&rest, &send->payload);
         return;
     }
     sending->name = name_evaluate(scope, action);
     sending->delay = delay_evaluate(scope, send->delay);
     if (!payload_is_empty(&send->payload)) {
         sending->payload = payload_slots_of(action, scope->datamodel, action->at);
-        sending->row =
-            payload_pack(sending->payload, &send->payload, payload_evaluate(scope, &send->payload));
+        sending->parameters = payload_evaluate(scope, &send->payload);
+        sending->row = payload_pack(sending->payload, &send->payload, sending->parameters);
     }
 }
 
@@ -397,14 +422,12 @@ static void sending_announce(Scope *scope, const Sending *sending) {
     if (!send->event)
         return;
     Text text = {0};
-    text_print(&text, "sends %s",
-               node_string(send->event) ? node_string(send->event) : send->event->text);
+    text_print(&text, "sends %s", attribute_text(send->event));
     if (node_string(send->target))
         text_print(&text, " to %s", node_string(send->target));
     if (send->delay)
-        text_print(&text, " in %s",
-                   node_string(send->delay) ? node_string(send->delay) : send->delay->text);
-    pass_tell(scope->code, (Telling){text_string(&text), NONE});
+        text_print(&text, " in %s", attribute_text(send->delay));
+    pass_tell(scope->code, (Telling){text_string(&text), .claim = NONE});
     Instance *sender = scope->context->instance;
     Occurrence unnamed = {HAPPENING_SENT,
                           sender,

@@ -51,7 +51,7 @@ static void monitor_tell(Code *code, const Monitor *monitor, const char *what,
     const char *text = string_format("%s %s", claim_title(monitor->claim), what);
     if (moment && moment->kind == MOMENT_HAPPENING)
         text = string_format("%s at %s", text, moment_spell(moment));
-    pass_tell(code, (Telling){text, monitor->number});
+    pass_tell(code, (Telling){text, .claim = monitor->number});
 }
 
 static void phase_set(Code *code, const Monitor *monitor, int phase) {

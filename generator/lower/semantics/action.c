@@ -16,12 +16,13 @@
 #include "lower/events/happening.h"
 #include "lower/events/send.h"
 #include "lower/semantics/chain.h"
+#include "lower/semantics/decision.h"
 
 static void raise_lower(const Scope *scope, const Action *raise) {
     if (pass.settings->semantics != SEMANTICS_SCXML)
         fail_at(raise->at,
                 "<raise> needs `semantics scxml`, since the other semantics have no queues");
-    pass_tell(scope->code, (Telling){string_format("raises %s", raise->event), NONE});
+    pass_tell(scope->code, (Telling){string_format("raises %s", raise->event), .claim = NONE});
     happening_occur(scope->code,
                     (Occurrence){HAPPENING_SENT, scope->context->instance, .name = raise->event});
     Event event = event_from(scope, raise->event, EVENT_INTERNAL, raise->at);
@@ -52,6 +53,8 @@ static void branches_lower(const Scope *scope, const Branch *branches, int count
         return;
     Expr *truth =
         branches->condition ? branch_condition(scope, branches->condition) : expr_integer(1);
+    if (branches->condition)
+        decision_observe(scope->code, branches->condition, truth);
     Code yes = {0}, no = {0};
     Scope taken = scope_branch(scope, &yes, truth),
           passed = scope_branch(scope, &no, expr_not(truth));

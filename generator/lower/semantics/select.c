@@ -11,6 +11,7 @@
 
 #include "analyse/domain.h"
 #include "data/pass.h"
+#include "lower/semantics/decision.h"
 #include "lower/semantics/transition.h"
 #include "lower/structure/configuration.h"
 
@@ -227,6 +228,7 @@ static void own_try(Selection *selection, Code *code, const SelectNode *node, in
         Guard guard = transition_guard(selection->instance, transition);
         Code offer = {0};
         code_call(code, guard.work);
+        decision_observe_guard(code, selection->instance, transition, guard.truth);
         if (expr_always(guard.truth, 0))
             continue;
         transition_offer(selection, &offer, outcomes, position, inherited);

@@ -171,6 +171,7 @@ typedef struct {
     LURCH_TABLE(struct LurchEvent) events;
     LURCH_TABLE(struct LurchWatch) watches;
     LURCH_TABLE(struct LurchTelling) tellings;
+    LURCH_TABLE(struct LurchFootprint) footprints; /* for each move, or none */
     LURCH_TABLE(struct LurchRemark) guessed, skipped;
     LURCH_TABLE(const char *) atoms, inputs, internal, assumptions;
     void (*stride)(LurchRun *run, struct LurchStride *stride);

@@ -115,6 +115,12 @@ typedef struct LurchRemark {
     const char *text;
 } LurchRemark;
 
+/* What a move writes, and what it or its guard reads or writes, as a bit for each variable. Two
+ * moves commute if neither writes what the other touches. */
+typedef struct LurchFootprint {
+    uint64_t writes, touches;
+} LurchFootprint;
+
 typedef struct LurchClock {
     int left, pending, events;
     int64_t divisor, tick;

@@ -55,6 +55,8 @@ m4_define(`put_actors', ``    .actors = {(const LurchActor[]){$1}, $2},
 Each row has its values in the order of the fields in runtime/lurch.h or lurch_library.h.
 m4_define(`put_remark', ``        {$1, $2},
 '')
+m4_define(`put_footprint', ``        {$1, $2},
+'')
 m4_define(`put_variable', ``        {"$1", offsetof(State, $2), $3, LURCH_$4},
 '')
 m4_define(`put_move_row', ``        {LURCH_MOVE_$1, $2, $3, $4, $5, $6, $7, $8},

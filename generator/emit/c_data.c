@@ -1,6 +1,7 @@
 #include "emit/c_data.h"
 
 #include "emit/m4.h"
+#include "model/footprint.h"
 #include "model/liveness.h"
 
 #include <inttypes.h>
@@ -454,6 +455,16 @@ static void ignoring_define(Text *input, const Describer *describer, const Model
     m4_define_table(input, "ignoring", &tests, model->ignores.count);
 }
 
+static void footprints_add(Describer *describer, const Model *model) {
+    const LurchFootprint *footprints = footprints_find(model);
+    int count = footprints ? model->moves.count : 0;
+    Text rows = {0};
+    for (int move = 0; move < count; move++)
+        m4_call(&rows, "put_footprint", "cc", string_format("0x%" PRIx64, footprints[move].writes),
+                string_format("0x%" PRIx64, footprints[move].touches));
+    table_add(describer, "footprints", "LurchFootprint", &rows, count);
+}
+
 static void library_tables_add(Describer *describer, const Model *model) {
     variables_add(describer);
     if (model->clock.left)
@@ -468,6 +479,7 @@ static void library_tables_add(Describer *describer, const Model *model) {
     ignores_add(describer, model);
     events_add(describer, model);
     tellings_add(describer, model);
+    footprints_add(describer, model);
     watches_add(describer, model);
     strings_add(describer, "inputs", model->inputs);
     strings_add(describer, "internal", model->internal);

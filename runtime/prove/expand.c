@@ -1,5 +1,7 @@
 #include "prove/expand.h"
 
+#include "prove/sleep.h"
+
 #include <sched.h>
 
 enum {
@@ -40,6 +42,7 @@ struct Expander {
     Worker *workers[MOST_THREADS];
     uint64_t shape;                     /* counts changes of the store's */
     uint64_t nodes, effort, successors; /* of late, to size chunks by */
+    bool met_fault;                     /* so no move sleeps */
     const Worker *blocked;              /* its chunk needs such a change */
     atomic_int turn;                    /* the first node of the chunk to commit next */
 };
@@ -197,6 +200,21 @@ LURCH_INLINE void move_expand(Worker *worker, int node, int move, uint64_t began
     } while (runner->forks.count && lurch_next_outcome(runner, worker->cursor.state, move));
 }
 
+/* Takes the enabled moves that are `awake`, or else the others. */
+LURCH_INLINE void moves_expand(Worker *worker, int node, bool awake, uint64_t began,
+                               uint64_t *look) {
+    const LurchModel *model = worker->runner.model;
+    const uint64_t *enabled = (uint64_t *)((char *)worker->cursor.state + model->layout.enabled);
+    int last_move = worker->window->last_moves ? worker->window->last_moves[node] : START;
+    for (int first = 0; first < model->moves.count; first += 64) {
+        uint64_t moves = enabled[first / 64];
+        uint64_t sleepers = lurch_sleepers(model->footprints.items, last_move, first, moves, node);
+        for (moves = awake ? moves ^ sleepers : sleepers;
+             moves && !(worker->node_flags & NODE_PARTIAL); moves &= moves - 1)
+            move_expand(worker, node, first + __builtin_ctzll(moves), began, look);
+    }
+}
+
 static void node_expand(Worker *worker, int node) {
     const LurchModel *model = worker->runner.model;
     const int *numbers = worker->window->numbers;
@@ -207,12 +225,9 @@ static void node_expand(Worker *worker, int node) {
         move_expand(worker, node, START, began, &look);
     } else {
         LurchState *state = lurch_cursor_load(&worker->cursor, numbers ? numbers[node] : node);
-        const uint64_t *enabled = (const uint64_t *)((char *)state + model->layout.enabled);
         model->refresh(state);
-        for (int first = 0; first < model->moves.count; first += 64)
-            for (uint64_t moves = enabled[first / 64];
-                 moves && !(worker->node_flags & NODE_PARTIAL); moves &= moves - 1)
-                move_expand(worker, node, first + __builtin_ctzll(moves), began, &look);
+        for (int pass = 0; pass < 2 && !(worker->node_flags & NODE_LIVELY); pass++)
+            moves_expand(worker, node, pass == 0, began, &look);
         if (!(worker->node_flags & NODE_LIVELY) && model->holds(state, model->may_rest))
             worker->node_flags |= NODE_RESTS;
     }
@@ -297,6 +312,11 @@ static void chunk_take(Loop *loop, int thread, uint64_t after_first, uint64_t af
     chunk_expand(worker, first, end);
     if (!turn_await(expander, loop, first))
         return;
+    expander->met_fault |= chunk->faulty.count || chunk->node_flags & NODE_OPEN;
+    if (expander->met_fault && window->last_moves) {
+        loop->stopped = true;
+        return;
+    }
     if (worker->misfit ||
         (window->adds &&
          !lurch_store_has_room(expander->store, chunk->successors.count, worker->pieces))) {
@@ -382,6 +402,8 @@ static bool store_reshape(Expander *expander, const Worker *blocked, uint64_t by
 }
 
 bool lurch_expand(Expander *expander, Window window) {
+    if (expander->met_fault || !expander->model->footprints.count)
+        window.last_moves = NULL;
     uint64_t grain = window.first < 0 ? 1 : grain_choose(expander);
     uint64_t count = MIN((uint64_t)(window.end - window.first), WINDOW_CHUNKS * grain);
     uint64_t threads = MAX(1, MIN(expander->jobs, count / grain / CHUNKS_A_THREAD));

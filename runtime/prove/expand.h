@@ -30,6 +30,7 @@ typedef struct {
     uint64_t probe;
 } Successor;
 
+/* A node's successors by moves that sleep are left out, unless no other is lively. */
 typedef struct {
     int end; /* of its successors, which begin where those of the one before end */
     unsigned flags;
@@ -66,6 +67,8 @@ typedef struct {
     /* It gets each chunk in order, on one thread at a time. False ends the window. */
     bool (*commit)(void *context, const Chunk *chunk);
     void *context;
+    /* For each node, the move that first reached it. If this is given, moves sleep; see sleep.h. */
+    const int *last_moves;
 } Window;
 
 typedef struct Expander Expander;

@@ -113,7 +113,7 @@ bool lurch_graph_link(Graph *graph, const Space *space, const bool *suspects,
         linker.halted |=
             !lurch_expand(expander, (Window){linker.linked, linker.linked < 0 ? 0 : end, numbers,
                                              false, UINT64_MAX, window.node_effort, link_must_stop,
-                                             link_commit, &linker});
+                                             link_commit, &linker, NULL});
     lurch_graph_close(graph, count);
     lurch_release(linker.places);
     return whole && linker.linked == end;

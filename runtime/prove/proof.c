@@ -195,6 +195,7 @@ static bool commit(void *context, const Chunk *chunk) {
 static void window_expand(Prover *prover) {
     Space *space = &prover->space;
     uint64_t allowed = bytes_allowed(prover), news = prover->proof.effort / NEWS_EFFORT;
+    const int *last_moves = lurch_space_last_moves(space);
     Window window = {space->expanded,
                      space->expanded < 0 ? 0 : lurch_space_size(space),
                      .adds = true,
@@ -202,7 +203,8 @@ static void window_expand(Prover *prover) {
                      prover->node_effort,
                      time_is_up,
                      commit,
-                     prover};
+                     prover,
+                     prover->keeps_edges ? NULL : last_moves};
     bool has_room = lurch_expand(prover->expander, window);
     if (space->expanded == lurch_space_size(space) && prover->proof.end != PROOF_TOO_WIDE)
         prover->proof.end = PROOF_COMPLETE;

@@ -35,11 +35,15 @@ static uint64_t onward_rank(int node, int target) {
     return (uint64_t)rank << 32 | (uint32_t)target;
 }
 
+const int *lurch_space_last_moves(Space *space) {
+    RESERVE(space->onward, space->store.states.capacity + 1);
+    return space->onward.items;
+}
+
 /* New states come in the order of their numbers. So a parent is written for every successor, with
  * no branch, and is kept if that one is the next. */
 bool lurch_space_record(Space *space, const Chunk *chunk) {
     RESERVE(space->parents, lurch_space_size(space) + 1);
-    RESERVE(space->onward, chunk->first + chunk->expansions.count);
     RESERVE(space->flags, chunk->first + chunk->expansions.count);
     const Successor *successors = chunk->successors.items;
     int *parents = space->parents.items, known = space->parents.count, node = chunk->first, at = 0;
@@ -49,6 +53,7 @@ bool lurch_space_record(Space *space, const Chunk *chunk) {
         for (int end = expansion->end; at < end; at++) {
             int target = successors[at].target;
             parents[known] = node;
+            space->onward.items[known] = successors[at].move;
             known += target == known;
             best = MIN(best, onward_rank(node, target));
             edge_flags |= successors[at].flags;

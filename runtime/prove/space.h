@@ -10,7 +10,7 @@ typedef struct {
     int expanded;    /* the nodes before this one; -1 until the start has been */
     Numbers parents; /* for each node: the one from which it was first reached, or -1 */
     /* For each expanded node: its lowest successor if that comes before it, or else any other, or
-     * else itself. */
+     * else itself. For each of the rest: the move that first reached it. */
     Numbers onward;
     LIST(uint8_t) flags; /* for each expanded node, those of its Expansion */
     unsigned edge_flags; /* that some step had */
@@ -22,6 +22,8 @@ enum { SPACE_NODE_BYTES = 2 * sizeof(int) + 1 };
 
 void lurch_space_init(Space *space, const LurchModel *model, const LurchState *base);
 void lurch_space_release(Space *space);
+/* For a Window. It makes room for as many nodes as the store has, so call it before each. */
+const int *lurch_space_last_moves(Space *space);
 /* Takes in the next chunk. Returns whether it shows a new cause that may be an error. */
 bool lurch_space_record(Space *space, const Chunk *chunk);
 

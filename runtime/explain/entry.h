@@ -36,6 +36,10 @@ Entry lurch_entry_of_fault(const LurchModel *model, int fault);
 void lurch_dead_parts(Drafts *drafts, const Runner *runner, bool proved, bool sampled,
                       bool *used_ignores);
 
+/* Adds the lines that say why there is no proof, and how to get one. */
+void lurch_proof_advise(Strings *words, const Search *search, bool interrupted);
+/* The variables that keep growing, or if none does, those that vary. */
+Strings lurch_growing_names(const Search *search);
 /* Fills in all that the report says of the search itself. It needs report->errors. */
 void lurch_verdict_explain(Report *report, const Search *search);
 

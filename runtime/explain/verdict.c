@@ -1,24 +1,8 @@
-/* The verdict in plain words, with what to do about it, and the figures behind it. */
+/* The verdict in plain words, and the figures behind it. */
 #include "explain/entry.h"
-
-enum { MOST_NAMED = 5 };
 
 /* Anything less would be rounded to a chance that saturates. */
 #define LEAST_OPEN_CHANCE (1.1 * SATURATED_CHANCE)
-
-static const char *proof_obstacle(const Search *search, bool interrupted) {
-    if (search->options.mode == MODE_WALK)
-        return "--mode exhaust tries for a proof";
-    if (search->proof.end == PROOF_TOO_WIDE)
-        return "one step has too many outcomes for a proof; narrow the inputs";
-    if (search->proof.end == PROOF_OUT_OF_EFFORT)
-        return "a proof needs more than the default budget; --mode exhaust has none";
-    if (search->proof.end != PROOF_OUT_OF_MEMORY || interrupted)
-        return "the search stopped before a proof was done";
-    return search->options.mode == MODE_EXHAUST ? "the states do not fit in --memory"
-                                                : "there are too many states for a quick proof; "
-                                                  "--mode exhaust goes on until --memory is full";
-}
 
 static void add_open_words(Strings *words, const Search *search) {
     PUSH(*words,
@@ -37,15 +21,6 @@ static void add_open_words(Strings *words, const Search *search) {
     else if (search->total.counts.paths > 0)
         PUSH(*words, lurch_format("the chance that one more path sees a new state is up to %.2g",
                                   MAX(search->chance, LEAST_OPEN_CHANCE)));
-    if (search->growing.count > 0)
-        PUSH(*words,
-             lurch_format(
-                 "still growing: %s; bound that in the chart, or limit the inputs with 'when'",
-                 lurch_join(search->growing, MOST_NAMED)));
-    else if (search->varying.count > 0)
-        PUSH(*words, lurch_format("the states come from combinations of %s; search for longer with "
-                                  "--time, or check fewer parts at once",
-                                  lurch_join(search->varying, MOST_NAMED)));
 }
 
 static Strings summary_of(const Report *report, const Search *search) {
@@ -82,7 +57,7 @@ static Strings summary_of(const Report *report, const Search *search) {
                           "(95%% confidence)",
                           (uintmax_t)search->plan.depth,
                           3 / (double)search->total.counts.plain_paths));
-    PUSH(words, proof_obstacle(search, report->interrupted));
+    lurch_proof_advise(&words, search, report->interrupted);
     return words;
 }
 
@@ -116,7 +91,7 @@ void lurch_verdict_explain(Report *report, const Search *search) {
     report->verdict = search->verdict;
     report->exact = lurch_search_exact(search);
     report->summary = report->is_replay ? (Strings){0} : summary_of(report, search);
-    report->growing = search->growing.count ? search->growing : search->varying;
+    report->growing = lurch_growing_names(search);
     report->cuts = search->cuts;
     report->curve = search->curve;
     report->entered = search->runner.run.entered;

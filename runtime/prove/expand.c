@@ -431,6 +431,8 @@ void lurch_expander_release(Expander *expander) {
         lurch_release(worker->rows);
         lurch_release(worker->chunk.successors.items);
         lurch_release(worker->chunk.faulty.items);
+        lurch_release(worker->chunk.moments.items);
+        lurch_release(worker->chunk.expansions.items);
     }
     lurch_release(expander);
 }

@@ -30,7 +30,7 @@ typedef struct {
     uint64_t probe;
 } Successor;
 
-/* A node's successors by moves that sleep are left out, unless no other is lively. */
+/* A node's successors by moves that sleep are left out if some other is lively. */
 typedef struct {
     int end; /* of its successors, which begin where those of the one before end */
     unsigned flags;

@@ -7,7 +7,7 @@ void lurch_graph_extend(Graph *graph, const Chunk *chunk, const int *places) {
         graph->edges.count = chunk->first < 0 ? 0 : graph->nodes.items[chunk->first].first_edge;
         graph->nodes.count = MAX(chunk->first, 0);
     }
-    RESERVE(graph->edges, graph->edges.count + chunk->successors.count);
+    ENSURE_ROOM(graph->edges, graph->edges.count + chunk->successors.count);
     int at = 0;
     EACH (expansion, chunk->expansions) {
         Node node = {graph->edges.count, expansion->flags & NODE_OPEN};

@@ -44,8 +44,7 @@ typedef struct Prover Prover;
 
 /* The runner gathers the coverage, and counts the steps. limits.effort is not read. */
 Prover *lurch_prover_new(Runner *runner, Findings *findings, ProofLimits limits);
-/* Goes on until it has taken so much effort in all. After PROOF_OUT_OF_EFFORT it can go on again.
- */
+/* Goes on until it has taken so much effort in all. After PROOF_OUT_OF_EFFORT it can resume. */
 Proof lurch_prover_advance(Prover *prover, uint64_t effort);
 /* Adds what it has seen to the findings, and releases it. That may still weaken its end. */
 Proof lurch_prover_finish(Prover *prover);

@@ -121,9 +121,9 @@ static void suspects_note(Screen *screen) {
         screen->suspects[node] |= screen->status[node] == SUSPECT;
 }
 
-/* Anything may lie beyond a node that is open or not expanded, so that is always an anchor. The
- * table says, for each set of flags, whether a node is one; and whether it is if it has no other
- * successor than itself. Returns whether all are. */
+/* Clears the anchors and no other node, and returns whether all are. A node is `alone` if it has no
+ * successor but itself. Anything may lie beyond one that is open or not expanded, so that is always
+ * an anchor. */
 static bool anchors_mark(Screen *screen, bool (*is_anchor)(unsigned flags, bool alone)) {
     const Space *space = screen->space;
     const uint8_t *flags = space->flags.items;

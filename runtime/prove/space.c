@@ -36,15 +36,15 @@ static uint64_t onward_rank(int node, int target) {
 }
 
 const int *lurch_space_last_moves(Space *space) {
-    RESERVE(space->onward, space->store.states.capacity + 1);
+    ENSURE_ROOM(space->onward, space->store.states.capacity + 1);
     return space->onward.items;
 }
 
 /* New states come in the order of their numbers. So a parent is written for every successor, with
  * no branch, and is kept if that one is the next. */
 bool lurch_space_record(Space *space, const Chunk *chunk) {
-    RESERVE(space->parents, lurch_space_size(space) + 1);
-    RESERVE(space->flags, chunk->first + chunk->expansions.count);
+    ENSURE_ROOM(space->parents, lurch_space_size(space) + 1);
+    ENSURE_ROOM(space->flags, chunk->first + chunk->expansions.count);
     const Successor *successors = chunk->successors.items;
     int *parents = space->parents.items, known = space->parents.count, node = chunk->first, at = 0;
     unsigned edge_flags = 0;

@@ -8,6 +8,8 @@
 #include "prove/product.h"
 #include "prove/survey.h"
 
+enum { NODES_FOR_THREADS = 1 << 12 };
+
 typedef struct {
     Survey *survey;
     const LurchModel *model;
@@ -288,14 +290,51 @@ void lurch_survey_premises(Survey *survey) {
     }
 }
 
+typedef struct {
+    const Survey *survey;
+    uint64_t bytes; /* for each thread */
+    bool *due;      /* for each obligation: it may yet give a finding */
+} Sieve;
+
+static void obligation_sieve(Loop *loop, int thread, uint64_t obligation, uint64_t end) {
+    (void)thread, (void)end;
+    const Sieve *sieve = loop->context;
+    if (!sieve->due[obligation])
+        return;
+    Survey own = *sieve->survey;
+    Graph graph = *own.graph;
+    Cursor cursor = {0};
+    lurch_cursor_open(&cursor, &graph.cursor->store);
+    graph.cursor = &cursor;
+    own.graph = own.view.graph = &graph;
+    own.state = NEW_STATE(own.model);
+    own.bytes = sieve->bytes;
+    lurch_monitor_init(&own.monitor, own.model);
+    CycleSearch search = search_begin(&own, (int)obligation);
+    sieve->due[obligation] = some_run_is_accepted(&search) || own.end.too_large || own.end.stopped;
+    search_end(&search);
+    lurch_cursor_release(cursor);
+    lurch_release(own.state);
+}
+
+/* Most obligations hold. Threads share the memory to show that side by side, and any others then
+ * have all of it in turn, so the result is the same on one thread. */
 void lurch_survey_cycles(Survey *survey) {
-    for (int obligation = 0; obligation < survey->model->obligations.count; obligation++) {
-        int fault = survey->model->obligations.items[obligation].fault;
-        bool wanted = survey->model->ignores.count ||
-                      lurch_survey_wants(survey, lurch_cause_of_fault(survey->model, fault, NULL));
-        if (wanted && !lurch_survey_must_stop(survey))
+    const LurchModel *model = survey->model;
+    uint64_t count = model->obligations.count, threads = MIN(survey->jobs, count);
+    bool *due = NEW(bool, count);
+    EACH (about, model->obligations)
+        due[about - model->obligations.items] =
+            model->ignores.count ||
+            lurch_survey_wants(survey, lurch_cause_of_fault(model, about->fault, NULL));
+    if (threads > 1 && lurch_graph_size(survey->graph) >= NODES_FOR_THREADS)
+        lurch_loop_run(&(Loop){obligation_sieve, &(Sieve){survey, survey->bytes / threads, due},
+                               .end = count, .grain = 1},
+                       threads);
+    for (int obligation = 0; obligation < model->obligations.count; obligation++)
+        if (due[obligation] && !lurch_survey_must_stop(survey))
             search_obligation(survey, obligation);
-    }
+    lurch_release(due);
 }
 
 bool lurch_survey_may_cycle(Survey *survey, int obligation, NodesTest *test, void *context) {

@@ -5,58 +5,65 @@
 
 #include <math.h>
 
-enum { SHORT_WALK = 256, EFFORT = 1 << 15, LOOK_EVERY = 7 };
+enum { SHORT_WALK = 256, EFFORT = 1 << 15, LOOK_EVERY = 7, SEEN_BITS = 1 << 12 };
 
 typedef struct {
-    int variable;
     double low, high;
-} Span;
+    int values;
+    uint8_t seen[SEEN_BITS / 8]; /* by a hash of each value */
+} Tally;
 
-static void widen(Span *spans, const Runner *runner) {
+static void tallies_add(Tally *tallies, const Runner *runner) {
     for (int i = 0; i < runner->model->variables.count; i++) {
-        const LurchVariable *variable = &runner->model->variables.items[i];
-        for (int element = 0; element < variable->length; element++) {
+        Tally *tally = &tallies[i];
+        uint64_t hash = 0, bits;
+        for (int element = 0; element < runner->model->variables.items[i].length; element++) {
             double value = lurch_value(runner->model, runner->state, i, element);
-            spans[i] = (Span){i, fmin(spans[i].low, value), fmax(spans[i].high, value)};
+            tally->low = fmin(tally->low, value);
+            tally->high = fmax(tally->high, value);
+            memcpy(&bits, &value, sizeof bits);
+            hash = lurch_mix(lurch_mix(hash + bits)) % SEEN_BITS;
         }
+        tally->values += !(tally->seen[hash / 8] >> hash % 8 & 1);
+        tally->seen[hash / 8] |= 1 << hash % 8;
     }
 }
 
-static Span *measure(Runner *runner, int depth, double deadline) {
+static Tally *measure(Runner *runner, int depth, double deadline) {
     const LurchModel *model = runner->model;
-    Span *spans = NEW(Span, model->variables.count);
+    Tally *tallies = NEW(Tally, model->variables.count);
     for (int i = 0; i < model->variables.count; i++)
-        spans[i] = (Span){i, INFINITY, -INFINITY};
+        tallies[i] = (Tally){INFINITY, .high = -INFINITY};
     uint64_t limit = lurch_effort(runner) + EFFORT;
     for (int step = 0, move = START;
          lurch_effort(runner) + step < limit && !lurch_must_stop(deadline); step++) {
         bool ok = lurch_step(runner, move);
         if (ok && step % LOOK_EVERY == 0)
-            widen(spans, runner);
+            tallies_add(tallies, runner);
         move = ok && step % depth != depth - 1 ? lurch_any_move(runner) : START;
     }
-    return spans;
+    return tallies;
 }
 
-static int compare_spans(const void *a, const void *b) {
-    const Span *left = a, *right = b;
-    int order = ORDER(right->high - right->low, left->high - left->low);
-    return order ? order : left->variable - right->variable;
+static int compare_spreads(const void *a, const void *b) {
+    const Spread *left = a, *right = b;
+    return left->values != right->values ? right->values - left->values
+                                         : left->variable - right->variable;
 }
 
-void lurch_growth_find(const LurchModel *model, double deadline, Strings *growing,
-                       Strings *varying) {
+Spreads lurch_spreads_find(const LurchModel *model, double deadline) {
     Runner runner;
+    Spreads spreads = {0};
     lurch_runner_init(&runner, model);
-    Span *near = measure(&runner, SHORT_WALK, deadline), *far = measure(&runner, EFFORT, deadline);
-    qsort(far, model->variables.count, sizeof(Span), compare_spans);
-    for (const Span *span = far; span < far + model->variables.count; span++) {
-        const LurchVariable *variable = &model->variables.items[span->variable];
-        double width = span->high - span->low;
-        if (variable->offset >= model->layout.unobserved || !(width > 0))
-            continue;
-        PUSH(*varying, variable->name);
-        if (width > 1.5 * (near[span->variable].high - near[span->variable].low) + 8)
-            PUSH(*growing, variable->name);
+    Tally *near = measure(&runner, SHORT_WALK, deadline), *far = measure(&runner, EFFORT, deadline);
+    for (int i = 0; i < model->variables.count; i++) {
+        int values = MAX(near[i].values, far[i].values);
+        bool grows = far[i].high - far[i].low > 1.5 * (near[i].high - near[i].low) + 8;
+        if (model->variables.items[i].offset < model->layout.unobserved && values > 1)
+            PUSH(spreads, (Spread){i, values, near[i].low, near[i].high, grows});
     }
+    lurch_release(near);
+    lurch_release(far);
+    SORT(spreads, compare_spreads);
+    return spreads;
 }

@@ -2,7 +2,6 @@
 
 #include "lanes/worker.h"
 #include "search/beyond.h"
-#include "search/growth.h"
 #include "shrink/shrink.h"
 #include "support/clock.h"
 #include "support/tiers.h"
@@ -283,9 +282,8 @@ static void conclude(Search *search) {
     if (search->proof.end != PROOF_UNTRIED)
         add_curve_point(search);
     if (search->verdict == VERDICT_OPEN && !found_enough(search))
-        lurch_growth_find(search->model,
-                          search->options.seconds > 0 ? lurch_now() + GROWTH_SECONDS : 0,
-                          &search->growing, &search->varying);
+        search->spreads = lurch_spreads_find(
+            search->model, search->options.seconds > 0 ? lurch_now() + GROWTH_SECONDS : 0);
     EACH (finding, search->findings.all)
         if (!finding->shortest && finding->cause.ignore < 0)
             lurch_shrink(&search->findings.trial, finding,

@@ -9,6 +9,7 @@
 #include "parallel/pool.h"
 #include "prove/proof.h"
 #include "report/report.h"
+#include "search/growth.h"
 #include "search/options.h"
 
 #define SATURATED_CHANCE 0.001
@@ -42,8 +43,8 @@ typedef struct {
     Judgement judgement;
     double states, chance, seconds;
     Curve curve;
-    Strings growing, varying; /* for an open verdict; see growth.h */
-    Remarks cuts;             /* why paths ended short, where no finding says so */
+    Spreads spreads; /* for an open verdict */
+    Remarks cuts;    /* why paths ended short, where no finding says so */
     Path replayed;
 } Search;
 

@@ -17,7 +17,7 @@ void lurch_release_all(void);
 #define SORT(list, compare)                                                                        \
     ((list).count ? qsort((list).items, (list).count, sizeof *(list).items, compare) : (void)0)
 /* Gives a list room for so many items in all. */
-#define RESERVE(list, wanted)                                                                      \
+#define ENSURE_ROOM(list, wanted)                                                                  \
     while ((list).capacity < (wanted))                                                             \
     (list).items =                                                                                 \
         lurch_make_room((list).items, (list).capacity, &(list).capacity, sizeof *(list).items)

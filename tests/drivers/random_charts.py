@@ -8,7 +8,7 @@ from random import Random
 from tests.drivers import compare_engines, compare_exact, compare_replay, compare_requirements
 from tests.drivers import compare_search
 from tests.drivers.harness import Case, chosen, run_and_finish
-from tests.generate import exactness, requirement_samples, samples
+from tests.generate import exactness, neighbours, requirement_samples, samples
 from tests.oracle.appendix_d import Undefined
 from tests.oracle.session import Livelock
 
@@ -43,6 +43,7 @@ FAMILIES: dict[str, Prepare] = {
     "replay-crowded": partial(compare_replay.prepare, samples.replay_forked, crowded=True),
     "replay-expressions": compare_replay.prepare_expressions,
 }
+FAMILIES["search-ring"] = partial(compare_search.prepare, neighbours.ring)
 for name, generate in SEARCHES.items():
     FAMILIES[f"search-{name}"] = partial(compare_search.prepare, generate)
     FAMILIES[f"engines-{name}"] = partial(compare_engines.prepare, samples.bounded(generate))

@@ -15,7 +15,8 @@ typedef struct {
 typedef struct {
     Runner runner; /* first, for its chooser; runner.made is the path as it really ran */
     Path script;   /* each choice takes its first unused value here, or else its usual one */
-    int first_unused;
+    int *earliest; /* for each choice, the place in the script of its first unused value */
+    Numbers later; /* for each place, that of the same choice's next value, or -1 */
     Monitor monitor;
     Lookahead ahead;
     Numbers active; /* the states of the last deadlock */
@@ -25,7 +26,13 @@ typedef struct {
     LIST(Shown) shown;  /* the first sign of each cause */
     bool sound;         /* the state is whole, though it may break an invariant */
     bool stand_in;      /* a move that is not enabled gives way to another of its group */
+    bool met_disabled;  /* set at each such move */
+    unsigned omits;     /* the tests that are left out, to save time */
 } Trial;
+
+enum { TEST_STUCK = 1, TEST_OBLIGATIONS = 2, TEST_RECOVERY = 4 };
+/* The tests that cannot show the cause. */
+unsigned lurch_tests_needless(const LurchModel *model, Cause cause);
 
 enum { PICK_USED = PICK_LAP - 1 }; /* marks a value of the script that has been taken */
 enum { TRIAL_EFFORT = 200000 };    /* the usual `patience`: what the test for a deadlock may take */
@@ -49,6 +56,11 @@ void lurch_trial_end(Trial *trial, uint64_t patience);
  * cause->guessed says whether this path needs a guess. trial->shown is left with only what
  * the last step and the last state show. */
 bool lurch_trial_shows(Trial *trial, Path path, Cause *cause, uint64_t patience);
+/* The same in parts: the first step, one more move or lap, and all the rest. `next` is the place in
+ * the path that the trial has come to, which the first two return. */
+int lurch_trial_begin(Trial *trial, Path path);
+int lurch_trial_advance(Trial *trial, Path path, int next);
+bool lurch_trial_finish(Trial *trial, Path path, int next, Cause *cause, uint64_t patience);
 
 /* What makes one path shorter than another: outside events first, and then steps. */
 static inline uint64_t lurch_move_cost(const LurchModel *model, int move) {

@@ -1,58 +1,24 @@
 #include "shrink/shrink.h"
 
-#include "support/clock.h"
+#include "shrink/shortcut.h"
 #include "support/tiers.h"
 
-enum { ANY_GROUP = INT32_MAX };
-
-typedef struct {
-    Trial *trial;
-    Finding *finding;
-    const LurchModel *model;
-    Path attempt;
-    uint64_t limit;
-} Shrinker;
-
-static uint64_t effort_of(const Trial *trial) {
-    return lurch_effort(&trial->runner) + lurch_effort(&trial->ahead.runner);
-}
-
-static bool has_effort(const Shrinker *shrinker) {
-    return effort_of(shrinker->trial) < shrinker->limit && !lurch_interrupted();
-}
-
-/* Keeps the attempt, as it really ran, if it shows the same cause more cheaply. */
-static bool try_attempt(Shrinker *shrinker) {
-    Finding *finding = shrinker->finding;
-    Cause cause = finding->cause;
-    shrinker->trial->runner.steps += 1 + shrinker->attempt.count / 8;
-    if (!lurch_trial_shows(shrinker->trial, shrinker->attempt, &cause, TRIAL_EFFORT))
-        return false;
-    Path made = shrinker->trial->runner.made;
-    uint64_t cost = lurch_finding_cost(shrinker->model, cause, made);
-    if (cost >= finding->cost)
-        return false;
-    finding->cause = cause;
-    finding->cost = cost;
-    finding->path.count = 0;
-    lurch_path_append(&finding->path, made, 0, made.count);
-    return true;
-}
+enum {
+    ANY_GROUP = INT32_MAX,
+    LEAST_SHORTCUT = 128 /* a search for one gets at least one part in so many of the effort */
+};
 
 /* Leaves out whatever lies between two visits to one state. */
 static void drop_loops(Shrinker *shrinker) {
-    Runner *runner = &shrinker->trial->runner;
+    Trial *trial = shrinker->trial;
     Path path = shrinker->finding->path;
     StateSet seen = {.model = shrinker->model};
     /* `after` numbers, from 1, the state that comes before each move. `last_visit` gives, for each
      * such number, the last place in the path at which that state is reached. */
     int *after = NEW(int, path.count), *last_visit = NEW(int, path.count + 1);
-    int next = 0;
-    for (int move = START;; move = (int)path.items[next++].value) {
-        next = lurch_trial_script(shrinker->trial, path, next);
-        if (!lurch_step(runner, move) || next >= path.count)
-            break;
-        after[next] = 1 + lurch_set_add(&seen, runner->state);
+    for (int next = lurch_trial_begin(trial, path); trial->runner.ok && next < path.count;
+         next = lurch_trial_advance(trial, path, next)) {
+        after[next] = 1 + lurch_set_add(&seen, trial->runner.state);
         last_visit[after[next]] = next;
         if (path.items[next].choice == PICK_LAP)
             break;
@@ -62,63 +28,112 @@ static void drop_loops(Shrinker *shrinker) {
         i = after[i] ? last_visit[after[i]] : i;
         PUSH(shrinker->attempt, path.items[i]);
     }
-    try_attempt(shrinker);
+    if (shrinker->attempt.count < path.count)
+        lurch_shrinker_try(shrinker);
     lurch_set_release(&seen);
     lurch_release(after);
     lurch_release(last_visit);
 }
 
-/* Copies the path without the group's steps from `first` to `end`, and returns how many it had. */
-static int leave_out(Shrinker *shrinker, int group, int first, int end) {
-    int steps = 0;
-    bool dropping = false;
+/* Lists the places in the path of the group's steps. */
+static void steps_find(const Shrinker *shrinker, int group, Numbers *steps) {
+    Path path = shrinker->finding->path;
+    const int *groups = shrinker->model->index->groups;
+    steps->count = 0;
+    for (int i = 0; i < path.count; i++)
+        if (path.items[i].choice == PICK_MOVE &&
+            (group == ANY_GROUP || groups[path.items[i].value] == group))
+            PUSH(*steps, i);
+}
+
+/* Tries the path without those of the steps from `first` up to `end`. */
+static bool try_without(Shrinker *shrinker, Numbers steps, int first, int end) {
+    Path path = shrinker->finding->path;
+    int next = 0;
     shrinker->attempt.count = 0;
-    EACH (pick, shrinker->finding->path) {
-        if (pick->choice < 0) {
-            bool counts =
-                pick->choice == PICK_MOVE &&
-                (group == ANY_GROUP || shrinker->model->index->groups[pick->value] == group);
-            dropping = counts && steps >= first && steps < end;
-            steps += counts;
-        }
-        if (!dropping)
-            PUSH(shrinker->attempt, *pick);
+    for (int i = MAX(first, 0); i < MIN(end, steps.count); i++) {
+        lurch_path_append(&shrinker->attempt, path, next, steps.items[i]);
+        next = steps.items[i] + 1;
+        while (next < path.count && path.items[next].choice >= 0)
+            next++;
     }
-    return steps;
+    lurch_path_append(&shrinker->attempt, path, next, path.count);
+    return lurch_shrinker_try(shrinker);
 }
 
-/* Tries without each run of `size` steps, from the end of the path back. */
+/* A long walk often meets a fault by its last few steps alone, and such attempts cost little. */
+static void keep_tail(Shrinker *shrinker) {
+    Numbers steps = {0};
+    steps_find(shrinker, ANY_GROUP, &steps);
+    for (int kept = 1; kept <= steps.count / 4 && lurch_shrinker_has_effort(shrinker); kept *= 2)
+        if (try_without(shrinker, steps, 0, steps.count - kept))
+            break;
+    lurch_release(steps.items);
+}
+
+/* Tries without each run of `size` of the group's steps, from the end of the path back. */
 static void drop_runs(Shrinker *shrinker, int group, int size) {
-    int steps = leave_out(shrinker, group, 0, 0);
-    if (size >= 2 * steps && size > 1)
-        return;
-    for (int end = steps; end > 0 && has_effort(shrinker);) {
-        leave_out(shrinker, group, end - size, end);
-        end -= try_attempt(shrinker) ? size : MAX(size / 2, 1);
-    }
+    Numbers steps = {0};
+    steps_find(shrinker, group, &steps);
+    for (int end = size < 2 * steps.count ? steps.count : 0;
+         end > 0 && lurch_shrinker_has_effort(shrinker);)
+        if (try_without(shrinker, steps, end - size, end)) {
+            steps_find(shrinker, group, &steps);
+            end = MIN(end - size, steps.count);
+        } else {
+            end -= MAX(size / 2, 1);
+        }
+    lurch_release(steps.items);
 }
 
-void lurch_shrink(Trial *trial, Finding *finding, uint64_t effort) {
-    Shrinker shrinker = {trial, finding, trial->runner.model, .limit = effort_of(trial) + effort};
-    Numbers groups = {0};
-    EACH (pick, finding->path)
+static int compare_groups(const void *a, const void *b) {
+    return ORDER(*(const int *)a, *(const int *)b);
+}
+
+/* Drops runs of falling size, of all the moves and then of each group that has enough steps. */
+static void drop_all_runs(Shrinker *shrinker) {
+    Numbers groups = {0}; /* that of each step */
+    EACH (pick, shrinker->finding->path)
         if (pick->choice == PICK_MOVE)
-            PUSH(groups, shrinker.model->index->groups[pick->value]);
-    lurch_numbers_tidy(&groups);
-    /* It goes on until a round with stand-ins and a round without have both gained nothing. */
-    for (int idle = 0; idle < 2; trial->stand_in = !trial->stand_in) {
-        uint64_t cost = finding->cost;
-        drop_loops(&shrinker);
-        for (int size = finding->path.count; size > 0 && has_effort(&shrinker);
-             size = size > 8 ? size * 2 / 3 : size - 1) {
-            lurch_tiers_poll();
-            drop_runs(&shrinker, ANY_GROUP, size);
-            for (int i = 0; groups.count > 1 && i < groups.count && has_effort(&shrinker); i++)
-                drop_runs(&shrinker, groups.items[i], size);
+            PUSH(groups, shrinker->model->index->groups[pick->value]);
+    SORT(groups, compare_groups);
+    for (int size = groups.count; size > 0 && lurch_shrinker_has_effort(shrinker);
+         size = size > 8 ? size * 2 / 3 : size - 1) {
+        lurch_tiers_poll();
+        drop_runs(shrinker, ANY_GROUP, size);
+        for (int first = 0, end = 0; first < groups.count; first = end) {
+            while (end < groups.count && groups.items[end] == groups.items[first])
+                end++;
+            if (size < 2 * (end - first) && end - first < groups.count &&
+                lurch_shrinker_has_effort(shrinker))
+                drop_runs(shrinker, groups.items[first], size);
         }
-        idle = finding->cost < cost ? 0 : idle + 1;
     }
-    trial->stand_in = false;
-    lurch_release(shrinker.attempt.items);
     lurch_release(groups.items);
+}
+
+/* It goes on until a round with stand-ins and a round without have both gained nothing. Shortcuts
+ * begin once leaving out gains little. The first search for one costs no more than the work so far,
+ * or else next to nothing, and each that succeeds earns a larger one. */
+void lurch_shrink(Trial *trial, Finding *finding, uint64_t effort) {
+    Shrinker shrinker;
+    lurch_shrinker_init(&shrinker, trial, finding, effort);
+    uint64_t began = lurch_shrinker_effort(&shrinker);
+    bool seeks_shortcuts = true;
+    keep_tail(&shrinker);
+    drop_loops(&shrinker);
+    for (int idle = 0; idle < 2 && lurch_shrinker_has_effort(&shrinker);) {
+        uint64_t cost = finding->cost;
+        int length = finding->path.count;
+        drop_all_runs(&shrinker);
+        if (finding->cost < cost)
+            drop_loops(&shrinker);
+        uint64_t spent = lurch_shrinker_effort(&shrinker) - began;
+        if (seeks_shortcuts && finding->path.count >= length - length / 8 && spent < effort)
+            seeks_shortcuts =
+                lurch_shortcut(&shrinker, MIN(MAX(spent, effort / LEAST_SHORTCUT), effort - spent));
+        idle = finding->cost < cost ? 0 : idle + 1;
+        trial->stand_in = !trial->stand_in;
+    }
+    lurch_shrinker_release(&shrinker);
 }

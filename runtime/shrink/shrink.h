@@ -1,6 +1,7 @@
-/* Makes a finding's path shorter, in the way of delta debugging. It leaves out loops, and then runs
- * of steps of falling length, first of all the moves and then of one group at a time. It keeps each
- * shorter path on which a trial still shows the same cause. */
+/* Makes a finding's path shorter, in the way of delta debugging. It leaves out all but the last few
+ * steps, then loops, and then runs of steps of falling length, first of all the moves and then of
+ * one group at a time. When that gains little, it searches for shortcuts. It keeps each shorter
+ * path on which a trial still shows the same cause. */
 #ifndef RUNTIME_SHRINK_H
 #define RUNTIME_SHRINK_H
 

@@ -143,7 +143,7 @@ ElementLoop element_loop_open(Code *code, Expr *length) {
 }
 
 void element_loop_close(Code *code, ElementLoop loop) {
-    code_assign(&loop.stmt->body, loop.counter, expr_plus(expr_variable(loop.counter), 1));
+    code_change_by(&loop.stmt->body, loop.counter, 1);
     code_close(code, loop.stmt);
 }
 

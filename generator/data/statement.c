@@ -135,7 +135,7 @@ static void loop_lower(Scope *scope, Node *node) {
     code_set(scope->code, iterations, 0);
     code_fault_when(rest.code, expr_is(expr_variable(iterations), most),
                     pass_cut(node->at, string_format("a loop runs past %d laps", most)));
-    code_assign(rest.code, iterations, expr_plus(expr_variable(iterations), 1));
+    code_change_by(rest.code, iterations, 1);
     if (!node->postfix)
         rest = loop_test(&rest, node, loop);
     Scope body = scope_branch(&rest, &iteration->body, expr_integer(1));

@@ -47,6 +47,10 @@ void code_set(Code *code, Variable *variable, int64_t value) {
     code_assign(code, variable, expr_integer(value));
 }
 
+void code_change_by(Code *code, Variable *variable, int64_t change) {
+    code_assign(code, variable, expr_plus(expr_variable(variable), change));
+}
+
 void code_reset(Code *code, Variable *variable) {
     if (!variable->length) {
         code_set(code, variable, variable->initial);

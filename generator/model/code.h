@@ -226,6 +226,7 @@ void code_append(Code *code, Code more);
 void code_assign(Code *code, Variable *variable, Expr *value);
 void code_assign_element(Code *code, Variable *variable, Expr *index, Expr *value);
 void code_set(Code *code, Variable *variable, int64_t value);
+void code_change_by(Code *code, Variable *variable, int64_t change);
 /* Puts a scalar, or a whole array, back to its initial value. */
 void code_reset(Code *code, Variable *variable);
 void code_if(Code *code, Expr *condition, Code body, Code otherwise);

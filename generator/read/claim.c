@@ -1,5 +1,6 @@
 #include "read/claim.h"
 
+#include "read/chart.h"
 #include "read/duration.h"
 #include "read/spelling.h"
 
@@ -45,6 +46,12 @@ TimeLimit time_limit_accept(Line *line, const char *word) {
 bool node_is_happening(const Node *node) {
     return node->kind == NODE_CALL && node->a->kind == NODE_NAME &&
            string_among(node->a->name, HAPPENING_NAMES);
+}
+
+bool callee_matches(const char *named, const char *callee) {
+    size_t length = strlen(named), whole = strlen(callee);
+    const char *tail = callee + whole - (length < whole ? length : whole);
+    return string_equal(named, tail) && (tail == callee || strchr(".:>", tail[-1]));
 }
 
 static Constant argument_read(const Node *value) {
@@ -125,6 +132,25 @@ static bool is_comparison(const Node *node) {
             node->op == OPERATOR_GREATER || node->op == OPERATOR_GREATER_EQUAL);
 }
 
+/* Whether one state, event or call can answer to both names. */
+static bool names_overlap(HappeningKind kind, const char *a, const char *b) {
+    switch (kind) {
+    case HAPPENING_ENTERED:
+    case HAPPENING_LEFT: return string_equal(a, b);
+    case HAPPENING_GOT:
+    case HAPPENING_DROPPED:
+    case HAPPENING_SENT: return descriptor_matches(a, b) || descriptor_matches(b, a);
+    case HAPPENING_CALLED: break;
+    }
+    return callee_matches(a, b) || callee_matches(b, a);
+}
+
+/* The charts' names are not known yet, so whatever comes before a dot in `a` may be one. */
+static bool may_name_the_same(HappeningKind kind, const char *a, const char *b) {
+    const char *dot = strchr(a, '.');
+    return names_overlap(kind, a, b) || (dot && may_name_the_same(kind, dot + 1, b));
+}
+
 /* Finds what is valid ECMAScript, but would let a requirement pass whatever the chart does. */
 static void slip_find(Node *node, void *context) {
     (void)context;
@@ -136,8 +162,8 @@ static void slip_find(Node *node, void *context) {
     if (!left || !right)
         return;
     Happening first = happening_read(left), second = happening_read(right);
-    if (first.kind != second.kind ||
-        !(strstr(first.name, second.name) || strstr(second.name, first.name)))
+    if (first.kind != second.kind || !(may_name_the_same(first.kind, first.name, second.name) ||
+                                       may_name_the_same(first.kind, second.name, first.name)))
         fail_at(right->at,
                 "%s and %s are never true at one moment; use In() for one, or `after` and `until`",
                 left->text, right->text);

@@ -58,6 +58,9 @@ TimeLimit time_limit_accept(Line *line, const char *word);
 
 /* Whether the node has the form of a happening. */
 bool node_is_happening(const Node *node);
+/* Whether `Called(named)` is about the callee. A function is named in full, or without its object.
+ * A custom action is named without its angle brackets, and with or without its prefix. */
+bool callee_matches(const char *named, const char *callee);
 /* Fails if the expression names a happening, which `what` cannot. */
 void happenings_refuse(Node *expression, const char *what);
 

@@ -108,6 +108,10 @@ static void test_mistakes_have_a_place(void) {
         {"never _event.data", "beside Got()", 7},
         {"invariant Sent('a')", "only in stable states", 11},
         {"never Got('a') && n && Sent('a')", "never true at one moment", 24},
+        {"never Got('a') && Got('ab')", "never true at one moment", 19},
+        {"never Sent('a.up') && Sent('b.up')", "never true at one moment", 23},
+        {"never Left('on') && Left('button')", "never true at one moment", 21},
+        {"never Called('f') && Called('f.g')", "never true at one moment", 22},
         {"ltl G ({a} U", "expected", 13},
         {"ltl G {a", "no matching '}'", 7},
         {"fairness week", "did you mean 'weak'?", 10},
@@ -118,6 +122,16 @@ static void test_mistakes_have_a_place(void) {
                         cases[i].message);
         CU_ASSERT(last_failure.at.line == 2 && last_failure.at.column == cases[i].column);
     }
+}
+
+static void test_happenings_that_can_share_a_moment(void) {
+    Settings settings = settings_of("never Got('a') && Got('*')\n"
+                                    "never Sent('key.up') && Sent('key')\n"
+                                    "never Dropped('pump.key') && Dropped('key.up')\n"
+                                    "never Got('stop') && Got('pump.*')\n"
+                                    "never Entered('idle') && Entered('pump.idle')\n"
+                                    "never Called('erase', 1) && Called('flash.erase')\n");
+    CU_ASSERT_EQUAL(settings.claims.count, 6);
 }
 
 static void test_flags(void) {
@@ -135,4 +149,4 @@ static void test_flags(void) {
 
 SUITE(settings, TEST(test_every_setting), TEST(test_requirements), TEST(test_input_fields),
       TEST(test_whole_payload), TEST(test_files_as_saved), TEST(test_mistakes_have_a_place),
-      TEST(test_flags))
+      TEST(test_happenings_that_can_share_a_moment), TEST(test_flags))

@@ -32,18 +32,14 @@ Expr *alarms_pending(void) {
     return alarms()->pending ? expr_variable(alarms()->pending) : expr_integer(0);
 }
 
-static void count_change(Code *code, int change) {
-    code_assign(code, alarms()->pending, expr_plus(alarms_pending(), change));
-}
-
 void alarm_arm(Code *code, const Alarm *alarm) {
     timer_add(code, alarm->event->at, alarm->event, (Values){0}, expr_integer(alarm->delay));
-    count_change(code, 1);
+    code_change_by(code, alarms()->pending, 1);
 }
 
 void alarm_cancel(Code *code, const Alarm *alarm) {
     timer_cancel_first(code, alarm->event);
-    count_change(code, -1);
+    code_change_by(code, alarms()->pending, -1);
 }
 
 void alarms_expire(Code *code) {
@@ -51,7 +47,7 @@ void alarms_expire(Code *code) {
     EACH (alarm, alarms()->all) {
         Code expire = {0};
         code_mark(&expire, MARK_TOOK, 0)->value = expr_integer(alarm->event->number);
-        count_change(&expire, -1);
+        code_change_by(&expire, alarms()->pending, -1);
         code_append(&expire, alarm->expiry);
         stmt_add_case(by_event, alarm->event->number, expire);
     }

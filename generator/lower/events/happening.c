@@ -54,20 +54,12 @@ void listener_add(Happenings happenings, MomentLowering *lower, void *data) {
 
 /* ---- Matching. */
 
-/* A function is named in full, or without its object. A custom action is named without its angle
- * brackets, and with or without its prefix. */
-static bool call_matches(const char *named, const char *callee) {
-    size_t length = strlen(named), whole = strlen(callee);
-    const char *tail = callee + whole - (length < whole ? length : whole);
-    return string_equal(named, tail) && (tail == callee || strchr(".:>", tail[-1]));
-}
-
 static bool name_matches(const Happening *happening, const Instance *instance, const char *name) {
     const char *own = instance && charts.instances.count > 1
                           ? instance_unqualify(instance, happening->name)
                           : NULL;
     bool (*matches)(const char *, const char *) =
-        happening->kind == HAPPENING_CALLED ? call_matches : descriptor_matches;
+        happening->kind == HAPPENING_CALLED ? callee_matches : descriptor_matches;
     return matches(happening->name, name) || (own && matches(own, name));
 }
 

@@ -44,10 +44,6 @@ static Expr *is_positive(Variable *count) {
     return count ? expr_not(expr_is(expr_variable(count), 0)) : expr_integer(0);
 }
 
-static void count_change(Code *code, Variable *count, int change) {
-    code_assign(code, count, expr_plus(expr_variable(count), change));
-}
-
 /* ---- `fair`. */
 
 static bool setting_names_input(const char *written, const Input *input) {
@@ -163,7 +159,7 @@ static void request_lower(Code *code, const Moment *moment, void *data) {
     if (!debt->owed)
         return;
     Code count = {0};
-    count_change(&count, debt->owed, 1);
+    code_change_by(&count, debt->owed, 1);
     if (debt->alarm)
         alarm_arm(&count, debt->alarm);
     code_when(code, expr_not(expr_is(expr_variable(debt->owed), debt->owed->high)), count);
@@ -181,7 +177,7 @@ static void debt_prepare(Debt *debt) {
     debt->due = pass_variable(string_format("%s due", name), ROLE_HIDDEN, 0, debt->owed->high);
     debt->alarm =
         alarm_new(string_format("%s is due", name), setting->at, RANK_ANSWER, setting->limit);
-    count_change(&debt->alarm->expiry, debt->due, 1);
+    code_change_by(&debt->alarm->expiry, debt->due, 1);
 }
 
 static int backlog_guess_add(const Debt *debt) {
@@ -197,10 +193,10 @@ static Code debt_pay(const Debt *debt) {
     TABLE(int, guesses, ONE_PASS);
     Code code = {0}, overdue = {0}, early = {0}, backlog = {0}, renew = {0};
     code_mark(&code, MARK_SERVED, debt->promise);
-    count_change(&code, debt->owed, -1);
-    count_change(&renew, debt->owed, 1);
+    code_change_by(&code, debt->owed, -1);
+    code_change_by(&renew, debt->owed, 1);
     if (debt->alarm) {
-        count_change(&overdue, debt->due, -1);
+        code_change_by(&overdue, debt->due, -1);
         alarm_cancel(&early, debt->alarm);
         code_if(&code, is_positive(debt->due), overdue, early);
         alarm_arm(&renew, debt->alarm);

@@ -114,7 +114,7 @@ static const Routine *removal_routine(void) {
 /* Runs `body` for each entry that passes the test, from the last, with its index in `counter`. */
 static void entries_visit(Code *code, Variable *counter, Expr *test, Code body) {
     Stmt *loop = timers_loop(code, counter);
-    code_assign(&loop->body, counter, expr_plus(expr_variable(counter), -1));
+    code_change_by(&loop->body, counter, -1);
     code_when(&loop->body, test, body);
     code_close(code, loop);
 }
@@ -280,7 +280,7 @@ void time_pass(Code *code, Expr *amount) {
     Expr *at = expr_within(expr_variable(counter), 0, queue->capacity - 1);
     amount = value_snapshot(code, value_number(amount)).number;
     Stmt *loop = timers_loop(code, counter);
-    code_assign(&loop->body, counter, expr_plus(expr_variable(counter), -1));
+    code_change_by(&loop->body, counter, -1);
     code_assign_element(&loop->body, queue->due, at,
                         expr_binary(EXPR_SUBTRACT, time_left(at), amount));
     code_close(code, loop);

@@ -290,7 +290,7 @@ static void system_start(Code *when_stable) {
         stmt_add_case(by_chart, i, start);
     }
     code_close(when_stable, by_chart);
-    code_assign(when_stable, left, expr_plus(expr_variable(left), -1));
+    code_change_by(when_stable, left, -1);
     code_set(&pass.model->start, left, count);
     pass.model->stable = expr_and(pass.model->stable, expr_is(expr_variable(left), 0));
 }

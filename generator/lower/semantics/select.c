@@ -181,7 +181,7 @@ static Code outcome_offer(Selection *selection, const Transition *transition, in
     }
     Variants variants = transition_variants(selection->instance, transition);
     code = variants_offer(selection, variants.items, variants.count, position);
-    code_assign(&code, selection->offers, expr_plus(expr_variable(selection->offers), 1));
+    code_change_by(&code, selection->offers, 1);
     return code;
 }
 

@@ -14,14 +14,33 @@ static Fields *fields_all(void) {
     return ONLY_RECORD(fields);
 }
 
-static Fields origins_of(Value value) {
+static Fields origins_gather(IdSet ids) {
     Fields origins = {0};
-    if (value.type.origins.count)
-        RESERVE(origins, value.type.origins.count, &code_arena);
-    EACH (id, value.type.origins)
+    if (ids.count)
+        RESERVE(origins, ids.count, &code_arena);
+    EACH (id, ids)
         if (!fields_all()->items[id]->listed)
             PUSH(origins, fields_all()->items[id]);
     return origins;
+}
+
+static Fields origins_of(Value value) {
+    IdSet ids = value.type.origins;
+    if (ids.count < MANY_TAGS)
+        return origins_gather(ids);
+    TABLE(Fields, known, ONE_PASS);
+    return MEMOIZED(known, KEY(ids.items, ids.items + ids.count), origins_gather(ids));
+}
+
+typedef enum { NOTE_TEST, NOTE_INEXACT, NOTE_TRUTH, NOTE_MEMBER, NOTE_OTHER, NOTE_STORE } Note;
+
+/* The fields, or none if they are many and this pass has already made the same note of them. */
+static Fields unless_noted(Fields fields, Note note, const char *detail) {
+    if (fields.count < MANY_TAGS)
+        return fields;
+    TABLE(int, times, ONE_PASS);
+    Key key = {.of = {fields.items}, .text = detail, .number = note};
+    return (*RECORD(times, key))++ ? (Fields){0} : fields;
 }
 
 Field *field_new(const char *event, const char *path, Slot *slot) {
@@ -150,6 +169,13 @@ static void field_note_test(Field *field, Test test, Location at) {
         field_note_inexact(field, at);
 }
 
+static const char *tests_spell(Operator op, Constants constants, bool mirrored) {
+    Text text = {0};
+    EACH (constant, constants)
+        text_print(&text, "%d %d %s,", (int)op, mirrored, constant_show(constant));
+    return text_string(&text);
+}
+
 /* `mirrored` if the value is the right operand. */
 static void operand_note(Operator op, Value value, Value other, bool mirrored, Location at) {
     Fields origins = origins_of(value);
@@ -159,6 +185,8 @@ static void operand_note(Operator op, Value value, Value other, bool mirrored, L
         return;
     bool listed = !other.type.origins.count && value_enumerate(other, &constants, &which) &&
                   constants.count <= MOST_AT_ONCE;
+    origins = listed ? unless_noted(origins, NOTE_TEST, tests_spell(op, constants, mirrored))
+                     : unless_noted(origins, NOTE_INEXACT, NULL);
     EACH (field, origins) {
         if (!listed) {
             field_note_inexact(field, at);
@@ -176,7 +204,7 @@ void fields_note_comparison(Operator op, Value left, Value right, Location at) {
 }
 
 void fields_note_truth(Value value, Location at) {
-    Fields origins = origins_of(value);
+    Fields origins = unless_noted(origins_of(value), NOTE_TRUTH, NULL);
     EACH (field, origins) {
         pass_learn(&field->tested);
         field_note_place(field, at);
@@ -187,6 +215,8 @@ void fields_note_truth(Value value, Location at) {
 /* Warns if `input` lines list all the fields of the value, and none has this one. */
 static void listed_member_check(Value value, const char *key, int state, Location at) {
     const Field *listed = NULL;
+    if (!value.type.origins.count)
+        return;
     Objects objects = type_objects(value.type);
     EACH (object, objects)
         if (object_find(object, key) || object->opaque)
@@ -210,6 +240,7 @@ void fields_note_member(Value value, const char *key, int state, Location at) {
     Fields origins = origins_of(value);
     if (!origins.count)
         listed_member_check(value, key, state, at);
+    origins = unless_noted(origins, NOTE_MEMBER, key);
     EACH (field, origins)
         if (!field->is_name) {
             field_note_place(field, at);
@@ -218,14 +249,14 @@ void fields_note_member(Value value, const char *key, int state, Location at) {
 }
 
 void fields_note_other_use(Value value, Location at) {
-    Fields origins = origins_of(value);
+    Fields origins = unless_noted(origins_of(value), NOTE_OTHER, NULL);
     EACH (field, origins)
         if (!field->object)
             field_note_inexact(field, at);
 }
 
 void fields_note_store(Value value, const Slot *slot, Location at) {
-    Fields origins = origins_of(value);
+    Fields origins = unless_noted(origins_of(value), NOTE_STORE, NULL);
     if (slot->range)
         fields_note_other_use(value, at);
     EACH (field, origins)

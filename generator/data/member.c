@@ -107,8 +107,10 @@ static bool has_only_event_objects(Type type) {
 static Value tags_load_once(Value base, Value key) {
     IdSet tags = base.type.tags;
     Constant name;
+    TABLE(bool, of_events, ONE_PASS);
     if (tags.count < MANY_TAGS || !value_is_constant(key, &name) || name.kind != CONSTANT_STRING ||
-        !has_only_event_objects(base.type))
+        !MEMOIZED(of_events, KEY(tags.items, tags.items + tags.count),
+                  has_only_event_objects(base.type)))
         return tags_load(base, key);
     TABLE(Value, members, ONE_PASS);
     return MEMOIZED(members, TEXT_KEY(name.string, base.tag, tags.items, tags.items + tags.count),

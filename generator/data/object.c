@@ -112,14 +112,32 @@ void object_check_aliasing(Object *object) {
         members_name(object, object->elements);
 }
 
-void objects_note_seen(Type type) {
+static Objects literals_gather(Objects objects) {
+    Objects literals = {0};
+    EACH (object, objects)
+        if (!object->of_event)
+            PUSH(literals, object);
+    return literals;
+}
+
+/* The objects that may be `repeated`, and perhaps others. Those of events, which may be thousands,
+ * never are. */
+static Objects objects_repeatable(Type type) {
     Objects objects = type_objects(type);
+    if (objects.count < MANY_TAGS)
+        return objects;
+    TABLE(Objects, known, ONE_PASS);
+    return MEMOIZED(known, KEY(objects.items), literals_gather(objects));
+}
+
+void objects_note_seen(Type type) {
+    Objects objects = objects_repeatable(type);
     EACH (object, objects)
         object->seen_at = ++pass.clock;
 }
 
 void objects_check_operand(Type type, int begun, int ready, bool may_fail) {
-    Objects objects = type_objects(type);
+    Objects objects = objects_repeatable(type);
     EACH (object, objects)
         if (object->repeated && object->varies && object->made_at > begun &&
             (may_fail || object->seen_at > ready))
@@ -138,7 +156,7 @@ static bool is_held_only_at(const Object *object, const Node *location) {
 }
 
 void objects_check_failed_store(Type type, const Node *location) {
-    Objects objects = type_objects(type);
+    Objects objects = objects_repeatable(type);
     EACH (object, objects)
         if (object->repeated && object->varies && object->holders &&
             !is_held_only_at(object, location))
@@ -171,6 +189,8 @@ bool type_varies(Type type) {
 }
 
 bool identity_is_unsure(Type a, Type b) {
+    if (a.tags.count > b.tags.count)
+        return identity_is_unsure(b, a);
     EACH (tag, a.tags) {
         const Atom *atom = atom_get(tag);
         if ((atom->object ? atom->object->repeated : atom->repeated) && ids_contain(b.tags, tag))
@@ -180,6 +200,8 @@ bool identity_is_unsure(Type a, Type b) {
 }
 
 bool identity_is_blurred(Type a, Type b) {
+    if (a.tags.count > b.tags.count)
+        return identity_is_blurred(b, a);
     Objects objects = type_objects(a);
     EACH (object, objects)
         if (object->travels && ids_contain(b.tags, object->tag))

@@ -89,10 +89,7 @@ static Expr *both_are(Value a, Value b, unsigned kinds) {
 }
 
 static Expr *strictly_equal(Value a, Value b) {
-    bool share_a_tag = false;
-    EACH (tag, a.type.tags)
-        share_a_tag |= ids_contain(b.type.tags, tag);
-    if (!share_a_tag)
+    if (!ids_overlap(a.type.tags, b.type.tags))
         return expr_integer(0);
     Expr *same_number = expr_binary(EXPR_EQUAL, a.number, b.number);
     bool numeric = type_kinds(a.type) & type_kinds(b.type) & ATOM_NUMERIC;

@@ -1,5 +1,7 @@
 #include "data/type.h"
 
+#include "data/table.h"
+
 #include <math.h>
 
 enum { MOST_LISTED = 48 };
@@ -22,6 +24,15 @@ bool ids_contain(IdSet ids, int id) {
     return low < ids.count && ids.items[low] == id;
 }
 
+bool ids_overlap(IdSet a, IdSet b) {
+    if (a.count > b.count)
+        return ids_overlap(b, a);
+    EACH (id, a)
+        if (ids_contain(b, id))
+            return true;
+    return false;
+}
+
 static bool ids_include(IdSet all, IdSet some) {
     if (all.items == some.items)
         return true;
@@ -31,8 +42,8 @@ static bool ids_include(IdSet all, IdSet some) {
     return true;
 }
 
-IdSet ids_join(IdSet a, IdSet b) {
-    if (ids_include(a, b))
+static IdSet ids_merge(IdSet a, IdSet b) {
+    if (a.count >= b.count && ids_include(a, b))
         return a;
     if (ids_include(b, a))
         return b;
@@ -44,6 +55,14 @@ IdSet ids_join(IdSet a, IdSet b) {
         j += j < b.count && b.items[j] == items[count];
     }
     return (IdSet){items, count};
+}
+
+IdSet ids_join(IdSet a, IdSet b) {
+    if (a.count < MANY_TAGS || b.count < MANY_TAGS)
+        return ids_merge(a, b);
+    TABLE(IdSet, joined, ONE_PASS);
+    return MEMOIZED(joined, KEY(a.items, a.items + a.count, b.items, b.items + b.count),
+                    ids_merge(a, b));
 }
 
 bool number_is_small_integer(double number) {
@@ -173,11 +192,19 @@ Type type_defined(Type type) {
     return type;
 }
 
-unsigned type_kinds(Type type) {
+static unsigned kinds_gather(IdSet tags) {
     unsigned kinds = 0;
-    EACH (tag, type.tags)
+    EACH (tag, tags)
         kinds |= atom_get(tag)->kind;
     return kinds;
+}
+
+unsigned type_kinds(Type type) {
+    IdSet tags = type.tags;
+    if (tags.count < MANY_TAGS)
+        return kinds_gather(tags);
+    TABLE(unsigned, known, ONE_PASS);
+    return MEMOIZED(known, KEY(tags.items, tags.items + tags.count), kinds_gather(tags));
 }
 
 bool type_is_empty(Type type) {

@@ -12,9 +12,16 @@ typedef struct {
     int count;
 } IdSet;
 
+/* What is worked out from a value with this many tags, such as a member of _event where many events
+ * may be the current one, is kept for the rest of the pass. All its uses then share one expression,
+ * and the model does not grow as uses times tags. The result can go stale only if the pass learns
+ * something, and then its model is dropped. */
+enum { MANY_TAGS = 16 };
+
 IdSet ids_one(int id);
 IdSet ids_join(IdSet a, IdSet b);
 bool ids_contain(IdSet ids, int id);
+bool ids_overlap(IdSet a, IdSet b);
 
 typedef struct {
     bool real;        /* not only integers, and then low and high do not apply */

@@ -98,11 +98,9 @@ static Expr *kind_look_up(Value value, unsigned kinds) {
 
 Expr *value_is_kind(Value value, unsigned kinds) {
     IdSet tags = value.type.tags;
-    int matches = 0;
-    EACH (tag, tags)
-        matches += (atom_get(tag)->kind & kinds) != 0;
-    if (!matches || matches == tags.count)
-        return expr_integer(matches > 0);
+    unsigned own = type_kinds(value.type);
+    if (!(own & kinds) || !(own & ~kinds))
+        return expr_integer((own & kinds) != 0);
     if (tags.count < MANY_TAGS)
         return kind_look_up(value, kinds);
     TABLE(Expr *, tests, ONE_PASS);

@@ -6,12 +6,6 @@
 
 #include "data/type.h"
 
-/* What is worked out from a value with this many tags, such as a member of _event where many events
- * may be the current one, is kept for the rest of the pass. All its uses then share one expression,
- * and the model does not grow as uses times tags. The result can go stale only if the pass learns
- * something, and then its model is dropped. */
-enum { MANY_TAGS = 16 };
-
 typedef struct {
     Expr *tag;
     Expr *number; /* means something only under TAG_NUMBER and TAG_BOOLEAN */

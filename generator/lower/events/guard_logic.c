@@ -130,13 +130,21 @@ static Reading guards_read(Transitions transitions) {
     return reading;
 }
 
+static Reading guards_read_once(Transitions transitions) {
+    TABLE(Reading, readings, ONE_PASS);
+    Key key = {
+        .of = {transitions.count == 1 ? (void *)transitions.items[0] : (void *)transitions.items},
+        .number = transitions.count};
+    return MEMOIZED(readings, key, guards_read(transitions));
+}
+
 static int cases_count(Supposition supposition) {
     return supposition.values.count + supposition.may_throw;
 }
 
 /* Leaves out what the guards do not read, and what would make too many combinations. */
 static Combination combination_first(Transitions transitions, Suppositions supposed) {
-    Reading reading = guards_read(transitions);
+    Reading reading = guards_read_once(transitions);
     Combination first = {.picks = NEW_ARRAY(int, supposed.count)};
     int count = 1;
     EACH (each, supposed)
@@ -183,11 +191,14 @@ bool guard_may_hold(const Chart *chart, const Transition *transition, Suppositio
     return first_may_give(chart, alone(transition), supposed, GIVES_TRUE);
 }
 
-bool guard_may_throw(const Chart *chart, const Transition *transition, Suppositions supposed) {
-    return first_may_give(chart, alone(transition), supposed, THROWS);
+static bool each_only_fails(const Chart *chart, Transitions transitions, Suppositions supposed) {
+    EACH (transition, transitions)
+        if (first_may_give(chart, alone(transition), supposed, GIVES_TRUE | THROWS))
+            return false;
+    return true;
 }
 
-bool guards_can_all_fail(const Chart *chart, Transitions transitions, Suppositions supposed) {
+static bool all_fail_at_once(const Chart *chart, Transitions transitions, Suppositions supposed) {
     Combination combination = combination_first(transitions, supposed);
     do {
         bool all_fail = true;
@@ -197,6 +208,58 @@ bool guards_can_all_fail(const Chart *chart, Transitions transitions, Suppositio
             return true;
     } while (combination_advance(&combination));
     return false;
+}
+
+static bool some_tells_apart(const Chart *chart, Transitions transitions, Suppositions passing,
+                             Suppositions failing) {
+    EACH (transition, transitions)
+        if (guard_may_hold(chart, transition, passing) &&
+            !guard_may_hold(chart, transition, failing))
+            return true;
+    return false;
+}
+
+/* Hundreds of inputs may put the same question to the same hundreds of guards, so the answers are
+ * kept. This spells out all that the guards can see of the suppositions. */
+static const char *suppositions_spell(Transitions transitions, Suppositions supposed) {
+    Reading reading = guards_read_once(transitions);
+    Text text = {0};
+    EACH (each, supposed) {
+        if (!map_get(&reading.tests, each.path))
+            continue;
+        text_print(&text, "%s %d", string_quote(each.path), each.may_throw);
+        EACH (value, each.values)
+            text_print(&text, " %d %s", value.is_object, constant_show(value.constant));
+        text_add(&text, ";");
+    }
+    return text_string(&text);
+}
+
+static Key question(Transitions transitions, const char *spelt) {
+    return (Key){.of = {transitions.items}, .text = spelt, .number = transitions.count};
+}
+
+bool guards_all_fail(const Chart *chart, Transitions transitions, Suppositions supposed) {
+    TABLE(bool, answers, ONE_PASS);
+    return MEMOIZED(answers, question(transitions, suppositions_spell(transitions, supposed)),
+                    each_only_fails(chart, transitions, supposed));
+}
+
+bool guards_can_all_fail(const Chart *chart, Transitions transitions, Suppositions supposed) {
+    TABLE(bool, answers, ONE_PASS);
+    return MEMOIZED(answers, question(transitions, suppositions_spell(transitions, supposed)),
+                    all_fail_at_once(chart, transitions, supposed));
+}
+
+bool guard_holds_only_for(const Chart *chart, Transitions transitions, Suppositions passing,
+                          Suppositions failing) {
+    if (!transitions.count)
+        return false;
+    TABLE(bool, answers, ONE_PASS);
+    const char *spelt = string_format("%s|%s", suppositions_spell(transitions, passing),
+                                      suppositions_spell(transitions, failing));
+    return MEMOIZED(answers, question(transitions, spelt),
+                    some_tells_apart(chart, transitions, passing, failing));
 }
 
 /* Whether `earlier` is tried whenever `later` is. */

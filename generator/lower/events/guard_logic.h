@@ -18,11 +18,16 @@ typedef LIST(Supposition) Suppositions;
 /* Such as `a.b`, or NULL unless the node is a name followed by constant keys. */
 const char *node_path(const Node *node);
 
-/* Each is false only if that is certain, for all those values. */
+/* False only if it certainly holds for none of those values. */
 bool guard_may_hold(const Chart *chart, const Transition *transition, Suppositions supposed);
-bool guard_may_throw(const Chart *chart, const Transition *transition, Suppositions supposed);
+/* The next three remember their answers by the list's address, so it must not change afterwards.
+ * The first is true only if all those values certainly make all the guards fail, with no error. */
+bool guards_all_fail(const Chart *chart, Transitions transitions, Suppositions supposed);
 /* True only if some of those values certainly make all the guards fail together. */
 bool guards_can_all_fail(const Chart *chart, Transitions transitions, Suppositions supposed);
+/* Whether one of the guards may hold for some values in `passing`, but for none in `failing`. */
+bool guard_holds_only_for(const Chart *chart, Transitions transitions, Suppositions passing,
+                          Suppositions failing);
 /* True only if no values at all select the transition. If `prioritised`, that needs the earlier
  * ones of its state to fail. */
 bool transition_is_impossible(const Chart *chart, const Transition *transition, bool prioritised);

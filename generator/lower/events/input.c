@@ -93,36 +93,44 @@ void input_infer_from_use(Input *input, Slot *name) {
         payload_begin(input);
 }
 
-static Readers *readers_of(const Input *input) {
-    TABLE(Readers, readers, ONE_PASS);
-    return RECORD(readers, KEY(input));
+static ReaderLists *readers_of(const Input *input) {
+    TABLE(ReaderLists, lists, ONE_PASS);
+    return RECORD(lists, KEY(input));
 }
 
-static int *times_read(const Input *input, Context context) {
-    TABLE(int, times, ONE_PASS);
-    Key key = {.of = {input, context.instance, context.state, context.transition},
-               .number = context.kind};
-    return RECORD(times, key);
-}
-
-void input_note_reader(const Input *input, const Context *context) {
-    if (pass.learned)
-        return; /* only the model that is kept is described */
-    Readers *readers = readers_of(input);
-    if ((*times_read(input, *context))++ == 0)
-        PUSH(*readers, *context);
-}
-
-bool input_guard_reads(const Input *input, Instance *instance, const Transition *transition) {
-    Context guard = {.instance = instance,
-                     .kind = CONTEXT_GUARD,
-                     .state = transition->source,
-                     .transition = transition};
-    return *times_read(input, guard) > 0;
-}
-
-Readers input_readers(const Input *input) {
+ReaderLists input_readers(const Input *input) {
     return *readers_of(input);
+}
+
+static bool *reading_flag(const Instance *instance, const Transition *transition) {
+    TABLE(bool, reads, ONE_PASS);
+    return RECORD(reads, KEY(instance, transition));
+}
+
+bool guard_reads_event(const Instance *instance, const Transition *transition) {
+    return *reading_flag(instance, transition);
+}
+
+void inputs_note_reader(Events events, const Context *context) {
+    if (pass.learned || !events.count)
+        return; /* only the model that is kept is described */
+    TABLE(Readers, lists, ONE_PASS);
+    TABLE(int, times, ONE_PASS);
+    Readers *readers =
+        RECORD(lists, events.count == 1 ? KEY(events.items[0])
+                                        : KEY(events.items, events.items + events.count));
+    Key place = {.of = {readers, context->instance, context->state, context->transition},
+                 .number = context->kind};
+    if ((*RECORD(times, place))++)
+        return;
+    for (int i = 0; i < events.count && !readers->count; i++)
+        if (events.items[i]->input) {
+            ReaderLists *known = readers_of(events.items[i]->input);
+            PUSH(*known, readers);
+        }
+    PUSH(*readers, *context);
+    if (context->kind == CONTEXT_GUARD)
+        *reading_flag(context->instance, context->transition) = true;
 }
 
 static void field_declare(Input *input, const FieldSetting *setting) {

@@ -38,11 +38,14 @@ void inputs_add_traced(void);
  * slot of _event.name. */
 void input_infer_from_use(Input *input, Slot *name);
 
-/* The places in the charts that read _event where it may be this input. */
+/* The places in the charts that read _event. Those that have the same list of possible events are
+ * kept together, and each input among the events knows that list of places. */
 typedef LIST(Context) Readers;
-void input_note_reader(const Input *input, const Context *context);
-Readers input_readers(const Input *input);
-bool input_guard_reads(const Input *input, Instance *instance, const Transition *transition);
+typedef LIST(const Readers *) ReaderLists;
+void inputs_note_reader(Events events, const Context *context);
+ReaderLists input_readers(const Input *input);
+/* Whether the guard of a transition that awaits events reads _event. */
+bool guard_reads_event(const Instance *instance, const Transition *transition);
 
 /* Its name in reports and settings, with its chart's in front where that is needed. */
 const char *input_name(const Input *input);

@@ -55,9 +55,10 @@ static const Crossings *crossings_of(const Chart *chart) {
 
 typedef struct {
     const Instance *instance;
-    Causes causes;
+    LIST(Events) lists; /* of causes */
+    bool none;
     bool any;           /* every event of the chart may be a cause */
-    PointerMap visited; /* the states in `pending` */
+    PointerMap visited; /* those lists, and the states in `pending` */
     States pending;     /* whatever can cause the entry of these is a cause too */
 } CauseSearch;
 
@@ -75,11 +76,14 @@ static void entry_causes_add(CauseSearch *search, const State *state) {
         PUSH(search->pending, (State *)state);
 }
 
+static void causes_add(CauseSearch *search, Events events) {
+    if (events.count && (*pointer_map_slot(&search->visited, events.items))++ == 0)
+        PUSH(search->lists, events);
+}
+
 static void transition_causes_add(CauseSearch *search, const Transition *transition) {
     REQUIRE(transition);
-    Events events = events_of_transition(search->instance, transition);
-    EACH (event, events)
-        PUSH(search->causes.events, event);
+    causes_add(search, events_of_transition(search->instance, transition));
     if (transition->events.count)
         return;
     if (is_passed_through(transition->source))
@@ -105,17 +109,18 @@ static void exit_causes_add(CauseSearch *search, const State *state) {
 }
 
 static void finalize_causes_add(CauseSearch *search, const Invocation *invocation) {
-    Events events = events_of_instance(search->instance);
+    Events events = events_of_instance(search->instance), own = {0};
     EACH (event, events)
         if (string_equal(event->invoke_id, invocation->id))
-            PUSH(search->causes.events, event);
+            PUSH(own, event);
+    causes_add(search, events_in_order(own));
 }
 
 static Causes causes_find(const Context *context) {
     const Chart *chart = context->instance->chart;
     CauseSearch search = {.instance = context->instance};
     switch (context->kind) {
-    case CONTEXT_START: search.causes.none = true; break;
+    case CONTEXT_START: search.none = true; break;
     case CONTEXT_GUARD:
     case CONTEXT_TRANSITION: transition_causes_add(&search, context->transition); break;
     case CONTEXT_ENTRY: entry_causes_add(&search, context->state); break;
@@ -124,12 +129,19 @@ static Causes causes_find(const Context *context) {
     case CONTEXT_FINALIZE: finalize_causes_add(&search, context->invocation);
     }
     EACH (state, search.pending) {
-        search.causes.none |= transition_may_enter(chart->root->initial, state);
+        search.none |= transition_may_enter(chart->root->initial, state);
         crossings_causes_add(&search, crossings_of(chart)->entering, state, transition_may_enter);
     }
     if (search.any)
         return (Causes){events_of_instance(context->instance), true};
-    return (Causes){events_in_order(search.causes.events), search.causes.none};
+    /* Where one transition gives all the causes, its list is shared, however long that is. */
+    if (search.lists.count == 1)
+        return (Causes){search.lists.items[0], search.none};
+    Events all = {0};
+    EACH (events, search.lists)
+        EACH (event, events)
+            PUSH(all, event);
+    return (Causes){events_in_order(all), search.none};
 }
 
 /* An object that the platform provides, and to which it may add fields of its own. */
@@ -262,11 +274,12 @@ static int events_to_read(Events events) {
 
 static Value events_value(const Context *context, Events events, bool none) {
     events.count = events_to_read(events);
-    EACH (event, events)
-        if (event->input)
-            input_note_reader(event->input, context);
-    return events.count < MANY_TAGS ? events_select(events, none)
-                                    : events_select_once(events, none);
+    inputs_note_reader(events, context);
+    if (events.count < MANY_TAGS)
+        return events_select(events, none);
+    TABLE(Value, by_list, ONE_PASS);
+    Key key = {.of = {events.items, events.items + events.count}, .number = none};
+    return MEMOIZED(by_list, key, events_select_once(events, none));
 }
 
 static Value current_event(const Context *context) {
@@ -285,8 +298,8 @@ static Value current_event(const Context *context) {
 static Value event_of_moment(const Context *context) {
     const Occurrence *occurrence = context->moment ? context->moment->occurrence : NULL;
     const Event *event = occurrence ? occurrence->event : NULL;
-    if (event && event->input)
-        input_note_reader(event->input, context);
+    if (event)
+        inputs_note_reader((Events){(Event *[]){(Event *)event}, 1, 1}, context);
     return event ? event_value(event) : value_undefined();
 }
 

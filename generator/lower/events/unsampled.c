@@ -101,26 +101,47 @@ static bool is_guard_on_event(Context reader) {
 }
 
 /* Whether the reader is a guard on the event that reads it, or the actions behind one. */
-static bool is_guarded(const Input *input, Context reader) {
+static bool is_guarded(Context reader) {
     return reader.transition && reader.transition->events.count &&
-           input_guard_reads(input, reader.instance, reader.transition);
+           guard_reads_event(reader.instance, reader.transition);
+}
+
+/* One chart's guards on the event, in a list of readers. */
+typedef struct {
+    Transitions transitions;
+    bool guard_all; /* every other reader is behind one of them */
+} Guards;
+
+static Guards guards_gather(const Readers *readers, const Instance *instance) {
+    Guards guards = {.guard_all = true};
+    EACH (reader, *readers) {
+        guards.guard_all &= reader.instance == instance && is_guarded(reader);
+        if (reader.instance == instance && is_guard_on_event(reader))
+            PUSH(guards.transitions, (Transition *)reader.transition);
+    }
+    return guards;
+}
+
+static Guards guards_among(const Readers *readers, const Instance *instance) {
+    TABLE(Guards, known, ONE_PASS);
+    return MEMOIZED(known, KEY(readers, instance), guards_gather(readers, instance));
 }
 
 /* Whether only guards see the value, and it fails them all with no error, as some sample does. */
 static bool acts_as_a_sample(const Input *input, Oddity oddity) {
-    Readers readers = input_readers(input);
+    ReaderLists lists = input_readers(input);
     Suppositions supposed = oddity_suppose(oddity);
     Transitions guarded = {0};
     const Instance *instance = input->event->recipient;
-    EACH (reader, readers) {
-        if (reader.instance != instance || !is_guarded(input, reader))
+    EACH (readers, lists) {
+        Guards guards = guards_among(readers, instance);
+        if (!guards.guard_all || !guards_all_fail(instance->chart, guards.transitions, supposed))
             return false;
-        if (!is_guard_on_event(reader))
-            continue;
-        if (guard_may_hold(instance->chart, reader.transition, supposed) ||
-            guard_may_throw(instance->chart, reader.transition, supposed))
-            return false;
-        PUSH(guarded, (Transition *)reader.transition);
+        if (lists.count == 1)
+            guarded = guards.transitions;
+        else
+            EACH (transition, guards.transitions)
+                PUSH(guarded, transition);
     }
     return guards_can_all_fail(instance->chart, guarded, samples_suppose(input));
 }
@@ -144,7 +165,7 @@ static bool failure_is_tried(const Input *input, Context reader) {
                 beside = descriptor_transitions_beside(descriptor_find(chart, input->event->name),
                                                        reader.transition->source);
     EACH (transition, beside)
-        if (input_guard_reads(input, reader.instance, transition))
+        if (guard_reads_event(reader.instance, transition))
             PUSH(reading, transition);
     return (reading.count == beside.count && charts.instances.count == 1) ||
            guards_can_all_fail(chart, reading, samples_suppose(input));
@@ -196,40 +217,43 @@ static bool reader_only_copies(Context reader, Map *copied) {
     return true;
 }
 
+/* Whether the guard fails for the odd value, and the event then does nothing new. */
+static bool guard_turns_away(const Input *input, Context reader, Suppositions supposed) {
+    TABLE(bool, tried, ONE_PASS);
+    return !guard_may_hold(reader.instance->chart, reader.transition, supposed) &&
+           MEMOIZED(tried, KEY(input, reader.instance, reader.state),
+                    failure_is_tried(input, reader));
+}
+
 /* Whether the odd value can reach nothing that the samples do not. */
 static bool is_harmless(const Input *input, Oddity oddity) {
-    Readers readers = input_readers(input);
+    ReaderLists lists = input_readers(input);
     Suppositions supposed = oddity_suppose(oddity);
     Map copied = {0};
     bool guarded = false, throws = oddity.field->object && is_missing(oddity);
-    EACH (reader, readers) {
-        const Chart *chart = reader.instance->chart;
-        if (throws && chart_awaits(chart, "error.execution"))
-            return false;
-        if (is_guard_on_event(reader)) {
-            TABLE(bool, tried, ONE_PASS);
-            guarded = true;
-            if (guard_may_hold(chart, reader.transition, supposed) ||
-                !MEMOIZED(tried, KEY(input, reader.instance, reader.state),
-                          failure_is_tried(input, reader)))
+    EACH (readers, lists)
+        EACH (reader, *readers) {
+            if (throws && chart_awaits(reader.instance->chart, "error.execution"))
                 return false;
-        } else if (!is_guarded(input, reader) && !reader_only_copies(reader, &copied)) {
-            return false;
+            guarded |= is_guard_on_event(reader);
+            if (is_guard_on_event(reader)
+                    ? !guard_turns_away(input, reader, supposed)
+                    : !is_guarded(reader) && !reader_only_copies(reader, &copied))
+                return false;
         }
-    }
     return !copied.count || (throws && !guarded);
 }
 
 /* Whether the odd value may pass a guard that no sample does. A chart that waits at that guard
  * then only seems to be stuck. */
 static bool opens_a_guard(const Input *input, Oddity oddity) {
-    Readers readers = input_readers(input);
+    ReaderLists lists = input_readers(input);
     Suppositions odd = oddity_suppose(oddity), samples = samples_suppose(input);
-    EACH (reader, readers)
-        if (is_guard_on_event(reader) &&
-            guard_may_hold(reader.instance->chart, reader.transition, odd) &&
-            !guard_may_hold(reader.instance->chart, reader.transition, samples))
-            return true;
+    EACH (readers, lists)
+        EACH (instance, charts.instances)
+            if (guard_holds_only_for(instance->chart, guards_among(readers, instance).transitions,
+                                     odd, samples))
+                return true;
     return false;
 }
 

@@ -126,7 +126,8 @@ static int checker_main(Checker checker) {
                      !__builtin_cpu_is("amdfam17h");
 #endif
     const char *failure = lurch_attempt(run, &checker);
-    int status = failure ? complain(EXIT_BROKEN, failure) : checker.status;
+    int status = failure ? complain(lurch_input_is_bad() ? EXIT_USAGE : EXIT_BROKEN, failure)
+                         : checker.status;
     lurch_release_all();
     return status;
 }

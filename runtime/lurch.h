@@ -29,18 +29,18 @@ typedef enum {
     /* Errors that a setting asks for, errors that none does, and warnings. */
     LURCH_INVARIANT, LURCH_RANGE, LURCH_NO_PROGRESS, LURCH_LEADS_TO, LURCH_UNREACHED, LURCH_NEVER,
     LURCH_LTL, LURCH_UNRECOVERABLE, LURCH_DEADLOCK, LURCH_LIVELOCK, LURCH_UNHANDLED_ERROR,
-    LURCH_QUEUE_OVERFLOW, LURCH_SINK, LURCH_STALE_TIMER, LURCH_TRAP, LURCH_DEAD_STATE,
-    LURCH_DEAD_TRANSITION, LURCH_EVENT_TYPO, LURCH_SYNTAX, LURCH_UNKNOWN_FIELD, LURCH_NONSTANDARD,
-    LURCH_VACUOUS, LURCH_CUT /* no finding: the path met a bound of the model */
+    LURCH_QUEUE_OVERFLOW, LURCH_HOST_FAULT, LURCH_SINK, LURCH_STALE_TIMER, LURCH_TRAP,
+    LURCH_DEAD_STATE, LURCH_DEAD_TRANSITION, LURCH_EVENT_TYPO, LURCH_SYNTAX, LURCH_UNKNOWN_FIELD,
+    LURCH_NONSTANDARD, LURCH_VACUOUS, LURCH_CUT /* no finding: the path met a bound of the model */
 } LurchRule;
 /* clang-format on */
 
 /* The name of each rule before LURCH_CUT, as reports and `ignore` spell it. */
 #define LURCH_RULE_NAMES                                                                           \
     "invariant", "range", "no-progress", "leads-to", "unreached", "never", "ltl", "unrecoverable", \
-        "deadlock", "livelock", "unhandled-error", "queue-overflow", "sink", "stale-timer",        \
-        "trap", "dead-state", "dead-transition", "event-typo", "syntax", "unknown-field",          \
-        "nonstandard", "vacuous"
+        "deadlock", "livelock", "unhandled-error", "queue-overflow", "host-fault", "sink",         \
+        "stale-timer", "trap", "dead-state", "dead-transition", "event-typo", "syntax",            \
+        "unknown-field", "nonstandard", "vacuous"
 
 /* A cut is never a finding, so its place is free for a warning that cannot be ignored. */
 static inline const char *lurch_rule_name(LurchRule rule) {

@@ -123,6 +123,8 @@ m4_define(`put_ignoring', `    if (rule == LURCH_$2 &&m4_ifelse(`$3', `NULL', `'
 
 TEXT, for a checker that is neither standalone nor a slice.
 m4_define(`put_if_whole', `put_when(the_standalone, `', `put_when(the_slice, `', `$1')')')
+m4_define(`put_peek', ``    state->host.result = model_holds(&state->head, $1);
+'')
 m4_define(`put_flag', `put_when(the_$1, `    .$1 = true,
 ')')
 
@@ -143,6 +145,8 @@ put_when(the_reals, `// Each operation must round on its own.
 #include "put_when(the_reals, `lurch_reals.h', `lurch_prelude.h')"
 put_when(the_standalone, `', `#include "lurch_small_code.h"
 ')m4_dnl
+put_when(the_hosting, `#include "put_when(the_sanitized, `lurch_host_sanitizers.h', `lurch_host_model.h')"
+')m4_dnl
 put_when(the_math, `
 #include <math.h>
 ')m4_dnl
@@ -162,6 +166,8 @@ put_when(the_tracking, `m4_dnl
 put_when(the_gating, `m4_dnl
     uint64_t ready[the_move_words]; // a bit for each move that waits at most for inputs to be admitted
 ')m4_dnl
+put_when(the_hosting, `    LurchHostNotes host;
+')m4_dnl
     uint64_t enabled[the_move_words]; // a bit for each move that can be taken
 };
 
@@ -169,6 +175,9 @@ put_when(the_gating, `m4_dnl
 the_enums
 m4_ifelse(the_key_count, `0', `', `static const uint64_t keys[the_key_count]; // for SET to update the hash
 the_key_names
+')m4_dnl
+put_when(the_hosting, `static const LurchHost model_host; // the C of the host, which is at the end
+static int model_holds(const LurchState *head, int condition);
 ')m4_dnl
 the_lookup_declarations`'the_prototypes`'the_shared`'the_moves`'the_outlined_moves`'m4_dnl
 put_when(the_settling, `
@@ -222,8 +231,15 @@ put_when(the_settling, `m4_dnl
 ')m4_dnl
 put_when(the_checking, `    bool sound = true;
 the_claim_list')m4_dnl
+put_when(the_peeking, `m4_dnl
+    // Each setting makes its calls here first, so that a failure belongs to a step.
+    guards_refresh(state);
+the_peeks    if (state->host.pending)
+        return lurch_host_abandon(run, &state->host);
+', `m4_dnl
     if (!run->unguarded)
         guards_refresh(state);
+')m4_dnl
     return put_when(the_checking, `sound', `true');
 }
 
@@ -340,6 +356,21 @@ int main(int argc, char **argv) {
     return lurch_main(&model, argc, argv);
 }
 ')')m4_dnl
+put_when(the_hosting, `
+// ---- The C of the host, as a shared object for the kind of machine that made this file.
+
+static const LurchHost model_host = {
+    .image =
+the_image,
+    .image_size = the_image_size, .link = the_host_link, .data = the_host_data, .end = the_host_end,
+    .in_state = offsetof(State, the_host_field), .size = the_host_size, .keys = the_host_keys,
+    .choice = the_host_choice, .cuts = {the_host_cuts}, .sanitized = put_when(the_sanitized, `true', `false'),
+    .sites = (const LurchHostSite[]){
+the_host_sites    },
+    .lines = {(const LurchHostLine[]){
+the_host_lines    }, the_host_lines_count},
+};
+')m4_dnl
 put_when(the_standalone, `
 const int model_sources[] = {the_sources}, model_way_out = the_way_out;
 

@@ -78,6 +78,11 @@ m4_define(`put_call', `m4_ifelse(`$3', `true', ``$1if (!$2(run, state))
 $1    return false;'', ``$1$2(run, state);'')
 ')
 
+The OPERANDS of a call of the C of the host, and a COMMENT.
+m4_define(`put_host_call', ``$1if (!HOST_CALL($2)) // $3
+$1    return false;
+'')
+
 A choice among the values whose conditions hold: put_options, a put_option for each, a store of
 the choice, and put_end.
 m4_define(`put_options', `$1{

@@ -79,6 +79,10 @@ m4_define(`put_ignore', `        {$1, $2, $3, $4},
 ')
 m4_define(`put_telling', ``        {$1, $2},
 '')
+m4_define(`put_host_site', ``        {$1, $2, $3, $4},
+'')
+m4_define(`put_host_line', ``        {$1, {$2, $3}},
+'')
 m4_define(`put_obligation', `        {$1, $2, $3, $4, $5, $6, $7, (const int[]){$8},
          {(const LurchEdge[]){$9}, $10}},
 ')

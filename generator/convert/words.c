@@ -40,6 +40,7 @@ const char *words_rule(const char *rule) {
         {"livelock", "The chart stays busy for ever, and never becomes stable."},
         {"unhandled-error", "An error event is raised, and no transition takes it."},
         {"queue-overflow", "The charts overfill an event queue by themselves."},
+        {"host-fault", "The user's C fails an assertion, crashes, exits or never returns."},
         {"sink", "The chart stops in states that have no way out, which may be intended."},
         {"stale-timer", "A timer is armed again while the earlier one is still pending."},
         {"trap", "A state with transitions out can become impossible to leave."},

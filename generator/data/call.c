@@ -12,6 +12,7 @@
 #include "data/evaluate.h"
 #include "data/field.h"
 #include "data/guess.h"
+#include "data/host.h"
 #include "data/inline.h"
 #include "data/keys.h"
 #include "data/member.h"
@@ -317,6 +318,9 @@ static Value method_call(Scope *scope, Node *call) {
 
 static Value call_dispatch(Scope *scope, Node *call) {
     const char *global = name_of_global(scope, call->a);
+    const HostSymbol *function = host_symbol(scope, call->a);
+    if (function)
+        return host_function_call(scope, call, function);
     if (global && name_is_standard(global) && scope_language(scope) == LANGUAGE_ECMASCRIPT)
         return string_equal(global, "eval") ? eval_call(scope, call)
                                             : standard_call(scope, call, global);

@@ -3,6 +3,7 @@
 #include "analyse/typos.h"
 #include "data/declaration.h"
 #include "data/guess.h"
+#include "data/host.h"
 #include "data/name.h"
 #include "data/object.h"
 #include "data/pass.h"
@@ -75,7 +76,7 @@ static bool is_hosts_flag(const Datamodel *datamodel, Data data) {
 static bool any_is_created(const Datamodel *datamodel, Remarks assigned) {
     EACH (name, assigned)
         if (!datamodel_find(datamodel, name.text) && !string_starts(name.text, "_") &&
-            !datamodel_leaves_to_host(datamodel, name.text) &&
+            !datamodel_leaves_to_host(datamodel, name.text) && !host_find(name.text, name.at) &&
             (map_get(&datamodel->uses.guarded, name.text) || !typo_of(name.text, datamodel->names)))
             return true;
     return false;
@@ -102,7 +103,7 @@ void datamodel_declare_all(Datamodel *datamodel) {
     datamodel->creates_variables = any_is_created(datamodel, datamodel->uses.locations) ||
                                    any_is_created(datamodel, datamodel->uses.implied);
     EACH (implied, datamodel->uses.implied)
-        if (!string_starts(implied.text, "_") &&
+        if (!string_starts(implied.text, "_") && !host_find(implied.text, implied.at) &&
             (pass.settings->closed || map_get(&datamodel->uses.set_at_start, implied.text)))
             datamodel_declare(datamodel, implied.text, implied.at);
 }

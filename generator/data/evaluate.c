@@ -8,6 +8,7 @@
 #include "data/escape.h"
 #include "data/field.h"
 #include "data/guess.h"
+#include "data/host.h"
 #include "data/literal.h"
 #include "data/member.h"
 #include "data/name.h"
@@ -134,7 +135,7 @@ static Value evaluate_binary(Scope *scope, Node *node) {
 
 /* `typeof` may ask about a variable that does not exist, unless `let` or `const` will make it. */
 static Value typeof_operand(Scope *scope, Node *node) {
-    if (node->kind != NODE_NAME)
+    if (node->kind != NODE_NAME || host_symbol(scope, node))
         return evaluate(scope, node);
     Slot *slot = name_slot(scope, node);
     if (!slot)
@@ -170,6 +171,9 @@ static Value evaluate_unary(Scope *scope, Node *node) {
 
 static Value evaluate_name(Scope *scope, Node *node) {
     Slot *slot = name_slot(scope, node);
+    const HostSymbol *symbol = host_symbol(scope, node);
+    if (symbol)
+        return host_load(scope, node, symbol);
     if (!slot)
         return name_load_undeclared(scope, node, false);
     random_note_read(scope, slot);
@@ -179,7 +183,7 @@ static Value evaluate_name(Scope *scope, Node *node) {
 static Value evaluate_member(Scope *scope, Node *node) {
     Constant constant;
     const char *global = name_of_global(scope, node);
-    if (name_slot(scope, node))
+    if (name_slot(scope, node) || host_symbol(scope, node))
         return evaluate_name(scope, node);
     if (global && constant_named(global, &constant))
         return value_constant(constant);
@@ -237,12 +241,17 @@ static Value evaluate_invalid(const Scope *scope, const Node *node) {
 typedef struct {
     Node *node;
     Slot *slot;
+    const HostSymbol *symbol;
     Value base, key;
 } Reference;
 
+static bool reference_is_member(const Reference *reference) {
+    return !reference->slot && !reference->symbol && reference->node->kind == NODE_MEMBER;
+}
+
 static Reference reference_find(Scope *scope, Node *node) {
-    Reference reference = {.node = node, .slot = name_slot(scope, node)};
-    if (!reference.slot && node->kind == NODE_MEMBER) {
+    Reference reference = {node, name_slot(scope, node), .symbol = host_symbol(scope, node)};
+    if (reference_is_member(&reference)) {
         const Value *parts = evaluate_two(scope, node->a, node->b).items;
         reference.base = parts[0];
         reference.key = parts[1];
@@ -251,7 +260,7 @@ static Reference reference_find(Scope *scope, Node *node) {
 }
 
 static Value reference_load(Scope *scope, const Reference *reference) {
-    if (!reference->slot && reference->node->kind == NODE_MEMBER)
+    if (reference_is_member(reference))
         return member_load(scope, reference->base, reference->key, reference->node);
     return evaluate(scope, reference->node);
 }
@@ -263,6 +272,8 @@ static void reference_store(Scope *scope, const Reference *reference, Value valu
     if (reference->slot) {
         declaration_check_store(scope, reference->slot, node);
         scope_store(scope, reference->slot, NULL, value, node->at);
+    } else if (reference->symbol) {
+        host_store(scope, node, reference->symbol, value);
     } else if (node->kind == NODE_MEMBER) {
         member_store(scope, reference->base, reference->key, value, node);
     } else if (node->kind == NODE_NAME) {
@@ -289,7 +300,7 @@ void assignment_store(Scope *scope, Node *location, Value value) {
 
 static Value assignment_evaluate(Scope *scope, Node *node) {
     Reference reference = reference_find(scope, node->a);
-    if (!reference.slot && node->a->kind == NODE_MEMBER) {
+    if (reference_is_member(&reference)) {
         reference.base = value_snapshot(scope->code, reference.base);
         reference.key = value_snapshot(scope->code, reference.key);
     }

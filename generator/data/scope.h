@@ -27,6 +27,8 @@ typedef struct {
     void (*note_call)(const Scope *scope, const Node *call, const Values *arguments);
     /* Whether a requirement tests the arguments of this call. */
     bool (*arguments_matter)(const Node *call);
+    /* Puts an event that the user's C has sent in the first chart's queue. */
+    void (*send_for_c)(const Scope *scope, const char *event, Location at);
 } ChartCallbacks;
 
 /* The code that an error abandons: a block of executable content, a guard or a setting. */
@@ -34,6 +36,7 @@ typedef struct {
     Stmt *block;
     Expr *fails; /* a setting has no block, but this condition for when it would raise an error */
     bool reads_event;    /* it reads _event */
+    bool runs_c;         /* it may change the data of the user's C */
     int thrown_at;       /* by pass.clock: the last place that may raise an error */
     int inlined;         /* how many calls have been inlined in it */
     const char *send_id; /* of the <send> in progress, which its errors carry */

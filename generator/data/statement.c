@@ -7,6 +7,7 @@
 #include "data/evaluate.h"
 #include "data/for_each.h"
 #include "data/guess.h"
+#include "data/host.h"
 #include "data/name.h"
 #include "data/pass.h"
 #include "data/random.h"
@@ -215,8 +216,13 @@ static void declaration_lower(Scope *scope, Node *node) {
 /* Some code generators write a call of the host as a bare name, without parentheses. */
 static void expression_lower(Scope *scope, Node *node) {
     bool bare = node->kind == NODE_NAME || node->kind == NODE_MEMBER;
-    if (node->kind == NODE_ASSIGN && node->op == OPERATOR_NONE && node->a->kind == NODE_NAME &&
-        random_is_drawn_by(scope, node->b)) {
+    const HostSymbol *symbol = bare ? host_symbol(scope, node) : NULL;
+    if (symbol && symbol->sort == HOST_FUNCTION) {
+        Node *call = NEW(Node);
+        *call = (Node){.kind = NODE_CALL, .at = node->at, .text = node->text, .a = node};
+        host_function_call(scope, call, symbol);
+    } else if (node->kind == NODE_ASSIGN && node->op == OPERATOR_NONE &&
+               node->a->kind == NODE_NAME && random_is_drawn_by(scope, node->b)) {
         assignment_store(scope, node->a,
                          random_evaluate_for(scope, name_slot(scope, node->a), node->b));
     } else if (evaluate(scope, node).type.unknown && bare) {

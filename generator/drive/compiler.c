@@ -61,7 +61,7 @@ bool compiler_exists(void) {
     return compiler_find().count > 0;
 }
 
-static Names compiler_choose(void) {
+Names compiler_choose(void) {
     Names command = compiler_find();
     if (!command.count)
         fail_tool("there is no C compiler on the PATH; %s", TOOLCHAIN_REMEDY);
@@ -126,6 +126,8 @@ static Names toolchain_command(const CSource *source, Purpose purpose) {
     words_add(&command, is_object(purpose) ? "-shared -fPIC -fno-plt" : "");
     words_add(&command, processor_flags(purpose));
     words_add(&command, vector_flags(source, purpose));
+    EACH (flag, source->flags)
+        PUSH(command, flag);
     words_add(&command, own_flags && *own_flags ? own_flags : "-w -Wl,-S");
     return command;
 }
@@ -135,7 +137,7 @@ static void file_digest(Digest *digest, const char *path) {
     digest_add(digest, content.bytes, content.length);
 }
 
-static void runtime_digest(Digest *digest, const char *home, bool with_library) {
+void runtime_digest(Digest *digest, const char *home, bool with_library) {
     Text pattern = {0};
     for (const char *byte = home; *byte; byte++)
         text_print(&pattern, "%s%c", strchr("*?[\\", *byte) ? "\\" : "", *byte);
@@ -158,6 +160,14 @@ static void program_digest(Digest *digest, const char *name) {
                                                 (long long)status.st_mtime));
 }
 
+void command_digest(Digest *digest, Names command) {
+    EACH (word, command) {
+        digest_add_string(digest, word);
+        if (word[0] != '-')
+            program_digest(digest, word);
+    }
+}
+
 /* One run of a compiler. */
 typedef struct {
     const CSource *source;
@@ -171,11 +181,7 @@ static const char *key_make(const Job *job) {
     Digest digest = digest_new();
     digest_add(&digest, job->source->text.bytes, job->source->text.length);
     runtime_digest(&digest, job->home, job->links);
-    EACH (word, job->command) {
-        digest_add_string(&digest, word);
-        if (word[0] != '-')
-            program_digest(&digest, word);
-    }
+    command_digest(&digest, job->command);
     Names variables =
         string_words("CPATH C_INCLUDE_PATH LIBRARY_PATH COMPILER_PATH GCC_EXEC_PREFIX OMPI_CC");
     EACH (variable, variables) {

@@ -6,6 +6,7 @@
 #ifndef DRIVE_COMPILER_H
 #define DRIVE_COMPILER_H
 
+#include "drive/digest.h"
 #include "emit/c_checker.h"
 
 typedef enum {
@@ -24,6 +25,13 @@ int checker_compile(const CSource *source, Purpose purpose, const char *home);
 int checker_cached(const CSource *source, Purpose purpose, const char *home);
 /* A shared object from TinyCC, or -1 if there is no TinyCC or it fails. */
 int checker_compile_quickly(const CSource *source, const char *home);
+
+/* The command of the optimising compiler. */
+Names compiler_choose(void);
+/* Adds the words of a command, and what tells whether its programs have been replaced. */
+void command_digest(Digest *digest, Names command);
+/* Adds the runtime's headers, and perhaps its library. */
+void runtime_digest(Digest *digest, const char *home, bool with_library);
 
 /* Whether there is one other than TinyCC. */
 bool compiler_exists(void);

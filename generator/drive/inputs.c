@@ -22,7 +22,7 @@ static const char *side_file_find(const char *chart) {
     return absent || string_equal(path, chart) ? NULL : path;
 }
 
-Inputs *inputs_read(const Request *request) {
+Inputs *inputs_read(const Request *request, const char *home) {
     Inputs *inputs = NEW(Inputs);
     EACH (folder, request->allowed_folders)
         reference_allow_folder(folder);
@@ -42,6 +42,13 @@ Inputs *inputs_read(const Request *request) {
     if (request->trace) {
         inputs->trace = trace_read(request->trace);
         PUSH(inputs->paths, request->trace);
+    }
+    if (request->c_files.count) {
+        UserCode *code = user_code_read(request->c_files, request->cflags, home);
+        inputs->code = code;
+        inputs->settings.code = &code->answers;
+        EACH (path, code->files)
+            PUSH(inputs->paths, path);
     }
     return inputs;
 }

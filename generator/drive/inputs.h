@@ -2,6 +2,7 @@
 #ifndef DRIVE_INPUTS_H
 #define DRIVE_INPUTS_H
 
+#include "drive/host/code.h"
 #include "drive/request.h"
 #include "lower/lower.h"
 
@@ -9,11 +10,13 @@ typedef struct {
     Charts charts;
     Settings settings;
     Trace trace;
+    const UserCode *code; /* or NULL */
     Names paths;
 } Inputs;
 
-/* Reads the charts, the settings and any trace. Fails on a mistake in them. */
-Inputs *inputs_read(const Request *request);
+/* Reads the charts, the settings, and any trace and C. Fails on a mistake in them. `home` is
+ * lurch's own folder. */
+Inputs *inputs_read(const Request *request, const char *home);
 
 /* Fails if an output of the request is a file that the model is made from. */
 void inputs_protect(const Inputs *inputs, const Request *request);

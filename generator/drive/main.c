@@ -3,6 +3,7 @@
 #include "base/workspace.h"
 #include "drive/compiler.h"
 #include "drive/home.h"
+#include "drive/host/image.h"
 #include "drive/inputs.h"
 #include "drive/launch.h"
 #include "drive/output.h"
@@ -25,14 +26,16 @@ static Model *model_make(const Request *request, const Inputs *inputs) {
     Model *model = lower(inputs->charts, &inputs->settings, request->trace ? &inputs->trace : NULL);
     model_prune(model);
     model_observe(model);
+    if (inputs->code)
+        image_link(model, inputs->code);
     return model;
 }
 
-static void command_init(const Request *request) {
+static void command_init(const Request *request, Home home) {
     const char *path =
         request->output ? request->output : inputs_side_file(request->charts.items[0]);
     starter_require_absent(path);
-    const Inputs *inputs = inputs_read(request);
+    const Inputs *inputs = inputs_read(request, home.folder);
     starter_write(lower(inputs->charts, &inputs->settings, NULL), path);
 }
 
@@ -69,6 +72,8 @@ static void command_replay(Model *model, Trace trace, const Request *request, Ho
 }
 
 static Text export_text(Model *model, const char *format, const char *templates) {
+    if (!string_equal(format, "dot"))
+        image_refuse(model, "an export");
     if (string_equal(format, "promela"))
         return promela_emit(model, templates);
     if (string_equal(format, "smv"))
@@ -78,6 +83,7 @@ static Text export_text(Model *model, const char *format, const char *templates)
 }
 
 static Text standalone_source(Model *model, Home home) {
+    image_refuse(model, "a standalone checker");
     model_split(model);
     return home_embed_runtime(home, c_checker_emit(model, FORM_STANDALONE, home.templates).text);
 }
@@ -104,7 +110,7 @@ static void command_write(Model *model, const Settings *settings, const Request 
 }
 
 static void command_run(const Request *request, Home home) {
-    Inputs *inputs = inputs_read(request);
+    Inputs *inputs = inputs_read(request, home.folder);
     inputs->settings.for_tests = request->command == COMMAND_TESTS;
     Model *model = model_make(request, inputs);
     if (request->dump) {
@@ -136,7 +142,7 @@ int main(int argc, char **argv) {
     else if (request.command == COMMAND_REPORT)
         reports_convert(&request, home_find(argv[0]).templates);
     else if (request.command == COMMAND_INIT && !request.dump)
-        command_init(&request);
+        command_init(&request, home_find(argv[0]));
     else
         command_run(&request, home_find(argv[0]));
     return 0;

@@ -58,9 +58,10 @@ static int64_t number_find(const Choice *choice, const TraceLine *line) {
     char *end;
     errno = 0;
     int64_t number = strtoll(line->value, &end, 10);
-    if (errno || end == line->value || *end || number < choice->offset || number > INTEGER_LIMIT)
+    int64_t lowest = choice->is_any ? -INTEGER_LIMIT : choice->offset;
+    if (errno || end == line->value || *end || number < lowest || number > INTEGER_LIMIT)
         fail_at(line->at, "'%s' cannot be %s; it is a whole number from %" PRId64, choice->name,
-                line->value, choice->offset);
+                line->value, lowest);
     return number - choice->offset;
 }
 

@@ -1,6 +1,7 @@
 #include "drive/request.h"
 
 #include "base/diagnostic.h"
+#include "drive/host/code.h"
 #include "lurch_options.h"
 #include "read/settings.h"
 
@@ -43,6 +44,7 @@ static const Option OPTIONS[] = {{"--help", false, EVERY | REPORT, FOR_DRIVER},
                                  {"--dump", false, EVERY, FOR_DRIVER},
                                  {"--settings", true, EVERY, FOR_DRIVER},
                                  {"--allow", true, EVERY, FOR_DRIVER},
+                                 {"--cflags", true, EVERY, FOR_DRIVER},
                                  {"-o", true, WRITERS | REPORT | INIT | TESTS, FOR_DRIVER},
                                  {"--output", true, WRITERS | REPORT | INIT | TESTS, FOR_DRIVER},
                                  {"--to", true, EXPORT | REPORT, FOR_DRIVER},
@@ -116,6 +118,8 @@ static void value_note(Request *request, const char *name, const char *value) {
         FAIL_USAGE("--driver takes c or qt, not '%s'", value);
     if (string_equal(name, "--allow"))
         PUSH(request->allowed_folders, value);
+    else if (string_equal(name, "--cflags"))
+        PUSH(request->cflags, value);
     else if (string_equal(name, "--settings"))
         path_set(&request->settings_file, name, value);
     else if (string_among(name, "-o --output"))
@@ -203,6 +207,11 @@ static void request_require_complete(const Request *request) {
         FAIL_USAGE("'lurch replay' needs --trace FILE");
 }
 
+static void file_add(Request *request, const char *path) {
+    bool is_c = request->command != COMMAND_REPORT && path_is_c(path);
+    PUSH(*(is_c ? &request->c_files : &request->charts), path);
+}
+
 Request request_parse(int argc, char **argv) {
     if (argc < 2)
         FAIL_USAGE("no command; try 'lurch check CHART', or see 'lurch --help'");
@@ -215,7 +224,7 @@ Request request_parse(int argc, char **argv) {
     for (int at = 2; at < argc && !request.help && !request.version;) {
         bool is_piped = request.command == COMMAND_REPORT && string_equal(argv[at], "-");
         if (options_ended || is_piped || argv[at][0] != '-')
-            PUSH(request.charts, argv[at++]);
+            file_add(&request, argv[at++]);
         else if (string_equal(argv[at], "--"))
             options_ended = ++at;
         else

@@ -30,6 +30,7 @@ typedef struct {
     bool help, version; /* with either, the rest may be incomplete */
     bool dump, mpi, standalone;
     Names charts; /* for `report`, the JSON report */
+    Names c_files, cflags;
     Names allowed_folders;
     const char *settings_file, *output, *trace, *depfile;
     LIST(ReportFile) reports;  /* from --json, --junit, --sarif and --html */

@@ -17,7 +17,8 @@ SlicePlan slice_plan_make(const Model *whole, const Settings *settings, Home hom
     if (asked && *asked && !string_among(asked, "none only"))
         fail_tool("LURCH_SLICES is '%s', and may be none or only", asked);
     SlicePlan plan = {.settings = settings, .home = home};
-    if (!string_equal(asked, "none"))
+    /* Nothing says which regions the user's C ties together. */
+    if (!string_equal(asked, "none") && !whole->host)
         plan.slices = slices_plan(whole, settings, string_equal(asked, "only"));
     return plan;
 }

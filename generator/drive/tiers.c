@@ -23,7 +23,7 @@ typedef struct {
 } Backlog;
 
 static CSource source_join(CSource scalar, const Engine *engine, Home home) {
-    CSource source = {.weight = scalar.weight};
+    CSource source = {.weight = scalar.weight, .flags = scalar.flags};
     text_append(&source.text, scalar.text.bytes, scalar.text.length);
     lanes_emit(&source, engine, home.templates);
     return source;
@@ -101,8 +101,13 @@ static int quick_object(const CSource *source, Home home) {
                                                     : checker_compile_quickly(source, home.folder);
 }
 
+/* The loader has no sanitizer's runtime. */
+static bool needs_whole_program(const Model *model) {
+    return compiler_is_own() || (model->host && model->host->image.sanitizers.count);
+}
+
 Program program_for_search(Model *model, SlicePlan *plan, LanesWish wish, Home home) {
-    if (compiler_is_own() || wish == WISH_ALWAYS)
+    if (needs_whole_program(model) || wish == WISH_ALWAYS)
         return whole_program(checker_source(model, plan, wish, home), PURPOSE_SEARCH_HERE, home);
     const char *asked = tiers_asked();
     bool is_switch = asked && !string_among(asked, "quick optimised");
@@ -129,6 +134,6 @@ Program program_for_search(Model *model, SlicePlan *plan, LanesWish wish, Home h
 
 Program program_for_replay(Model *model, Home home) {
     CSource source = model_exported(checker_source(model, &(SlicePlan){0}, WISH_NONE, home));
-    int object = compiler_is_own() ? -1 : quick_object(&source, home);
+    int object = needs_whole_program(model) ? -1 : quick_object(&source, home);
     return object >= 0 ? loader_for(object, home) : whole_program(source, PURPOSE_REPLAY, home);
 }

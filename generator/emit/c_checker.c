@@ -4,6 +4,7 @@
 #include "emit/c_checker.h"
 
 #include "emit/c_data.h"
+#include "emit/c_host.h"
 #include "emit/c_statements.h"
 #include "emit/m4.h"
 #include "model/passes.h"
@@ -197,6 +198,7 @@ CSource c_model_emit(const Model *model, CForm form, Text input, const char *tem
     Exprs conditions = c_data_define(&input, model, expressions, writer->locals, writer->guards,
                                      form == FORM_STANDALONE);
     conditions_define(&input, model, expressions, conditions);
+    c_host_define(&input, model, expressions, conditions);
     prototypes_define(&emitter, &input);
     m4_define_calls(&input, "shared", &expressions->definitions);
     bool reals = expressions->has_reals;
@@ -205,7 +207,8 @@ CSource c_model_emit(const Model *model, CForm form, Text input, const char *tem
     m4_define_flag(&input, "reals", reals);
     m4_define_flag(&input, "math", expressions->needs_math);
     Names parts = string_words("c_code c_data c_checker");
-    return (CSource){m4_run(&input, templates, parts, c_byte_spell), emitter.weight, false};
+    return (CSource){m4_run(&input, templates, parts, c_byte_spell), emitter.weight, false,
+                     model->host ? model->host->image.sanitizers : (Names){0}};
 }
 
 CSource c_checker_emit(const Model *model, CForm form, const char *templates) {

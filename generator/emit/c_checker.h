@@ -8,6 +8,7 @@ typedef struct {
     Text text;
     int64_t weight; /* the statements and expression nodes that a compiler must optimise */
     bool has_lanes;
+    Names flags; /* that it must be compiled and linked with, as a whole program */
 } CSource;
 
 typedef enum {

@@ -3,6 +3,8 @@
 #include "emit/m4.h"
 #include "model/liveness.h"
 
+#include "lurch_host_model.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -74,8 +76,10 @@ static void fields_define(Text *input, const Describer *describer, const Locals 
 
 /* The size is that of a State in which every variable has a field. The runtime's budgets depend on
  * it, and so do not depend on which variables are locals. */
-static void layout_define(Text *input, const Layout *layout, const CGuards *guards) {
+static void layout_define(Text *input, const Describer *describer, const CGuards *guards) {
+    const Layout *layout = &describer->layout;
     int words = guards->group_words + guards->move_words * (guards->gating ? 2 : 1);
+    words += describer->model->host ? sizeof(LurchHostNotes) / sizeof(uint64_t) : 0;
     m4_define_number(input, "first_hidden", layout->starts[SECTION_HIDDEN]);
     m4_define_number(input, "first_visible", layout->starts[SECTION_VISIBLE]);
     m4_define_number(input, "first_unobserved", layout->starts[SECTION_UNOBSERVED]);
@@ -538,7 +542,7 @@ Exprs c_data_define(Text *input, const Model *model, CExpressions *expressions,
     m4_define(input, "version", LURCH_VERSION);
     m4_define(input, "place", place(&describer, model->at));
     m4_define_flag(input, "standalone", standalone);
-    m4_define_number(input, "looping", model->long_step_cut != NONE);
+    m4_define_number(input, "looping", model->long_step_cut != NONE || model->host);
     m4_define(input, "most_payloads",
               model->most_payloads > 1 ? c_real(model->most_payloads) : "0");
     m4_define_number(input, "machines", model->machines.count);
@@ -547,7 +551,7 @@ Exprs c_data_define(Text *input, const Model *model, CExpressions *expressions,
     m4_define_flag(input, "sampled", model->sampled);
     m4_define_flag(input, "unobserved_feeds_back", model->unobserved_feeds_back);
     fields_define(input, &describer, locals);
-    layout_define(input, &describer.layout, guards);
+    layout_define(input, &describer, guards);
     constants_define(input, model, expressions);
     hash_define(input, &describer);
     tables_define(input, &describer, model);

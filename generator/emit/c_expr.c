@@ -170,6 +170,8 @@ bool c_expressions_match(const Expr *a, const Expr *b) {
         return false;
     if (expr_is_constant(a))
         return a->real ? a == b : a->low == b->low;
+    if (a->kind == EXPR_HOST && a->low != b->low)
+        return false;
     return a->variable == b->variable && string_equal(a->function, b->function) &&
            c_expressions_match(a->a, b->a) && c_expressions_match(a->b, b->b) &&
            c_expressions_match(a->c, b->c);
@@ -215,7 +217,7 @@ static void expr_print(Printer *printer, Expr *expr) {
 static bool is_primary(const Expr *expr) {
     if (expr_is_constant(expr))
         return expr->real ? !signbit(expr->number) : expr->low >= 0;
-    return expr->kind == EXPR_VARIABLE || expr->kind == EXPR_MATH;
+    return expr->kind == EXPR_VARIABLE || expr->kind == EXPR_MATH || expr->kind == EXPR_HOST;
 }
 
 static void operand_print(Printer *printer, Expr *expr, bool bare) {
@@ -329,6 +331,22 @@ static void math_print(Printer *printer, const char *function, Expr *expr) {
     call_print(printer, exact ? function : string_format("INEXACT(%s)", function), expr);
 }
 
+static void arguments_print(Printer *printer, const Expr *call) {
+    if (call->a->kind == EXPR_HOST && call->a->b) {
+        arguments_print(printer, call->a);
+        print(printer, ", ");
+    }
+    expr_print(printer, call->b);
+}
+
+static void host_operands_print(Printer *printer, const Expr *call) {
+    text_print(&printer->text, "%" PRId64 ", %s", call->low, call->b ? "ARGUMENTS(" : "NULL");
+    if (call->b) {
+        arguments_print(printer, call);
+        print(printer, ")");
+    }
+}
+
 static void node_print(Printer *printer, Expr *expr) {
     printer->all->has_reals |= expr->real;
     switch (expr->kind) {
@@ -358,6 +376,11 @@ static void node_print(Printer *printer, Expr *expr) {
     case EXPR_TO_REAL: unary_print(printer, "(double)", expr); break;
     case EXPR_TO_INTEGER: unary_print(printer, "(int64_t)", expr); break;
     case EXPR_MATH: math_print(printer, expr->function, expr); break;
+    case EXPR_HOST:
+        print(printer, "HOST_PEEK(");
+        host_operands_print(printer, expr);
+        print(printer, ")");
+        break;
     }
 }
 
@@ -373,4 +396,10 @@ const char *c_expression(CExpressions *expressions, Expr *expr) {
 
 const char *c_guard(CExpressions *expressions, Expr *expr) {
     return root_print(expressions, expr, true);
+}
+
+const char *c_host_operands(CExpressions *expressions, const Expr *call) {
+    Printer printer = {.all = expressions, .size = call->size};
+    host_operands_print(&printer, call);
+    return printer.text.bytes;
 }

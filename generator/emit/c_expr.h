@@ -49,6 +49,8 @@ const char *c_variable(const CExpressions *expressions, const Variable *variable
 const char *c_expression(CExpressions *expressions, Expr *expr);
 /* The same value, with no branch where that is safe: a guard's outcome is hard to predict. */
 const char *c_guard(CExpressions *expressions, Expr *expr);
+/* The site and the arguments of an EXPR_HOST, as HOST_CALL takes them. */
+const char *c_host_operands(CExpressions *expressions, const Expr *call);
 
 bool c_expression_is_shared(const CExpressions *expressions, const Expr *expr);
 /* Whether some part of it may be written as a function, where no local is in scope. */

@@ -166,7 +166,8 @@ static bool stmt_cover(Locals *locals, const Stmt *stmt, const Code *sequence, J
     switch (stmt->kind) {
     case STMT_ASSIGN:
     case STMT_FILL:
-    case STMT_CHOOSE: store_cover(locals, stmt, sequence); break;
+    case STMT_CHOOSE:
+    case STMT_HOST: store_cover(locals, stmt, sequence); break;
     case STMT_IF:
     case STMT_SWITCH:
     case STMT_BLOCK:
@@ -306,7 +307,7 @@ static void sequence_declare(Locals *locals, Code *sequence) {
         bool stores = locals_hold(locals, stmt->variable);
         if (stores && locals->facts[stmt->variable->number].declaration) {
             use_note(locals, stmt->variable);
-        } else if (stores && stmt->kind == STMT_CHOOSE) {
+        } else if (stores && (stmt->kind == STMT_CHOOSE || stmt->kind == STMT_HOST)) {
             stmt->variable = NULL;
         } else if (stores) {
             code_remove_after(sequence, previous);

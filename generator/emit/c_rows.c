@@ -109,6 +109,7 @@ static bool stmt_shape(Pattern *pattern, Stmt *stmt) {
         simple_shape(pattern, stmt);
         return code_shape(pattern, stmt->body) && code_shape(pattern, stmt->otherwise);
     case STMT_BLOCK: return stmt_is_comment(stmt);
+    case STMT_HOST:
     case STMT_SWITCH:
     case STMT_LOOP: break;
     }

@@ -203,6 +203,14 @@ static void choose_write(Printer *printer, const Stmt *stmt, int depth, const ch
     m4_call(&printer->calls, "put_end", "c", indent);
 }
 
+static void host_write(Printer *printer, const Stmt *stmt, const char *indent, const char *type) {
+    const HostSite *site = &printer->writer->model->host->sites.items[stmt->value->low];
+    m4_call(&printer->calls, "put_host_call", "cct", indent,
+            c_host_operands(printer->expressions, stmt->value), comment_make(site->at, site->text));
+    if (stmt->variable)
+        store_write(printer, indent, type, stmt->variable, "", "state->host.result");
+}
+
 /* ---- Marks and faults. */
 
 /* The state or transition that a mark names, or NONE if it is read from a row. */
@@ -330,6 +338,7 @@ static bool is_simple(const Printer *printer, const Stmt *stmt) {
     case STMT_CALL: return !call_can_fail(printer, stmt);
     case STMT_CHOOSE: return !stmt->options;
     case STMT_FILL:
+    case STMT_HOST:
     case STMT_IF:
     case STMT_SWITCH:
     case STMT_BLOCK:
@@ -516,6 +525,7 @@ static void stmt_write(Printer *printer, Position *position, const Stmt *loop_st
         break;
     case STMT_CHOOSE: choose_write(printer, stmt, position->depth, type); break;
     case STMT_FAULT: fault_write(printer, stmt, indent); break;
+    case STMT_HOST: host_write(printer, stmt, indent, type); break;
     case STMT_MARK: mark_write(printer, stmt, indent); break;
     }
     if (position->label)

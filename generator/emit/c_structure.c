@@ -324,6 +324,7 @@ static Code code_copy(Code code, const bool *is_local, const Copying *around) {
         case STMT_CALL:
         case STMT_CHOOSE:
         case STMT_FAULT:
+        case STMT_HOST:
         case STMT_MARK: code_append(&result, (Code){copy, copy}); break;
         }
     }

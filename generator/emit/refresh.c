@@ -222,7 +222,8 @@ static void moves_plan(RefreshPlan *plan, const Model *model, const Effects *pro
     code_mark_calls(model->microstep, plan->procedures);
     EACH (move, model->moves) {
         MovePlan *planned = &plan->moves[move_at];
-        if (expr_always(model->admits, 1)) {
+        /* Only the end of an indirect move looks for a failure of a setting's C. */
+        if (expr_always(model->admits, 1) && !(model->host && model->host->in_settings)) {
             Effects effects = code_effects(model, procedures, move.body);
             *planned = move_plan(plan, &effects.writes, unsettles);
         }

@@ -168,6 +168,7 @@ static void choice_flatten(Flattener *flattener, Code *flat, const Stmt *stmt) {
 static void stmt_flatten(Flattener *flattener, Code *flat, const Stmt *stmt) {
     size_add(flattener, 1);
     switch (stmt->kind) {
+    case STMT_HOST: UNEXPECTED_KIND();
     case STMT_ASSIGN:
     case STMT_FILL: assignment_flatten(flattener, flat, stmt); break;
     case STMT_IF: {
@@ -209,6 +210,7 @@ static bool code_measure(Code code, const Around *around, int depth, int *size);
 /* Adds at least as many statements as SPIN makes of it. False if it cannot go in a d_step. */
 static bool stmt_measure(const Stmt *stmt, const Around *around, int depth, int *size) {
     switch (stmt->kind) {
+    case STMT_HOST: UNEXPECTED_KIND();
     case STMT_MARK: break;
     case STMT_ASSIGN:
     case STMT_FAULT: *size += 1; break;

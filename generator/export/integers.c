@@ -138,6 +138,7 @@ static Whole call_split(Restater *restater, Expr *call) {
 
 static Whole real_split(Restater *restater, Expr *real) {
     switch (real->kind) {
+    case EXPR_HOST: UNEXPECTED_KIND();
     case EXPR_REAL: return constant_split(real->number);
     case EXPR_TO_REAL: return whole_make(expr_integer(0), restate(restater, real->a).value);
     case EXPR_MATH: return call_split(restater, real);
@@ -180,6 +181,7 @@ static Expr *integer_restate(Restater *restater, Expr *expr) {
     Expr *c = restate(restater, expr->c).value;
     bool same = a == expr->a && b == expr->b && c == expr->c;
     switch (expr->kind) {
+    case EXPR_HOST: UNEXPECTED_KIND();
     case EXPR_INTEGER: return expr;
     case EXPR_TO_INTEGER: return a ? a : expr;
     case EXPR_VARIABLE: return same ? expr : expr_element(expr->variable, a);

@@ -174,6 +174,7 @@ static void fault_write(const PromelaWriter *writer, Text *calls, const Stmt *st
 static void stmt_write(PromelaWriter *writer, Text *calls, const Stmt *stmt, int depth) {
     const char *indent = indentation(depth);
     switch (stmt->kind) {
+    case STMT_HOST: UNEXPECTED_KIND();
     case STMT_ASSIGN:
         m4_call(calls, "put_assign", "cccc", indent,
                 writer->names.variables[stmt->variable->number], expr_text(writer, stmt->index),

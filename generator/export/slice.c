@@ -117,6 +117,7 @@ static Code code_slice(Slicer *slicer, Code code);
 
 static void stmt_slice(Slicer *slicer, Code *code, Stmt *stmt) {
     switch (stmt->kind) {
+    case STMT_HOST: UNEXPECTED_KIND();
     case STMT_ASSIGN:
     case STMT_FILL:
     case STMT_LEAVE:

@@ -272,6 +272,7 @@ static Join *join_of(const Symbolic *run, const Stmt *target) {
 
 static void stmt_run(Symbolic *run, const Stmt *stmt) {
     switch (stmt->kind) {
+    case STMT_HOST: UNEXPECTED_KIND();
     case STMT_ASSIGN:
     case STMT_FILL: assignment_run(run, stmt); break;
     case STMT_IF: joined_run(run, stmt, if_run); break;

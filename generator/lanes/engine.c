@@ -73,6 +73,10 @@ static Obstacle early_obstacle(const Model *model, Breadth breadth) {
 Engine engine_deferred(const Model *model, LanesWish wish, int64_t weight) {
     if (wish == WISH_NONE)
         return (Engine){.obstacle.cause = "the checker was made without them"};
+    if (model->host)
+        return (Engine){.obstacle = {string_format("only scalar walks can run the C of '%s'",
+                                                   model->host->sites.items[0].symbol->name),
+                                     model->host->sites.items[0].at}};
     int64_t wait = SHORTEST_HEAD_START + weight / WEIGHT_A_MS;
     return (Engine){.obstacle = early_obstacle(model, breadth_measure(model)),
                     .head_start_ms = wait < LONGEST_HEAD_START ? (int)wait : LONGEST_HEAD_START};
@@ -80,7 +84,9 @@ Engine engine_deferred(const Model *model, LanesWish wish, int64_t weight) {
 
 Engine engine_choose(const Model *model, LanesWish wish, int64_t weight) {
     Engine engine = engine_deferred(model, wish, weight);
-    if (wish == WISH_NONE || (wish == WISH_IF_FASTER && engine.obstacle.cause))
+    if (model->host && wish == WISH_ALWAYS)
+        fail_at(engine.obstacle.at, "this model cannot run in lanes: %s", engine.obstacle.cause);
+    if (wish == WISH_NONE || model->host || (wish == WISH_IF_FASTER && engine.obstacle.cause))
         return engine;
     int limit = engine.obstacle.cause ? CHEAP_CODE : WORTHWHILE_CODE;
     Blaster *blaster = blaster_new(model, wish == WISH_ALWAYS ? LARGEST_CODE : limit);

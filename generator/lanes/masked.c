@@ -332,6 +332,7 @@ static void stmt_run(Masker *masker, const Stmt *stmt) {
     if (stmt->at.line)
         masker->blaster->at = stmt->at;
     switch (stmt->kind) {
+    case STMT_HOST: UNEXPECTED_KIND();
     case STMT_ASSIGN:
     case STMT_FILL: assign_run(masker, stmt); break;
     case STMT_IF: if_run(masker, stmt); break;

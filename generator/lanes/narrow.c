@@ -275,6 +275,7 @@ static Narrowed binary_narrow(Narrower *narrower, const Expr *expr) {
 
 static Narrowed node_narrow(Narrower *narrower, Expr *expr) {
     switch (expr->kind) {
+    case EXPR_HOST: UNEXPECTED_KIND();
     case EXPR_INTEGER: return plain(expr);
     case EXPR_REAL: return constant_narrow(narrower, expr->number);
     case EXPR_VARIABLE: return read_narrow(narrower, expr);

@@ -82,6 +82,7 @@ static double evaluate(Sampler *sampler, const Expr *expr) {
     if (++sampler->effort > MOST_EFFORT)
         return 0;
     switch (expr->kind) {
+    case EXPR_HOST: UNEXPECTED_KIND();
     case EXPR_INTEGER: return (double)expr->low;
     case EXPR_REAL: return expr->number;
     case EXPR_VARIABLE: {
@@ -154,6 +155,7 @@ static void run(Sampler *sampler, Code code);
 
 static void stmt_run(Sampler *sampler, const Stmt *stmt) {
     switch (stmt->kind) {
+    case STMT_HOST: UNEXPECTED_KIND();
     case STMT_ASSIGN: {
         double value = evaluate(sampler, stmt->value);
         store(sampler, stmt->variable, index_evaluate(sampler, stmt->variable, stmt->index), value);

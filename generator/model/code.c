@@ -166,6 +166,7 @@ void code_close(Code *code, Stmt *stmt) {
     case STMT_CALL:
     case STMT_CHOOSE:
     case STMT_FAULT:
+    case STMT_HOST:
     case STMT_MARK: UNEXPECTED_KIND();
     }
 }

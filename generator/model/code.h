@@ -66,7 +66,11 @@ typedef enum {
     EXPR_SHIFT_RIGHT,
     EXPR_TO_REAL,
     EXPR_TO_INTEGER, /* of a real that is a whole number in low..high if it is evaluated */
-    EXPR_MATH        /* the <math.h> function `function` of the real a, or of a and b */
+    EXPR_MATH,       /* the <math.h> function `function` of the real a, or of a and b */
+    /* The real that the user's C gives at the site `low`; see model/host.h. What that changes is
+     * undone. With no arguments, a reads the C's data. Otherwise b is the last argument, and a is
+     * the same call without it, which is no value by itself. */
+    EXPR_HOST
 } ExprKind;
 
 /* Families of kinds, to be used as labels: `case ANY_COMPARISON:`. */
@@ -78,7 +82,8 @@ typedef enum {
 #define ANY_BIT_OPERATION EXPR_BIT_AND: case EXPR_BIT_OR: case EXPR_BIT_XOR: \
     case EXPR_SHIFT_LEFT: case EXPR_SHIFT_RIGHT
 /* Those that a model of integers never has. */
-#define ANY_REAL_KIND EXPR_REAL: case EXPR_TO_REAL: case EXPR_TO_INTEGER: case EXPR_MATH
+#define ANY_REAL_KIND \
+    EXPR_REAL: case EXPR_TO_REAL: case EXPR_TO_INTEGER: case EXPR_MATH: case EXPR_HOST
 /* Those that expr_binary does not take. */
 #define ANY_NON_BINARY \
     EXPR_INTEGER: case EXPR_VARIABLE: case EXPR_SELECT: case ANY_LOGIC: case ANY_REAL_KIND
@@ -154,7 +159,9 @@ typedef enum {
                     `options`, value is a constant and only an i whose options[i] holds is chosen;
                     where none does, variable = value. */
     STMT_FAULT,  /* the fault `number`; unless the path goes on after it, the step ends here */
-    STMT_MARK    /* mark */
+    STMT_HOST, /* variable = value, an EXPR_HOST whose changes last, and that may end the step in a
+                  fault. The variable is a scratch one, or NULL. */
+    STMT_MARK  /* mark */
 } StmtKind;
 
 struct Stmt {
@@ -195,6 +202,7 @@ Expr *expr_plus(Expr *a, int64_t value);
 Expr *expr_between(Expr *a, int64_t low, int64_t high);
 Expr *expr_to_real(Expr *a);
 Expr *expr_math(const char *function, Expr *a, Expr *b);
+Expr *expr_host(int site, Expr *a, Expr *b);
 /* The same value as an integer, which the caller knows to be in low..high when it is evaluated. */
 Expr *expr_within(Expr *a, int64_t low, int64_t high);
 /* A balanced tree of EXPR_AND or EXPR_OR. */

@@ -46,6 +46,11 @@ static void node_dump(Dump *dump, const Expr *expr) {
         expr_dump(dump, string_format("%s(", expr->function), expr->a, expr->b ? "" : ")");
         expr_dump(dump, ", ", expr->b, ")");
         break;
+    case EXPR_HOST:
+        expr_dump(dump, expr->b ? "" : string_format("host %" PRId64 " on ", expr->low), expr->a,
+                  "");
+        expr_dump(dump, " (", expr->b, ")");
+        break;
     case EXPR_AND:
     case EXPR_OR:
     case ANY_COMPARISON:
@@ -126,6 +131,11 @@ static void heading_dump(Dump *dump, const Stmt *stmt) {
     case STMT_FAULT:
         text_print(&dump->text, "fault %d: %s", stmt->number,
                    dump->model->faults.items[stmt->number].message);
+        break;
+    case STMT_HOST:
+        if (stmt->variable)
+            variable_dump(dump, stmt->variable, NULL);
+        expr_dump(dump, stmt->variable ? " = run " : "run ", stmt->value, "");
         break;
     case STMT_MARK: mark_dump(dump, stmt); break;
     }

@@ -6,6 +6,7 @@ enum {
     SET_LIMIT = 48,
     COST_LIMIT = 1 << 20,
     EXPR_WEIGHT_LIMIT = 64,
+    HOST_COST = 16,
     LOOP_TURNS = 4 /* that a loop is taken to make */
 };
 
@@ -30,6 +31,13 @@ Accesses expr_reads(Expr *expr) {
 }
 
 bool stmt_writes(const Stmt *stmt, Access *written) {
+    if (stmt->kind == STMT_HOST) {
+        const Expr *data = stmt->value;
+        while (data->kind == EXPR_HOST)
+            data = data->a;
+        *written = (Access){data->variable, NONE};
+        return true;
+    }
     if (!stmt->variable || !variable_is_tracked(stmt->variable))
         return false;
     *written = access_of(stmt->variable, stmt->index);
@@ -105,6 +113,8 @@ static void stmt_summarise(Stmt *stmt, void *context) {
     case STMT_ASSIGN:
     case STMT_FILL:
     case STMT_CHOOSE:
+    case STMT_HOST:
+        effects->ends_path |= stmt->kind == STMT_HOST;
         if (stmt_writes(stmt, &written))
             set_add(&effects->writes, written);
         break;
@@ -137,6 +147,7 @@ static int64_t stmt_cost(const Stmt *stmt, const Effects *procedures) {
         inner += code_cost(each->body, procedures);
     switch (stmt->kind) {
     case STMT_CALL: return 1 + procedures[stmt->procedure->number].cost;
+    case STMT_HOST: return HOST_COST;
     case STMT_FILL: return 1 + stmt->variable->length;
     case STMT_LOOP: return LOOP_TURNS * inner;
     case STMT_CHOOSE: return 4 + (stmt->options ? stmt->value->low : 0);

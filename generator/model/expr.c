@@ -337,6 +337,10 @@ Expr *expr_math(const char *function, Expr *a, Expr *b) {
                            .b = b ? expr_to_real(b) : NULL});
 }
 
+Expr *expr_host(int site, Expr *a, Expr *b) {
+    return expr_new((Expr){.kind = EXPR_HOST, .real = true, .low = site, .a = a, .b = b});
+}
+
 Expr *expr_within(Expr *a, int64_t low, int64_t high) {
     if (a->kind == EXPR_TO_REAL)
         return expr_within(a->a, low, high);

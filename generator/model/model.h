@@ -6,6 +6,7 @@
 #define MODEL_MODEL_H
 
 #include "model/automaton.h"
+#include "model/host.h"
 
 #include "lurch_library.h"
 
@@ -42,7 +43,8 @@ typedef struct {
     Location at;
     Names labels; /* one for each value; with none, value v is written as the number v + offset */
     int64_t offset;
-    int usual; /* what a replay takes where the trace is silent */
+    bool is_any; /* lurch_any makes it, so a trace gives a number that may be negative */
+    int usual;   /* what a replay takes where the trace is silent */
 } Choice;
 
 /* What a STMT_FAULT, or a broken invariant, reports. */
@@ -189,6 +191,8 @@ typedef struct {
     int premises;
     LurchFairness fairness; /* that is owed to the machines */
     LIST(Actor) promises;   /* what the world owes, by `fair` and `reply`; see MARK_SERVED */
+
+    ModelHost *host; /* NULL unless it uses the user's C */
 
     LIST(Choice) choices;
     LIST(Fault) faults;

@@ -58,7 +58,8 @@ static Vertex *stmt_node(Graph *graph, const Stmt *stmt, const Scope *scope) {
     case STMT_FILL: return &graph->variables[stmt->variable->number];
     case STMT_CALL: return &graph->procedures[stmt->procedure->number];
     case STMT_LEAVE: return target_find(stmt, scope);
-    case STMT_CHOOSE: return &graph->root;
+    case STMT_CHOOSE:
+    case STMT_HOST: return &graph->root;
     case STMT_MARK: return stmt->mark == MARK_TOLD ? NULL : &graph->root;
     case STMT_FAULT:
         return graph->model->faults.items[stmt->number].rule == LURCH_CUT ? NULL : &graph->root;

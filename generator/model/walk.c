@@ -49,6 +49,7 @@ static Expr *node_make(const Expr *original, Expr *a, Expr *b, Expr *c) {
     case EXPR_TO_REAL: return expr_to_real(a);
     case EXPR_TO_INTEGER: return expr_within(a, original->low, original->high);
     case EXPR_MATH: return expr_math(original->function, a, b);
+    case EXPR_HOST: return expr_host((int)original->low, a, b);
     case EXPR_INTEGER:
     case EXPR_REAL:
     case EXPR_VARIABLE: break;

@@ -118,11 +118,11 @@ struct Runner {
     Path made;               /* the record of moves and choices */
     LIST(Fork) forks;        /* for lurch_next_outcome */
     int next_fork, outcomes, patience; /* if set, the most microsteps that a step may take */
-    bool asked_host;                   /* some step has made a guess */
+    bool asked_host, shows;            /* some step has made a guess; the user's C may print */
     bool capped;                       /* some move had too many outcomes to try */
     bool settling, steady; /* for lurch_settle, which also keeps the guesses asked, and answers */
     Numbers asked;
-    int64_t *answers;
+    int64_t *answers, lowest; /* what a path adds to the choice in hand, if lurch_any makes it */
     int *asked_places, *fault_places;
 };
 

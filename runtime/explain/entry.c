@@ -1,6 +1,8 @@
 /* The words for each kind of finding: its place, its message, and a hint at the repair. */
 #include "explain/entry.h"
 
+#include "lurch_host_model.h"
+
 enum { MOST_NAMED = 4 };
 
 static const char *quoted_states(const LurchModel *model, Numbers states) {
@@ -114,6 +116,17 @@ static void explain_trap(Entry *entry, const LurchModel *model, int state) {
                                lurch_join(awaited, MOST_NAMED), name);
 }
 
+/* The entry has the place and the words of the call, in the chart or a setting. */
+static void explain_host_fault(Entry *entry, const Runner *runner) {
+    const LurchHostFailure *failure = LURCH_HOST_NOTES(runner->model, runner->state)->failure;
+    entry->hint = entry->message;
+    entry->message = lurch_format("%s", failure->message);
+    if (!failure->at.file)
+        return;
+    entry->hint = lurch_format("%s, at %s:%d", entry->hint, entry->at.file, entry->at.line);
+    entry->at = (LurchPlace){lurch_format("%s", failure->at.file), failure->at.line};
+}
+
 static bool is_obligation(const LurchModel *model, int fault) {
     EACH (obligation, model->obligations)
         if (obligation->fault == fault)
@@ -220,6 +233,8 @@ Entry lurch_entry_of_finding(Findings *findings, const Finding *finding) {
         entry = lurch_entry_of_fault(model, cause.subject);
         entry.trace = trace;
     }
+    if (cause.rule == LURCH_HOST_FAULT)
+        explain_host_fault(&entry, runner);
     if (breach != BY_A_STEP)
         explain_breach(&entry, runner, breach);
     if (cause.rule != LURCH_TRAP)

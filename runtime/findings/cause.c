@@ -1,5 +1,7 @@
 #include "findings/cause.h"
 
+#include "lurch_host_model.h"
+
 int lurch_ignore_find(const LurchModel *model, LurchRule rule, int own, const LurchState *state,
                       const char *event) {
     return model->ignoring ? model->ignoring(rule, own, state, event) : -1;
@@ -13,7 +15,10 @@ Cause lurch_cause_of_fault(const LurchModel *model, int fault, const LurchState 
         about.state = model->transitions.items[fault - model->faults.count - 1].source;
     /* Which event is the one too many is chance, so a chart's full queues are one cause. */
     bool fills = about.rule == LURCH_LIVELOCK && fault < model->faults.count && about.state >= 0;
-    return (Cause){about.rule, fault, fills ? model->states.items[about.state].machine + 1 : 0,
+    uint64_t states = fills ? model->states.items[about.state].machine + 1 : 0;
+    if (about.rule == LURCH_HOST_FAULT && state)
+        states = LURCH_HOST_NOTES(model, state)->failure->cause;
+    return (Cause){about.rule, fault, states,
                    .ignore = lurch_ignore_find(model, about.rule, about.state, state, about.event)};
 }
 

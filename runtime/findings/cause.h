@@ -6,14 +6,17 @@
 
 typedef struct {
     LurchRule rule;
-    int subject;     /* a fault, claim, state or transition, as the rule implies; else -1 */
-    uint64_t states; /* a hash of those active in a deadlock, or a full queue's machine plus 1 */
-    int ignore;      /* the setting that accepts it, or -1 */
-    bool guessed;    /* it needs a guess; this alone does not make it another cause */
+    int subject; /* a fault, claim, state or transition, as the rule implies; else -1 */
+    /* A hash of those active in a deadlock, a full queue's machine plus 1, or a hash of what the
+     * user's C did wrong. */
+    uint64_t states;
+    int ignore;   /* the setting that accepts it, or -1 */
+    bool guessed; /* it needs a guess; this alone does not make it another cause */
 } Cause;
 
 static inline bool lurch_cause_same(Cause a, Cause b) {
-    bool same_subject = a.subject == b.subject || (a.rule == LURCH_LIVELOCK && a.states);
+    bool same_subject = a.subject == b.subject || (a.rule == LURCH_LIVELOCK && a.states) ||
+                        a.rule == LURCH_HOST_FAULT;
     return a.rule == b.rule && same_subject && a.states == b.states && a.ignore == b.ignore;
 }
 
@@ -38,7 +41,8 @@ bool lurch_step_was_sound(const Runner *runner);
 int lurch_ignore_find(const LurchModel *model, LurchRule rule, int own, const LurchState *state,
                       const char *event);
 
-/* `state` is where the step ended. It bears only on `ignore`, and may be NULL. */
+/* `state` is where the step ended. It bears only on `ignore` and on a host-fault, and may be NULL.
+ */
 Cause lurch_cause_of_fault(const LurchModel *model, int fault, const LurchState *state);
 /* Also lists the active states. */
 Cause lurch_cause_of_deadlock(const LurchModel *model, const LurchState *state, Numbers *active);

@@ -28,7 +28,7 @@ static int64_t choose_by_script(Runner *runner, int choice, const int *options, 
     for (int *link = &trial->earliest[choice];
          *link >= 0 && *link < trial->script.count && picks[*link].choice == choice;
          link = &trial->later.items[*link]) {
-        int64_t place = lurch_place_of(picks[*link].value, options, count);
+        int64_t place = lurch_place_of(picks[*link].value - runner->lowest, options, count);
         if (place >= 0) {
             picks[*link].choice = PICK_USED;
             *link = trial->later.items[*link];

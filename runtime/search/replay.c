@@ -202,7 +202,9 @@ static bool run_script(Replay *replay) {
 Replayed lurch_replay(Search *search) {
     Trial *trial = &search->findings.trial;
     Replay replay = {search, trial, .runner = &trial->runner};
+    replay.runner->shows = true;
     replay.result.refused = !read_script(&replay, search->options.script) || !run_script(&replay);
+    replay.runner->shows = false;
     if (replay.result.refused)
         return replay.result;
     if (!replay.halted)

@@ -320,8 +320,8 @@ void lurch_search_list_cuts(Search *search) {
             PUSH(search->cuts, (LurchRemark){fault->at, fault->message});
     EACH (finding, search->findings.all) {
         LurchRule rule = finding->cause.rule;
-        if (finding->cause.ignore < 0 ||
-            (rule != LURCH_INVARIANT && rule != LURCH_RANGE && rule != LURCH_QUEUE_OVERFLOW))
+        if (finding->cause.ignore < 0 || (rule != LURCH_INVARIANT && rule != LURCH_RANGE &&
+                                          rule != LURCH_QUEUE_OVERFLOW && rule != LURCH_HOST_FAULT))
             continue;
         const LurchFault *fault = &model->faults.items[finding->cause.subject];
         PUSH(search->cuts,

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -34,6 +35,17 @@ const char *lurch_attempt(void (*task)(void *context), void *context) {
 _Noreturn void lurch_fail(const char *reason) {
     failure = reason;
     longjmp(*attempt, 1);
+}
+
+static atomic_bool refused;
+
+_Noreturn void lurch_refuse(const char *reason) {
+    refused = true;
+    lurch_fail(reason);
+}
+
+bool lurch_input_is_bad(void) {
+    return refused;
 }
 
 static void *block_link(Block *block) {

@@ -9,6 +9,9 @@
 const char *lurch_attempt(void (*task)(void *context), void *context);
 /* Abandons the innermost attempt. Running out of memory calls it too. */
 _Noreturn void lurch_fail(const char *reason);
+/* The same for a mistake of the user's, which lurch_input_is_bad then tells from other failures. */
+_Noreturn void lurch_refuse(const char *reason);
+bool lurch_input_is_bad(void);
 
 /* The blocks from lurch_resize share no cache line, and last until they are released, alone or all
  * at once. So an abandoned task leaks nothing. */

@@ -133,6 +133,17 @@ static Datamodel *datamodel_declaring(const char *name, Location at) {
     return found;
 }
 
+static void send_for_c(const Scope *scope, const char *name, Location at) {
+    Instance *sender = scope->context->instance;
+    Event like = event_from(scope, name, EVENT_EXTERNAL, at);
+    like.recipient = charts.instances.items[0];
+    Event *event = event_find(like, NULL);
+    pass_tell(scope->code, (Telling){string_format("sends %s", name), NONE});
+    happening_occur(scope->code, (Occurrence){HAPPENING_SENT, sender, .name = name});
+    delivery_note(scope->context, event);
+    deliver_to(scope->code, sender, event->recipient, event, (Values){0});
+}
+
 static const ChartCallbacks CALLBACKS = {in_state,
                                          system_variable_load,
                                          raise_error,
@@ -140,7 +151,8 @@ static const ChartCallbacks CALLBACKS = {in_state,
                                          datamodel_declaring,
                                          happening_truth,
                                          happening_note_call,
-                                         happening_tests_arguments};
+                                         happening_tests_arguments,
+                                         send_for_c};
 
 /* The innermost region around the context's state. NULL if the chart never fires several
  * transitions in one microstep, since regions then cannot disturb each other. */

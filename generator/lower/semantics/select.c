@@ -61,7 +61,7 @@ static SelectNode *node_find(Selection *selection, const State *state) {
 }
 
 /* Gives a node to every region below the state. Appendix D tests an ancestor's guard once for each
- * active atomic state, and a guard that raises an error shows how often that is. */
+ * active atomic state, and a guard that raises an error or runs C shows how often that is. */
 static void regions_add(Selection *selection, const State *state) {
     EACH (child, state->children) {
         if (state->kind == STATE_PARALLEL)
@@ -354,7 +354,8 @@ static Procedure *selection_build(Instance *instance, Transitions candidates) {
     EACH (transition, candidates) {
         SelectNode *node = node_find(&selection, transition->source);
         PUSH(node->own, transition);
-        if (transition_guard(instance, transition).may_fail)
+        Guard guard = transition_guard(instance, transition);
+        if (guard.may_fail || guard.runs_c)
             regions_add(&selection, transition->source);
     }
     node_measure(&selection, selection.root);

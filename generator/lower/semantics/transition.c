@@ -47,6 +47,7 @@ static Guard guard_build(Instance *instance, const Transition *transition) {
     return (Guard){.work = procedure_add("guard", instance, transition, code),
                    .truth = truth,
                    .may_fail = try_block.block->left,
+                   .runs_c = try_block.runs_c,
                    .reads_event = try_block.reads_event};
 }
 

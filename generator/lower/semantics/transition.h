@@ -9,6 +9,7 @@ typedef struct {
     Procedure *work; /* NULL if the condition is a plain expression */
     Expr *truth;
     bool may_fail;    /* it may raise an error */
+    bool runs_c;      /* it may change the data of the user's C */
     bool reads_event; /* it reads _event */
 } Guard;
 

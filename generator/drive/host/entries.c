@@ -1,0 +1,87 @@
+/* An entry uses a name as C itself would, so the compiler converts each argument to the type of its
+ * parameter. If it cannot, its message points into the chart. */
+#include "drive/host/entries.h"
+
+#include "emit/c_expr.h"
+
+static const char PREAMBLE[] = "#pragma GCC diagnostic error \"-Wint-conversion\"\n"
+                               "#pragma GCC diagnostic error \"-Wincompatible-pointer-types\"\n"
+                               "extern const char *const lurch_strings[];\n"
+                               "double lurch_from_string(const char *), lurch_from_wide(double);\n";
+
+static const char *literal_spell(const char *string) {
+    Text text = {0};
+    for (; *string; string++)
+        c_byte_spell(&text, (unsigned char)*string);
+    return string_format("\"%s\"", text_string(&text));
+}
+
+static const char *argument_spell(char kind, int place) {
+    const char *value = string_format("lurch_arguments[%d]", place);
+    switch (kind) {
+    case PASS_INTEGER: return string_format("(long)%s", value);
+    case PASS_STRING:
+        return string_format("(%s < 0 ? (char *)0 : (char *)lurch_strings[(int)%s])", value, value);
+    case PASS_REAL: return value;
+    default: return "0";
+    }
+}
+
+static const char *body_spell(const HostSite *site) {
+    Names arguments = {0};
+    for (int place = 0; site->arguments[place]; place++)
+        PUSH(arguments, argument_spell(site->arguments[place], place));
+    const char *name = site->symbol->name, *given = names_join(arguments, ", ");
+    if (site->action == SITE_WRITE)
+        return string_format("(%s) = %s; return 0;", name, given);
+    const char *value = site->action == SITE_CALL ? string_format("(%s)(%s)", name, given) : name;
+    HostType type = site->symbol->type;
+    if (type.kind <= HOST_VOID)
+        return string_format("(void)%s; return 0;", value);
+    return string_format(type.kind == HOST_STRING     ? "return lurch_from_string(%s);"
+                         : type.high == INTEGER_LIMIT ? "return lurch_from_wide((double)(%s));"
+                                                      : "return (double)(%s);",
+                         value);
+}
+
+static void entry_write(Text *text, const char *name, const char *body, Location at) {
+    text_print(text, "%sdouble %s(const double *);\n#line %d %s\n", text->length ? "" : PREAMBLE,
+               name, at.line ? at.line : 1, literal_spell(at.source ? at.source->path : "lurch"));
+    text_print(text, "double %s(const double *lurch_arguments) { (void)lurch_arguments; %s }\n",
+               name, body);
+}
+
+static void table_write(Text *text, const char *declaration, Names strings) {
+    text_print(text, "%s[] = {", declaration);
+    EACH (string, strings)
+        text_print(text, "%s, ", literal_spell(string));
+    text_add(text, "0};\n");
+}
+
+Text entries_write(const UserCode *code, ModelHost *host, Text *texts) {
+    Names names = {0};
+    Map first_sites = {0};
+    PUSH(names, "lurch_next_sent");
+    for (HostSite *site = host->sites.items; site < host->sites.items + host->sites.count; site++) {
+        if (site->action == SITE_SENT)
+            continue;
+        const char *body = body_spell(site);
+        const HostSite *first = map_get(&first_sites, body);
+        site->entry = first ? first->entry : names.count;
+        if (first)
+            continue;
+        map_put(&first_sites, body, site);
+        PUSH(names, string_format("lurch_entry_%d", site->entry));
+        entry_write(&texts[site->symbol->unit], names.items[site->entry], body, site->at);
+    }
+    Text glue = {0};
+    const char *list = names_join(names, ", ");
+    text_print(&glue,
+               "#include \"lurch_host_link.h\"\nLurchHostEntry %s;\n"
+               "static LurchHostEntry *const entries[] = {%s};\n",
+               list, list);
+    table_write(&glue, "const char *const lurch_strings", host->strings);
+    table_write(&glue, "static const char *const events", code->answers.events);
+    text_add(&glue, "#include \"lurch_host_glue.h\"\n");
+    return glue;
+}

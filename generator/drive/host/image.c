@@ -1,0 +1,170 @@
+/* The linker drops whatever no entry can reach. So the user's `main`, and the hardware that only it
+ * touches, need no stand-ins and add nothing to the state. */
+#include "drive/host/image.h"
+
+#include "base/workspace.h"
+#include "drive/compiler.h"
+#include "drive/host/elf.h"
+#include "drive/host/entries.h"
+#include "drive/host/imports.h"
+#include "drive/host/lines.h"
+
+enum { MOST_DATA = 1 << 18 };
+
+static const char SECTIONS_APART[] = "-ffunction-sections -fdata-sections -fvisibility=hidden";
+
+/* These catch failures, and keep the frames that show their places. */
+static const char INSTRUMENTS[] = "-fstack-protector-strong -fasynchronous-unwind-tables "
+                                  "-fno-optimize-sibling-calls -fno-lto -Wno-error";
+
+/* The writable sections that only the dynamic linker writes, or that hold `lurch_link`. */
+static const char NOT_DATA[] = ".init_array .fini_array .data.rel.ro .dynamic .got .got.plt";
+
+static Names sanitizers_find(const UserCode *code) {
+    Names flags = {0};
+    EACH (flag, code->flags) {
+        if (!string_starts(flag, "-fsanitize="))
+            continue;
+        if (strstr(flag, "thread") || strstr(flag, "memory") || strstr(flag, "leak") ||
+            strstr(flag, "fuzzer") || strstr(flag, "-address") || strstr(flag, "hwaddress"))
+            fail_at((Location){0}, "of the sanitizers, only address and undefined can be used");
+        PUSH(flags, flag);
+    }
+    return flags;
+}
+
+/* The hook for coverage counts the blocks that a call runs.
+ *
+ * A local that is read before it is set, or the padding of one, would hold what the thread last
+ * left on its stack. Compilers that can fill locals are asked to. */
+static const char *unit_flags(const Unit *unit, bool sanitized) {
+    int gcc = unit->scan.gcc_version;
+    return string_format("%s -fsanitize-coverage=trace-pc%s %s %s %s", SECTIONS_APART,
+                         gcc ? "" : ",bb,no-prune", INSTRUMENTS,
+                         gcc && gcc < 12 ? "" : "-ftrivial-auto-var-init=pattern",
+                         sanitized ? "-fsanitize-recover=all -fno-sanitize=unreachable" : "");
+}
+
+static Text unit_object(const Unit *unit, const Text *entries, bool sanitized) {
+    const char *flags = unit_flags(unit, sanitized);
+    Digest key = unit_key(unit, flags, entries);
+    Text object;
+    if (product_recall(key, &object))
+        return object;
+    Outcome outcome = unit_compile(unit, flags, entries, &object);
+    if (outcome.status)
+        unit_blame(unit, outcome);
+    product_keep(key, &object);
+    return object;
+}
+
+static Text glue_object(const UserCode *code, const Text *glue) {
+    Names command = command_with(compiler_choose(), SECTIONS_APART);
+    PUSH(command, string_format("-I%s/include", code->home));
+    PUSH(command, tool_input("glue.c", glue));
+    Text object;
+    Outcome outcome = tool_run(
+        command_with(command, "-w -O2 -fPIC -fno-builtin -fno-stack-protector -c -o"), &object);
+    outcome_require(outcome, "the C compiler", command.items[0], "");
+    return object;
+}
+
+static Text objects_link(const UserCode *code, const Text *objects, const Text *glue,
+                         Names sanitizers) {
+    Names command =
+        command_with(compiler_choose(), "-shared -nostartfiles -Wl,--gc-sections,-Bsymbolic,-z,now "
+                                        "-Wl,-z,norelro,-z,noseparate-code,--build-id=none");
+    EACH (flag, sanitizers)
+        PUSH(command, flag);
+    Digest key = digest_new();
+    command_digest(&key, command);
+    runtime_digest(&key, code->home, false);
+    digest_add(&key, glue->bytes, glue->length);
+    for (int at = 0; at < code->units.count; at++)
+        digest_add(&key, objects[at].bytes, objects[at].length);
+    Text image;
+    if (product_recall(key, &image))
+        return image;
+    Text compiled = glue_object(code, glue);
+    for (int at = 0; at < code->units.count; at++)
+        PUSH(command, tool_input(string_format("unit-%d.o", at), &objects[at]));
+    PUSH(command, tool_input("glue.o", &compiled));
+    Outcome outcome = tool_run(command_with(command, "-lm -o"), &image);
+    if (outcome.status)
+        tool_blame(outcome, "the C does not link");
+    product_keep(key, &image);
+    return image;
+}
+
+static _Noreturn void size_refuse(const Elf *elf, const HostImage *image) {
+    ElfSymbol largest = {"", {0}};
+    EACH (symbol, elf->symbols)
+        if (symbol.entry.st_value >= image->data && symbol.entry.st_size > largest.entry.st_size)
+            largest = symbol;
+    fail_at((Location){0},
+            "the C has %u bytes of static data, and a state can hold %d; the largest is '%s', "
+            "with %llu",
+            image->size, MOST_DATA, largest.name, (unsigned long long)largest.entry.st_size);
+}
+
+/* The static data is one range, from the first section of it to the end of the image. */
+static void layout_find(HostImage *image, const Elf *elf) {
+    const Elf64_Sym *link = elf_symbol(elf, "lurch_link");
+    REQUIRE(link);
+    uint64_t first = UINT64_MAX, end = 0;
+    EACH (section, elf->sections) {
+        const Elf64_Shdr *header = &section.header;
+        if (header->sh_flags & SHF_TLS)
+            fail_at((Location){0}, "the C has a thread-local variable, which cannot be replayed");
+        if (header->sh_flags & SHF_ALLOC && header->sh_addr + header->sh_size > end)
+            end = header->sh_addr + header->sh_size;
+        if (header->sh_flags & SHF_WRITE && !string_among(section.name, NOT_DATA) &&
+            header->sh_addr < first)
+            first = header->sh_addr;
+    }
+    first = (first < end ? first : end - 1) / LURCH_HOST_PIECE * LURCH_HOST_PIECE;
+    end = (end + LURCH_HOST_PIECE - 1) / LURCH_HOST_PIECE * LURCH_HOST_PIECE;
+    REQUIRE(link->st_value + link->st_size <= first);
+    image->link = (uint32_t)link->st_value;
+    image->data = (uint32_t)first;
+    image->size = end - first < UINT32_MAX ? (uint32_t)(end - first) : UINT32_MAX;
+    image->end = (uint32_t)end;
+    if (image->size > MOST_DATA)
+        size_refuse(elf, image);
+}
+
+static bool has_variable(const Model *model, const Variable *variable) {
+    return variable->number < model->variables.count &&
+           model->variables.items[variable->number] == variable;
+}
+
+void image_link(Model *model, const UserCode *code) {
+    if (model->host && !has_variable(model, model->host->data))
+        model->host = NULL;
+    ModelHost *host = model->host;
+    Names sanitizers = sanitizers_find(code);
+    Text *entries = NEW_ARRAY(Text, code->units.count),
+         *objects = NEW_ARRAY(Text, code->units.count);
+    Text glue = host ? entries_write(code, host, entries) : (Text){0};
+    EACH (unit, code->units)
+        objects[unit_at] = unit_object(&unit, &entries[unit_at], sanitizers.count > 0);
+    if (host) {
+        HostImage *image = &host->image;
+        *image =
+            (HostImage){objects_link(code, objects, &glue, sanitizers), .sanitizers = sanitizers};
+        Elf elf = elf_read(&image->bytes);
+        layout_find(image, &elf);
+        imports_check(code, elf.imports);
+        lines_find(image, code);
+        host->data->length = (int)(image->size / sizeof(int32_t));
+        host->data->observed = true;
+    }
+    workspace_clear();
+}
+
+void image_refuse(const Model *model, const char *what) {
+    if (model->host)
+        fail_at(model->host->sites.items[0].at,
+                "%s cannot run the C of '%s'; without the C files, lurch guesses it", what,
+                model->host->sites.items[0].symbol->name);
+}

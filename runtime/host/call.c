@@ -1,0 +1,266 @@
+/* A call of the user's C, and every way in which it can end.
+ *
+ * It runs on the thread's own copy. If it fails, a jump takes the thread out of it, from a stand-in
+ * for `assert` or from the handler of a signal, and what it changed is undone. A call that never
+ * returns is caught by a count of the basic blocks that it runs, so no result depends on a clock.
+ * A sanitizer holds locks while it reports, so the jump waits for the C's next block. */
+#define _DEFAULT_SOURCE /* NOLINT: for SA_ONSTACK */
+#include "host/failure.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <unistd.h>
+
+enum {
+    LAPS_A_FAILURE = 1 << 13, /* the effort of finding its place, and of a sanitizer's report */
+    LAPS_A_REPORT = 1 << 19,
+    LARGEST_STACK = 1 << 30
+};
+
+typedef enum { RUNNING, FAILED, WAS_CUT } Ending;
+
+typedef struct {
+    Copy *copy;
+    int *error_number;
+    const LurchHostSite *site; /* NULL between calls */
+    Runner *runner;            /* NULL in a setting's call */
+    int draws;
+    Ending ending;
+    LurchHostCut cut;
+    uint64_t laps; /* that a failure cost */
+    sigjmp_buf way_out;
+    Symptom symptom;
+} Call;
+
+static _Thread_local Call call;
+
+/* ---- Failures. */
+
+/* Only the first counts. A broken stack may crash the search for the place, which is then lost. */
+static void failure_note(const char *message, const char *kind, LurchPlace at, bool wanders) {
+    if (call.ending != RUNNING)
+        return;
+    call.ending = FAILED;
+    call.laps = LAPS_A_FAILURE + (uint64_t)(LURCH_MOST_BLOCKS - call.copy->link->blocks_left);
+    call.symptom = (Symptom){.kind = kind, wanders, at};
+    (void)snprintf(call.symptom.message, sizeof call.symptom.message, "%s", message);
+    if (!at.file)
+        call.symptom.at = lurch_failure_place(call.copy);
+}
+
+static _Noreturn void on_failure(const char *what, const char *file, int line) {
+    failure_note(what, NULL, (LurchPlace){file, line}, false);
+    siglongjmp(call.way_out, 1);
+}
+
+/* For a failure that belongs to the whole call, and not to one line. */
+static _Noreturn void call_fail(const char *what) {
+    char message[sizeof call.symptom.message];
+    (void)snprintf(message, sizeof message, "'%s' %s", call.site->name, what);
+    failure_note(message, NULL, (LurchPlace){0}, true);
+    siglongjmp(call.way_out, 1);
+}
+
+static _Noreturn void on_out_of_blocks(void) {
+    _Static_assert(LURCH_MOST_BLOCKS == 10000000, "the message names the limit");
+    call_fail("does not return within 10 million blocks of code");
+}
+
+static _Noreturn void on_cut(LurchHostCut why) {
+    if (call.ending == RUNNING) {
+        call.ending = WAS_CUT;
+        call.cut = why;
+        call.laps = (uint64_t)(LURCH_MOST_BLOCKS - call.copy->link->blocks_left);
+    }
+    siglongjmp(call.way_out, 1);
+}
+
+static const char *signal_explain(int number, uintptr_t address) {
+    enum { PAGE = 4096 };
+    if (number == SIGFPE)
+        return "the C crashes in a division, by zero or with an overflow";
+    if (number == SIGILL || number == SIGTRAP)
+        return "the C crashes at a trap, which compilers put for certain undefined behaviour";
+    return address && address < PAGE ? "the C crashes on a null pointer"
+                                     : "the C crashes on a bad address, such as a null pointer";
+}
+
+static _Thread_local uintptr_t stack_top;
+
+/* A crash of lurch's own happens again on the return, and then takes its usual course. */
+static void on_signal(int number, siginfo_t *info, void *context) {
+    (void)context;
+    uintptr_t address = (uintptr_t)info->si_addr;
+    if (!call.site) {
+        (void)signal(number, SIG_DFL);
+        (void)raise(number);
+    } else if (number == SIGSEGV && stack_top - address < LARGEST_STACK &&
+               address - call.copy->base > call.copy->host->end) {
+        call_fail("overflows the stack");
+    } else {
+        on_failure(signal_explain(number, address), NULL, 0);
+    }
+}
+
+/* A message with an address in it would differ from run to run. */
+void lurch_host_sanitizer_reports(const char *tool, const char *kind, const char *detail,
+                                  LurchPlace at) {
+    char message[sizeof call.symptom.message];
+    if (!call.site)
+        return;
+    (void)snprintf(message, sizeof message, "%s: %s", tool, strstr(detail, "0x") ? kind : detail);
+    failure_note(message, kind, at, false);
+    call.laps += LAPS_A_REPORT;
+    call.copy->link->blocks_left = 0;
+}
+
+/* ---- Choices and output. */
+
+/* A path records the value itself, which is what a trace should show. */
+static long on_any(long low, long high) {
+    const int64_t limit = INT64_C(1) << 53;
+    Runner *runner = call.runner;
+    if (!runner) {
+        const char *name = call.site->name;
+        call.site = NULL;
+        lurch_refuse(lurch_format("a setting cannot use '%s', which calls lurch_any()", name));
+    }
+    if (low > high)
+        on_failure("lurch_any() is given a low bound above the high one", NULL, 0);
+    if (++call.draws > LURCH_MOST_DRAWS || low <= -limit || high >= limit)
+        on_cut(call.draws > LURCH_MOST_DRAWS ? LURCH_CUT_DRAWS : LURCH_CUT_NUMBER);
+    int recorded = runner->made.count;
+    runner->lowest = low;
+    long value = low + lurch_choose(&runner->run, call.copy->host->choice, high - low + 1);
+    runner->lowest = 0;
+    if (runner->made.count > recorded)
+        runner->made.items[recorded].value = value;
+    return value;
+}
+
+static void on_print(const char *bytes, unsigned long count) {
+    (void)fwrite(bytes, 1, count, stderr);
+}
+
+static int null_file;
+
+/* The sanitizers write to descriptor 2. So that leads nowhere, except in a call that is shown, and
+ * the checker's own messages get another. */
+static void sanitizers_silence(void) {
+    FILE *errors = fdopen(dup(STDERR_FILENO), "w");
+    null_file = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (!errors || null_file < 0 || setvbuf(errors, NULL, _IONBF, 0) != 0)
+        return;
+    stderr = errors;
+    dup2(null_file, STDERR_FILENO);
+}
+
+static void output_show(bool shown) {
+    call.copy->link->print = shown ? on_print : NULL;
+    if (call.copy->host->sanitized)
+        dup2(shown ? fileno(stderr) : null_file, STDERR_FILENO);
+}
+
+/* ---- Calls. */
+
+static void process_prepare(void) {
+    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
+    struct sigaction action = {.sa_sigaction = on_signal,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+    for (size_t at = 0; at < sizeof crashes / sizeof *crashes; at++)
+        sigaction(crashes[at], &action, NULL);
+    if (call.copy->host->sanitized)
+        sanitizers_silence();
+}
+
+static __attribute__((noinline)) void thread_prepare(const LurchHost *host) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    call.copy = lurch_copy_borrow(host);
+    call.error_number = &errno;
+    stack_top = (uintptr_t)__builtin_frame_address(0);
+    LurchHostLink *link = call.copy->link;
+    link->fail = on_failure;
+    link->cut = on_cut;
+    link->out_of_blocks = on_out_of_blocks;
+    link->any = on_any;
+    pthread_once(&once, process_prepare);
+}
+
+/* Runs the entry on the data that the copy holds. call.ending then says how it went. */
+static __attribute__((noinline)) void entry_run(const LurchHostSite *site, const double *arguments,
+                                                double *result) {
+    call.site = site;
+    call.draws = *call.error_number = 0;
+    call.ending = RUNNING;
+    call.copy->link->blocks_left = LURCH_MOST_BLOCKS;
+    if (sigsetjmp(call.way_out, 0) == 0)
+        *result = call.copy->link->entries[site->entry](arguments);
+    call.site = NULL;
+}
+
+/* Undoes a call that did not end well, and returns the fault for it. */
+static int call_undo(const LurchHostSite *site, LurchHostNotes *notes) {
+    lurch_copy_revert(call.copy);
+    if (call.ending == WAS_CUT)
+        return call.copy->host->cuts[call.cut];
+    notes->failure = lurch_failure_record(&call.symptom);
+    return site->fault;
+}
+
+bool lurch_host_call(LurchRun *run, LurchState *state, LurchHostNotes *notes, const LurchHost *host,
+                     int site, const double *arguments) {
+    if (!call.copy)
+        thread_prepare(host);
+    Copy *copy = call.copy;
+    const LurchHostSite *about = &host->sites[site];
+    if (notes->stamp != copy->stamp)
+        lurch_copy_load(copy, state);
+    call.runner = (Runner *)run;
+    if (call.runner->shows)
+        output_show(true);
+    entry_run(about, arguments, &notes->result);
+    if (call.runner->shows)
+        output_show(false);
+    if (call.ending == RUNNING && about->writes && !lurch_copy_store(copy, state)) {
+        call.ending = WAS_CUT;
+        call.cut = LURCH_CUT_POINTER;
+        call.laps = 0;
+    }
+    notes->stamp = copy->stamp;
+    if (call.ending == RUNNING) {
+        run->laps += (uint64_t)(LURCH_MOST_BLOCKS - copy->link->blocks_left);
+        return true;
+    }
+    run->laps += call.laps;
+    lurch_fault(run, call_undo(about, notes));
+    return false;
+}
+
+/* A proof asks about states of which it has unpacked only a part, so the stamp is not trusted. */
+double lurch_host_peek(const LurchState *state, const LurchHostNotes *notes, const LurchHost *host,
+                       int site, const double *arguments) {
+    if (!call.copy)
+        thread_prepare(host);
+    double result = 0;
+    lurch_copy_load(call.copy, state);
+    call.runner = NULL;
+    entry_run(&host->sites[site], arguments, &result);
+    if (call.ending == RUNNING || notes->pending) {
+        lurch_copy_revert(call.copy);
+        return call.ending == RUNNING ? result : 0;
+    }
+    LurchHostNotes *changed = (LurchHostNotes *)notes;
+    changed->pending = 1 + call_undo(&host->sites[site], changed);
+    return 0;
+}
+
+/* The step's other faults may rest on the 0 that the failed call gave. */
+bool lurch_host_abandon(LurchRun *run, const LurchHostNotes *notes) {
+    ((Runner *)run)->faults.count = 0;
+    run->laps += call.laps;
+    lurch_fault(run, (int)notes->pending - 1);
+    return false;
+}

@@ -1,0 +1,177 @@
+/* C finds its static data by address, so each thread loads the image for itself. A call works on
+ * that copy's data. Before it, the copy takes the words in which the state differs from what it
+ * holds. After it, the words that changed go back into the state, and update its hash.
+ *
+ * The copies lie at different addresses, so a state holds each word in a *portable* form: one that
+ * points into the copy is moved to where the image would be at a fixed address. Nothing says which
+ * words are pointers, so this goes by their values, as a conservative garbage collector does. The
+ * state then holds that form's XOR with the initial one, so that it starts as zeros. */
+#define _GNU_SOURCE /* NOLINT: for memfd_create */
+#include "host/copy.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { WORDS_A_PIECE = LURCH_HOST_PIECE / 8, SIGNAL_STACK = 1 << 16, STACK_REACH = 1 << 18 };
+
+/* Neither is an address, or a number that a program is likely to hold. */
+static const uint64_t PORTABLE_BASE = 0xa5c39e175bd00000, DANGLING = 0xdead57ac4b1e0000;
+
+/* AddressSanitizer puts gaps between the variables, which are copied with them. */
+#define UNCHECKED __attribute__((no_sanitize("address")))
+
+typedef uint64_t __attribute__((vector_size(16), aligned(4), may_alias)) Pair;
+typedef uint64_t __attribute__((aligned(1), may_alias)) Word;
+
+/* ---- Words. */
+
+static bool is_inside(const Copy *copy, uint64_t word, uint64_t base) {
+    return word - base <= copy->host->end;
+}
+
+static uint64_t rebased(const Copy *copy, uint64_t word, uint64_t from, uint64_t to) {
+    return is_inside(copy, word, from) ? word - from + to : word;
+}
+
+UNCHECKED LURCH_INLINE bool piece_differs(const void *a, const void *b) {
+    const Pair *left = a, *right = b;
+    Pair difference = (left[0] ^ right[0]) | (left[1] ^ right[1]);
+    return difference[0] | difference[1];
+}
+
+UNCHECKED void lurch_copy_load(Copy *copy, const LurchState *state) {
+    const Word *stored = (const Word *)((const char *)state + copy->host->in_state);
+    for (size_t piece = 0; piece < copy->host->size / 8; piece += WORDS_A_PIECE) {
+        if (!piece_differs(stored + piece, copy->held + piece))
+            continue;
+        for (size_t at = piece; at < piece + WORDS_A_PIECE; at++) {
+            copy->held[at] = stored[at];
+            copy->live[at] = copy->seen[at] =
+                rebased(copy, stored[at] ^ copy->initial[at], PORTABLE_BASE, copy->base);
+        }
+    }
+    copy->stamp = ++copy->last_stamp;
+}
+
+/* Whether some byte of the word is this one. */
+static bool has_byte(uint64_t word, uint8_t byte) {
+    word ^= UINT64_C(0x0101010101010101) * byte;
+    return (word - UINT64_C(0x0101010101010101)) & ~word & UINT64_C(0x8080808080808080);
+}
+
+/* Whether a pointer into the copy straddles a border of the word. */
+UNCHECKED static bool hides_pointer(const Copy *copy, size_t at) {
+    const char *bytes = (const char *)copy->live;
+    for (size_t start = at ? 8 * at - 7 : 1; start < 8 * at + 8; start++)
+        if (start % 8 && start + 8 <= copy->host->size &&
+            is_inside(copy, *(const Word *)(bytes + start), copy->base))
+            return true;
+    return false;
+}
+
+/* The call has returned, so a pointer into its stack is of no more use. All such are made one. */
+UNCHECKED static bool word_store(Copy *copy, LurchState *state, size_t at) {
+    uint64_t word = copy->live[at];
+    if ((uintptr_t)__builtin_frame_address(0) - word + STACK_REACH / 64 < STACK_REACH)
+        word = copy->live[at] = DANGLING;
+    copy->seen[at] = word;
+    uint64_t stored = rebased(copy, word, copy->base, PORTABLE_BASE) ^ copy->initial[at];
+    int32_t before[2], after[2];
+    memcpy(before, &copy->held[at], sizeof before);
+    memcpy(after, &stored, sizeof after);
+    const uint64_t *keys = copy->host->keys + 2 * at;
+    state->hash += ((uint64_t)after[0] - (uint64_t)before[0]) * keys[0] +
+                   ((uint64_t)after[1] - (uint64_t)before[1]) * keys[1];
+    ((Word *)((char *)state + copy->host->in_state))[at] = copy->held[at] = stored;
+    return !has_byte(word, (uint8_t)((uint64_t)copy->base >> 40)) || !hides_pointer(copy, at);
+}
+
+UNCHECKED bool lurch_copy_store(Copy *copy, LurchState *state) {
+    const uint64_t *live = copy->live, *seen = copy->seen;
+    bool portable = true;
+    for (size_t piece = 0, words = copy->host->size / 8; piece < words; piece += WORDS_A_PIECE) {
+        if (__builtin_expect(!piece_differs(live + piece, seen + piece), 1))
+            continue;
+        for (size_t at = piece; at < piece + WORDS_A_PIECE; at++)
+            if (live[at] != seen[at])
+                portable &= word_store(copy, state, at);
+        copy->stamp = ++copy->last_stamp;
+    }
+    return portable;
+}
+
+UNCHECKED void lurch_copy_revert(Copy *copy) {
+    for (size_t at = 0; at < copy->host->size / 8; at++)
+        if (copy->live[at] != copy->seen[at])
+            copy->live[at] = copy->seen[at];
+    copy->link->sent_count = copy->link->sent_taken = 0;
+}
+
+/* ---- Copies. Threads come and go with each round, so their copies are kept for the next. */
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_key_t borrowed;
+static Copy *idle;
+static uint64_t copies_made;
+
+/* The dynamic linker loads a file only once, so each copy has its own. That stays open, under a
+ * name by which a debugger can read it too. */
+static LurchHostLink *image_load(const LurchHost *host) {
+    int file = memfd_create("lurch-host", MFD_CLOEXEC);
+    if (file < 0 || write(file, host->image, host->image_size) != (ssize_t)host->image_size)
+        lurch_fail(lurch_format("cannot load the C: %s", strerror(errno)));
+    void *image = dlopen(lurch_format("/proc/%d/fd/%d", getpid(), file), RTLD_NOW);
+    if (!image)
+        lurch_fail(lurch_format("cannot load the C: %s", dlerror()));
+    return dlsym(image, "lurch_link");
+}
+
+UNCHECKED static Copy *copy_new(const LurchHost *host, uint64_t number) {
+    size_t words = host->size / 8;
+    Copy *copy = lurch_resize(NULL, sizeof *copy + 3 * (size_t)host->size + 64);
+    LurchHostLink *link = image_load(host);
+    char *base = (char *)link - host->link;
+    uint64_t *arrays = (uint64_t *)((char *)(copy + 1) + -(uintptr_t)(copy + 1) % LURCH_HOST_PIECE);
+    *copy = (Copy){host,
+                   link,
+                   (uintptr_t)base,
+                   (uint64_t *)(base + host->data),
+                   .seen = arrays,
+                   .held = arrays + words,
+                   .initial = arrays + 2 * words,
+                   .stamp = number << 48,
+                   .last_stamp = number << 48,
+                   .signal_stack = lurch_resize(NULL, SIGNAL_STACK)};
+    for (size_t at = 0; at < words; at++) {
+        copy->seen[at] = copy->live[at];
+        copy->initial[at] = rebased(copy, copy->live[at], copy->base, PORTABLE_BASE);
+    }
+    return copy;
+}
+
+static void copy_return(void *context) {
+    Copy *copy = context;
+    sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+    pthread_mutex_lock(&lock);
+    copy->next_idle = idle;
+    idle = copy;
+    pthread_mutex_unlock(&lock);
+}
+
+Copy *lurch_copy_borrow(const LurchHost *host) {
+    pthread_mutex_lock(&lock);
+    if (!copies_made)
+        pthread_key_create(&borrowed, copy_return);
+    Copy *copy = idle;
+    idle = copy ? copy->next_idle : NULL;
+    uint64_t number = copies_made += !copy;
+    pthread_mutex_unlock(&lock);
+    copy = copy ? copy : copy_new(host, number);
+    pthread_setspecific(borrowed, copy);
+    sigaltstack(&(stack_t){.ss_sp = copy->signal_stack, .ss_size = SIGNAL_STACK}, NULL);
+    return copy;
+}

@@ -47,6 +47,10 @@ void code_set(Code *code, Variable *variable, int64_t value) {
     code_assign(code, variable, expr_integer(value));
 }
 
+void code_change_by(Code *code, Variable *variable, int64_t change) {
+    code_assign(code, variable, expr_plus(expr_variable(variable), change));
+}
+
 void code_reset(Code *code, Variable *variable) {
     if (!variable->length) {
         code_set(code, variable, variable->initial);
@@ -162,6 +166,7 @@ void code_close(Code *code, Stmt *stmt) {
     case STMT_CALL:
     case STMT_CHOOSE:
     case STMT_FAULT:
+    case STMT_HOST:
     case STMT_MARK: UNEXPECTED_KIND();
     }
 }

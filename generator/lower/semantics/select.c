@@ -62,7 +62,7 @@ static SelectNode *node_find(Selection *selection, const State *state) {
 }
 
 /* Gives a node to every region below the state. Appendix D tests an ancestor's guard once for each
- * active atomic state, and a guard that raises an error shows how often that is. */
+ * active atomic state, and a guard that raises an error or runs C shows how often that is. */
 static void regions_add(Selection *selection, const State *state) {
     EACH (child, state->children) {
         if (state->kind == STATE_PARALLEL)
@@ -182,7 +182,7 @@ static Code outcome_offer(Selection *selection, const Transition *transition, in
     }
     Variants variants = transition_variants(selection->instance, transition);
     code = variants_offer(selection, variants.items, variants.count, position);
-    code_assign(&code, selection->offers, expr_plus(expr_variable(selection->offers), 1));
+    code_change_by(&code, selection->offers, 1);
     return code;
 }
 
@@ -356,7 +356,8 @@ static Procedure *selection_build(Instance *instance, Transitions candidates) {
     EACH (transition, candidates) {
         SelectNode *node = node_find(&selection, transition->source);
         PUSH(node->own, transition);
-        if (transition_guard(instance, transition).may_fail)
+        Guard guard = transition_guard(instance, transition);
+        if (guard.may_fail || guard.runs_c)
             regions_add(&selection, transition->source);
     }
     node_measure(&selection, selection.root);

@@ -1,6 +1,9 @@
 m4_divert(-1)
 The C driver: one table of rows, and the code that runs it. generator/suite/drivers.c makes the rows.
 
+Whether some call sends an event. A row may set it.
+m4_define(`the_posts', `false')
+
 The values.
 m4_define(`put_text', `.value.text = "$1"')
 m4_define(`put_number', `.value.number = $1')
@@ -32,6 +35,10 @@ m4_define(`put_call', `        {put_when(`$1', `QUERY', `CALL'), "$2", $3},
 ')
 m4_define(`put_argument', `            {ARGUMENT, $1},
 ')
+m4_define(`put_post', `            {POST, .name = "$1"},m4_define(`the_posts', `true')
+')
+m4_define(`put_any', `        {ANY, .name = "lurch_any", $1},
+')
 m4_define(`put_active', `        {ACTIVE, .name = "$1"},
 ')
 
@@ -45,7 +52,7 @@ m4_divert(0)m4_dnl
 
 /* A test is a TEST row and its steps. A step is one of the next three, and the rows after it. */
 typedef enum { END, TEST, START, EVENT, WAIT_UNTIL,
-               FIELD, GUESS, FIRED, SEND, CALL, QUERY, ARGUMENT, ACTIVE } Kind;
+               FIELD, GUESS, ANY, FIRED, SEND, CALL, QUERY, ARGUMENT, POST, ACTIVE } Kind;
 typedef struct {
     Kind kind;
     const char *name;
@@ -63,6 +70,11 @@ static const Row rows[] = {the_rows
 static const char *const queries[] = {
 the_queries    NULL};
 
+#ifdef TEST_REAL_HOST
+enum { CHECKS_CALLS = false };
+#else
+enum { CHECKS_CALLS = true };
+#endif
 enum { ROWS = sizeof rows / sizeof *rows };
 
 static const Row *test, *step;
@@ -128,7 +140,7 @@ static void say_value(int place, TestValue value, bool unknown) {
 
 static const Row *next_output(void) {
     EACH_ROW(row, output)
-        if (!early && (row->kind == SEND || row->kind == CALL))
+        if (!early && (row->kind == SEND || (row->kind == CALL && CHECKS_CALLS)))
             return row;
     return NULL;
 }
@@ -175,15 +187,22 @@ static bool arguments_match(const Row *call, int count, const TestValue *argumen
     return true;
 }
 
+static void events_post(const Row *call) {
+put_when(the_posts, `    for (const Row *row = call + 1; row->kind == ARGUMENT || row->kind == POST; row++)
+        if (row->kind == POST)
+            lurch_send(row->name);', `    (void)call; /* none of them sends an event */')
+}
+
 /* The answers of a step are given in turn. After them the last one holds, even in later steps. */
-static double answer(Kind kind, const char *name, int count, const TestValue *arguments) {
-    double last = 0;
+static TestValue answer(Kind kind, const char *name, int count, const TestValue *arguments) {
+    TestValue last = {NULL, 0};
     for (const Row *row = test + 1; row <= step || (row->kind >= FIELD && !early); row++) {
         if (row->kind != kind || !same(row->name, name) || !arguments_match(row, count, arguments))
             continue;
-        last = row->value.number;
+        last = row->value;
         if (row > step && !answered[row - rows]) {
             answered[row - rows] = true;
+            events_post(row);
             break;
         }
     }
@@ -191,10 +210,15 @@ static double answer(Kind kind, const char *name, int count, const TestValue *ar
 }
 
 bool test_guess(const char *condition) {
-    return answer(GUESS, condition, 0, NULL) != 0;
+    return answer(GUESS, condition, 0, NULL).number != 0;
 }
 
-double test_call(const char *function, int count, const TestValue *arguments) {
+long test_any(long low, long high) {
+    long value = (long)answer(ANY, "lurch_any", 0, NULL).number;
+    return value < low || value > high ? low : value;
+}
+
+TestValue test_call(const char *function, int count, const TestValue *arguments) {
     for (const char *const *query = queries; *query; query++)
         if (same(*query, function))
             return answer(QUERY, function, count, arguments);
@@ -202,16 +226,17 @@ double test_call(const char *function, int count, const TestValue *arguments) {
     if (row && row->kind == CALL && same(row->name, function) &&
         arguments_match(row, count, arguments)) {
         output = row;
-        return row->value.number;
+        events_post(row);
+        return row->value;
     }
-    if (fail()) {
+    if (CHECKS_CALLS && fail()) {
         say_next_output();
         say("\n    got:      a call of %s(", function);
         for (int at = 0; at < count; at++)
             say_value(at, arguments[at], false);
         say(")\n");
     }
-    return 0;
+    return (TestValue){NULL, 0};
 }
 
 /* ---- Steps. */

@@ -15,6 +15,9 @@ void test_event(const char *name); /* gives it an event */
 void test_wait(long milliseconds); /* lets time pass */
 bool test_in(const char *state);   /* whether this atomic state is active */
 
+/* Define this too if the C that lurch was given calls it. The stubs then call it in its place. */
+void lurch_send(const char *event);
+
 /* ---- Call these as you need them. */
 
 /* A field of the current event, such as "speed" or "door.id", or with "" its whole payload. A
@@ -37,7 +40,10 @@ typedef struct {
 } TestValue;
 
 /* Reports a call of the host, and gives the result that this step needs. stubs.c calls it. */
-double test_call(const char *function, int count, const TestValue *arguments);
+TestValue test_call(const char *function, int count, const TestValue *arguments);
+
+/* The next value that this step needs of lurch_any. */
+long test_any(long low, long high);
 
 /* Runs all the tests, and returns 0 if some pass and none fail.
  * Define TEST_NO_MAIN to call it yourself. */

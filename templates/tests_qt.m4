@@ -461,10 +461,13 @@ static bool readFile(const QString &path, QByteArray &bytes) {
 }
 
 static bool loads(Suite &suite) {
-    const QList<QScxmlError> errors = load(suite)->parseErrors();
+    const std::unique_ptr<QScxmlStateMachine> machine = load(suite);
+    const QList<QScxmlError> errors = machine->parseErrors();
     for (const QScxmlError &error : errors)
         std::fprintf(stderr, "%s\n", qUtf8Printable(error.toString()));
-    return errors.empty();
+    if (errors.empty() && !machine->dataModel())
+        std::fprintf(stderr, "%s: Qt cannot interpret its datamodel\n", qUtf8Printable(suite.chartPath));
+    return errors.empty() && machine->dataModel();
 }
 
 static bool prepare(Suite &suite, const QString &testsPath) {

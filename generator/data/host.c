@@ -10,6 +10,7 @@
 #include "data/guess.h"
 #include "data/name.h"
 #include "data/number.h"
+#include "data/observation.h"
 #include "data/pass.h"
 #include "data/temporary.h"
 #include "model/lookup.h"
@@ -178,6 +179,7 @@ static Procedure *delivery_build(const Scope *scope, const Node *call) {
     Stmt *by_event = stmt_switch(next);
     EACH (event, events) {
         Scope branch = scope_case(&lap, by_event, event_at);
+        observation_add(branch.code, (Observation){OBSERVED_POST, call->at, .name = event}, (Values){0});
         scope->callbacks->send_for_c(&branch, event, call->at);
     }
     code_close(lap.code, by_event);
@@ -237,17 +239,19 @@ static void arity_check(const Node *call, const HostSymbol *symbol) {
 
 Value host_function_call(Scope *scope, const Node *call, const HostSymbol *symbol) {
     arity_check(call, symbol);
+    const Scope *caller = scope;
     scope = scope_for_effects(scope);
     Values arguments = evaluate_all(scope, call->items);
     HostSite site = {SITE_CALL, symbol, .at = call->at, .text = call->text};
     if (scope->use == USE_ACTION)
-        pass_tell(scope->code, (Telling){string_format("calls %s", call->text), NONE});
+        pass_tell(scope->code, (Telling){string_format("calls %s", call->text), .claim = NONE});
     scope->callbacks->note_call(scope, call, &arguments);
     scope->try_block->noted = call;
     Value result =
         result_take(scope, site_add(scope, site, arguments, call->items.items), symbol->type);
     if (scope->use == USE_SETTING)
         return result;
+    observation_add_call(caller, call, &arguments, &result);
     change_note(scope);
     if (pass.settings->code->sends)
         events_deliver(scope, call);

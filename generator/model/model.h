@@ -64,7 +64,8 @@ typedef enum {
     OBSERVED_CASE,  /* some way in which a guard or an <if> is decided, which tests should try */
     OBSERVED_SEND,  /* to the host; its values are the event's name, and then those of `keys` */
     OBSERVED_CALL,  /* by an action; its values are the arguments, and then any result */
-    OBSERVED_QUERY  /* a call by a guard, or only for its value; likewise */
+    OBSERVED_POST, /* the last call of the user's C gave the event `name` to lurch_send */
+    OBSERVED_QUERY  /* a call by a guard, or only for its value, with values as for any call */
 } ObservationKind;
 
 /* What a telling means to `lurch tests`. Two MARK_VALUEs follow its mark for each of its values:
@@ -80,7 +81,7 @@ typedef struct {
     Names keys;                 /* of a send's payload; "" stands for the whole of it */
     const char *target, *delay; /* of a send, as written, or NULL */
     int arguments;
-    bool has_result;
+    bool has_result, real_result;
     bool for_host; /* the function is one that the host must define */
 } Observation;
 

@@ -66,6 +66,8 @@ static void call_add(Text *rows, const json_t *suite, const json_t *call) {
             text_at(call, "name"), value_code(json_object_get(call, "result")));
     EACH_JSON (argument, json_object_get(call, "arguments"))
         m4_call(rows, "put_argument", "c", value_code(argument));
+    EACH_JSON (event, json_object_get(call, "posts"))
+        m4_call(rows, "put_post", "t", json_string_value(event));
 }
 
 static void outputs_add(Text *rows, const json_t *suite, const json_t *step) {
@@ -94,6 +96,8 @@ static void step_add(Text *rows, const json_t *suite, const json_t *step) {
     EACH_JSON (guess, json_object_get(step, "guesses"))
         m4_call(rows, "put_guess", "tb", text_at(guess, "condition"),
                 json_is_true(json_object_get(guess, "answer")));
+    EACH_JSON (value, json_object_get(step, "any"))
+        m4_call(rows, "put_any", "c", value_code(value));
     EACH_JSON (line, json_object_get(step, "fired"))
         m4_call(rows, "put_fired", "d", (int)json_integer_value(line));
     outputs_add(rows, suite, step);
@@ -127,7 +131,8 @@ static Text tables_make(const json_t *suite) {
     return input;
 }
 
-/* ---- The stubs. A type is the widest that the tests' values need. */
+/* ---- The stubs. A type is the widest that the tests' values need. A caller can read any
+ * narrower integer from a result, and so that is always wide. */
 
 typedef enum { TYPE_NONE, TYPE_INT, TYPE_LONG, TYPE_DOUBLE, TYPE_TEXT } CType;
 static const char *const TYPE_NAMES[] = {"int ", "int ", "long long ", "double ", "const char *"};
@@ -172,7 +177,8 @@ static void stub_add(Text *stubs, const json_t *suite, const json_t *function) {
         m4_call(&parameters, "put_parameter", "dc", at + 1, TYPE_NAMES[types[at]]);
         m4_call(&values, "put_passed", "db", at + 1, types[at] == TYPE_TEXT);
     }
-    m4_call(stubs, "put_stub", "tcdcc", name, TYPE_NAMES[types[count] % TYPE_TEXT], count,
+    CType result = json_object_get(function, "real") ? TYPE_DOUBLE : types[count] < TYPE_LONG ? TYPE_LONG : types[count];
+    m4_call(stubs, "put_stub", "tcdcc", name, TYPE_NAMES[result], count,
             text_string(&parameters), text_string(&values));
 }
 

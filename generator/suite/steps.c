@@ -43,10 +43,10 @@ static json_t *value_take(Reader *reader) {
     return value ? value : json_null();
 }
 
-static void list_add(const Reader *reader, const char *key, json_t *item) {
-    if (!json_object_get(reader->step, key))
-        json_object_set_new(reader->step, key, json_array());
-    json_array_append_new(json_object_get(reader->step, key), item);
+static void list_add(json_t *object, const char *key, json_t *item) {
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, json_array());
+    json_array_append_new(json_object_get(object, key), item);
 }
 
 static void send_read(Reader *reader, const Observation *about) {
@@ -61,7 +61,7 @@ static void send_read(Reader *reader, const Observation *about) {
     EACH (key, about->keys)
         if (*key)
             json_object_set_new(json_object_get(send, "data"), key, value_take(reader));
-    list_add(reader, "sends", send);
+    list_add(reader->step, "sends", send);
 }
 
 static void call_read(Reader *reader, const Observation *about) {
@@ -72,7 +72,12 @@ static void call_read(Reader *reader, const Observation *about) {
                              json_text(about->name), "arguments", arguments);
     if (about->has_result)
         json_object_set_new(call, "result", value_take(reader));
-    list_add(reader, "calls", call);
+    list_add(reader->step, "calls", call);
+}
+
+static void post_read(const Reader *reader, const Observation *about) {
+    const json_t *calls = json_object_get(reader->step, "calls");
+    list_add(json_array_get(calls, json_array_size(calls) - 1), "posts", json_text(about->name));
 }
 
 static void guess_read(Reader *reader, const Observation *about) {
@@ -80,9 +85,9 @@ static void guess_read(Reader *reader, const Observation *about) {
         json_pack("{so sb}", "condition", json_text(about->name), "answer", about->outcome);
     if (about->in_script)
         json_object_set_new(guess, "in_script", json_true());
-    list_add(reader, "guesses", guess);
+    list_add(reader->step, "guesses", guess);
     if (about->callee)
-        list_add(reader, "calls",
+        list_add(reader->step, "calls",
                  json_pack("{si so so sb}", "order", reader->outputs++, "name",
                            json_text(about->callee), "result", number_json(about->result),
                            "guessed", true));
@@ -91,11 +96,12 @@ static void guess_read(Reader *reader, const Observation *about) {
 static void observation_read(Reader *reader, const Observation *about) {
     switch (about->kind) {
     case OBSERVED_GUARD:
-        list_add(reader, "guards",
+        list_add(reader->step, "guards",
                  json_pack("{si so sb}", "line", about->at.line, "condition",
                            json_text(about->name), "answer", about->outcome));
         break;
     case OBSERVED_GUESS: guess_read(reader, about); break;
+    case OBSERVED_POST: post_read(reader, about); break;
     case OBSERVED_CASE: break;
     case OBSERVED_SEND: send_read(reader, about); break;
     case OBSERVED_CALL:
@@ -113,11 +119,11 @@ static void notes_read(Reader *reader, const json_t *notes, bool takes) {
         if (kind == LURCH_TOLD && model->tellings.items[(int)subject].observation)
             observation_read(reader, model->tellings.items[(int)subject].observation);
         if (kind == LURCH_FIRED)
-            list_add(reader, "fired", json_integer(model->transitions.items[(int)subject].at.line));
+            list_add(reader->step, "fired", json_integer(model->transitions.items[(int)subject].at.line));
         if (kind == LURCH_COMPETED)
             json_object_set_new(reader->step, "competed", json_true());
         if (kind == LURCH_TOOK && takes && !model->events.items[(int)subject].watcher)
-            list_add(reader, "takes", json_text(model->events.items[(int)subject].name));
+            list_add(reader->step, "takes", json_text(model->events.items[(int)subject].name));
         takes &= kind != LURCH_TOOK;
     }
 }
@@ -173,6 +179,12 @@ static json_t *step_open(const Model *model, const Move *move, const json_t *tol
     return step;
 }
 
+static void draws_read(const Reader *reader, const json_t *picks) {
+    EACH_JSON (pick, picks)
+        if (reader->model->choices.items[json_integer_value(item_at(pick, 0))].is_any)
+            list_add(reader->step, "any", json_loads(json_string_value(item_at(pick, 1)), JSON_DECODE_ANY, NULL));
+}
+
 static void state_read(const Reader *reader, const json_t *told) {
     json_t *states = json_array(), *changed = json_object_get(told, "changed");
     EACH_JSON (state, json_object_get(told, "active"))
@@ -200,6 +212,7 @@ json_t *suite_steps(const Model *model, const json_t *moves) {
         }
         notes_read(&reader, json_object_get(told, "notes"),
                    move && (move->kind == LURCH_MOVE_TAKE || move->kind == LURCH_MOVE_TIMER));
+        draws_read(&reader, json_object_get(told, "picks"));
         state_read(&reader, told);
         before = time;
     }

@@ -37,6 +37,8 @@ static json_t *functions_list(const Model *model) {
         json_t *arguments = json_object_get(function, "arguments");
         if (call->arguments < json_integer_value(arguments))
             json_integer_set(arguments, call->arguments);
+        if (call->real_result)
+            json_object_set_new(function, "real", json_true());
         if (call->kind == OBSERVED_QUERY)
             json_object_set_new(function, "query", json_true());
     }
@@ -68,6 +70,7 @@ json_t *suite_make(const Model *model, const json_t *runs, SuiteFiles *files) {
         json_pack("{ss si so ss so so so so}", "writer", "lurch tests", "format", 1, "name",
                   json_text(model->name), "semantics", model->semantics, "files", json_array(),
                   "charts", charts, "states", states, "functions", functions_list(model));
+    json_object_set_new(suite, "doubtful", json_boolean(model->doubtful));
     suite_add_coverage(suite, model, json_object_get(runs, "missed"));
     EACH_JSON (run, json_object_get(runs, "tests"))
         json_array_append_new(tests,

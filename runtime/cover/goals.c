@@ -49,6 +49,8 @@ static unsigned pick_caveats(const LurchModel *model, const Pick *first, const P
     case LURCH_CHOICE_TIME: return 0;
     case LURCH_CHOICE_RACE: return CAVEAT_RACE;
     case LURCH_CHOICE_DETAIL:
+        if (strcmp(choice->name, "lurch_any") == 0) /* which a driver stands in for */
+            return 0;
         return choice->chance || pick->value != choice->usual ? CAVEAT_CHOICE : 0;
     case LURCH_CHOICE_GUESS: break;
     }

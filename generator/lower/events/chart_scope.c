@@ -138,7 +138,7 @@ static void send_for_c(const Scope *scope, const char *name, Location at) {
     Event like = event_from(scope, name, EVENT_EXTERNAL, at);
     like.recipient = charts.instances.items[0];
     Event *event = event_find(like, NULL);
-    pass_tell(scope->code, (Telling){string_format("sends %s", name), NONE});
+    pass_tell(scope->code, (Telling){string_format("sends %s", name), .claim = NONE});
     happening_occur(scope->code, (Occurrence){HAPPENING_SENT, sender, .name = name});
     delivery_note(scope->context, event);
     deliver_to(scope->code, sender, event->recipient, event, (Values){0});

@@ -84,6 +84,7 @@ static inline bool lurch_claim_is_goal(const LurchClaim *claim) {
 typedef struct LurchTelling {
     const char *text;
     int claim;
+    bool of_guard; /* it tells an outcome of one, for `lurch tests` */
 } LurchTelling;
 
 typedef struct LurchIgnore {

@@ -79,7 +79,7 @@ m4_define(`put_claim', ``        {LURCH_CLAIM_$1, $2, $3, $4, $5, $6, $7},
 '')
 m4_define(`put_ignore', `        {$1, $2, $3, $4},
 ')
-m4_define(`put_telling', ``        {$1, $2},
+m4_define(`put_telling', ``        {$1, $2, $3},
 '')
 m4_define(`put_host_site', ``        {$1, $2, $3, $4},
 '')

@@ -3,7 +3,7 @@
  * the end a proof's search. Each budget is a count, so the tests are the same on any machine.
  *
  * All that is done several times, allowing more caveats each time, so that a goal is covered with
- * a caveat only if it has to be. Last, a test is dropped if the others cover all that it does. */
+ * a caveat only if it has to be. The lesser goals are not worth the later caveats. Last, a test is dropped if the others cover all that it does. */
 #include "cover/cover.h"
 
 #include "cover/far.h"
@@ -181,6 +181,8 @@ Suite *lurch_cover(const LurchModel *model, CoverLimits limits) {
     for (int round = 1; round < ROUNDS; round++)
         if (ALLOWANCES[round] & ~goals->allowed & goals->met) {
             goals->allowed = ALLOWANCES[round];
+            if (goals->allowed & CAVEAT_FINDING)
+                lurch_goals_narrow(goals);
             complete = round_run(&builder);
         }
     lurch_atlas_release(builder.atlas);

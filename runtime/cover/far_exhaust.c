@@ -113,7 +113,7 @@ static bool window_expand(Exhauster *exhauster, Expander *expander) {
     bool has_room =
         lurch_expand(expander, (Window){space->expanded, space->expanded < 0 ? 0 : end,
                                         .adds = true, bytes - MIN(bytes, beside),
-                                        exhauster->asked.effort, .must_stop = must_stop, commit, exhauster});
+                                        exhauster->asked.effort, .must_stop = must_stop, commit, exhauster, lurch_space_last_moves(space)});
     sightings_follow(exhauster);
     return has_room && !exhauster->partial && exhauster->effort < exhauster->asked.effort &&
            !lurch_interrupted();

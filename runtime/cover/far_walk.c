@@ -119,29 +119,63 @@ static int moves_skip(Path path, int at, int count) {
     return at;
 }
 
-/* Cuts out runs of moves, of half the length in each round. */
+typedef struct {
+    Run *run;
+    Path best, shorter;
+    uint64_t limit;
+} Shortener;
+
+static bool has_effort(const Shortener *shortener) {
+    return lurch_effort(&shortener->run->trial.runner) < shortener->limit;
+}
+
+static bool shorter_try(Shortener *shortener) {
+    const Path *made = &shortener->run->trial.runner.made;
+    bool better = shortener->shorter.count < shortener->best.count &&
+                  path_gains(shortener->run, shortener->shorter) &&
+                  made->count < shortener->best.count;
+    if (better) {
+        shortener->best.count = 0;
+        lurch_path_append(&shortener->best, *made, 0, made->count);
+    }
+    shortener->shorter.count = 0;
+    return better;
+}
+
+/* Tries the path without any use of the move. */
+static void move_cut(Shortener *shortener, int move) {
+    bool kept = true;
+    EACH (pick, shortener->best) {
+        kept = pick->choice == PICK_MOVE ? pick->value != move : kept;
+        if (kept)
+            PUSH(shortener->shorter, *pick);
+    }
+    shorter_try(shortener);
+}
+
+/* Tries it without each run of so many moves. */
+static void runs_cut(Shortener *shortener, int length) {
+    const Path *best = &shortener->best;
+    for (int at = moves_skip(*best, 0, 0); at < best->count && has_effort(shortener);) {
+        int end = moves_skip(*best, at, length);
+        lurch_path_append(&shortener->shorter, *best, 0, at);
+        lurch_path_append(&shortener->shorter, *best, end, best->count);
+        at = shorter_try(shortener) ? moves_skip(*best, at, 0) : end;
+    }
+}
+
 bool lurch_far_shorten(Run *run, Path path) {
     if (!path_gains(run, path))
         return false;
     Runner *runner = &run->trial.runner;
-    uint64_t limit = lurch_effort(runner) + run->goals->a_second / 8;
-    Path best = {0}, shorter = {0};
-    lurch_path_append(&best, runner->made, 0, runner->made.count);
-    for (int length = best.count / 2; length > 0; length /= 2)
-        for (int at = moves_skip(best, 0, 0); at < best.count && lurch_effort(runner) < limit;) {
-            int end = moves_skip(best, at, length);
-            shorter.count = 0;
-            lurch_path_append(&shorter, best, 0, at);
-            lurch_path_append(&shorter, best, end, best.count);
-            if (path_gains(run, shorter) && runner->made.count < best.count) {
-                best.count = 0;
-                lurch_path_append(&best, runner->made, 0, runner->made.count);
-                end = moves_skip(best, at, 0);
-            }
-            at = end;
-        }
-    bool gains = path_gains(run, best);
-    lurch_release(best.items);
-    lurch_release(shorter.items);
+    Shortener shortener = {run, .limit = lurch_effort(runner) + run->goals->a_second / 4};
+    lurch_path_append(&shortener.best, runner->made, 0, runner->made.count);
+    for (int move = 0; move < runner->model->moves.count && has_effort(&shortener); move++)
+        move_cut(&shortener, move);
+    for (int length = shortener.best.count / 2; length > 0; length /= 2)
+        runs_cut(&shortener, length);
+    bool gains = path_gains(run, shortener.best);
+    lurch_release(shortener.best.items);
+    lurch_release(shortener.shorter.items);
     return gains;
 }

@@ -22,6 +22,14 @@ void lurch_goals_init(Goals *goals, const LurchModel *model) {
     }
 }
 
+void lurch_goals_narrow(Goals *goals) {
+    bool *wanted = goals->wanted + goals->first_telling;
+    EACH (telling, goals->model->tellings) {
+        goals->left -= *wanted && !telling->of_guard;
+        *wanted++ &= telling->of_guard;
+    }
+}
+
 bool lurch_goals_any_wanted(const Goals *goals, const int *some, int count) {
     for (int i = 0; i < count; i++)
         if (goals->wanted[some[i]])

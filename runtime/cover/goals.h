@@ -31,6 +31,8 @@ typedef struct {
 } Goals;
 
 void lurch_goals_init(Goals *goals, const LurchModel *model);
+/* Gives up the tellings, but for the outcomes of guards. */
+void lurch_goals_narrow(Goals *goals);
 bool lurch_goals_any_wanted(const Goals *goals, const int *some, int count);
 
 enum { CALM = START - 1 };

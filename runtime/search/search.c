@@ -17,7 +17,8 @@ enum {
     LARGEST_BATCH = 16,  /* times BATCH_PATHS */
     STEPS_A_PAYLOAD = 7, /* a given one is then missed once in a thousand times */
     FAR_TO_GO = 4,       /* times as far as the search has come */
-    BUDGET_SECONDS = 4,  /* by default, for the walks and for a proof */
+    BUDGET_SECONDS = 4,  /* by default, for the walks */
+    TOTAL_SECONDS = 8,   /* and for those and a proof together */
     GROWTH_SECONDS = 1,  /* past --time, to say why the verdict is open */
     QUICK_PROOFS = 32,   /* in the effort of a second */
     CLUMP_REVISITS = 16  /* steps for each state seen, at which a proof looks likely to end */
@@ -160,6 +161,18 @@ static void judge_round(Search *search) {
                        search->findings.all.count);
 }
 
+/* A proof's step also packs a state and looks it up. */
+static double proof_effort_a_second(const Search *search) {
+    return 1e9 / (1e9 / (double)effort_a_second(search) + search->model->layout.size / 64.0);
+}
+
+/* What the walks and the proof have left of the default budget. */
+static double seconds_left(const Search *search) {
+    double walked = (double)search->total.counts.effort / (double)effort_a_second(search);
+    return TOTAL_SECONDS - MIN(walked, BUDGET_SECONDS) -
+           (double)search->proof.effort / proof_effort_a_second(search);
+}
+
 /* Rounds double, up to a fixed effort. Returns 0 when the budget is spent. */
 static uint64_t next_round_size(const Search *search, uint64_t walked) {
     const Options *options = &search->options;
@@ -169,12 +182,8 @@ static uint64_t next_round_size(const Search *search, uint64_t walked) {
     uint64_t left = options->paths - search->total.counts.paths;
     if (options->paths)
         return MIN(size, search->with_lanes ? left - left / 2 : left);
-    return options->seconds > 0 || search->total.counts.effort < search->budget ? size : 0;
-}
-
-/* A proof's step also packs a state and looks it up. */
-static double proof_effort_a_second(const Search *search) {
-    return 1e9 / (1e9 / (double)effort_a_second(search) + search->model->layout.size / 64.0);
+    bool spent = search->total.counts.effort >= search->budget || seconds_left(search) <= 0;
+    return options->seconds == 0 && spent ? 0 : size;
 }
 
 static void proof_end(Search *search) {
@@ -205,10 +214,14 @@ static bool proof_is_hopeless(const Search *search) {
 }
 
 /* The proof takes a turn after each round of walks. Most charts are small, and are proved in the
- * first. After the last it gets the rest of its budget, unless it seems to have no end. */
+ * first. After the last it gets the rest of its budget, unless it seems to have no end. Where the
+ * walks go over old ground, that includes what they have not yet spent. */
 static void proof_take_turn(Search *search, uint64_t round_effort, bool last) {
     double share = proof_share(search);
-    double most = search->options.seconds > 0 ? INFINITY : BUDGET_SECONDS;
+    double taken = (double)search->proof.effort / proof_effort_a_second(search);
+    double most = search->options.seconds > 0 ? INFINITY
+                  : share > 1                 ? MAX(taken + seconds_left(search), BUDGET_SECONDS)
+                                              : BUDGET_SECONDS;
     search->proof_seconds += share * (double)round_effort / (double)effort_a_second(search);
     if (last && (share >= 1 || search->options.paths))
         search->proof_seconds = most;

@@ -84,7 +84,7 @@ def test_edges_give_way_to_states(directory: Path) -> None:
     chart = str(chart_write(directory, f"<parallel>{TIMERS}</parallel>"))
     flags = (chart, "--tick", "1000", "--never", "In('busy0') && In('busy1') && In('busy3')")
     roomy, tight = (proof_on_threads(*flags, "--memory", megabytes, directory=directory)
-                    for megabytes in ("1024", "8"))
+                    for megabytes in ("1024", "4"))
     for field in ("states", "verdict", "exact"):
         expect_equal(tight["search"][field], roomy["search"][field], field)
     expect_equal(tight["requirements"], roomy["requirements"], "the requirements")

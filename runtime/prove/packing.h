@@ -61,6 +61,14 @@ static inline uint64_t lurch_bits_gather(uint64_t word, uint64_t mask) {
     return bits;
 }
 
+static inline bool lurch_spans_are_constant(const Packing *packing, const Word *state) {
+    EACH (span, packing->constant)
+        if (memcmp(state + span->first, packing->base + span->first,
+                   (span->end - span->first) * sizeof(Word)) != 0)
+            return false;
+    return true;
+}
+
 /* Writes the words of the key that hold bits, and may zero one more. False for a misfit. */
 static inline bool lurch_pack(const Packing *packing, const Word *state, uint64_t *restrict key) {
     uint64_t strays = 0, gathered = 0;
@@ -72,10 +80,23 @@ static inline bool lurch_pack(const Packing *packing, const Word *state, uint64_
                                                        << field->shift;
         key[field->key_word] = gathered;
     }
-    EACH (span, packing->constant)
-        strays |= memcmp(state + span->first, packing->base + span->first,
-                         (span->end - span->first) * sizeof(Word)) != 0;
-    return !strays;
+    return !strays && lurch_spans_are_constant(packing, state);
+}
+
+/* The same for a key of one or two `words`. One can be gathered in a register. */
+LURCH_INLINE bool lurch_pack_short(const Packing *packing, const Word *state,
+                                   uint64_t *restrict key, int words) {
+    uint64_t strays = 0, gathered = 0;
+    if (words > 1)
+        return lurch_pack(packing, state, key);
+    const Field *field = packing->fields.items;
+    for (int left = packing->fields.count; left > 0; left--, field++) {
+        uint64_t difference = state[field->word] ^ field->base;
+        strays |= difference & field->fixed;
+        gathered |= lurch_bits_gather(difference, field->mask) << field->shift;
+    }
+    *key = gathered;
+    return !strays && lurch_spans_are_constant(packing, state);
 }
 
 /* Sets the bits that vary. The others must be as in the base already. */

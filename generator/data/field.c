@@ -1,6 +1,7 @@
 #include "data/field.h"
 
 #include "data/pass.h"
+#include "read/chart.h"
 
 #include <float.h>
 #include <math.h>
@@ -152,6 +153,11 @@ static void field_note_place(Field *field, Location at) {
         field->at = at;
 }
 
+static bool may_be_its_name(const Field *field, Constant constant) {
+    return field->descriptor && constant.kind == CONSTANT_STRING &&
+           descriptor_matches(field->descriptor, constant.string);
+}
+
 static void field_note_test(Field *field, Test test, Location at) {
     Constant constant = test.constant;
     field_note_place(field, at);
@@ -162,7 +168,7 @@ static void field_note_test(Field *field, Test test, Location at) {
     bool absent = constant.kind == CONSTANT_UNDEFINED;
     if (absent)
         constant.kind = CONSTANT_NULL; /* which JSON can write */
-    if (field->compared.count < MOST_COMPARED || field->is_name)
+    if (field->compared.count < MOST_COMPARED || may_be_its_name(field, constant))
         pass.learned |= constants_add(&field->compared, constant);
     if ((absent && !field->is_name) || field->compared.count >= MOST_COMPARED || field->object ||
         !test_is_simple(test))

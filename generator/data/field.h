@@ -21,10 +21,11 @@ typedef struct Field {
     Tests tests;  /* all that the chart asks of it, unless it is `sampled` */
     bool listed;  /* an `input` setting lists the whole payload, so nothing is inferred */
     bool is_name; /* it is _event.name, where one name stands for all that a descriptor matches */
-    bool tested;  /* it is used as a condition */
-    bool stored;  /* it is copied to a variable */
-    bool sampled; /* it is used in some way that its samples may not cover */
-    bool opaque;  /* nothing says what it holds, so it is unknown */
+    const char *descriptor; /* that one */
+    bool tested;            /* it is used as a condition */
+    bool stored;            /* it is copied to a variable */
+    bool sampled;           /* it is used in some way that its samples may not cover */
+    bool opaque;            /* nothing says what it holds, so it is unknown */
 } Field;
 
 typedef LIST(Field *) Fields;

@@ -126,6 +126,35 @@ static void test_a_long_chain_needs_no_pass_for_each_link(void) {
     CU_ASSERT_PTR_NULL(FAILURE_OF(chain_converge(500, 33)));
 }
 
+/* Each link is a transition, in which `@` stands for one variable and `$` for the next. */
+static void transitions_converge(const char *link, int links, int most_passes) {
+    Text data = {0}, transitions = {0};
+    for (int i = 0; i < links; i++) {
+        text_print(&data, "<data id='v%d' expr='0'/>", i);
+        for (const char *at = link; *at; at++)
+            if (*at == '@' || *at == '$')
+                text_print(&transitions, "v%d", i + (*at == '$'));
+            else
+                text_append(&transitions, at, 1);
+    }
+    Chart *chart = body_chart(
+        string_format("<datamodel>%s<data id='v%d' expr='1'/></datamodel><state id='s'>%s</state>",
+                      text_string(&data), links, text_string(&transitions)));
+    lowering_begin((Charts){&chart, 1, 1}, settings_of(""), NULL);
+    lowering_converge(most_passes);
+}
+
+static void test_nor_does_one_under_conditions(void) {
+    static const char *const LINKS[] = {
+        "<transition event='e' cond='$ > 0'><assign location='@' expr='$'/></transition>",
+        "<transition event='e' cond='host()'><assign location='@' expr='$ ? 1 : 0'/></transition>",
+        "<transition event='e'><if cond='$ == 0'><else/><assign location='@' expr='1'/></if>"
+        "</transition>",
+        "<transition event='e'><script>if (In('s')) @ = Math.max($, 0);</script></transition>"};
+    for (int i = 0; i < COUNT_OF(LINKS); i++)
+        CU_ASSERT_PTR_NULL(FAILURE_OF(transitions_converge(LINKS[i], 100, 40)));
+}
+
 /* The input is inferred after the first pass, and needs a second. */
 static void test_without_such_a_variable_the_place_is_the_chart(void) {
     Chart *chart = body_chart("<state><transition event='e'/></state>");
@@ -136,5 +165,5 @@ static void test_without_such_a_variable_the_place_is_the_chart(void) {
 
 SUITE(lower_passes, TEST(test_one_more_pass_gives_the_same_model),
       TEST(test_too_many_passes_are_refused_at_a_variable_that_still_grows),
-      TEST(test_a_long_chain_needs_no_pass_for_each_link),
+      TEST(test_a_long_chain_needs_no_pass_for_each_link), TEST(test_nor_does_one_under_conditions),
       TEST(test_without_such_a_variable_the_place_is_the_chart))

@@ -187,15 +187,17 @@ static Transitions alone(const Transition *transition) {
     return one;
 }
 
-bool guard_may_hold(const Chart *chart, const Transition *transition, Suppositions supposed) {
+static bool guard_may_hold(const Chart *chart, const Transition *transition,
+                           Suppositions supposed) {
     return first_may_give(chart, alone(transition), supposed, GIVES_TRUE);
 }
 
-static bool each_only_fails(const Chart *chart, Transitions transitions, Suppositions supposed) {
+static bool some_may_give(const Chart *chart, Transitions transitions, Suppositions supposed,
+                          unsigned results) {
     EACH (transition, transitions)
-        if (first_may_give(chart, alone(transition), supposed, GIVES_TRUE | THROWS))
-            return false;
-    return true;
+        if (first_may_give(chart, alone(transition), supposed, results))
+            return true;
+    return false;
 }
 
 static bool all_fail_at_once(const Chart *chart, Transitions transitions, Suppositions supposed) {
@@ -242,7 +244,13 @@ static Key question(Transitions transitions, const char *spelt) {
 bool guards_all_fail(const Chart *chart, Transitions transitions, Suppositions supposed) {
     TABLE(bool, answers, ONE_PASS);
     return MEMOIZED(answers, question(transitions, suppositions_spell(transitions, supposed)),
-                    each_only_fails(chart, transitions, supposed));
+                    !some_may_give(chart, transitions, supposed, GIVES_TRUE | THROWS));
+}
+
+bool guards_may_hold(const Chart *chart, Transitions transitions, Suppositions supposed) {
+    TABLE(bool, answers, ONE_PASS);
+    return MEMOIZED(answers, question(transitions, suppositions_spell(transitions, supposed)),
+                    some_may_give(chart, transitions, supposed, GIVES_TRUE));
 }
 
 bool guards_can_all_fail(const Chart *chart, Transitions transitions, Suppositions supposed) {

@@ -18,10 +18,10 @@ typedef LIST(Supposition) Suppositions;
 /* Such as `a.b`, or NULL unless the node is a name followed by constant keys. */
 const char *node_path(const Node *node);
 
-/* False only if it certainly holds for none of those values. */
-bool guard_may_hold(const Chart *chart, const Transition *transition, Suppositions supposed);
-/* The next three remember their answers by the list's address, so it must not change afterwards.
- * The first is true only if all those values certainly make all the guards fail, with no error. */
+/* The next four remember their answers by the list's address, so it must not change afterwards.
+ * The first is false only if it is certain that no guard holds for any of those values. */
+bool guards_may_hold(const Chart *chart, Transitions transitions, Suppositions supposed);
+/* True only if all those values certainly make all the guards fail, with no error. */
 bool guards_all_fail(const Chart *chart, Transitions transitions, Suppositions supposed);
 /* True only if some of those values certainly make all the guards fail together. */
 bool guards_can_all_fail(const Chart *chart, Transitions transitions, Suppositions supposed);

@@ -88,6 +88,7 @@ void input_infer_from_use(Input *input, Slot *name) {
     if (input->descriptor && !input->setting && !input->name) {
         input->name = field_new(input->event->name, "_event.name", name);
         input->name->is_name = true;
+        input->name->descriptor = input->descriptor;
     }
     if (!input->line)
         payload_begin(input);

@@ -106,18 +106,30 @@ static bool is_guarded(Context reader) {
            guard_reads_event(reader.instance, reader.transition);
 }
 
-/* One chart's guards on the event, in a list of readers. */
+/* One chart's guards on the event, and its other readers, in a list of readers. */
 typedef struct {
     Transitions transitions;
-    bool guard_all; /* every other reader is behind one of them */
+    bool reads;      /* the chart has a reader in the list */
+    bool guard_all;  /* every other reader is behind one of them */
+    Readers sources; /* one of the guards for each state that has any */
+    Readers others;  /* the chart's readers that are behind no such guard */
 } Guards;
 
 static Guards guards_gather(const Readers *readers, const Instance *instance) {
     Guards guards = {.guard_all = true};
+    PointerMap sources = {0};
     EACH (reader, *readers) {
         guards.guard_all &= reader.instance == instance && is_guarded(reader);
-        if (reader.instance == instance && is_guard_on_event(reader))
-            PUSH(guards.transitions, (Transition *)reader.transition);
+        if (reader.instance != instance)
+            continue;
+        guards.reads = true;
+        if (!is_guarded(reader))
+            PUSH(guards.others, reader);
+        if (!is_guard_on_event(reader))
+            continue;
+        PUSH(guards.transitions, (Transition *)reader.transition);
+        if ((*pointer_map_slot(&sources, reader.state))++ == 0)
+            PUSH(guards.sources, reader);
     }
     return guards;
 }
@@ -217,12 +229,17 @@ static bool reader_only_copies(Context reader, Map *copied) {
     return true;
 }
 
-/* Whether the guard fails for the odd value, and the event then does nothing new. */
-static bool guard_turns_away(const Input *input, Context reader, Suppositions supposed) {
+/* Whether the guards fail for the odd value, and the event then does nothing new. */
+static bool guards_turn_away(const Input *input, const Chart *chart, Guards guards,
+                             Suppositions supposed) {
     TABLE(bool, tried, ONE_PASS);
-    return !guard_may_hold(reader.instance->chart, reader.transition, supposed) &&
-           MEMOIZED(tried, KEY(input, reader.instance, reader.state),
-                    failure_is_tried(input, reader));
+    if (guards_may_hold(chart, guards.transitions, supposed))
+        return false;
+    EACH (reader, guards.sources)
+        if (!MEMOIZED(tried, KEY(input, reader.instance, reader.state),
+                      failure_is_tried(input, reader)))
+            return false;
+    return true;
 }
 
 /* Whether the odd value can reach nothing that the samples do not. */
@@ -232,14 +249,17 @@ static bool is_harmless(const Input *input, Oddity oddity) {
     Map copied = {0};
     bool guarded = false, throws = oddity.field->object && is_missing(oddity);
     EACH (readers, lists)
-        EACH (reader, *readers) {
-            if (throws && chart_awaits(reader.instance->chart, "error.execution"))
+        EACH (instance, charts.instances) {
+            Guards guards = guards_among(readers, instance);
+            if (!guards.reads)
+                continue;
+            guarded |= guards.transitions.count > 0;
+            if ((throws && chart_awaits(instance->chart, "error.execution")) ||
+                !guards_turn_away(input, instance->chart, guards, supposed))
                 return false;
-            guarded |= is_guard_on_event(reader);
-            if (is_guard_on_event(reader)
-                    ? !guard_turns_away(input, reader, supposed)
-                    : !is_guarded(reader) && !reader_only_copies(reader, &copied))
-                return false;
+            EACH (reader, guards.others)
+                if (!reader_only_copies(reader, &copied))
+                    return false;
         }
     return !copied.count || (throws && !guarded);
 }

@@ -18,14 +18,22 @@ static int sequence_length(const unsigned char *text) {
     return barred ? 0 : length;
 }
 
+/* How many bytes at `text` need no escape. */
+static size_t plain_length(const unsigned char *text) {
+    const unsigned char *at = text;
+    for (int length; *at >= ' ' && *at != '"' && *at != '\\' && (length = sequence_length(at));)
+        at += length;
+    return (size_t)(at - text);
+}
+
 static void write_string(FILE *out, const char *text) {
     fputc('"', out);
     for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        int length = sequence_length(at);
+        size_t length = plain_length(at);
         if (*at == '"' || *at == '\\')
             fprintf(out, "\\%c", *at);
-        else if (*at < ' ' || length == 0)
-            fprintf(out, "\\u%04x", length ? *at : 0xfffd);
+        else if (length == 0)
+            fprintf(out, "\\u%04x", *at < ' ' ? *at : 0xfffd);
         else
             fwrite(at, 1, length, out);
         at += MAX(length, 1);

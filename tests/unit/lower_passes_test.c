@@ -148,8 +148,7 @@ static void test_nor_does_one_under_conditions(void) {
     static const char *const LINKS[] = {
         "<transition event='e' cond='$ > 0'><assign location='@' expr='$'/></transition>",
         "<transition event='e' cond='host()'><assign location='@' expr='$ ? 1 : 0'/></transition>",
-        "<transition event='e'><if cond='$ == 0'><else/><assign location='@' expr='1'/></if>"
-        "</transition>",
+        "<transition><if cond='!$'><else/><assign location='@' expr='1'/></if></transition>",
         "<transition event='e'><script>if (In('s')) @ = Math.max($, 0);</script></transition>"};
     for (int i = 0; i < COUNT_OF(LINKS); i++)
         CU_ASSERT_PTR_NULL(FAILURE_OF(transitions_converge(LINKS[i], 100, 40)));

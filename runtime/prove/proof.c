@@ -176,6 +176,7 @@ static bool commit(void *context, const Chunk *chunk) {
     counts_add(prover->runner, chunk->runner);
     proof->effort += lurch_effort(chunk->runner) + chunk->expansions.count;
     proof->faulted |= chunk->faulted;
+    proof->stalled = chunk->node_flags & NODE_PARTIAL;
     if (lurch_space_record(&prover->space, chunk))
         prover->next_survey = -1;
     if (prover->keeps_edges)

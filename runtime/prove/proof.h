@@ -36,6 +36,7 @@ typedef struct {
     int states;
     bool faulted; /* an error ended some path, which hides what lies beyond it */
     bool unsure;  /* a deadlock may hang on values of unobserved data that it did not follow */
+    bool stalled; /* it last stopped within one node */
     TickVerdict tick;
     uint64_t effort, bytes; /* that it has taken */
 } Proof;

@@ -21,6 +21,8 @@ enum {
     TOTAL_SECONDS = 8,   /* and for those and a proof together */
     GROWTH_SECONDS = 1,  /* past --time, to say why the verdict is open */
     QUICK_PROOFS = 32,   /* in the effort of a second */
+    BRIEF_PROOFS = 256,  /* the same, where a proof can only shorten the trace to an error */
+    HOPELESS = 16,       /* times its budget, that a proof would seem to need */
     CLUMP_REVISITS = 16  /* steps for each state seen, at which a proof looks likely to end */
 };
 
@@ -52,7 +54,7 @@ Search *lurch_search_new(const LurchModel *model, Options options) {
     uint64_t usual_depth = MIN(MAX(1000, 8 * (uint64_t)model->transitions.count), 10000);
     search->plan.depth = options.depth ? options.depth : usual_depth;
     search->probe_depth = 64 * usual_depth;
-    search->proof_seconds = 1.0 / QUICK_PROOFS;
+    search->proof_allowance = 1.0 / QUICK_PROOFS;
     return search;
 }
 
@@ -76,6 +78,13 @@ static void take_in(Search *search, Results *round) {
         lurch_release(suspect->path.items);
     }
     search->total.suspects.count = 0;
+}
+
+/* Under --first, the first round goes path by path, since any one of them may end the search. */
+static void walk_paths(Search *search, uint64_t first, uint64_t count) {
+    uint64_t each = search->options.first && first == 0 ? 1 : count;
+    for (uint64_t done = 0; done < count && !found_enough(search); done += each)
+        take_in(search, walk_round(search, search->plan, first + done, each));
 }
 
 static void walk_batches(Search *search, uint64_t count, uint64_t paths_in_each) {
@@ -166,11 +175,13 @@ static double proof_effort_a_second(const Search *search) {
     return 1e9 / (1e9 / (double)effort_a_second(search) + search->model->layout.size / 64.0);
 }
 
-/* What the walks and the proof have left of the default budget. */
-static double seconds_left(const Search *search) {
-    double walked = (double)search->total.counts.effort / (double)effort_a_second(search);
-    return TOTAL_SECONDS - MIN(walked, BUDGET_SECONDS) -
-           (double)search->proof.effort / proof_effort_a_second(search);
+/* These two are what has been spent of the default budget, going by effort. */
+static double walk_seconds(const Search *search) {
+    return (double)search->total.counts.effort / (double)effort_a_second(search);
+}
+
+static double proof_seconds(const Search *search) {
+    return (double)search->proof.effort / proof_effort_a_second(search);
 }
 
 /* Rounds double, up to a fixed effort. Returns 0 when the budget is spent. */
@@ -182,7 +193,8 @@ static uint64_t next_round_size(const Search *search, uint64_t walked) {
     uint64_t left = options->paths - search->total.counts.paths;
     if (options->paths)
         return MIN(size, search->with_lanes ? left - left / 2 : left);
-    bool spent = search->total.counts.effort >= search->budget || seconds_left(search) <= 0;
+    bool spent = search->total.counts.effort >= search->budget ||
+                 walk_seconds(search) + proof_seconds(search) >= TOTAL_SECONDS;
     return options->seconds == 0 && spent ? 0 : size;
 }
 
@@ -207,28 +219,40 @@ static double proof_share(const Search *search) {
     return revisits > CLUMP_REVISITS ? 4 : revisits > 1.25 ? 1 : 0.25;
 }
 
-/* The walks have seen more states than it has room for. */
+/* The seconds that the proof may take in all. Where the walks go over old ground, they include
+ * what those have not yet spent. */
+static double proof_budget(const Search *search) {
+    if (search->options.seconds > 0)
+        return INFINITY;
+    double spare = proof_share(search) > 1 ? TOTAL_SECONDS - walk_seconds(search) : 0;
+    return MAX(spare, BUDGET_SECONDS);
+}
+
+/* The walks have seen more states than it has room for, or far more than it has time for. */
 static bool proof_is_hopeless(const Search *search) {
-    return search->states * (double)search->proof.bytes >
-           (double)(search->options.megabytes << 20) * search->proof.states;
+    double scale = search->states / MAX(search->proof.states, 1), taken = proof_seconds(search);
+    return scale * (double)search->proof.bytes > (double)(search->options.megabytes << 20) ||
+           (taken > BUDGET_SECONDS / 8.0 && scale * taken > HOPELESS * proof_budget(search));
 }
 
 /* The proof takes a turn after each round of walks. Most charts are small, and are proved in the
- * first. After the last it gets the rest of its budget, unless it seems to have no end. Where the
- * walks go over old ground, that includes what they have not yet spent. */
+ * first. After the last it gets the rest of its budget, unless it seems to have no end. A node that
+ * a turn cannot finish starts afresh in the next, which therefore waits until it is much longer. */
 static void proof_take_turn(Search *search, uint64_t round_effort, bool last) {
-    double share = proof_share(search);
-    double taken = (double)search->proof.effort / proof_effort_a_second(search);
-    double most = search->options.seconds > 0 ? INFINITY
-                  : share > 1                 ? MAX(taken + seconds_left(search), BUDGET_SECONDS)
-                                              : BUDGET_SECONDS;
-    search->proof_seconds += share * (double)round_effort / (double)effort_a_second(search);
+    double share = proof_share(search), most = proof_budget(search);
+    double round = (double)round_effort / (double)effort_a_second(search);
+    search->proof_allowance += share * round;
     if (last && (share >= 1 || search->options.paths))
-        search->proof_seconds = most;
-    double effort = MIN(search->proof_seconds, most) * proof_effort_a_second(search);
+        search->proof_allowance = most;
+    if (found_enough(search))
+        search->proof_allowance = fmax(0, 1.0 / BRIEF_PROOFS - round);
+    double seconds = MIN(search->proof_allowance, most);
+    if (search->proof.stalled && seconds < MIN(most, FAR_TO_GO * proof_seconds(search)))
+        return;
+    double effort = seconds * proof_effort_a_second(search);
     proof_advance(search, effort < 0x1p63 ? (uint64_t)effort : UINT64_MAX);
     if (search->prover &&
-        (search->proof_seconds >= most || (!search->options.first && proof_is_hopeless(search))))
+        (seconds >= most || (!search->options.first && proof_is_hopeless(search))))
         proof_end(search);
 }
 
@@ -263,7 +287,7 @@ static void walk_and_prove(Search *search) {
     for (uint64_t walked = 0, size; !is_over(search) && (size = next_round_size(search, walked));
          walked += size) {
         uint64_t effort = search->total.counts.effort;
-        take_in(search, walk_round(search, search->plan, walked, size));
+        walk_paths(search, walked, size);
         lanes_join(search);
         if (search->with_lanes && !is_over(search))
             walk_in_lanes(search);

@@ -34,8 +34,8 @@ typedef struct {
     bool lanes_were_late; /* the search had to stop while it waited for them */
     Counts in_lanes;      /* their part of it */
     uint64_t batches, probe_depth, probes;
-    Prover *prover;       /* while a proof is under way */
-    double proof_seconds; /* that it has been given so far, at the rate that its effort suggests */
+    Prover *prover;         /* while a proof is under way */
+    double proof_allowance; /* the seconds that it has been given so far, going by effort */
     double began;
 
     Verdict verdict;

@@ -6,9 +6,9 @@ from pathlib import Path
 from random import Random
 
 from tests.drivers import compare_engines, compare_exact, compare_replay, compare_requirements
-from tests.drivers import compare_search
+from tests.drivers import compare_search, compare_slices
 from tests.drivers.harness import Case, chosen, run_and_finish
-from tests.generate import exactness, requirement_samples, samples
+from tests.generate import exactness, regions, requirement_samples, samples
 from tests.oracle.appendix_d import Undefined
 from tests.oracle.session import Livelock
 
@@ -34,6 +34,13 @@ REQUIREMENTS: dict[str, Callable[[Random], samples.Sample]] = {
     "sync": requirement_samples.machines("sync"),
     "interleave": requirement_samples.machines("interleave"),
 }
+SLICES = {
+    "closed": regions.sample_with(),
+    "timers": regions.sample_with("timers", "sends"),
+    "guesses": regions.sample_with("guesses", "eventless"),
+    "replies": regions.sample_with("replies"),
+    "system": regions.sample_with("timers", is_system=True),
+}
 FAMILIES: dict[str, Prepare] = {
     "replay-structure": partial(compare_replay.prepare, samples.replay_structure),
     "replay-history": partial(compare_replay.prepare, samples.replay_history),
@@ -51,12 +58,15 @@ for generate in (exactness.timers, exactness.payloads, exactness.names, exactnes
     FAMILIES[f"exact-{generate.__name__}"] = partial(compare_exact.prepare, generate)
 for name, generate in REQUIREMENTS.items():
     FAMILIES[f"requirements-{name}"] = partial(compare_requirements.prepare, generate)
+for name, generate in SLICES.items():
+    FAMILIES[f"slices-{name}"] = partial(compare_slices.prepare, generate)
 COMPARISONS: dict[str, Callable[[Path], str | None]] = {
     "exact": compare_exact.compare,
     "replay": compare_replay.compare,
     "search": compare_search.compare,
     "engines": compare_engines.compare,
     "requirements": compare_requirements.compare,
+    "slices": compare_slices.compare,
 }
 SEEDS = 4
 

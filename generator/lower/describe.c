@@ -107,7 +107,8 @@ static bool is_library(const Chart *chart) {
     EACH (transition, chart->transitions)
         if (transition->targets.count)
             return false;
-    return chart->root->children.count > 2 && chart->transitions.count && !pass.settings->closed;
+    return chart->root->children.count > 2 && chart->transitions.count && !pass.settings->closed &&
+           !pass.settings->is_slice;
 }
 
 static void chart_describe(const Instance *instance) {

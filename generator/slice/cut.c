@@ -244,7 +244,6 @@ bool slice_lower(Slice slice, const Settings *settings, SlicedModel *sliced) {
     if (model->sampled || model->unproved_states.count || model->unproved_transitions.count ||
         !worlds_agree(slice, model, whole))
         return false;
-    model->doubtful = false; /* a chart that is left with no targets may pass for a fragment */
     model_prune(model);
     model_observe(model);
     *sliced = (SlicedModel){.model = model, .claims = slice.claims};

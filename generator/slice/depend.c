@@ -93,7 +93,8 @@ static bool bears_on(const Partition *partition, const Part *part, const Part *o
         return true;
     if (part->instance != other->instance)
         return false;
-    return has_narrower(part->awaited, other->awaited) || (part->remembers && other->acts) ||
+    return has_narrower(part->awaited, other->awaited) ||
+           ((part->remembers || part->lingers) && other->acts) ||
            (part->addresses_invoke && other->has_invokes) || competes(partition, part, other);
 }
 

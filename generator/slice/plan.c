@@ -3,7 +3,7 @@
 
 /* Past these, planning or compiling would take longer than the search. */
 enum { MOST_REGIONS = 256, MOST_TRANSITIONS = 4000, MOST_SPANS = 3 };
-/* A model that has room for no more states is proved whole. */
+/* A model that has room for no more states is proved whole, unless an input is only sampled. */
 enum { SMALL_MODEL = 1 << 18 };
 
 static bool is_small(const Model *model) {
@@ -157,7 +157,8 @@ static bool drops_something(Slice slice, const Settings *settings) {
 Slices slices_plan(const Model *whole, const Settings *settings, bool even_if_small) {
     Slices planned = {0}, useful = {0};
     Dependencies *all = NULL;
-    if (!charts_can_be_sliced(whole, settings) || (!even_if_small && is_small(whole)))
+    bool is_proved_whole = !even_if_small && !whole->sampled && is_small(whole);
+    if (is_proved_whole || !charts_can_be_sliced(whole, settings))
         return useful;
     EACH (claim, settings->claims) {
         if (!can_have_slice(settings, &claim) || may_miss_calls(whole, settings, claim_at))

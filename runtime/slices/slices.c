@@ -144,6 +144,7 @@ const Sliced *lurch_slices_prove(Search *search, SliceSource source, Numbers ope
         uint64_t share =
             MAX(QUICK_TRY_MS, MIN(ONE_SLICE_MS, milliseconds_left / (waiting ? 2 : 1)));
         ProofLimits limits = {.bytes = search->options.megabytes << 20,
+                              .jobs = search->options.jobs,
                               .effort = has_budget ? share * rate : UINT64_MAX,
                               .deadline = deadline > 0 && waiting ? (lurch_now() + deadline) / 2
                                                                   : deadline};

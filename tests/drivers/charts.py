@@ -11,7 +11,8 @@ from pathlib import Path
 from tests.drivers.caps import chart_text
 from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
 from tests.drivers.product import PROJECT, Failure, Json, Run, check, expect, expect_equal
-from tests.drivers.product import expect_traces_to_replay, outside_events, replay, with_report
+from tests.drivers.product import expect_traces_to_replay, lurch, outside_events, replay
+from tests.drivers.product import with_report
 
 CHARTS = PROJECT / "tests/charts"
 MARK = "<!-- here -->"
@@ -23,7 +24,7 @@ REFUSAL_KEYS = INPUT_KEYS | {"refuses", "says"}
 REPORT_KEYS = {"flag", "with", "status", "says", "finding", "inputs", "guessed", "skipped",
                "assumptions", "requirements"}
 REPLAY_KEYS = REPORT_KEYS | {"trace", "shows"}
-SEARCH_KEYS = REPORT_KEYS | {"option", "verdict", "exact", "states"}
+SEARCH_KEYS = REPORT_KEYS | {"option", "verdict", "exact", "states", "slices"}
 KEYS = REFUSAL_KEYS | REPLAY_KEYS | SEARCH_KEYS
 # For the other keys, an empty value would match anything.
 MAY_BE_EMPTY = {"trace", "shows", "inputs"}
@@ -125,7 +126,17 @@ def expect_line(chart: Path, key: str, value: str, result: Run, report: Json) ->
             listed = items if key == "assumptions" else [item["text"] for item in items]
             expect(any(value in text for text in listed), f"{key} lacks {value!r}: {listed}")
         case _:
-            expect(key in INPUT_KEYS or key == "finding", f"nothing checks `{key}:`")
+            expect(key in INPUT_KEYS or key in ("finding", "slices"), f"nothing checks `{key}:`")
+
+
+def expect_slices(descriptions: list[str], arguments: list[str], directory: Path) -> None:
+    """Each is `none`, or the status that the slice alone gives and the regions that it keeps."""
+    command = partial(lurch, "check", *arguments, LURCH_SLICES="only")
+    result, report = with_report(command, directory)
+    found = [" ".join([each["status"], *each["slice"]["regions"]]) if each["slice"] else "none"
+             for each in report["requirements"]]
+    expect_equal(found, descriptions, f"{result}\nslices")
+    expect_traces_to_replay(report, *arguments, directory=directory)
 
 
 def expect_checkable(paragraph: Paragraph) -> None:
@@ -156,6 +167,8 @@ def paragraph_run(chart: Path, paragraph: Paragraph, directory: Path) -> None:
     if report:
         expect_findings(chart, report, values(paragraph, "finding"), result)
         expect_traces_to_replay(report, *arguments, directory=directory)
+    for value in values(paragraph, "slices"):
+        expect_slices(bars_split(value), arguments, directory)
     expect(not (directory / "injected").exists(), "the chart ran a command")
 
 

@@ -43,7 +43,8 @@ static Basis basis_of(const Search *search, const Sliced *all, int claim) {
     Basis whole =
         gap ? (Basis){gap, gap, NULL} : basis_in(search->model, &search->judgement, claim);
     const Sliced *sliced = all && all[claim].slice ? &all[claim] : NULL;
-    if (!sliced || (sliced->judgement.proof.end != PROOF_COMPLETE && !sliced->has_path))
+    if (!sliced || lurch_findings_about(&search->findings, claim) ||
+        (sliced->judgement.proof.end != PROOF_COMPLETE && !sliced->has_path))
         return whole;
     Basis basis = basis_in(sliced->slice->model, &sliced->judgement, sliced->claim);
     if (sliced->has_path)

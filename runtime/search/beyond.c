@@ -20,6 +20,14 @@ static bool lenient_step(LurchRun *run, LurchState *state, int move) {
     return strict_of(run)->step(run, state, move) || lurch_step_was_sound((Runner *)run);
 }
 
+const LurchModel *lurch_lenient_model(const LurchModel *strict) {
+    Lenient *lenient = NEW(Lenient, 1);
+    *lenient = (Lenient){*strict, strict};
+    lenient->model.start = lenient_start;
+    lenient->model.step = lenient_step;
+    return &lenient->model;
+}
+
 /* An invariant that an `ignore` accepts is there to cut paths short. */
 static bool hides_another(const Search *search) {
     const LurchModel *model = search->model;
@@ -39,14 +47,11 @@ void lurch_look_beyond(Search *search, ProofLimits limits) {
     search->judgement = (Judgement){search->proof, &search->runner.run, search->cuts.count > 0};
     if (search->verdict != VERDICT_COMPLETE || search->options.first || !hides_another(search))
         return;
-    Lenient *lenient = NEW(Lenient, 1);
-    *lenient = (Lenient){*search->model, search->model};
-    lenient->model.start = lenient_start;
-    lenient->model.step = lenient_step;
+    const LurchModel *lenient = lurch_lenient_model(search->model);
     Runner *runner = NEW(Runner, 1);
     Findings found;
-    lurch_runner_init(runner, &lenient->model);
-    lurch_findings_init(&found, &lenient->model);
+    lurch_runner_init(runner, lenient);
+    lurch_findings_init(&found, lenient);
     Judgement judgement = {lurch_prove_requirements(runner, &found, limits), &runner->run, false};
     EACH (fault, search->model->faults)
         judgement.cut |=
@@ -61,6 +66,6 @@ void lurch_look_beyond(Search *search, ProofLimits limits) {
     }
     for (int claim = 0; claim < search->model->claims.count; claim++)
         search->runner.run.reached[claim] |= runner->run.reached[claim];
-    search->findings.trial.runner.model = &lenient->model; /* so that those paths can be told */
+    search->findings.trial.runner.model = lenient; /* so that those paths can be told */
     search->judgement = judgement;
 }

@@ -6,6 +6,9 @@
 
 #include "search/search.h"
 
+/* The same model, but its steps go on past a broken invariant. */
+const LurchModel *lurch_lenient_model(const LurchModel *strict);
+
 /* Does that if there is anything to learn, and then sets search->judgement. */
 void lurch_look_beyond(Search *search, ProofLimits limits);
 

@@ -1,5 +1,6 @@
 #include "slices/slices.h"
 
+#include "search/beyond.h"
 #include "shrink/shrink.h"
 #include "slices/follow.h"
 #include "support/clock.h"
@@ -13,32 +14,18 @@ static uint64_t effort_a_millisecond(const LurchModel *model) {
 
 /* A slice's steps go on past a broken invariant, which would hide its other requirements. */
 typedef struct {
-    LurchModel model; /* first, as a runner hands it back */
+    const LurchModel *model;
     const LurchSlice *slice;
     Runner runner;
     Findings findings;
     Proof proof;
 } Attempt;
 
-static const LurchModel *strict_of(const LurchRun *run) {
-    return ((const Attempt *)((const Runner *)run)->model)->slice->model;
-}
-
-static bool lenient_start(LurchRun *run, LurchState *state) {
-    return strict_of(run)->start(run, state) || lurch_step_was_sound((Runner *)run);
-}
-
-static bool lenient_step(LurchRun *run, LurchState *state, int move) {
-    return strict_of(run)->step(run, state, move) || lurch_step_was_sound((Runner *)run);
-}
-
 static Attempt *attempt_make(const LurchSlice *slice, ProofLimits limits) {
     Attempt *attempt = NEW(Attempt, 1);
-    *attempt = (Attempt){*lurch_chart_index(slice->model), .slice = slice};
-    attempt->model.start = lenient_start;
-    attempt->model.step = lenient_step;
-    lurch_runner_init(&attempt->runner, &attempt->model);
-    lurch_findings_init(&attempt->findings, &attempt->model);
+    *attempt = (Attempt){lurch_lenient_model(lurch_chart_index(slice->model)), .slice = slice};
+    lurch_runner_init(&attempt->runner, attempt->model);
+    lurch_findings_init(&attempt->findings, attempt->model);
     attempt->proof = lurch_prove_requirements(&attempt->runner, &attempt->findings, limits);
     return attempt;
 }
@@ -73,7 +60,7 @@ static Attempt *slice_prove(const LurchSlice *slice, SliceSource source, ProofLi
 
 /* The claims that lurch adds to test for vacuity are told apart by their faults' messages. */
 static const LurchRun *coverage_translate(const Search *search, const Attempt *attempt) {
-    const LurchModel *whole = search->model, *part = &attempt->model;
+    const LurchModel *whole = search->model, *part = attempt->model;
     LurchRun *coverage = NEW(LurchRun, 1);
     coverage->entered = attempt->runner.run.entered;
     coverage->reached = memset(NEW(uint8_t, whole->claims.count), true, whole->claims.count);
@@ -94,15 +81,25 @@ static const LurchRun *coverage_translate(const Search *search, const Attempt *a
 
 static Judgement judgement_of(const Search *search, const Attempt *attempt) {
     Judgement judgement = {attempt->proof, coverage_translate(search, attempt), false};
-    for (int fault = 0; fault < attempt->model.faults.count; fault++)
+    for (int fault = 0; fault < attempt->model->faults.count; fault++)
         judgement.cut |=
-            attempt->model.faults.items[fault].rule == LURCH_CUT && attempt->runner.run.met[fault];
+            attempt->model->faults.items[fault].rule == LURCH_CUT && attempt->runner.run.met[fault];
     return judgement;
+}
+
+/* An invariant that an `ignore` accepts is there to cut paths short. */
+static bool may_pass_invariants(const Findings *findings) {
+    EACH (finding, findings->all)
+        if (finding->cause.rule == LURCH_INVARIANT && finding->cause.ignore >= 0)
+            return false;
+    return true;
 }
 
 static void path_confirm(Search *search, Attempt *attempt, const Finding *found, int claim) {
     Findings *findings = &search->findings;
     Finding followed = {0};
+    if (may_pass_invariants(findings))
+        findings->trial.runner.model = lurch_lenient_model(search->model);
     if (!lurch_follow(&findings->trial, &attempt->findings.trial, found->path, claim, &followed))
         return;
     followed.cost = lurch_finding_cost(search->model, followed.cause, followed.path);
@@ -115,7 +112,7 @@ static void path_confirm(Search *search, Attempt *attempt, const Finding *found,
 static Sliced claim_judge(Search *search, Attempt *attempt, int claim) {
     int own = place_of_claim(attempt->slice, claim);
     const Finding *found = lurch_findings_about(&attempt->findings, own);
-    const LurchClaim *about = &attempt->model.claims.items[own];
+    const LurchClaim *about = &attempt->model->claims.items[own];
     /* Any fault that was met counts, even if the proof kept no path to it. */
     bool is_met = lurch_claim_is_goal(about)
                       ? attempt->runner.run.reached[own]

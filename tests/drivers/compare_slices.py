@@ -1,15 +1,17 @@
 """Compares what slices alone make of each requirement with the proof of the whole model."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from random import Random
 
 from tests.drivers.product import Json, expect, expect_traces_to_replay, lurch, with_report
-from tests.drivers.sample_files import SETTINGS, chart_names, sample_write
+from tests.drivers.sample_files import SETTINGS, chart_names, contents, sample_write
 from tests.generate.samples import Sample
 from tests.oracle.appendix_d import Undefined
 
+REGION = re.compile(r'(?:id|name)="(r\d)"')
 PROOF = ("--mode", "exhaust", "--memory", "8", "--jobs", "1")
 
 
@@ -38,14 +40,13 @@ def status_compare(whole: Json, sliced: Json, regions: set[str]) -> str:
     statuses = whole["status"], sliced["status"]
     expect("open" in statuses or statuses[0] == statuses[1],
            f"{statuses[0]} on the whole model, but {statuses[1]} on its slice: {sliced}")
-    words = statuses[0] if statuses[0] == statuses[1] else "{} but {} on its slice".format(*statuses)
+    words = " but on its slice ".join(dict.fromkeys(statuses))
     return words + ",without some region" * bool(regions - set(sliced["slice"]["regions"]))
 
 
 def compare(directory: Path) -> str:
     whole, sliced = report_with("none", directory), report_with("only", directory)
-    regions = {region for each in sliced["requirements"] if each["slice"]
-               for region in each["slice"]["regions"]}
+    regions = set(REGION.findall("".join(contents(directory))))
     pairs = zip(whole["requirements"], sliced["requirements"], strict=True)
     tally = [status_compare(*pair, regions) for pair in pairs]
     expect_traces_to_replay(sliced, *arguments_of(directory), directory=directory)

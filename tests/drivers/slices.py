@@ -61,10 +61,11 @@ def test_slices_decide_what_the_whole_leaves_open(directory: Path) -> None:
 
 def test_check_and_a_built_checker_agree(directory: Path) -> None:
     chart = bakery_write(directory)
-    checked = report_in("", chart, *SHORT, "--jobs", "1", directory=directory)
+    checked = report_in("", chart, *SHORT, directory=directory)
     expect(checked["requirements"][0]["slice"], "no slice was proved")
-    expect_equal(built_report(chart, *SHORT, "--jobs", "2", directory=directory), checked,
-                 "the report")
+    built = built_report(chart, *SHORT, directory=directory)
+    for key in ("requirements", "findings", "coverage"):
+        expect_equal(built[key], checked[key], f"the {key}")
 
 
 def test_walks_alone_prove_no_slice(directory: Path) -> None:

@@ -41,13 +41,14 @@ class RegionBuilder(HostedBuilder):
                        target=ids([self.random.choice(descendants(self.root))]))
 
 
-def region_draw(random: Random, number: int, features: set[str]) -> Element:
+def region_draw(random: Random, number: int, features: set[str], unit: int) -> Element:
     features = features | features_pick(random, 0.25)
     features -= {"errors"} if "hosted" in features else {"guesses"}
     features |= {"hurried"} if "timers" in features and random.random() < 0.7 else set()
     inputs = ["go", random.choice(["stop", "stop", "go.fast"]), *["pay"] * ("payloads" in features)]
+    delays = tuple(f"{count * unit}ms" for count in (1, 2, 3))
     plan = Plan(f"r{number}", random.randint(2, 3), random.choice([2, 3]), features, inputs, [],
-                ("1ms", "2ms", "3ms"), "sum % 2 == 0 ? '1ms' : '2ms'")
+                delays, f"sum % 2 == 0 ? '{delays[0]}' : '{delays[1]}'")
     requests = [random.choice(list(ANSWERS))] if "replies" in features else []
     return RegionBuilder(random, plan, requests).build()
 
@@ -65,7 +66,7 @@ def names_separate(random: Random, regions: list[Element], crossings: int) -> No
             element.set(key, own(value, other if (element, key) in crossed else number))
 
 
-def couple(random: Random, regions: list[Element], around: list[Element]) -> None:
+def couple(random: Random, regions: list[Element], around: Element) -> None:
     """Adds one way for a region, or a state around them all, to bear on another."""
     one, other = random.sample(regions, 2)
     source = random.choice([one, *(s for s in descendants(one) if s.tag != "final")])
@@ -73,8 +74,8 @@ def couple(random: Random, regions: list[Element], around: list[Element]) -> Non
     near = ids([random.choice(descendants(one))])
     event = random.choice(sorted(events_in([one], "transition")) or ["go0"])
     far_event = random.choice(sorted(events_in([other], "transition", "raise", "send")) or ["go0"])
-    match random.choice(["in", "in", "event", "done", "cancel", "eventless", "name"]
-                        + ["target", "around", "leave"] * bool(around)):
+    match random.choice(["in", "in", "event", "done", "cancel", "eventless", "name", "target",
+                         "around", "leave"]):
         case "in":
             SubElement(source, "transition", event=event, cond=f"In('{ids([far])}')", target=near)
         case "event":
@@ -89,10 +90,10 @@ def couple(random: Random, regions: list[Element], around: list[Element]) -> Non
                 f"_event && _event.name == '{far_event}'"
             SubElement(source, "transition", cond=f"{test} && !In('{near}')", target=near)
         case "target":
-            SubElement(source, "transition", event=event, target=ids([far, *random.choice(
-                [[], [], other.findall("history")[:1]])][-1:]))
+            target = random.choice([far, far, *other.findall("history")])
+            SubElement(source, "transition", event=event, target=ids([target]))
         case "around":
-            SubElement(around[0], "transition", event=far_event, target=near)
+            SubElement(around, "transition", event=far_event, target=near)
         case "leave":
             SubElement(source, "transition", event=event, target="away")
 
@@ -112,7 +113,7 @@ def regions_join(random: Random, regions: list[Element]) -> Element:
             key: value for key, value in region.items() if key == "initial"}
         top.append(region)
     for _ in range(random.choice([0, 1, 1, 2])):
-        couple(random, regions, [top])
+        couple(random, regions, top)
     return root
 
 
@@ -127,8 +128,8 @@ def charts_link(random: Random, charts: list[Element]) -> None:
 class RegionWriter(RequirementWriter):
     """Its requirements are mostly about one region."""
 
-    def __init__(self, random: Random, regions: list[Element], taken: list[str]) -> None:
-        super().__init__(random, regions, taken, 1)
+    def __init__(self, random: Random, regions: list[Element], taken: list[str], unit: int) -> None:
+        super().__init__(random, regions, taken, unit)
         self.regions, self.all_taken = regions, taken
 
     def qualifier(self, root: Element) -> str:
@@ -155,8 +156,10 @@ def sample_with(*features: str, is_system: bool = False) -> Callable[[Random], S
 
     def sample(random: Random) -> Sample:
         hosted = {"hosted"} if features else set()
-        regions = [region_draw(random, number, hosted | {f for f in features if random.random() < .7})
-                   for number in range(random.choice([2, 2, 3]))]
+        unit = random.choice([1, 12])
+        shares = [hosted | {each for each in features if random.random() < 0.7}
+                  for _ in range(random.choice([2, 2, 3]))]
+        regions = [region_draw(random, number, share, unit) for number, share in enumerate(shares)]
         requests = [(own(request, number), [own(answer, number) for answer in answers])
                     for number, region in enumerate(regions)
                     for request, answers in requests_in(region).items()]
@@ -164,21 +167,22 @@ def sample_with(*features: str, is_system: bool = False) -> Callable[[Random], S
         charts = regions if is_system else [regions_join(random, regions)]
         for _ in range(random.choice([0, 1, 1, 2]) * is_system):
             charts_link(random, charts)
-        return Sample(charts, settings_for(random, regions, charts, requests, bool(hosted)))
+        return Sample(charts, settings_for(random, regions, charts, requests, bool(hosted), unit))
 
     return sample
 
 
 def settings_for(random: Random, regions: list[Element], charts: list[Element],
-                 requests: list[tuple[str, list[str]]], is_hosted: bool) -> list[str]:
+                 requests: list[tuple[str, list[str]]], is_hosted: bool, unit: int) -> list[str]:
     awaited = events_in(charts, "transition")
     sent = events_in(charts, "raise", "send")
     answers = {answer for _, names in requests for answer in names}
     inputs = sorted(name for name in awaited - sent if re.fullmatch(r"(go|stop|pay)\d|back", name))
     inner = {own(name, number) for name in [*RAISED, *SENT, "yes", "no", "ready"]
              for number in range(len(regions))} & awaited - answers
-    writer = RegionWriter(random, regions, inputs + sorted((inner & sent) | (answers & awaited)))
-    settings = ["tick 1", f"races {random.choice([0, 1, 1, 2])}"]
+    taken = inputs + sorted((inner & sent) | (answers & awaited))
+    writer = RegionWriter(random, regions, taken, unit)
+    settings = [f"tick {max(1, unit // random.choice([2, 3]))}", f"races {random.choice([0, 1, 1, 2])}"]
     settings += [f"internal {name}" for name in sorted(inner)] if is_hosted else ["closed"]
     for name in inputs:
         when = f" when {writer.test()}" if random.random() < 0.05 else ""

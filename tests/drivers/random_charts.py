@@ -87,7 +87,8 @@ def seed_run(family: str, seed: int, directory: Path) -> str | None:
 
 def usual_seeds(family: str) -> range:
     """Lanes are slow to compile, and `make test-exact` has more seeds for its families."""
-    return range(1, 1 + {"engines": 1, "exact": 2, "slices": 3}.get(family.partition("-")[0], SEEDS))
+    counts = {"engines": 1, "exact": 2, "slices": 3}
+    return range(1, 1 + counts.get(family.partition("-")[0], SEEDS))
 
 
 def cases(seeds: range | None = None) -> list[Case]:

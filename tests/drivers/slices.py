@@ -20,7 +20,9 @@ OVEN = """<state id="{0}">
 </state>"""
 # No short walk counts this far, and no proof of the whole gets there.
 COUNTER = """<state id="counter">
-  <transition event="up" cond="count &lt; 60"><assign location="count" expr="count + 1"/></transition>
+  <transition event="up" cond="count &lt; 60">
+    <assign location="count" expr="count + 1"/>
+  </transition>
   <transition event="reset"><assign location="count" expr="0"/></transition>
 </state>"""
 REQUIREMENTS = ["leads-to In('model_hot') ~> In('model_cold') within 1s",

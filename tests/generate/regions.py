@@ -182,7 +182,8 @@ def settings_for(random: Random, regions: list[Element], charts: list[Element],
              for number in range(len(regions))} & awaited - answers
     taken = inputs + sorted((inner & sent) | (answers & awaited))
     writer = RegionWriter(random, regions, taken, unit)
-    settings = [f"tick {max(1, unit // random.choice([2, 3]))}", f"races {random.choice([0, 1, 1, 2])}"]
+    settings = [f"tick {max(1, unit // random.choice([2, 3]))}",
+                f"races {random.choice([0, 1, 1, 2])}"]
     settings += [f"internal {name}" for name in sorted(inner)] if is_hosted else ["closed"]
     for name in inputs:
         when = f" when {writer.test()}" if random.random() < 0.05 else ""

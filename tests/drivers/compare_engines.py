@@ -47,6 +47,7 @@ def checker_build(directory: Path, *arguments: str) -> Run:
         *("build", *arguments, "--engine", "lanes", "-o", "checker"),
         directory=directory,
         LURCH_CFLAGS=flags_with(f"{QUICKLY} -Dlurch_main=audit_main audit.o"),
+        LURCH_SLICES="none",  # or its `main` would not call lurch_main
         LURCH_CACHE=str(directory / "cache"),
     )
 

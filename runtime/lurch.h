@@ -145,9 +145,8 @@ typedef struct {
     bool (*step)(LurchRun *run, LurchState *state, int move);
     bool (*microstep)(LurchRun *run, LurchState *state);
     bool (*stable)(const LurchState *state);
-    void (*refresh)(LurchState *state);           /* works out all from layout.step on */
-    void (*restore)(LurchState *state);           /* that, and the hash */
-    int64_t (*deadline)(const LurchState *state); /* the time to the next timer, or -1 */
+    void (*restore)(LurchState *state, bool hash); /* works out that, and all from layout.step */
+    int64_t (*deadline)(const LurchState *state);  /* the time to the next timer, or -1 */
     /* The value of a numbered condition in a stable state. The first are those of the claims. */
     int (*holds)(const LurchState *state, int condition);
     int finished, may_rest; /* conditions */

@@ -47,10 +47,9 @@ INLINE bool model_step(RUN, STATE, int move) {
 }
 ')
 
-m4_define(`put_refresh', ``$1$2(state);
+m4_define(`put_refresh', ``$1if (!run->unguarded) $2(state);
 '')
-m4_define(`put_refreshes', ``        if (!run->unguarded) {
-'$1`        }
+m4_define(`put_marking', ``$1$2(state);
 '')
 INDENT, WORD, MASK.
 m4_define(`put_dirty', ``$1state->dirty[$2] |= $3;
@@ -222,8 +221,7 @@ put_when(the_settling, `m4_dnl
 ')m4_dnl
 put_when(the_checking, `    bool sound = true;
 the_claim_list')m4_dnl
-    if (!run->unguarded)
-        guards_refresh(state);
+    if (!run->unguarded) guards_refresh(state);
     return put_when(the_checking, `sound', `true');
 }
 
@@ -255,14 +253,10 @@ static bool model_start(RUN, LurchState *head) {
 the_start    return step_finish(run, state);
 }
 
-static void model_refresh(LurchState *head) {
+static void model_restore(LurchState *head, bool hash) {
     reset((State *)head, the_first_step);
     guards_refresh((State *)head);
-}
-
-static void model_restore(LurchState *head) {
-    model_refresh(head);
-    head->hash = hash_of((State *)head);
+    head->hash = hash ? hash_of((State *)head) : 0;
 }
 
 static bool model_take(RUN, LurchState *head, int move) {
@@ -311,7 +305,7 @@ m4_ifelse(the_most_payloads, `0', `', `    .most_payloads = the_most_payloads,
 m4_ifelse(the_premises, `0', `', `    .premises = the_premises,
 ')m4_dnl
     .start = model_start, .step = model_take, .microstep = model_microstep, .stable = model_stable,
-    .refresh = model_refresh, .restore = model_restore, .deadline = model_deadline,
+    .restore = model_restore, .deadline = model_deadline,
     .holds = model_holds,
 m4_ifelse(the_ignoring_count, `0', `', `    .ignoring = model_ignoring,
 ')m4_dnl

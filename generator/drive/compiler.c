@@ -104,14 +104,17 @@ static const char *vector_flags(const CSource *source, Purpose purpose) {
 }
 
 /* Each level takes about twice as long as the one before, and from -Og on gains only a tenth. So it
- * is lower where the user waits for the compiler. */
+ * is lower where the user waits for the compiler. Vectorising scalar code can take half the time,
+ * and gains nothing. */
 static const char *optimisation_flags(const CSource *source, Purpose purpose) {
     if (purpose == PURPOSE_REPLAY)
         return "-O0 -DSMALL_CODE";
     if (purpose == PURPOSE_SLICE)
         return "-Og";
     if (source->weight <= LIGHT_WEIGHT)
-        return purpose == PURPOSE_SEARCH_HERE || purpose == PURPOSE_HEAD_START ? "-O1" : "-O2";
+        return purpose == PURPOSE_SEARCH_HERE || purpose == PURPOSE_HEAD_START ? "-O1"
+               : source->has_lanes                                             ? "-O2"
+                                   : "-O2 -fno-tree-slp-vectorize";
     if (purpose == PURPOSE_HEAD_START)
         return "-Og -DSMALL_CODE";
     return purpose == PURPOSE_SEARCH_HERE || source->weight > HEAVY_WEIGHT ? "-Og" : "-O1";

@@ -261,21 +261,19 @@ const char *c_dirty_write(CGuards *guards, Code code, const char *indent, Dirtie
                     dirtied_add(dirtied, mask);
     }
     EACH (marker, markers)
-        m4_call(&calls, "put_refresh", "cc", indent, marker);
+        m4_call(&calls, "put_marking", "cc", indent, marker);
     masks_write(&calls, indent, dirtied->masks);
     return text_string(&calls);
 }
 
 const char *c_direct_end_write(const CGuards *guards, const MovePlan *move) {
-    Text calls = {0}, refreshes = {0};
+    Text calls = {0};
     Names checks = {0};
     EACH (number, move->groups)
         if (guards->plan->groups.items[number].claim == NONE)
-            m4_call(&refreshes, "put_refresh", "cc", indentation(3), guards->groups.items[number]);
+            m4_call(&calls, "put_refresh", "cc", indentation(2), guards->groups.items[number]);
         else
             PUSH(checks, string_format("%s(run, state)", guards->groups.items[number]));
-    if (refreshes.length)
-        m4_call(&calls, "put_refreshes", "c", refreshes.bytes);
     m4_call(&calls, "put_direct_end", "dc", checks.count, names_join(checks, " & "));
     return calls.bytes;
 }

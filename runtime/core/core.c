@@ -287,7 +287,7 @@ bool lurch_deadlocked(Lookahead *ahead, const LurchState *state, uint64_t effort
         idle = idle && !runner->capped && !model->holds(state, model->finished);
         if (!idle || next == seen.count)
             break;
-        model->restore(memcpy(ahead->from, SET_MEMBER(&seen, next++), model->layout.step));
+        model->restore(memcpy(ahead->from, SET_MEMBER(&seen, next++), model->layout.step), true);
     }
     lurch_set_release(&seen);
     ahead->fires = runner->run.transitions > fired;

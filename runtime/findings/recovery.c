@@ -12,7 +12,7 @@ bool lurch_cannot_recover(Lookahead *ahead, const LurchState *state, int claim, 
     if (lost)
         lurch_set_add(&seen, state);
     for (int next = 0; lost && next < seen.count; next++) {
-        model->restore(memcpy(ahead->from, SET_MEMBER(&seen, next), model->layout.step));
+        model->restore(memcpy(ahead->from, SET_MEMBER(&seen, next), model->layout.step), true);
         for (int move = -1; lost && (move = lurch_next_move(model, ahead->from, move)) >= 0;)
             for (runner->outcomes = 0; lost && lurch_next_outcome(runner, ahead->from, move);) {
                 lost = lurch_step_was_sound(runner) && !model->holds(runner->state, claim) &&

@@ -323,5 +323,5 @@ void lurch_batch_extract(const Batch *batch, int lane, LurchState *state) {
         for (int element = 0; variable->size && element < length; element++)
             element_store(state, variable, element, element_value(batch, variable, element, lane));
     }
-    batch->model->restore(state);
+    batch->model->restore(state, true);
 }

@@ -258,7 +258,7 @@ LURCH_INLINE void node_expand(Worker *worker, int node, int words) {
         move_expand(worker, node, START, 0);
     } else {
         LurchState *state = lurch_cursor_load(&worker->cursor, numbers ? numbers[node] : node);
-        model->refresh(state);
+        model->restore(state, false);
         moves_expand(worker, node, true, words);
         if (!(worker->node_flags & NODE_LIVELY))
             moves_expand(worker, node, false, 0);

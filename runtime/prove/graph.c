@@ -3,7 +3,8 @@
 #include "prove/graph.h"
 
 void lurch_graph_load(const Graph *graph, int node, LurchState *state) {
-    graph->model->restore(memcpy(state, lurch_graph_state(graph, node), graph->model->layout.step));
+    graph->model->restore(memcpy(state, lurch_graph_state(graph, node), graph->model->layout.step),
+                          true);
 }
 
 uint64_t lurch_graph_bytes(const Graph *graph) {

@@ -76,7 +76,8 @@ static bool walks_clear(Screen *screen, int node, Test test) {
     runner->run.logs = test == ALL_MUST_MOVE;
     for (uint64_t steps = 1; !cleared && lurch_effort(runner) < last; steps += 1 + steps / 2) {
         model->restore(
-            memcpy(runner->state, lurch_cursor_load(&screen->cursor, node), model->layout.step));
+            memcpy(runner->state, lurch_cursor_load(&screen->cursor, node), model->layout.step),
+            true);
         runner->notes.count = 0;
         if (steps == 1 && test != MUST_ARRIVE)
             held_list(screen);

@@ -95,7 +95,7 @@ static void regions_hash(Loop *loop, int thread, uint64_t first, uint64_t end) {
     Cursor cursor = {0};
     lurch_cursor_open(&cursor, regions->store);
     for (int node = (int)first; node < (int)end; node++) {
-        model->refresh(memcpy(state, lurch_cursor_load(&cursor, node), model->layout.step));
+        model->restore(memcpy(state, lurch_cursor_load(&cursor, node), model->layout.step), false);
         bool waits = model->deadline(state) > 0 && lurch_enabled(model, state, model->index->timer);
         region_read(&region, model, state);
         regions->own[node] = (int64_t)region_hash(&region, model, state);

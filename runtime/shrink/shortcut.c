@@ -60,7 +60,7 @@ static bool shows_cause(Neighbourhood *near) {
 
 static void state_load(Neighbourhood *near, int state) {
     const LurchModel *model = near->runner->model;
-    model->restore(memcpy(near->from, SET_MEMBER(&near->states, state), model->layout.step));
+    model->restore(memcpy(near->from, SET_MEMBER(&near->states, state), model->layout.step), true);
     near->runner->outcomes = 0;
 }
 

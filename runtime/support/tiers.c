@@ -20,7 +20,6 @@ void lurch_tiers_poll(void) {
     running->deadline = faster->deadline;
     running->holds = faster->holds;
     running->ignoring = faster->ignoring;
-    running->refresh = faster->refresh;
     running->stride = faster->stride;
 }
 

@@ -69,7 +69,7 @@ static void state_audit(Audit *audit, const LurchModel *model) {
     char *state = (char *)audit->state, *fresh = (char *)audit->fresh;
     memset(fresh, 0xff, layout->size);
     memcpy(fresh + layout->hidden, state + layout->hidden, layout->step - layout->hidden);
-    model->restore(audit->fresh);
+    model->restore(audit->fresh, true);
     require(audit, model->stable(audit->state), "the state is not stable");
     require(audit, model->stable(audit->fresh), "a restored state is not stable");
     require(audit, audit->fresh->hash == audit->state->hash, "the hash has drifted");

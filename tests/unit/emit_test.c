@@ -447,8 +447,7 @@ static void test_a_choice_that_nothing_reads_is_still_made(void) {
     ASSERT_CONTAINS(source_of(model), "from_chart);\n"
                                       "        SET(data_out, 0);\n"
                                       "        (void)(lurch_choose(run, 0, 4));\n"
-                                      "        if (!run->unguarded) {\n"
-                                      "            guards_refresh(state);");
+                                      "        if (!run->unguarded) guards_refresh(state);");
     ASSERT_CONTAINS(audit(model), "steps 10000 faults 0");
 }
 

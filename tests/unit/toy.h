@@ -71,7 +71,8 @@ static bool toy_allows(const State *state, const Rule *rule) {
            (!rule->below || state->n < rule->below);
 }
 
-static void toy_restore(LurchState *head) {
+static void toy_restore(LurchState *head, bool hash) {
+    (void)hash;
     State *state = (State *)head;
     state->spinning = 0;
     head->hash = (uint64_t)state->n << 16 | state->queued[0] << 9 | state->queued[1] << 8 |
@@ -84,7 +85,7 @@ static void toy_restore(LurchState *head) {
 static bool toy_finish(LurchRun *run, State *state) {
     if (state->spinning && !lurch_settle(run, &state->head))
         return false;
-    toy_restore(&state->head);
+    toy_restore(&state->head, true);
     if (toy->has_claim)
         run->reached[0] |= toy_holds(&state->head, HOLDS_GOAL);
     if (!toy->most || state->n <= toy->most)
@@ -229,8 +230,6 @@ static LurchModel toy_model(const Toy *wanted) {
                         .microstep = toy_microstep,
                         .stable = toy_stable,
                         .restore = toy_restore,
-                        .refresh = toy_restore,
-
                         .deadline = toy_deadline,
                         .holds = toy_holds,
                         .finished = HOLDS_FINISHED,

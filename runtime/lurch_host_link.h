@@ -16,7 +16,7 @@ typedef enum {
 enum { LURCH_MOST_DRAWS = 256, LURCH_MOST_SENT = 256, LURCH_MOST_BLOCKS = 10000000 };
 
 /* The static data is handled in pieces of this many bytes. */
-enum { LURCH_HOST_PIECE = 32 };
+enum { LURCH_HOST_PIECE = 64 };
 
 /* Calls a function, or reads or writes a variable. A string passes as its place in a table, or -1
  * for a null pointer. */

@@ -53,7 +53,7 @@ static ModelHost *model_host(Location at) {
     if (pass.model->host)
         return pass.model->host;
     ModelHost *host = pass.model->host = NEW(ModelHost);
-    host->data = pass_variable("the C's data", ROLE_DATA, INT32_MIN, INT32_MAX);
+    host->data = pass_variable("C", ROLE_DATA, INT32_MIN, INT32_MAX);
     host->data->length = 1;
     host->strings = *strings_passed(); /* which the last pass does not change */
     host->choice = pass_choice((Choice){.kind = LURCH_CHOICE_DETAIL,

@@ -56,8 +56,7 @@ void c_host_define(Text *input, const Model *model, const CExpressions *expressi
     Text sites = {0}, peeks = {0};
     Names cuts = {0};
     EACH (site, host->sites)
-        m4_call(&sites, "put_host_site", "ddbc", site.entry, site.fault,
-                site.action == SITE_CALL || site.action == SITE_WRITE,
+        m4_call(&sites, "put_host_site", "ddbc", site.entry, site.fault, site.writes,
                 c_string(site.symbol ? site.symbol->name : "lurch_send"));
     EACH (condition, conditions)
         if (reads(condition, host->data))

@@ -53,7 +53,8 @@ typedef struct {
     Location at;
     const char *text;
     int fault;
-    int entry; /* in the image */
+    int entry;   /* in the image */
+    bool writes; /* it may change the static data; like `entry`, this comes with the image */
 } HostSite;
 
 typedef struct {

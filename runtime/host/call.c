@@ -30,12 +30,13 @@ typedef struct {
     int draws;
     Ending ending;
     LurchHostCut cut;
+    uintptr_t stack_top;
     uint64_t laps; /* that a failure cost */
     sigjmp_buf way_out;
     Symptom symptom;
 } Call;
 
-static _Thread_local Call call;
+static _Thread_local Call call __attribute__((tls_model("initial-exec")));
 
 /* ---- Failures. */
 
@@ -88,8 +89,6 @@ static const char *signal_explain(int number, uintptr_t address) {
                                      : "the C crashes on a bad address, such as a null pointer";
 }
 
-static _Thread_local uintptr_t stack_top;
-
 /* A crash of lurch's own happens again on the return, and then takes its usual course. */
 static void on_signal(int number, siginfo_t *info, void *context) {
     (void)context;
@@ -97,7 +96,7 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     if (!call.site) {
         (void)signal(number, SIG_DFL);
         (void)raise(number);
-    } else if (number == SIGSEGV && stack_top - address < LARGEST_STACK &&
+    } else if (number == SIGSEGV && call.stack_top - address < LARGEST_STACK &&
                address - call.copy->base > call.copy->host->end) {
         call_fail("overflows the stack");
     } else {
@@ -180,7 +179,7 @@ static __attribute__((noinline)) void thread_prepare(const LurchHost *host) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     call.copy = lurch_copy_borrow(host);
     call.error_number = &errno;
-    stack_top = (uintptr_t)__builtin_frame_address(0);
+    call.stack_top = (uintptr_t)__builtin_frame_address(0);
     LurchHostLink *link = call.copy->link;
     link->fail = on_failure;
     link->cut = on_cut;
@@ -189,71 +188,76 @@ static __attribute__((noinline)) void thread_prepare(const LurchHost *host) {
     pthread_once(&once, process_prepare);
 }
 
-/* Runs the entry on the data that the copy holds. call.ending then says how it went. */
-static __attribute__((noinline)) void entry_run(const LurchHostSite *site, const double *arguments,
-                                                double *result) {
+LURCH_INLINE void call_begin(const LurchHostSite *site, Runner *runner, LurchHostLink *link) {
     call.site = site;
+    call.runner = runner;
     call.draws = *call.error_number = 0;
-    call.ending = RUNNING;
-    call.copy->link->blocks_left = LURCH_MOST_BLOCKS;
-    if (sigsetjmp(call.way_out, 0) == 0)
-        *result = call.copy->link->entries[site->entry](arguments);
-    call.site = NULL;
+    link->blocks_left = LURCH_MOST_BLOCKS;
 }
 
 /* Undoes a call that did not end well, and returns the fault for it. */
 static int call_undo(const LurchHostSite *site, LurchHostNotes *notes) {
+    Ending ending = call.ending;
+    call.site = NULL;
+    call.ending = RUNNING;
     lurch_copy_revert(call.copy);
-    if (call.ending == WAS_CUT)
+    if (ending == WAS_CUT)
         return call.copy->host->cuts[call.cut];
     notes->failure = lurch_failure_record(&call.symptom);
     return site->fault;
 }
 
-bool lurch_host_call(LurchRun *run, LurchState *state, LurchHostNotes *notes, const LurchHost *host,
-                     int site, const double *arguments) {
+/* Gets the thread's copy ready for a state whose data it may not hold. */
+static __attribute__((noinline)) void copy_ready(const LurchHost *host, const LurchState *state) {
     if (!call.copy)
         thread_prepare(host);
-    Copy *copy = call.copy;
-    const LurchHostSite *about = &host->sites[site];
-    if (notes->stamp != copy->stamp)
-        lurch_copy_load(copy, state);
-    call.runner = (Runner *)run;
-    if (call.runner->shows)
+    lurch_copy_load(call.copy, state);
+}
+
+/* A sanitizer may report in the C's last block, so a call that returns may still have failed. */
+bool lurch_host_call(LurchRun *run, LurchState *state, LurchHostNotes *notes, const LurchHost *host,
+                     int site, const double *arguments) {
+    if (__builtin_expect(!call.copy || notes->stamp != call.copy->stamp, 0))
+        copy_ready(host, state);
+    if (__builtin_expect(((Runner *)run)->shows, 0))
         output_show(true);
-    entry_run(about, arguments, &notes->result);
-    if (call.runner->shows)
+    call_begin(&host->sites[site], (Runner *)run, call.copy->link);
+    if (sigsetjmp(call.way_out, 0) == 0) {
+        LurchHostLink *link = call.copy->link;
+        notes->result = link->entries[call.site->entry](arguments);
+        if (call.ending == RUNNING && call.site->writes && !lurch_copy_store(call.copy, state))
+            on_cut(LURCH_CUT_POINTER);
+    }
+    if (__builtin_expect(((Runner *)run)->shows, 0))
         output_show(false);
-    if (call.ending == RUNNING && about->writes && !lurch_copy_store(copy, state)) {
-        call.ending = WAS_CUT;
-        call.cut = LURCH_CUT_POINTER;
-        call.laps = 0;
+    if (__builtin_expect(call.ending != RUNNING, 0)) {
+        run->laps += call.laps;
+        lurch_fault(run, call_undo(call.site, notes));
+        return false;
     }
-    notes->stamp = copy->stamp;
-    if (call.ending == RUNNING) {
-        run->laps += (uint64_t)(LURCH_MOST_BLOCKS - copy->link->blocks_left);
-        return true;
-    }
-    run->laps += call.laps;
-    lurch_fault(run, call_undo(about, notes));
-    return false;
+    call.site = NULL;
+    notes->stamp = call.copy->stamp;
+    run->laps += (uint64_t)(LURCH_MOST_BLOCKS - call.copy->link->blocks_left);
+    return true;
 }
 
 /* A proof asks about states of which it has unpacked only a part, so the stamp is not trusted. */
 double lurch_host_peek(const LurchState *state, const LurchHostNotes *notes, const LurchHost *host,
                        int site, const double *arguments) {
-    if (!call.copy)
-        thread_prepare(host);
-    double result = 0;
-    lurch_copy_load(call.copy, state);
-    call.runner = NULL;
-    entry_run(&host->sites[site], arguments, &result);
-    if (call.ending == RUNNING || notes->pending) {
-        lurch_copy_revert(call.copy);
-        return call.ending == RUNNING ? result : 0;
+    if (notes->pending)
+        return 0;
+    copy_ready(host, state);
+    call_begin(&host->sites[site], NULL, call.copy->link);
+    if (sigsetjmp(call.way_out, 0) == 0) {
+        double result = call.copy->link->entries[call.site->entry](arguments);
+        if (call.ending == RUNNING) {
+            call.site = NULL;
+            lurch_copy_revert(call.copy);
+            return result;
+        }
     }
     LurchHostNotes *changed = (LurchHostNotes *)notes;
-    changed->pending = 1 + call_undo(&host->sites[site], changed);
+    changed->pending = 1 + call_undo(call.site, changed);
     return 0;
 }
 

@@ -15,8 +15,16 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
 
-enum { WORDS_A_PIECE = LURCH_HOST_PIECE / 8, SIGNAL_STACK = 1 << 16, STACK_REACH = 1 << 18 };
+enum {
+    WORDS_A_PIECE = LURCH_HOST_PIECE / 8,
+    WORDS_A_RUN = 4 * WORDS_A_PIECE,
+    SIGNAL_STACK = 1 << 16,
+    STACK_REACH = 1 << 18
+};
 
 /* Neither is an address, or a number that a program is likely to hold. */
 static const uint64_t PORTABLE_BASE = 0xa5c39e175bd00000, DANGLING = 0xdead57ac4b1e0000;
@@ -24,7 +32,6 @@ static const uint64_t PORTABLE_BASE = 0xa5c39e175bd00000, DANGLING = 0xdead57ac4
 /* AddressSanitizer puts gaps between the variables, which are copied with them. */
 #define UNCHECKED __attribute__((no_sanitize("address")))
 
-typedef uint64_t __attribute__((vector_size(16), aligned(4), may_alias)) Pair;
 typedef uint64_t __attribute__((aligned(1), may_alias)) Word;
 
 /* ---- Words. */
@@ -37,24 +44,46 @@ static uint64_t rebased(const Copy *copy, uint64_t word, uint64_t from, uint64_t
     return is_inside(copy, word, from) ? word - from + to : word;
 }
 
-UNCHECKED LURCH_INLINE bool piece_differs(const void *a, const void *b) {
-    const Pair *left = a, *right = b;
-    Pair difference = (left[0] ^ right[0]) | (left[1] ^ right[1]);
-    return difference[0] | difference[1];
+/* Bit 2n is set if word n of the two pieces differs. `b` is aligned to 16 bytes. */
+UNCHECKED LURCH_INLINE uint64_t piece_compare(const Word *a, const uint64_t *b) {
+#if defined(__SSE2__)
+#define SAME(n) _mm_cmpeq_epi32(_mm_loadu_si128((const __m128i *)a + (n)), ((const __m128i *)b)[n])
+    unsigned same = (unsigned)_mm_movemask_epi8(
+        _mm_packs_epi16(_mm_packs_epi32(SAME(0), SAME(1)), _mm_packs_epi32(SAME(2), SAME(3))));
+    return ~(same & same >> 1) & 0x5555;
+#else
+    uint64_t differences = 0;
+    for (int at = 0; at < WORDS_A_PIECE; at++)
+        differences |= (uint64_t)(a[at] != b[at]) << 2 * at;
+    return differences;
+#endif
 }
+
+/* The same for up to four pieces, which spares a branch on each. */
+UNCHECKED LURCH_INLINE uint64_t run_compare(const Word *a, const uint64_t *b, size_t words) {
+    uint64_t differences = 0;
+    if (words >= WORDS_A_RUN)
+        return piece_compare(a, b) | piece_compare(a + 8, b + 8) << 16 |
+               piece_compare(a + 16, b + 16) << 32 | piece_compare(a + 24, b + 24) << 48;
+    for (size_t at = 0; at < words; at += WORDS_A_PIECE)
+        differences |= piece_compare(a + at, b + at) << 2 * at;
+    return differences;
+}
+
+/* Runs the next statement with `at` at each word in which the two arrays differ. */
+#define EACH_DIFFERENCE(at, copy, a, b)                                                            \
+    for (size_t first = 0, words = (copy)->words; first < words; first += WORDS_A_RUN)             \
+        for (uint64_t left = run_compare((a) + first, (b) + first, words - first), at;             \
+             left && ((at) = first + __builtin_ctzll(left) / 2, true); left &= left - 1)
 
 UNCHECKED void lurch_copy_load(Copy *copy, const LurchState *state) {
     const Word *stored = (const Word *)((const char *)state + copy->host->in_state);
-    for (size_t piece = 0; piece < copy->host->size / 8; piece += WORDS_A_PIECE) {
-        if (!piece_differs(stored + piece, copy->held + piece))
-            continue;
-        for (size_t at = piece; at < piece + WORDS_A_PIECE; at++) {
-            copy->held[at] = stored[at];
-            copy->live[at] = copy->seen[at] =
-                rebased(copy, stored[at] ^ copy->initial[at], PORTABLE_BASE, copy->base);
-        }
+    EACH_DIFFERENCE (at, copy, stored, copy->held) {
+        copy->held[at] = stored[at];
+        copy->live[at] = copy->seen[at] =
+            rebased(copy, stored[at] ^ copy->initial[at], PORTABLE_BASE, copy->base);
     }
-    copy->stamp = ++copy->last_stamp;
+    copy->stamp++;
 }
 
 /* Whether some byte of the word is this one. */
@@ -73,41 +102,51 @@ UNCHECKED static bool hides_pointer(const Copy *copy, size_t at) {
     return false;
 }
 
-/* The call has returned, so a pointer into its stack is of no more use. All such are made one. */
-UNCHECKED static bool word_store(Copy *copy, LurchState *state, size_t at) {
-    uint64_t word = copy->live[at];
-    if ((uintptr_t)__builtin_frame_address(0) - word + STACK_REACH / 64 < STACK_REACH)
-        word = copy->live[at] = DANGLING;
-    copy->seen[at] = word;
-    uint64_t stored = rebased(copy, word, copy->base, PORTABLE_BASE) ^ copy->initial[at];
+/* Stores a word's portable form, and returns what that adds to the state's hash. */
+UNCHECKED LURCH_INLINE uint64_t word_store(const Copy *copy, Word *stored, size_t at,
+                                           uint64_t word) {
     int32_t before[2], after[2];
+    word ^= copy->initial[at];
     memcpy(before, &copy->held[at], sizeof before);
-    memcpy(after, &stored, sizeof after);
-    const uint64_t *keys = copy->host->keys + 2 * at;
-    state->hash += ((uint64_t)after[0] - (uint64_t)before[0]) * keys[0] +
-                   ((uint64_t)after[1] - (uint64_t)before[1]) * keys[1];
-    ((Word *)((char *)state + copy->host->in_state))[at] = copy->held[at] = stored;
-    return !has_byte(word, (uint8_t)((uint64_t)copy->base >> 40)) || !hides_pointer(copy, at);
+    memcpy(after, &word, sizeof after);
+    stored[at] = copy->held[at] = word;
+    return ((uint64_t)after[0] - (uint64_t)before[0]) * copy->keys[2 * at] +
+           ((uint64_t)after[1] - (uint64_t)before[1]) * copy->keys[2 * at + 1];
 }
 
-UNCHECKED bool lurch_copy_store(Copy *copy, LurchState *state) {
-    const uint64_t *live = copy->live, *seen = copy->seen;
-    bool portable = true;
-    for (size_t piece = 0, words = copy->host->size / 8; piece < words; piece += WORDS_A_PIECE) {
-        if (__builtin_expect(!piece_differs(live + piece, seen + piece), 1))
-            continue;
-        for (size_t at = piece; at < piece + WORDS_A_PIECE; at++)
-            if (live[at] != seen[at])
-                portable &= word_store(copy, state, at);
-        copy->stamp = ++copy->last_stamp;
+/* Stores the words that may hold a pointer, or a part of one. The call has returned, so a pointer
+ * into its stack is of no more use, and all such are made the same. */
+UNCHECKED __attribute__((noinline)) static bool pointers_store(const Copy *copy, LurchState *state,
+                                                               uint64_t stack) {
+    Word *stored = (Word *)((char *)state + copy->host->in_state);
+    bool is_portable = true;
+    EACH_DIFFERENCE (at, copy, copy->live, copy->seen) {
+        is_portable &= !hides_pointer(copy, at);
+        uint64_t word = stack - copy->live[at] < STACK_REACH ? DANGLING : copy->live[at];
+        copy->live[at] = copy->seen[at] = word;
+        state->hash += word_store(copy, stored, at, rebased(copy, word, copy->base, PORTABLE_BASE));
     }
-    return portable;
+    return is_portable;
+}
+
+UNCHECKED bool lurch_copy_store(Copy *restrict copy, LurchState *restrict state) {
+    Word *stored = (Word *)((char *)state + copy->host->in_state);
+    uint64_t stack = (uintptr_t)__builtin_frame_address(0) + STACK_REACH / 64;
+    uint8_t mark = (uint8_t)((uint64_t)copy->base >> 40);
+    copy->stamp++;
+    EACH_DIFFERENCE (at, copy, copy->live, copy->seen) {
+        uint64_t word = copy->live[at];
+        if (__builtin_expect(has_byte(word, mark) || stack - word < STACK_REACH, 0))
+            return pointers_store(copy, state, stack);
+        copy->seen[at] = word;
+        state->hash += word_store(copy, stored, at, word);
+    }
+    return true;
 }
 
 UNCHECKED void lurch_copy_revert(Copy *copy) {
-    for (size_t at = 0; at < copy->host->size / 8; at++)
-        if (copy->live[at] != copy->seen[at])
-            copy->live[at] = copy->seen[at];
+    EACH_DIFFERENCE (at, copy, copy->live, copy->seen)
+        copy->live[at] = copy->seen[at];
     copy->link->sent_count = copy->link->sent_taken = 0;
 }
 
@@ -144,7 +183,8 @@ UNCHECKED static Copy *copy_new(const LurchHost *host, uint64_t number) {
                    .held = arrays + words,
                    .initial = arrays + 2 * words,
                    .stamp = number << 48,
-                   .last_stamp = number << 48,
+                   .words = words,
+                   .keys = host->keys,
                    .signal_stack = lurch_resize(NULL, SIGNAL_STACK)};
     for (size_t at = 0; at < words; at++) {
         copy->seen[at] = copy->live[at];

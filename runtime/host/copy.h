@@ -13,7 +13,9 @@ typedef struct Copy {
     /* These have a word for each of those: as it was when it was last loaded or stored; the same as
      * a state holds it; and its portable form before the first call. */
     uint64_t *seen, *held, *initial;
-    uint64_t stamp, last_stamp; /* as in LurchHostNotes; the first is never 0 */
+    size_t words;
+    uint64_t stamp;       /* as in LurchHostNotes; no other copy ever has it, and it is never 0 */
+    const uint64_t *keys; /* as in LurchHost */
     void *signal_stack;
     struct Copy *next_idle;
 } Copy;

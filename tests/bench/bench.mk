@@ -1,5 +1,5 @@
 # The benchmarks. docs/benchmarks.md describes them and these variables.
-QUICK_SECTIONS = throughput engines startup wild exhaust calibration headline
+QUICK_SECTIONS = throughput engines startup wild exhaust host calibration headline
 
 bench: SECTIONS = $(QUICK_SECTIONS)
 bench-full: SECTIONS = $(QUICK_SECTIONS) scaling peers mutants

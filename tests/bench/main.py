@@ -8,8 +8,8 @@ import sys
 import time
 from pathlib import Path
 
-from tests.bench import beem, beem_peers, calibration, engines, exhaust, mutants, nusmv, peers
-from tests.bench import scaling, throughput, wild
+from tests.bench import beem, beem_peers, calibration, engines, exhaust, host, mutants, nusmv
+from tests.bench import peers, scaling, throughput, wild
 from tests.bench.options import Options
 from tests.bench.page import Page
 from tests.bench.process import Desk
@@ -20,6 +20,7 @@ SECTIONS = {
     "startup": scaling.first_check,
     "wild": wild.section,
     "exhaust": exhaust.section,
+    "host": host.section,
     "calibration": calibration.section,
     "headline": peers.headline,
     "scaling": scaling.section,

@@ -61,3 +61,7 @@ const Elf64_Sym *elf_symbol(const Elf *elf, const char *name) {
             return &elf->symbols.items[symbol_at].entry;
     return NULL;
 }
+
+const char *elf_bytes(const Elf *elf, const Elf64_Sym *symbol) {
+    return elf->sections.items[symbol->st_shndx].bytes + symbol->st_value;
+}

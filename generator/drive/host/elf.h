@@ -28,5 +28,7 @@ Elf elf_read(const Text *file);
 /* Each is NULL if there is none. */
 const ElfSection *elf_section(const Elf *elf, const char *name);
 const Elf64_Sym *elf_symbol(const Elf *elf, const char *name);
+/* The content of a symbol that an object file defines. */
+const char *elf_bytes(const Elf *elf, const Elf64_Sym *symbol);
 
 #endif

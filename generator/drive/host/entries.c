@@ -2,6 +2,7 @@
  * parameter. If it cannot, its message points into the chart. */
 #include "drive/host/entries.h"
 
+#include "drive/host/elf.h"
 #include "emit/c_expr.h"
 
 static const char PREAMBLE[] = "#pragma GCC diagnostic error \"-Wint-conversion\"\n"
@@ -65,6 +66,7 @@ Text entries_write(const UserCode *code, ModelHost *host, Text *texts) {
     for (HostSite *site = host->sites.items; site < host->sites.items + host->sites.count; site++) {
         if (site->action == SITE_SENT)
             continue;
+        site->writes = site->action != SITE_READ;
         const char *body = body_spell(site);
         const HostSite *first = map_get(&first_sites, body);
         site->entry = first ? first->entry : names.count;
@@ -84,4 +86,39 @@ Text entries_write(const UserCode *code, ModelHost *host, Text *texts) {
     table_write(&glue, "static const char *const events", code->answers.events);
     text_add(&glue, "#include \"lurch_host_glue.h\"\n");
     return glue;
+}
+
+/* A call whose result is not used is compiled to nothing only if it has no effect. So each entry
+ * gets such a caller, whose code is compared with that of an empty function. */
+static Text effects_compile(const Unit *unit, const Text *entries, Names callers) {
+    const char *flags =
+        "-w -O2 -g0 -fno-lto -fno-sanitize=all -fno-stack-protector -fvisibility=hidden";
+    Text source = {0};
+    text_print(&source, "%svoid lurch_empty(void) {}\n%s", text_string(entries),
+               names_join(callers, ""));
+    return unit_object(unit, flags, &source);
+}
+
+void entries_find_pure(const UserCode *code, ModelHost *host, const Text *texts) {
+    EACH (unit, code->units) {
+        Names callers = {0};
+        EACH (site, host->sites)
+            if (site.action == SITE_CALL && site.symbol->unit == unit_at)
+                names_add(&callers,
+                          string_format("void lurch_caller_%d(const double *lurch_arguments) "
+                                        "{ lurch_entry_%d(lurch_arguments); }\n",
+                                        site.entry, site.entry));
+        if (!callers.count)
+            continue;
+        Text bytes = effects_compile(&unit, &texts[unit_at], callers);
+        Elf object = elf_read(&bytes);
+        const Elf64_Sym *empty = elf_symbol(&object, "lurch_empty");
+        EACH (site, host->sites) {
+            const Elf64_Sym *caller =
+                elf_symbol(&object, string_format("lurch_caller_%d", site.entry));
+            if (caller && empty && caller->st_size == empty->st_size &&
+                memcmp(elf_bytes(&object, caller), elf_bytes(&object, empty), empty->st_size) == 0)
+                host->sites.items[site_at].writes = false;
+        }
+    }
 }

@@ -9,7 +9,7 @@
 #include "drive/host/imports.h"
 #include "drive/host/lines.h"
 
-enum { MOST_DATA = 1 << 18 };
+enum { MOST_DATA = 1 << 18, DATA_ALIGNMENT = 16 };
 
 static const char SECTIONS_APART[] = "-ffunction-sections -fdata-sections -fvisibility=hidden";
 
@@ -43,19 +43,6 @@ static const char *unit_flags(const Unit *unit, bool sanitized) {
                          gcc ? "" : ",bb,no-prune", INSTRUMENTS,
                          gcc && gcc < 12 ? "" : "-ftrivial-auto-var-init=pattern",
                          sanitized ? "-fsanitize-recover=all -fno-sanitize=unreachable" : "");
-}
-
-static Text unit_object(const Unit *unit, const Text *entries, bool sanitized) {
-    const char *flags = unit_flags(unit, sanitized);
-    Digest key = unit_key(unit, flags, entries);
-    Text object;
-    if (product_recall(key, &object))
-        return object;
-    Outcome outcome = unit_compile(unit, flags, entries, &object);
-    if (outcome.status)
-        unit_blame(unit, outcome);
-    product_keep(key, &object);
-    return object;
 }
 
 static Text glue_object(const UserCode *code, const Text *glue) {
@@ -107,7 +94,12 @@ static _Noreturn void size_refuse(const Elf *elf, const HostImage *image) {
             image->size, MOST_DATA, largest.name, (unsigned long long)largest.entry.st_size);
 }
 
-/* The static data is one range, from the first section of it to the end of the image. */
+static uint64_t round_up(uint64_t number, uint64_t unit) {
+    return (number + unit - 1) / unit * unit;
+}
+
+/* The static data is one range of whole pieces, which ends with the image. It may start a little
+ * early, in the dynamic linker's tables, which never change. */
 static void layout_find(HostImage *image, const Elf *elf) {
     const Elf64_Sym *link = elf_symbol(elf, "lurch_link");
     REQUIRE(link);
@@ -122,8 +114,8 @@ static void layout_find(HostImage *image, const Elf *elf) {
             header->sh_addr < first)
             first = header->sh_addr;
     }
-    first = (first < end ? first : end - 1) / LURCH_HOST_PIECE * LURCH_HOST_PIECE;
-    end = (end + LURCH_HOST_PIECE - 1) / LURCH_HOST_PIECE * LURCH_HOST_PIECE;
+    end = round_up(end, DATA_ALIGNMENT);
+    first = end - round_up(first < end ? end - first : 1, LURCH_HOST_PIECE);
     REQUIRE(link->st_value + link->st_size <= first);
     image->link = (uint32_t)link->st_value;
     image->data = (uint32_t)first;
@@ -147,7 +139,8 @@ void image_link(Model *model, const UserCode *code) {
          *objects = NEW_ARRAY(Text, code->units.count);
     Text glue = host ? entries_write(code, host, entries) : (Text){0};
     EACH (unit, code->units)
-        objects[unit_at] = unit_object(&unit, &entries[unit_at], sanitizers.count > 0);
+        objects[unit_at] =
+            unit_object(&unit, unit_flags(&unit, sanitizers.count > 0), &entries[unit_at]);
     if (host) {
         HostImage *image = &host->image;
         *image =
@@ -156,6 +149,7 @@ void image_link(Model *model, const UserCode *code) {
         layout_find(image, &elf);
         imports_check(code, elf.imports);
         lines_find(image, code);
+        entries_find_pure(code, host, entries);
         host->data->length = (int)(image->size / sizeof(int32_t));
         host->data->observed = true;
     }

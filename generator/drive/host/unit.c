@@ -57,3 +57,15 @@ _Noreturn void unit_blame(const Unit *unit, Outcome outcome) {
     alone_compile(unit->path, unit->compiler, "-c");
     tool_blame(outcome, string_format("'%s' cannot be used as the chart uses it", unit->path));
 }
+
+Text unit_object(const Unit *unit, const char *flags, const Text *after) {
+    Digest key = unit_key(unit, flags, after);
+    Text object;
+    if (product_recall(key, &object))
+        return object;
+    Outcome outcome = unit_compile(unit, flags, after, &object);
+    if (outcome.status)
+        unit_blame(unit, outcome);
+    product_keep(key, &object);
+    return object;
+}

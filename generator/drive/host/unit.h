@@ -24,5 +24,7 @@ Digest unit_key(const Unit *unit, const char *flags, const Text *after);
 Outcome unit_compile(const Unit *unit, const char *flags, const Text *after, Text *object);
 /* For when that has failed. If the file fails by itself too, this shows that message instead. */
 _Noreturn void unit_blame(const Unit *unit, Outcome outcome);
+/* All of that, by way of the cache. */
+Text unit_object(const Unit *unit, const char *flags, const Text *after);
 
 #endif

@@ -147,7 +147,7 @@ static bool node_expand(Atlas *atlas, int node) {
     bool whole = node != ROOT || move_try(atlas, node, START);
     if (node != ROOT)
         model->restore(
-            memcpy(atlas->from, SET_MEMBER(&atlas->states, place.state), model->layout.step));
+            memcpy(atlas->from, SET_MEMBER(&atlas->states, place.state), model->layout.step), true);
     for (int move = -1;
          node != ROOT && whole && (move = lurch_next_move(model, atlas->from, move)) >= 0;) {
         unsigned barred = lurch_move_caveats(model, move, place.turn) & ~goals->allowed;

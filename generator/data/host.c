@@ -179,7 +179,8 @@ static Procedure *delivery_build(const Scope *scope, const Node *call) {
     Stmt *by_event = stmt_switch(next);
     EACH (event, events) {
         Scope branch = scope_case(&lap, by_event, event_at);
-        observation_add(branch.code, (Observation){OBSERVED_POST, call->at, .name = event}, (Values){0});
+        observation_add(branch.code, (Observation){OBSERVED_POST, call->at, .name = event},
+                        (Values){0});
         scope->callbacks->send_for_c(&branch, event, call->at);
     }
     code_close(lap.code, by_event);

@@ -98,7 +98,7 @@ void observation_add_call(const Scope *scope, const Node *call, const Values *ar
                                .name = callee->text,
                                .arguments = arguments ? arguments->count : 0,
                                .has_result = result,
-        .real_result = result && result->number && result->number->real,
+                               .real_result = result && result->number && result->number->real,
                                .for_host = root && !scope_find(scope, root) &&
                                            !name_is_standard(callee->text)};
     Values values = {0};

@@ -104,7 +104,8 @@ void command_tests(Model *model, const Inputs *inputs, const Request *request, H
     if (string_equal(request->driver, "qt") && inputs->charts.count > 1)
         fail_at((Location){0}, "--driver qt runs one chart, and not a system of several");
     if (string_equal(request->driver, "qt") && inputs->code)
-        fail_at((Location){0}, "--driver qt cannot give Qt the names that the C defines; leave out the C, or use --driver c");
+        fail_at((Location){0}, "--driver qt cannot give Qt the names that the C defines; leave out "
+                               "the C, or use --driver c");
     json_use_arena();
     Names earlier = earlier_files(folder);
     SuiteFiles files = {0};

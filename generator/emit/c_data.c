@@ -392,7 +392,8 @@ static void liveness_add(Text *input, Describer *describer, const Model *model) 
 static void tellings_add(Describer *describer, const Model *model) {
     Text rows = {0};
     EACH (telling, model->tellings)
-        m4_call(&rows, "put_telling", "cdb", c_string(telling.text), telling.claim, telling.observation && telling.observation->kind == OBSERVED_GUARD);
+        m4_call(&rows, "put_telling", "cdb", c_string(telling.text), telling.claim,
+                telling.observation && telling.observation->kind == OBSERVED_GUARD);
     table_add(describer, "tellings", "LurchTelling", &rows, model->tellings.count);
 }
 

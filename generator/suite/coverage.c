@@ -130,8 +130,10 @@ const char *suite_summary(const json_t *suite, const char *folder) {
             PUSH(parts, string_format("%d of %d %s", met, all, PARTS[at][1]));
     }
     if (json_is_true(json_object_get(suite, "doubtful")))
-        text_add(&text, "A test may expect too little, since lurch cannot follow all that the chart does;\n"
-                        "'lurch check' lists what it skips.\n");
+        text_add(
+            &text,
+            "A test may expect too little, since lurch cannot follow all that the chart does;\n"
+            "'lurch check' lists what it skips.\n");
     text_print(&text, "Wrote %zu test%s with %zu step%s to %s.\nCovered: %s.\n", count,
                count == 1 ? "" : "s", steps, steps == 1 ? "" : "s", folder,
                names_join(parts, ", "));

@@ -177,9 +177,11 @@ static void stub_add(Text *stubs, const json_t *suite, const json_t *function) {
         m4_call(&parameters, "put_parameter", "dc", at + 1, TYPE_NAMES[types[at]]);
         m4_call(&values, "put_passed", "db", at + 1, types[at] == TYPE_TEXT);
     }
-    CType result = json_object_get(function, "real") ? TYPE_DOUBLE : types[count] < TYPE_LONG ? TYPE_LONG : types[count];
-    m4_call(stubs, "put_stub", "tcdcc", name, TYPE_NAMES[result], count,
-            text_string(&parameters), text_string(&values));
+    CType result = json_object_get(function, "real") ? TYPE_DOUBLE
+                   : types[count] < TYPE_LONG        ? TYPE_LONG
+                                                     : types[count];
+    m4_call(stubs, "put_stub", "tcdcc", name, TYPE_NAMES[result], count, text_string(&parameters),
+            text_string(&values));
 }
 
 void c_driver_add(SuiteFiles *files, const json_t *suite, const char *templates) {

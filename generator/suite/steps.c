@@ -119,7 +119,8 @@ static void notes_read(Reader *reader, const json_t *notes, bool takes) {
         if (kind == LURCH_TOLD && model->tellings.items[(int)subject].observation)
             observation_read(reader, model->tellings.items[(int)subject].observation);
         if (kind == LURCH_FIRED)
-            list_add(reader->step, "fired", json_integer(model->transitions.items[(int)subject].at.line));
+            list_add(reader->step, "fired",
+                     json_integer(model->transitions.items[(int)subject].at.line));
         if (kind == LURCH_COMPETED)
             json_object_set_new(reader->step, "competed", json_true());
         if (kind == LURCH_TOOK && takes && !model->events.items[(int)subject].watcher)
@@ -182,7 +183,8 @@ static json_t *step_open(const Model *model, const Move *move, const json_t *tol
 static void draws_read(const Reader *reader, const json_t *picks) {
     EACH_JSON (pick, picks)
         if (reader->model->choices.items[json_integer_value(item_at(pick, 0))].is_any)
-            list_add(reader->step, "any", json_loads(json_string_value(item_at(pick, 1)), JSON_DECODE_ANY, NULL));
+            list_add(reader->step, "any",
+                     json_loads(json_string_value(item_at(pick, 1)), JSON_DECODE_ANY, NULL));
 }
 
 static void state_read(const Reader *reader, const json_t *told) {

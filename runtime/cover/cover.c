@@ -3,7 +3,8 @@
  * the end a proof's search. Each budget is a count, so the tests are the same on any machine.
  *
  * All that is done several times, allowing more caveats each time, so that a goal is covered with
- * a caveat only if it has to be. The lesser goals are not worth the later caveats. Last, a test is dropped if the others cover all that it does. */
+ * a caveat only if it has to be. The lesser goals are not worth the later caveats. Last, a test is
+ * dropped if the others cover all that it does. */
 #include "cover/cover.h"
 
 #include "cover/far.h"

@@ -51,7 +51,8 @@ static bool step_find(Exhauster *exhauster, int node, int goal, int target) {
     const LurchModel *model = runner->model;
     if (node >= 0)
         model->restore(memcpy(exhauster->from, lurch_cursor_load(&exhauster->cursor, node),
-                              model->layout.step), true);
+                              model->layout.step),
+                       true);
     for (int move = -1; node < 0 || (move = lurch_next_move(model, exhauster->from, move)) >= 0;) {
         for (runner->outcomes = 0; lurch_goals_prepare(exhauster->goals, runner),
             lurch_next_outcome(runner, exhauster->from, move);) {
@@ -113,7 +114,8 @@ static bool window_expand(Exhauster *exhauster, Expander *expander) {
     bool has_room =
         lurch_expand(expander, (Window){space->expanded, space->expanded < 0 ? 0 : end,
                                         .adds = true, bytes - MIN(bytes, beside),
-                                        exhauster->asked.effort, .must_stop = must_stop, commit, exhauster, lurch_space_last_moves(space)});
+                                        exhauster->asked.effort, .must_stop = must_stop, commit,
+                                        exhauster, lurch_space_last_moves(space)});
     sightings_follow(exhauster);
     return has_room && !exhauster->partial && exhauster->effort < exhauster->asked.effort &&
            !lurch_interrupted();

@@ -64,7 +64,7 @@ typedef enum {
     OBSERVED_CASE,  /* some way in which a guard or an <if> is decided, which tests should try */
     OBSERVED_SEND,  /* to the host; its values are the event's name, and then those of `keys` */
     OBSERVED_CALL,  /* by an action; its values are the arguments, and then any result */
-    OBSERVED_POST, /* the last call of the user's C gave the event `name` to lurch_send */
+    OBSERVED_POST,  /* the last call of the user's C gave the event `name` to lurch_send */
     OBSERVED_QUERY  /* a call by a guard, or only for its value, with values as for any call */
 } ObservationKind;
 

@@ -36,7 +36,7 @@ def random_steps(suite: Json, events: list[str], random: Random) -> list[Json]:
     known = [step for test in suite["tests"] for step in test["steps"][1:] if "chart" not in step]
     answers = {guess["condition"] for step in known for guess in step.get("guesses", [])}
     first = random.choice(suite["tests"])["steps"]
-    steps = first[:random.randint(1, len(first))]
+    steps: list[Json] = first[:random.randint(1, len(first))]
     for _ in range(RANDOM_STEPS):
         like = random.choice(known) if known and random.random() < 0.7 else {}
         step = {key: like[key] for key in ("kind", "event", "data") if key in like}

@@ -206,7 +206,8 @@ def test_bad_usage_is_named(directory: Path) -> None:
         (("-o", "out", "--driver", "c", "--semantics", "sync"), "needs `semantics scxml`"),
         (("-o", "out", "--jobs", "0"), "--jobs takes a whole number"),
     ):
-        lurch("tests", "c.scxml", *arguments, directory=directory).expect_status(2).expect_text(text)
+        result = lurch("tests", "c.scxml", *arguments, directory=directory)
+        result.expect_status(2).expect_text(text)
     expect(not (directory / "out").exists(), "a refusal left a folder")
 
 

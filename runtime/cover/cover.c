@@ -113,11 +113,12 @@ static int test_begin(Builder *builder) {
     way.end = builder->failures < MOST_FAILURES ? way.end : WAY_UNKNOWN;
     if (way.end == WAY_FOUND)
         way_take(builder, way);
-    if (way.end != WAY_UNKNOWN)
+    /* After a failure, walks may still meet a goal that hangs on unobserved data. */
+    if (way.end == WAY_FOUND || (way.end == WAY_NONE && !builder->failures))
         return way.end;
-    builder->searches_far = false;
+    builder->searches_far &= way.end == WAY_NONE;
     if (!lurch_far_walk(&builder->run, builder->paths, &builder->seed, a_second / FAR_SEARCHES))
-        return WAY_UNKNOWN;
+        return way.end;
     run_keep(builder);
     return WAY_FOUND;
 }

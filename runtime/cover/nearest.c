@@ -47,7 +47,6 @@ struct Atlas {
     uint64_t limit; /* on its effort, in this search */
     Numbers way_edges;
     Path way;
-    bool distrusted; /* some edges have lost their goals */
 };
 
 static void atlas_clear(Atlas *atlas) {
@@ -250,12 +249,10 @@ Way lurch_nearest(Atlas *atlas, const LurchState *from, int most_steps, uint64_t
         for (int end = atlas->visits.count; first < end; first++)
             whole = whole && visit_follow(atlas, first, true);
     }
-    return (Way){.end =
-                     whole && !atlas->runner.capped && !atlas->distrusted ? WAY_NONE : WAY_UNKNOWN};
+    return (Way){.end = whole && !atlas->runner.capped ? WAY_NONE : WAY_UNKNOWN};
 }
 
 void lurch_atlas_distrust(Atlas *atlas) {
-    atlas->distrusted = true;
     EACH (edge, atlas->way_edges)
         atlas->edges.items[*edge].end_goal = atlas->edges.items[*edge].first_goal;
 }

@@ -3,8 +3,8 @@
  * the end a proof's search. Each budget is a count, so the tests are the same on any machine.
  *
  * All that is done several times, allowing more caveats each time, so that a goal is covered with
- * a caveat only if it has to be. The lesser goals are not worth the later caveats. Last, a test is
- * dropped if the others cover all that it does. */
+ * a caveat only if it has to be. The lesser goals are not worth a test that drivers skip. Last, a
+ * test is dropped if the others cover all that it does. */
 #include "cover/cover.h"
 
 #include "cover/far.h"
@@ -18,6 +18,7 @@ enum {
     NEAR_SEARCHES = 64,   /* in a second */
     FAR_SEARCHES = 3,     /* likewise; walks count as one */
     MOST_FAILURES = 1000, /* ways that fail on real states */
+    MOST_PATIENCE = 4,    /* of a search by walks, as a multiple of the least */
     EXHAUST_SECONDS = 20
 };
 
@@ -40,6 +41,7 @@ typedef struct {
     bool extends;      /* the run is at the end of the last test, which may go on */
     bool searches_far; /* no search from the start has run out of effort in this round */
     int failures;
+    int walks_kept; /* in this round; each earns the next more effort */
     uint64_t seed;
 } Builder;
 
@@ -117,8 +119,10 @@ static int test_begin(Builder *builder) {
     if (way.end == WAY_FOUND || (way.end == WAY_NONE && !builder->failures))
         return way.end;
     builder->searches_far &= way.end == WAY_NONE;
-    if (!lurch_far_walk(&builder->run, builder->paths, &builder->seed, a_second / FAR_SEARCHES))
+    uint64_t patience = a_second * MIN(1 + builder->walks_kept, MOST_PATIENCE) / FAR_SEARCHES;
+    if (!lurch_far_walk(&builder->run, builder->paths, &builder->seed, patience))
         return way.end;
+    builder->walks_kept++;
     run_keep(builder);
     return WAY_FOUND;
 }
@@ -128,6 +132,7 @@ static bool round_run(Builder *builder) {
     int end = WAY_FOUND;
     builder->extends = false;
     builder->searches_far = true;
+    builder->walks_kept = 0;
     while (end == WAY_FOUND && builder->goals->left > 0 && !lurch_interrupted())
         if (builder->extends)
             test_extend(builder);
@@ -183,7 +188,7 @@ Suite *lurch_cover(const LurchModel *model, CoverLimits limits) {
     for (int round = 1; round < ROUNDS; round++)
         if (ALLOWANCES[round] & ~goals->allowed & goals->met) {
             goals->allowed = ALLOWANCES[round];
-            if (goals->allowed & CAVEAT_FINDING)
+            if (goals->allowed & CAVEAT_CHOICE)
                 lurch_goals_narrow(goals);
             complete = round_run(&builder);
         }

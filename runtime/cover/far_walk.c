@@ -23,9 +23,11 @@ static uint32_t draw(Runner *runner, uint32_t count) {
 static int move_pick(Walker *walker) {
     Run *run = walker->run;
     Runner *runner = &run->trial.runner;
-    if (run->turn != CALM)
-        return run->goals->allowed & CAVEAT_RACE && draw(runner, 4) == 0 ? lurch_any_move(runner)
-                                                                         : run->turn;
+    if (run->turn != CALM) {
+        run->goals->met |= CAVEAT_RACE; /* so that the round with races is not left out */
+        bool races = run->goals->allowed & CAVEAT_RACE && draw(runner, 4) == 0;
+        return races ? lurch_any_move(runner) : run->turn;
+    }
     if (draw(runner, 256) < walker->repeating &&
         lurch_enabled(runner->model, runner->state, walker->last))
         return walker->last;

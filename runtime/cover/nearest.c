@@ -7,6 +7,7 @@
 #include "support/clock.h"
 #include "support/tiers.h"
 
+enum { MOST_OUTCOMES = 8192 }; /* of one move; any more are left to the walks */
 enum { ROOT, EDGES_AN_EFFORT = 16, MOST_CANDIDATES = 16, POLL_NODES = 1024 };
 
 /* A state, with the move whose turn it is. The root is before the start, and has no state. */
@@ -122,7 +123,8 @@ static bool move_try(Atlas *atlas, int node, int move) {
     Runner *runner = &atlas->runner;
     for (runner->outcomes = 0; !must_stop(atlas);) {
         lurch_goals_prepare(atlas->goals, runner);
-        if (!lurch_next_outcome(runner, atlas->from, move))
+        runner->capped |= runner->outcomes == MOST_OUTCOMES;
+        if (runner->outcomes == MOST_OUTCOMES || !lurch_next_outcome(runner, atlas->from, move))
             return true;
         atlas->met.count = 0;
         Outcome outcome = lurch_goals_review(atlas->goals, runner, move,

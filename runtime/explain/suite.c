@@ -94,10 +94,10 @@ void lurch_suite_write(const Suite *suite, FILE *out) {
     lurch_json_open(&json, "missed", '[');
     for (int goal = 0; goal < goals.count; goal++)
         lurch_json_string(&json, NULL,
-                          !goals.wanted[goal]     ? NULL
-                          : goals.seen[goal]      ? "blocked"
-                          : goal < suite->settled ? "unreached"
-                                                  : "not-found");
+                          !goals.wanted[goal]      ? NULL
+                          : goal >= suite->settled ? "not-found"
+                          : goals.seen[goal]       ? "blocked"
+                                                   : "unreached");
     lurch_json_close(&json, ']');
     lurch_json_close(&json, '}');
 }

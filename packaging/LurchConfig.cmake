@@ -3,6 +3,7 @@
 #     find_package(Lurch REQUIRED)
 #     lurch_add_test(NAME door CHARTS door.scxml
 #                    [SETTINGS_FILE file] [SETTINGS flag...] [OPTIONS option...]
+#                    [SOURCES c_file...] [SOURCE_FLAGS flag...]
 #                    [REPORTS json|junit|sarif|html...])
 #
 # The checker is built with the project, by the build machine's C compiler: LURCH_CC, or else cc.
@@ -29,7 +30,8 @@ unset(_lurch_runner)
 set(LURCH_CC "$ENV{LURCH_CC}" CACHE STRING "The build machine's C compiler, for lurch's checkers")
 
 function(lurch_add_test)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;SETTINGS_FILE" "CHARTS;SETTINGS;OPTIONS;REPORTS")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;SETTINGS_FILE"
+    "CHARTS;SOURCES;SOURCE_FLAGS;SETTINGS;OPTIONS;REPORTS")
   set(charts ${arg_UNPARSED_ARGUMENTS} ${arg_CHARTS})
   if(NOT charts)
     message(FATAL_ERROR "lurch_add_test() needs CHARTS")
@@ -43,9 +45,18 @@ function(lurch_add_test)
 
   # Full paths, so that the dependency file means the same from any folder.
   set(inputs)
-  foreach(chart IN LISTS charts)
-    cmake_path(ABSOLUTE_PATH chart NORMALIZE)
-    list(APPEND inputs "${chart}")
+  foreach(input IN LISTS charts arg_SOURCES)
+    cmake_path(ABSOLUTE_PATH input NORMALIZE)
+    list(APPEND inputs "${input}")
+  endforeach()
+  foreach(flag IN LISTS arg_SOURCE_FLAGS)
+    if(flag MATCHES "^-I(.+)")
+      set(folder "${CMAKE_MATCH_1}")
+      cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+      set(flag "-I${folder}")
+    endif()
+    string(REPLACE "'" "'\\''" flag "${flag}")
+    list(APPEND arg_SETTINGS --cflags "'${flag}'")
   endforeach()
   if(arg_SETTINGS_FILE)
     cmake_path(ABSOLUTE_PATH arg_SETTINGS_FILE NORMALIZE OUTPUT_VARIABLE settings_file)

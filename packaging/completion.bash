@@ -31,6 +31,7 @@ _lurch() {
     elif [[ $previous != -* ]]; then
         [[ $command == report ]] && choices='*.json' || choices='*.*xml'
         _lurch_files "$choices" "$current"
+        [[ $command == report ]] || mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -f -X '!*.[ch]' -- "$current")
     elif [[ $help =~ "$previous "([a-z]+(\|[a-z]+)+) ]]; then
         _lurch_words "${BASH_REMATCH[1]//|/ }" "$current"
     else

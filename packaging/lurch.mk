@@ -5,13 +5,15 @@
 #     test: lurch-check
 #
 # LURCH_CHARTS    one checker for each word; charts that are joined by + form one system
+# LURCH_SOURCES   .c and .h files to compile into each checker, with LURCH_SOURCE_FLAGS
 # LURCH_SETTINGS  flags for `lurch build`, such as --closed
 # LURCH_OPTIONS   search options, such as --require complete
 # LURCH_REPORTS   any of json, junit, sarif and html, written beside each checker
 # LURCH_BUILD     the folder for all of that; it must be set before this file is included
 # LURCH_CC        the build machine's C compiler; by default CC_FOR_BUILD, or cc, and never CC
 #
-# LURCH_SETTINGS_door.scxml and LURCH_OPTIONS_door.scxml add to the flags for that word alone.
+# LURCH_SOURCES_door.scxml, LURCH_SETTINGS_door.scxml and LURCH_OPTIONS_door.scxml add to those
+# for that word alone.
 
 ifndef lurch_home
 lurch_home := $(dir $(lastword $(MAKEFILE_LIST)))
@@ -28,15 +30,18 @@ lurch_same = $(and $(findstring $1,$2),$(findstring $2,$1))
 lurch_entry = $(firstword \
     $(foreach entry,$(LURCH_CHARTS),$(if $(call lurch_same,$1,$(call lurch_name,$(entry))),$(entry))))
 lurch_charts = $(subst .scxml+,.scxml ,$(call lurch_entry,$1))
+lurch_sources = $(LURCH_SOURCES) $(LURCH_SOURCES_$(call lurch_entry,$1))
+lurch_inputs = $(call lurch_charts,$1) $(call lurch_sources,$1)
 lurch_files = $(patsubst %,$(LURCH_BUILD)/%.$1,$(lurch_names))
 
 # The whole command is recorded, so that a change of flags is a change of settings. So is a settings
 # file that is moved into place, whatever its time.
 lurch_command = CC= LURCH_CC=$(call lurch_quote,$(LURCH_CC)) $(LURCH) build \
     $(LURCH_SETTINGS) $(LURCH_SETTINGS_$(call lurch_entry,$*)) \
+    $(if $(LURCH_SOURCE_FLAGS),--cflags $(call lurch_quote,$(LURCH_SOURCE_FLAGS))) \
     -o $(call lurch_quote,$(LURCH_BUILD)/$*.checker) \
     --depfile $(call lurch_quote,$(LURCH_BUILD)/$*.mk) \
-    -- $(foreach chart,$(call lurch_charts,$*),$(call lurch_quote,$(chart)))
+    -- $(foreach input,$(call lurch_inputs,$*),$(call lurch_quote,$(input)))
 lurch_record = $(call lurch_quote,$(lurch_command) $(LURCH_CFLAGS) \
     $(wildcard $(basename $(firstword $(call lurch_charts,$*))).lurch))
 
@@ -50,7 +55,8 @@ lurch_record = $(call lurch_quote,$(lurch_command) $(LURCH_CFLAGS) \
 lurch-check: lurch-checkers $$(call lurch_files,run)
 	$(if $(strip $(LURCH_CHARTS)),,$(error LURCH_CHARTS names no chart))
 
-lurch-checkers: $$(subst .scxml+,.scxml ,$$(LURCH_CHARTS)) $$(call lurch_files,checker)
+lurch-checkers: $$(subst .scxml+,.scxml ,$$(LURCH_CHARTS)) \
+    $$(foreach name,$$(lurch_names),$$(call lurch_sources,$$(name))) $$(call lurch_files,checker)
 
 lurch-clean:
 	rm -f $(foreach ending,checker command mk json xml sarif html,\
@@ -60,7 +66,7 @@ $(LURCH_BUILD)/%.run: $(LURCH_BUILD)/%.checker lurch-always
 	@$(lurch_home)run-checker $(LURCH) $(call lurch_quote,$(LURCH_BUILD)/$*) '$(LURCH_REPORTS)' \
 	    $(LURCH_OPTIONS) $(LURCH_OPTIONS_$(call lurch_entry,$*))
 
-$(LURCH_BUILD)/%.checker: $(LURCH_BUILD)/%.command $$(call lurch_charts,$$*) $$(wildcard $$(LURCH))
+$(LURCH_BUILD)/%.checker: $(LURCH_BUILD)/%.command $$(call lurch_inputs,$$*) $$(wildcard $$(LURCH))
 	@printf 'lurch build %s\n' $(call lurch_quote,$(call lurch_charts,$*))
 	@$(lurch_command)
 

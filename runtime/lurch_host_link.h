@@ -28,7 +28,8 @@ typedef struct {
     long blocks_left; /* the basic blocks that the call may still run */
     int sent_count, sent_taken, sent[LURCH_MOST_SENT];
 
-    /* The runtime sets these. The first three do not return. A file of NULL means the caller's. */
+    /* The runtime sets these. The first three do not return to a call. A file of NULL means the
+     * caller's. */
     void (*fail)(const char *what, const char *file, int line);
     void (*cut)(LurchHostCut why);
     void (*out_of_blocks)(void);

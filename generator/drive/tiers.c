@@ -101,13 +101,9 @@ static int quick_object(const CSource *source, Home home) {
                                                     : checker_compile_quickly(source, home.folder);
 }
 
-/* The loader has no sanitizer's runtime. */
-static bool needs_whole_program(const Model *model) {
-    return compiler_is_own() || (model->host && model->host->image.sanitizers.count);
-}
-
 Program program_for_search(Model *model, SlicePlan *plan, LanesWish wish, Home home) {
-    if (needs_whole_program(model) || wish == WISH_ALWAYS)
+    bool sanitized = model->host && model->host->image.sanitizers.count;
+    if (compiler_is_own() || sanitized || wish == WISH_ALWAYS)
         return whole_program(checker_source(model, plan, wish, home), PURPOSE_SEARCH_HERE, home);
     const char *asked = tiers_asked();
     bool is_switch = asked && !string_among(asked, "quick optimised");
@@ -134,6 +130,7 @@ Program program_for_search(Model *model, SlicePlan *plan, LanesWish wish, Home h
 
 Program program_for_replay(Model *model, Home home) {
     CSource source = model_exported(checker_source(model, &(SlicePlan){0}, WISH_NONE, home));
-    int object = needs_whole_program(model) ? -1 : quick_object(&source, home);
+    /* A debugger, which is wanted for the user's C, cannot follow the loader's descriptors. */
+    int object = compiler_is_own() || model->host ? -1 : quick_object(&source, home);
     return object >= 0 ? loader_for(object, home) : whole_program(source, PURPOSE_REPLAY, home);
 }

@@ -65,9 +65,11 @@ static _Noreturn void call_fail(const char *what) {
     siglongjmp(call.way_out, 1);
 }
 
-static _Noreturn void on_out_of_blocks(void) {
+/* A destructor runs outside any call. */
+static void on_out_of_blocks(void) {
     _Static_assert(LURCH_MOST_BLOCKS == 10000000, "the message names the limit");
-    call_fail("does not return within 10 million blocks of code");
+    if (call.site)
+        call_fail("does not return within 10 million blocks of code");
 }
 
 static _Noreturn void on_cut(LurchHostCut why) {
@@ -203,7 +205,7 @@ static int call_undo(const LurchHostSite *site, LurchHostNotes *notes) {
     lurch_copy_revert(call.copy);
     if (ending == WAS_CUT)
         return call.copy->host->cuts[call.cut];
-    notes->failure = lurch_failure_record(&call.symptom);
+    notes->failure = lurch_failure_record(&call.symptom, site->name);
     return site->fault;
 }
 

@@ -11,6 +11,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <limits.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -161,9 +162,11 @@ static uint64_t copies_made;
  * name by which a debugger can read it too. */
 static LurchHostLink *image_load(const LurchHost *host) {
     int file = memfd_create("lurch-host", MFD_CLOEXEC);
-    if (file < 0 || write(file, host->image, host->image_size) != (ssize_t)host->image_size)
+    char self[PATH_MAX];
+    if (file < 0 || !realpath("/proc/self", self) ||
+        write(file, host->image, host->image_size) != (ssize_t)host->image_size)
         lurch_fail(lurch_format("cannot load the C: %s", strerror(errno)));
-    void *image = dlopen(lurch_format("/proc/%d/fd/%d", getpid(), file), RTLD_NOW);
+    void *image = dlopen(lurch_format("%s/fd/%d", self, file), RTLD_NOW);
     if (!image)
         lurch_fail(lurch_format("cannot load the C: %s", dlerror()));
     return dlsym(image, "lurch_link");

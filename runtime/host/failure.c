@@ -53,11 +53,13 @@ static const char *file_tidy(const char *file) {
 }
 
 /* Each thread has one record for a cause, which tells of the last failure that had it. */
-const LurchHostFailure *lurch_failure_record(const Symptom *symptom) {
+const LurchHostFailure *lurch_failure_record(const Symptom *symptom, const char *name) {
     static _Thread_local LIST(LurchHostFailure *) records;
     LurchPlace at = {file_tidy(symptom->at.file), symptom->at.line};
     uint64_t cause = hash_add(0, symptom->kind ? symptom->kind : symptom->message);
-    cause = (symptom->wanders ? cause : hash_add(cause + at.line, at.file)) | 1;
+    cause = (symptom->wanders || !at.file ? hash_add(cause, name)
+                                          : hash_add(cause + at.line, at.file)) |
+            1;
     LurchHostFailure *record = NULL;
     EACH (known, records)
         record = (*known)->cause == cause ? *known : record;

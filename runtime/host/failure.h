@@ -15,7 +15,7 @@ typedef struct {
 /* The line of the user's innermost function on the calling thread's stack, or no place. */
 LurchPlace lurch_failure_place(const Copy *copy);
 
-/* The record lasts until the checker ends. */
-const LurchHostFailure *lurch_failure_record(const Symptom *symptom);
+/* `name` is what the chart called. The record lasts until the checker ends. */
+const LurchHostFailure *lurch_failure_record(const Symptom *symptom, const char *name);
 
 #endif

@@ -180,7 +180,7 @@ static void unit_add(UserCode *code, const char *path, Names compiler) {
 UserCode *user_code_read(Names paths, Names cflags, const char *home) {
     UserCode *code = NEW(UserCode);
     *code = (UserCode){.answers.find = symbol_find, .home = home};
-    Names compiler = command_with(compiler_choose(), "-O2 -g -ffp-contract=off -isystem");
+    Names compiler = command_with(compiler_choose(), "-O2 -gdwarf-4 -g -ffp-contract=off -isystem");
     PUSH(compiler, string_format("%s/include", home));
     EACH (flags, cflags) {
         Names words = flags_split(flags);

@@ -35,14 +35,18 @@ static const char *body_spell(const HostSite *site) {
     const char *name = site->symbol->name, *given = names_join(arguments, ", ");
     if (site->action == SITE_WRITE)
         return string_format("(%s) = %s; return 0;", name, given);
-    const char *value = site->action == SITE_CALL ? string_format("(%s)(%s)", name, given) : name;
+    const char *value = site->action == SITE_CALL ? string_format("(%s)(%s)", name, given)
+                                                  : string_format("(%s)", name);
     HostType type = site->symbol->type;
     if (type.kind <= HOST_VOID)
         return string_format("(void)%s; return 0;", value);
-    return string_format(type.kind == HOST_STRING     ? "return lurch_from_string(%s);"
-                         : type.high == INTEGER_LIMIT ? "return lurch_from_wide((double)(%s));"
-                                                      : "return (double)(%s);",
-                         value);
+    const char *conversion = type.kind == HOST_STRING     ? "lurch_from_string"
+                             : type.high == INTEGER_LIMIT ? "lurch_from_wide"
+                                                          : "(double)";
+    /* The empty `asm` keeps the function's last load, which may crash, on the function's line. */
+    return string_format("__extension__ __auto_type lurch_value = %s + 0; "
+                         "__asm__(\"\" : \"+g\"(lurch_value)); return %s(lurch_value);",
+                         value, conversion);
 }
 
 static void entry_write(Text *text, const char *name, const char *body, Location at) {

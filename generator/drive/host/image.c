@@ -8,6 +8,7 @@
 #include "drive/host/entries.h"
 #include "drive/host/imports.h"
 #include "drive/host/lines.h"
+#include "drive/host/loops.h"
 
 enum { MOST_DATA = 1 << 18, DATA_ALIGNMENT = 16 };
 
@@ -39,8 +40,8 @@ static Names sanitizers_find(const UserCode *code) {
  * left on its stack. Compilers that can fill locals are asked to. */
 static const char *unit_flags(const Unit *unit, bool sanitized) {
     int gcc = unit->scan.gcc_version;
-    return string_format("%s -fsanitize-coverage=trace-pc%s %s %s %s", SECTIONS_APART,
-                         gcc ? "" : ",bb,no-prune", INSTRUMENTS,
+    return string_format("-S %s -fsanitize-coverage=trace-pc%s %s %s %s", SECTIONS_APART,
+                         gcc ? "" : ",bb,no-prune -fno-finite-loops", INSTRUMENTS,
                          gcc && gcc < 12 ? "" : "-ftrivial-auto-var-init=pattern",
                          sanitized ? "-fsanitize-recover=all -fno-sanitize=unreachable" : "");
 }
@@ -56,8 +57,8 @@ static Text glue_object(const UserCode *code, const Text *glue) {
     return object;
 }
 
-static Text objects_link(const UserCode *code, const Text *objects, const Text *glue,
-                         Names sanitizers) {
+static Text units_link(const UserCode *code, const Text *assemblies, const Text *glue,
+                       Names sanitizers) {
     Names command =
         command_with(compiler_choose(), "-shared -nostartfiles -Wl,--gc-sections,-Bsymbolic,-z,now "
                                         "-Wl,-z,norelro,-z,noseparate-code,--build-id=none");
@@ -68,13 +69,15 @@ static Text objects_link(const UserCode *code, const Text *objects, const Text *
     runtime_digest(&key, code->home, false);
     digest_add(&key, glue->bytes, glue->length);
     for (int at = 0; at < code->units.count; at++)
-        digest_add(&key, objects[at].bytes, objects[at].length);
+        digest_add(&key, assemblies[at].bytes, assemblies[at].length);
     Text image;
     if (product_recall(key, &image))
         return image;
     Text compiled = glue_object(code, glue);
-    for (int at = 0; at < code->units.count; at++)
-        PUSH(command, tool_input(string_format("unit-%d.o", at), &objects[at]));
+    for (int at = 0; at < code->units.count; at++) {
+        Text counted = empty_loops_count(&assemblies[at]);
+        PUSH(command, tool_input(string_format("unit-%d.s", at), &counted));
+    }
     PUSH(command, tool_input("glue.o", &compiled));
     Outcome outcome = tool_run(command_with(command, "-lm -o"), &image);
     if (outcome.status)
@@ -136,15 +139,15 @@ void image_link(Model *model, const UserCode *code) {
     ModelHost *host = model->host;
     Names sanitizers = sanitizers_find(code);
     Text *entries = NEW_ARRAY(Text, code->units.count),
-         *objects = NEW_ARRAY(Text, code->units.count);
+         *assemblies = NEW_ARRAY(Text, code->units.count);
     Text glue = host ? entries_write(code, host, entries) : (Text){0};
     EACH (unit, code->units)
-        objects[unit_at] =
+        assemblies[unit_at] =
             unit_object(&unit, unit_flags(&unit, sanitizers.count > 0), &entries[unit_at]);
     if (host) {
         HostImage *image = &host->image;
         *image =
-            (HostImage){objects_link(code, objects, &glue, sanitizers), .sanitizers = sanitizers};
+            (HostImage){units_link(code, assemblies, &glue, sanitizers), .sanitizers = sanitizers};
         Elf elf = elf_read(&image->bytes);
         layout_find(image, &elf);
         imports_check(code, elf.imports);

@@ -20,7 +20,7 @@ Unit unit_read(const char *path, Names compiler);
 
 /* The key for what is made of the unit and this text. */
 Digest unit_key(const Unit *unit, const char *flags, const Text *after);
-/* Compiles the unit and the text to an object. The text is said to be in the file "lurch". */
+/* Compiles the unit and the text to an object, or with -S to assembly code. */
 Outcome unit_compile(const Unit *unit, const char *flags, const Text *after, Text *object);
 /* For when that has failed. If the file fails by itself too, this shows that message instead. */
 _Noreturn void unit_blame(const Unit *unit, Outcome outcome);

@@ -145,9 +145,8 @@ typedef struct {
     bool (*step)(LurchRun *run, LurchState *state, int move);
     bool (*microstep)(LurchRun *run, LurchState *state);
     bool (*stable)(const LurchState *state);
-    void (*refresh)(LurchState *state);           /* works out all from layout.step on */
-    void (*restore)(LurchState *state);           /* that, and the hash */
-    int64_t (*deadline)(const LurchState *state); /* the time to the next timer, or -1 */
+    void (*restore)(LurchState *state, bool hash); /* works out that, and all from layout.step */
+    int64_t (*deadline)(const LurchState *state);  /* the time to the next timer, or -1 */
     /* The value of a numbered condition in a stable state. The first are those of the claims. */
     int (*holds)(const LurchState *state, int condition);
     int finished, may_rest; /* conditions */
@@ -171,6 +170,7 @@ typedef struct {
     LURCH_TABLE(struct LurchEvent) events;
     LURCH_TABLE(struct LurchWatch) watches;
     LURCH_TABLE(struct LurchTelling) tellings;
+    LURCH_TABLE(struct LurchFootprint) footprints; /* for each move, or none */
     LURCH_TABLE(struct LurchRemark) guessed, skipped;
     LURCH_TABLE(const char *) atoms, inputs, internal, assumptions;
     void (*stride)(LurchRun *run, struct LurchStride *stride);
@@ -190,9 +190,9 @@ bool lurch_settle(LurchRun *run, LurchState *state);
 
 /* Notes for traces. Those from LURCH_SERVED on are always kept: that an actor is served, and the
  * letter of a happening, for the obligation whose number is added to LURCH_MOMENT. */
-enum { LURCH_FIRED, LURCH_TOOK, LURCH_DROPPED, LURCH_COMPETED, LURCH_TOLD };
-enum { LURCH_SERVED = LURCH_TOLD + 1, LURCH_MOMENT };
-void lurch_log_add(LurchRun *run, int note, int subject);
+enum { LURCH_FIRED, LURCH_TOOK, LURCH_DROPPED, LURCH_COMPETED, LURCH_TOLD, LURCH_VALUE };
+enum { LURCH_SERVED = LURCH_VALUE + 1, LURCH_MOMENT };
+void lurch_log_add(LurchRun *run, int note, int64_t subject);
 #define lurch_note(run, note, subject)                                                             \
     (__builtin_expect((run)->logs, 0) ? lurch_log_add(run, note, subject) : (void)0)
 

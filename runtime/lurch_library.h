@@ -84,6 +84,7 @@ static inline bool lurch_claim_is_goal(const LurchClaim *claim) {
 typedef struct LurchTelling {
     const char *text;
     int claim;
+    bool of_guard; /* it tells an outcome of one, for `lurch tests` */
 } LurchTelling;
 
 typedef struct LurchIgnore {
@@ -114,6 +115,12 @@ typedef struct LurchRemark {
     LurchPlace at;
     const char *text;
 } LurchRemark;
+
+/* What a move writes, and what it or its guard reads or writes, as a bit for each variable. Two
+ * moves commute if neither writes what the other touches. */
+typedef struct LurchFootprint {
+    uint64_t writes, touches;
+} LurchFootprint;
 
 typedef struct LurchClock {
     int left, pending, events;

@@ -171,7 +171,7 @@ int64_t lurch_choose_among(LurchRun *run, int choice, const int *options, int64_
     return runner->answers[choice];
 }
 
-void lurch_log_add(LurchRun *run, int note, int subject) {
+void lurch_log_add(LurchRun *run, int note, int64_t subject) {
     Path *log = note < LURCH_SERVED ? &((Runner *)run)->notes : &((Runner *)run)->moments;
     PUSH(*log, (Pick){note, subject});
 }
@@ -287,7 +287,7 @@ bool lurch_deadlocked(Lookahead *ahead, const LurchState *state, uint64_t effort
         idle = idle && !runner->capped && !model->holds(state, model->finished);
         if (!idle || next == seen.count)
             break;
-        model->restore(memcpy(ahead->from, SET_MEMBER(&seen, next++), model->layout.step));
+        model->restore(memcpy(ahead->from, SET_MEMBER(&seen, next++), model->layout.step), true);
     }
     lurch_set_release(&seen);
     ahead->fires = runner->run.transitions > fired;

@@ -7,7 +7,7 @@ void lurch_graph_extend(Graph *graph, const Chunk *chunk, const int *places) {
         graph->edges.count = chunk->first < 0 ? 0 : graph->nodes.items[chunk->first].first_edge;
         graph->nodes.count = MAX(chunk->first, 0);
     }
-    RESERVE(graph->edges, graph->edges.count + chunk->successors.count);
+    ENSURE_ROOM(graph->edges, graph->edges.count + chunk->successors.count);
     int at = 0;
     EACH (expansion, chunk->expansions) {
         Node node = {graph->edges.count, expansion->flags & NODE_OPEN};
@@ -113,7 +113,7 @@ bool lurch_graph_link(Graph *graph, const Space *space, const bool *suspects,
         linker.halted |=
             !lurch_expand(expander, (Window){linker.linked, linker.linked < 0 ? 0 : end, numbers,
                                              false, UINT64_MAX, window.node_effort, link_must_stop,
-                                             link_commit, &linker});
+                                             link_commit, &linker, NULL});
     lurch_graph_close(graph, count);
     lurch_release(linker.places);
     return whole && linker.linked == end;

@@ -76,7 +76,8 @@ static bool walks_clear(Screen *screen, int node, Test test) {
     runner->run.logs = test == ALL_MUST_MOVE;
     for (uint64_t steps = 1; !cleared && lurch_effort(runner) < last; steps += 1 + steps / 2) {
         model->restore(
-            memcpy(runner->state, lurch_cursor_load(&screen->cursor, node), model->layout.step));
+            memcpy(runner->state, lurch_cursor_load(&screen->cursor, node), model->layout.step),
+            true);
         runner->notes.count = 0;
         if (steps == 1 && test != MUST_ARRIVE)
             held_list(screen);
@@ -121,9 +122,9 @@ static void suspects_note(Screen *screen) {
         screen->suspects[node] |= screen->status[node] == SUSPECT;
 }
 
-/* Anything may lie beyond a node that is open or not expanded, so that is always an anchor. The
- * table says, for each set of flags, whether a node is one; and whether it is if it has no other
- * successor than itself. Returns whether all are. */
+/* Clears the anchors and no other node, and returns whether all are. A node is `alone` if it has no
+ * successor but itself. Anything may lie beyond one that is open or not expanded, so that is always
+ * an anchor. */
 static bool anchors_mark(Screen *screen, bool (*is_anchor)(unsigned flags, bool alone)) {
     const Space *space = screen->space;
     const uint8_t *flags = space->flags.items;

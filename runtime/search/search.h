@@ -9,6 +9,7 @@
 #include "parallel/pool.h"
 #include "prove/proof.h"
 #include "report/report.h"
+#include "search/growth.h"
 #include "search/options.h"
 
 #define SATURATED_CHANCE 0.001
@@ -33,8 +34,8 @@ typedef struct {
     bool lanes_were_late; /* the search had to stop while it waited for them */
     Counts in_lanes;      /* their part of it */
     uint64_t batches, probe_depth, probes;
-    Prover *prover;       /* while a proof is under way */
-    double proof_seconds; /* that it has been given so far, at the rate that its effort suggests */
+    Prover *prover;         /* while a proof is under way */
+    double proof_allowance; /* the seconds that it has been given so far, going by effort */
     double began;
 
     Verdict verdict;
@@ -42,8 +43,8 @@ typedef struct {
     Judgement judgement;
     double states, chance, seconds;
     Curve curve;
-    Strings growing, varying; /* for an open verdict; see growth.h */
-    Remarks cuts;             /* why paths ended short, where no finding says so */
+    Spreads spreads; /* for an open verdict */
+    Remarks cuts;    /* why paths ended short, where no finding says so */
     Path replayed;
 } Search;
 

@@ -33,7 +33,7 @@ def seed_run(seed: int, directory: Path) -> str:
         (directory / folder).mkdir()
         (directory / folder / "chart.scxml").write_text(CHART.format(body=sample.body, script=script))
         observer = " + ".join(PLACES) if script else "sum(0)"
-        arguments = ["chart.scxml", *more, *sample.settings, "--invariant", f"{observer} >= 0"]
+        arguments = ["chart.scxml", *more, *sample.settings, "--invariant", f"({observer} + own) / 8 != 0.3"]
         result, report = check(*arguments, "--mode", "exhaust", "--jobs", "2",
                                directory=directory / folder)
         result.expect_status(0, 1)

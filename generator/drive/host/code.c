@@ -165,7 +165,7 @@ static void unit_add(UserCode *code, const char *path, Names compiler) {
     EACH (unit, code->units)
         if (unit_reads(&unit, path))
             return;
-    Unit unit = unit_read(path, compiler);
+    Unit unit = unit_read(path, compiler, code->home);
     int kept = 0;
     EACH (earlier, code->units)
         if (!unit_reads(&unit, earlier.path))

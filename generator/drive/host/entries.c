@@ -5,10 +5,7 @@
 #include "drive/host/elf.h"
 #include "emit/c_expr.h"
 
-static const char PREAMBLE[] = "#pragma GCC diagnostic error \"-Wint-conversion\"\n"
-                               "#pragma GCC diagnostic error \"-Wincompatible-pointer-types\"\n"
-                               "extern const char *const lurch_strings[];\n"
-                               "double lurch_from_string(const char *), lurch_from_wide(double);\n";
+static const char PREAMBLE[] = "#include <lurch_host_entry.h>\n";
 
 static const char *literal_spell(const char *string) {
     Text text = {0};
@@ -35,23 +32,22 @@ static const char *body_spell(const HostSite *site) {
     const char *name = site->symbol->name, *given = names_join(arguments, ", ");
     if (site->action == SITE_WRITE)
         return string_format("(%s) = %s; return 0;", name, given);
-    const char *value = site->action == SITE_CALL ? string_format("(%s)(%s)", name, given)
-                                                  : string_format("(%s)", name);
+    const char *value = site->action == SITE_CALL
+                            ? string_format("LURCH_APART(%s)(%s)", name, given)
+                            : string_format("(%s)", name);
     HostType type = site->symbol->type;
     if (type.kind <= HOST_VOID)
         return string_format("(void)%s; return 0;", value);
     const char *conversion = type.kind == HOST_STRING     ? "lurch_from_string"
                              : type.high == INTEGER_LIMIT ? "lurch_from_wide"
                                                           : "(double)";
-    /* The empty `asm` keeps the function's last load, which may crash, on the function's line. */
-    return string_format("__extension__ __auto_type lurch_value = %s + 0; "
-                         "__asm__(\"\" : \"+g\"(lurch_value)); return %s(lurch_value);",
-                         value, conversion);
+    return string_format("return %s(%s);", conversion, value);
 }
 
 static void entry_write(Text *text, const char *name, const char *body, Location at) {
-    text_print(text, "%sdouble %s(const double *);\n#line %d %s\n", text->length ? "" : PREAMBLE,
-               name, at.line ? at.line : 1, literal_spell(at.source ? at.source->path : "lurch"));
+    text_print(text, "%sLURCH_UNCOUNTED double %s(const double *);\n#line %d %s\n",
+               text->length ? "" : PREAMBLE, name, at.line ? at.line : 1,
+               literal_spell(at.source ? at.source->path : "lurch"));
     text_print(text, "double %s(const double *lurch_arguments) { (void)lurch_arguments; %s }\n",
                name, body);
 }
@@ -95,8 +91,8 @@ Text entries_write(const UserCode *code, ModelHost *host, Text *texts) {
 /* A call whose result is not used is compiled to nothing only if it has no effect. So each entry
  * gets such a caller, whose code is compared with that of an empty function. */
 static Text effects_compile(const Unit *unit, const Text *entries, Names callers) {
-    const char *flags =
-        "-w -O2 -g0 -fno-lto -fno-sanitize=all -fno-stack-protector -fvisibility=hidden";
+    const char *flags = "-w -O2 -g0 -fno-lto -fno-sanitize=all -fno-stack-protector "
+                        "-fvisibility=hidden -DLURCH_INLINED";
     Text source = {0};
     text_print(&source, "%svoid lurch_empty(void) {}\n%s", text_string(entries),
                names_join(callers, ""));

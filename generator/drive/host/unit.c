@@ -23,7 +23,7 @@ static Text alone_compile(const char *path, Names compiler, const char *job) {
     return product;
 }
 
-Unit unit_read(const char *path, Names compiler) {
+Unit unit_read(const char *path, Names compiler, const char *home) {
     if (access(path, R_OK) != 0)
         fail_at((Location){0}, "cannot read '%s': %s", path, strerror(errno));
     Text text = alone_compile(path, compiler, "-E -dD");
@@ -32,6 +32,7 @@ Unit unit_read(const char *path, Names compiler) {
     digest_add(&unit.digest, text.bytes, text.length);
     digest_add_string(&unit.digest, folder ? folder : "");
     command_digest(&unit.digest, compiler);
+    runtime_digest(&unit.digest, home, false);
     return unit;
 }
 

@@ -16,7 +16,7 @@ typedef struct {
 } Unit;
 
 /* Runs the preprocessor. Exits 2 with its message if that fails. */
-Unit unit_read(const char *path, Names compiler);
+Unit unit_read(const char *path, Names compiler, const char *home);
 
 /* The key for what is made of the unit and this text. */
 Digest unit_key(const Unit *unit, const char *flags, const Text *after);

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
@@ -346,6 +347,25 @@ def slow_cmake_rebuilds_when_the_c_changes(directory: Path) -> None:
     user.write("inc/limit.h", "#define LIMIT 2\n")
     user.run("cmake", "--build", "out").expect_status(0)
     user.run("ctest", "--test-dir", "out", "--output-on-failure").expect_text("error[host-fault]")
+
+
+PLANTED = [  # a file of the sample project, a change to it, and what `make test` must then say
+    ("pump.scxml", "<script>motor_run(false);</script>", "", "pump.lurch:2: error[invariant]"),
+    ("dose.c", "dose_total() + DOSE_ML <=", "dose_total() <=",
+     "dose.c:23: error[host-fault]: assert(count < MOST_DOSES) fails"),
+    ("pump.c", "? PUMP_ALARM : PUMP_IDLE", "? PUMP_LOCKED : PUMP_IDLE", "pump.scxml:17")]
+
+
+def test_the_sample_project_shows_a_fault_in_each_of_its_parts(directory: Path) -> None:
+    user = User(directory)
+    shutil.copytree(PROJECT / "examples/pump", user.folder, dirs_exist_ok=True)
+    user.run("make", "test").expect_status(0).expect_text("0 errors, 0 warnings")
+    for name, right, wrong, message in reversed(PLANTED):
+        text = (user.folder / name).read_text()
+        expect(right in text, f"{name} lacks {right}")
+        user.write(name, text.replace(right, wrong))
+        user.run("make", "test").expect_status(2).expect_text(message)
+        user.write(name, text)
 
 
 UNDEFINED = """static int cells[2], used; static char name[4]; int big = 2147483646;

@@ -51,7 +51,8 @@ static bool step_find(Exhauster *exhauster, int node, int goal, int target) {
     const LurchModel *model = runner->model;
     if (node >= 0)
         model->restore(memcpy(exhauster->from, lurch_cursor_load(&exhauster->cursor, node),
-                              model->layout.step));
+                              model->layout.step),
+                       true);
     for (int move = -1; node < 0 || (move = lurch_next_move(model, exhauster->from, move)) >= 0;) {
         for (runner->outcomes = 0; lurch_goals_prepare(exhauster->goals, runner),
             lurch_next_outcome(runner, exhauster->from, move);) {

@@ -251,7 +251,7 @@ static Prover *prover_new(const LurchModel *model, Runner *runner, Findings *fin
                        runner,
                        findings,
                        limits,
-                       .graph = {model, &prover->cursor},
+                       .graph = {model, .cursor = &prover->cursor},
                        has_cycles_to_find(model) || !is_uniform(model),
                        .next_survey = FIRST_SURVEY};
     lurch_runner_init(&starter, runner->model);

@@ -31,6 +31,7 @@ static inline uint64_t *lurch_table_row(const Table *table, int number) {
     return table->rows + (size_t)number * table->stride;
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.*): it forgets a table's width at each call that it cannot see */
 static inline uint64_t lurch_words_hash(const uint64_t *words, int count) {
     uint64_t hash = 0;
     for (int i = 0; i < count; i++)
@@ -80,5 +81,6 @@ static inline int lurch_table_add(Table *table, const uint64_t *row, uint64_t pr
                           memory_order_release);
     return table->count - 1;
 }
+/* NOLINTEND(clang-analyzer-core.*) */
 
 #endif

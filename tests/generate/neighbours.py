@@ -46,8 +46,8 @@ class RingBuilder(Shape):
         for machine in self.machines:
             for _ in range(self.random.randint(2, 3)):
                 self.add(machine, "state")
-        for machine in range(self.size):
-            self.furnish(machine)
+        for number in range(self.size):
+            self.furnish(number)
         return self.root
 
     def rarity(self) -> str:

@@ -15,8 +15,8 @@ typedef enum {
 
 enum { LURCH_MOST_DRAWS = 256, LURCH_MOST_SENT = 256, LURCH_MOST_BLOCKS = 10000000 };
 
-/* The static data is handled in pieces of this many bytes. */
-enum { LURCH_HOST_PIECE = 64 };
+/* The static data is handled in pieces of this many bytes. So many after it are a moat. */
+enum { LURCH_HOST_PIECE = 64, LURCH_HOST_MOAT = 1 << 22 };
 
 /* Calls a function, or reads or writes a variable. A string passes as its place in a table, or -1
  * for a null pointer. */

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     const char *image;
     uint32_t image_size;
-    uint32_t link, data, end; /* offsets in the loaded image; the last is where that ends */
+    uint32_t link, data, end; /* offsets in the loaded image; the last is where the data ends */
     uint32_t in_state, size;  /* of the static data */
     const uint64_t *keys;     /* of the state's hash, one for each int32_t of the data */
     int choice, cuts[LURCH_HOST_CUTS];

@@ -54,11 +54,11 @@ static ModelHost *model_host(Location at) {
     if (pass.model->host)
         return pass.model->host;
     ModelHost *host = pass.model->host = NEW(ModelHost);
-    host->data = pass_variable("C", ROLE_DATA, INT32_MIN, INT32_MAX);
+    host->data = pass_variable("static data", ROLE_DATA, INT32_MIN, INT32_MAX);
     host->data->length = 1;
     host->strings = *strings_passed(); /* which the last pass does not change */
     host->choice = pass_choice((Choice){.kind = LURCH_CHOICE_DETAIL,
-                                        .chance = true,
+                                        .chance = pass.settings->code->draws,
                                         .name = "lurch_any",
                                         .text = "lurch_any",
                                         .at = at,
@@ -99,10 +99,10 @@ static Expr *value_pass(Value value, const Node *node, Text *letters) {
     pass_defer_error(
         node->at,
         value.type.unknown
-            ? string_format(
-                  "the C cannot be given '%s', because its value is unknown to lurch; "
-                  "define what it reads in the C, or list its values in an `input` setting",
-                  node->text)
+            ? string_format("the C cannot be given '%s', because its value is unknown to lurch; "
+                            "define what it reads in the C, or list the values of a field, as in "
+                            "`input EVENT FIELD=0..9`",
+                            node->text)
             : string_format("the C cannot be given '%s', because it is not always a number or a "
                             "boolean, nor always a string",
                             node->text));

@@ -1,6 +1,7 @@
 #include "data/operation.h"
 
 #include "data/number.h"
+#include "data/pass.h"
 
 bool truth_agrees(Language language, Type type) {
     switch (language) {
@@ -26,9 +27,25 @@ static bool equality_agrees(Language language, Value a, Value b) {
            both_only(a, b, ATOM_STRING | ATOM_NULLISH);
 }
 
+static bool is_small_mask(Value value) {
+    return value.number->low >= 0 && value.number->high <= INT32_MAX;
+}
+
+/* What a chart in C does with the flags and truths that it gets from the user's C. */
+static bool flags_agree(Language language, Operator op, Value a, Value b) {
+    if (language != LANGUAGE_CPLUSPLUS || !pass.settings->code || !both_only(a, b, ATOM_NUMERIC) ||
+        a.number->real || b.number->real)
+        return false;
+    if (op == OPERATOR_BIT_AND)
+        return is_small_mask(a) || is_small_mask(b);
+    if (op == OPERATOR_BIT_OR || op == OPERATOR_BIT_XOR)
+        return is_small_mask(a) && is_small_mask(b);
+    return op == OPERATOR_EQUAL || op == OPERATOR_NOT_EQUAL;
+}
+
 /* Whether the language certainly gives ECMAScript's result for these operands. */
 static bool binary_agrees(Language language, Operator op, Value a, Value b) {
-    if (language == LANGUAGE_ECMASCRIPT)
+    if (language == LANGUAGE_ECMASCRIPT || flags_agree(language, op, a, b))
         return true;
     if (op >= OPERATOR_EQUAL)
         return equality_agrees(language, a, b);

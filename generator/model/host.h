@@ -33,6 +33,7 @@ struct HostCode {
     const HostSymbol *(*find)(HostCode *code, const char *name, Location at);
     Names strings; /* its literals */
     Names events;  /* that it may give to lurch_send */
+    bool draws;    /* it mentions lurch_any */
     bool sends;    /* it mentions lurch_send */
 };
 

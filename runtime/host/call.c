@@ -81,28 +81,30 @@ static _Noreturn void on_cut(LurchHostCut why) {
     siglongjmp(call.way_out, 1);
 }
 
-static const char *signal_explain(int number, uintptr_t address) {
-    enum { PAGE = 4096 };
+static const char *signal_explain(int number, uintptr_t offset) {
     if (number == SIGFPE)
         return "the C crashes in a division, by zero or with an overflow";
     if (number == SIGILL || number == SIGTRAP)
         return "the C crashes at a trap, which compilers put for certain undefined behaviour";
-    return address && address < PAGE ? "the C crashes on a null pointer"
-                                     : "the C crashes on a bad address, such as a null pointer";
+    return offset - call.copy->host->end < LURCH_HOST_MOAT
+               ? "the C runs past the end of its static data"
+               : "the C crashes on a bad address, such as a null pointer";
 }
 
-/* A crash of lurch's own happens again on the return, and then takes its usual course. */
+/* A crash of lurch's own takes its usual course. */
 static void on_signal(int number, siginfo_t *info, void *context) {
     (void)context;
-    uintptr_t address = (uintptr_t)info->si_addr;
     if (!call.site) {
         (void)signal(number, SIG_DFL);
         (void)raise(number);
-    } else if (number == SIGSEGV && call.stack_top - address < LARGEST_STACK &&
-               address - call.copy->base > call.copy->host->end) {
+        return;
+    }
+    uintptr_t address = (uintptr_t)info->si_addr, offset = address - call.copy->base;
+    if (number == SIGSEGV && call.stack_top - address < LARGEST_STACK &&
+        offset > call.copy->host->end + LURCH_HOST_MOAT) {
         call_fail("overflows the stack");
     } else {
-        on_failure(signal_explain(number, address), NULL, 0);
+        on_failure(signal_explain(number, offset), NULL, 0);
     }
 }
 

@@ -189,6 +189,7 @@ UNCHECKED static Copy *copy_new(const LurchHost *host, uint64_t number) {
                    .words = words,
                    .keys = host->keys,
                    .signal_stack = lurch_resize(NULL, SIGNAL_STACK)};
+    (void)mprotect(base + host->end, LURCH_HOST_MOAT, PROT_NONE);
     for (size_t at = 0; at < words; at++) {
         copy->seen[at] = copy->live[at];
         copy->initial[at] = rebased(copy, copy->live[at], copy->base, PORTABLE_BASE);

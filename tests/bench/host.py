@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from statistics import median
+from xml.sax.saxutils import escape
 
 from tests.bench import spin, throughput
 from tests.bench.models import Model
@@ -29,8 +30,12 @@ FUNCTIONS = """
     window[next] = reading;
     next = (next + 1) % {cells};
 }}
-{boolean} is_high({nothing}) {{ return sum > {limit}; }}
+{boolean} is_high({nothing}) {{ {test} }}
 """
+TESTS = {"compares the sum": "return sum > {limit};",
+         "scans the window": "{var} peaks = 0; for ({var} i = 0; i < {cells}; i++) "
+                             "if (window[i] > 10) peaks++; return 4 * peaks > {cells};"}
+LIGHT, HEAVY = TESTS
 PROMELA = """c_decl {{ {data} }}
 c_track "window" "sizeof window"
 c_track "&sum" "sizeof sum"
@@ -51,10 +56,12 @@ def cells_in(size: int) -> int:
     return size // 4 - 2
 
 
-def functions(size: int, in_c: bool) -> str:
+def functions(size: int, guard: str, in_c: bool) -> str:
     words = ("void", "int ", "_Bool", "void") if in_c else ("function", "", "function", "")
+    cells = cells_in(size)
+    test = TESTS[guard].format(var="int" if in_c else "var", cells=cells, limit=5 * cells)
     return FUNCTIONS.format(**dict(zip(("void", "int", "boolean", "nothing"), words)),
-                            cells=cells_in(size), limit=5 * cells_in(size))
+                            cells=cells, test=test)
 
 
 def c_data(size: int) -> str:
@@ -66,28 +73,30 @@ def written(path: Path, text: str) -> Path:
     return path
 
 
-def model(desk: Desk, size: int, in_c: bool) -> Model:
+def model(desk: Desk, size: int, guard: str, in_c: bool) -> Model:
     def state(test: str, other: str) -> str:
         return "".join(TRANSITIONS.format(reading=each, test=test, other=other)
                        for each in READINGS)
 
-    name = f"filter_{size}_{'c' if in_c else 'script'}"
-    script = f"var window = {[0] * cells_in(size)}, sum = 0, next = 0; {functions(size, False)}"
+    name = f"filter_{size}_{guard.split()[0]}_{'c' if in_c else 'script'}"
+    script = f"var window = {[0] * cells_in(size)}, sum = 0, next = 0;"
+    script += escape(functions(size, guard, False))
     files = [written(desk.folder / f"{name}.scxml", CHART.format(
         script="" if in_c else script, calm=state("is_high()", "alarmed"),
         alarmed=state("!is_high()", "calm")))]
     if in_c:
-        files.append(written(desk.folder / f"{name}.c", c_data(size) + functions(size, True)))
+        code = c_data(size) + functions(size, guard, True)
+        files.append(written(desk.folder / f"{name}.c", code))
     return Model(name, files)
 
 
-def pan(desk: Desk, size: int) -> throughput.Meter:
+def pan(desk: Desk, size: int, guard: str) -> throughput.Meter:
     """With a bit for each state, as that is nearest to a walk, which stores none."""
     source = written(desk.folder / "filter.pml", PROMELA.format(
-        data=c_data(size), functions=functions(size, True),
+        data=c_data(size), functions=functions(size, guard, True),
         options="".join(OPTION.format(reading=each) for each in READINGS)))
     setup = spin.Setup("SPIN bitstate", (*spin.NATIVE.compiler_flags, *spin.BITSTATE), seeded=True)
-    verifier = spin.build(desk.within(f"spin {size}"), source, setup)
+    verifier = spin.build(desk.within(f"spin {size} {guard}"), source, setup)
 
     def measure() -> float:
         run = verifier.run("-w30", cap=1 + desk.options.seconds, depth=1000)
@@ -96,18 +105,19 @@ def pan(desk: Desk, size: int) -> throughput.Meter:
 
 
 def section(page: Page, desk: Desk) -> None:
-    meters: dict[tuple[str, int], throughput.Meter] = {}
-    for way, size in (("script", SMALL), ("C", SMALL), ("C", LARGE)):
-        meters[f"lurch, {way}", size] = throughput.walker(
-            desk, model(desk, size, way == "C"), "scalar", count="steps")
-    for size in (SMALL, LARGE):
-        with page.trying(f"SPIN with {size} bytes"):
-            meters["SPIN, `c_code`", size] = pan(desk, size)
+    meters: dict[tuple[str, str, int], throughput.Meter] = {}
+    for guard, size in ((LIGHT, SMALL), (HEAVY, SMALL), (LIGHT, LARGE)):
+        for way in ("script", "C") if size == SMALL else ("C",):
+            meters[f"lurch, {way}", guard, size] = throughput.walker(
+                desk, model(desk, size, guard, way == "C"), "scalar", count="steps")
+        with page.trying(f"SPIN with {size} bytes, where the guard {guard}"):
+            meters["SPIN, `c_code`", guard, size] = pan(desk, size, guard)
     turns = [[meter() for meter in meters.values()] for _ in range(desk.options.repeats)]
     rates = dict(zip(meters, map(median, zip(*turns))))
-    page.at_least(f"{SMALL} bytes: steps a second in C, over those in the script", 0.5,
-                  rates["lurch, C", SMALL] / rates["lurch, script", SMALL])
+    for guard in TESTS:
+        page.at_least(f"{SMALL} bytes, and the guard {guard}: C's speed over the script's", 0.5,
+                      rates["lurch, C", guard, SMALL] / rates["lurch, script", guard, SMALL])
     page.at_most("ten times the data: time for a step, over that before", 10,
-                 rates["lurch, C", SMALL] / rates["lurch, C", LARGE])
-    page.table("rates", ["Run by", "Bytes of data", "Millions of steps a second"],
-               [[tool, size, rate / 1e6] for (tool, size), rate in rates.items()])
+                 rates["lurch, C", LIGHT, SMALL] / rates["lurch, C", LIGHT, LARGE])
+    page.table("rates", ["Run by", "The guard", "Bytes of data", "Millions of steps a second"],
+               [[*key, rate / 1e6] for key, rate in rates.items()])

@@ -101,7 +101,7 @@ def test_values_pass_both_ways(directory: Path) -> None:
 
 def test_the_cpp_datamodel_and_what_is_left_to_guess(directory: Path) -> None:
     code = "enum { OPEN = 2 }; int door; bool only_declared(void);\nvoid push(int n) { door = n; }"
-    write(directory, code, on("go", "push(OPEN);"), on("use", "", "door == OPEN", "b"),
+    write(directory, code, on("go", "push(OPEN);"), on("use", "", "(door & OPEN) && (door == OPEN) == 1", "b"),
           on("ask", "", "only_declared()", "b"), datamodel="cplusplus")
     report = checked(directory)
     expect_equal([each["text"] for each in report["model"]["guessed"]], ["only_declared()"],
@@ -134,6 +134,15 @@ def test_each_failure_is_found_with_its_place_and_shortest_trace(directory: Path
         "measure": (9, "null pointer"), "wait": (11, "'wait' does not return")})
     report["findings"] = report["findings"][:2]
     expect_traces_to_replay(report, *FILES, directory=directory)
+
+
+def test_an_overrun_or_a_bare_loop_cannot_harm_the_checker(directory: Path) -> None:
+    write(directory, "void halt(void) { for (;;) ; }", on("halt", "halt()"))
+    expect_faults(checked(directory, "--mode", "exhaust", status=1), {"halt": (1, "not return")})
+    write(directory, "static volatile char text[4];\n"
+          "void fill(int n) { for (volatile char *at = text; n--;) *at++ = 1; }",
+          on("fill", "fill(200)"))
+    expect_faults(checked(directory, "--jobs", "2", status=1), {"fill": (2, "past the end")})
 
 
 def test_two_asserts_in_one_call_are_two_findings_and_one_in_two_calls_is_one(
@@ -353,7 +362,7 @@ PLANTED = [  # a file of the sample project, a change to it, and what `make test
     ("pump.scxml", "<script>motor_run(false);</script>", "", "pump.lurch:2: error[invariant]"),
     ("dose.c", "dose_total() + DOSE_ML <=", "dose_total() <=",
      "dose.c:23: error[host-fault]: assert(count < MOST_DOSES) fails"),
-    ("pump.c", "? PUMP_ALARM : PUMP_IDLE", "? PUMP_LOCKED : PUMP_IDLE", "pump.scxml:17")]
+    ("pump.c", "? PUMP_ALARM : PUMP_IDLE", "? PUMP_LOCKED : PUMP_IDLE", "transition on line 17")]
 
 
 def test_the_sample_project_shows_a_fault_in_each_of_its_parts(directory: Path) -> None:

@@ -136,6 +136,7 @@ static void strings_gather(UserCode *code) {
             const CToken *next = &unit.scan.tokens.items[token_at + 1];
             if (token.kind == C_STRING && json_string(token.text) && map_add(&seen, token.text))
                 PUSH(answers->strings, token.text);
+            answers->draws |= string_equal(token.text, "lurch_any");
             if (token.kind != C_WORD || token.in_macro || !string_equal(token.text, "lurch_send"))
                 continue;
             bool is_call = token_at + 3 < unit.scan.tokens.count && string_equal(next->text, "(");

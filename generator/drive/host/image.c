@@ -7,19 +7,15 @@
 #include "drive/host/elf.h"
 #include "drive/host/entries.h"
 #include "drive/host/imports.h"
+#include "drive/host/layout.h"
 #include "drive/host/lines.h"
 #include "drive/host/loops.h"
-
-enum { MOST_DATA = 1 << 18, DATA_ALIGNMENT = 16 };
 
 static const char SECTIONS_APART[] = "-ffunction-sections -fdata-sections -fvisibility=hidden";
 
 /* These catch failures, and keep the frames that show their places. */
 static const char INSTRUMENTS[] = "-fstack-protector-strong -fasynchronous-unwind-tables "
                                   "-fno-optimize-sibling-calls -fno-lto -Wno-error";
-
-/* The writable sections that only the dynamic linker writes, or that hold `lurch_link`. */
-static const char NOT_DATA[] = ".init_array .fini_array .data.rel.ro .dynamic .got .got.plt";
 
 static Names sanitizers_find(const UserCode *code) {
     Names flags = {0};
@@ -57,11 +53,22 @@ static Text glue_object(const UserCode *code, const Text *glue) {
     return object;
 }
 
+static Text files_link(Names command, uint64_t padding) {
+    Text layout = layout_source(padding), image;
+    command = command_with(command, "");
+    PUSH(command, tool_input("layout.s", &layout));
+    Outcome outcome = tool_run(command_with(command, "-lm -o"), &image);
+    if (outcome.status)
+        tool_blame(outcome, "the C does not link");
+    return image;
+}
+
 static Text units_link(const UserCode *code, const Text *assemblies, const Text *glue,
                        Names sanitizers) {
     Names command =
         command_with(compiler_choose(), "-shared -nostartfiles -Wl,--gc-sections,-Bsymbolic,-z,now "
-                                        "-Wl,-z,norelro,-z,noseparate-code,--build-id=none");
+                                        "-Wl,-z,norelro,-z,noseparate-code,--build-id=none "
+                                        "-Wl,-u,lurch_padding,-u,lurch_moat,-z,noexecstack");
     EACH (flag, sanitizers)
         PUSH(command, flag);
     Digest key = digest_new();
@@ -79,53 +86,11 @@ static Text units_link(const UserCode *code, const Text *assemblies, const Text 
         PUSH(command, tool_input(string_format("unit-%d.s", at), &counted));
     }
     PUSH(command, tool_input("glue.o", &compiled));
-    Outcome outcome = tool_run(command_with(command, "-lm -o"), &image);
-    if (outcome.status)
-        tool_blame(outcome, "the C does not link");
+    Text trial = files_link(command, 0);
+    Elf elf = elf_read(&trial);
+    image = files_link(command, layout_padding(&elf));
     product_keep(key, &image);
     return image;
-}
-
-static _Noreturn void size_refuse(const Elf *elf, const HostImage *image) {
-    ElfSymbol largest = {"", {0}};
-    EACH (symbol, elf->symbols)
-        if (symbol.entry.st_value >= image->data && symbol.entry.st_size > largest.entry.st_size)
-            largest = symbol;
-    fail_at((Location){0},
-            "the C has %u bytes of static data, and a state can hold %d; the largest is '%s', "
-            "with %llu",
-            image->size, MOST_DATA, largest.name, (unsigned long long)largest.entry.st_size);
-}
-
-static uint64_t round_up(uint64_t number, uint64_t unit) {
-    return (number + unit - 1) / unit * unit;
-}
-
-/* The static data is one range of whole pieces, which ends with the image. It may start a little
- * early, in the dynamic linker's tables, which never change. */
-static void layout_find(HostImage *image, const Elf *elf) {
-    const Elf64_Sym *link = elf_symbol(elf, "lurch_link");
-    REQUIRE(link);
-    uint64_t first = UINT64_MAX, end = 0;
-    EACH (section, elf->sections) {
-        const Elf64_Shdr *header = &section.header;
-        if (header->sh_flags & SHF_TLS)
-            fail_at((Location){0}, "the C has a thread-local variable, which cannot be replayed");
-        if (header->sh_flags & SHF_ALLOC && header->sh_addr + header->sh_size > end)
-            end = header->sh_addr + header->sh_size;
-        if (header->sh_flags & SHF_WRITE && !string_among(section.name, NOT_DATA) &&
-            header->sh_addr < first)
-            first = header->sh_addr;
-    }
-    end = round_up(end, DATA_ALIGNMENT);
-    first = end - round_up(first < end ? end - first : 1, LURCH_HOST_PIECE);
-    REQUIRE(link->st_value + link->st_size <= first);
-    image->link = (uint32_t)link->st_value;
-    image->data = (uint32_t)first;
-    image->size = end - first < UINT32_MAX ? (uint32_t)(end - first) : UINT32_MAX;
-    image->end = (uint32_t)end;
-    if (image->size > MOST_DATA)
-        size_refuse(elf, image);
 }
 
 static bool has_variable(const Model *model, const Variable *variable) {

@@ -136,6 +136,7 @@ static void strings_gather(UserCode *code) {
             const CToken *next = &unit.scan.tokens.items[token_at + 1];
             if (token.kind == C_STRING && json_string(token.text) && map_add(&seen, token.text))
                 PUSH(answers->strings, token.text);
+            answers->draws |= string_equal(token.text, "lurch_any");
             if (token.kind != C_WORD || token.in_macro || !string_equal(token.text, "lurch_send"))
                 continue;
             bool is_call = token_at + 3 < unit.scan.tokens.count && string_equal(next->text, "(");
@@ -165,7 +166,7 @@ static void unit_add(UserCode *code, const char *path, Names compiler) {
     EACH (unit, code->units)
         if (unit_reads(&unit, path))
             return;
-    Unit unit = unit_read(path, compiler);
+    Unit unit = unit_read(path, compiler, code->home);
     int kept = 0;
     EACH (earlier, code->units)
         if (!unit_reads(&unit, earlier.path))
@@ -180,7 +181,7 @@ static void unit_add(UserCode *code, const char *path, Names compiler) {
 UserCode *user_code_read(Names paths, Names cflags, const char *home) {
     UserCode *code = NEW(UserCode);
     *code = (UserCode){.answers.find = symbol_find, .home = home};
-    Names compiler = command_with(compiler_choose(), "-O2 -g -ffp-contract=off -isystem");
+    Names compiler = command_with(compiler_choose(), "-O2 -gdwarf-4 -g -ffp-contract=off -isystem");
     PUSH(compiler, string_format("%s/include", home));
     EACH (flags, cflags) {
         Names words = flags_split(flags);

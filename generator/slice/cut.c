@@ -160,6 +160,7 @@ static int64_t tick_choose(const Model *model, int timers, int64_t asked) {
 
 typedef struct {
     Names inputs, needed_inputs;
+    Names unknowns; /* the variables that kept parts read, and that unseen code may set */
     bool timers_race, starts_in_any_order;
 } World;
 
@@ -173,8 +174,26 @@ static bool is_awaited(Slice slice, const Event *event) {
     return false;
 }
 
+static bool is_read(Slice slice, const char *key) {
+    EACH (part, slice.dependencies->partition.parts)
+        if (is_kept(slice, part) && names_contain(part->reads, key))
+            return true;
+    return false;
+}
+
+/* Dropped code can set a variable without naming it, as `eval` does. */
+static Names unknowns_find(Slice slice) {
+    Names unknowns = {0};
+    EACH (instance, charts.instances)
+        EACH (name, instance->datamodel->names)
+            if (datamodel_find(instance->datamodel, name)->set_unseen &&
+                is_read(slice, part_key(instance, name)))
+                PUSH(unknowns, part_key(instance, name));
+    return unknowns;
+}
+
 static World world_of_last_lowering(Slice slice) {
-    World world = {.timers_race = timers_can_race()};
+    World world = {.unknowns = unknowns_find(slice), .timers_race = timers_can_race()};
     Inputs inputs = inputs_all();
     EACH (input, inputs) {
         const char *key = part_key(input->event->recipient, input->event->name);
@@ -195,6 +214,9 @@ static bool worlds_agree(Slice slice, const Model *model, World whole) {
             return false;
     EACH (input, cut.inputs)
         if (!names_contain(whole.inputs, input))
+            return false;
+    EACH (name, whole.unknowns)
+        if (!names_contain(cut.unknowns, name))
             return false;
     EACH (move, model->moves)
         if (move.kind == LURCH_MOVE_TAKE && model->timer_at.source &&

@@ -95,6 +95,8 @@ static bool bears_on(const Partition *partition, const Part *part, const Part *o
         return false;
     return has_narrower(part->awaited, other->awaited) ||
            ((part->remembers || part->lingers) && other->acts) ||
+           (part->shares_guess && other->guard_may_act &&
+            awaits_alike(part->awaited, other->awaited)) ||
            (part->addresses_invoke && other->has_invokes) || competes(partition, part, other);
 }
 

@@ -110,7 +110,7 @@ typedef struct {
     Names locals;
     Nodes functions; /* that this site has walked */
     Names unknowns;  /* the names in this site that are no plain variables */
-    bool guesses, names_object;
+    bool guesses, names_object, may_act;
 } Survey;
 
 static const char *line_key(Location at) {
@@ -190,6 +190,8 @@ static void code_survey(Node *node, void *context) {
     if (!node)
         return;
     survey->guesses |= map_get(&survey->guessed_lines, line_key(node->at)) != NULL;
+    survey->may_act |= node->kind == NODE_CALL || node->kind == NODE_ASSIGN ||
+                       node->kind == NODE_UPDATE || node->kind == NODE_OPAQUE;
     part->has_loop |= node->kind == NODE_LOOP;
     if (callee_name(node))
         map_add(&part->named, callee_name(node));
@@ -249,7 +251,7 @@ static bool may_run_twice(const Survey *survey, const State *state) {
 static void site_begin(Survey *survey) {
     survey->functions = (Nodes){0};
     survey->unknowns = (Names){0};
-    survey->guesses = survey->names_object = false;
+    survey->guesses = survey->names_object = survey->may_act = false;
 }
 
 /* A guess that has no name in it is still the same as any other of its text. */
@@ -268,9 +270,11 @@ static void sites_judge(const Survey *survey) {
         EACH (name, site.names)
             ++*(int *)map_get_or_new(&counts, name, sizeof(int));
     EACH (site, survey->sites)
-        EACH (name, site.names)
-            site.part->remembers |=
-                site.repeats || (site.is_late && *(int *)map_get(&counts, name) > 1);
+        EACH (name, site.names) {
+            bool is_shared = *(int *)map_get(&counts, name) > 1;
+            site.part->shares_guess |= is_shared;
+            site.part->remembers |= site.repeats || (site.is_late && is_shared);
+        }
 }
 
 /* ---- Actions and states. */
@@ -380,6 +384,7 @@ static void state_survey(Survey *survey, const State *state) {
             names_add(&part->awaited, descriptor);
         site_begin(survey);
         code_survey(transition->events.count ? transition->condition : NULL, survey);
+        part->guard_may_act |= survey->may_act;
         site_end(survey, false);
     }
     site_begin(survey);

@@ -46,6 +46,8 @@ struct Part {
     /* It may test one guess twice for one event, and another part's action between the two would
      * let the answer change. */
     bool remembers;
+    bool shares_guess;  /* one of its guesses may be tested in another place too */
+    bool guard_may_act; /* by a call or an assignment, which can let a guess change as well */
 };
 
 typedef struct {

@@ -220,7 +220,7 @@ LURCH_INLINE void move_expand(Worker *worker, int node, int move, int words) {
     bool ok = lurch_step(runner, move);
     int place = worker->chunk.successors.count;
     if (words && ok && !(runner->faults.count | runner->moments.count | runner->forks.count) &&
-        place < worker->capacity && lurch_effort(runner) < worker->next_look) {
+        place < worker->capacity && lurch_effort(runner) + 1 < worker->next_look) {
         uint64_t *key = worker->records + (size_t)place * words;
         if (lurch_pack_short(&worker->cursor.store.identity, (Word *)runner->state, key, words)) {
             successor_add(worker, ABSENT, move, edge_flags(worker, move, key, words),

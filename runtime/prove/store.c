@@ -18,27 +18,29 @@ static uint64_t *root_of(const Store *store, uint64_t *tree) {
 }
 
 /* Fills in the tree from its key, with the help of a whole one that is much like it. A piece that
- * is missing is added if `pieces` is given, and otherwise has the number ABSENT. Returns how many
- * pieces differ between the two. */
-static int tree_fold(const Store *store, Table *pieces, uint64_t *tree, const uint64_t *known) {
-    int changed = 0;
+ * is missing is added if `pieces` is given, and otherwise the result is false. It adds to `changed`
+ * how many pieces differ between the two. */
+static bool tree_fold(const Store *store, Table *pieces, uint64_t *tree, const uint64_t *known,
+                      int *changed) {
+    bool whole = true;
     for (int word = 0; word < store->tree_words - ROOT_WORDS; word++) {
         uint32_t number = number_at(store, known, word);
         if (tree[word] != known[word]) {
             uint64_t probe = lurch_words_hash(&tree[word], 1);
             number = pieces ? lurch_table_add(pieces, &tree[word], probe)
                             : lurch_table_find(&store->pieces, &tree[word], &probe);
-            changed++;
+            whole &= (int)number != ABSENT;
+            ++*changed;
         }
         number_set(store, tree, word, number);
     }
-    return changed;
+    return whole;
 }
 
 const uint64_t *lurch_store_fold(Store *store, const uint64_t *record) {
     uint64_t *tree = store->tree + store->tree_words;
     memcpy(tree, record, store->key_words * sizeof *tree);
-    tree_fold(store, &store->pieces, tree, store->tree);
+    tree_fold(store, &store->pieces, tree, store->tree, &(int){0});
     memcpy(store->tree, tree, store->tree_words * sizeof *tree);
     memcpy(tree + store->tree_words, record + store->key_words,
            (store->record_words - store->key_words) * sizeof *tree);
@@ -191,14 +193,11 @@ LurchState *lurch_cursor_load(Cursor *cursor, int number) {
     return cursor->state;
 }
 
-/* A word that holds an ABSENT number is never a piece, so the lack reaches the root. */
+/* The root of the key in the other tree, or NULL if some piece is not in the store. */
 static const uint64_t *root_find(Cursor *cursor, int *changed) {
-    const uint64_t *root = root_of(&cursor->store, cursor->other_tree);
-    *changed += tree_fold(&cursor->store, NULL, cursor->other_tree, cursor->tree);
-    for (int i = 0; i < ROOT_WORDS; i++)
-        if ((int32_t)root[i] == ABSENT || (int32_t)(root[i] >> 32) == ABSENT)
-            return NULL;
-    return root;
+    const Store *store = &cursor->store;
+    bool whole = tree_fold(store, NULL, cursor->other_tree, cursor->tree, changed);
+    return whole ? root_of(store, cursor->other_tree) : NULL;
 }
 
 bool lurch_cursor_fold(Cursor *cursor, const uint64_t *record, uint64_t *row, int *changed) {

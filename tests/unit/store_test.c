@@ -71,6 +71,28 @@ static void test_long_keys_are_exact(void) {
     store_check(WORDS - 5, true);
 }
 
+/* A word of all ones looks like the numbers of two pieces that are ABSENT. */
+static void test_a_missing_piece_is_never_found(void) {
+    enum { KEY_WORDS = 5 };
+    Word words[WORDS] = {0};
+    uint64_t record[2 * WORDS], row[WORDS];
+    Store store;
+    Cursor cursor = {0};
+    lurch_store_init(&store, &model, (LurchState *)words);
+    memset(words + 1, 0xff, KEY_WORDS * sizeof *words);
+    state_add(&store, (LurchState *)words);
+    lurch_cursor_open(&cursor, &store);
+    lurch_cursor_load(&cursor, 0);
+    words[1] = 1234;
+    words[2] = 5678;
+    words[3] = 9012;
+    words[4] = 3456;
+    CU_ASSERT_FATAL(lurch_store_pack(&store, (LurchState *)words, record));
+    CU_ASSERT_FALSE(lurch_cursor_fold(&cursor, record, row, &(int){0}));
+    lurch_cursor_release(cursor);
+    lurch_store_release(&store);
+}
+
 static void test_any_processor_packs_alike(void) {
     bool has_pdep = lurch_has_pdep;
     lurch_has_pdep = false;
@@ -92,4 +114,5 @@ static void test_a_store_does_not_widen_past_its_memory(void) {
 }
 
 SUITE(store, TEST(test_short_keys_are_exact), TEST(test_long_keys_are_exact),
-      TEST(test_any_processor_packs_alike), TEST(test_a_store_does_not_widen_past_its_memory))
+      TEST(test_a_missing_piece_is_never_found), TEST(test_any_processor_packs_alike),
+      TEST(test_a_store_does_not_widen_past_its_memory))

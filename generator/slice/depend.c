@@ -305,6 +305,14 @@ static void timer_races_keep(Closure *closure) {
         }
 }
 
+bool claim_may_fit(Dependencies *all, int claim, const bool *kept) {
+    Parts influences = influences_of(all, all->claims.items[claim]);
+    EACH (part, influences)
+        if (part->top && part->acts && !kept[part->number])
+            return false;
+    return true;
+}
+
 bool *parts_needed(Dependencies *all, const Settings *settings, int claim) {
     LurchClaimKind kind = settings->claims.items[claim].kind;
     Closure closure = {all, all->claims.items[claim],

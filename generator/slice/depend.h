@@ -27,6 +27,9 @@ Dependencies *dependencies_find(const Settings *settings);
 
 /* By Part.number, whether a slice for the claim must keep the part. */
 bool *parts_needed(Dependencies *dependencies, const Settings *settings, int claim);
+/* Whether all the regions that bear directly on the claim are `kept`. It is quick, and a slice that
+ * fails it cannot serve the claim. */
+bool claim_may_fit(Dependencies *dependencies, int claim, const bool *kept);
 
 /* The variable that a `range` is about, if the chart has it; or NULL. */
 const Slot *range_variable(const Instance *instance, const RangeSetting *range);

@@ -3,6 +3,8 @@
 
 /* Past these, planning or compiling would take longer than the search. */
 enum { MOST_REGIONS = 256, MOST_TRANSITIONS = 4000, MOST_SPANS = 3 };
+/* Each slice carries the tables of all the chart's states. This is the most for them together. */
+enum { MOST_TABLED_STATES = 1 << 15 };
 /* A model that has room for no more states is proved whole, unless an input is only sampled. */
 enum { SMALL_MODEL = 1 << 18 };
 
@@ -120,21 +122,6 @@ static bool can_join(Slice slice, const Settings *settings, int number, const bo
                         names_join(own_data(all, slice.claims.items[0]), " "));
 }
 
-static void slices_admit(Slices *slices, Dependencies *all, const Settings *settings, int number) {
-    bool *needed = parts_needed(all, settings, number);
-    EACH (slice, *slices) {
-        if (!can_join(slice, settings, number, needed))
-            continue;
-        PUSH(slices->items[slice_at].claims, number);
-        EACH (part, all->partition.parts)
-            slice.kept[part->number] |= needed[part->number];
-        return;
-    }
-    Slice slice = {all, .kept = needed};
-    PUSH(slice.claims, number);
-    PUSH(*slices, slice);
-}
-
 static bool drops_something(Slice slice, const Settings *settings) {
     const Dependencies *all = slice.dependencies;
     Names data = own_data(all, slice.claims.items[0]);
@@ -154,20 +141,42 @@ static bool drops_something(Slice slice, const Settings *settings) {
     return false;
 }
 
+/* Adds the claim to a slice that it can share, or else gives it one if that is of use. */
+static void slices_admit(Slices *slices, int most, Dependencies *all, const Settings *settings,
+                         int number) {
+    bool may_fit = slices->count < most;
+    EACH (slice, *slices)
+        may_fit = may_fit || claim_may_fit(all, number, slice.kept);
+    if (!may_fit)
+        return;
+    bool *needed = parts_needed(all, settings, number);
+    EACH (slice, *slices) {
+        if (!can_join(slice, settings, number, needed))
+            continue;
+        PUSH(slices->items[slice_at].claims, number);
+        EACH (part, all->partition.parts)
+            slice.kept[part->number] |= needed[part->number];
+        return;
+    }
+    Slice slice = {all, .kept = needed};
+    PUSH(slice.claims, number);
+    if (slices->count < most && drops_something(slice, settings))
+        PUSH(*slices, slice);
+}
+
 Slices slices_plan(const Model *whole, const Settings *settings, bool even_if_small) {
-    Slices planned = {0}, useful = {0};
+    Slices slices = {0};
     Dependencies *all = NULL;
     bool is_proved_whole = !even_if_small && !whole->sampled && is_small(whole);
     if (is_proved_whole || !charts_can_be_sliced(whole, settings))
-        return useful;
+        return slices;
+    int most = 1 + MOST_TABLED_STATES / (1 + whole->states.count);
+    most = most < LURCH_MOST_SLICES ? most : LURCH_MOST_SLICES;
     EACH (claim, settings->claims) {
         if (!can_have_slice(settings, &claim) || may_miss_calls(whole, settings, claim_at))
             continue;
         all = all ? all : dependencies_find(settings);
-        slices_admit(&planned, all, settings, claim_at);
+        slices_admit(&slices, most, all, settings, claim_at);
     }
-    EACH (slice, planned)
-        if (useful.count < LURCH_MOST_SLICES && drops_something(slice, settings))
-            PUSH(useful, slice);
-    return useful;
+    return slices;
 }

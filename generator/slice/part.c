@@ -1,12 +1,15 @@
 /* One walk over the charts fills in every part. It takes the types of variables from the lowering
  * of the whole model. A plain variable is written only where it is assigned. One that holds an
  * object or an unknown value counts as written wherever it is named, which covers aliases, methods
- * and whatever the host may do to it. Naming a function counts as running its body. */
+ * and whatever the host may do to it. Naming a function, or an object that holds it, counts as
+ * running its body. */
 #include "slice/part.h"
 
 #include "analyse/domain.h"
 #include "analyse/typos.h"
+#include "base/pointer_map.h"
 #include "data/name.h"
+#include "data/object.h"
 #include "data/pass.h"
 #include "lower/semantics/transition.h"
 #include "read/duration.h"
@@ -108,8 +111,8 @@ typedef struct {
     Instance *instance;
     const State *state;
     Names locals;
-    Nodes functions; /* that this site has walked */
-    Names unknowns;  /* the names in this site that are no plain variables */
+    PointerMap walked; /* the functions and objects of this site */
+    Names unknowns;    /* the names in this site that are no plain variables */
     bool guesses, names_object, may_act;
 } Survey;
 
@@ -120,14 +123,26 @@ static const char *line_key(Location at) {
 static void code_survey(Node *node, void *context);
 
 static void function_survey(Survey *survey, Node *function) {
-    EACH (walked, survey->functions)
-        if (walked == function)
-            return;
-    PUSH(survey->functions, function);
     Names outer = survey->locals;
     survey->locals = (Names){0};
     code_survey(function, survey);
     survey->locals = outer;
+}
+
+/* Walks each function that the slot may hold, however deep. The slot may be NULL. */
+static void contents_survey(Survey *survey, const Slot *slot) {
+    if (!slot)
+        return;
+    EACH (tag, slot->type.tags) {
+        const Atom *atom = atom_get(tag);
+        if (atom->kind == ATOM_FUNCTION && !(*pointer_map_slot(&survey->walked, atom->node))++)
+            function_survey(survey, atom->node);
+        if (atom->kind != ATOM_OBJECT || (*pointer_map_slot(&survey->walked, atom->object))++)
+            continue;
+        contents_survey(survey, atom->object->elements);
+        EACH (key, atom->object->keys)
+            contents_survey(survey, object_find(atom->object, key));
+    }
 }
 
 static void global_survey(Survey *survey, const char *name, bool is_assigned) {
@@ -147,10 +162,7 @@ static void global_survey(Survey *survey, const char *name, bool is_assigned) {
     part->needs_all |= part->instance &&
                        (string_among(name, "_data this globalThis eval In") ||
                         (!slot && datamodel->creates_variables && typo_of(name, datamodel->names)));
-    if (slot)
-        EACH (tag, slot->type.tags)
-            if (atom_get(tag)->kind == ATOM_FUNCTION)
-                function_survey(survey, atom_get(tag)->node);
+    contents_survey(survey, slot);
 }
 
 static void name_survey(Survey *survey, const char *name, bool is_assigned) {
@@ -249,7 +261,7 @@ static bool may_run_twice(const Survey *survey, const State *state) {
 }
 
 static void site_begin(Survey *survey) {
-    survey->functions = (Nodes){0};
+    survey->walked = (PointerMap){0};
     survey->unknowns = (Names){0};
     survey->guesses = survey->names_object = survey->may_act = false;
 }

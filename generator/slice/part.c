@@ -159,9 +159,9 @@ static void global_survey(Survey *survey, const char *name, bool is_assigned) {
     survey->names_object |= is_shared;
     part->reads_event |= string_equal(name, "_event");
     /* Whether a slip is an error or a guess depends on the rest of the chart. */
-    part->needs_all |= part->instance &&
-                       (string_among(name, "_data this globalThis eval In") ||
-                        (!slot && datamodel->creates_variables && typo_of(name, datamodel->names)));
+    part->needs_all |=
+        part->instance && (string_among(name, "_data this globalThis eval In") ||
+                           (!slot && !name_is_standard(name) && typo_of(name, datamodel->names)));
     contents_survey(survey, slot);
 }
 

@@ -37,7 +37,7 @@ struct Part {
     Names opaque_texts; /* of its code that is not understood */
 
     bool acts;      /* it has a transition or an action */
-    bool needs_all; /* it uses a name or a state that is computed */
+    bool needs_all; /* it uses a name or a state that is computed, or a name with a slip in it */
     bool reads_event, sends_object, has_timers, has_invokes, addresses_invoke, has_loop;
     bool tests_other_chart; /* by In() */
     /* An event that it does not await may still move it, as when an eventless guard is guessed

@@ -77,8 +77,28 @@ static void name_escape(const Escape *escape, const char *name, bool assigned) {
     escape_slot(slot ? slot : datamodel_find(escape->datamodel, name), assigned);
 }
 
+void escape_variables(const Datamodel *datamodel) {
+    EACH (name, datamodel->names)
+        escape_slot(datamodel_find(datamodel, name), true);
+}
+
+void escape_global_member(const Datamodel *datamodel, const Node *location) {
+    while (location->kind == NODE_MEMBER && location->a->kind == NODE_MEMBER)
+        location = location->a;
+    if (location->kind != NODE_MEMBER || location->a->kind != NODE_NAME ||
+        !string_among(location->a->name, GLOBAL_OBJECTS) ||
+        datamodel_find(datamodel, location->a->name))
+        return;
+    if (location->b->kind == NODE_CONSTANT)
+        escape_slot(datamodel_find(datamodel, constant_to_string(location->b->constant)), true);
+    else
+        escape_variables(datamodel);
+}
+
 static void location_escape(const Escape *escape, const Node *location, bool assigned) {
     const char *name = location_root(location);
+    if (assigned && !names_contain(escape->locals, name ? name : ""))
+        escape_global_member(escape->datamodel, location);
     while (location->kind == NODE_MEMBER)
         location = location->a;
     bool is_global = string_equal(location->name, "_data");
@@ -138,6 +158,14 @@ bool opaque_reaches_globals(const Node *node) {
         if (string_among(name, "this _data globalThis"))
             return true;
     return false;
+}
+
+bool opaque_may_write_any(const Node *node, bool in_function) {
+    const char *text = node->text;
+    bool top_level_this = !in_function && !strstr(text, "function") && !strchr(text, '{') &&
+                          names_contain(node->names, "this") && !strstr(text, "this.");
+    return top_level_this || names_contain(node->names, "Function") ||
+           (names_contain(node->names, "globalThis") && !strstr(text, "globalThis."));
 }
 
 bool opaque_may_assign(const Node *node) {

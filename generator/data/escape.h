@@ -17,6 +17,11 @@ void escape_code(const Datamodel *datamodel, const Locals *outer, Node *code);
 /* All that the slot ever holds escapes, and if it is `assigned`, the slot becomes unknown too. The
  * slot may be NULL. */
 void escape_slot(Slot *slot, bool assigned);
+/* Makes every variable of the chart unknown. */
+void escape_variables(const Datamodel *datamodel);
+/* For a write that lurch does not follow. If it is to a member of the global object, as in
+ * `window.x` or `_data[key]`, each variable that it may be becomes unknown. */
+void escape_global_member(const Datamodel *datamodel, const Node *location);
 /* Notes the functions that code which lurch does not follow may call. */
 void escape_note_calls(const Node *node);
 /* Whether such code may call a function of this name, which is without any `object.` before it. */
@@ -24,6 +29,9 @@ bool escape_may_call(const char *name);
 /* Whether the code can reach a variable of the chart even where a local has the same name, as
  * `this.x` does. */
 bool opaque_reaches_globals(const Node *node);
+/* Whether ECMAScript code gets hold of the global object itself, or runs text as code, and so may
+ * write variables that it does not name. */
+bool opaque_may_write_any(const Node *node, bool in_function);
 /* Whether an opaque expression might assign to the names that it mentions. */
 bool opaque_may_assign(const Node *node);
 

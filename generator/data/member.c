@@ -164,6 +164,9 @@ static bool fields_store(Scope *scope, Object *object, Value key, Value value, L
 
 void member_store_unknown(const Scope *scope, Value value, const Node *node) {
     escape_type(value.type);
+    const char *root = location_root(node);
+    if (root && !(scope->frame && scope_find(scope, root)))
+        escape_global_member(scope->datamodel, node);
     pass_skipped(node->at, string_format("assignment to %s", node->text));
     scope_act_on_host(scope);
 }

@@ -178,6 +178,8 @@ void name_store_undeclared(const Scope *scope, const Node *name) {
 
 void name_escape_mentions(const Scope *scope, const Node *opaque, bool assigned) {
     bool passes_locals = opaque_reaches_globals(opaque);
+    if (scope_language(scope) == LANGUAGE_ECMASCRIPT && opaque_may_write_any(opaque, scope->frame))
+        escape_variables(scope->datamodel);
     escape_note_calls(opaque);
     EACH (name, opaque->names) {
         escape_slot(scope_find(scope, name), assigned);

@@ -4,9 +4,6 @@
 #include "base/limits.h"
 #include "base/map.h"
 
-/* Names for the global scope. A member of one, such as `this.x`, may be a variable of the chart. */
-static const char GLOBAL_OBJECTS[] = "this _data _G globalThis global self window";
-
 Node *parser_run(Parser *parser, const char *text, Location at, Rule *rule) {
     parser->tokens = tokens_read(text, at, parser->language);
     parser->next = parser->tokens.list.items;

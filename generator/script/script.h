@@ -154,4 +154,7 @@ void node_restore_unquoted(Node *node, Names variables);
  * discarded. */
 bool node_rename(Node *node, Names names, const char *suffix);
 
+/* Names for the global scope. A member of one, such as `this.x`, may be a variable of the chart. */
+#define GLOBAL_OBJECTS "this _data _G globalThis global self window"
+
 #endif

@@ -6,6 +6,7 @@
 typedef struct {
     LIST(Alarm *) all;
     Variable *pending;
+    Variable *instant; /* the last timer or wait was an alarm of no length; NULL if none is */
 } Alarms;
 
 static Alarms *alarms(void) {
@@ -24,6 +25,8 @@ Alarm *alarm_new(const char *name, Location at, TimerRank rank, TimeLimit limit)
     queue_admit(queue_of_timers(), alarm->event);
     if (!known->pending)
         known->pending = pass_variable("alarms", ROLE_HIDDEN, 0, queue_of_timers()->capacity);
+    if (!known->instant && !alarm->delay)
+        known->instant = pass_variable("no time passed", ROLE_HIDDEN, 0, 1);
     PUSH(known->all, alarm);
     return alarm;
 }
@@ -48,9 +51,23 @@ void alarms_expire(Code *code) {
         Code expire = {0};
         code_mark(&expire, MARK_TOOK, 0)->value = expr_integer(alarm->event->number);
         code_change_by(&expire, alarms()->pending, -1);
+        if (!alarm->delay)
+            code_assign(&expire, alarms()->instant, expr_integer(1));
         code_append(&expire, alarm->expiry);
         stmt_add_case(by_event, alarm->event->number, expire);
     }
     if (by_event->cases)
         code_close(code, by_event);
+}
+
+void alarms_note_time(Code *code) {
+    if (alarms()->instant)
+        code_assign(code, alarms()->instant, expr_integer(0));
+}
+
+/* No move serves this actor, so a fair lap must have a state in which it is not able. */
+void alarms_promise_time(Expr *timer_runs) {
+    if (alarms()->instant && pass.settings->fairness != LURCH_UNFAIR)
+        PUSH(pass.model->promises,
+             (Actor){"time", expr_and(timer_runs, expr_variable(alarms()->instant)), LURCH_WEAK});
 }

@@ -23,4 +23,10 @@ void alarms_expire(Code *code);
 /* How many are pending. */
 Expr *alarms_pending(void);
 
+/* An alarm of no length can fire again and again while a chart's timer gets no nearer. These two
+ * keep such a lap from counting as one in which time passes. Each move of the clock must begin with
+ * the first. */
+void alarms_note_time(Code *code);
+void alarms_promise_time(Expr *timer_runs);
+
 #endif

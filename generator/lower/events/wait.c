@@ -56,13 +56,16 @@ static Expr *wait_choose(Code *code, Expr *count) {
 }
 
 static void wait_add(LurchMoveKind kind, const char *line, Expr *guard, Code body) {
+    Code code = {0};
+    alarms_note_time(&code);
+    code_append(&code, body);
     pass_move((Move){.kind = kind,
                      .replay_only = kind == LURCH_MOVE_PASS,
                      .machine = NONE,
                      .event = NONE,
                      .line = line,
                      .guard = guard,
-                     .body = body});
+                     .body = code});
 }
 
 /* Adds the move that waits for some ticks, short of the next deadline. If the default tick is
@@ -110,6 +113,7 @@ void waits_lower(Expr *quiet, bool for_inputs) {
     pass.model->deadline = expr_integer(-1);
     pass.model->timer_runs =
         expr_not(expr_binary(EXPR_EQUAL, queue_length(queue), alarms_pending()));
+    alarms_promise_time(pass.model->timer_runs);
     if (!queue->length)
         return;
     Expr *left = time_left(expr_integer(0));

@@ -48,6 +48,21 @@ void escape_type(Type type) {
     pending->count = 0;
 }
 
+void escape_functions(Type type) {
+    TABLE(int, times_visited, ONE_PASS);
+    EACH (tag, type.tags) {
+        const Atom *atom = atom_get(tag);
+        if (atom->kind == ATOM_FUNCTION)
+            escape_type(value_atom(tag).type);
+        if (!atom->object || (*RECORD(times_visited, KEY(atom)))++)
+            continue;
+        EACH (key, atom->object->keys)
+            escape_functions(object_find(atom->object, key)->type);
+        if (atom->object->elements)
+            escape_functions(atom->object->elements->type);
+    }
+}
+
 void escape_values(Values values) {
     EACH (value, values)
         escape_type(value.type);

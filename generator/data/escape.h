@@ -8,6 +8,8 @@
 /* Every object of the type becomes opaque, and whatever its functions assign becomes unknown. */
 void escape_type(Type type);
 void escape_values(Values values);
+/* The same for only the functions that a copy of such a value would still hold. */
+void escape_functions(Type type);
 /* The same for all that an object holds, but not for the object itself. */
 void escape_members(const Object *object);
 /* Treats the tree as code that could run at any time: what it assigns becomes unknown, and what it

@@ -1,5 +1,6 @@
 #include "lower/events/payload.h"
 
+#include "data/escape.h"
 #include "data/evaluate.h"
 #include "data/member.h"
 #include "data/object.h"
@@ -84,6 +85,7 @@ static void value_pack(Packing *packing, Slot *slot, Value value, int depth) {
     }
     Object *object = type_is_single(value.type) ? atom_get(value.type.tags.items[0])->object : NULL;
     if (!object || object->elements || object->opaque || object->field || depth == DEEPEST_COPY) {
+        escape_functions(value.type);
         row_set(packing, slot, value_unknown());
         return;
     }

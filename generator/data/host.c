@@ -48,8 +48,7 @@ static ModelHost *model_host(Location at) {
         [LURCH_CUT_DRAWS] = "one call of the C uses lurch_any() more than 256 times",
         [LURCH_CUT_NUMBER] = "the C gives an integer of more than 53 bits",
         [LURCH_CUT_STRING] = "the C gives a string that is no literal of its own or the chart's",
-        [LURCH_CUT_EVENT] = "one call of the C sends more than 256 events, or a name that is no "
-                            "literal of its own",
+        [LURCH_CUT_EVENT] = "one call of the C sends over 256 events, or a name that is no literal",
         [LURCH_CUT_POINTER] = "the C keeps a pointer at an address that is not aligned for one"};
     if (pass.model->host)
         return pass.model->host;

@@ -113,7 +113,7 @@ def section(page: Page, desk: Desk) -> None:
         with page.trying(f"SPIN with {size} bytes, where the guard {guard}"):
             meters["SPIN, `c_code`", guard, size] = pan(desk, size, guard)
     turns = [[meter() for meter in meters.values()] for _ in range(desk.options.repeats)]
-    rates = dict(zip(meters, map(median, zip(*turns))))
+    rates = {key: median(turn[at] for turn in turns) for at, key in enumerate(meters)}
     for guard in TESTS:
         page.at_least(f"{SMALL} bytes, and the guard {guard}: C's speed over the script's", 0.5,
                       rates["lurch, C", guard, SMALL] / rates["lurch, script", guard, SMALL])

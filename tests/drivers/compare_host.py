@@ -29,11 +29,14 @@ def seed_run(seed: int, directory: Path) -> str:
     sample = twins(Random(f"host {seed}"))
     (directory / "code.c").write_text(sample.c)
     reports = []
-    for folder, script, more in (("script", sample.script, []), ("c", "", ["../code.c"])):
+    for folder, script in (("script", sample.script), ("c", "")):
+        more = [] if script else ["../code.c"]
         (directory / folder).mkdir()
-        (directory / folder / "chart.scxml").write_text(CHART.format(body=sample.body, script=script))
+        chart = CHART.format(body=sample.body, script=script)
+        (directory / folder / "chart.scxml").write_text(chart)
         observer = " + ".join(PLACES) if script else "sum(0)"
-        arguments = ["chart.scxml", *more, *sample.settings, "--invariant", f"({observer} + own) / 8 != 0.3"]
+        arguments = ["chart.scxml", *more, *sample.settings,
+                     "--invariant", f"({observer} + own) / 8 != 0.3"]
         result, report = check(*arguments, "--mode", "exhaust", "--jobs", "2",
                                directory=directory / folder)
         result.expect_status(0, 1)

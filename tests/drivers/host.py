@@ -101,8 +101,8 @@ def test_values_pass_both_ways(directory: Path) -> None:
 
 def test_the_cpp_datamodel_and_what_is_left_to_guess(directory: Path) -> None:
     code = "enum { OPEN = 2 }; int door; bool only_declared(void);\nvoid push(int n) { door = n; }"
-    write(directory, code, on("go", "push(OPEN);"), on("use", "", "(door & OPEN) && (door == OPEN) == 1", "b"),
-          on("ask", "", "only_declared()", "b"), datamodel="cplusplus")
+    write(directory, code, on("go", "push(OPEN);"), on("ask", "", "only_declared()", "b"),
+          on("use", "", "(door & OPEN) && (door == OPEN) == 1", "b"), datamodel="cplusplus")
     report = checked(directory)
     expect_equal([each["text"] for each in report["model"]["guessed"]], ["only_declared()"],
                  "what is guessed")
@@ -263,7 +263,8 @@ def test_bad_input_names_its_cause(directory: Path) -> None:
     bad("int f(int a) { return a; }", "f('one')", "chart.scxml:1:")
     bad("int f(int a) { return a; }", "f(sensor.level)", "'sensor.level', because its value")
     bad("#define N 3", "N = 4", "is a constant")
-    bad("void *p; bool f(void) { void *old = p; p = malloc(1); return old; }", "f()", "'malloc', which cannot be replayed")
+    bad("void *p; bool f(void) { void *old = p; p = malloc(1); return old; }", "f()",
+        "'malloc', which cannot be replayed")
     bad("#include <time.h>\nlong f(void) { return time(0); }", "f()", "code.c:2:1: error: the C "
         "uses 'time'")
     bad("static char big[1 << 20]; int f(int i) { return big[i]++; }", "f(1)", "'big'")
@@ -303,8 +304,9 @@ def test_a_change_of_a_header_or_a_flag_is_noticed(directory: Path) -> None:
 
 def test_gen_writes_one_file_that_compiles_cleanly(directory: Path) -> None:
     write(directory, "void f(void) { abort(); }", on("go", "f()"))
-    sources = [lurch("gen", *FILES, "-o", "-", directory=directory, LURCH_CACHE=str(directory / cache))
-               .expect_status(0).output for cache in ("one", "two")]
+    sources = [lurch("gen", *FILES, "-o", "-", directory=directory,
+                     LURCH_CACHE=str(directory / cache)).expect_status(0).output
+               for cache in ("one", "two")]
     expect(sources[0] == sources[1], "two runs wrote different sources")
     (directory / "checker.c").write_text(sources[0])
     home = Path(LURCH).parent
@@ -328,7 +330,8 @@ def expect_c_rebuilds(user: User, *build: str) -> None:
 
 def user_with_c(directory: Path) -> User:
     user = User(directory)
-    write(user.folder, "#include <limit.h>\nvoid f(void) { assert(LIMIT < MOST); }", on("go", "f()"))
+    write(user.folder, "#include <limit.h>\nvoid f(void) { assert(LIMIT < MOST); }",
+          on("go", "f()"))
     user.write("inc/limit.h", "#define LIMIT 1\n")
     return user
 

@@ -4,12 +4,12 @@
 
 #include "base/workspace.h"
 #include "drive/compiler.h"
+#include "drive/host/counts.h"
 #include "drive/host/elf.h"
 #include "drive/host/entries.h"
 #include "drive/host/imports.h"
 #include "drive/host/layout.h"
 #include "drive/host/lines.h"
-#include "drive/host/loops.h"
 
 static const char SECTIONS_APART[] = "-ffunction-sections -fdata-sections -fvisibility=hidden";
 
@@ -75,16 +75,17 @@ static Text units_link(const UserCode *code, const Text *assemblies, const Text 
     command_digest(&key, command);
     runtime_digest(&key, code->home, false);
     digest_add(&key, glue->bytes, glue->length);
-    for (int at = 0; at < code->units.count; at++)
-        digest_add(&key, assemblies[at].bytes, assemblies[at].length);
+    Text *counted = NEW_ARRAY(Text, code->units.count);
+    for (int at = 0; at < code->units.count; at++) {
+        counted[at] = counts_complete(&assemblies[at]);
+        digest_add(&key, counted[at].bytes, counted[at].length);
+    }
     Text image;
     if (product_recall(key, &image))
         return image;
     Text compiled = glue_object(code, glue);
-    for (int at = 0; at < code->units.count; at++) {
-        Text counted = empty_loops_count(&assemblies[at]);
-        PUSH(command, tool_input(string_format("unit-%d.s", at), &counted));
-    }
+    for (int at = 0; at < code->units.count; at++)
+        PUSH(command, tool_input(string_format("unit-%d.s", at), &counted[at]));
     PUSH(command, tool_input("glue.o", &compiled));
     Text trial = files_link(command, 0);
     Elf elf = elf_read(&trial);

@@ -95,6 +95,8 @@ static bool bears_on(const Partition *partition, const Part *part, const Part *o
         return false;
     return has_narrower(part->awaited, other->awaited) ||
            ((part->remembers || part->lingers) && other->acts) ||
+           (part->shares_guess && other->guard_may_act &&
+            awaits_alike(part->awaited, other->awaited)) ||
            (part->addresses_invoke && other->has_invokes) || competes(partition, part, other);
 }
 
@@ -301,6 +303,14 @@ static void timer_races_keep(Closure *closure) {
             part_need(closure, part);
             return;
         }
+}
+
+bool claim_may_fit(Dependencies *all, int claim, const bool *kept) {
+    Parts influences = influences_of(all, all->claims.items[claim]);
+    EACH (part, influences)
+        if (part->top && part->acts && !kept[part->number])
+            return false;
+    return true;
 }
 
 bool *parts_needed(Dependencies *all, const Settings *settings, int claim) {

@@ -75,6 +75,7 @@ double run_evaluate(const Run *run, const Expr *expr) {
     case EXPR_SHIFT_LEFT: return ldexp(A, (int)B);
     case EXPR_SHIFT_RIGHT: return floor(ldexp(A, -(int)B));
     case EXPR_MATH: return math_apply(expr->function, A);
+    case EXPR_HOST: UNEXPECTED_KIND();
     case EXPR_TO_REAL:
     case EXPR_TO_INTEGER: break;
     }
@@ -133,6 +134,7 @@ static const char *mark_describe(const Run *run, const Stmt *stmt) {
     case MARK_TOLD:
     case MARK_REACHED:
     case MARK_MOMENT:
+    case MARK_VALUE:
     case MARK_SERVED:
     case MARK_COMPETED: break;
     }
@@ -158,6 +160,7 @@ static void stmt_run(Run *run, const Stmt *stmt) {
     case STMT_LEAVE: run->leaving = stmt->target; break;
     case STMT_CALL: code_run(run, stmt->procedure->body); break;
     case STMT_CHOOSE: choose_run(run, stmt); break;
+    case STMT_HOST: UNEXPECTED_KIND();
     case STMT_FAULT: {
         Fault fault = run->model->faults.items[stmt->number];
         PUSH(run->log, string_format("fault: %s", fault.message));

@@ -58,18 +58,25 @@ static _Noreturn void on_failure(const char *what, const char *file, int line) {
 }
 
 /* For a failure that belongs to the whole call, and not to one line. */
-static _Noreturn void call_fail(const char *what) {
+static _Noreturn void call_fail(const char *what, LurchPlace at) {
     char message[sizeof call.symptom.message];
     (void)snprintf(message, sizeof message, "'%s' %s", call.site->name, what);
-    failure_note(message, NULL, (LurchPlace){0}, true);
+    failure_note(message, NULL, at, true);
     siglongjmp(call.way_out, 1);
+}
+
+/* How deep it got differs from thread to thread, so neither the place nor the effort goes by that.
+ */
+static _Noreturn void stack_overflow(void) {
+    call.copy->link->blocks_left = LURCH_MOST_BLOCKS - LAPS_A_REPORT;
+    call_fail("overflows the stack", lurch_failure_recursion(call.copy));
 }
 
 /* A destructor runs outside any call. */
 static void on_out_of_blocks(void) {
     _Static_assert(LURCH_MOST_BLOCKS == 10000000, "the message names the limit");
     if (call.site)
-        call_fail("does not return within 10 million blocks of code");
+        call_fail("does not return within 10 million blocks of code", (LurchPlace){0});
 }
 
 static _Noreturn void on_cut(LurchHostCut why) {
@@ -102,7 +109,7 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     uintptr_t address = (uintptr_t)info->si_addr, offset = address - call.copy->base;
     if (number == SIGSEGV && call.stack_top - address < LARGEST_STACK &&
         offset > call.copy->host->end + LURCH_HOST_MOAT) {
-        call_fail("overflows the stack");
+        stack_overflow();
     } else {
         on_failure(signal_explain(number, offset), NULL, 0);
     }

@@ -2,10 +2,11 @@
 
 #include <unwind.h>
 
-enum { MOST_FRAMES = 64 };
+enum { MOST_FRAMES = 64, LEAF_FRAMES = 24 };
 
 typedef struct {
     const Copy *copy;
+    bool in_recursion;
     int frames;
     LurchPlace found;
 } Unwinding;
@@ -27,16 +28,26 @@ static _Unwind_Reason_Code frame_look(struct _Unwind_Context *frame, void *conte
     Unwinding *unwinding = context;
     int interrupted = 0;
     uintptr_t address = _Unwind_GetIPInfo(frame, &interrupted);
-    unwinding->found =
+    LurchPlace at =
         line_find(unwinding->copy->host, address - !interrupted - unwinding->copy->base);
-    return unwinding->found.file || ++unwinding->frames == MOST_FRAMES ? _URC_END_OF_STACK
-                                                                       : _URC_NO_REASON;
+    bool counts = at.file && (!unwinding->in_recursion || unwinding->frames >= LEAF_FRAMES);
+    if (counts && (!unwinding->found.file || at.line < unwinding->found.line))
+        unwinding->found = at;
+    bool done = (counts && !unwinding->in_recursion) || ++unwinding->frames == MOST_FRAMES;
+    return done ? _URC_END_OF_STACK : _URC_NO_REASON;
+}
+
+static LurchPlace stack_search(Unwinding unwinding) {
+    _Unwind_Backtrace(frame_look, &unwinding);
+    return unwinding.found;
 }
 
 LurchPlace lurch_failure_place(const Copy *copy) {
-    Unwinding unwinding = {copy, .frames = 0};
-    _Unwind_Backtrace(frame_look, &unwinding);
-    return unwinding.found;
+    return stack_search((Unwinding){copy, .in_recursion = false});
+}
+
+LurchPlace lurch_failure_recursion(const Copy *copy) {
+    return stack_search((Unwinding){copy, .in_recursion = true});
 }
 
 static uint64_t hash_add(uint64_t hash, const char *text) {

@@ -14,6 +14,8 @@ typedef struct {
 
 /* The line of the user's innermost function on the calling thread's stack, or no place. */
 LurchPlace lurch_failure_place(const Copy *copy);
+/* The first line that makes a call in the recursion with which that stack ends, or no place. */
+LurchPlace lurch_failure_recursion(const Copy *copy);
 
 /* `name` is what the chart called. The record lasts until the checker ends. */
 const LurchHostFailure *lurch_failure_record(const Symptom *symptom, const char *name);

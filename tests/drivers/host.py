@@ -200,6 +200,14 @@ def test_pointers_are_alike_on_every_thread_tier_and_run(directory: Path) -> Non
     expect_equal(states, (1 + 3 + 9 + 27) * 2 * 2 + 2 * 2, "states")
 
 
+def test_data_that_is_only_written_counts_if_the_compiler_keeps_it(directory: Path) -> None:
+    write(directory, "static int lamp; void light(int on) { lamp = on; }",
+          on("on", "light(1)"), on("off", "light(0)"))
+    for level, states in (("-O0", 4), ("-O2", 2)):
+        report = checked(directory, "--mode", "exhaust", "--cflags", level)
+        expect_equal(report["search"]["states"], states, f"states under {level}")
+
+
 def test_a_guard_runs_just_when_appendix_d_evaluates_it(directory: Path) -> None:
     """A <parallel>'s guard is tested once for each region, and an earlier match ends the search."""
     write(directory, "int calls; bool no(void) { calls++; printf(\"[%d]\", calls); return 0; }",

@@ -89,9 +89,10 @@ Text entries_write(const UserCode *code, ModelHost *host, Text *texts) {
 }
 
 /* A call whose result is not used is compiled to nothing only if it has no effect. So each entry
- * gets such a caller, whose code is compared with that of an empty function. */
+ * gets such a caller, whose code is compared with that of an empty function. The level of
+ * optimisation is the image's, so that both drop the same variables that nothing reads. */
 static Text effects_compile(const Unit *unit, const Text *entries, Names callers) {
-    const char *flags = "-w -O2 -g0 -fno-lto -fno-sanitize=all -fno-stack-protector "
+    const char *flags = "-w -g0 -fno-lto -fno-stack-protector "
                         "-fvisibility=hidden -DLURCH_INLINED";
     Text source = {0};
     text_print(&source, "%svoid lurch_empty(void) {}\n%s", text_string(entries),

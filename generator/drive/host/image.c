@@ -118,7 +118,8 @@ void image_link(Model *model, const UserCode *code) {
         layout_find(image, &elf);
         imports_check(code, elf.imports);
         lines_find(image, code);
-        entries_find_pure(code, host, entries);
+        if (!sanitizers.count)
+            entries_find_pure(code, host, entries);
         host->data->length = (int)(image->size / sizeof(int32_t));
         host->data->observed = true;
     }

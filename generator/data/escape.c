@@ -1,6 +1,7 @@
 #include "data/escape.h"
 
 #include "data/datamodel.h"
+#include "data/host_unseen.h"
 #include "data/object.h"
 #include "data/pass.h"
 
@@ -85,11 +86,14 @@ typedef struct {
     Names locals;
 } Escape;
 
-static void name_escape(const Escape *escape, const char *name, bool assigned) {
+static void name_escape(const Escape *escape, const char *name, Location at, bool assigned) {
     if (!name || names_contain(escape->locals, name))
         return;
     Slot *slot = locals_find(escape->outer, name);
-    escape_slot(slot ? slot : datamodel_find(escape->datamodel, name), assigned);
+    slot = slot ? slot : datamodel_find(escape->datamodel, name);
+    escape_slot(slot, assigned);
+    if (!slot)
+        host_unseen_mention(name, at, assigned);
 }
 
 void escape_variables(const Datamodel *datamodel) {
@@ -117,7 +121,7 @@ static void location_escape(const Escape *escape, const Node *location, bool ass
     while (location->kind == NODE_MEMBER)
         location = location->a;
     bool is_global = string_equal(location->name, "_data");
-    name_escape(is_global ? &(Escape){.datamodel = escape->datamodel} : escape, name, assigned);
+    name_escape(is_global ? &(Escape){.datamodel = escape->datamodel} : escape, name, location->at, assigned);
 }
 
 static bool *is_called_unseen(const char *name) {
@@ -151,12 +155,12 @@ static void node_escape(Node *node, void *context) {
     if (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE)
         location_escape(escape, node->a, true);
     if (node->kind == NODE_DECLARE)
-        name_escape(escape, node->name, true);
+        name_escape(escape, node->name, node->at, true);
     if (node->kind != NODE_OPAQUE)
         return;
     bool passes_locals = opaque_reaches_globals(node);
     EACH (name, node->names) {
-        name_escape(escape, name, true);
+        name_escape(escape, name, node->at, true);
         if (passes_locals)
             escape_slot(datamodel_find(escape->datamodel, name), true);
     }

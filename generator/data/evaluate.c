@@ -9,6 +9,7 @@
 #include "data/field.h"
 #include "data/guess.h"
 #include "data/host.h"
+#include "data/host_unsigned.h"
 #include "data/literal.h"
 #include "data/member.h"
 #include "data/name.h"
@@ -130,7 +131,10 @@ static Value evaluate_binary(Scope *scope, Node *node) {
     const Value *operands = evaluate_two(inner, node->a, node->b).items;
     if (node->op == OPERATOR_IN)
         return member_exists(scope, operands[1], operands[0], node);
-    return evaluate_operator(scope, node->op, operands[0], operands[1], node->at);
+    Rank rank = host_common_rank(scope, node->a, node->b);
+    Value result = evaluate_operator(scope, node->op, host_convert(operands[0], rank),
+                                     host_convert(operands[1], rank), node->at);
+    return host_convert(result, rank);
 }
 
 /* `typeof` may ask about a variable that does not exist, unless `let` or `const` will make it. */
@@ -154,7 +158,8 @@ static Value evaluate_unary(Scope *scope, Node *node) {
         node->op == OPERATOR_TYPEOF ? typeof_operand(scope, node->a) : evaluate(scope, node->a);
     if (node->op == OPERATOR_TYPEOF && value_from_payload(operand))
         return value_unknown();
-    Value result = operation_unary(scope_language(scope), node->op, operand);
+    Value result = host_convert(operation_unary(scope_language(scope), node->op, operand),
+                                host_rank(scope, node));
     if (scope->use != USE_OUTPUT && node->op == OPERATOR_NOT)
         fields_note_truth(operand, node->at);
     else if (scope->use != USE_OUTPUT)

@@ -8,6 +8,7 @@
 #include "data/evaluate.h"
 #include "data/field.h"
 #include "data/guess.h"
+#include "data/host_unseen.h"
 #include "data/name.h"
 #include "data/number.h"
 #include "data/observation.h"
@@ -208,6 +209,7 @@ Value host_load(const Scope *scope, const Node *node, const HostSymbol *symbol) 
                : symbol->type.kind == HOST_BOOLEAN
                    ? value_constant(constant_boolean(symbol->number != 0))
                    : value_constant(constant_number(symbol->number));
+    host_unseen_mention(symbol->name, node->at, false); /* whoever gets a function may call it */
     if (symbol->sort == HOST_FUNCTION || symbol->type.kind == HOST_OTHER)
         return value_unknown();
     HostSite site = {SITE_READ, symbol, .at = node->at, .text = node->text};

@@ -8,6 +8,7 @@
 #include "data/field.h"
 #include "data/name.h"
 #include "data/nonstandard.h"
+#include "data/host_unseen.h"
 #include "data/pass.h"
 #include "data/throwing.h"
 
@@ -167,6 +168,8 @@ void member_store_unknown(const Scope *scope, Value value, const Node *node) {
     const char *root = location_root(node);
     if (root && !(scope->frame && scope_find(scope, root)))
         escape_global_member(scope->datamodel, node);
+    if (root && !scope_find(scope, root))
+        host_unseen_mention(root, node->at, true);
     pass_skipped(node->at, string_format("assignment to %s", node->text));
     scope_act_on_host(scope);
 }

@@ -4,6 +4,7 @@
 #include "data/declaration.h"
 #include "data/escape.h"
 #include "data/guess.h"
+#include "data/host_unseen.h"
 #include "data/pass.h"
 #include "data/temporary.h"
 #include "data/throwing.h"
@@ -172,6 +173,7 @@ void name_store_undeclared(const Scope *scope, const Node *name) {
                           : undeclared_error(scope, name->name);
     if (error_throw(scope, error, name->at))
         return;
+    host_unseen_mention(name->name, name->at, true);
     pass_skipped(name->at, string_format("assignment to the host's %s", name->name));
     scope_act_on_host(scope);
 }
@@ -183,6 +185,8 @@ void name_escape_mentions(const Scope *scope, const Node *opaque, bool assigned)
     escape_note_calls(opaque);
     EACH (name, opaque->names) {
         escape_slot(scope_find(scope, name), assigned);
+        if (!scope_find(scope, name))
+            host_unseen_mention(name, opaque->at, assigned);
         if (passes_locals)
             escape_slot(datamodel_find(scope->datamodel, name), assigned);
     }

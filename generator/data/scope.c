@@ -3,6 +3,7 @@
 #include "data/declaration.h"
 #include "data/field.h"
 #include "data/guess.h"
+#include "data/host_unseen.h"
 #include "data/observation.h"
 #include "data/pass.h"
 
@@ -143,8 +144,10 @@ void scope_act_on_host(const Scope *scope) {
 }
 
 void scope_call_host(const Scope *scope, const Node *call, const Values *arguments) {
-    if (scope->use == USE_ACTION)
+    if (scope->use == USE_ACTION) {
         pass_tell(scope->code, (Telling){string_format("calls %s", call->text), .claim = NONE});
+        host_unseen_call(scope, call);
+    }
     observation_add_call(scope, call, arguments, NULL);
     scope->callbacks->note_call(scope, call, arguments);
     scope_act_on_host(scope);

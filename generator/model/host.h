@@ -5,6 +5,7 @@
 #ifndef MODEL_HOST_H
 #define MODEL_HOST_H
 
+#include "base/map.h"
 #include "model/code.h"
 
 #include "lurch_host_link.h"
@@ -33,6 +34,7 @@ struct HostCode {
     const HostSymbol *(*find)(HostCode *code, const char *name, Location at);
     Names strings; /* its literals */
     Names events;  /* that it may give to lurch_send */
+    Map macros;    /* that its own files define */
     bool draws;    /* it mentions lurch_any */
     bool sends;    /* it mentions lurch_send */
 };

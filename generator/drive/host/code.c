@@ -116,7 +116,7 @@ static const HostSymbol *symbol_find(HostCode *answers, const char *name, Locati
     return meaning && meaning->best.given ? &meaning->best.symbol : NULL;
 }
 
-/* ---- Strings. */
+/* ---- Strings and macros. */
 
 static bool is_event_name(const char *string) {
     size_t length = c_word_length(string);
@@ -151,6 +151,18 @@ static void strings_gather(UserCode *code) {
     EACH (string, answers->strings)
         if (sends_any && is_event_name(string) && !path_is_c(string))
             names_add(&answers->events, string);
+}
+
+/* A macro's name is the first token of its line. */
+static void macros_gather(UserCode *code) {
+    EACH (unit, code->units) {
+        CToken last = {0};
+        EACH (token, unit.scan.tokens) {
+            if (token.in_macro && (token.line != last.line || token.file != last.file))
+                map_add(&code->answers.macros, token.text);
+            last = token;
+        }
+    }
 }
 
 /* ---- Files. */
@@ -199,5 +211,6 @@ UserCode *user_code_read(Names paths, Names cflags, const char *home) {
                 unit_add(code, path, compiler);
     workspace_clear();
     strings_gather(code);
+    macros_gather(code);
     return code;
 }

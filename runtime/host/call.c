@@ -27,6 +27,7 @@ typedef struct {
     int *error_number;
     const LurchHostSite *site; /* NULL between calls */
     Runner *runner;            /* NULL in a setting's call */
+    bool is_loading;           /* and so the C's constructors may be running */
     int draws;
     Ending ending;
     LurchHostCut cut;
@@ -98,9 +99,17 @@ static const char *signal_explain(int number, uintptr_t offset) {
                : "the C crashes on a bad address, such as a null pointer";
 }
 
+/* The link is not yet set up, so any use of it is a crash. No jump may leave the dynamic linker. */
+static _Noreturn void constructor_refuse(void) {
+    (void)fputs("lurch: error: a constructor in the C fails, or calls lurch_any()\n", stderr);
+    _exit(2);
+}
+
 /* A crash of lurch's own takes its usual course. */
 static void on_signal(int number, siginfo_t *info, void *context) {
     (void)context;
+    if (call.is_loading)
+        constructor_refuse();
     if (!call.site) {
         (void)signal(number, SIG_DFL);
         (void)raise(number);
@@ -176,19 +185,20 @@ static void output_show(bool shown) {
 
 /* ---- Calls. */
 
-static void process_prepare(void) {
+static void crashes_catch(void) {
     static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
     struct sigaction action = {.sa_sigaction = on_signal,
                                .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     for (size_t at = 0; at < sizeof crashes / sizeof *crashes; at++)
         sigaction(crashes[at], &action, NULL);
-    if (call.copy->host->sanitized)
-        sanitizers_silence();
 }
 
 static __attribute__((noinline)) void thread_prepare(const LurchHost *host) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static pthread_once_t caught = PTHREAD_ONCE_INIT, silenced = PTHREAD_ONCE_INIT;
+    pthread_once(&caught, crashes_catch);
+    call.is_loading = true;
     call.copy = lurch_copy_borrow(host);
+    call.is_loading = false;
     call.error_number = &errno;
     call.stack_top = (uintptr_t)__builtin_frame_address(0);
     LurchHostLink *link = call.copy->link;
@@ -196,7 +206,8 @@ static __attribute__((noinline)) void thread_prepare(const LurchHost *host) {
     link->cut = on_cut;
     link->out_of_blocks = on_out_of_blocks;
     link->any = on_any;
-    pthread_once(&once, process_prepare);
+    if (host->sanitized)
+        pthread_once(&silenced, sanitizers_silence);
 }
 
 LURCH_INLINE void call_begin(const LurchHostSite *site, Runner *runner, LurchHostLink *link) {

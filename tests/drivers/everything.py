@@ -8,7 +8,8 @@ import sys
 
 from tests.drivers import builds, charts, commands, ecmascript, exports, families, growth, guards
 from tests.drivers import lanes, makefile, random_charts, released, reports, saved, standalone
-from tests.drivers import compare_host, host, proofs, slices, starter, suites, tiers, troubles
+from tests.drivers import compare_host, host, host_edges, proofs, slices, starter, suites, tiers
+from tests.drivers import troubles
 from tests.drivers.harness import run_and_finish
 from tests.drivers.product import PROJECT, run
 
@@ -25,7 +26,7 @@ def unit_tally(program: str) -> tuple[int, int]:
 if __name__ == "__main__":
     drivers = (random_charts, commands, troubles, reports, builds, charts, families, exports, lanes,
                guards, saved, growth, makefile, standalone, released, starter, ecmascript, tiers,
-               proofs, slices, suites, host, compare_host)
+               proofs, slices, suites, host, host_edges, compare_host)
     cases = [case for driver in drivers for case in driver.cases()]
     if len(sys.argv) > 2:
         cases = [case for case in cases if not re.search(sys.argv[2], case.name)]

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
-from tests.drivers.host import checked, on, write
+from tests.drivers.host import checked, on, refused, write
 from tests.drivers.product import expect_equal
 
 UNSIGNED = """uint32_t then = 4294967290u, one = 1; uint8_t small = 1; int64_t wide = 1;
@@ -45,6 +45,33 @@ def test_skipped_code_that_may_change_the_c_leaves_a_requirement_open(directory:
         expect_equal(status("cplusplus", script), "open", f"the status with {script}")
     expect_equal(status("ecmascript", "show(n, sum())", "cells[0] == CELL"), "proved",
                  "the status with code that only reads")
+
+
+def test_errno_lasts_from_call_to_call(directory: Path) -> None:
+    write(directory, """#include <errno.h>
+          bool parse(const char *text) { errno = 0; return strtol(text, NULL, 10) > 0; }
+          bool overflowed(void) { return errno == ERANGE; }""",
+          on("good", "parse('1')"), on("bad", f"parse('{'9' * 30}')"))
+    report = checked(directory, "--reachable", "overflowed()", "--require", "exact")
+    expect_equal(report["requirements"][0]["trace"], ["bad"], "the trace")
+    expect_equal(report["search"]["states"], 4, "states")
+
+
+def test_a_weak_definition_gives_way(directory: Path) -> None:
+    write(directory, "__attribute__((weak)) const int LIMIT = 1;\n"
+          "__attribute__((weak)) int level(void) { return 1; }",
+          on("go", "", "LIMIT == 2 && level() == 2", "b"))
+    (directory / "board.c").write_text("const int LIMIT = 2; int level(void) { return 2; }")
+    expect_equal(checked(directory, "board.c", "--require", "exact")["findings"], [], "findings")
+
+
+def test_a_constructor_runs_first_and_may_not_fail(directory: Path) -> None:
+    code = "int n; __attribute__((constructor)) static void start(void) {{ {}; }}"
+    write(directory, code.format("n = abs(n) + 1"), on("go", "", "n == 1", "b"))
+    expect_equal(checked(directory, "--jobs", "2")["findings"], [], "findings")
+    for failure in ("assert(n)", "n = lurch_any(0, 1)"):
+        write(directory, code.format(failure), on("go", "", "n == 1", "b"))
+        refused(directory, "a constructor in the C fails")
 
 
 def cases() -> list[Case]:

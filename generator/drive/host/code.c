@@ -73,11 +73,11 @@ static bool is_same(const UserCode *code, const HostSymbol *a, const HostSymbol 
                         map_get(&code->units.items[b->unit].scan.words, word));
 }
 
-/* A global name hides the static ones of other files, as it would for the user's own code. */
+/* A global name hides the static and weak ones of other files, as it does for the linker. */
 static void meaning_add(const UserCode *code, Meaning *meaning, Probed probed) {
-    if (!probed.given || meaning->best.is_global)
+    if (!probed.given || (meaning->best.linkage && meaning->best.linkage >= probed.linkage))
         return;
-    if (!meaning->best.given || probed.is_global)
+    if (!meaning->best.given || probed.linkage)
         *meaning = (Meaning){probed, NULL};
     else if (!is_same(code, &meaning->best.symbol, &probed.symbol))
         meaning->rival = code->units.items[probed.symbol.unit].path;

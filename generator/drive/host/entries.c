@@ -59,6 +59,27 @@ static void table_write(Text *text, const char *declaration, Names strings) {
     text_add(text, "0};\n");
 }
 
+static bool uses_errno(const UserCode *code) {
+    EACH (unit, code->units)
+        if (map_get(&unit.scan.words, "__errno_location"))
+            return true;
+    return false;
+}
+
+/* errno belongs to the thread. So between calls its value is kept among the static data. */
+static Names errno_keepers_write(Text *glue, Names entries) {
+    Names keepers = {0};
+    text_add(glue, "#include <errno.h>\nstatic int kept_errno;\n");
+    EACH (entry, entries) {
+        PUSH(keepers, string_format("%s_keeping_errno", entry));
+        text_print(glue,
+                   "static double %s(const double *arguments) { errno = kept_errno; "
+                   "double result = %s(arguments); kept_errno = errno; return result; }\n",
+                   keepers.items[entry_at], entry);
+    }
+    return keepers;
+}
+
 Text entries_write(const UserCode *code, ModelHost *host, Text *texts) {
     Names names = {0};
     Map first_sites = {0};
@@ -77,11 +98,11 @@ Text entries_write(const UserCode *code, ModelHost *host, Text *texts) {
         entry_write(&texts[site->symbol->unit], names.items[site->entry], body, site->at);
     }
     Text glue = {0};
-    const char *list = names_join(names, ", ");
-    text_print(&glue,
-               "#include \"lurch_host_link.h\"\nLurchHostEntry %s;\n"
-               "static LurchHostEntry *const entries[] = {%s};\n",
-               list, list);
+    text_print(&glue, "#include \"lurch_host_link.h\"\nLurchHostEntry %s;\n",
+               names_join(names, ", "));
+    if (uses_errno(code))
+        names = errno_keepers_write(&glue, names);
+    text_print(&glue, "static LurchHostEntry *const entries[] = {%s};\n", names_join(names, ", "));
     table_write(&glue, "const char *const lurch_strings", host->strings);
     table_write(&glue, "static const char *const events", code->answers.events);
     text_add(&glue, "#include \"lurch_host_glue.h\"\n");

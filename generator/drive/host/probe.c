@@ -131,7 +131,8 @@ static Probed records_judge(const char *name, const Record *const *records, cons
     HostSymbol *symbol = &probed.symbol;
     const Record *number = records[PROBE_NUMBER], *string = records[PROBE_STRING];
     const Elf64_Sym *linked = elf_symbol(object, string_slice(name, c_word_length(name)));
-    probed.is_global = linked && ELF64_ST_BIND(linked->st_info) != STB_LOCAL;
+    if (linked && ELF64_ST_BIND(linked->st_info) != STB_LOCAL)
+        probed.linkage = ELF64_ST_BIND(linked->st_info) == STB_WEAK ? LINKAGE_WEAK : LINKAGE_GLOBAL;
     if (string && string->number <= LONGEST_STRING && json_string(string->string)) {
         symbol->type = TYPES[string->type].type;
         symbol->string = string_copy(string->string);

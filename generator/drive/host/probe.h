@@ -7,8 +7,8 @@
 
 typedef struct {
     HostSymbol symbol;
-    bool given;     /* the unit defines it, and does not only declare it */
-    bool is_global; /* other units can refer to it */
+    bool given; /* the unit defines it, and does not only declare it */
+    enum { LINKAGE_LOCAL, LINKAGE_WEAK, LINKAGE_GLOBAL } linkage; /* a later one hides an earlier */
 } Probed;
 
 /* One for each name, which is an identifier, perhaps with members after it. */

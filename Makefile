@@ -22,7 +22,7 @@ STANDARD = -std=c11 -D_XOPEN_SOURCE=700 -ffp-contract=off
 RUNTIME_FLAGS = $(STANDARD) -Iruntime
 GENERATOR_FLAGS = $(STANDARD) -Igenerator -Iruntime -DLURCH_VERSION='"$(VERSION)"' \
     $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
-GENERATOR_LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm
+GENERATOR_LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm $(LDLIBS)
 RUNTIME_LIBS = -pthread -lm
 
 GENERATOR_SOURCES = $(wildcard generator/*/*.c generator/*/*/*.c)

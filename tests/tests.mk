@@ -9,7 +9,7 @@ WITHOUT ?=
 UNIT = $(BUILD)/tests/unit/unit
 UNIT_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
 UNIT_SUBJECTS = $(filter-out $(MAIN_OBJECT),$(GENERATOR_OBJECTS)) $(BUILD)/liblurch.a
-UNIT_LIBRARIES = $(shell pkg-config --libs $(PACKAGES) cunit) -lm -pthread
+UNIT_LIBRARIES = $(shell pkg-config --libs $(PACKAGES) cunit) -lm -pthread $(LDLIBS)
 DRIVER = LURCH=$(abspath $(BUILD))/lurch LURCH_CACHE=$(abspath $(BUILD))/tests/cache \
     LURCH_TEST_FILES=$(abspath $(BUILD))/tests/files $(PYTHON) -B -m
 

@@ -6,8 +6,10 @@
 #include "read/reader.h"
 
 #include "base/limits.h"
+#include "base/path.h"
 #include "read/source.h"
 #include "read/vocabulary.h"
+#include "read/xpointer.h"
 
 #include <string.h>
 
@@ -25,38 +27,31 @@ static bool is_include(const Element *element) {
            element_attribute(element, "src");
 }
 
-static Element *element_find(Element *element, const char *id) {
-    if (string_equal(element_value(element, "id"), id))
-        return element;
-    EACH (child, element->children) {
-        Element *found = element_find(child, id);
-        if (found)
-            return found;
-    }
-    return NULL;
+/* `reference` as it reads from outside an element whose xml:base is `base`. */
+static const char *base_join(const char *base, const char *reference) {
+    if (!*base || *reference == '/' || reference[strcspn(reference, ":/")] == ':')
+        return reference;
+    const char *folder =
+        string_equal(path_name(base), "..") ? string_format("%s/", base) : path_folder(base);
+    return string_format("%s%s", folder, reference);
 }
 
-/* Whether an XPointer selects all the children of the root: a path of two steps, whose second is
- * `*` or `node()`. */
-static bool points_at_children(const char *pointer) {
-    const char *path = strstr(pointer, "xpointer(/");
-    const char *step = path ? strchr(path + strlen("xpointer(/"), '/') : NULL;
-    return step && step[-1] != '/' && !strchr(path, '[') &&
-           (string_equal(step, "/*)") || string_equal(step, "/node())"));
-}
-
-static Element *part_select(Element *root, const char *pointer) {
-    if (!pointer)
-        return root;
-    if (points_at_children(pointer)) {
-        root->name = "scxml";
-        return root;
+/* Rewrites the `href` of each include, so that it is relative to its file whatever xml:base says.
+ * That can multiply the text, so it counts as included. */
+static void bases_apply(Reader *reader, Element *element, const char *base) {
+    EACH (attribute, element->attributes)
+        if (string_equal(attribute->prefix, "xml") && string_equal(attribute->name, "base") &&
+            *attribute->value) {
+            base = base_join(base, attribute->value);
+            reader_count_included(reader, strlen(base), attribute->at);
+        }
+    Attribute *href = is_include(element) ? element_attribute(element, "href") : NULL;
+    if (*base && href && *href->value && *href->value != '#') {
+        href->value = base_join(base, href->value);
+        reader_count_included(reader, strlen(href->value), href->at);
     }
-    if (string_starts(pointer, "element(")) {
-        pointer += strlen("element(");
-        pointer = string_slice(pointer, strcspn(pointer, ")"));
-    }
-    return element_find(root, pointer);
+    EACH (child, element->children)
+        bases_apply(reader, child, base);
 }
 
 static void expansion_enter(Expansion *expansion, const char *key, const Attribute *href) {
@@ -79,7 +74,9 @@ static Element *part_load(Expansion *expansion, const Attribute *href, Reference
     expansion_enter(expansion, string_format("%s#%s", reference->identity, pointer ? pointer : ""),
                     href);
     Remarks *notes = &expansion->reader->chart->notes;
-    Element *part = part_select(xml_parse(xml_load(reference->path, notes), notes), pointer);
+    Element *root = xml_parse(xml_load(reference->path, notes), notes);
+    bases_apply(expansion->reader, root, "");
+    Element *part = xpointer_select(root, pointer);
     Element *holder = NULL;
     if (part) {
         holder = element_new("content", part->at);
@@ -216,5 +213,6 @@ static void element_expand(Expansion *expansion, Element *element, int depth) {
 }
 
 void includes_expand(Reader *reader, Element *root) {
+    bases_apply(reader, root, "");
     element_expand(&(Expansion){.reader = reader}, root, 1);
 }

@@ -29,6 +29,13 @@ void reader_skip(Reader *reader, Location at, const char *format, ...) {
     PUSH(reader->chart->skipped, (Remark){at, text});
 }
 
+void reader_count_included(Reader *reader, size_t bytes, Location at) {
+    reader->included->bytes += bytes;
+    if (reader->included->bytes > LIMIT_FILE_BYTES)
+        fail_at(at, "the chart's includes are larger than the limit of %d MB in all",
+                LIMIT_FILE_MEGABYTES);
+}
+
 Reference reader_resolve(Reader *reader, const Attribute *attribute) {
     Location at = attribute->value_at;
     Reference reference = reference_resolve(attribute->value, at);
@@ -37,10 +44,7 @@ Reference reader_resolve(Reader *reader, const Attribute *attribute) {
         return reference;
     if (++reader->included->files > LIMIT_INCLUDES)
         fail_at(at, "the chart has more includes than the limit of %d", LIMIT_INCLUDES);
-    reader->included->bytes += (size_t)status.st_size;
-    if (reader->included->bytes > LIMIT_FILE_BYTES)
-        fail_at(at, "the chart's includes are larger than the limit of %d MB in all",
-                LIMIT_FILE_MEGABYTES);
+    reader_count_included(reader, (size_t)status.st_size, at);
     if (reference.guessed)
         reader_note(reader, at, "a resource that is named by a scheme is read from '%s'",
                     reference.path);

@@ -53,6 +53,8 @@ void reader_skip(Reader *reader, Location at, const char *format, ...) PRINTF_LI
 
 /* Resolves a `src` or an `href`, and counts the file against the limits on includes. */
 Reference reader_resolve(Reader *reader, const Attribute *attribute);
+/* Fails once all that the chart includes passes the limit. */
+void reader_count_included(Reader *reader, size_t bytes, Location at);
 
 /* include.c: replaces every include below `root` with what it names. One that is missing is
  * skipped. Fails on a cycle. */

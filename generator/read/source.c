@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <iconv.h>
 #include <libxml/encoding.h>
+#include <libxml/xmlstring.h>
 #include <stdio.h>
 #include <string.h>
 

@@ -22,6 +22,9 @@ typedef const xmlError *ErrorPointer;
 typedef xmlError *ErrorPointer;
 #endif
 
+/* XML_ERR_RESOURCE_LIMIT, which the headers have only from 2.13. */
+enum { ERROR_RESOURCE_LIMIT = 114 };
+
 /* The state of one parse. Only the first problem is kept, and it is reported after libxml2's memory
  * has been freed. */
 typedef struct {
@@ -30,6 +33,8 @@ typedef struct {
     const char *cursor; /* only moves forward, so that finding all locations is linear */
     Location cursor_at;
     size_t entity_bytes;
+    int depth;                  /* of the file's own elements */
+    LIST(const xmlNode *) uses; /* the references that are being expanded, outermost first */
     Remark problem;
 } Parse;
 
@@ -106,10 +111,55 @@ static const char *error_advice(int code) {
     }
 }
 
-/* libxml2 gives these errors no codes of their own, so they are told by their messages. */
-static bool is_about_length(const char *message) {
-    return strstr(message, "too big") || strstr(message, "too long") ||
-           strstr(message, "huge text") || strstr(message, "Huge input");
+/* Whether a comment, a section, or a tag with the text after it, is longer than libxml2 allows. */
+static bool has_long_piece(const char *text) {
+    while (*text) {
+        const char *closing = string_starts(text, "<!--")        ? "-->"
+                              : string_starts(text, "<![CDATA[") ? "]]>"
+                              : string_starts(text, "<?")        ? "?>"
+                                                                 : "<";
+        const char *end = strstr(text + 1, closing);
+        end = end ? end : text + strlen(text);
+        if (end - text > XML_MAX_TEXT_LENGTH)
+            return true;
+        text = end;
+    }
+    return false;
+}
+
+/* No code means only that a text is too long. Each of these may, in some version of libxml2. */
+static bool may_be_about_length(int code) {
+    switch (code) {
+    case ERROR_RESOURCE_LIMIT:
+    case XML_ERR_INTERNAL_ERROR:
+    case XML_ERR_NO_MEMORY:
+    case XML_ERR_ATTRIBUTE_NOT_FINISHED:
+    case XML_ERR_CDATA_NOT_FINISHED:
+    case XML_ERR_COMMENT_NOT_FINISHED:
+    case XML_ERR_ENTITY_NOT_FINISHED:
+    case XML_ERR_PI_NOT_FINISHED: return true;
+    default: return false;
+    }
+}
+
+static const char *error_text(const Parse *parse, ErrorPointer error) {
+    if (may_be_about_length(error->code) && has_long_piece(parse->source->text))
+        return string_format(
+            "a text, comment or attribute is longer than libxml2's limit of %d bytes",
+            XML_MAX_TEXT_LENGTH);
+    if (error->code == XML_ERR_ENTITY_LOOP || error->code == ERROR_RESOURCE_LIMIT)
+        return "the entities refer to themselves, or pass the limit on expansion";
+    if (error->code == XML_ERR_NAME_TOO_LONG)
+        return string_format("a name is longer than libxml2's limit of %d bytes",
+                             XML_MAX_NAME_LENGTH);
+    return string_format("malformed XML: %s%s",
+                         string_squeeze(error->message ? error->message : ""),
+                         error_advice(error->code));
+}
+
+/* False while libxml2 is reading the text of an entity. */
+static bool is_in_file(const Parse *parse, const xmlParserCtxt *context) {
+    return parse && context == parse->context && context->inputNr == 1;
 }
 
 static void error_record(void *context, ErrorPointer error) {
@@ -119,23 +169,9 @@ static void error_record(void *context, ErrorPointer error) {
     if (error->level != XML_ERR_FATAL && error->code != XML_WAR_UNDECLARED_ENTITY &&
         error->code != XML_ERR_NO_MEMORY)
         return;
-    bool in_file = context == parse->context && parse->context->inputNr == 1;
-    Location at = in_file ? (Location){parse->source, error->line, error->int2} : parse->cursor_at;
-    const char *message = string_squeeze(error->message ? error->message : "");
-    if (error->code == XML_ERR_ENTITY_LOOP || strstr(message, "amplification"))
-        problem_set(parse, at, "the entities refer to themselves, or pass the limit on expansion");
-    else if (error->code == XML_ERR_NAME_TOO_LONG)
-        problem_set(parse, at,
-                    string_format("a name is longer than libxml2's limit of %d bytes",
-                                  XML_MAX_NAME_LENGTH));
-    else if (is_about_length(message))
-        problem_set(
-            parse, at,
-            string_format("a text, comment or attribute is longer than libxml2's limit of %d bytes",
-                          XML_MAX_TEXT_LENGTH));
-    else
-        problem_set(parse, at,
-                    string_format("malformed XML: %s%s", message, error_advice(error->code)));
+    Location at = {parse->source, error->line, error->int2};
+    problem_set(parse, is_in_file(parse, context) ? at : parse->cursor_at,
+                error_text(parse, error));
 }
 
 static char *heap_copy(const char *string) {
@@ -194,15 +230,21 @@ static void tag_start(void *pointer, const xmlChar *name, const xmlChar *prefix,
         expansion_count(parse, (size_t)(attributes[5 * at + 4] - attributes[5 * at + 3]),
                         parse->cursor_at);
     bool failed = parse && parse->problem.text;
-    xmlSAX2StartElementNs(context, name, prefix, space, space_count, spaces, attribute_count,
-                          failed ? default_count : 0, attributes);
-    if (!parse || context != parse->context || context->inputNr != 1 || !context->node)
+    bool in_file = is_in_file(parse, context);
+    /* The namespaces in an entity depend on where it is used, and each version of libxml2 has its
+     * own way to get them wrong. So it is given none, and the copy looks them up. */
+    for (int at = 0; !in_file && at < attribute_count; at++)
+        attributes[5 * at + 2] = NULL;
+    xmlSAX2StartElementNs(context, name, prefix, in_file ? space : NULL, space_count, spaces,
+                          attribute_count, failed ? default_count : 0, attributes);
+    if (!in_file || !context->node)
         return;
-    const char *tag = parse->source->text + xmlByteConsumed(context);
+    const xmlParserInput *input = context->input;
+    const char *tag = parse->source->text + input->consumed + (input->cur - input->base);
     while (tag > parse->cursor && *--tag != '<') {
     }
     context->node->_private = tag_locate(parse, tag);
-    if (context->nodeNr > LIMIT_NESTING) {
+    if (++parse->depth > LIMIT_NESTING) {
         problem_set(parse, ((Element *)context->node->_private)->at, nesting_message());
         xmlStopParser(context);
     }
@@ -211,8 +253,10 @@ static void tag_start(void *pointer, const xmlChar *name, const xmlChar *prefix,
 static void tag_end(void *pointer, const xmlChar *name, const xmlChar *prefix,
                     const xmlChar *space) {
     xmlParserCtxt *context = pointer;
-    if (context->node && context->node->_private)
+    if (context->node && context->node->_private) {
         ((Element *)context->node->_private)->last_line = xmlSAX2GetLineNumber(context);
+        ((Parse *)context->_private)->depth--;
+    }
     xmlSAX2EndElementNs(context, name, prefix, space);
 }
 
@@ -220,7 +264,18 @@ static const char *string_keep(const xmlChar *string) {
     return string_copy((const char *)string);
 }
 
-/* libxml2 leaves a prefix that was never declared in the name. */
+/* The namespace that the prefix has at a node of the entity that is being copied, or NULL. */
+static const char *space_find(const Parse *parse, const xmlNode *node, const char *prefix) {
+    for (int use = parse->uses.count;; node = parse->uses.items[--use]->parent) {
+        const xmlNs *found = xmlSearchNs(node->doc, (xmlNode *)node, (const xmlChar *)prefix);
+        if (found)
+            return found->href && *found->href ? string_keep(found->href) : NULL;
+        if (use == 0)
+            return NULL;
+    }
+}
+
+/* libxml2 leaves a prefix that has no namespace in the name. */
 static const char *name_split(const xmlChar *whole, const xmlNs *space, const char **prefix) {
     const char *name = string_keep(whole);
     const char *colon = space ? NULL : strchr(name, ':');
@@ -245,6 +300,8 @@ static void attributes_copy(Parse *parse, const xmlNode *node, Element *element,
         nodes_copy(parse, from->children, element, &value, depth);
         attribute->name = name_split(from->name, from->ns, &attribute->prefix);
         attribute->space = from->ns ? string_keep(from->ns->href) : NULL;
+        if (parse->uses.count && attribute->prefix)
+            attribute->space = space_find(parse, node, attribute->prefix);
         attribute->value = text_string(&value);
     }
     element->attributes.count = count;
@@ -258,6 +315,8 @@ static Element *element_copy(Parse *parse, const xmlNode *node, Location around,
     }
     element->name = name_split(node->name, node->ns, &element->prefix);
     element->space = node->ns ? string_keep(node->ns->href) : NULL;
+    if (parse->uses.count)
+        element->space = space_find(parse, node, element->prefix);
     attributes_copy(parse, node, element, depth);
     Text text = {0};
     nodes_copy(parse, node->children, element, &text, depth + 1);
@@ -275,7 +334,9 @@ static void entity_copy(Parse *parse, const xmlNode *use, Element *into, Text *t
         return;
     }
     expansion_count(parse, (size_t)entity->length, into->at);
+    PUSH(parse->uses, use);
     nodes_copy(parse, entity->children, into, text, depth + 1);
+    parse->uses.count--;
 }
 
 static void nodes_copy(Parse *parse, const xmlNode *node, Element *into, Text *text, int depth) {

@@ -27,6 +27,48 @@ static void test_state_source_with_a_fragment(void) {
     CU_ASSERT_STRING_EQUAL(ids_of(chart->states), " a y b x");
 }
 
+static void test_xml_base(void) {
+    scratch_file("read/leaf.xml", "<state id='wrong'/>");
+    scratch_file("read/base/leaf.xml", "<state id='near'/>");
+    scratch_file("read/base/deep/leaf.xml", "<state id='far'/>");
+    scratch_file("read/base/list.xml", "<scxml xml:base='deep/'><state id='listed'>"
+                                       "<xi:include href='leaf.xml'/></state></scxml>");
+    Chart *chart = body_chart("<state id='a' xml:base='base/any.xml'>"
+                              "<xi:include xml:base='deep/..' href='leaf.xml'/>"
+                              "<xi:include href='list.xml' xpointer='listed'/></state>");
+    CU_ASSERT_STRING_EQUAL(ids_of(chart->states), " a near listed far");
+    CU_ASSERT_EQUAL(chart->skipped.count, 0);
+    chart = body_chart("<state/><xi:include xml:base='https://charts.invalid/' href='leaf.xml'/>");
+    ASSERT_CONTAINS(remarks_text(chart->skipped), "network");
+    const char *many = string_format("<state xml:base='%s/'>%s</state>", text_repeated("x", 100000),
+                                     text_repeated("<state xml:base='y/'/>", 400));
+    ASSERT_CONTAINS(FAILURE_OF(body_chart(many)), "MB in all");
+}
+
+static void test_element_pointers(void) {
+    static const char *const pointers[][2] = {{"element(/1)", "one two"},
+                                              {"element(/1/2)", "two"},
+                                              {"element(two)", "two"},
+                                              {"element(two/2)", "y"},
+                                              {"element(/1/2/1)", "x"},
+                                              {"named", "y"},
+                                              {"element(/1/3) element(one)", "one"},
+                                              {"element(/2)", ""},
+                                              {"element(/1/0)", ""},
+                                              {"element(none/1)", ""},
+                                              {"element()", ""},
+                                              {"element(/1/99999999999999999999)", ""},
+                                              {"element(/1/1x)", ""}};
+    scratch_file("read/parts.xml", "<scxml><!-- no element --><state id='one'/>\n<state id='two'>"
+                                   "<state id='x'/><state id='y' xml:id='named'/></state></scxml>");
+    for (int i = 0; i < COUNT_OF(pointers); i++) {
+        Chart *chart = body_chart(string_format(
+            "<state id='a'><xi:include href='parts.xml' xpointer='%s'/></state>", pointers[i][0]));
+        CU_ASSERT_STRING_EQUAL(ids_of(state_named(chart, "a")->children), pointers[i][1]);
+        CU_ASSERT_EQUAL(chart->skipped.count, !*pointers[i][1]);
+    }
+}
+
 static void test_each_inclusion_refers_to_its_own_states(void) {
     scratch_file("read/twice.xml", "<state id='x'><transition target='x'/></state>");
     const char *twice = "<parallel src='twice.xml'/><parallel src='twice.xml'/>";
@@ -132,9 +174,9 @@ static void test_invoked_charts(void) {
     ASSERT_CONTAINS(why_not, "no such file");
 }
 
-SUITE(include, TEST(test_include_of_a_chart), TEST(test_state_source_with_a_fragment),
-      TEST(test_each_inclusion_refers_to_its_own_states), TEST(test_included_text_keeps_its_place),
-      TEST(test_text_sources), TEST(test_missing_include_is_skipped),
-      TEST(test_an_address_is_not_a_file), TEST(test_cycles_are_refused), TEST(test_include_limits),
-      TEST(test_pipes_are_refused), TEST(test_files_outside_the_tree_need_allowing),
-      TEST(test_invoked_charts))
+SUITE(include, TEST(test_include_of_a_chart), TEST(test_xml_base), TEST(test_element_pointers),
+      TEST(test_state_source_with_a_fragment), TEST(test_each_inclusion_refers_to_its_own_states),
+      TEST(test_included_text_keeps_its_place), TEST(test_text_sources),
+      TEST(test_missing_include_is_skipped), TEST(test_an_address_is_not_a_file),
+      TEST(test_cycles_are_refused), TEST(test_include_limits), TEST(test_pipes_are_refused),
+      TEST(test_files_outside_the_tree_need_allowing), TEST(test_invoked_charts))

@@ -1,6 +1,7 @@
 /* Bytes, places and limits. */
 #include "base/limits.h"
 #include "read/load.h"
+#include "read/xml.h"
 #include "reading.h"
 
 #include <string.h>
@@ -66,6 +67,45 @@ static void test_internal_entities_are_expanded(void) {
     CU_ASSERT_STRING_EQUAL(ids_of(chart->root->children), "one& f");
 }
 
+static void test_an_entity_takes_the_namespaces_of_its_use(void) {
+    const char *text =
+        "<!DOCTYPE a [<!ENTITY inner \"<p:c p:id='1' id='2'/>\">"
+        "<!ENTITY outer \"<b>&inner;</b><b xmlns='' xmlns:p='urn:own'>&inner;</b>\">]>"
+        "<a xmlns='urn:a' xmlns:p='urn:first'>&outer;<b xmlns:p='urn:last'>&inner;</b></a>";
+    Remarks notes = {0};
+    const Element *root =
+        xml_parse(xml_load(scratch_file("read/spaces.xml", text), &notes), &notes);
+    Text seen = {0};
+    EACH (child, root->children) {
+        const Element *inner = child->children.items[0];
+        text_print(&seen, "%s %s; ", child->space ? child->space : "none", inner->space);
+        CU_ASSERT_STRING_EQUAL(element_name(inner), "p:c");
+        CU_ASSERT(string_equal(inner->attributes.items[0]->space, inner->space));
+        CU_ASSERT(string_equal(element_value(inner, "id"), "2"));
+    }
+    CU_ASSERT_STRING_EQUAL(seen.bytes, "urn:a urn:first; none urn:own; urn:a urn:last; ");
+}
+
+static void test_a_prefix_in_an_entity_gets_no_note(void) {
+    Chart *chart = document_chart("<!DOCTYPE scxml [<!ENTITY f \"<s:final id='f'/>\">]>"
+                                  "<scxml xmlns='http://www.w3.org/2005/07/scxml' "
+                                  "xmlns:s='http://www.w3.org/2005/07/scxml'>&f;</scxml>");
+    CU_ASSERT_STRING_EQUAL(ids_of(chart->root->children), "f");
+    CU_ASSERT_EQUAL(chart->notes.count + chart->skipped.count, 0);
+}
+
+static void test_what_is_too_long_is_told_from_what_is_unfinished(void) {
+    static const char *const pieces[][2] = {
+        {"<!--<", "-->"}, {"<![CDATA[<", "]]>"}, {"<state id='&amp;", "'/>"}, {"&amp;", "&amp;"}};
+    const char *filling = text_repeated(text_repeated("x", 1000), 10100);
+    for (int i = 0; i < COUNT_OF(pieces); i++)
+        ASSERT_CONTAINS(
+            FAILURE_OF(body_chart(string_format("%s%s%s", pieces[i][0], filling, pieces[i][1]))),
+            "longer than libxml2's limit");
+    ASSERT_CONTAINS(FAILURE_OF(body_chart("<!-- too long")), "malformed XML");
+    ASSERT_CONTAINS(FAILURE_OF(body_chart("<amplification></state>")), "malformed XML");
+}
+
 static void test_external_entities_are_not_read(void) {
     const char *other = scratch_file("read/other.xml", "<state id='leak'/>");
     ASSERT_CONTAINS(FAILURE_OF(document_chart(string_format(
@@ -119,5 +159,7 @@ static void test_size_limit(void) {
 
 SUITE(xml, TEST(test_encodings), TEST(test_utf16), TEST(test_places_are_true), TEST(test_bad_files),
       TEST(test_internal_entities_are_expanded), TEST(test_external_entities_are_not_read),
-      TEST(test_entity_limit), TEST(test_nesting_limit), TEST(test_count_limits),
-      TEST(test_size_limit))
+      TEST(test_an_entity_takes_the_namespaces_of_its_use),
+      TEST(test_a_prefix_in_an_entity_gets_no_note),
+      TEST(test_what_is_too_long_is_told_from_what_is_unfinished), TEST(test_entity_limit),
+      TEST(test_nesting_limit), TEST(test_count_limits), TEST(test_size_limit))

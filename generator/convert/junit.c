@@ -3,7 +3,9 @@
 #include "convert/formats.h"
 
 #include "base/map.h"
+#include "convert/identity.h"
 #include "convert/markup.h"
+#include "convert/repository.h"
 #include "convert/words.h"
 
 typedef enum { CASE_PASSES, CASE_SKIPPED, CASE_FAILURE, CASE_ERROR } Outcome;
@@ -19,6 +21,12 @@ typedef struct {
 } TestCase;
 
 typedef LIST(TestCase) TestCases;
+
+typedef struct {
+    Repository repository;
+    const char *name;
+    Map uses; /* how many cases have each name */
+} Suite;
 
 static void trace_print(Text *text, const Run *run, const RunTrace *trace) {
     EACH (step, trace->steps)
@@ -49,8 +57,9 @@ static void finding_add(TestCase *test, const Run *run, const RunFinding *findin
 /* A finding that fails a requirement is counted there. Its own case is still listed, as skipped,
  * for the CI systems that track it by name. */
 static TestCase finding_case(const Run *run, const RunFinding *finding) {
-    TestCase test = {.name = string_format("%s: %s", finding->rule, finding->message),
-                     .at = finding->at};
+    TestCase test = {
+        .name = string_format("%s: %s", finding->rule, identity_without_lines(finding->message)),
+        .at = finding->at};
     if (finding->requirement != NONE && finding_fails(run, finding)) {
         test.outcome = CASE_SKIPPED;
         test.message =
@@ -108,11 +117,12 @@ static const char *name_make_unique(Map *uses, const char *name) {
     return ++*count == 1 ? name : string_format("%s (%d)", name, *count);
 }
 
-static void case_write(Text *out, const Run *run, const TestCase *test, Map *uses) {
-    markup_print(out, "    <testcase classname=\"lurch.%s\" name=\"%s\" time=\"%.3f\"",
-                 run->model.name, name_make_unique(uses, test->name), test->seconds);
+static void case_write(Text *out, Suite *suite, const TestCase *test) {
+    markup_print(out, "    <testcase classname=\"lurch.%s\" name=\"%s\" time=\"%.3f\"", suite->name,
+                 name_make_unique(&suite->uses, test->name), test->seconds);
     if (location_is_file(test->at))
-        markup_print(out, " file=\"%s\" line=\"%d\"", test->at.source->path, test->at.line);
+        markup_print(out, " file=\"%s\" line=\"%d\"",
+                     repository_path(&suite->repository, test->at.source->path), test->at.line);
     markup_print(out, ">\n");
     if (test->outcome == CASE_SKIPPED) {
         markup_print(out, "      <skipped message=\"%s\"/>\n", test->message);
@@ -147,14 +157,15 @@ Text junit_write(const Run *run) {
     PUSH(tests, search_case(run));
 
     Text out = {0};
-    Map uses = {0};
+    Suite suite = {.repository = repository_find(run)};
+    suite.name = repository_run_name(&suite.repository, run);
     markup_print(&out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"lurch\"");
     totals_write(&out, run, tests);
-    markup_print(&out, "  <testsuite name=\"%s\" skipped=\"%d\"", run->model.name,
+    markup_print(&out, "  <testsuite name=\"%s\" skipped=\"%d\"", suite.name,
                  cases_count(tests, CASE_SKIPPED));
     totals_write(&out, run, tests);
     EACH (test, tests)
-        case_write(&out, run, &test, &uses);
+        case_write(&out, &suite, &test);
     markup_print(&out, "  </testsuite>\n</testsuites>\n");
     return out;
 }

@@ -2,8 +2,11 @@
  * the arena. Section numbers in the comments are those of the OASIS standard. */
 #include "convert/formats.h"
 
+#include "convert/identity.h"
+#include "convert/repository.h"
 #include "convert/words.h"
 
+#include <inttypes.h>
 #include <jansson.h>
 #include <libxml/parser.h>
 #include <libxml/uri.h>
@@ -11,6 +14,12 @@
 
 static const char SCHEMA[] =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+typedef struct {
+    const Run *run;
+    Repository repository;
+    const char *name; /* of the run */
+} Log;
 
 /* Escapes the text, since SARIF reads braces as placeholders (3.11.5), and `[a](b)` as a link
  * (3.11.6). */
@@ -27,26 +36,30 @@ static json_t *message_make(const char *text) {
     return json_pack("{ss}", "text", text_string(&escaped));
 }
 
-static json_t *artifact_make(const char *path) {
-    bool absolute = *path == '/';
-    while (string_starts(path, "./"))
-        path += 1 + strspn(path + 1, "/");
-    xmlChar *escaped = xmlURIEscapeStr((const xmlChar *)path, (const xmlChar *)"/");
+static const char *uri_escape(const char *path, const char *kept) {
+    xmlChar *escaped = xmlURIEscapeStr((const xmlChar *)path, (const xmlChar *)kept);
     if (!escaped)
         fail_tool("cannot write the path '%.100s' as a URI", path);
-    const char *uri = string_format("%s%s", absolute ? "file://" : "", (const char *)escaped);
+    const char *copy = string_copy((const char *)escaped);
     xmlFree(escaped);
+    return copy;
+}
+
+static json_t *artifact_make(const char *path) {
+    bool absolute = *path == '/';
+    const char *uri = string_format("%s%s", absolute ? "file://" : "", uri_escape(path, "/"));
     return json_pack("{ss ss*}", "uri", uri, "uriBaseId", absolute ? NULL : "%SRCROOT%");
 }
 
 /* Code hosts drop a result that is in no file. So a finding about a setting that was given as a
  * flag is placed at the top of the chart. */
-static json_t *location_make(const Run *run, Location at) {
-    at = location_is_file(at) ? at : run->model.at;
+static json_t *location_make(Log *log, Location at) {
+    at = location_is_file(at) ? at : log->run->model.at;
     if (!at.source)
         return json_object();
     return json_pack("{s{so s{si}}}", "physicalLocation", "artifactLocation",
-                     artifact_make(at.source->path), "region", "startLine", at.line ? at.line : 1);
+                     artifact_make(repository_path(&log->repository, at.source->path)), "region",
+                     "startLine", at.line ? at.line : 1);
 }
 
 static Location step_place(const Run *run, const RunStep *step) {
@@ -57,23 +70,24 @@ static Location step_place(const Run *run, const RunStep *step) {
 
 /* Each step lists every value, changed or not, since a viewer does not carry values over from the
  * step before (3.38.9). */
-static json_t *step_make(const Run *run, const RunStep *step, json_t *values) {
+static json_t *step_make(Log *log, const RunStep *step, json_t *values) {
+    const Run *run = log->run;
     Names active = {0};
     EACH (state, step->active)
         PUSH(active, words_state(run, state));
     json_object_set(values, "(active states)", message_make(names_join(active, ", ")));
     EACH (change, step->changed)
         json_object_set(values, change.name, message_make(change.value));
-    json_t *location = location_make(run, step_place(run, step));
+    json_t *location = location_make(log, step_place(run, step));
     json_object_set(location, "message", message_make(words_step(run, step)));
     return json_pack("{so si so}", "location", location, "executionOrder", step->number, "state",
                      json_copy(values));
 }
 
-static json_t *flows_make(const Run *run, const RunTrace *trace) {
+static json_t *flows_make(Log *log, const RunTrace *trace) {
     json_t *locations = json_array(), *values = json_object();
     EACH (step, trace->steps)
-        json_array_append(locations, step_make(run, &step, values));
+        json_array_append(locations, step_make(log, &step, values));
     return json_pack("[{s[{so}]}]", "threadFlows", "locations", locations);
 }
 
@@ -92,30 +106,40 @@ static json_t *properties_make(const Run *run, const RunFinding *finding) {
     return properties;
 }
 
-static json_t *result_make(const Run *run, const RunFinding *finding, int rule_index) {
+/* The first has a version, as the standard advises (3.27.17). GitHub reads only the second. */
+static json_t *fingerprints_make(const Log *log, const char *identity) {
+    const char *hash =
+        string_format("%016" PRIx64, string_hash(string_format("%s\n%s", log->name, identity)));
+    return json_pack("{ss ss}", "lurchFinding/v1", hash, "primaryLocationLineHash", hash);
+}
+
+static json_t *result_make(Log *log, const RunFinding *finding, const char *identity,
+                           int rule_index) {
+    const Run *run = log->run;
     Text text = {0};
     text_print(&text, "%s", words_finding(run, finding));
     EACH (remark, finding->trace.remarks)
         text_print(&text, "\n%s", remark);
-    return json_pack("{ss si ss so s[o] so* so}", "ruleId", finding->rule, "ruleIndex", rule_index,
-                     "level", finding_fails(run, finding) ? "error" : "warning", "message",
-                     message_make(text_string(&text)), "locations", location_make(run, finding->at),
-                     "codeFlows",
-                     finding->trace.steps.count ? flows_make(run, &finding->trace) : NULL,
+    return json_pack("{ss si ss so s[o] so so* so}", "ruleId", finding->rule, "ruleIndex",
+                     rule_index, "level", finding_fails(run, finding) ? "error" : "warning",
+                     "message", message_make(text_string(&text)), "locations",
+                     location_make(log, finding->at), "partialFingerprints",
+                     fingerprints_make(log, identity), "codeFlows",
+                     finding->trace.steps.count ? flows_make(log, &finding->trace) : NULL,
                      "properties", properties_make(run, finding));
 }
 
 /* These go in the run's property bag (3.8). The standard also has results of the kinds `pass` and
  * `open` (3.27.9), but GitHub's code scanning ignores the kind, and makes an alert of each. */
-static json_t *requirements_make(const Run *run) {
+static json_t *requirements_make(Log *log) {
     json_t *entries = json_array();
-    EACH (requirement, run->requirements) {
+    EACH (requirement, log->run->requirements) {
         const RunTrace *witness = &requirement.witness;
         json_array_append(entries,
                           json_pack("{ss? ss ss ss? so so*}", "label", requirement.label, "text",
                                     requirement.text, "status", STATUS_NAMES[requirement.status],
                                     "reason", requirement.reason, "location",
-                                    location_make(run, requirement.at), "trace",
+                                    location_make(log, requirement.at), "trace",
                                     witness->steps.count ? strings_make(witness->lines) : NULL));
     }
     return entries;
@@ -167,23 +191,32 @@ static json_t *invocation_make(const Run *run) {
                      "toolExecutionNotifications", notices);
 }
 
+/* All before the last slash is the category of the run (3.17.3). A code host keeps the alerts of
+ * each category apart. The name is escaped as a URI is, since a path need not be UTF-8. */
+static json_t *automation_make(const Log *log) {
+    const char *name = uri_escape(log->name + strspn(log->name, "/"), "/+");
+    return json_pack("{ss}", "id", string_format("lurch/%s/", name));
+}
+
 Text sarif_write(const Run *run) {
-    Names rule_names = {0};
+    Log log = {.run = run, .repository = repository_find(run)};
+    log.name = repository_run_name(&log.repository, run);
+    Names rule_names = {0}, identities = identities_of(run);
     json_t *results = json_array(), *rules = json_array();
     EACH (finding, run->findings)
-        json_array_append(results,
-                          result_make(run, &finding, rule_index(&rule_names, finding.rule)));
+        json_array_append(results, result_make(&log, &finding, identities.items[finding_at],
+                                               rule_index(&rule_names, finding.rule)));
     EACH (rule, rule_names)
         json_array_append(rules, rule_make(rule));
     json_t *tool = json_pack("{s{ss ss so}}", "driver", "name", "lurch", "version", run->version,
                              "rules", rules);
-    json_t *log =
-        json_pack("{ss ss s[{so s[o] so s{ss sb so*}}]}", "$schema", SCHEMA, "version", "2.1.0",
-                  "runs", "tool", tool, "invocations", invocation_make(run), "results", results,
-                  "properties", "verdict", run->verdict, "exact", run->exact, "requirements",
-                  run->lists_requirements ? requirements_make(run) : NULL);
-    REQUIRE(log);
+    json_t *whole = json_pack(
+        "{ss ss s[{so so s[o] so s{ss sb so*}}]}", "$schema", SCHEMA, "version", "2.1.0", "runs",
+        "tool", tool, "automationDetails", automation_make(&log), "invocations",
+        invocation_make(run), "results", results, "properties", "verdict", run->verdict, "exact",
+        run->exact, "requirements", run->lists_requirements ? requirements_make(&log) : NULL);
+    REQUIRE(whole);
     Text out = {0};
-    text_print(&out, "%s\n", json_dumps(log, JSON_INDENT(1)));
+    text_print(&out, "%s\n", json_dumps(whole, JSON_INDENT(1)));
     return out;
 }

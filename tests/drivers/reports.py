@@ -122,6 +122,7 @@ def test_junit_and_sarif_fail_when_the_run_does(directory: Path) -> None:
 
 
 def test_sarif_has_the_trace_as_a_code_flow(directory: Path) -> None:
+    (directory / ".git").mkdir()
     for ending in (".scxml", ".lurch"):
         shutil.copy(TURNSTILE.with_suffix(ending), directory)
     arguments = ("./turnstile.scxml", "--invariant", "credit != 60", "--sarif", "run.sarif")
@@ -174,6 +175,7 @@ def test_junit_keeps_the_names_that_a_release_gave(directory: Path) -> None:
 
 
 def test_sarif_lists_requirements_apart_from_results(directory: Path) -> None:
+    (directory / ".git").mkdir()
     report = updater_report(directory)
     report["requirements"][1] |= {"status": "open", "reason": "time ran out"}
     convert(report, directory)
@@ -257,6 +259,7 @@ def test_only_a_proof_is_called_one(directory: Path) -> None:
 
 
 def test_hostile_names_stay_text(directory: Path) -> None:
+    (directory / ".git").mkdir()
     chart = hostile.write(directory)
     result, report = check(chart, *EVERY_FORMAT, directory=directory)
     result.expect_status(1).expect_text(hostile.STATE)

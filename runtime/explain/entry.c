@@ -124,12 +124,11 @@ static bool is_obligation(const LurchModel *model, int fault) {
 /* How a path breaks a requirement. */
 typedef enum { BY_A_STEP, BY_A_LAP, BY_STOPPING, BY_ITSELF } Breach;
 
-static Breach breach_of(Trial *trial, const Finding *finding) {
+static Breach breach_of(Trial *trial, Cause cause, Path path) {
     const LurchModel *model = trial->runner.model;
-    Cause cause = finding->cause;
     if (cause.rule >= LURCH_DEADLOCK || !is_obligation(model, cause.subject))
         return BY_A_STEP;
-    lurch_trial_shows(trial, finding->path, &cause, TRIAL_EFFORT);
+    lurch_trial_shows(trial, path, &cause, TRIAL_EFFORT);
     EACH (fault, trial->runner.faults)
         if (*fault == cause.subject)
             return BY_A_STEP;
@@ -201,20 +200,19 @@ static Path without_lap(Path path) {
     return stopping;
 }
 
-Entry lurch_entry_of_finding(Findings *findings, const Finding *finding) {
-    const LurchModel *model = findings->model;
-    Runner *runner = &findings->trial.runner;
-    Cause cause = finding->cause;
-    Breach breach = breach_of(&findings->trial, finding);
-    Path path = breach == BY_A_LAP ? finding->path : without_lap(finding->path);
-    Entry entry = {cause.rule, .trace = lurch_trace_of(&findings->trial, path,
-                                                       lurch_cause_claim(model, cause))};
+Entry lurch_entry_of_path(Trial *trial, Cause cause, Pruned pruned) {
+    Runner *runner = &trial->runner;
+    const LurchModel *model = runner->model;
+    Breach breach = breach_of(trial, cause, pruned.path);
+    pruned.path = breach == BY_A_LAP ? pruned.path : without_lap(pruned.path);
+    Entry entry = {cause.rule,
+                   .trace = lurch_trace_of(trial, pruned, lurch_cause_claim(model, cause))};
     if (lurch_cause_is_deadlock(cause)) {
         explain_deadlock(&entry, runner);
     } else if (cause.rule == LURCH_TRAP) {
         explain_trap(&entry, model, cause.subject);
     } else if (cause.subject >= model->faults.count) {
-        explain_livelock(&entry, &findings->trial);
+        explain_livelock(&entry, trial);
     } else {
         Trace trace = entry.trace;
         entry = lurch_entry_of_fault(model, cause.subject);
@@ -225,6 +223,8 @@ Entry lurch_entry_of_finding(Findings *findings, const Finding *finding) {
     if (cause.rule != LURCH_TRAP)
         add_active_states(&entry, runner);
     if (cause.guessed && entry.trace.assumed.count == 0)
-        PUSH(entry.trace.assumed, "what is guessed in the steps that could follow");
+        PUSH(entry.trace.assumed, entry.trace.has_idle_guesses
+                                      ? "only guesses that can go either way"
+                                      : "what is guessed in the steps that could follow");
     return entry;
 }

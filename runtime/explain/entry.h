@@ -12,9 +12,18 @@ typedef struct {
 } Draft;
 typedef LIST(Draft) Drafts;
 
+/* A path, and for each choice whether it is a guess that makes no difference to what the path
+ * shows. Such a guess has its usual value, so a trace can leave it out. NULL stands for none. */
+typedef struct {
+    Path path;
+    const bool *idle;
+} Pruned;
+/* The same steps as the finding's, with the usual value for each guess that can have it. */
+Pruned lurch_guesses_prune(Findings *findings, const Finding *finding);
+
 /* Its notes are only about that claim, unless that is EVERY_CLAIM. It leaves the trial at the end
  * of the path. */
-Trace lurch_trace_of(Trial *trial, Path path, int claim);
+Trace lurch_trace_of(Trial *trial, Pruned pruned, int claim);
 enum { EVERY_CLAIM = -2 };
 
 /* Adds the warning of one of the model's faults that has no path. */
@@ -24,8 +33,8 @@ void lurch_requirements_draft(Drafts *drafts, const Search *search, const Sliced
 /* Fills in report->requirements. It needs report->entries. */
 void lurch_requirements_explain(Report *report, Search *search, const Sliced *sliced);
 
-/* Words a finding. It leaves the findings' trial at the end of the path. */
-Entry lurch_entry_of_finding(Findings *findings, const Finding *finding);
+/* Words the finding that the path shows. It leaves the trial at the end of the path. */
+Entry lurch_entry_of_path(Trial *trial, Cause cause, Pruned pruned);
 /* Words one of the model's own faults. */
 Entry lurch_entry_of_fault(const LurchModel *model, int fault);
 

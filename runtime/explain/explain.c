@@ -41,6 +41,14 @@ static const char *missed_way_back(const Search *search) {
                                           : NULL;
 }
 
+/* Its path was not shrunk, so it is run again only where the words depend on it. */
+static Entry ignored_entry(Findings *findings, const Finding *finding) {
+    LurchRule rule = finding->cause.rule;
+    if (rule == LURCH_RANGE || rule == LURCH_UNHANDLED_ERROR || rule == LURCH_STALE_TIMER)
+        return lurch_entry_of_fault(findings->model, finding->cause.subject);
+    return lurch_entry_of_path(&findings->trial, finding->cause, (Pruned){finding->path, NULL});
+}
+
 /* Shortest first, so that a deadlock gives way to shorter ones that name all its states. */
 static void add_findings(Drafts *drafts, Search *search) {
     Findings *findings = &search->findings;
@@ -56,10 +64,12 @@ static void add_findings(Drafts *drafts, Search *search) {
     EACH (finding, sorted) {
         Cause cause = finding->cause;
         if (cause.ignore >= 0) {
-            PUSH(*drafts, (Draft){.cause = cause});
+            PUSH(*drafts, (Draft){cause, finding, ignored_entry(findings, finding)});
             continue;
         }
-        Entry entry = lurch_entry_of_finding(findings, finding);
+        Pruned pruned = search->options.script ? (Pruned){finding->path, NULL}
+                                               : lurch_guesses_prune(findings, finding);
+        Entry entry = lurch_entry_of_path(&findings->trial, cause, pruned);
         if (lurch_cause_is_deadlock(cause)) {
             lurch_active_states(findings->model, findings->trial.runner.state, &active);
             if (lurch_deadlock_is_named(named, cause, active))
@@ -102,14 +112,40 @@ static void add_evident(Drafts *drafts, const Search *search) {
             lurch_draft_fault(drafts, search, i);
 }
 
-static void drop_ignored(Drafts *drafts, bool *used) {
+static bool lies_elsewhere(const LurchModel *model, const Draft *draft) {
+    Cause cause = draft->cause;
+    if (!draft->found || cause.rule == LURCH_TRAP || cause.subject < 0 ||
+        cause.subject >= model->faults.count || model->faults.items[cause.subject].state < 0)
+        return false;
+    return lurch_cause_of_fault(model, cause.subject, NULL).ignore != cause.ignore;
+}
+
+/* Those that the user is least likely to have meant come first. */
+static int compare_accepted(const void *a, const void *b) {
+    const Accepted *left = a, *right = b;
+    if (left->by != right->by)
+        return ORDER(left->by, right->by);
+    if (left->elsewhere != right->elsewhere)
+        return right->elsewhere - left->elsewhere;
+    int by_line = left->entry.at.line - right->entry.at.line;
+    return by_line ? by_line : strcmp(left->entry.message, right->entry.message);
+}
+
+static void accept_ignored(Report *report, Drafts *drafts, bool *used) {
+    const LurchModel *model = report->model;
     int kept = 0;
-    EACH (draft, *drafts)
-        if (draft->cause.ignore >= 0)
-            used[draft->cause.ignore] = true;
-        else
+    EACH (draft, *drafts) {
+        int ignore = draft->cause.ignore;
+        if (ignore < 0) {
             drafts->items[kept++] = *draft;
+            continue;
+        }
+        used[ignore] = true;
+        PUSH(report->accepted,
+             (Accepted){draft->entry, &model->ignores.items[ignore], lies_elsewhere(model, draft)});
+    }
     drafts->count = kept;
+    SORT(report->accepted, compare_accepted);
 }
 
 /* A search that is not complete may simply have missed what an `ignore` is for. */
@@ -123,9 +159,7 @@ static void add_unused_ignores(Report *report, const Search *search, const bool 
             (strcmp(ignore->rule, "trap") == 0 && search->verdict != VERDICT_COMPLETE))
             continue;
         Entry entry = {LURCH_CUT, .at = ignore->at, .hint = "remove the setting"};
-        entry.message =
-            lurch_format("'ignore %s %s%s%s' matches no finding", ignore->rule, ignore->state_name,
-                         ignore->event ? " " : "", ignore->event ? ignore->event : "");
+        entry.message = lurch_format("'%s' matches no finding", lurch_ignore_text(ignore));
         PUSH(report->entries, entry);
     }
 }
@@ -158,14 +192,15 @@ Report lurch_explain(Search *search, const Sliced *sliced) {
         add_evident(&drafts, search);
         lurch_requirements_draft(&drafts, search, sliced);
     } else if (!options->states || options->json) {
-        report.replayed = lurch_trace_of(&search->findings.trial, search->replayed, EVERY_CLAIM);
+        report.replayed =
+            lurch_trace_of(&search->findings.trial, (Pruned){search->replayed, NULL}, EVERY_CLAIM);
     }
     if (search->verdict == VERDICT_COMPLETE)
         lurch_dead_parts(&drafts, &search->runner, dead_proved,
                          model->sampled || search->proof.tick.misses_states, used);
-    drop_ignored(&drafts, used);
     EACH (draft, drafts)
         draft->entry.at = draft->entry.at.file ? draft->entry.at : model->at;
+    accept_ignored(&report, &drafts, used);
     SORT(drafts, compare_drafts);
     bool cut_short = options->first && drafts.count > 0 && drafts.items[0].entry.error;
     if (cut_short)

@@ -1,6 +1,6 @@
 /* Turns what a search found into a report. It runs each finding's path once more to tell it in the
- * chart's names, adds the findings that have no path, and drops those that are ignored or that
- * follow from others. */
+ * chart's names, adds the findings that have no path, sets apart those that are ignored, and drops
+ * those that follow from others. */
 #ifndef RUNTIME_EXPLAIN_H
 #define RUNTIME_EXPLAIN_H
 

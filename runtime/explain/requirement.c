@@ -140,7 +140,8 @@ static Requirement requirement_of(const Report *report, Search *search, const Sl
     if (lurch_claim_is_goal(about) && search->runner.run.reached[claim]) {
         requirement.reason = NULL;
         if (found)
-            requirement.witness = lurch_trace_of(&search->findings.trial, found->path, claim);
+            requirement.witness = lurch_trace_of(
+                &search->findings.trial, lurch_guesses_prune(&search->findings, found), claim);
     } else if (found && found->cause.ignore >= 0) {
         requirement.reason = "it is broken, but an `ignore` setting accepts that";
     } else if (found) {

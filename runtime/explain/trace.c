@@ -215,7 +215,18 @@ static void hide_other_watchers(Trace *trace, const StepLine *own, const LurchMo
     trace->steps.count = kept;
 }
 
-Trace lurch_trace_of(Trial *trial, Path path, int claim) {
+/* Takes the idle guesses out of the choices that the last step made. */
+static void drop_idle(Trace *trace, Path *made, const bool *idle) {
+    int kept = 0;
+    EACH (pick, *made)
+        if (!idle || pick->choice < 0 || !idle[pick->choice])
+            made->items[kept++] = *pick;
+    trace->has_idle_guesses |= kept < made->count;
+    made->count = kept;
+}
+
+Trace lurch_trace_of(Trial *trial, Pruned pruned, int claim) {
+    Path path = pruned.path;
     Runner *runner = &trial->runner;
     LurchState *before = NEW_STATE(runner->model);
     StepLine *lines = NEW(StepLine, path.count + 1), *own = lines;
@@ -228,6 +239,7 @@ Trace lurch_trace_of(Trial *trial, Path path, int claim) {
         memcpy(before, runner->state, runner->model->layout.size);
         runner->notes.count = runner->made.count = 0;
         lurch_step(runner, own->move);
+        drop_idle(&trace, &runner->made, pruned.idle);
         tell_effects(&step, runner, claim);
         tell_step(&trace, &step, own, runner, before);
         PUSH(trace.steps, step);

@@ -13,9 +13,9 @@ static void start_find(Findings *findings) {
 }
 
 void lurch_findings_init(Findings *findings, const LurchModel *model) {
-    *findings =
-        (Findings){model, .buckets = NEW(Numbers, BUCKETS),
-                   .named = NEW(uint8_t, model->states.count), .idle_start.rule = LURCH_CUT};
+    *findings = (Findings){
+        model, .buckets = NEW(Numbers, BUCKETS), .named = NEW(uint8_t, model->states.count),
+        .accepts = NEW(bool, model->ignores.count), .idle_start.rule = LURCH_CUT};
     lurch_trial_init(&findings->trial, model);
     EACH (ignore, model->ignores)
         EACH (fault, model->faults)
@@ -24,26 +24,22 @@ void lurch_findings_init(Findings *findings, const LurchModel *model) {
 }
 
 static Numbers *bucket_of(const Findings *findings, Cause cause) {
-    uint64_t key = cause.ignore >= 0 ? (uint64_t)cause.ignore
-                   : cause.states    ? cause.states
-                                     : (uint64_t)cause.subject;
+    uint64_t key = cause.states ? cause.states : (uint64_t)cause.subject;
     return &findings->buckets[key % BUCKETS];
 }
 
-/* One finding is enough to show that an `ignore` is used. */
 static Finding *find(const Findings *findings, Cause cause) {
     const Numbers *bucket = bucket_of(findings, cause);
     EACH (place, *bucket) {
         Finding *finding = &findings->all.items[*place];
-        if (cause.ignore >= 0 ? finding->cause.ignore == cause.ignore
-                              : lurch_cause_same(finding->cause, cause))
+        if (lurch_cause_same(finding->cause, cause))
             return finding;
     }
     return NULL;
 }
 
 static unsigned kind_bit(Cause cause, bool guessed) {
-    return 1U << (2 * (cause.rule == LURCH_SINK) + guessed);
+    return 1U << (4 * (cause.ignore >= 0) + 2 * (cause.rule == LURCH_SINK) + guessed);
 }
 
 void lurch_deadlock_name(uint8_t *named, Cause cause, Numbers active) {
@@ -62,11 +58,10 @@ bool lurch_findings_want(const Findings *findings, Cause cause, const Numbers *a
     if (cause.rule == LURCH_CUT)
         return false;
     const Finding *known = find(findings, cause);
-    if (cause.ignore >= 0)
-        return !known;
-    if (known && known->cause.guessed <= cause.guessed)
+    if (known && (cause.ignore >= 0 || known->cause.guessed <= cause.guessed))
         return false;
     return !lurch_cause_is_deadlock(cause) ||
+           (cause.ignore >= 0 && !findings->accepts[cause.ignore]) ||
            !lurch_deadlock_is_named(findings->named, cause, *active);
 }
 
@@ -83,6 +78,8 @@ void lurch_findings_add(Findings *findings, Cause cause, Path path, bool shortes
     if (known && known->cost + !known->shortest <= fresh.cost + !shortest)
         return;
     lurch_path_append(&fresh.path, path, 0, path.count);
+    if (cause.ignore >= 0)
+        findings->accepts[cause.ignore] = true;
     findings->runs_away |= cause.rule == LURCH_LIVELOCK;
     findings->by_step |= cause.rule == LURCH_UNHANDLED_ERROR && cause.guessed;
     if (cause.rule == LURCH_DEADLOCK && !findings->start_is_known)
@@ -104,7 +101,7 @@ bool lurch_findings_offer(Findings *findings, Cause cause, Path path, bool short
         return false;
     if (lurch_findings_want(findings, cause, &trial->active))
         lurch_findings_add(findings, cause, trial->runner.made, shortest);
-    if (lurch_cause_is_deadlock(cause) && cause.ignore < 0)
+    if (lurch_cause_is_deadlock(cause))
         lurch_deadlock_name(findings->named, cause, trial->active);
     return true;
 }

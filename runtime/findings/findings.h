@@ -17,6 +17,7 @@ typedef struct {
     Numbers *buckets; /* of places in that list, by the hash of the cause */
     Trial trial;
     uint8_t *named;   /* for each of the chart's states, the kinds of deadlock that name it */
+    bool *accepts;    /* for each `ignore`, whether some finding is its own */
     Cause idle_start; /* what lurch_starts_idle finds, or a cut; known from the first deadlock on */
     bool start_is_known;
     /* It matters at which step a walk meets a fault that it goes on from: an `ignore` may depend on
@@ -28,7 +29,8 @@ typedef struct {
 void lurch_findings_init(Findings *findings, const LurchModel *model);
 
 /* Whether a path to this cause would tell anything new. A deadlock does not if others already name
- * each of its `active` states, which no other cause needs. Threads may call it together. */
+ * each of its `active` states, which no other cause needs, unless it is the first of an `ignore`.
+ * Threads may call it together. */
 bool lurch_findings_want(const Findings *findings, Cause cause, const Numbers *active);
 /* Keeps a copy of the path, unless a better one to the same cause is known. */
 void lurch_findings_add(Findings *findings, Cause cause, Path path, bool shortest);

@@ -90,6 +90,26 @@ static void write_entry(Json *json, const Report *report, const Entry *entry) {
     lurch_json_close(json, '}');
 }
 
+static void write_accepted(Json *json, const Report *report) {
+    lurch_json_open(json, "accepted", '[');
+    EACH (accepted, report->accepted) {
+        const Entry *entry = &accepted->entry;
+        lurch_json_open(json, NULL, '{');
+        lurch_json_string(json, "rule", lurch_rule_name(entry->rule));
+        lurch_json_string(json, "message", entry->message);
+        write_place(json, entry->at);
+        write_states(json, "states", report->model, entry->states);
+        write_states(json, "follows", report->model, entry->follows);
+        lurch_json_bool(json, "elsewhere", accepted->elsewhere);
+        lurch_json_open(json, "by", '{');
+        lurch_json_string(json, "text", lurch_ignore_text(accepted->by));
+        write_place(json, accepted->by->at);
+        lurch_json_close(json, '}');
+        lurch_json_close(json, '}');
+    }
+    lurch_json_close(json, ']');
+}
+
 static void write_slice(Json *json, const SliceSummary *slice) {
     if (!slice) {
         lurch_json_string(json, "slice", NULL);
@@ -241,6 +261,7 @@ static bool write_report(const Report *report, FILE *out) {
     EACH (entry, report->entries)
         write_entry(&json, report, entry);
     lurch_json_close(&json, ']');
+    write_accepted(&json, report);
     write_requirements(&json, report);
     if (report->is_replay) {
         lurch_json_open(&json, "replay", '{');

@@ -23,7 +23,8 @@ typedef struct {
 typedef struct {
     LIST(Step) steps; /* the first is the start */
     Strings lines, assumed;
-    bool times_out; /* the span or the deadline of its requirement ends in it */
+    bool has_idle_guesses; /* which make no difference to it, and are left out */
+    bool times_out;        /* the span or the deadline of its requirement ends in it */
 } Trace;
 
 typedef struct {
@@ -37,6 +38,13 @@ typedef struct {
     Trace trace;
     int breaks; /* 1 more than the claim that it is about, or 0 */
 } Entry;
+
+/* A finding that an `ignore` accepts. It need not have a trace. */
+typedef struct {
+    Entry entry;
+    const LurchIgnore *by;
+    bool elsewhere; /* it lies outside the state that is named, which was merely active */
+} Accepted;
 
 typedef enum { STATUS_OPEN, STATUS_PROVED, STATUS_BROKEN, STATUS_VACUOUS } Status;
 
@@ -71,6 +79,7 @@ typedef struct {
     const LurchModel *model;
     LIST(Entry) entries; /* the findings, errors first */
     int errors;
+    LIST(Accepted) accepted; /* in the order of the settings */
     LIST(Requirement) requirements;
     bool is_replay;
     Trace replayed;
@@ -94,6 +103,12 @@ typedef struct {
 void lurch_report_text(const Report *report, FILE *out);
 /* Writes the file whole or not at all; "-" is standard output. Returns 0, or else an errno. */
 int lurch_report_json(const Report *report, const char *name);
+
+/* As a settings file has it. */
+static inline const char *lurch_ignore_text(const LurchIgnore *ignore) {
+    return lurch_format("ignore %s %s%s%s", ignore->rule, ignore->state_name,
+                        ignore->event ? " " : "", ignore->event ? ignore->event : "");
+}
 
 static inline const char *lurch_verdict_name(Verdict verdict) {
     static const char *const names[] = {"open", "saturated", "complete"};

@@ -1,9 +1,13 @@
 /* The report as text. Each finding starts with its place, as a compiler's messages do. */
 #include "report/report.h"
 
+#include "report/width.h"
+
+#include <ctype.h>
 #include <unistd.h>
 
 enum { MOST_LISTED = 8, MOST_IN_A_STEP = 4, MOST_STEPS = 400, WIDEST_COLUMN = 44 };
+enum { TWO_LINES = 3 * SCREEN_WIDTH / 2 }; /* the room for a list that may be folded once */
 
 static const char *painted(FILE *out, const char *colour, const char *text) {
     const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
@@ -18,26 +22,92 @@ static const char *place(LurchPlace at) {
     return at.line > 0 ? lurch_format("%s:%d", at.file, at.line) : at.file;
 }
 
-static void print_remarks(FILE *out, const char *title, const LurchRemark *remarks, int count) {
-    for (int i = 0; i < MIN(count, MOST_LISTED); i++)
-        fprintf(out, "  %s: %s: %s\n", title, place(remarks[i].at), remarks[i].text);
-    if (count > MOST_LISTED)
-        fprintf(out, "  %s: %d more, which --json lists\n", title, count - MOST_LISTED);
+static void print_names(FILE *out, const char *title, const char *const *items, int count) {
+    Strings names = {(const char **)items, count, 0};
+    const char *list = lurch_join_within(names, 3 * MOST_LISTED, TWO_LINES);
+    lurch_print_folded(out, 4, lurch_format("  %s: %s", title, count ? list : "none"));
 }
 
-static void print_model(FILE *out, const LurchModel *model) {
+static void print_head(FILE *out, const LurchModel *model) {
     fprintf(out, "%s: %d states and %d transitions, with %s semantics\n",
             painted(out, "1", model->name), model->states.count, model->transitions.count,
             model->semantics);
-    Strings inputs = {(const char **)model->inputs.items, model->inputs.count, 0};
-    Strings internal = {(const char **)model->internal.items, model->internal.count, 0};
-    fprintf(out, "  inputs: %s\n", inputs.count ? lurch_join(inputs, 3 * MOST_LISTED) : "none");
-    if (internal.count)
-        fprintf(out, "  internal: %s\n", lurch_join(internal, 3 * MOST_LISTED));
-    print_remarks(out, "guessed", model->guessed.items, model->guessed.count);
-    print_remarks(out, "skipped", model->skipped.items, model->skipped.count);
+    print_names(out, "inputs", model->inputs.items, model->inputs.count);
+    if (model->internal.count)
+        print_names(out, "internal", model->internal.items, model->internal.count);
+    fputc('\n', out);
+}
+
+/* The name that an expression starts with, or NULL for a remark in words. */
+static const char *leading_name(const char *text) {
+    text += strspn(text, "!( ");
+    int length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_' || text[length] == '$')
+        length++;
+    bool in_words = text[length] == ' ' &&
+                    (isalpha((unsigned char)text[length + 1]) || text[length + 1] == '\'');
+    return length && !in_words ? lurch_format("%.*s", length, text) : NULL;
+}
+
+typedef struct {
+    const char *name;
+    int count;
+} Tally;
+
+static int compare_tallies(const void *a, const void *b) {
+    const Tally *left = a, *right = b;
+    return left->count != right->count ? right->count - left->count
+                                       : strcmp(left->name, right->name);
+}
+
+/* Many guesses mostly have a few causes, such as one object of the host's. */
+static void print_most_guessed(FILE *out, const LurchModel *model) {
+    LIST(Tally) uses = {0}, tallies = {0};
+    EACH (remark, model->guessed)
+        if (leading_name(remark->text))
+            PUSH(uses, (Tally){leading_name(remark->text), 1});
+    SORT(uses, compare_tallies);
+    EACH (use, uses)
+        if (tallies.count && strcmp(tallies.items[tallies.count - 1].name, use->name) == 0)
+            tallies.items[tallies.count - 1].count++;
+        else
+            PUSH(tallies, *use);
+    SORT(tallies, compare_tallies);
+    Strings names = {0};
+    EACH (tally, tallies)
+        if (tally->count > 1 && names.count < MOST_IN_A_STEP)
+            PUSH(names, lurch_format("%s (%d)", tally->name, tally->count));
+    if (names.count)
+        lurch_print_folded(
+            out, 4, lurch_format("  guessed most often: %s", lurch_join(names, MOST_IN_A_STEP)));
+}
+
+/* Of a long list it prints the first few, and those that give a setting to add. */
+static void print_remarks(FILE *out, const LurchModel *model, const char *title,
+                          const LurchRemark *remarks, int count) {
+    enum { SAMPLES = 3 };
+    int shown = 0;
+    for (int i = 0; i < count && shown < MOST_LISTED; i++) {
+        if (count > MOST_LISTED && i >= SAMPLES && !strstr(remarks[i].text, ", add: "))
+            continue;
+        fprintf(out, "  %s: %s: %s\n", title, lurch_without_folder(model, place(remarks[i].at)),
+                remarks[i].text);
+        shown++;
+    }
+    if (count > shown)
+        fprintf(out, "  %s: %d more, which --json lists\n", title, count - shown);
+}
+
+static void print_limits(FILE *out, const LurchModel *model) {
+    if (!model->guessed.count && !model->skipped.count && !model->assumptions.count)
+        return;
+    fputs("model:\n", out);
+    print_remarks(out, model, "guessed", model->guessed.items, model->guessed.count);
+    if (model->guessed.count > MOST_LISTED)
+        print_most_guessed(out, model);
+    print_remarks(out, model, "skipped", model->skipped.items, model->skipped.count);
     EACH (assumption, model->assumptions)
-        fprintf(out, "  assumed: %s\n", *assumption);
+        fprintf(out, "  assumed: %s\n", lurch_without_folder(model, *assumption));
     fputc('\n', out);
 }
 
@@ -55,32 +125,56 @@ static const char *movement(const LurchModel *model, const Step *step, bool is_s
     return lurch_join(parts, MOST_IN_A_STEP);
 }
 
-static const char *remarks_on(const Step *step, bool is_start) {
-    Strings changes = {0};
+/* Its changes, effects, choices and notes, as far as it has any. */
+static Strings remarks_on(const Step *step, bool is_start) {
+    enum { ROOM = SCREEN_WIDTH - WIDEST_COLUMN / 2 };
+    Strings changes = {0}, remarks = {0};
     EACH (change, step->changes)
         PUSH(changes, lurch_format("%s=%s", change->name, change->value));
-    const char *text = lurch_join(changes, is_start ? MOST_IN_A_STEP : MOST_LISTED);
+    if (changes.count > 0)
+        PUSH(remarks, is_start ? lurch_join_within(changes, MOST_IN_A_STEP, ROOM)
+                               : lurch_join(changes, MOST_LISTED));
     if (step->effects.count > 0)
-        text = lurch_format("%s%s%s", text, *text ? "  " : "",
-                            lurch_join(step->effects, MOST_IN_A_STEP));
+        PUSH(remarks, lurch_join_within(step->effects, MOST_IN_A_STEP, ROOM));
     if (step->choices.count > 0)
-        text = lurch_format("%s%s%s", text, *text ? "  " : "",
-                            lurch_join(step->choices, MOST_IN_A_STEP));
+        PUSH(remarks, lurch_join_within(step->choices, MOST_IN_A_STEP, ROOM));
     if (step->notes.count > 0)
-        text = lurch_format("%s%s(%s)", text, *text ? "  " : "",
-                            lurch_join(step->notes, MOST_IN_A_STEP));
-    return text;
+        PUSH(remarks, lurch_format("(%s)", lurch_join(step->notes, MOST_IN_A_STEP)));
+    return remarks;
+}
+
+enum { NUMBER, TIME, LABEL, MOVEMENT, COLUMNS };
+
+/* Remarks that do not fit beside the step go under it. */
+static void print_step(FILE *out, const char **row, const int *widths, Strings remarks) {
+    int indent = widths[NUMBER] + widths[TIME] + 8;
+    const char *start =
+        lurch_format("  %*s  %*s  ", widths[NUMBER], row[NUMBER], widths[TIME], row[TIME]);
+    const char *whole =
+        lurch_format("%s%-*s  %-*s  %s", start, widths[LABEL], row[LABEL], widths[MOVEMENT],
+                     row[MOVEMENT], lurch_concatenate(remarks, "  "));
+    if (remarks.count > 0 && strlen(whole) <= SCREEN_WIDTH) {
+        fprintf(out, "%s\n", whole);
+        return;
+    }
+    if (*row[MOVEMENT])
+        lurch_print_folded(
+            out, indent,
+            lurch_format("%s%-*s  %s", start, widths[LABEL], row[LABEL], row[MOVEMENT]));
+    else
+        fprintf(out, "%s%s\n", start, row[LABEL]);
+    EACH (remark, remarks)
+        lurch_print_folded(out, indent + 2, lurch_format("%*s%s", indent, "", *remark));
 }
 
 static void print_trace(FILE *out, const LurchModel *model, const Trace *trace) {
-    enum { COLUMNS = 5 };
     int count = trace->steps.count, first = MAX(0, count - MOST_STEPS), widths[COLUMNS] = {0};
     const char **cells = NEW(const char *, COLUMNS *count);
     for (int i = first; i < count; i++) {
         const Step *step = &trace->steps.items[i];
         const char *row[] = {lurch_format("%d", i),
                              lurch_format("%.10g s", step->milliseconds / 1000), step->label,
-                             movement(model, step, i == 0), remarks_on(step, i == 0)};
+                             movement(model, step, i == 0)};
         for (int column = 0; column < COLUMNS; column++) {
             cells[COLUMNS * i + column] = row[column];
             widths[column] = MAX(widths[column], MIN((int)strlen(row[column]), WIDEST_COLUMN));
@@ -89,15 +183,10 @@ static void print_trace(FILE *out, const LurchModel *model, const Trace *trace) 
     if (first > 0)
         fprintf(out, "  the first %d steps are left out here; --json has them all\n", first - 1);
     for (int i = first; i < count; i++) {
-        const char **row = cells + (size_t)COLUMNS * i;
-        if (trace->steps.items[i].starts_lap)
+        const Step *step = &trace->steps.items[i];
+        if (step->starts_lap)
             fputs("  and then, again and again:\n", out);
-        fprintf(out, "  %*s  %*s  %-*s", widths[0], row[0], widths[1], row[1],
-                *row[3] || *row[4] ? widths[2] : 0, row[2]);
-        if (*row[3] || *row[4])
-            fprintf(out, "  %-*s%s%s", *row[4] ? widths[3] : 0, row[3], *row[4] ? "  " : "",
-                    row[4]);
-        fputc('\n', out);
+        print_step(out, cells + (size_t)COLUMNS * i, widths, remarks_on(step, i == 0));
     }
 }
 
@@ -110,7 +199,8 @@ static void print_entry(FILE *out, const Report *report, const Entry *entry) {
         lurch_format("%s[%s]", entry->error ? "error" : "warning", lurch_rule_name(entry->rule));
     const char *label = entry->breaks ? report->model->claims.items[entry->breaks - 1].label : NULL;
     fprintf(out, "%s: %s: %s%s\n", painted(out, "1", place(entry->at)),
-            painted(out, entry->error ? "1;31" : "1;35", title), label_text(label), entry->message);
+            painted(out, entry->error ? "1;31" : "1;35", title), label_text(label),
+            lurch_without_folder(report->model, entry->message));
     if (!report->is_replay)
         print_trace(out, report->model, &entry->trace);
     else
@@ -119,14 +209,41 @@ static void print_entry(FILE *out, const Report *report, const Entry *entry) {
     EACH (state, entry->follows)
         PUSH(follows, lurch_format("'%s'", lurch_state_name(report->model, *state)));
     if (follows.count > 0)
-        fprintf(out, "  so never entered: %s\n", lurch_join(follows, MOST_LISTED));
+        lurch_print_folded(
+            out, 4, lurch_format("  so never entered: %s", lurch_join(follows, MOST_LISTED)));
     if (entry->trace.assumed.count > 0)
-        fprintf(out, "  this assumes: %s\n", lurch_join(entry->trace.assumed, MOST_LISTED));
+        lurch_print_folded(
+            out, 4,
+            lurch_format("  this assumes: %s", lurch_join(entry->trace.assumed, MOST_LISTED)));
     if (entry->excuse)
         fprintf(out, "  only a warning, as %s\n", entry->excuse);
     if (entry->hint && *entry->hint)
         fprintf(out, "  %s\n", entry->hint);
     fputc('\n', out);
+}
+
+static void print_one_accepted(FILE *out, const LurchModel *model, const Accepted *accepted) {
+    const Entry *entry = &accepted->entry;
+    fprintf(out, "  %s\n",
+            lurch_without_folder(model, lurch_format("%s: %s", place(entry->at), entry->message)));
+    if (accepted->elsewhere)
+        fprintf(out, "    this is in '%s', and is accepted only because '%s' is active\n",
+                lurch_state_name(model, entry->states.items[0]), accepted->by->state_name);
+}
+
+static void print_accepted(FILE *out, const Report *report) {
+    const Accepted *all = report->accepted.items;
+    for (int first = 0, end = 0; first < report->accepted.count; first = end) {
+        while (end < report->accepted.count && all[end].by == all[first].by)
+            end++;
+        fprintf(out, "accepted by '%s':\n", lurch_ignore_text(all[first].by));
+        for (int i = first; i < MIN(end, first + MOST_LISTED); i++)
+            print_one_accepted(out, report->model, &all[i]);
+        if (end - first > MOST_LISTED)
+            fprintf(out, "  %d more, which --json lists\n", end - first - MOST_LISTED);
+    }
+    if (report->accepted.count > 0)
+        fputc('\n', out);
 }
 
 static void print_slice(FILE *out, const SliceSummary *slice) {
@@ -191,7 +308,8 @@ static void print_verdict(FILE *out, const Report *report) {
     fprintf(out, "%s: %s\n", painted(out, colour, lurch_verdict_name(report->verdict)),
             words.items[0]);
     for (int i = 1; i < words.count; i++)
-        fprintf(out, "  %s\n", words.items[i]);
+        lurch_print_folded(out, 4,
+                           lurch_format("  %s", lurch_without_folder(model, words.items[i])));
     fprintf(out,
             "  entered %d of %d states and fired %d of %d transitions, in %ju paths, %ju steps and "
             "%.3f s\n",
@@ -201,12 +319,13 @@ static void print_verdict(FILE *out, const Report *report) {
     if (!report->why_not_lanes)
         fprintf(out, "  engine: lanes, for %ju of the paths\n", (uintmax_t)report->lane_paths);
     else if (report->verdict != VERDICT_COMPLETE)
-        fprintf(out, "  engine: scalar; no lanes, as %s\n", report->why_not_lanes);
+        fprintf(out, "  engine: scalar; no lanes, as %s\n",
+                lurch_without_folder(model, report->why_not_lanes));
 }
 
 void lurch_report_text(const Report *report, FILE *out) {
     const LurchModel *model = report->model;
-    print_model(out, model);
+    print_head(out, model);
     if (report->is_replay) {
         print_trace(out, model, &report->replayed);
         fputc('\n', out);
@@ -215,6 +334,10 @@ void lurch_report_text(const Report *report, FILE *out) {
         print_entry(out, report, entry);
     EACH (cut, report->cuts)
         fprintf(out, "%s: note: a path was cut: %s\n", place(cut->at), cut->text);
+    if (report->cuts.count > 0)
+        fputc('\n', out);
+    print_accepted(out, report);
+    print_limits(out, model);
     if (!report->is_replay) {
         print_requirements(out, report);
         print_verdict(out, report);

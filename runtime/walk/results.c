@@ -8,7 +8,8 @@ bool lurch_suspects_lack(Suspects suspects, Cause cause) {
     EACH (suspect, suspects) {
         if (lurch_cause_same(suspect->cause, cause) && suspect->cause.guessed == cause.guessed)
             return false;
-        alike += suspect->cause.rule == cause.rule && suspect->cause.guessed == cause.guessed;
+        alike += suspect->cause.rule == cause.rule && suspect->cause.ignore == cause.ignore &&
+                 suspect->cause.guessed == cause.guessed;
     }
     return !lurch_cause_is_deadlock(cause) || alike < ROUND_DEADLOCKS;
 }

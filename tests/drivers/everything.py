@@ -8,7 +8,7 @@ import sys
 
 from tests.drivers import builds, charts, commands, ecmascript, exports, families, growth, guards
 from tests.drivers import lanes, makefile, random_charts, released, reports, saved, standalone
-from tests.drivers import identities, proofs, slices, starter, tiers, troubles
+from tests.drivers import identities, proofs, slices, starter, texts, tiers, troubles
 from tests.drivers.harness import run_and_finish
 from tests.drivers.product import PROJECT, run
 
@@ -25,7 +25,7 @@ def unit_tally(program: str) -> tuple[int, int]:
 if __name__ == "__main__":
     drivers = (random_charts, commands, troubles, reports, builds, charts, families, exports, lanes,
                guards, saved, growth, makefile, standalone, released, starter, ecmascript, tiers,
-               proofs, slices, identities)
+               proofs, slices, identities, texts)
     cases = [case for driver in drivers for case in driver.cases()]
     if len(sys.argv) > 2:
         cases = [case for case in cases if not re.search(sys.argv[2], case.name)]

@@ -116,14 +116,14 @@ def test_a_report_from_elsewhere_keeps_its_paths(directory: Path) -> None:
 def test_fingerprints_survive_edits(directory: Path) -> None:
     def found(chart: str) -> tuple[dict[str, tuple[str, int]], list[str | None]]:
         (directory / "faulty.scxml").write_text(chart)
-        lurch("check", "faulty.scxml", "--invariant", "n < 3", "--never", "n == 2", *REPORTS,
+        lurch("check", "faulty.scxml", "--tick", "250", "--never", "n == 2", *REPORTS,
               directory=directory).expect_status(1)
         cases = ElementTree.parse(directory / "run.xml").iter("testcase")
         return fingerprints(sarif_run(directory)), [case.get("name") for case in cases]
 
     before, names = found(FAULTY)
     expect_equal({rule for rule, _ in before.values()},
-                 {"never", "stale-timer", "event-typo", "dead-transition", "dead-state"}, "rules")
+                 {"never", "sink", "stale-timer", "event-typo", "dead-transition", "dead-state"}, "rules")
     moved = {key: (rule, 2 * line - 1) for key, (rule, line) in before.items()}
     expect_equal(found(FAULTY.replace("\n", "\n\n")), (moved, names), "after lines move")
     repaired = found(re.sub(r'<transition event="far" cond="n == 7".*', "", FAULTY))[0]

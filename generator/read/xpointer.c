@@ -31,12 +31,13 @@ static bool points_at_children(const char *pointer) {
 static Element *steps_follow(Element *root, const char *steps) {
     size_t length = strcspn(steps, "/)");
     Element *element = length ? element_find(root, string_slice(steps, length)) : NULL;
-    Elements among =
-        length ? (element ? element->children : (Elements){0}) : (Elements){&root, 1, 0};
-    for (steps += length; *steps == '/' && steps[1] >= '1' && steps[1] <= '9';) {
+    if (length && !element)
+        return NULL;
+    Elements among = element ? element->children : (Elements){&root, 1, 0};
+    for (steps += length; *steps == '/';) {
         char *end;
         long number = strtol(steps + 1, &end, 10);
-        if (number > among.count)
+        if (number < 1 || number > among.count)
             return NULL;
         element = among.items[number - 1];
         among = element->children;

@@ -64,7 +64,11 @@ static void add_findings(Drafts *drafts, Search *search) {
     EACH (finding, sorted) {
         Cause cause = finding->cause;
         if (cause.ignore >= 0) {
-            PUSH(*drafts, (Draft){cause, finding, ignored_entry(findings, finding)});
+            /* A doubtful trap gets no words. It only keeps its `ignore` from being called unused.
+             */
+            bool is_sure = traps_are_sure || cause.rule != LURCH_TRAP;
+            PUSH(*drafts,
+                 (Draft){cause, finding, is_sure ? ignored_entry(findings, finding) : (Entry){0}});
             continue;
         }
         Pruned pruned = search->options.script ? (Pruned){finding->path, NULL}
@@ -141,8 +145,9 @@ static void accept_ignored(Report *report, Drafts *drafts, bool *used) {
             continue;
         }
         used[ignore] = true;
-        PUSH(report->accepted,
-             (Accepted){draft->entry, &model->ignores.items[ignore], lies_elsewhere(model, draft)});
+        if (draft->entry.message)
+            PUSH(report->accepted, (Accepted){draft->entry, &model->ignores.items[ignore],
+                                              lies_elsewhere(model, draft)});
     }
     drafts->count = kept;
     SORT(report->accepted, compare_accepted);

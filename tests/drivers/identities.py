@@ -55,8 +55,8 @@ def checked(*arguments: str | Path, directory: Path) -> list[object]:
 
 
 def fingerprints(log: Json) -> dict[str, tuple[str, int]]:
-    found = {result["partialFingerprints"]["lurchFinding/v1"]:
-             (result["ruleId"], sarif_place(result["locations"][0])[1]) for result in log["results"]}
+    found = {each["partialFingerprints"]["lurchFinding/v1"]:
+             (each["ruleId"], sarif_place(each["locations"][0])[1]) for each in log["results"]}
     expect_equal(len(found), len(log["results"]), "distinct fingerprints")
     return found
 
@@ -71,11 +71,12 @@ def test_paths_start_at_the_repository(directory: Path) -> None:
     expect_equal(expected[:5], ["lurch/a/main/", "lurch.a/main", "common/off.xml", artifact,
                                 ("a/main.scxml", 2)], "from the top")
     for folder, chart in (("a", "main.scxml"), ("b", "..//a/./main.scxml"),
-                          ("b", directory / "link/main.scxml")):
-        expect_equal(checked(chart, "--allow", top, directory=top / folder), expected, str(chart))
+                          ("b", f"{directory}/link/main.scxml")):
+        expect_equal(checked(chart, "--allow", top, directory=top / folder), expected, chart)
     other = directory / "other"
     (other / ".git").mkdir(parents=True)
-    expect_equal(checked(top / "a/main.scxml", "--allow", top, directory=other), expected, "outside")
+    outside = checked(top / "a/main.scxml", "--allow", top, directory=other)
+    expect_equal(outside, expected, "from another repository")
     expect_equal(checked("top/a/main.scxml", directory=directory)[2], "top/common/off.xml",
                  "a path in a submodule")
 
@@ -122,12 +123,12 @@ def test_fingerprints_survive_edits(directory: Path) -> None:
         return fingerprints(sarif_run(directory)), [case.get("name") for case in cases]
 
     before, names = found(FAULTY)
-    expect_equal({rule for rule, _ in before.values()},
-                 {"never", "sink", "stale-timer", "event-typo", "dead-transition", "dead-state"}, "rules")
+    rules = "never sink stale-timer event-typo dead-transition dead-state"
+    expect_equal({rule for rule, _ in before.values()}, set(rules.split()), "the rules")
     moved = {key: (rule, 2 * line - 1) for key, (rule, line) in before.items()}
     expect_equal(found(FAULTY.replace("\n", "\n\n")), (moved, names), "after lines move")
-    repaired = found(re.sub(r'<transition event="far" cond="n == 7".*', "", FAULTY))[0]
-    expect_equal(repaired, {key: at for key, at in before.items() if at[1] != 7}, "after a repair")
+    repaired = found(re.sub(r'.*"n == 7".*', "", FAULTY))[0]
+    expect_equal(repaired, {key: at for key, at in before.items() if at[1] != 7}, "repaired")
 
 
 def test_a_stored_report_has_the_same_fingerprints(directory: Path) -> None:

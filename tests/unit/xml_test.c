@@ -83,7 +83,7 @@ static void test_an_entity_takes_the_namespaces_of_its_use(void) {
         CU_ASSERT(string_equal(inner->attributes.items[0]->space, inner->space));
         CU_ASSERT(string_equal(element_value(inner, "id"), "2"));
     }
-    CU_ASSERT_STRING_EQUAL(seen.bytes, "urn:a urn:first; none urn:own; urn:a urn:last; ");
+    CU_ASSERT_STRING_EQUAL(text_string(&seen), "urn:a urn:first; none urn:own; urn:a urn:last; ");
 }
 
 static void test_a_prefix_in_an_entity_gets_no_note(void) {

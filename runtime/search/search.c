@@ -321,10 +321,12 @@ static void conclude(Search *search) {
     if (search->verdict == VERDICT_OPEN && !found_enough(search))
         search->spreads = lurch_spreads_find(
             search->model, search->options.seconds > 0 ? lurch_now() + GROWTH_SECONDS : 0);
+    int shown = 0;
+    EACH (finding, search->findings.all)
+        shown += finding->cause.ignore < 0;
     EACH (finding, search->findings.all)
         if (!finding->shortest && finding->cause.ignore < 0)
-            lurch_shrink(&search->findings.trial, finding,
-                         effort_a_second(search) / search->findings.all.count);
+            lurch_shrink(&search->findings.trial, finding, effort_a_second(search) / MAX(shown, 1));
     lurch_search_list_cuts(search);
     ProofLimits limits = proof_limits(search);
     limits.effort = effort_a_second(search) / QUICK_PROOFS + 4 * search->proof.effort;

@@ -13,8 +13,8 @@ Text junit_write(const Run *run);
 Text sarif_write(const Run *run);
 
 /* As one page that needs no other file. All of its content is in the markup; its script adds
- * only the stepper and the zoom.
- * `templates` is the folder that holds report.css, report.js and the m4 templates. */
+ * only the stepper, the zoom, the addresses of steps, and copying.
+ * `templates` is the folder that holds the report's CSS and scripts, and the m4 templates. */
 Text html_write(const Run *run, const char *templates);
 
 #endif

@@ -1,19 +1,25 @@
 #include "convert/formats.h"
 
 #include "base/file.h"
+#include "convert/html_trace.h"
 #include "convert/markup.h"
 #include "convert/picture.h"
+#include "convert/subject.h"
 #include "convert/words.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>
 
-static void asset_write(Text *out, const char *element, const char *templates, const char *name) {
-    const char *path = string_format("%s/%s", templates, name);
+/* Joins the files that `names` lists into one element. */
+static void assets_write(Text *out, const char *element, const char *templates, const char *names) {
+    Names files = string_words(names);
     markup_print(out, "<%s>\n", element);
-    if (!file_load(path, out))
-        fail_tool("cannot read '%s', which is part of lurch: %s", path, strerror(errno));
+    EACH (name, files) {
+        const char *path = string_format("%s/%s", templates, name);
+        if (!file_load(path, out))
+            fail_tool("cannot read '%s', which is part of lurch: %s", path, strerror(errno));
+    }
     markup_print(out, "</%s>\n", element);
 }
 
@@ -33,24 +39,43 @@ static bool is_proved(const Run *run) {
            !requirements_count(run, STATUS_BROKEN);
 }
 
+static bool lacks_requirements(const Run *run) {
+    return run->lists_requirements && !run->requirements.count;
+}
+
+static const char *outcome_without_errors(const Run *run) {
+    if (run->replay)
+        return "No error in this trace";
+    if (is_proved(run))
+        return run->accepted.count       ? "No new error"
+               : lacks_requirements(run) ? "Proved free of general errors"
+                                         : "Proved free of errors";
+    return run->exact ? "No error found, but not every requirement is proved"
+           : string_equal(run->verdict, "complete")  ? "No error in the part that could be modelled"
+           : string_equal(run->verdict, "saturated") ? "No error found in a thorough search"
+                                                     : "No error found in a partial search";
+}
+
 static const char *headline(const Run *run) {
     int errors = errors_count(run), warnings = run->findings.count - errors;
-    const char *outcome =
-        errors           ? string_format("%s found", words_count(errors, "error"))
-        : run->replay    ? "No error in this trace"
-        : is_proved(run) ? "Proved free of errors"
-        : run->exact     ? "No error found, but not every requirement is proved"
-        : string_equal(run->verdict, "complete")  ? "No error in the part that could be modelled"
-        : string_equal(run->verdict, "saturated") ? "No error found in a thorough search"
-                                                  : "No error found in a partial search";
-    return warnings ? string_format("%s, with %s", outcome, words_count(warnings, "warning"))
-                    : outcome;
+    Names provisos = {0};
+    if (warnings)
+        PUSH(provisos, words_count(warnings, "warning"));
+    if (run->accepted.count)
+        PUSH(provisos, words_count(run->accepted.count, "accepted finding"));
+    if (!errors && !run->replay && lacks_requirements(run))
+        PUSH(provisos, "no requirement given");
+    return string_format("%s%s%s",
+                         errors ? string_format("%s found", words_count(errors, "error"))
+                                : outcome_without_errors(run),
+                         provisos.count ? ", with " : "", names_join(provisos, " and "));
 }
 
 static const char *header_class(const Run *run) {
     if (errors_count(run) || words_unmet(run) || (run->strict && run->findings.count))
         return "bad";
-    return is_proved(run) && !run->findings.count ? "good" : "unsure";
+    bool is_clean = !run->findings.count && !run->accepted.count && !lacks_requirements(run);
+    return is_proved(run) && is_clean ? "good" : "unsure";
 }
 
 static void tally_write(Text *out, const Run *run) {
@@ -84,67 +109,29 @@ static void header_write(Text *out, const Run *run) {
         markup_print(out, " %s", sentence(words));
     markup_print(out, "</p>\n");
     tally_write(out, run);
+    if (is_proved(run) && !run->lists_accepted)
+        markup_print(out, "<p>This report does not record whether an <code>ignore</code> setting "
+                          "accepted any finding.</p>\n");
     markup_print(out, "</header>\n");
 }
 
-static const char *numbers_join(Numbers numbers) {
-    Text text = {0};
-    EACH (number, numbers)
-        text_print(&text, "%s%d", number_at ? " " : "", number);
-    return text_string(&text);
-}
-
-static void step_write(Text *out, const Run *run, const RunStep *step) {
-    if (step->starts_lap)
-        markup_print(out,
-                     "<tr class=\"lap\"><td colspan=\"4\">and then, again and again:</td></tr>\n");
+/* Leaves the element open. `kind` and `number` make its address. */
+static void finding_begin(Text *out, const char *mood, const char *kind, int number,
+                          Subject subject, bool open) {
     markup_print(out,
-                 "<tr class=\"step\" data-active=\"%s\" data-fired=\"%s\"><td>%d</td><td>%s</td>"
-                 "<td><div>%s</div></td><td><div>%s",
-                 numbers_join(step->active), numbers_join(step->fired), step->number,
-                 words_time(step), step->label, words_movement(run, step));
-    EACH (change, step->changed)
-        markup_print(out, " <span class=\"change\"><var>%s</var>=<samp>%s</samp></span>",
-                     change.name, change.value);
-    if (step->effects.count)
-        markup_print(out, "<span class=\"effects\">%s</span>", names_join(step->effects, ", "));
-    EACH (note, step->notes)
-        markup_print(out, "<small>%s</small>", note);
-    markup_print(out, "</div></td></tr>\n");
-}
-
-static void steps_write(Text *out, const Run *run, const RunTrace *trace) {
-    if (trace->steps.items[0].number)
-        markup_print(out,
-                     "<p>The trace is shown from step %d. The JSON report has all of it.</p>\n",
-                     trace->steps.items[0].number);
-    markup_print(out, "<div class=\"steps\"><table>\n<thead><tr><th>Step</th><th>Time</th>"
-                      "<th>Event</th><th>Effect</th></tr></thead><tbody>\n");
-    EACH (step, trace->steps)
-        step_write(out, run, &step);
-    markup_print(out, "</tbody></table></div>\n");
-}
-
-static void trace_write(Text *out, const Run *run, const RunTrace *trace) {
-    if (trace->steps.count)
-        steps_write(out, run, trace);
-    EACH (remark, trace->remarks)
-        markup_print(out, "<p class=\"remark\">%s</p>\n", remark);
-    if (trace->lines.count)
-        markup_print(out,
-                     "<details><summary>The trace, for <code>lurch replay</code></summary>"
-                     "<pre>%s</pre></details>\n",
-                     names_join(trace->lines, "\n"));
+                 "<details class=\"finding %s\" id=\"%s-%d\" data-states=\"%s\" "
+                 "data-transitions=\"%s\"%s>\n",
+                 mood, kind, number, html_numbers(subject.states),
+                 html_numbers(subject.transitions), open ? " open" : "");
 }
 
 static void finding_write(Text *out, const Run *run, const RunFinding *finding, int number) {
-    markup_print(out, "<details class=\"finding %s\" id=\"finding-%d\" data-states=\"%s\"%s>\n",
-                 words_level(finding), number, numbers_join(finding->states),
-                 number == 1 ? " open" : "");
+    finding_begin(out, words_level(finding), "finding", number, subject_of_finding(run, finding),
+                  number == 1);
     markup_print(out, "<summary><b>%s: %s</b> %s</summary>\n<p>%s<br><code>%s</code></p>\n",
                  words_level(finding), finding->rule, words_finding(run, finding),
                  words_rule(finding->rule), words_place(finding->at));
-    trace_write(out, run, &finding->trace);
+    html_trace_write(out, run, &finding->trace);
     markup_print(out, "</details>\n");
 }
 
@@ -163,11 +150,11 @@ static void witnesses_write(Text *out, const Run *run) {
     EACH (requirement, run->requirements) {
         if (!requirement.witness.steps.count)
             continue;
-        markup_print(&list,
-                     "<details class=\"finding proved\" id=\"witness-%d\">\n"
-                     "<summary><b>reached</b> %s</summary>\n",
-                     requirement_at + 1, words_requirement(&requirement));
-        trace_write(&list, run, &requirement.witness);
+        finding_begin(&list, "proved", "witness", requirement_at + 1,
+                      subject_of_requirement(run, requirement.text), false);
+        markup_print(&list, "<summary><b>reached</b> %s</summary>\n",
+                     words_requirement(&requirement));
+        html_trace_write(&list, run, &requirement.witness);
         markup_print(&list, "</details>\n");
     }
     if (list.length)
@@ -175,16 +162,32 @@ static void witnesses_write(Text *out, const Run *run) {
                    text_string(&list));
 }
 
+static void slice_write(Text *out, const RunSlice *slice, bool proved) {
+    markup_print(out, "<details class=\"slice\"><summary>%s a slice of %s%s</summary>\n",
+                 proved ? "proved on" : "tried on", slice->complete ? "" : "over ",
+                 words_count(slice->states, "state"));
+    markup_print(out, "<div>Regions kept: %s</div>\n",
+                 slice->regions.count ? names_join(slice->regions, ", ") : "none");
+    if (slice->data.count)
+        markup_print(out, "<div>Data kept: %s</div>\n", names_join(slice->data, ", "));
+    if (slice->timers.count)
+        markup_print(out, "<div>Timers kept: %s</div>\n", names_join(slice->timers, ", "));
+    if (slice->tick > 0)
+        markup_print(out, "<div>Tick: %s ms</div>\n", string_format("%.10g", slice->tick));
+    markup_print(out, "</details>");
+}
+
 static void requirement_write(Text *out, const Run *run, const RunRequirement *requirement,
                               int number) {
     const char *status = STATUS_NAMES[requirement->status];
     /* The message of a finding that breaks it only repeats its text. */
     const char *reason = requirement->status == STATUS_BROKEN ? "" : words_reason(run, requirement);
-    markup_print(out,
-                 "<tr class=\"%s\"><td>%s</td><td title=\"%s\">%s<small>%s</small></td>"
-                 "<td><b>%s</b>",
-                 status, requirement->label ? requirement->label : "", words_place(requirement->at),
-                 requirement->text, reason, status);
+    markup_print(out, "<tr class=\"%s\"><td>%s</td><td title=\"%s\">%s<small>%s</small>", status,
+                 requirement->label ? requirement->label : "", words_place(requirement->at),
+                 requirement->text, reason);
+    if (requirement->slice)
+        slice_write(out, requirement->slice, requirement->status == STATUS_PROVED);
+    markup_print(out, "</td><td><b>%s</b>", status);
     EACH (finding, requirement->findings)
         markup_print(out, " <a href=\"#finding-%d\">finding %d</a>", finding + 1, finding + 1);
     if (requirement->witness.steps.count)
@@ -201,36 +204,6 @@ static void requirements_write(Text *out, const Run *run) {
     EACH (requirement, run->requirements)
         requirement_write(out, run, &requirement, requirement_at + 1);
     markup_print(out, "</tbody></table></div>\n</section>\n");
-}
-
-static void results_write(Text *out, const Run *run) {
-    if (!run->requirements.count && !run->findings.count)
-        return;
-    markup_print(out, "<div id=\"results\">\n");
-    requirements_write(out, run);
-    findings_write(out, run);
-    witnesses_write(out, run);
-    markup_print(out, "</div>\n");
-}
-
-static void chart_write(Text *out, const Run *run, const char *templates) {
-    const char *why_not, *diagram = picture_diagram(run, templates, &why_not);
-    markup_print(out, "<section id=\"chart\">\n<div class=\"bar\"><h2>Chart</h2>"
-                      "<span class=\"key active\">active</span>"
-                      "<span class=\"key fired\">just fired</span>"
-                      "<span class=\"key unreached\">not reached</span></div>\n");
-    if (diagram) {
-        markup_print(out, "<div id=\"diagram\" class=\"view\" tabindex=\"0\" role=\"region\" "
-                          "aria-label=\"Drawing of the chart\">\n");
-        text_append(out, diagram, strlen(diagram));
-        markup_print(out, "</div>\n");
-    } else {
-        markup_print(out, "<p class=\"remark\">This is an outline, as %s.</p>\n", why_not);
-    }
-    markup_print(out, "<div id=\"outline\" class=\"view\" tabindex=\"0\" role=\"region\" "
-                      "aria-label=\"Outline of the chart\">\n");
-    picture_outline(out, run);
-    markup_print(out, "</div>\n</section>\n");
 }
 
 static void list_write(Text *out, const char *title, Names items) {
@@ -251,13 +224,58 @@ static void remarks_write(Text *out, const char *title, Remarks remarks) {
     list_write(out, title, items);
 }
 
+static void accepted_write(Text *out, const Run *run) {
+    if (!run->accepted.count)
+        return;
+    markup_print(out, "<section id=\"accepted\">\n<h2>Accepted</h2>\n");
+    remarks_write(out, "Found, but accepted by an ignore setting or the baseline", run->accepted);
+    markup_print(out, "</section>\n");
+}
+
+static void results_write(Text *out, const Run *run) {
+    if (!run->requirements.count && !run->findings.count && !run->accepted.count)
+        return;
+    markup_print(out, "<div id=\"results\">\n");
+    requirements_write(out, run);
+    findings_write(out, run);
+    witnesses_write(out, run);
+    accepted_write(out, run);
+    markup_print(out, "</div>\n");
+}
+
+static void chart_write(Text *out, const Run *run, const char *templates) {
+    const char *why_not, *diagram = picture_diagram(run, templates, &why_not);
+    markup_print(out, "<section id=\"chart\">\n<div class=\"bar\"><h2>Chart</h2>"
+                      "<span class=\"key active\">active</span>"
+                      "<span class=\"key fired\">just fired</span>"
+                      "<span class=\"key subject\">this finding</span>"
+                      "<span class=\"key unreached\">not reached</span></div>\n");
+    if (diagram) {
+        markup_print(out, "<div id=\"diagram\" class=\"view\" tabindex=\"0\" role=\"region\" "
+                          "aria-label=\"Drawing of the chart\">\n");
+        text_append(out, diagram, strlen(diagram));
+        markup_print(out, "</div>\n");
+    } else {
+        markup_print(out, "<p class=\"remark\">This is an outline, as %s.</p>\n", why_not);
+    }
+    markup_print(out, "<div id=\"outline\" class=\"view\" tabindex=\"0\" role=\"region\" "
+                      "aria-label=\"Outline of the chart\">\n");
+    picture_outline(out, run);
+    markup_print(out, "</div>\n</section>\n");
+}
+
+/* A proof stops at the last new state, so its curve rises to the end and would only mislead. */
 static void search_write(Text *out, const Run *run) {
-    markup_print(out, "<section id=\"search\">\n<h2>Saturation</h2>\n");
-    picture_curve(out, run);
-    markup_print(out,
-                 "<p>A curve that goes flat means that more search finds few new states. "
-                 "This search took %s and %s, in %.3f s",
-                 words_count(run->paths, "path"), words_count(run->steps, "step"), run->seconds);
+    markup_print(out, "<section id=\"search\">\n<h2>Search</h2>\n");
+    if (string_equal(run->verdict, "complete")) {
+        markup_print(out, "<p>The search ran to its end, at %s. More search would find no others.",
+                     words_count(run->states, "state"));
+    } else {
+        picture_curve(out, run);
+        markup_print(out, "<p>A curve that goes flat means that more search finds few new states.");
+    }
+    markup_print(out, " It took %s and %s, in %.3f s", words_count(run->paths, "path"),
+                 words_count(run->steps, "step"), run->seconds);
     if (run->seed)
         markup_print(out, ", with seed %s", run->seed);
     markup_print(out, ".</p>\n</section>\n");
@@ -319,20 +337,21 @@ Text html_write(const Run *run, const char *templates) {
                  "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                  "<title>%s: %s</title>\n",
                  run->model.name, headline(run));
-    asset_write(&out, "style", templates, "report.css");
-    markup_print(&out, "</head>\n<body>\n");
+    assets_write(&out, "style", templates, "report.css report_chart.css");
+    markup_print(&out, "</head>\n<body>\n<main>\n<div class=\"screen\">\n");
     header_write(&out, run);
-    markup_print(&out, "<main>\n<div class=\"panes\">\n");
+    markup_print(&out, "<div class=\"panes\">\n");
     results_write(&out, run);
     chart_write(&out, run, templates);
-    markup_print(&out, "</div>\n<div class=\"facts\">\n");
+    markup_print(&out, "</div>\n</div>\n<div class=\"facts\">\n");
     if (run->curve.count)
         search_write(&out, run);
     coverage_write(&out, run);
     assumptions_write(&out, run);
     markup_print(&out, "</div>\n</main>\n<footer>%s, checked by lurch %s</footer>\n",
                  words_place(run->model.at), run->version);
-    asset_write(&out, "script", templates, "report.js");
+    assets_write(&out, "script", templates,
+                 "report_dom.js report_chart.js report_stepper.js report_replay.js report.js");
     markup_print(&out, "</body>\n</html>\n");
     return out;
 }

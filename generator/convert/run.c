@@ -208,7 +208,10 @@ static void steps_parse(const Parser *parser, json_t *item, RunTrace *trace) {
     for (int number = 0; start && number <= last; number++) {
         json_t *step = number ? json_array_get(steps, (size_t)number - 1) : start;
         (void)json_object_update(changed, json_object_get(step, "changed"));
-        lap_began |= flag_get(step, "lap");
+        if (flag_get(step, "lap")) {
+            lap_began = true;
+            trace->lap_start = number;
+        }
         if (last - number >= RUN_MOST_STEPS)
             continue;
         RunStep kept = step_get(parser, step, number, changed);
@@ -246,6 +249,20 @@ static RunStatus status_get(const Parser *parser, json_t *item) {
     fail_field(parser, "status", "proved, broken, open or vacuous");
 }
 
+static const RunSlice *slice_get(const Parser *parser, json_t *requirement) {
+    json_t *item = part_find(parser, requirement, "slice", JSON_OBJECT);
+    if (!item)
+        return NULL;
+    RunSlice *slice = NEW(RunSlice);
+    *slice = (RunSlice){.regions = names_get(parser, item, "regions"),
+                        .data = names_get(parser, item, "data"),
+                        .timers = names_get(parser, item, "timers"),
+                        .tick = number_get(item, "tick"),
+                        .states = number_get(item, "states"),
+                        .complete = flag_get(item, "complete")};
+    return slice;
+}
+
 static void requirements_parse(const Parser *parser, json_t *requirements) {
     parser->run->lists_requirements = requirements != NULL;
     EACH_ITEM (item, requirements) {
@@ -255,7 +272,8 @@ static void requirements_parse(const Parser *parser, json_t *requirements) {
             .at = place_get(item),
             .status = status_get(parser, item),
             .reason = json_string_value(part_find(parser, item, "reason", JSON_STRING)),
-            .witness = trace_get(parser, item)};
+            .witness = trace_get(parser, item),
+            .slice = slice_get(parser, item)};
         PUSH(parser->run->requirements, requirement);
     }
 }
@@ -275,6 +293,15 @@ static void finding_parse(const Parser *parser, json_t *item) {
         PUSH(run->requirements.items[finding.requirement].findings, run->findings.count);
     }
     PUSH(run->findings, finding);
+}
+
+static void accepted_parse(const Parser *parser, json_t *accepted) {
+    parser->run->lists_accepted = accepted != NULL;
+    EACH_ITEM (item, accepted) {
+        const char *text = string_format("%s: %s", string_get(parser, item, "rule"),
+                                         string_get(parser, item, "message"));
+        PUSH(parser->run->accepted, (Remark){place_get(item), text});
+    }
 }
 
 static void search_parse(const Parser *parser, json_t *search) {
@@ -306,6 +333,7 @@ static void model_parse(const Parser *parser, json_t *item) {
     model->guessed = remarks_get(parser, item, "guessed");
     model->skipped = remarks_get(parser, item, "skipped");
     model->assumptions = names_get(parser, item, "assumptions");
+    model->arguments = names_get(parser, item, "arguments");
 }
 
 static json_t *document_load(const Parser *parser, Text json) {
@@ -341,6 +369,7 @@ Run *run_parse(const char *name, Text json) {
     requirements_parse(&parser, part_find(&parser, root, "requirements", JSON_ARRAY));
     EACH_ITEM (item, findings)
         finding_parse(&parser, item);
+    accepted_parse(&parser, part_find(&parser, root, "accepted", JSON_ARRAY));
     return parser.run;
 }
 

@@ -25,6 +25,7 @@ typedef struct {
 /* A run of the chart that shows a finding, or that meets a `reachable` requirement. */
 typedef struct {
     LIST(RunStep) steps;
+    int lap_start; /* the number of the first step of its lap, or 0 */
     Names remarks; /* sentences: what it assumes, why it is only a warning, the hint */
     Names lines;   /* for `lurch replay` */
 } RunTrace;
@@ -43,13 +44,21 @@ typedef enum { STATUS_BROKEN, STATUS_OPEN, STATUS_VACUOUS, STATUS_PROVED, STATUS
 /* As the JSON report spells them. */
 extern const char *const STATUS_NAMES[STATUS_COUNT];
 
+/* What the slice of a requirement kept, and how far its proof came. */
+typedef struct {
+    Names regions, data, timers;
+    double tick, states;
+    bool complete;
+} RunSlice;
+
 typedef struct {
     const char *label, *text; /* the label may be NULL */
     Location at;
     RunStatus status;
-    const char *reason; /* why it is open, or NULL */
-    Numbers findings;   /* that are about it */
-    RunTrace witness;   /* it has steps only for a `reachable` that is proved */
+    const char *reason;    /* why it is open, or NULL */
+    Numbers findings;      /* that are about it */
+    RunTrace witness;      /* it has steps only for a `reachable` that is proved */
+    const RunSlice *slice; /* NULL if none was tried */
 } RunRequirement;
 
 typedef struct {
@@ -64,6 +73,8 @@ typedef struct {
     LIST(RunFinding) findings;
     LIST(RunRequirement) requirements;
     bool lists_requirements; /* false for a report of a release that gave them no status */
+    Remarks accepted;        /* the findings that do not count, each as its rule and message */
+    bool lists_accepted;
 
     const char *verdict, *required; /* `required` is NULL without --require */
     bool exact, strict, interrupted, replay;

@@ -24,6 +24,7 @@ static Model *model_make(const Request *request, const Inputs *inputs) {
     Model *model = lower(inputs->charts, &inputs->settings, request->trace ? &inputs->trace : NULL);
     model_prune(model);
     model_observe(model);
+    model->arguments = request_model_arguments(request);
     return model;
 }
 

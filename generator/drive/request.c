@@ -153,6 +153,9 @@ static int option_read(Request *request, char **arguments) {
     if (follows && !arguments[1])
         FAIL_USAGE("%s needs a value", option.name);
     option_apply(request, option, follows ? arguments[1] : joined);
+    if (option.reader == FOR_SETTINGS || option.commands == EVERY)
+        for (int at = 0; at <= follows; at++)
+            PUSH(request->model_options, arguments[at]);
     return 1 + follows;
 }
 
@@ -214,4 +217,13 @@ Request request_parse(int argc, char **argv) {
     if (!request.help && !request.version)
         request_require_complete(&request);
     return request;
+}
+
+Names request_model_arguments(const Request *request) {
+    Names words = {0};
+    EACH (path, request->charts)
+        PUSH(words, *path == '-' ? string_format("./%s", path) : path);
+    EACH (word, request->model_options)
+        PUSH(words, word);
+    return words;
 }

@@ -35,11 +35,15 @@ typedef struct {
     const char *format;        /* that --to names */
     const char *engine, *mode; /* as the options spell them, or NULL */
     LIST(SettingFlag) settings;
+    Names model_options;     /* the words of the options that every command on charts takes */
     Names checker_arguments; /* the options that the checker reads for itself */
 } Request;
 
 /* Fails on an unknown option, a missing value, or an option that the command does not take. */
 Request request_parse(int argc, char **argv);
+
+/* The files and options with which another command would make the same model. */
+Names request_model_arguments(const Request *request);
 
 /* For one command, or for COMMAND_NONE an overview. */
 const char *help_text(Command command);

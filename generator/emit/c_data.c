@@ -486,6 +486,7 @@ static void library_tables_add(Describer *describer, const Model *model) {
     remarks_add(describer, "guessed", model->guessed);
     remarks_add(describer, "skipped", model->skipped);
     strings_add(describer, "assumptions", model->assumptions);
+    strings_add(describer, "arguments", model->arguments);
 }
 
 /* What runtime/standalone/main.c needs in place of those tables. */

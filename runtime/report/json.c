@@ -228,6 +228,7 @@ static void write_model(Json *json, const LurchModel *model) {
     write_remarks(json, "guessed", model->guessed.items, model->guessed.count);
     write_remarks(json, "skipped", model->skipped.items, model->skipped.count);
     lurch_json_strings(json, "assumptions", model->assumptions.items, model->assumptions.count);
+    lurch_json_strings(json, "arguments", model->arguments.items, model->arguments.count);
     lurch_json_close(json, '}');
 }
 

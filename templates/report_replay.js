@@ -1,0 +1,28 @@
+// The buttons that copy or download a trace, and the command that replays it.
+
+// navigator.clipboard is missing on pages served over plain HTTP, as CI artifacts often are.
+function copy(element) {
+  getSelection().selectAllChildren(element);
+  return document.execCommand('copy');
+}
+
+function download(element, name) {
+  const link = make('a', '');
+  link.href = URL.createObjectURL(new Blob([element.textContent], {type: 'application/octet-stream'}));
+  link.download = name;
+  link.click();
+}
+
+function replayInstall(finding, name) {
+  const command = finding.querySelector('.replay pre');
+  if (!command) return;
+  const status = make('output', '');
+  const buttons = (noun, element, file) => [
+    button(`Copy ${noun}`, '', () => {
+      status.textContent = copy(element) ? `Copied the ${noun}.` : 'Nothing was copied.';
+    }),
+    button(`Download ${noun}`, file, () => download(element, file)),
+  ];
+  command.before(make('div', 'bar', ...buttons('command', command, `${name}.sh`),
+                      ...buttons('trace', command.querySelector('samp'), `${name}.trace`), status));
+}

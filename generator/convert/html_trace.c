@@ -64,10 +64,10 @@ static const char *shell_quote(const char *word) {
 
 static const char *replay_command(const Run *run) {
     Names words = string_words("lurch replay");
+    const char *chart = run->model.at.source ? run->model.at.source->path : "CHART";
+    PUSH(words, shell_quote(*chart == '-' ? string_format("./%s", chart) : chart));
     EACH (argument, run->model.arguments)
         PUSH(words, shell_quote(argument));
-    if (!run->model.arguments.count && run->model.at.source)
-        PUSH(words, shell_quote(run->model.at.source->path));
     if (run->strict)
         PUSH(words, "--strict");
     return names_join(words, " ");
@@ -84,7 +84,7 @@ static void replay_write(Text *out, const Run *run, const RunTrace *trace) {
                  "<details class=\"replay\"><summary>Replay this trace</summary>\n"
                  "<p>Run this in the folder where the chart was checked.%s</p>\n"
                  "<pre>%s --trace - &lt;&lt;'%s'\n<samp>%s</samp>%s\n</pre></details>\n",
-                 run->model.arguments.count
+                 run->lists_arguments
                      ? ""
                      : " This report does not record the check's command line, so add any other "
                        "charts, and any settings that were given as flags.",

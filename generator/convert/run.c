@@ -334,6 +334,7 @@ static void model_parse(const Parser *parser, json_t *item) {
     model->skipped = remarks_get(parser, item, "skipped");
     model->assumptions = names_get(parser, item, "assumptions");
     model->arguments = names_get(parser, item, "arguments");
+    parser->run->lists_arguments = field_is_given(item, "arguments");
 }
 
 static json_t *document_load(const Parser *parser, Text json) {

@@ -74,7 +74,7 @@ typedef struct {
     LIST(RunRequirement) requirements;
     bool lists_requirements; /* false for a report of a release that gave them no status */
     Remarks accepted;        /* the findings that do not count, each as its rule and message */
-    bool lists_accepted;
+    bool lists_accepted, lists_arguments; /* false for a report of an earlier release */
 
     const char *verdict, *required; /* `required` is NULL without --require */
     bool exact, strict, interrupted, replay;

@@ -222,7 +222,8 @@ Request request_parse(int argc, char **argv) {
 Names request_model_arguments(const Request *request) {
     Names words = {0};
     EACH (path, request->charts)
-        PUSH(words, *path == '-' ? string_format("./%s", path) : path);
+        if (path_at)
+            PUSH(words, *path == '-' ? string_format("./%s", path) : path);
     EACH (word, request->model_options)
         PUSH(words, word);
     return words;

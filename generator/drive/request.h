@@ -42,7 +42,7 @@ typedef struct {
 /* Fails on an unknown option, a missing value, or an option that the command does not take. */
 Request request_parse(int argc, char **argv);
 
-/* The files and options with which another command would make the same model. */
+/* What another command needs after the first chart, to make the same model. */
 Names request_model_arguments(const Request *request);
 
 /* For one command, or for COMMAND_NONE an overview. */

@@ -209,7 +209,7 @@ typedef struct {
     Numbers unproved_states, unproved_transitions;
     Remarks guessed, skipped;
     Names assumptions;
-    Names arguments;     /* the words of a command line that make this model */
+    Names arguments;     /* the other charts and the options that it was made with */
     bool doubtful;       /* control flow was skipped, or the chart is a fragment */
     bool has_odd_inputs; /* an input may have a payload or a name that no search tries */
     bool sampled; /* some inputs are only samples, so a part that they miss is not proved dead */

@@ -12,11 +12,10 @@ function valuesAt(rows, position) {
       .map(value => make(isNew(value) ? 'mark' : 'span', '', value.text));
 }
 
-// In a large chart most active states are out of view, so each gets a button that goes to it.
-function stateButton(state, isNew) {
-  const element = button(stateName(state), 'Show this active state in the chart',
-                         () => follow({state}));
-  element.className = isNew ? 'new' : '';
+// In a large chart most states are out of view, so each that matters gets a button that goes to it.
+function stateButton(state, className) {
+  const element = button(stateName(state), 'Show this state in the chart', () => follow({state}));
+  element.className = className;
   return element;
 }
 
@@ -30,6 +29,8 @@ class Stepper {
     this.position = this.last = this.rows.length - 1;
     this.states = numbers(finding.dataset.states);
     this.transitions = numbers(finding.dataset.transitions);
+    const ownButtons = this.states.map(state => stateButton(state, 'own'));
+    finding.querySelector('summary + p')?.after(make('div', 'values', ...ownButtons));
     if (this.rows.length) this.controlsAdd(finding.querySelector('.steps'));
   }
 
@@ -67,8 +68,8 @@ class Stepper {
     const before = numbers(this.rows[this.position - 1]?.dataset.active ?? '');
     const entered = active.filter(state => !before.includes(state));
     const kept = active.filter(state => before.includes(state));
-    this.activeList.replaceChildren(...entered.map(state => stateButton(state, true)),
-                                    ...kept.map(state => stateButton(state, false)));
+    this.activeList.replaceChildren(...entered.map(state => stateButton(state, 'new')),
+                                    ...kept.map(state => stateButton(state, '')));
     this.valueList.replaceChildren(...valuesAt(this.rows, this.position));
     this.controlsUpdate();
     light(active, numbers(this.row.dataset.fired));

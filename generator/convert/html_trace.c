@@ -13,7 +13,7 @@ const char *html_numbers(Numbers numbers) {
 }
 
 static void lap_mark(Text *out, const char *words) {
-    markup_print(out, "<tr class=\"lap\"><td colspan=\"4\">%s</td></tr>\n", words);
+    markup_print(out, "<tr class=\"lap\"><td colspan=\"3\">%s</td></tr>\n", words);
 }
 
 static void step_write(Text *out, const Run *run, const RunStep *step) {
@@ -21,7 +21,7 @@ static void step_write(Text *out, const Run *run, const RunStep *step) {
         lap_mark(out, "and then, again and again:");
     markup_print(out,
                  "<tr class=\"step\" data-active=\"%s\" data-fired=\"%s\"><td>%d</td><td>%s</td>"
-                 "<td>%s</td><td>%s",
+                 "<td><strong>%s</strong>%s",
                  html_numbers(step->active), html_numbers(step->fired), step->number,
                  words_time(step), step->label, words_movement(run, step));
     EACH (change, step->changed)
@@ -29,8 +29,8 @@ static void step_write(Text *out, const Run *run, const RunStep *step) {
                      change.name, change.value);
     if (step->effects.count)
         markup_print(out, "<span class=\"effects\">%s</span>", names_join(step->effects, ", "));
-    EACH (note, step->notes)
-        markup_print(out, "<small>%s</small>", note);
+    if (step->notes.count)
+        markup_print(out, "<small>%s</small>", names_join(step->notes, "; "));
     markup_print(out, "</td></tr>\n");
 }
 
@@ -40,7 +40,7 @@ static void steps_write(Text *out, const Run *run, const RunTrace *trace) {
                      "<p>The trace is shown from step %d. The JSON report has all of it.</p>\n",
                      trace->steps.items[0].number);
     markup_print(out, "<div class=\"steps\"><table>\n<thead><tr><th>Step</th><th>Time</th>"
-                      "<th>Event</th><th>Effect</th></tr></thead><tbody>\n");
+                      "<th>Event and effect</th></tr></thead><tbody>\n");
     EACH (step, trace->steps)
         step_write(out, run, &step);
     if (trace->lap_start)

@@ -23,6 +23,7 @@ function replayInstall(finding, name) {
     }),
     button(`Download ${noun}`, file, () => download(element, file)),
   ];
-  command.before(make('div', 'bar', ...buttons('command', command, `${name}.sh`),
+  // Browsers hold back a download whose name ends in .sh.
+  command.before(make('div', 'bar', ...buttons('command', command, `${name}-command.txt`),
                       ...buttons('trace', command.querySelector('samp'), `${name}.trace`), status));
 }

@@ -34,34 +34,34 @@ static bool in_one_file(Location a, Location b) {
     return a.source && b.source && string_equal(a.source->path, b.source->path);
 }
 
-/* Whether the message is about this transition, and not about another on the same line. */
-static bool message_fits(const Run *run, const RunFinding *finding, int number) {
-    const ModelTransition *transition = &run->model.transitions.items[number];
-    if (string_equal(finding->rule, "dead-transition"))
-        return !run->fired[number] &&
-               (!*transition->event || message_quotes(finding, " on ", transition->event)) &&
-               (!*transition->target || message_quotes(finding, " to ", transition->target));
-    if (!string_equal(finding->rule, "event-typo"))
-        return !string_among(finding->rule, "deadlock sink trap dead-state");
+/* A typo's message starts with the suspect event. Where one name is only sent and another only
+ * awaited, either may be the misspelt one, and it goes on to call the second "the reverse". */
+static bool awaits_typo(const RunFinding *finding, const ModelTransition *transition, bool is_at) {
     Names descriptors = string_words(transition->event);
     EACH (descriptor, descriptors) {
         const char *wildcard = strstr(descriptor, ".*");
         const char *event =
             wildcard ? string_slice(descriptor, (size_t)(wildcard - descriptor)) : descriptor;
-        if (string_starts(finding->message, string_format("'%s'", event)))
+        const char *reverse =
+            string_format("'%s' (line %d) the reverse", event, transition->at.line);
+        if ((is_at && string_starts(finding->message, string_format("'%s'", event))) ||
+            (in_one_file(transition->at, finding->at) && strstr(finding->message, reverse)))
             return true;
     }
     return false;
 }
 
-static Numbers own_transitions(const Run *run, const RunFinding *finding) {
-    Numbers own = {0};
-    EACH (transition, run->model.transitions)
-        if (transition.source == finding->states.items[0] &&
-            transition.at.line == finding->at.line && in_one_file(transition.at, finding->at) &&
-            message_fits(run, finding, transition_at))
-            PUSH(own, transition_at);
-    return own;
+/* The message tells apart the transitions that share a line. */
+static bool is_own_transition(const Run *run, const RunFinding *finding, int number) {
+    const ModelTransition *transition = &run->model.transitions.items[number];
+    bool is_at = transition->source == finding->states.items[0] &&
+                 transition->at.line == finding->at.line &&
+                 in_one_file(transition->at, finding->at);
+    if (string_equal(finding->rule, "event-typo"))
+        return awaits_typo(finding, transition, is_at);
+    return string_equal(finding->rule, "dead-transition") && is_at && !run->fired[number] &&
+           (!*transition->event || message_quotes(finding, " on ", transition->event)) &&
+           (!*transition->target || message_quotes(finding, " to ", transition->target));
 }
 
 Subject subject_of_finding(const Run *run, const RunFinding *finding) {
@@ -82,6 +82,8 @@ Subject subject_of_finding(const Run *run, const RunFinding *finding) {
     EACH (state, finding->states)
         if (!state_at || (lists_states && message_quotes(finding, "", words_state(run, state))))
             PUSH(subject.states, state);
-    subject.transitions = own_transitions(run, finding);
+    for (int number = 0; number < run->model.transitions.count; number++)
+        if (is_own_transition(run, finding, number))
+            PUSH(subject.transitions, number);
     return subject;
 }

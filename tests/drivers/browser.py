@@ -115,14 +115,11 @@ def test_a_large_chart_stays_legible(directory: Path) -> None:
 
 
 def corridor(size: int) -> str:
-    """Each room arms a timer twice. Beside them are dead parts and a misspelt event, which share
-    their lines with sound ones."""
+    """Each room has an error. Beside them are dead parts and a misspelt event, which share their
+    lines with sound ones."""
     rooms = (
         f'<state id="room{at}"><transition event="on" target="room{(at + 1) % size}"/>\n'
-        f'<transition event="arm" cond="In(&apos;shut&apos;)" target="bell{at}"/></state>\n'
-        f'<state id="bell{at}"><onentry><send event="ring" delay="1s"/>\n'
-        f'<send event="ring" delay="1s"/></onentry><transition event="ring" target="room0"/>'
-        "</state>\n"
+        f'<transition event="shout"><raise event="error.room{at}"/></transition></state>\n'
         for at in range(size)
     )
     return f"""<parallel id="house"><state id="door">
@@ -141,11 +138,11 @@ def test_a_finding_and_its_own_parts_are_in_view_and_marked(directory: Path) -> 
     with browser_open(directory) as browser:
         browser.show(chart, "--races", "0", "--internal", "door.clossing", "--json", "run.json")
         findings = json.loads((directory / "run.json").read_text("utf-8"))["findings"]
-        timers = [at for at, each in enumerate(findings) if each["rule"] == "stale-timer"]
-        expect(len(timers) > 10, "too few findings to fill the screen")
+        errors = [at for at, each in enumerate(findings) if each["rule"] == "unhandled-error"]
+        expect(len(errors) > 10, "too few findings to fill the screen")
         for size in (WIDE, NARROW):
             browser.resize(*size)
-            for at in (timers[-2], timers[-1], timers[3]):
+            for at in (errors[-2], errors[-1], errors[3]):
                 browser.click(f".finding:nth-of-type({at + 1}) > summary")
                 expect_equal(browser.texts(own), findings[at]["states"][:1], "the marked state")
                 for part in (".finding[open] > summary", "[aria-current]", own):
@@ -161,7 +158,7 @@ def test_a_finding_and_its_own_parts_are_in_view_and_marked(directory: Path) -> 
                 browser.expect_in_view(".finding[open] > summary")
         expect(browser.style(".node.subject path", "stroke")
                != browser.style(".node:not(.subject) path", "stroke"), "the mark does not show")
-        browser.open(f"#finding-{timers[-1] + 1}")
+        browser.open(f"#finding-{errors[-1] + 1}")
         for part in (".finding[open] > summary", own):
             browser.expect_in_view(part)
 
@@ -185,7 +182,7 @@ def test_a_link_restores_the_finding_and_the_step(directory: Path) -> None:
 
 
 def test_what_is_copied_or_downloaded_replays(directory: Path) -> None:
-    """The fault needs both charts, a named settings file and a flag. An input is called END."""
+    """The fault needs both charts, a named settings file and a flag. The trace holds END."""
     first = chart_write(directory, "it's $one.scxml", """<state id="a">
         <transition event="END" target="b"/></state><state id="b">
         <transition event="back" target="a"/></state>""")
@@ -200,11 +197,12 @@ def test_what_is_copied_or_downloaded_replays(directory: Path) -> None:
         browser.click("button", "Copy command")
         command = browser.pasted()
         browser.click("button", "Copy trace")
-        expect_equal(browser.pasted().split(), ["END"], "the copied trace")
+        trace = "@to it's_$one END"
+        expect_equal(browser.pasted().strip(), trace, "the copied trace")
         browser.click("button", "Download trace")
-        expect_equal(browser.downloaded("finding-1.trace").read_text(), "END\n", "the trace's file")
+        expect_equal(browser.downloaded("finding-1.trace").read_text(), f"{trace}\n", "the file")
         browser.click("button", "Download command")
-        for words in (["-c", command], [browser.downloaded("finding-1.sh").name]):
+        for words in (["-c", command], [browser.downloaded("finding-1-command.txt").name]):
             replayed = run("sh", *words, directory=directory, PATH=path)
             replayed.expect_status(1).expect_text("error[invariant]")
 
@@ -228,15 +226,21 @@ def test_a_proof_says_what_it_leaves_out(directory: Path) -> None:
 
 
 def test_a_requirement_shows_what_its_slice_kept(directory: Path) -> None:
+    chart = chart_write(directory, "kitchen.scxml", """
+        <datamodel><data id="heat" expr="0"/></datamodel><parallel id="kitchen">
+        <state id="oven"><state id="cold"><transition event="bake" target="hot"/></state>
+          <state id="hot"><onentry><assign location="heat" expr="1"/>
+            <send event="baked" delay="9s"/></onentry><transition event="baked" target="cold"/>
+          </state></state>
+        <state id="lamp"><state id="dark"><transition event="flip" target="lit"/></state>
+          <state id="lit"><transition event="flip" target="dark"/></state></state></parallel>""")
     with browser_open(directory) as browser:
-        browser.show(TURNSTILE, "--json", "run.json", LURCH_SLICES="only")
-        report = json.loads((directory / "run.json").read_text("utf-8"))
-        kept = next(each["slice"] for each in report["requirements"] if each["slice"])
+        claim = "In('hot') && heat == 1 ~> In('cold') within 9s"
+        browser.show(chart, "--leads-to", claim, LURCH_SLICES="only")
+        expect(browser.texts(".slice summary")[0].startswith("proved on a slice of"), "no slice")
         browser.click(".slice summary")
-        [words] = browser.texts(".slice[open]")
-        names = kept["regions"] + kept["data"] + kept["timers"]
-        expect(names and all(name in words for name in names), f"{names} are not all in {words}")
-        expect(f"proved on a slice of {kept['states']} state" in words, words)
+        kept = ["Regions kept: oven", "Data kept: heat", "Timers kept: baked"]
+        expect_equal(browser.texts(".slice div")[:3], kept, "what the slice kept")
 
 
 def brightness(colour: str) -> float:

@@ -88,6 +88,7 @@ class Browser:
 
     def click(self, selector: str, text: str = "") -> None:
         """Clicks with the mouse, and waits for what that sets off."""
+        self.value(f"{element(selector, text)}.scrollIntoView({{block: 'nearest'}})")
         [handle] = self.value(element(selector, text)).values()
         self.ask(f"/element/{handle}/click")
         self.value("new Promise(done => setTimeout(done))")

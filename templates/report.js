@@ -64,9 +64,14 @@ document.addEventListener('keydown', event => {
   const moves = stepper?.row && !event.target.closest('.view') && {
     ArrowLeft: stepper.position - 1, ArrowRight: stepper.position + 1, Home: 0, End: stepper.last,
   };
-  if (moves && event.key in moves) stepper.go(moves[event.key]);
-  else if (event.key in commandKeys) commandKeys[event.key]();
-  else return;
+  if (moves && event.key in moves) {
+    stepper.go(moves[event.key]);
+    bringIntoView(current);
+  } else if (event.key in commandKeys) {
+    commandKeys[event.key]();
+  } else {
+    return;
+  }
   event.preventDefault();
 });
 

@@ -228,7 +228,7 @@ static void accepted_write(Text *out, const Run *run) {
     if (!run->accepted.count)
         return;
     markup_print(out, "<section id=\"accepted\">\n<h2>Accepted</h2>\n");
-    remarks_write(out, "Found, but accepted by an ignore setting or the baseline", run->accepted);
+    remarks_write(out, "Found, but not counted", run->accepted);
     markup_print(out, "</section>\n");
 }
 

@@ -298,8 +298,10 @@ static void finding_parse(const Parser *parser, json_t *item) {
 static void accepted_parse(const Parser *parser, json_t *accepted) {
     parser->run->lists_accepted = accepted != NULL;
     EACH_ITEM (item, accepted) {
-        const char *text = string_format("%s: %s", string_get(parser, item, "rule"),
-                                         string_get(parser, item, "message"));
+        const char *by = string_or(json_object_get(item, "by"), "text", NULL);
+        const char *text = string_format("%s: %s%s", string_get(parser, item, "rule"),
+                                         string_get(parser, item, "message"),
+                                         by ? string_format(" (%s)", by) : "");
         PUSH(parser->run->accepted, (Remark){place_get(item), text});
     }
 }

@@ -215,7 +215,7 @@ def test_a_proof_says_what_it_leaves_out(directory: Path) -> None:
     with browser_open(directory) as browser:
         browser.show(chart, *ignores, "--reachable", "In('jammed')")
         expect_equal(browser.texts("h1"), ["jam No new error, with 2 accepted findings"], "heading")
-        browser.expect_in_view("#accepted li", "jam.scxml:4: deadlock: stuck in 'jammed'")
+        browser.expect_in_view("#accepted li", "deadlock: stuck in 'jammed' (ignore deadlock")
         expect_equal(browser.texts("#curve"), [], "a curve for a finished proof")
         shutil.copy(TURNSTILE, directory)
         browser.show(TURNSTILE.name, "--mode", "walk", "--paths", "300")
@@ -287,6 +287,9 @@ def test_a_cycle_reads_in_any_window_and_theme(directory: Path) -> None:
             browser.click("button", "Next")
             browser.expect_in_view("#diagram .node.active text", state)
             browser.expect_in_view("[aria-current] strong")
+        browser.value("scrollTo(0, document.body.scrollHeight)")
+        browser.press(HOME)
+        browser.expect_in_view("#diagram .node.active text", "idle")
         expect(browser.value("document.body.scrollWidth <= innerWidth"), "the page is too wide")
 
 

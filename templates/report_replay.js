@@ -16,6 +16,8 @@ function download(element, name) {
 function replayInstall(finding, name) {
   const command = finding.querySelector('.replay pre');
   if (!command) return;
+  const details = command.parentNode;
+  details.addEventListener('toggle', () => details.scrollIntoView({block: 'nearest'}));
   const status = make('output', '');
   const buttons = (noun, element, file) => [
     button(`Copy ${noun}`, '', () => {

@@ -268,13 +268,13 @@ static void chart_write(Text *out, const Run *run, const char *templates) {
 static void search_write(Text *out, const Run *run) {
     markup_print(out, "<section id=\"search\">\n<h2>Search</h2>\n");
     if (string_equal(run->verdict, "complete")) {
-        markup_print(out, "<p>The search ran to its end, at %s. More search would find no others.",
+        markup_print(out, "<p>A proof ran to its end at %s, so more search would find no others.",
                      words_count(run->states, "state"));
     } else {
         picture_curve(out, run);
         markup_print(out, "<p>A curve that goes flat means that more search finds few new states.");
     }
-    markup_print(out, " It took %s and %s, in %.3f s", words_count(run->paths, "path"),
+    markup_print(out, " The search took %s and %s, in %.3f s", words_count(run->paths, "path"),
                  words_count(run->steps, "step"), run->seconds);
     if (run->seed)
         markup_print(out, ", with seed %s", run->seed);

@@ -4,7 +4,7 @@ const outline = document.getElementById('outline');
 const outlineItems = new Map(all('[data-state]', outline).map(item => [item.dataset.state, item]));
 
 const drawnState = state => document.getElementById(`state-${state}`);
-const drawnEdges = transition => all(`#transition-${transition}, [id^="transition-${transition}-"]`);
+const drawnEdges = number => all(`#transition-${number}, [id^="transition-${number}-"]`);
 const stateName = state => outlineItems.get(state).firstChild.textContent;
 
 // What to keep in view: a `state`, and perhaps a `transition` from it. Either may be undefined.
@@ -81,7 +81,8 @@ function zoomInstall() {
     follow();
   };
   const keys = {
-    '-': () => zoom(scale / 1.25), '+': () => zoom(scale * 1.25), '0': () => zoom(fitting()), o: swap,
+    '-': () => zoom(scale / 1.25), '+': () => zoom(scale * 1.25), '0': () => zoom(fitting()),
+    o: swap,
   };
   const swapper = button('Outline', 'Key: o', swap);
   document.querySelector('#chart .bar').append(make('span', 'tools',

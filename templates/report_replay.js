@@ -8,7 +8,8 @@ function copy(element) {
 
 function download(element, name) {
   const link = make('a', '');
-  link.href = URL.createObjectURL(new Blob([element.textContent], {type: 'application/octet-stream'}));
+  const file = new Blob([element.textContent], {type: 'application/octet-stream'});
+  link.href = URL.createObjectURL(file);
   link.download = name;
   link.click();
 }

@@ -91,8 +91,8 @@ class Stepper {
     for (const each of this.back) each.ariaDisabled = this.position === 0;
     for (const each of this.forward) each.ariaDisabled = this.position === this.last;
     const lapEnd = this.position === this.last ? this.row.nextElementSibling : null;
-    this.status.textContent = `Step ${stepNumber(this.row)} of ${stepNumber(this.rows[this.last])}` +
-                              (lapEnd ? ', the end of the lap' : '');
+    const place = `Step ${stepNumber(this.row)} of ${stepNumber(this.rows[this.last])}`;
+    this.status.textContent = lapEnd ? `${place}, the end of the lap` : place;
     const heading = this.pane.querySelector('thead').offsetHeight;
     for (const row of [lapEnd, this.row].filter(Boolean))
       reveal(this.pane, row.getBoundingClientRect(), heading);

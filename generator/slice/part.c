@@ -1,12 +1,15 @@
 /* One walk over the charts fills in every part. It takes the types of variables from the lowering
  * of the whole model. A plain variable is written only where it is assigned. One that holds an
  * object or an unknown value counts as written wherever it is named, which covers aliases, methods
- * and whatever the host may do to it. Naming a function counts as running its body. */
+ * and whatever the host may do to it. Naming a function, or an object that holds it, counts as
+ * running its body. */
 #include "slice/part.h"
 
 #include "analyse/domain.h"
 #include "analyse/typos.h"
+#include "base/pointer_map.h"
 #include "data/name.h"
+#include "data/object.h"
 #include "data/pass.h"
 #include "lower/semantics/transition.h"
 #include "read/duration.h"
@@ -108,9 +111,9 @@ typedef struct {
     Instance *instance;
     const State *state;
     Names locals;
-    Nodes functions; /* that this site has walked */
-    Names unknowns;  /* the names in this site that are no plain variables */
-    bool guesses, names_object;
+    PointerMap walked; /* the functions and objects of this site */
+    Names unknowns;    /* the names in this site that are no plain variables */
+    bool guesses, names_object, may_act;
 } Survey;
 
 static const char *line_key(Location at) {
@@ -120,14 +123,26 @@ static const char *line_key(Location at) {
 static void code_survey(Node *node, void *context);
 
 static void function_survey(Survey *survey, Node *function) {
-    EACH (walked, survey->functions)
-        if (walked == function)
-            return;
-    PUSH(survey->functions, function);
     Names outer = survey->locals;
     survey->locals = (Names){0};
     code_survey(function, survey);
     survey->locals = outer;
+}
+
+/* Walks each function that the slot may hold, however deep. The slot may be NULL. */
+static void contents_survey(Survey *survey, const Slot *slot) {
+    if (!slot)
+        return;
+    EACH (tag, slot->type.tags) {
+        const Atom *atom = atom_get(tag);
+        if (atom->kind == ATOM_FUNCTION && !(*pointer_map_slot(&survey->walked, atom->node))++)
+            function_survey(survey, atom->node);
+        if (atom->kind != ATOM_OBJECT || (*pointer_map_slot(&survey->walked, atom->object))++)
+            continue;
+        contents_survey(survey, atom->object->elements);
+        EACH (key, atom->object->keys)
+            contents_survey(survey, object_find(atom->object, key));
+    }
 }
 
 static void global_survey(Survey *survey, const char *name, bool is_assigned) {
@@ -144,13 +159,10 @@ static void global_survey(Survey *survey, const char *name, bool is_assigned) {
     survey->names_object |= is_shared;
     part->reads_event |= string_equal(name, "_event");
     /* Whether a slip is an error or a guess depends on the rest of the chart. */
-    part->needs_all |= part->instance &&
-                       (string_among(name, "_data this globalThis eval In") ||
-                        (!slot && datamodel->creates_variables && typo_of(name, datamodel->names)));
-    if (slot)
-        EACH (tag, slot->type.tags)
-            if (atom_get(tag)->kind == ATOM_FUNCTION)
-                function_survey(survey, atom_get(tag)->node);
+    part->needs_all |=
+        part->instance && (string_among(name, "_data this globalThis eval In") ||
+                           (!slot && !name_is_standard(name) && typo_of(name, datamodel->names)));
+    contents_survey(survey, slot);
 }
 
 static void name_survey(Survey *survey, const char *name, bool is_assigned) {
@@ -190,6 +202,8 @@ static void code_survey(Node *node, void *context) {
     if (!node)
         return;
     survey->guesses |= map_get(&survey->guessed_lines, line_key(node->at)) != NULL;
+    survey->may_act |= node->kind == NODE_CALL || node->kind == NODE_ASSIGN ||
+                       node->kind == NODE_UPDATE || node->kind == NODE_OPAQUE;
     part->has_loop |= node->kind == NODE_LOOP;
     if (callee_name(node))
         map_add(&part->named, callee_name(node));
@@ -247,9 +261,9 @@ static bool may_run_twice(const Survey *survey, const State *state) {
 }
 
 static void site_begin(Survey *survey) {
-    survey->functions = (Nodes){0};
+    survey->walked = (PointerMap){0};
     survey->unknowns = (Names){0};
-    survey->guesses = survey->names_object = false;
+    survey->guesses = survey->names_object = survey->may_act = false;
 }
 
 /* A guess that has no name in it is still the same as any other of its text. */
@@ -268,9 +282,11 @@ static void sites_judge(const Survey *survey) {
         EACH (name, site.names)
             ++*(int *)map_get_or_new(&counts, name, sizeof(int));
     EACH (site, survey->sites)
-        EACH (name, site.names)
-            site.part->remembers |=
-                site.repeats || (site.is_late && *(int *)map_get(&counts, name) > 1);
+        EACH (name, site.names) {
+            bool is_shared = *(int *)map_get(&counts, name) > 1;
+            site.part->shares_guess |= is_shared;
+            site.part->remembers |= site.repeats || (site.is_late && is_shared);
+        }
 }
 
 /* ---- Actions and states. */
@@ -380,6 +396,7 @@ static void state_survey(Survey *survey, const State *state) {
             names_add(&part->awaited, descriptor);
         site_begin(survey);
         code_survey(transition->events.count ? transition->condition : NULL, survey);
+        part->guard_may_act |= survey->may_act;
         site_end(survey, false);
     }
     site_begin(survey);

@@ -28,6 +28,7 @@ static Model *model_make(const Request *request, const Inputs *inputs) {
     model_observe(model);
     if (inputs->code)
         image_link(model, inputs->code);
+    model->arguments = request_model_arguments(request);
     return model;
 }
 

@@ -487,10 +487,12 @@ static void library_tables_add(Describer *describer, const Model *model) {
     footprints_add(describer, model);
     watches_add(describer, model);
     strings_add(describer, "inputs", model->inputs);
+    strings_add(describer, "with", model->with);
     strings_add(describer, "internal", model->internal);
     remarks_add(describer, "guessed", model->guessed);
     remarks_add(describer, "skipped", model->skipped);
     strings_add(describer, "assumptions", model->assumptions);
+    strings_add(describer, "arguments", model->arguments);
 }
 
 /* What runtime/standalone/main.c needs in place of those tables. */

@@ -234,13 +234,15 @@ typedef struct {
     LIST(Ignore) ignores;
 
     Names inputs;
-    Names internal;       /* the awaited events that are taken to come only from inside */
+    Names with;     /* the other charts that the user named, and then the file of --settings */
+    Names internal; /* the awaited events that are taken to come only from inside */
     double most_payloads; /* that one input can carry */
     /* Parts that something which the search leaves out could reach. Neither they nor what they lead
      * to are called dead. */
     Numbers unproved_states, unproved_transitions;
     Remarks guessed, skipped;
     Names assumptions;
+    Names arguments;     /* the other charts and the options that it was made with */
     bool doubtful;       /* control flow was skipped, or the chart is a fragment */
     bool has_odd_inputs; /* an input may have a payload or a name that no search tries */
     bool sampled; /* some inputs are only samples, so a part that they miss is not proved dead */

@@ -90,6 +90,26 @@ static void write_entry(Json *json, const Report *report, const Entry *entry) {
     lurch_json_close(json, '}');
 }
 
+static void write_accepted(Json *json, const Report *report) {
+    lurch_json_open(json, "accepted", '[');
+    EACH (accepted, report->accepted) {
+        const Entry *entry = &accepted->entry;
+        lurch_json_open(json, NULL, '{');
+        lurch_json_string(json, "rule", lurch_rule_name(entry->rule));
+        lurch_json_string(json, "message", entry->message);
+        write_place(json, entry->at);
+        write_states(json, "states", report->model, entry->states);
+        write_states(json, "follows", report->model, entry->follows);
+        lurch_json_bool(json, "elsewhere", accepted->elsewhere);
+        lurch_json_open(json, "by", '{');
+        lurch_json_string(json, "text", lurch_ignore_text(accepted->by));
+        write_place(json, accepted->by->at);
+        lurch_json_close(json, '}');
+        lurch_json_close(json, '}');
+    }
+    lurch_json_close(json, ']');
+}
+
 static void write_slice(Json *json, const SliceSummary *slice) {
     if (!slice) {
         lurch_json_string(json, "slice", NULL);
@@ -222,12 +242,14 @@ static void write_model(Json *json, const LurchModel *model) {
     lurch_json_open(json, "model", '{');
     lurch_json_string(json, "name", model->name);
     lurch_json_string(json, "file", model->at.file);
+    lurch_json_strings(json, "with", model->with.items, model->with.count);
     lurch_json_string(json, "semantics", model->semantics);
     lurch_json_strings(json, "inputs", model->inputs.items, model->inputs.count);
     lurch_json_strings(json, "internal", model->internal.items, model->internal.count);
     write_remarks(json, "guessed", model->guessed.items, model->guessed.count);
     write_remarks(json, "skipped", model->skipped.items, model->skipped.count);
     lurch_json_strings(json, "assumptions", model->assumptions.items, model->assumptions.count);
+    lurch_json_strings(json, "arguments", model->arguments.items, model->arguments.count);
     lurch_json_close(json, '}');
 }
 
@@ -240,6 +262,7 @@ static bool write_report(const Report *report, FILE *out) {
     EACH (entry, report->entries)
         write_entry(&json, report, entry);
     lurch_json_close(&json, ']');
+    write_accepted(&json, report);
     write_requirements(&json, report);
     if (report->is_replay) {
         lurch_json_open(&json, "replay", '{');

@@ -172,7 +172,7 @@ typedef struct {
     LURCH_TABLE(struct LurchTelling) tellings;
     LURCH_TABLE(struct LurchFootprint) footprints; /* for each move, or none */
     LURCH_TABLE(struct LurchRemark) guessed, skipped;
-    LURCH_TABLE(const char *) atoms, with, inputs, internal, assumptions, arguments;
+    LURCH_TABLE(const char *) atoms, inputs, internal, assumptions, arguments;
     void (*stride)(LurchRun *run, struct LurchStride *stride);
     const struct LurchLanePlan *lanes;
     const struct LurchClock *clock;

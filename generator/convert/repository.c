@@ -54,11 +54,27 @@ static const char *without_ending(const char *path) {
     return string_equal(ending, ".scxml") ? string_slice(path, (size_t)(ending - path)) : path;
 }
 
+/* The files that come before the options, and that of --settings. */
+static Names files_among(Names arguments) {
+    static const char joined[] = "--settings=";
+    Names files = {0};
+    bool in_options = false;
+    EACH (word, arguments) {
+        in_options |= *word == '-';
+        if (!in_options || (word_at && string_equal(arguments.items[word_at - 1], "--settings")))
+            PUSH(files, word);
+        else if (strncmp(word, joined, strlen(joined)) == 0)
+            PUSH(files, word + strlen(joined));
+    }
+    return files;
+}
+
 const char *repository_run_name(Repository *repository, const Run *run) {
     const Source *first = run->model.at.source;
     Names parts = {0};
     PUSH(parts, first ? without_ending(repository_path(repository, first->path)) : run->model.name);
-    EACH (path, run->model.with)
+    Names others = files_among(run->model.arguments);
+    EACH (path, others)
         PUSH(parts, without_ending(repository_path(repository, path)));
     return names_join(parts, "+");
 }

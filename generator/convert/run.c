@@ -331,7 +331,6 @@ static void model_parse(const Parser *parser, json_t *item) {
     model->at = place_get(item);
     model->name = string_or(item, "name", "chart");
     model->semantics = string_or(item, "semantics", "scxml");
-    model->with = names_get(parser, item, "with");
     model->inputs = names_get(parser, item, "inputs");
     model->guessed = remarks_get(parser, item, "guessed");
     model->skipped = remarks_get(parser, item, "skipped");

@@ -37,7 +37,6 @@ Inputs *inputs_read(const Request *request) {
         settings_read_file(&inputs->settings, settings_file);
         PUSH(inputs->paths, settings_file);
     }
-    inputs->settings.named_file = request->settings_file;
     EACH (flag, request->settings)
         settings_add_flag(&inputs->settings, flag.keyword, flag.value);
     if (request->trace) {

@@ -482,7 +482,6 @@ static void library_tables_add(Describer *describer, const Model *model) {
     footprints_add(describer, model);
     watches_add(describer, model);
     strings_add(describer, "inputs", model->inputs);
-    strings_add(describer, "with", model->with);
     strings_add(describer, "internal", model->internal);
     remarks_add(describer, "guessed", model->guessed);
     remarks_add(describer, "skipped", model->skipped);

@@ -236,10 +236,6 @@ void model_describe(void) {
     Model *model = pass.model;
     model->name = charts.instances.items[0]->name;
     model->at = charts.instances.items[0]->chart->at;
-    for (int i = 1; i < charts.top_count; i++)
-        PUSH(model->with, charts.instances.items[i]->chart->at.source->path);
-    if (pass.settings->named_file)
-        PUSH(model->with, pass.settings->named_file);
     model->semantics = pass_semantics_name();
     model->lockstep = pass.settings->semantics == SEMANTICS_SYNC;
     EACH (instance, charts.instances) {

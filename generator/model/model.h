@@ -202,8 +202,7 @@ typedef struct {
     LIST(Ignore) ignores;
 
     Names inputs;
-    Names with;     /* the other charts that the user named, and then the file of --settings */
-    Names internal; /* the awaited events that are taken to come only from inside */
+    Names internal;       /* the awaited events that are taken to come only from inside */
     double most_payloads; /* that one input can carry */
     /* Parts that something which the search leaves out could reach. Neither they nor what they lead
      * to are called dead. */

@@ -63,7 +63,6 @@ typedef struct {
     LIST(SetSetting) sets;
     LIST(ReplySetting) replies;
     Remarks internal, host, volatiles, fair; /* each Remark's text is a name */
-    const char *named_file;                  /* that of --settings, or NULL */
     /* No user sets these. They are for a slice; see lower/requirements/dropped.c. */
     bool is_slice, drops_timers;
 } Settings;

@@ -242,7 +242,6 @@ static void write_model(Json *json, const LurchModel *model) {
     lurch_json_open(json, "model", '{');
     lurch_json_string(json, "name", model->name);
     lurch_json_string(json, "file", model->at.file);
-    lurch_json_strings(json, "with", model->with.items, model->with.count);
     lurch_json_string(json, "semantics", model->semantics);
     lurch_json_strings(json, "inputs", model->inputs.items, model->inputs.count);
     lurch_json_strings(json, "internal", model->internal.items, model->internal.count);

@@ -1,13 +1,14 @@
 #include "drive/request.h"
 
 #include "base/diagnostic.h"
+#include "drive/host/code.h"
 #include "lurch_options.h"
 #include "read/settings.h"
 
 #include <string.h>
 
 static const char *const COMMANDS[] = {"check",  "gen",    "build", "replay",
-                                       "export", "report", "init"};
+                                       "export", "report", "init",  "tests"};
 
 /* Sets of commands. */
 enum {
@@ -17,7 +18,8 @@ enum {
     WRITERS = 1 << COMMAND_GEN | 1 << COMMAND_BUILD | EXPORT,
     REPORT = 1 << COMMAND_REPORT,
     INIT = 1 << COMMAND_INIT,
-    EVERY = CHECK | REPLAY | WRITERS | INIT /* that reads charts */
+    TESTS = 1 << COMMAND_TESTS,
+    EVERY = CHECK | REPLAY | WRITERS | INIT | TESTS /* that reads charts */
 };
 
 typedef enum { FOR_DRIVER, FOR_CHECKER, FOR_SETTINGS } Reader;
@@ -32,7 +34,8 @@ typedef struct {
 /* A row of lurch_options.h. What a checker takes is only a string here, as it reads that itself. */
 #define CHECKER_OPTION(name, takes, users, ...)                                                    \
     {name, sizeof(takes) > 1,                                                                      \
-     ((users)&LURCH_FOR_CHECK ? CHECK : 0) | ((users)&LURCH_FOR_REPLAY ? REPLAY : 0),              \
+     ((users)&LURCH_FOR_CHECK ? CHECK : 0) | ((users)&LURCH_FOR_REPLAY ? REPLAY : 0) |             \
+         ((users)&LURCH_FOR_TESTS ? TESTS : 0),                                                    \
      FOR_CHECKER},
 
 static const Option OPTIONS[] = {{"--help", false, EVERY | REPORT, FOR_DRIVER},
@@ -41,9 +44,11 @@ static const Option OPTIONS[] = {{"--help", false, EVERY | REPORT, FOR_DRIVER},
                                  {"--dump", false, EVERY, FOR_DRIVER},
                                  {"--settings", true, EVERY, FOR_DRIVER},
                                  {"--allow", true, EVERY, FOR_DRIVER},
-                                 {"-o", true, WRITERS | REPORT | INIT, FOR_DRIVER},
-                                 {"--output", true, WRITERS | REPORT | INIT, FOR_DRIVER},
+                                 {"--cflags", true, EVERY, FOR_DRIVER},
+                                 {"-o", true, WRITERS | REPORT | INIT | TESTS, FOR_DRIVER},
+                                 {"--output", true, WRITERS | REPORT | INIT | TESTS, FOR_DRIVER},
                                  {"--to", true, EXPORT | REPORT, FOR_DRIVER},
+                                 {"--driver", true, TESTS, FOR_DRIVER},
                                  {"--depfile", true, WRITERS, FOR_DRIVER},
                                  {"--engine", true, WRITERS & ~EXPORT, FOR_DRIVER},
                                  {"--standalone", false, 1 << COMMAND_GEN, FOR_DRIVER},
@@ -109,8 +114,12 @@ static void switch_note(Request *request, const char *name) {
 static void value_note(Request *request, const char *name, const char *value) {
     if (string_equal(name, "--engine") && !string_among(value, "auto scalar lanes"))
         FAIL_USAGE("--engine takes " LURCH_ENGINES ", not '%s'", value);
+    if (string_equal(name, "--driver") && !string_among(value, "c qt"))
+        FAIL_USAGE("--driver takes c or qt, not '%s'", value);
     if (string_equal(name, "--allow"))
         PUSH(request->allowed_folders, value);
+    else if (string_equal(name, "--cflags"))
+        PUSH(request->cflags, value);
     else if (string_equal(name, "--settings"))
         path_set(&request->settings_file, name, value);
     else if (string_among(name, "-o --output"))
@@ -123,6 +132,8 @@ static void value_note(Request *request, const char *name, const char *value) {
         report_add(request, name, value);
     else if (string_equal(name, "--to"))
         request->format = value;
+    else if (string_equal(name, "--driver"))
+        request->driver = value;
     else if (string_equal(name, "--engine"))
         request->engine = value;
     else if (string_equal(name, "--mode"))
@@ -163,9 +174,9 @@ static Command command_find(const char *name) {
     for (Command command = COMMAND_CHECK; command < COMMAND_NONE; command++)
         if (string_equal(name, COMMANDS[command]))
             return command;
-    FAIL_USAGE(
-        "unknown command '%s'; the commands are check, gen, build, replay, export, report and init",
-        name);
+    FAIL_USAGE("unknown command '%s'; the commands are check, gen, build, replay, export, report, "
+               "init and tests",
+               name);
 }
 
 static void report_require_complete(const Request *request) {
@@ -185,6 +196,9 @@ static void request_require_complete(const Request *request) {
         FAIL_USAGE("'lurch %s' needs a chart; see 'lurch %s --help'", command, command);
     if (1 << request->command & WRITERS && !request->output && !request->dump)
         FAIL_USAGE("'lurch %s' needs -o FILE", command);
+    if (request->command == COMMAND_TESTS && !request->dump &&
+        (!request->output || string_equal(request->output, "-")))
+        FAIL_USAGE("'lurch tests' needs -o DIR");
     if (request->command == COMMAND_EXPORT && !request->dump &&
         !string_among(request->format, "promela smv dot"))
         FAIL_USAGE("'lurch export' needs --to promela, --to smv or --to dot");
@@ -194,6 +208,11 @@ static void request_require_complete(const Request *request) {
         FAIL_USAGE("-o and --depfile cannot both write '%s'", request->output);
     if (request->command == COMMAND_REPLAY && !request->trace)
         FAIL_USAGE("'lurch replay' needs --trace FILE");
+}
+
+static void file_add(Request *request, const char *path) {
+    bool is_c = request->command != COMMAND_REPORT && path_is_c(path);
+    PUSH(*(is_c ? &request->c_files : &request->charts), path);
 }
 
 Request request_parse(int argc, char **argv) {
@@ -208,7 +227,7 @@ Request request_parse(int argc, char **argv) {
     for (int at = 2; at < argc && !request.help && !request.version;) {
         bool is_piped = request.command == COMMAND_REPORT && string_equal(argv[at], "-");
         if (options_ended || is_piped || argv[at][0] != '-')
-            PUSH(request.charts, argv[at++]);
+            file_add(&request, argv[at++]);
         else if (string_equal(argv[at], "--"))
             options_ended = ++at;
         else
@@ -224,6 +243,8 @@ Names request_model_arguments(const Request *request) {
     EACH (path, request->charts)
         if (path_at)
             PUSH(words, *path == '-' ? string_format("./%s", path) : path);
+    EACH (path, request->c_files)
+        PUSH(words, *path == '-' ? string_format("./%s", path) : path);
     EACH (word, request->model_options)
         PUSH(words, word);
     return words;

@@ -12,6 +12,7 @@ typedef enum {
     COMMAND_EXPORT,
     COMMAND_REPORT,
     COMMAND_INIT,
+    COMMAND_TESTS,
     COMMAND_NONE
 } Command;
 
@@ -29,10 +30,12 @@ typedef struct {
     bool help, version; /* with either, the rest may be incomplete */
     bool dump, mpi, standalone;
     Names charts; /* for `report`, the JSON report */
+    Names c_files, cflags;
     Names allowed_folders;
     const char *settings_file, *output, *trace, *depfile;
     LIST(ReportFile) reports;  /* from --json, --junit, --sarif and --html */
     const char *format;        /* that --to names */
+    const char *driver;        /* that --driver names, or NULL */
     const char *engine, *mode; /* as the options spell them, or NULL */
     LIST(SettingFlag) settings;
     Names model_options;     /* the words of the options that every command on charts takes */

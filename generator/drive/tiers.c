@@ -23,7 +23,7 @@ typedef struct {
 } Backlog;
 
 static CSource source_join(CSource scalar, const Engine *engine, Home home) {
-    CSource source = {.weight = scalar.weight};
+    CSource source = {.weight = scalar.weight, .flags = scalar.flags};
     text_append(&source.text, scalar.text.bytes, scalar.text.length);
     lanes_emit(&source, engine, home.templates);
     return source;
@@ -102,7 +102,8 @@ static int quick_object(const CSource *source, Home home) {
 }
 
 Program program_for_search(Model *model, SlicePlan *plan, LanesWish wish, Home home) {
-    if (compiler_is_own() || wish == WISH_ALWAYS)
+    bool sanitized = model->host && model->host->image.sanitizers.count;
+    if (compiler_is_own() || sanitized || wish == WISH_ALWAYS)
         return whole_program(checker_source(model, plan, wish, home), PURPOSE_SEARCH_HERE, home);
     const char *asked = tiers_asked();
     bool is_switch = asked && !string_among(asked, "quick optimised");
@@ -129,6 +130,7 @@ Program program_for_search(Model *model, SlicePlan *plan, LanesWish wish, Home h
 
 Program program_for_replay(Model *model, Home home) {
     CSource source = model_exported(checker_source(model, &(SlicePlan){0}, WISH_NONE, home));
-    int object = compiler_is_own() ? -1 : quick_object(&source, home);
+    /* A debugger, which is wanted for the user's C, cannot follow the loader's descriptors. */
+    int object = compiler_is_own() || model->host ? -1 : quick_object(&source, home);
     return object >= 0 ? loader_for(object, home) : whole_program(source, PURPOSE_REPLAY, home);
 }

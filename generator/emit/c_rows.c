@@ -73,6 +73,7 @@ static const Names *mark_subjects(const CExpressions *expressions, Mark mark) {
     case MARK_TOOK:
     case MARK_DROPPED:
     case MARK_TOLD:
+    case MARK_VALUE:
     case MARK_REACHED:
     case MARK_MOMENT:
     case MARK_SERVED:
@@ -109,6 +110,7 @@ static bool stmt_shape(Pattern *pattern, Stmt *stmt) {
         simple_shape(pattern, stmt);
         return code_shape(pattern, stmt->body) && code_shape(pattern, stmt->otherwise);
     case STMT_BLOCK: return stmt_is_comment(stmt);
+    case STMT_HOST:
     case STMT_SWITCH:
     case STMT_LOOP: break;
     }

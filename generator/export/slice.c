@@ -108,6 +108,7 @@ static void mark_slice(Slicer *slicer, Code *code, Stmt *stmt) {
     case MARK_TOOK:
     case MARK_DROPPED:
     case MARK_TOLD:
+    case MARK_VALUE:
     case MARK_REACHED:
     case MARK_COMPETED: break;
     }
@@ -117,6 +118,7 @@ static Code code_slice(Slicer *slicer, Code code);
 
 static void stmt_slice(Slicer *slicer, Code *code, Stmt *stmt) {
     switch (stmt->kind) {
+    case STMT_HOST: UNEXPECTED_KIND();
     case STMT_ASSIGN:
     case STMT_FILL:
     case STMT_LEAVE:

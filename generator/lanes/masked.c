@@ -315,6 +315,7 @@ static void mark_run(Masker *masker, const Stmt *stmt) {
     case MARK_TOOK:
     case MARK_DROPPED:
     case MARK_TOLD:
+    case MARK_VALUE:
     case MARK_MOMENT:
     case MARK_SERVED:
     case MARK_COMPETED: break;
@@ -332,6 +333,7 @@ static void stmt_run(Masker *masker, const Stmt *stmt) {
     if (stmt->at.line)
         masker->blaster->at = stmt->at;
     switch (stmt->kind) {
+    case STMT_HOST: UNEXPECTED_KIND();
     case STMT_ASSIGN:
     case STMT_FILL: assign_run(masker, stmt); break;
     case STMT_IF: if_run(masker, stmt); break;

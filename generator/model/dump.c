@@ -46,6 +46,11 @@ static void node_dump(Dump *dump, const Expr *expr) {
         expr_dump(dump, string_format("%s(", expr->function), expr->a, expr->b ? "" : ")");
         expr_dump(dump, ", ", expr->b, ")");
         break;
+    case EXPR_HOST:
+        expr_dump(dump, expr->b ? "" : string_format("host %" PRId64 " on ", expr->low), expr->a,
+                  "");
+        expr_dump(dump, " (", expr->b, ")");
+        break;
     case EXPR_AND:
     case EXPR_OR:
     case ANY_COMPARISON:
@@ -87,6 +92,7 @@ static void mark_dump(Dump *dump, const Stmt *stmt) {
     case MARK_DROPPED: text_print(text, "dropped"); break;
     case MARK_COMPETED: text_print(text, "competed"); break;
     case MARK_TOLD: text_print(text, "told %s", model->tellings.items[stmt->number].text); break;
+    case MARK_VALUE: text_print(text, "value:"); break;
     case MARK_REACHED: text_print(text, "reached claim %d", stmt->number); break;
     case MARK_MOMENT: text_print(text, "moment of obligation %d:", stmt->number); break;
     case MARK_SERVED:
@@ -126,6 +132,11 @@ static void heading_dump(Dump *dump, const Stmt *stmt) {
     case STMT_FAULT:
         text_print(&dump->text, "fault %d: %s", stmt->number,
                    dump->model->faults.items[stmt->number].message);
+        break;
+    case STMT_HOST:
+        if (stmt->variable)
+            variable_dump(dump, stmt->variable, NULL);
+        expr_dump(dump, stmt->variable ? " = run " : "run ", stmt->value, "");
         break;
     case STMT_MARK: mark_dump(dump, stmt); break;
     }

@@ -11,6 +11,7 @@
 
 #include "analyse/domain.h"
 #include "data/pass.h"
+#include "lower/semantics/decision.h"
 #include "lower/semantics/transition.h"
 #include "lower/structure/configuration.h"
 
@@ -61,7 +62,7 @@ static SelectNode *node_find(Selection *selection, const State *state) {
 }
 
 /* Gives a node to every region below the state. Appendix D tests an ancestor's guard once for each
- * active atomic state, and a guard that raises an error shows how often that is. */
+ * active atomic state, and a guard that raises an error or runs C shows how often that is. */
 static void regions_add(Selection *selection, const State *state) {
     EACH (child, state->children) {
         if (state->kind == STATE_PARALLEL)
@@ -227,6 +228,7 @@ static void own_try(Selection *selection, Code *code, const SelectNode *node, in
         Guard guard = transition_guard(selection->instance, transition);
         Code offer = {0};
         code_call(code, guard.work);
+        decision_observe_guard(code, selection->instance, transition, guard.truth);
         if (expr_always(guard.truth, 0))
             continue;
         transition_offer(selection, &offer, outcomes, position, inherited);
@@ -354,7 +356,8 @@ static Procedure *selection_build(Instance *instance, Transitions candidates) {
     EACH (transition, candidates) {
         SelectNode *node = node_find(&selection, transition->source);
         PUSH(node->own, transition);
-        if (transition_guard(instance, transition).may_fail)
+        Guard guard = transition_guard(instance, transition);
+        if (guard.may_fail || guard.runs_c)
             regions_add(&selection, transition->source);
     }
     node_measure(&selection, selection.root);

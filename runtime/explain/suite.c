@@ -61,7 +61,7 @@ static void move_write(Json *json, Run *run, int move, const Step *step) {
 
 static void test_write(Json *json, Run *run, const Test *test) {
     static const char *const CAVEATS[] = {"competition", "finding", "wavering", "choice", "race"};
-    Trace trace = lurch_trace_of(&run->trial, test->path, EVERY_CLAIM);
+    Trace trace = lurch_trace_of(&run->trial, (Pruned){test->path, NULL}, EVERY_CLAIM);
     lurch_json_open(json, NULL, '{');
     lurch_json_open(json, "caveats", '[');
     for (int bit = 0; 1U << bit < CAVEAT_WAIT; bit++)

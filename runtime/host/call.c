@@ -99,17 +99,12 @@ static const char *signal_explain(int number, uintptr_t offset) {
                : "the C crashes on a bad address, such as a null pointer";
 }
 
-/* The link is not yet set up, so any use of it is a crash. No jump may leave the dynamic linker. */
-static _Noreturn void constructor_refuse(void) {
-    (void)fputs("lurch: error: a constructor in the C fails, or calls lurch_any()\n", stderr);
-    _exit(2);
-}
-
-/* A crash of lurch's own takes its usual course. */
+/* A crash of lurch's own takes its usual course. So does one in a constructor, which has no link
+ * yet, since no jump may leave the dynamic linker. */
 static void on_signal(int number, siginfo_t *info, void *context) {
     (void)context;
     if (call.is_loading)
-        constructor_refuse();
+        (void)fputs("lurch: error: a constructor in the C fails, or calls lurch_any()\n", stderr);
     if (!call.site) {
         (void)signal(number, SIG_DFL);
         (void)raise(number);

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
-from tests.drivers.host import checked, on, refused, write
-from tests.drivers.product import expect_equal
+from tests.drivers.host import FILES, checked, on, write
+from tests.drivers.product import expect, expect_equal, lurch
 
 UNSIGNED = """uint32_t then = 4294967290u, one = 1; uint8_t small = 1; int64_t wide = 1;
 uint32_t now(void) { return 4; }
@@ -71,7 +71,8 @@ def test_a_constructor_runs_first_and_may_not_fail(directory: Path) -> None:
     expect_equal(checked(directory, "--jobs", "2")["findings"], [], "findings")
     for failure in ("assert(n)", "n = lurch_any(0, 1)"):
         write(directory, code.format(failure), on("go", "", "n == 1", "b"))
-        refused(directory, "a constructor in the C fails")
+        result = lurch("check", *FILES, directory=directory)
+        expect(result.expect_text("a constructor in the C fails").status != 0, "it passes")
 
 
 def cases() -> list[Case]:

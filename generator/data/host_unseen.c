@@ -12,9 +12,10 @@ void host_unseen_mention(const char *name, Location at, bool assigned) {
     if (!code || !name)
         return;
     const HostSymbol *symbol = host_find(name, at);
-    bool may_change = symbol ? symbol->sort == HOST_FUNCTION ||
-                                   (symbol->sort == HOST_VARIABLE && assigned)
-                             : assigned && map_get(&code->macros, name);
+    /* A macro that is no constant or variable may do anything, even where it is only read. */
+    bool may_change =
+        symbol ? symbol->sort == HOST_FUNCTION || (symbol->sort == HOST_VARIABLE && assigned)
+               : map_get(&code->macros, name) != NULL;
     if (!may_change)
         return;
     pass_skipped(at, string_format("any change to the C's data through '%s'", name));

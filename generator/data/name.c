@@ -157,6 +157,7 @@ Value name_load_undeclared(const Scope *scope, const Node *name, bool may_be_mis
         return value;
     if (scope->use == USE_SETTING)
         return setting_name_load(scope, name);
+    host_unseen_mention(name->name, name->at, false);
     NameError error = undeclared_error(scope, name->name);
     if (may_be_missing)
         return error.message && !error.guess ? value_undefined() : value_unknown();

@@ -43,7 +43,8 @@ def test_skipped_code_that_may_change_the_c_leaves_a_requirement_open(directory:
         expect_equal(status("ecmascript", script), "open", f"the status with {script}")
     for script in ("(void)bump();", "fill(&n);"):
         expect_equal(status("cplusplus", script), "open", f"the status with {script}")
-    expect_equal(status("ecmascript", "show(n, sum())", "cells[0] == CELL"), "proved",
+    expect_equal(status("ecmascript", "", "SET(1)"), "open", "the status with a macro in a guard")
+    expect_equal(status("ecmascript", "show(n, sum())", "cells[0] == n"), "proved",
                  "the status with code that only reads")
 
 

@@ -1,5 +1,6 @@
 #include "search/replay.h"
 
+#include "search/beyond.h"
 #include "support/clock.h"
 
 #include <errno.h>
@@ -202,6 +203,8 @@ static bool run_script(Replay *replay) {
 Replayed lurch_replay(Search *search) {
     Trial *trial = &search->findings.trial;
     Replay replay = {search, trial, .runner = &trial->runner};
+    /* A step that does nothing is no move, even where an invariant is still broken after it. */
+    trial->monitor.runner.model = lurch_lenient_model(search->model);
     replay.runner->shows = true;
     replay.result.refused = !read_script(&replay, search->options.script) || !run_script(&replay);
     replay.runner->shows = false;

@@ -22,7 +22,7 @@ enum {
     GROWTH_SECONDS = 1,  /* past --time, to say why the verdict is open */
     QUICK_PROOFS = 32,   /* in the effort of a second */
     BRIEF_PROOFS = 256,  /* the same, where a proof can only shorten the trace to an error */
-    HOPELESS = 16,       /* times its budget, that a proof would seem to need */
+    HOPELESS = 2,        /* times its budget, that a proof would seem to need */
     CLUMP_REVISITS = 16  /* steps for each state seen, at which a proof looks likely to end */
 };
 
@@ -212,11 +212,12 @@ static void proof_advance(Search *search, uint64_t effort) {
 }
 
 /* How long the proof may run for each second of walks. The more the walks meet the same states, the
- * likelier it is to finish. It also meets a rare fault sooner if that lies near the start. */
+ * likelier it is to finish. It also meets a rare fault sooner if that lies near the start,
+ * which counts for more under --first. */
 static double proof_share(const Search *search) {
     double revisits =
         (double)(search->total.counts.steps - search->in_lanes.steps) / MAX(search->states, 1);
-    return revisits > CLUMP_REVISITS ? 4 : revisits > 1.25 ? 1 : 0.25;
+    return revisits > CLUMP_REVISITS ? 4 : revisits > (search->options.first ? 1.25 : 4) ? 1 : 0.25;
 }
 
 /* The seconds that the proof may take in all. Where the walks go over old ground, they include
@@ -228,11 +229,22 @@ static double proof_budget(const Search *search) {
     return MAX(spare, BUDGET_SECONDS);
 }
 
-/* The walks have seen more states than it has room for, or far more than it has time for. */
+/* How many times as far as it has come the proof must go, to see as many states as the walks. */
+static double proof_shortfall(const Search *search) {
+    return search->states / MAX(search->proof.states, 1);
+}
+
+/* Whether it would need over so many times its budget. One wide node at the start may mislead. */
+static bool proof_needs_more_than(const Search *search, double budgets) {
+    double taken = proof_seconds(search);
+    return taken > BUDGET_SECONDS / 8.0 &&
+           proof_shortfall(search) * taken > budgets * proof_budget(search);
+}
+
 static bool proof_is_hopeless(const Search *search) {
-    double scale = search->states / MAX(search->proof.states, 1), taken = proof_seconds(search);
-    return scale * (double)search->proof.bytes > (double)(search->options.megabytes << 20) ||
-           (taken > BUDGET_SECONDS / 8.0 && scale * taken > HOPELESS * proof_budget(search));
+    return proof_shortfall(search) * (double)search->proof.bytes >
+               (double)(search->options.megabytes << 20) ||
+           proof_needs_more_than(search, HOPELESS);
 }
 
 /* The proof takes a turn after each round of walks. Most charts are small, and are proved in the

@@ -121,7 +121,8 @@ static void location_escape(const Escape *escape, const Node *location, bool ass
     while (location->kind == NODE_MEMBER)
         location = location->a;
     bool is_global = string_equal(location->name, "_data");
-    name_escape(is_global ? &(Escape){.datamodel = escape->datamodel} : escape, name, location->at, assigned);
+    name_escape(is_global ? &(Escape){.datamodel = escape->datamodel} : escape, name, location->at,
+                assigned);
 }
 
 static bool *is_called_unseen(const char *name) {

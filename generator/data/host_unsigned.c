@@ -20,9 +20,9 @@ static Rank literal_rank(const Node *node) {
     bool is_decimal = !string_starts(node->text, "0x") && !string_starts(node->text, "0X");
     if (is_decimal && node->constant.kind == CONSTANT_NUMBER && strpbrk(node->text, ".eE"))
         return RANK_REAL;
-    return number <= INT32_MAX                  ? RANK_INT
+    return number <= INT32_MAX                 ? RANK_INT
            : number > UINT32_MAX || is_decimal ? RANK_LONG
-                                                : RANK_UNSIGNED;
+                                               : RANK_UNSIGNED;
 }
 
 Rank host_common_rank(const Scope *scope, const Node *a, const Node *b) {

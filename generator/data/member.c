@@ -6,9 +6,9 @@
 #include "data/array.h"
 #include "data/escape.h"
 #include "data/field.h"
+#include "data/host_unseen.h"
 #include "data/name.h"
 #include "data/nonstandard.h"
-#include "data/host_unseen.h"
 #include "data/pass.h"
 #include "data/throwing.h"
 

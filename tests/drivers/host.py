@@ -250,7 +250,8 @@ def test_stand_ins_choose_and_send(directory: Path) -> None:
 
 
 def test_what_cannot_be_followed_costs_exact(directory: Path) -> None:
-    code = """static char text[8]; static struct __attribute__((packed)) { char a; void *p; } odd;
+    code = """static char text[8];
+              static volatile struct __attribute__((packed)) { char a; void *p; } odd;
               void poll(void) { while (!lurch_any(0, 1)) ; }
               uint64_t huge(void) { return -1; }
               const char *made(void) { text[0] = '~'; return text; }

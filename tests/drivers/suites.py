@@ -88,7 +88,7 @@ def missed(suite: Json) -> list[tuple[str, int, str]]:
 
 
 def driver_run(code: str, *more: str, directory: Path) -> Run:
-    (directory / "hooks.c").write_text(code, "utf-8")
+    (directory / "hooks.c").write_text(f"{code}\n", "utf-8")
     run(*COMPILER, "out/driver.c", "out/stubs.c", "hooks.c", *more, "-o", "driver",
         directory=directory).expect_status(0)
     return run("./driver", directory=directory)

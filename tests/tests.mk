@@ -3,7 +3,7 @@ PYTHON ?= python3
 SUITES ?= ../shared
 # The suites that `make unit` runs, or the cases of a conformance target; all by default.
 ONLY ?=
-# A regular expression for the names of cases that `make test` leaves out.
+# A regular expression for the names of cases that a target leaves out.
 WITHOUT ?=
 
 UNIT = $(BUILD)/tests/unit/unit
@@ -11,7 +11,7 @@ UNIT_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
 UNIT_SUBJECTS = $(filter-out $(MAIN_OBJECT),$(GENERATOR_OBJECTS)) $(BUILD)/liblurch.a
 UNIT_LIBRARIES = $(shell pkg-config --libs $(PACKAGES) cunit) -lm -pthread $(LDLIBS)
 DRIVER = LURCH=$(abspath $(BUILD))/lurch LURCH_CACHE=$(abspath $(BUILD))/tests/cache \
-    LURCH_TEST_FILES=$(abspath $(BUILD))/tests/files $(PYTHON) -B -m
+    LURCH_TEST_FILES=$(abspath $(BUILD))/tests/files LURCH_TEST_WITHOUT='$(WITHOUT)' $(PYTHON) -B -m
 
 .PHONY: unit test test-exact test-ecmascript test-limits test-ranks test-races test-slow \
     test-exports test-manual conformance conformance-qt conformance-tests conformance-beem
@@ -20,7 +20,7 @@ unit: $(UNIT)
 	$(UNIT) $(ONLY)
 
 test: all $(UNIT)
-	$(call SHOW,RUN) $(DRIVER) tests.drivers.everything $(UNIT) $(if $(WITHOUT),'$(WITHOUT)')
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.everything $(UNIT)
 
 test-slow: all
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.slow

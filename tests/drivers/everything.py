@@ -1,6 +1,6 @@
 """What `make test` runs: the unit suites, the charts, the commands and the random comparisons.
 
-usage: python3 -m tests.drivers.everything UNIT_PROGRAM [PATTERN_OF_NAMES_TO_LEAVE_OUT]
+usage: python3 -m tests.drivers.everything UNIT_PROGRAM
 """
 
 import re
@@ -28,6 +28,4 @@ if __name__ == "__main__":
                guards, saved, growth, makefile, standalone, released, starter, ecmascript, tiers,
                proofs, slices, identities, texts, suites, host, host_edges, compare_host)
     cases = [case for driver in drivers for case in driver.cases()]
-    if len(sys.argv) > 2:
-        cases = [case for case in cases if not re.search(sys.argv[2], case.name)]
     run_and_finish(cases, *unit_tally(sys.argv[1]))

@@ -4,6 +4,7 @@ import argparse
 import inspect
 import multiprocessing
 import os
+import re
 import shutil
 import sys
 import textwrap
@@ -17,6 +18,7 @@ from typing import NoReturn
 from tests.drivers.product import FILES, Failure, fresh_directory
 
 JOBS = int(os.environ.get("LURCH_TEST_JOBS", "2"))
+WITHOUT = os.environ.get("LURCH_TEST_WITHOUT")
 
 
 @dataclass
@@ -59,6 +61,7 @@ def finish(passed: int, failed: int) -> NoReturn:
 
 
 def run_and_finish(cases: list[Case], passed: int = 0, failed: int = 0) -> NoReturn:
+    cases = [case for case in cases if not (WITHOUT and re.search(WITHOUT, case.name))]
     outcomes = list(results(cases))
     failures = sum(bool(result.failure) for result in outcomes)
     tally = Counter(word for each in outcomes for word in each.remark.split(",") if word)

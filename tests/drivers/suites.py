@@ -250,7 +250,7 @@ def test_the_users_c_is_stubbed_or_linked(directory: Path) -> None:
         long lurch_any(long, long);
         void lurch_send(const char *);
         int level(void) { return (int)lurch_any(-1, 3); }
-        void request(int id) { if (id == 7) lurch_send("answer"); }""")
+        void request(int id) { if (id == 7) lurch_send("answer"); }\n""")
     suite = suite_write("c.scxml", "real.c", "--driver", "c", directory=directory)
     expect_replays(suite, "c.scxml", "real.c", directory=directory)
     expect_equal([(call["name"], call["result"], call.get("posts"))

@@ -50,6 +50,8 @@ def build(desk: Desk, source: Path, setup: Setup) -> Pan:
     spin, desk = program("spin"), desk.within("pan")
     text = source.read_text()
     unprobed = setup == BREADTH_FIRST and "#define PROBE" in text
+    if setup == BREADTH_FIRST:  # it refuses variables that a native model keeps out of the state
+        text = re.sub(r"^hidden ", "", text, flags=re.MULTILINE)
     (desk.folder / "model.pml").write_text(text)
     runs = [desk.run(spin, *setup.spin_flags, "-a", "model.pml")]
     if not runs[0].timed_out:

@@ -159,6 +159,8 @@ static void node_escape(Node *node, void *context) {
         name_escape(escape, node->name, node->at, true);
     if (node->kind != NODE_OPAQUE)
         return;
+    if (node->holds_global_object)
+        escape_variables(escape->datamodel);
     bool passes_locals = opaque_reaches_globals(node);
     EACH (name, node->names) {
         name_escape(escape, name, node->at, true);
@@ -181,11 +183,8 @@ bool opaque_reaches_globals(const Node *node) {
 }
 
 bool opaque_may_write_any(const Node *node, bool in_function) {
-    const char *text = node->text;
-    bool top_level_this = !in_function && !strstr(text, "function") && !strchr(text, '{') &&
-                          names_contain(node->names, "this") && !strstr(text, "this.");
-    return top_level_this || names_contain(node->names, "Function") ||
-           (names_contain(node->names, "globalThis") && !strstr(text, "globalThis."));
+    return (node->holds_this && !in_function) || node->holds_global_object ||
+           names_contain(node->names, "Function");
 }
 
 bool opaque_may_assign(const Node *node) {

@@ -52,6 +52,8 @@ Node *node_opaque(const char *text, Location at) {
             if (name[0] != '$' || name[1])
                 mention_add(node, &seen, name);
             mention_add(node, &seen, name + strspn(name, "$"));
+            node->holds_this |= *text != '.' && string_equal(name, "this");
+            node->holds_global_object |= *text != '.' && string_equal(name, "globalThis");
         }
     }
     return node;

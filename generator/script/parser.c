@@ -121,11 +121,30 @@ static bool may_be_variable(const Token *token, const Token *first) {
     return token_is_name(token) || token_is(token, "this");
 }
 
+/* Whether it is the brace before the body of a function or a method, which has its own `this`. */
+static bool opens_function(const Token *token, const Token *first) {
+    if (token == first || !token_is(token, "{") || !token_is(token - 1, ")"))
+        return false;
+    const Token *parameters = token[-1].partner;
+    return token->partner && parameters && parameters > first &&
+           !token_among(parameters - 1, "if for await while switch catch with");
+}
+
 Node *parser_opaque(Parser *parser, const Token *first) {
     Node node = {.kind = NODE_OPAQUE};
     Map seen = {0};
-    for (const Token *token = first; token < parser->next; token++)
-        if (may_be_variable(token, first) && map_add(&seen, token->spelling))
+    for (const Token *token = first, *function_end = first; token < parser->next; token++) {
+        if (token >= function_end && opens_function(token, first))
+            function_end = token->partner;
+        if (!may_be_variable(token, first))
+            continue;
+        if (map_add(&seen, token->spelling))
             PUSH(node.names, token->spelling);
+        bool whole = !token_among(token + 1, ". ?.");
+        node.holds_this |= whole && token >= function_end && token_is(token, "this");
+        node.holds_global_object |=
+            (whole && token_is(token, "globalThis")) ||
+            (token_is(token + 1, "[") && token_among(token, "_data global window"));
+    }
     return parser_node(parser, first, node);
 }

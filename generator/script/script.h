@@ -79,6 +79,9 @@ struct Node {
     Node *a, *b, *c;
     Nodes items;
     Names names; /* also, for NODE_OPAQUE, every identifier that it mentions */
+    /* These two are for NODE_OPAQUE. Each says that it uses the whole object, or a member by a
+     * computed key. The `this` of a function inside it does not count. */
+    bool holds_this, holds_global_object;
     bool postfix, unquoted;
     Unpacks unpacks;
     bool is_callback; /* a function that is written as the argument of `map` or its like */

@@ -234,17 +234,11 @@ static double proof_shortfall(const Search *search) {
     return search->states / MAX(search->proof.states, 1);
 }
 
-/* Whether it would need over so many times its budget. One wide node at the start may mislead. */
-static bool proof_needs_more_than(const Search *search, double budgets) {
-    double taken = proof_seconds(search);
-    return taken > BUDGET_SECONDS / 8.0 &&
-           proof_shortfall(search) * taken > budgets * proof_budget(search);
-}
-
+/* Its time counts only once it has had some, since one wide node at the start may mislead. */
 static bool proof_is_hopeless(const Search *search) {
-    return proof_shortfall(search) * (double)search->proof.bytes >
-               (double)(search->options.megabytes << 20) ||
-           proof_needs_more_than(search, HOPELESS);
+    double shortfall = proof_shortfall(search), taken = proof_seconds(search);
+    return shortfall * (double)search->proof.bytes > (double)(search->options.megabytes << 20) ||
+           (taken > BUDGET_SECONDS / 8.0 && shortfall * taken > HOPELESS * proof_budget(search));
 }
 
 /* The proof takes a turn after each round of walks. Most charts are small, and are proved in the

@@ -3,8 +3,9 @@
 #ifndef LURCH_OPTIONS_H
 #define LURCH_OPTIONS_H
 
-/* Which of `lurch check`, `lurch replay` and `lurch tests` take an option from the user. */
+/* Which of `lurch check`, `lurch replay`, `lurch tests` and `lurch diff` take an option. */
 enum { LURCH_FOR_NEITHER, LURCH_FOR_CHECK, LURCH_FOR_REPLAY, LURCH_FOR_BOTH, LURCH_FOR_TESTS };
+enum { LURCH_FOR_DIFF = 8, LURCH_FOR_VERDICTS = LURCH_FOR_CHECK | LURCH_FOR_DIFF };
 enum { LURCH_FOR_SEARCHES = LURCH_FOR_CHECK | LURCH_FOR_TESTS };
 
 enum { LURCH_MOST_JOBS = 1024 };
@@ -14,17 +15,19 @@ enum { LURCH_MOST_JOBS = 1024 };
  * four say how a checker stores it; see search/options.c. */
 /* clang-format off */
 #define LURCH_OPTIONS(OPTION) \
-    OPTION("--mode", "auto|walk|exhaust", LURCH_FOR_CHECK, \
+    OPTION("--mode", "auto|walk|exhaust", LURCH_FOR_VERDICTS, \
            "walk at random, visit every state, or (auto) both", WORD, mode, 0, 0) \
-    OPTION("--paths", "N", LURCH_FOR_CHECK, "the most random paths", WHOLE, paths, 1, INT64_MAX) \
-    OPTION("--depth", "N", LURCH_FOR_CHECK, "the most steps in one", WHOLE, depth, 1, 1000000000) \
-    OPTION("--time", "SECONDS", LURCH_FOR_CHECK, \
+    OPTION("--paths", "N", LURCH_FOR_VERDICTS, \
+           "the most random paths", WHOLE, paths, 1, INT64_MAX) \
+    OPTION("--depth", "N", LURCH_FOR_VERDICTS, \
+           "the most steps in one", WHOLE, depth, 1, 1000000000) \
+    OPTION("--time", "SECONDS", LURCH_FOR_VERDICTS, \
            "search for at most this long", SECONDS, seconds, 0, 0) \
-    OPTION("--seed", "N", LURCH_FOR_SEARCHES, \
+    OPTION("--seed", "N", LURCH_FOR_SEARCHES | LURCH_FOR_DIFF, \
            "of the random choices; fixed by default", WHOLE, seed, 0, UINT64_MAX) \
     OPTION("--jobs", "N", LURCH_FOR_SEARCHES, \
            "threads; by default, one for each CPU", WHOLE, jobs, 1, LURCH_MOST_JOBS) \
-    OPTION("--memory", "MB", LURCH_FOR_SEARCHES, \
+    OPTION("--memory", "MB", LURCH_FOR_SEARCHES | LURCH_FOR_DIFF, \
            "the most that a proof may use", WHOLE, megabytes, 1, 1 << 30) \
     OPTION("--first", "", LURCH_FOR_CHECK, "stop at the first error", FLAG, first, 0, 0) \
     OPTION("--strategy", "auto|uniform", LURCH_FOR_CHECK, \
@@ -32,9 +35,9 @@ enum { LURCH_MOST_JOBS = 1024 };
     OPTION("--engine", LURCH_ENGINES, LURCH_FOR_CHECK, \
            "one walk at a time, or hundreds in vector registers", WORD, engine, 0, 0) \
     OPTION("--strict", "", LURCH_FOR_BOTH, "warnings fail the run too", FLAG, strict, 0, 0) \
-    OPTION("--require", "saturated|complete|exact", LURCH_FOR_CHECK, \
+    OPTION("--require", "saturated|complete|exact", LURCH_FOR_VERDICTS, \
            "exit 4 when the verdict is weaker than this", WORD, require, 0, 0) \
-    OPTION("--json", "FILE", LURCH_FOR_BOTH, \
+    OPTION("--json", "FILE", LURCH_FOR_BOTH | LURCH_FOR_DIFF, \
            "write the report as JSON too; - is standard output", FILE_NAME, json, 0, 0) \
     OPTION("--states", "", LURCH_FOR_REPLAY, \
            "print only the active atomic states after each line", FLAG, states, 0, 0) \

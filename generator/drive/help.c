@@ -21,6 +21,7 @@ static const char OVERVIEW[] =
     "  report RUN.json --to FORMAT     convert a report to JUnit XML, SARIF or HTML\n"
     "  init CHART...                   write a first settings file\n"
     "  tests CHART... -o DIR           write tests for an implementation of the charts\n"
+    "  diff OLD NEW                    show a run on which two versions of a chart differ\n"
     "\n"
     "'lurch COMMAND --help' lists a command's options, and 'lurch --version' the version.\n";
 
@@ -92,6 +93,16 @@ static const char TESTS[] =
     "\n"
     "Options:\n"
     "  --driver c|qt               add the source of a test for C code, or for Qt's interpreter\n";
+
+static const char DIFF[] =
+    "usage: lurch diff OLD NEW [SETTING]... [OPTION]...\n"
+    "\n"
+    "Gives two charts the same inputs, times and guesses. Exits 1 with the shortest trace on\n"
+    "which they differ in what they send or call, in when they do, in whether they finish, or in\n"
+    "which of their common states are active. A setting on the command line is for both.\n"
+    "\n"
+    "Options:\n"
+    "  --beside FILE               the charts are copies of FILE, and use the files beside it\n";
 
 static const char SETTINGS[] =
     "\n"
@@ -166,7 +177,7 @@ const char *help_text(Command command) {
     static const char *const pages[] = {
         [COMMAND_CHECK] = CHECK,   [COMMAND_GEN] = GEN,       [COMMAND_BUILD] = BUILD,
         [COMMAND_REPLAY] = REPLAY, [COMMAND_EXPORT] = EXPORT, [COMMAND_INIT] = INIT,
-        [COMMAND_TESTS] = TESTS,   [COMMAND_NONE] = OVERVIEW};
+        [COMMAND_TESTS] = TESTS,   [COMMAND_DIFF] = DIFF,     [COMMAND_NONE] = OVERVIEW};
     if (command == COMMAND_REPORT)
         return REPORT;
     const char *options =
@@ -174,6 +185,7 @@ const char *help_text(Command command) {
             ? string_format("%s%s", checker_options(LURCH_FOR_CHECK), OTHER_REPORTS)
         : command == COMMAND_REPLAY ? checker_options(LURCH_FOR_REPLAY)
         : command == COMMAND_TESTS  ? checker_options(LURCH_FOR_TESTS)
+        : command == COMMAND_DIFF   ? checker_options(LURCH_FOR_DIFF)
                                     : "";
     return string_format("%s%s%s%s", pages[command], options,
                          command == COMMAND_NONE ? "" : SETTINGS, STATUSES);

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/workspace.h"
 #include "drive/compiler.h"
+#include "drive/diff.h"
 #include "drive/home.h"
 #include "drive/host/image.h"
 #include "drive/inputs.h"
@@ -142,6 +143,8 @@ int main(int argc, char **argv) {
         output_print("lurch " LURCH_VERSION "\n");
     else if (request.command == COMMAND_REPORT)
         reports_convert(&request, home_find(argv[0]).templates);
+    else if (request.command == COMMAND_DIFF)
+        command_diff(&request, home_find(argv[0]));
     else if (request.command == COMMAND_INIT && !request.dump)
         command_init(&request, home_find(argv[0]));
     else

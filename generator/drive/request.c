@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-static const char *const COMMANDS[] = {"check",  "gen",    "build", "replay",
-                                       "export", "report", "init",  "tests"};
+static const char *const COMMANDS[] = {"check",  "gen",  "build", "replay", "export",
+                                       "report", "init", "tests", "diff"};
 
 /* Sets of commands. */
 enum {
@@ -19,7 +19,8 @@ enum {
     REPORT = 1 << COMMAND_REPORT,
     INIT = 1 << COMMAND_INIT,
     TESTS = 1 << COMMAND_TESTS,
-    EVERY = CHECK | REPLAY | WRITERS | INIT | TESTS /* that reads charts */
+    DIFF = 1 << COMMAND_DIFF,
+    EVERY = CHECK | REPLAY | WRITERS | INIT | TESTS | DIFF /* that reads charts */
 };
 
 typedef enum { FOR_DRIVER, FOR_CHECKER, FOR_SETTINGS } Reader;
@@ -35,7 +36,7 @@ typedef struct {
 #define CHECKER_OPTION(name, takes, users, ...)                                                    \
     {name, sizeof(takes) > 1,                                                                      \
      ((users)&LURCH_FOR_CHECK ? CHECK : 0) | ((users)&LURCH_FOR_REPLAY ? REPLAY : 0) |             \
-         ((users)&LURCH_FOR_TESTS ? TESTS : 0),                                                    \
+         ((users)&LURCH_FOR_TESTS ? TESTS : 0) | ((users)&LURCH_FOR_DIFF ? DIFF : 0),              \
      FOR_CHECKER},
 
 static const Option OPTIONS[] = {{"--help", false, EVERY | REPORT, FOR_DRIVER},
@@ -57,6 +58,7 @@ static const Option OPTIONS[] = {{"--help", false, EVERY | REPORT, FOR_DRIVER},
                                  {"--sarif", true, CHECK, FOR_DRIVER},
                                  {"--html", true, CHECK, FOR_DRIVER},
                                  {"--trace", true, REPLAY, FOR_DRIVER},
+                                 {"--beside", true, DIFF, FOR_DRIVER},
                                  LURCH_OPTIONS(CHECKER_OPTION)};
 
 #define FAIL_USAGE(...) fail_at((Location){0}, __VA_ARGS__)
@@ -126,6 +128,8 @@ static void value_note(Request *request, const char *name, const char *value) {
         path_set(&request->output, name, value);
     else if (string_equal(name, "--trace"))
         path_set(&request->trace, name, value);
+    else if (string_equal(name, "--beside"))
+        path_set(&request->beside, name, value);
     else if (string_equal(name, "--depfile"))
         path_set(&request->depfile, name, value);
     else if (string_among(name, "--json --junit --sarif --html"))
@@ -175,7 +179,7 @@ static Command command_find(const char *name) {
         if (string_equal(name, COMMANDS[command]))
             return command;
     FAIL_USAGE("unknown command '%s'; the commands are check, gen, build, replay, export, report, "
-               "init and tests",
+               "init, tests and diff",
                name);
 }
 
@@ -192,6 +196,8 @@ static void request_require_complete(const Request *request) {
     const char *command = COMMANDS[request->command];
     if (request->command == COMMAND_REPORT)
         report_require_complete(request);
+    if (request->command == COMMAND_DIFF && request->charts.count != 2)
+        FAIL_USAGE("'lurch diff' needs two charts, OLD and NEW; see 'lurch diff --help'");
     if (!request->charts.count)
         FAIL_USAGE("'lurch %s' needs a chart; see 'lurch %s --help'", command, command);
     if (1 << request->command & WRITERS && !request->output && !request->dump)

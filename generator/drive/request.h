@@ -13,6 +13,7 @@ typedef enum {
     COMMAND_REPORT,
     COMMAND_INIT,
     COMMAND_TESTS,
+    COMMAND_DIFF,
     COMMAND_NONE
 } Command;
 
@@ -32,7 +33,7 @@ typedef struct {
     Names charts; /* for `report`, the JSON report */
     Names c_files, cflags;
     Names allowed_folders;
-    const char *settings_file, *output, *trace, *depfile;
+    const char *settings_file, *output, *trace, *depfile, *beside;
     LIST(ReportFile) reports;  /* from --json, --junit, --sarif and --html */
     const char *format;        /* that --to names */
     const char *driver;        /* that --driver names, or NULL */

@@ -14,7 +14,8 @@ DRIVER = LURCH=$(abspath $(BUILD))/lurch LURCH_CACHE=$(abspath $(BUILD))/tests/c
     LURCH_TEST_FILES=$(abspath $(BUILD))/tests/files LURCH_TEST_WITHOUT='$(WITHOUT)' $(PYTHON) -B -m
 
 .PHONY: unit test test-exact test-ecmascript test-limits test-ranks test-races test-slow \
-    test-exports test-manual conformance conformance-qt conformance-tests conformance-beem
+    test-diff test-exports test-manual \
+    conformance conformance-qt conformance-tests conformance-beem
 
 unit: $(UNIT)
 	$(UNIT) $(ONLY)
@@ -27,6 +28,9 @@ test-slow: all
 
 test-exact: all
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.random_charts exact --seed 10 --count 20
+
+test-diff: all
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.compare_diff --seed 10 --count 12
 
 test-ecmascript: all
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.ecmascript node

@@ -138,7 +138,7 @@ static Value host_call(const Scope *scope, const Node *call, Value callee, Value
 }
 
 static Values host_arguments(Scope *scope, const Node *call) {
-    return scope->callbacks->arguments_matter(call)
+    return pass.settings->comparison || scope->callbacks->arguments_matter(call)
                ? evaluate_all(scope_for_effects(scope), call->items)
                : evaluate_all_as_output(scope, call->items);
 }

@@ -9,6 +9,7 @@
 #include "data/field.h"
 #include "data/guess.h"
 #include "data/host.h"
+#include "data/host_output.h"
 #include "data/host_unsigned.h"
 #include "data/literal.h"
 #include "data/member.h"
@@ -232,6 +233,7 @@ static Value evaluate_opaque(const Scope *scope, Node *node) {
     throwing_note_opaque(scope, node);
     if (scope->use == USE_ACTION && (assigns || strchr(node->text, '('))) {
         pass_skipped(node->at, node->text);
+        host_output_skipped(scope, node);
         scope_act_on_host(scope);
     }
     return value_unknown();
@@ -284,6 +286,7 @@ static void reference_store(Scope *scope, const Reference *reference, Value valu
     } else if (node->kind == NODE_NAME) {
         escape_type(value.type);
         name_store_undeclared(scope, node);
+        host_output_store(scope, node, value);
     } else if (node->kind == NODE_OPAQUE) {
         name_escape_mentions(scope, node, true);
         member_store_unknown(scope, value, node);

@@ -87,7 +87,7 @@ bool constants_contain(Constants constants, Constant constant) {
     return false;
 }
 
-static bool constants_add(Constants *constants, Constant constant) {
+bool constants_add(Constants *constants, Constant constant) {
     if (constants_contain(*constants, constant))
         return false;
     PUSH(*constants, constant);
@@ -139,7 +139,12 @@ Constants field_samples(const Field *field) {
             constants_add(&samples, constant_boolean(truth));
     if (string_equal(field->slot->key, "length"))
         samples = lengths_among(samples);
-    return field->opaque ? (Constants){0} : samples;
+    Constants all = {0};
+    EACH (sample, field->given)
+        PUSH(all, sample);
+    EACH (sample, samples)
+        constants_add(&all, sample);
+    return field->opaque ? (Constants){0} : all;
 }
 
 static void field_note_inexact(Field *field, Location at) {

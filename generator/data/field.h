@@ -18,8 +18,9 @@ typedef struct Field {
     Object *object;               /* once it has children */
     const FieldSetting *declared; /* its values, if an `input` setting gives them */
     Constants compared;
-    Tests tests;  /* all that the chart asks of it, unless it is `sampled` */
-    bool listed;  /* an `input` setting lists the whole payload, so nothing is inferred */
+    Constants given; /* the samples of the other chart of `lurch diff`, which come first */
+    Tests tests;     /* all that the chart asks of it, unless it is `sampled` */
+    bool listed;     /* an `input` setting lists the whole payload, so nothing is inferred */
     bool is_name; /* it is _event.name, where one name stands for all that a descriptor matches */
     const char *descriptor; /* that one */
     bool tested;            /* it is used as a condition */
@@ -35,6 +36,8 @@ Field *field_child(Field *field, const char *key);
 /* The field, and then all that lie within it. */
 Fields field_and_members(Field *field);
 bool constants_contain(Constants constants, Constant constant);
+/* Appends the constant unless it is there, and says whether it did. */
+bool constants_add(Constants *constants, Constant constant);
 /* The values that the search tries for the field. An opaque one has none. */
 Constants field_samples(const Field *field);
 

@@ -14,6 +14,8 @@
 #include "data/pass.h"
 #include "data/temporary.h"
 
+#include <math.h>
+
 enum { MOST_LASTING = 12 };
 
 typedef struct {
@@ -125,6 +127,7 @@ typedef struct {
     Memo *memo;    /* that is told of each name, or NULL */
     bool fresh;    /* it may change at any time, as a local, In() or a volatile name may */
     bool indirect; /* it reads through an object or a function */
+    bool is_volatile;
 } Reading;
 
 static void name_read(Reading *reading, const char *name) {
@@ -146,8 +149,9 @@ static void node_read(Node *node, void *context) {
     if (node->kind == NODE_OPAQUE)
         EACH (name, node->names)
             name_read(reading, name);
+    reading->is_volatile |= name_is_volatile(reading->scope, node);
     reading->fresh |=
-        node->kind == NODE_IN_STATE || name_is_volatile(reading->scope, node) ||
+        node->kind == NODE_IN_STATE || reading->is_volatile ||
         (node->kind == NODE_MEMBER && string_equal(node->b->constant.string, "random"));
 }
 
@@ -217,7 +221,7 @@ static void memo_classify(const Scope *scope, const Node *condition, Memo *memo)
 
 /* The memo for this text, or NULL if each evaluation must be guessed anew. */
 static Memo *memo_find(const Scope *scope, Node *condition, const char *text) {
-    Reading reading = {scope, NULL, scope->in_loop, false};
+    Reading reading = {scope, .fresh = scope->in_loop};
     node_walk(condition, node_read, &reading);
     if (reading.fresh)
         return NULL;
@@ -281,6 +285,26 @@ Expr *guess_among(const Scope *scope, Location at, const char *text, Names label
     return expr_variable(guess);
 }
 
+static bool compares_with_constant(const Node *condition) {
+    return condition->kind == NODE_BINARY && condition->op >= OPERATOR_EQUAL &&
+           condition->op <= OPERATOR_NOT_SAME && condition->b->kind == NODE_CONSTANT;
+}
+
+/* Says what `lurch diff` needs to answer two charts alike. Constants that one value can equal, such
+ * as 1 and '1', are spelt alike. */
+static void choice_describe(const Scope *scope, Node *condition, int number) {
+    Choice *choice = &pass.model->choices.items[number];
+    Reading reading = {.scope = scope};
+    node_walk(condition, node_read, &reading);
+    choice->is_volatile = reading.is_volatile;
+    if (reading.fresh || scope->in_loop || !compares_with_constant(condition))
+        return;
+    Constant constant = condition->b->constant;
+    double value = constant.kind == CONSTANT_UNDEFINED ? 0 : constant_to_number(constant);
+    choice->operand = condition->a->text;
+    choice->constant = constant_show(isnan(value) ? constant : constant_number(value));
+}
+
 /* One unknown value cannot equal two different constants. For the condition `x == c`, this gives
  * whether `x == d` has been guessed true for some other constant d. */
 static Expr *equals_another(const Scope *scope, const Node *condition, const Memo *memo) {
@@ -289,8 +313,7 @@ static Expr *equals_another(const Scope *scope, const Node *condition, const Mem
         Constant constant;
     } Comparison;
     typedef LIST(Comparison) Comparisons;
-    if (condition->kind != NODE_BINARY || condition->op < OPERATOR_EQUAL ||
-        condition->op > OPERATOR_NOT_SAME || condition->b->kind != NODE_CONSTANT)
+    if (!compares_with_constant(condition))
         return expr_integer(0);
     Constant constant = condition->b->constant;
     TABLE(Comparisons, by_operand, UNTIL_RESTART);
@@ -313,6 +336,8 @@ static Expr *guess_remembered(const Scope *scope, Node *condition, const char *t
     static const char *truths[] = {"false", "true"};
     Names labels = {truths, 2, 2};
     const Memo *memo = memo_find(scope, condition, text);
+    if (pass.settings->comparison)
+        choice_describe(scope, condition, choice_find(scope, condition->at, text, labels));
     if (!memo)
         return guess_among(scope, condition->at, text, labels);
     Code first_time = {0};

@@ -6,6 +6,7 @@
 #include "data/array.h"
 #include "data/escape.h"
 #include "data/field.h"
+#include "data/host_output.h"
 #include "data/host_unseen.h"
 #include "data/name.h"
 #include "data/nonstandard.h"
@@ -168,8 +169,10 @@ void member_store_unknown(const Scope *scope, Value value, const Node *node) {
     const char *root = location_root(node);
     if (root && !(scope->frame && scope_find(scope, root)))
         escape_global_member(scope->datamodel, node);
-    if (root && !scope_find(scope, root))
+    if (root && !scope_find(scope, root)) {
         host_unseen_mention(root, node->at, true);
+        host_output_store(scope, node, value);
+    }
     pass_skipped(node->at, string_format("assignment to %s", node->text));
     scope_act_on_host(scope);
 }

@@ -30,12 +30,16 @@ static int telling_find(Observation observation) {
     return *number - 1;
 }
 
-void observation_add(Code *code, Observation observation, Values values) {
-    if (!pass.settings->for_tests)
-        return;
+void observation_tell(Code *code, Observation observation, Values values) {
     code_mark(code, MARK_TOLD, telling_find(observation));
     EACH (value, values)
         value_tell(code, value);
+}
+
+void observation_add(Code *code, Observation observation, Values values) {
+    if (pass.settings->for_tests ||
+        (pass.settings->comparison && observation.kind == OBSERVED_GUESS))
+        observation_tell(code, observation, values);
 }
 
 void observation_add_either(Code *code, Expr *truth, const Observation answers[static 2]) {
@@ -74,7 +78,7 @@ static void result_suggest(const Node *condition, Observation *answer) {
 
 void observation_add_guess(const Scope *scope, const Node *condition, const char *text,
                            Expr *truth) {
-    if (!pass.settings->for_tests)
+    if (!pass.settings->for_tests && !pass.settings->comparison)
         return;
     Observation answers[2];
     for (int outcome = 0; outcome < 2; outcome++) {

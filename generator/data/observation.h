@@ -1,6 +1,6 @@
 /* What a test can observe of a step: see Observation in model/model.h. These add code only under
  * Settings.for_tests. That code never changes the model's choices, so a test's trace also fits the
- * model that `lurch replay` makes. */
+ * model that `lurch replay` makes. `lurch diff` hears of guesses in the same way. */
 #ifndef DATA_OBSERVATION_H
 #define DATA_OBSERVATION_H
 
@@ -9,6 +9,8 @@
 
 /* Appends the marks that tell of the observation, and of its values. */
 void observation_add(Code *code, Observation observation, Values values);
+/* The same, whatever the settings. */
+void observation_tell(Code *code, Observation observation, Values values);
 /* The same for one of two outcomes, whichever `truth` gives. `answers` has them in that order. */
 void observation_add_either(Code *code, Expr *truth, const Observation answers[static 2]);
 /* The same for each use of a guess. `text` is what the guess is about. */

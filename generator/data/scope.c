@@ -3,6 +3,7 @@
 #include "data/declaration.h"
 #include "data/field.h"
 #include "data/guess.h"
+#include "data/host_output.h"
 #include "data/host_unseen.h"
 #include "data/observation.h"
 #include "data/pass.h"
@@ -149,6 +150,7 @@ void scope_call_host(const Scope *scope, const Node *call, const Values *argumen
         host_unseen_call(scope, call);
     }
     observation_add_call(scope, call, arguments, NULL);
+    host_output_call(scope, call, arguments);
     scope->callbacks->note_call(scope, call, arguments);
     scope_act_on_host(scope);
 }

@@ -8,6 +8,7 @@
 #include "data/for_each.h"
 #include "data/guess.h"
 #include "data/host.h"
+#include "data/host_output.h"
 #include "data/name.h"
 #include "data/pass.h"
 #include "data/random.h"
@@ -22,6 +23,7 @@ void statement_skip(const Scope *scope, const Node *opaque) {
     if (name_is_volatile(scope, opaque))
         guesses_forget_calls(scope);
     pass_skipped(opaque->at, opaque->text);
+    host_output_skipped(scope, opaque);
     scope_act_on_host(scope);
     throwing_guess(scope, opaque);
 }
@@ -99,6 +101,7 @@ static Scope loop_test(Scope *scope, Node *node, Stmt *loop) {
 void loop_skip(Scope *scope, Node *node) {
     name_escape_code(scope, node);
     pass_skipped(node->at, node->text);
+    host_output_skipped(scope, node);
     scope_act_on_host(scope);
     throwing_guess(scope, node);
     if (scope->frame && node_contains(node, NODE_RETURN)) {

@@ -14,8 +14,7 @@ const char *inputs_side_file(const char *chart) {
     return string_format("%.*s.lurch", (int)(dot ? (size_t)(dot - chart) : strlen(chart)), chart);
 }
 
-/* NULL if there is none. One that is there must be readable. */
-static const char *side_file_find(const char *chart) {
+const char *inputs_find_side_file(const char *chart) {
     const char *path = inputs_side_file(chart);
     struct stat status;
     bool absent = lstat(path, &status) != 0 && (errno == ENOENT || errno == ENAMETOOLONG);
@@ -31,8 +30,9 @@ Inputs *inputs_read(const Request *request, const char *home) {
         PUSH(inputs->charts, chart);
         PUSH(inputs->paths, path);
     }
-    const char *settings_file =
-        request->settings_file ? request->settings_file : side_file_find(request->charts.items[0]);
+    const char *settings_file = request->settings_file
+                                    ? request->settings_file
+                                    : inputs_find_side_file(request->charts.items[0]);
     if (settings_file) {
         settings_read_file(&inputs->settings, settings_file);
         PUSH(inputs->paths, settings_file);
@@ -107,7 +107,7 @@ static Text depfile_text(const char *target, Names read, Names absent, bool for_
 
 void inputs_write_depfile(const Inputs *inputs, const Request *request) {
     Names absent = reference_files_absent();
-    if (!request->settings_file && !side_file_find(request->charts.items[0]))
+    if (!request->settings_file && !inputs_find_side_file(request->charts.items[0]))
         PUSH(absent, inputs_side_file(request->charts.items[0]));
     bool for_gnu_make = string_equal(strrchr(request->depfile, '.'), ".mk");
     Text rule = depfile_text(request->output, paths_read(inputs), absent, for_gnu_make);

@@ -23,6 +23,8 @@ void inputs_protect(const Inputs *inputs, const Request *request);
 
 /* NAME.lurch beside NAME.scxml. */
 const char *inputs_side_file(const char *chart);
+/* The same, or NULL if there is none. One that is there must be readable. */
+const char *inputs_find_side_file(const char *chart);
 
 /* Writes the request's --depfile. Only after lowering, which reads the invoked charts. */
 void inputs_write_depfile(const Inputs *inputs, const Request *request);

@@ -134,3 +134,11 @@ Program program_for_replay(Model *model, Home home) {
     int object = compiler_is_own() || model->host ? -1 : quick_object(&source, home);
     return object >= 0 ? loader_for(object, home) : whole_program(source, PURPOSE_REPLAY, home);
 }
+
+/* Most of a comparison's time goes in the library, so the quick code is good enough. */
+Program program_for_pair(CSource source, Home home) {
+    source = exporting(source, "lurch_pair = &pair");
+    int object = compiler_is_own() ? -1 : quick_object(&source, home);
+    return object >= 0 ? loader_for(object, home)
+                       : whole_program(source, PURPOSE_SEARCH_HERE, home);
+}

@@ -17,5 +17,7 @@ CSource checker_source(Model *model, const SlicePlan *plan, LanesWish wish, Home
 
 Program program_for_search(Model *model, SlicePlan *plan, LanesWish wish, Home home);
 Program program_for_replay(Model *model, Home home);
+/* For the source from c_pair_emit. */
+Program program_for_pair(CSource source, Home home);
 
 #endif

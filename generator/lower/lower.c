@@ -10,6 +10,7 @@
 #include "data/pass.h"
 #include "lower/describe.h"
 #include "lower/events/chart_scope.h"
+#include "lower/events/common.h"
 #include "lower/events/infer.h"
 #include "lower/events/input.h"
 #include "lower/events/promise.h"
@@ -42,6 +43,7 @@ void lowering_pass(void) {
     ranges_bind();
     sets_check();
     inputs_declare();
+    common_apply();
     promises_begin();
     requirements_begin();
     EACH (instance, charts.instances)
@@ -98,6 +100,8 @@ static bool conclusions_draw(Progress *progress) {
             return false;
         inputs_add_compared_names();
         inputs_add_named();
+        if (!pass.learned)
+            common_inputs_add();
         pass.learned = pass.learned || fields_make_opaque();
         if (!pass.learned)
             inputs_add_traced();

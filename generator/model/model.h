@@ -45,6 +45,10 @@ typedef struct {
     int64_t offset;
     bool is_any; /* lurch_any makes it, so a trace gives a number that may be negative */
     int usual;   /* what a replay takes where the trace is silent */
+    /* These are for `lurch diff`, which gives the choices of two charts the same answers. */
+    const char *path; /* stands for `text` and `labels`, as "_event.data.speed" does; or NULL */
+    const char *operand, *constant; /* of a guess `operand == constant`, or NULL */
+    bool is_volatile;               /* a guess about a name in a `volatile` setting */
 } Choice;
 
 /* What a STMT_FAULT, or a broken invariant, reports. */
@@ -68,8 +72,8 @@ typedef enum {
     OBSERVED_QUERY  /* a call by a guard, or only for its value, with values as for any call */
 } ObservationKind;
 
-/* What a telling means to `lurch tests`. Two MARK_VALUEs follow its mark for each of its values:
- * the tag, or NONE if the value is unknown, and the number. */
+/* What a telling means to `lurch tests` or `lurch diff`. Two MARK_VALUEs follow its mark for each
+ * of its values: the tag, or NONE if the value is unknown, and the number. */
 typedef struct {
     ObservationKind kind;
     Location at;
@@ -80,6 +84,7 @@ typedef struct {
     bool in_script;             /* the guess is no part of the text of a `cond` */
     Names keys;                 /* of a send's payload; "" stands for the whole of it */
     const char *target, *delay; /* of a send, as written, or NULL */
+    Names texts; /* for `lurch diff`: each value as written; see data/host_output.h */
     int arguments;
     bool has_result, real_result;
     bool for_host; /* the function is one that the host must define */
@@ -89,7 +94,7 @@ typedef struct {
 typedef struct {
     const char *text;
     int claim;                      /* that it is about, or NONE */
-    const Observation *observation; /* NULL unless it is only for tests */
+    const Observation *observation; /* NULL unless it is only for those two */
 } Telling;
 
 typedef struct {
@@ -247,6 +252,7 @@ typedef struct {
     bool sampled; /* some inputs are only samples, so a part that they miss is not proved dead */
     /* Unobserved data may decide whether a step changes unobserved data. */
     bool unobserved_feeds_back;
+    bool tellings_matter; /* the data behind them is observed, since `lurch diff` compares them */
 } Model;
 
 Variable *model_add_variable(Model *model, const char *name, Role role, int64_t low, int64_t high);

@@ -61,6 +61,8 @@ static Vertex *stmt_node(Graph *graph, const Stmt *stmt, const Scope *scope) {
     case STMT_CHOOSE:
     case STMT_HOST: return &graph->root;
     case STMT_MARK:
+        if (graph->model->tellings_matter)
+            return &graph->root;
         return stmt->mark == MARK_TOLD || stmt->mark == MARK_VALUE ? NULL : &graph->root;
     case STMT_FAULT:
         return graph->model->faults.items[stmt->number].rule == LURCH_CUT ? NULL : &graph->root;

@@ -3,6 +3,7 @@
 #include "read/reader.h"
 
 #include "read/duration.h"
+#include "read/markup.h"
 #include "read/spelling.h"
 #include "read/vocabulary.h"
 
@@ -162,6 +163,7 @@ static void custom_read(Reader *reader, const Element *element, Action *action) 
     action->kind = ACTION_CUSTOM;
     action->value = node_opaque(mentions.bytes, element->at);
     action->value->text = string_format("<%s>", name);
+    action->value->markup = markup_spell((Elements){(Element **)&element, 1, 1});
 }
 
 static const struct {

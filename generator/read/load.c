@@ -65,12 +65,6 @@ static Chart *chart_read_nested(const Reader *outer, Element *root) {
     return chart_build(&reader, root);
 }
 
-static const char *path_stem(const char *path) {
-    const char *name = path_name(path);
-    const char *dot = strrchr(name, '.');
-    return dot && dot > name ? string_slice(name, (size_t)(dot - name)) : name;
-}
-
 static Chart *chart_read_root(Element *root, Remarks notes, const char *identity) {
     Reader reader = {
         .chart = NEW(Chart), .included = NEW(IncludeTotals), .read_nested = chart_read_nested};

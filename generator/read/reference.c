@@ -19,6 +19,7 @@
 static Names allowed_folders;
 static Names files_found, files_absent;
 static Map files_listed;
+static Map originals; /* by the paths of their copies */
 
 static const char *folder_real(const char *path) {
     const char *real = path_resolve(string_format("%s%s.", path, *path ? "/" : ""));
@@ -45,9 +46,15 @@ const char *reference_allow_tree(const char *chart_path) {
     return identity;
 }
 
+void reference_note_copy(const char *copy, const char *original) {
+    reference_allow_folder(path_folder(original));
+    reference_allow_tree(original);
+    map_put(&originals, copy, (void *)original);
+}
+
 void reference_forget_folders(void) {
     allowed_folders = files_found = files_absent = (Names){0};
-    files_listed = (Map){0};
+    files_listed = originals = (Map){0};
 }
 
 Names reference_files_found(void) {
@@ -145,5 +152,6 @@ Reference reference_resolve(const char *text, Location at) {
         reference.guessed = true;
         name = name_last(name);
     }
-    return reference_check(reference, path_find(referrer, name), at);
+    const char *original = map_get(&originals, referrer);
+    return reference_check(reference, path_find(original ? original : referrer, name), at);
 }

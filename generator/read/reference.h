@@ -21,7 +21,9 @@ void reference_allow_folder(const char *path);
 /* Allows the tree of a chart that the user named: its folder, or the working directory if the
  * chart is under that. Returns the chart's real path. */
 const char *reference_allow_tree(const char *chart_path);
-/* Forgets the allowed folders, and the two lists below. */
+/* Makes the references in a chart lead where they would if it were the file `original`. */
+void reference_note_copy(const char *copy, const char *original);
+/* Forgets the allowed folders, the copies, and the two lists below. */
 void reference_forget_folders(void);
 
 /* The paths that references have led to so far: files that were there, and those that were not. */

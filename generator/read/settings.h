@@ -65,8 +65,9 @@ typedef struct {
     Remarks internal, host, volatiles, fair; /* each Remark's text is a name */
     /* No user sets these. They are for a slice; see lower/requirements/dropped.c. */
     bool is_slice, drops_timers;
-    bool for_tests;        /* the model also tells what a test expects of each step */
-    struct HostCode *code; /* the C on the command line, or NULL; see model/host.h */
+    bool for_tests;                      /* the model also tells what a test expects of each step */
+    struct HostCode *code;               /* the C on the command line, or NULL; see model/host.h */
+    const struct Comparison *comparison; /* for `lurch diff`, or NULL; see lower/events/common.h */
 } Settings;
 
 /* The most inputs that may overtake queued events and due timers, between two calm states. */

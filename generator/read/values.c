@@ -1,6 +1,7 @@
 /* Reads the expressions, scripts and values that elements hold, from attributes, from their
  * content, or from the file that `src` names. A value that cannot be read becomes an unknown
  * one. */
+#include "read/markup.h"
 #include "read/reader.h"
 
 #include "read/vocabulary.h"
@@ -75,6 +76,8 @@ static Node *document_read(Reader *reader, Elements elements) {
     *node = (Node){NODE_DOCUMENT, first->at, .text = string_format("<%s>", element_name(first))};
     if (elements.count == 1 && vocabulary_among(first->name, "scxml"))
         node->chart = reader->read_nested(reader, first);
+    else
+        node->markup = markup_spell(elements);
     return node;
 }
 

@@ -89,6 +89,7 @@ struct Node {
     bool transient;   /* the value is taken apart or walked at once, and so is seldom kept */
     const char *compared_with; /* the string that `==` or its like compares it with, or NULL */
     int height;                /* the parser's upper bound on the depth of the tree below */
+    const char *markup;        /* the whole of a custom action or a NODE_DOCUMENT; otherwise NULL */
     struct Chart *chart;
     const struct SyntaxError *error; /* at the root, if the text is not valid in its language */
 };

@@ -1,5 +1,6 @@
 /* The loader is a checker with no model. `lurch check` and `lurch replay` become it, and hand it
- * one as a shared object, which is far quicker than linking a program.
+ * one as a shared object, which is far quicker than linking a program. `lurch diff` hands it a
+ * pair of models in the same way.
  *
  *     loader MODEL CHANNEL BUILDER SWITCH SLICE_CHANNEL SLICER [OPTION]...
  *
@@ -10,6 +11,7 @@
  * SLICER is another such process, or 0. It waits for two ints: a claim, and whether to optimise. It
  * answers with that claim's slice, or with a zero byte alone if there is none. */
 #include "loader/stride.h"
+#include "lurch_pair.h"
 #include "support/clock.h"
 #include "support/support.h"
 #include "support/tiers.h"
@@ -144,10 +146,12 @@ static void builder_end(const Builder *child) {
 }
 
 int main(int argc, char **argv) {
-    const LurchModel *loaded =
-        argc > OWN_ARGUMENTS
-            ? exported(object_open(&builder, (int)strtol(argv[1], NULL, 10)), "lurch_model")
-            : NULL;
+    void *object =
+        argc > OWN_ARGUMENTS ? object_open(&builder, (int)strtol(argv[1], NULL, 10)) : NULL;
+    const LurchPair *pair = exported(object, "lurch_pair");
+    if (pair)
+        return lurch_diff_main(pair, argc - OWN_ARGUMENTS, argv + OWN_ARGUMENTS);
+    const LurchModel *loaded = exported(object, "lurch_model");
     if (!loaded) {
         fprintf(stderr, "lurch: error: %s\n", failure(&builder, "the checker has no model"));
         return 3;

@@ -9,7 +9,7 @@ import sys
 from tests.drivers import builds, charts, commands, ecmascript, exports, families, growth, guards
 from tests.drivers import lanes, makefile, random_charts, released, reports, saved, standalone
 from tests.drivers import compare_host, host, identities, proofs, slices, starter, suites, texts
-from tests.drivers import host_edges, tiers, troubles
+from tests.drivers import compare_diff, diff, host_edges, tiers, troubles
 from tests.drivers.harness import run_and_finish
 from tests.drivers.product import PROJECT, run
 
@@ -26,6 +26,7 @@ def unit_tally(program: str) -> tuple[int, int]:
 if __name__ == "__main__":
     drivers = (random_charts, commands, troubles, reports, builds, charts, families, exports, lanes,
                guards, saved, growth, makefile, standalone, released, starter, ecmascript, tiers,
-               proofs, slices, identities, texts, suites, host, host_edges, compare_host)
+               proofs, slices, identities, texts, suites, host, host_edges, compare_host, diff,
+               compare_diff)
     cases = [case for driver in drivers for case in driver.cases()]
     run_and_finish(cases, *unit_tally(sys.argv[1]))

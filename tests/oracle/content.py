@@ -70,6 +70,9 @@ def send(session: "Session", element: Element) -> None:
     session.world.note("Sent", name)
     if target == HOST or (receiver == session.name and not session.awaits(name)):
         session.world.record.unheeded = True
+        if target == HOST or not delay or event.data is not UNDEFINED:
+            told = delay if target == HOST else 0
+            session.world.record.outputs.append(f"sends {name} {target} {told} {event.data}")
     if target == HOST:
         return
     if target == "#_internal":

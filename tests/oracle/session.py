@@ -73,7 +73,10 @@ class Session(Algorithm):
     def call(self, name: str, arguments: list[Value]) -> Value:
         if name == "In":
             return self.document.by_id[to_string(arguments[0])] in self.configuration
+        if name in self.world.answers:
+            return self.world.answers[name]
         self.world.record.unheeded = True
+        self.world.record.outputs.append(f"calls {name} {arguments}")
         self.world.note("Called", name, *arguments)
         return UNDEFINED
 

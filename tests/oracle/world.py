@@ -23,6 +23,7 @@ class Record:
     unheeded: bool = False  # a chart acted on the host, or sent itself what it does not await
     disputed: bool = False  # Qt differs: transitions competed, or several timers were cancelled
     moments: list[Moment] = field(default_factory=list)  # only in a world that is watched
+    outputs: list[str] = field(default_factory=list)  # what the host saw, in order
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class World:
         self.races = 0  # since nothing was last queued or due
         self.debts: tuple[Debt, ...] = ()  # the oldest first
         self.watched = watched
+        self.answers: dict[str, bool] = {}  # of the host's functions that guards call, in this step
         self.record = Record()
 
     def copy(self) -> "World":
@@ -165,4 +167,7 @@ class World:
         """Fires the first timer of that chart, or with "" the first of all. It must be due."""
         index = next(i for i, timer in enumerate(self.timers) if sender in ("", timer.sender))
         timer = self.timers.pop(index)
+        name = timer.event.name
+        if timer.receiver == timer.sender and not self.sessions[timer.sender].awaits(name):
+            self.record.outputs.append(f"delivers {name}")
         self.hand(timer.receiver, timer.event)

@@ -46,7 +46,8 @@ static int field_choice_add(const Arrival *arrival, const Field *field, Names la
                  .text = string_format("a sample value for %s", text),
                  .at = field->at.source ? field->at : arrival->input->event->at,
                  .labels = labels,
-                 .offset = offset});
+                 .offset = offset,
+                 .path = field->path});
 }
 
 static Expr *field_choose(Arrival *arrival, const Field *field, Names labels, int64_t offset,
@@ -154,7 +155,8 @@ const char *arrival_lower(Code *code, Input *input, LurchChoiceKind kind) {
 }
 
 Expr *arrival_is_possible(const Input *input) {
-    Expr *possible = expr_integer(!input->services.count || input->setting);
+    Expr *possible =
+        expr_integer((!input->services.count && !input->is_borrowed) || input->setting);
     EACH (service, input->services)
         possible = expr_or(possible, expr_is(expr_variable(service->status), INVOCATION_HOSTED));
     possible = expr_and(possible, input_may_answer(input));
@@ -184,6 +186,8 @@ Expr *input_is_awaited(const Input *input) {
 Expr *input_matters_to_settings(const Input *input) {
     if (input_is_answer(input) || happening_is_named(HAPPENING_DROPPED, input->event))
         return expr_integer(1);
+    if (pass.settings->comparison && input_is_conditional(input))
+        return expr_integer(1); /* the other chart may notice it */
     bool is_got = happening_is_named(HAPPENING_GOT, input->event);
     if (is_got)
         pass_assume(string_format("'%s' arrives only where a state awaits it; to try it anywhere, "

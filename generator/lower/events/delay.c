@@ -21,7 +21,7 @@ int time_scale(void) {
     return learned()->fine ? FINE_SCALE : 1;
 }
 
-static int64_t common_divisor(int64_t a, int64_t b) {
+int64_t common_divisor(int64_t a, int64_t b) {
     return b ? common_divisor(b, a % b) : a;
 }
 

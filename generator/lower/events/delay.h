@@ -12,6 +12,9 @@ typedef struct {
     int64_t longest_stated; /* of those that are no guess */
 } Delays;
 
+/* The greatest, where 0 stands for no number. */
+int64_t common_divisor(int64_t a, int64_t b);
+
 /* Those that are known so far, in units. */
 const Delays *delays(void);
 /* Rounded up. */

@@ -34,6 +34,7 @@ typedef struct {
     const char *error_text; /* what went wrong, for an error */
     struct Input *input;    /* or NULL */
     int watcher;            /* as in ModelEvent */
+    bool for_listeners;     /* its chart sends it to itself, for the host to hear */
     int number;
 } Event;
 

@@ -20,6 +20,10 @@ static Inputs *inputs_named(const char *name) {
     return RECORD(by_name, TEXT_KEY(name, NULL));
 }
 
+Inputs inputs_with_name(const char *name) {
+    return *inputs_named(name);
+}
+
 Input *input_find(const Instance *recipient, const char *name) {
     EACH (input, *inputs_named(name))
         if (input->event->recipient == recipient)
@@ -77,11 +81,16 @@ static void payload_attach(Input *input) {
     input->event->payload = payload_slots_of(input, NULL, input->event->at);
 }
 
-static void payload_begin(Input *input) {
+Field *input_payload(Input *input) {
     if (input->payload)
-        return;
+        return input->payload;
     payload_attach(input);
     input->payload = field_new(input->event->name, "_event.data", input->event->payload->data);
+    return input->payload;
+}
+
+bool input_is_conditional(const Input *input) {
+    return input->setting ? input->setting->when != NULL : input->services.count > 0;
 }
 
 void input_infer_from_use(Input *input, Slot *name) {
@@ -91,7 +100,7 @@ void input_infer_from_use(Input *input, Slot *name) {
         input->name->descriptor = input->descriptor;
     }
     if (!input->line)
-        payload_begin(input);
+        input_payload(input);
 }
 
 static ReaderLists *readers_of(const Input *input) {
@@ -134,9 +143,8 @@ void inputs_note_reader(Events events, const Context *context) {
         *reading_flag(context->instance, context->transition) = true;
 }
 
-static void field_declare(Input *input, const FieldSetting *setting) {
-    payload_begin(input);
-    Field *field = input->payload;
+void input_declare_field(Input *input, const FieldSetting *setting) {
+    Field *field = input_payload(input);
     field->listed = true;
     for (const char *path = setting->name; *path; path += *path == '.') {
         size_t length = strcspn(path, ".");
@@ -156,7 +164,7 @@ static void input_declare(const InputSetting *setting, Instance *recipient, cons
         fail_at(setting->at, "the input '%s' is declared twice", setting->event);
     input->setting = setting;
     for (int i = 0; i < setting->fields.count; i++)
-        field_declare(input, &setting->fields.items[i]);
+        input_declare_field(input, &setting->fields.items[i]);
 }
 
 /* Gives the input to each chart that awaits it, and says whether any does. If `qualified`, the

@@ -14,11 +14,13 @@ typedef struct Input {
     LIST(Invocation *) services;  /* whose result it is; it arrives only while one of them runs */
     const TraceLine *line;        /* of the trace that it is taken from, or NULL */
     Field *payload, *name;        /* NULL until the chart reads _event */
+    bool is_borrowed;             /* only the other chart of `lurch diff` can say when it arrives */
 } Input;
 
 typedef LIST(Input *) Inputs;
 
 Inputs inputs_all(void);
+Inputs inputs_with_name(const char *name);
 /* The recipient's input of this name, or NULL. */
 Input *input_find(const Instance *recipient, const char *name);
 /* The same, but it is added if it is new. */
@@ -33,6 +35,12 @@ void inputs_add_compared_names(void);
 void inputs_add_named(void);
 /* Adds an input for each line of the trace that no other input can replay. */
 void inputs_add_traced(void);
+
+/* Its payload, which is made if it has none. */
+Field *input_payload(Input *input);
+void input_declare_field(Input *input, const FieldSetting *setting);
+/* Whether it has a `when`, or arrives only as the result of a service. */
+bool input_is_conditional(const Input *input);
 
 /* Starts to infer the input's name and payload, because the chart reads its _event. `name` is the
  * slot of _event.name. */

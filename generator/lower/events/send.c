@@ -5,6 +5,7 @@
 #include "lower/events/send.h"
 
 #include "data/evaluate.h"
+#include "data/host_output.h"
 #include "data/nonstandard.h"
 #include "data/observation.h"
 #include "data/pass.h"
@@ -102,6 +103,7 @@ typedef struct {
     const char *id;
     Value name, target, type;
     Expr *delay;
+    Value host_delay; /* in its place, if the <send> is plainly for the host */
     PayloadSlots *payload;
     Values parameters, row;
     Route route; /* of the case being lowered */
@@ -129,6 +131,51 @@ static void send_observe(Code *code, const Sending *sending) {
     observation_add(code, observation, values);
 }
 
+/* The delayed <send> to the host that a <cancel> of this id takes back, or NULL. */
+static const Action **held_by_host(const Instance *instance, const char *id) {
+    TABLE(const Action *, sends, UNTIL_RESTART);
+    return RECORD(sends, TEXT_KEY(id, instance));
+}
+
+/* An id that lurch makes up tells of its line, so the place that keeps it stands for it. */
+static const char *id_spell(const Send *send) {
+    return send->id_location ? send->id_location->text : send->id;
+}
+
+static void send_output(const Scope *scope, Code *code, const Sending *sending, bool to_itself) {
+    const Send *send = &sending->action->send;
+    OutputParts parts = {0};
+    if (!pass.settings->comparison)
+        return;
+    output_part_add(&parts, "", send->event, sending->name);
+    if (!to_itself) {
+        output_part_add(&parts, "target", send->target, sending->target);
+        if (!node_string(send->type) || !route_is_scxml(node_string(send->type)))
+            output_part_add(&parts, "type", send->type, sending->type);
+        output_part_add(&parts, "delay", send->delay,
+                        !sending->delay
+                            ? sending->host_delay
+                            : value_number(expr_binary(EXPR_DIVIDE, expr_to_real(sending->delay),
+                                                       expr_real(time_scale()))));
+        if (send->delay && sending->id) {
+            const Action **held = held_by_host(scope->context->instance, sending->id);
+            pass.learned |= !*held;
+            *held = sending->action;
+            PUSH(parts, (OutputPart){"id", .value = value_string(id_spell(send))});
+        }
+    }
+    output_parts_add_payload(&parts, &send->payload, sending->parameters);
+    host_output_tell(code, sending->action->at, "sends", parts);
+}
+
+/* A listener hears a delayed event when its timer fires, which timer_move_add tells of. Its payload
+ * is known only here. */
+static void listeners_output(const Scope *scope, Code *code, const Sending *sending) {
+    Code tell = {0};
+    send_output(scope, &tell, sending, true);
+    code_when(code, sending->parameters.count ? expr_integer(1) : expr_is(sending->delay, 0), tell);
+}
+
 static void host_send(const Scope *scope, const Sending *sending, const char *target) {
     if (!pass.settings->closed && target)
         pass_assume(string_format("what is sent to '%s' goes to the host", target));
@@ -137,6 +184,7 @@ static void host_send(const Scope *scope, const Sending *sending, const char *ta
     if (sending->target.type.unknown || sending->type.type.unknown)
         pass_skipped(sending->action->at, "<send> to an unknown target, taken to be the host");
     send_observe(scope->code, sending);
+    send_output(scope, scope->code, sending, false);
     scope_act_on_host(scope);
 }
 
@@ -182,6 +230,17 @@ static void loss_note(const Event *event) {
                                               recipient->name));
 }
 
+/* A host can listen to the events that a chart sends to itself. One that the chart does not await,
+ * other than by `*`, is taken to be meant for the host. */
+static bool is_for_listeners(const Instance *instance, const char *name) {
+    const Descriptor *descriptor = descriptor_find(instance->chart, name);
+    for (; descriptor->wider; descriptor = descriptor->wider)
+        EACH (transition, descriptor->own)
+            if (!names_contain(transition->events, "*"))
+                return false;
+    return !pass.settings->closed;
+}
+
 static void event_post(Scope *scope, const Sending *sending, const char *name,
                        Instance *recipient) {
     Instance *sender = scope->context->instance;
@@ -205,20 +264,11 @@ static void event_post(Scope *scope, const Sending *sending, const char *name,
         delivery_note(scope->context, event);
         old_id_check(&branch, sending, event);
         loss_note(event);
+        event->for_listeners =
+            recipient == sender && event->type != EVENT_INTERNAL && is_for_listeners(sender, name);
         timer_arm(&branch, sending->action, event, sending->row, sending->delay);
     }
     code_if(scope->code, at_once, now, later);
-}
-
-/* A host can listen to the events that a chart sends to itself. One that the chart does not await,
- * other than by `*`, is taken to be meant for the host. */
-static bool is_for_listeners(const Instance *instance, const char *name) {
-    const Descriptor *descriptor = descriptor_find(instance->chart, name);
-    for (; descriptor->wider; descriptor = descriptor->wider)
-        EACH (transition, descriptor->own)
-            if (!names_contain(transition->events, "*"))
-                return false;
-    return !pass.settings->closed;
 }
 
 /* A delayed event can also go to a child that starts at the end of this macrostep. */
@@ -249,6 +299,7 @@ static void chart_send(Scope *scope, const Sending *sending, const char *name) {
         if (recipient == sender && is_for_listeners(sender, name)) {
             code_mark(&code, MARK_HOST, 0);
             send_observe(&code, sending);
+            listeners_output(scope, &code, sending);
         }
         event_post(&branch, sending, name, recipient);
         if (expr_always(reachable, 1) && !sent->left) {
@@ -260,11 +311,19 @@ static void chart_send(Scope *scope, const Sending *sending, const char *name) {
         if (expr_always(reachable, 1))
             break;
     }
-    if (sending->route.or_host)
+    if (sending->route.or_host) {
+        send_output(scope, rest.code, sending, false);
         scope_act_on_host(&rest);
-    else if (!rest.code->last || rest.code->last->kind != STMT_LEAVE)
+    } else if (!rest.code->last || rest.code->last->kind != STMT_LEAVE) {
         communication_fail(&rest, sending);
+    }
     code_close(scope->code, sent);
+}
+
+/* No chart can take an event whose name is missing or unknown. */
+static void unnamed_send(const Scope *scope, const Sending *sending) {
+    send_output(scope, scope->code, sending, false);
+    scope_act_on_host(scope);
 }
 
 static void name_case(Scope *scope, const char *name, void *data) {
@@ -274,7 +333,7 @@ static void name_case(Scope *scope, const char *name, void *data) {
     else if (!name && pass.settings->closed)
         scope_throw(scope, sending->action->at, "the <send> names no event");
     else if (!name)
-        scope_act_on_host(scope);
+        unnamed_send(scope, sending);
     else if (sending->route.kind == ROUTE_INTERNAL)
         event_post(scope, sending, name, scope->context->instance);
     else
@@ -314,7 +373,7 @@ static void target_case(Scope *scope, const char *target, void *data) {
         pass_skipped(sending.action->at, string_format("<send> of the unknown event %s",
                                                        sending.action->send.event->text));
         pass.model->doubtful = true;
-        scope_act_on_host(scope);
+        unnamed_send(scope, &sending);
     }
 }
 
@@ -390,13 +449,13 @@ static void attributes_evaluate(Scope *scope, Sending *sending) {
     sending->type = attribute_evaluate(scope, send->type);
     sending->target = attribute_evaluate(scope, send->target);
     if (is_plainly_for_host(scope->context->instance, send)) {
-        rest.use = USE_OUTPUT;
-        if (happening_is_named(HAPPENING_SENT, NULL))
+        rest.use = pass.settings->comparison ? scope->use : USE_OUTPUT;
+        if (happening_is_named(HAPPENING_SENT, NULL) || pass.settings->comparison)
             sending->name = attribute_evaluate(scope, send->event);
         else if (send->event)
             sending->name = evaluate(&rest, send->event);
         if (send->delay)
-            delay_check(&rest, send->delay);
+            sending->host_delay = delay_check(&rest, send->delay);
         sending->parameters = payload_evaluate(&rest, &send->payload);
         return;
     }
@@ -457,8 +516,13 @@ void send_lower(Scope *scope, const Action *send) {
 
 static void id_case(Scope *scope, const char *id, void *unused) {
     (void)unused;
-    if (id)
-        timers_cancel(scope->code, scope->context->instance, id);
+    if (!id)
+        return;
+    timers_cancel(scope->code, scope->context->instance, id);
+    const Action *held = *held_by_host(scope->context->instance, id);
+    if (held)
+        host_output_tell(scope->code, held->at, string_format("cancels %s", id_spell(&held->send)),
+                         (OutputParts){0});
 }
 
 void cancel_lower(Scope *scope, const Action *cancel) {

@@ -124,10 +124,12 @@ Expr *delay_evaluate(Scope *scope, Node *delay) {
                  : expr_integer(0);
 }
 
-void delay_check(Scope *scope, Node *delay) {
+Value delay_check(Scope *scope, Node *delay) {
     Value value = evaluate(scope, delay);
     Constants constants;
     Expr *which;
-    if (!value_from_payload(value) && value_enumerate(value, &constants, &which))
-        durations_parse(scope, delay, constants, which);
+    if (value_from_payload(value) || !value_enumerate(value, &constants, &which))
+        return value;
+    Durations durations = durations_parse(scope, delay, constants, which);
+    return durations.count == 1 ? value_constant(constant_number(durations.items[0])) : value;
 }

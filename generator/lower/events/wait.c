@@ -120,9 +120,14 @@ void waits_lower(Expr *quiet, bool for_inputs) {
     pass.model->deadline = expr_select(queue_is_empty(queue), expr_integer(-1), left);
     if (!delays()->longest)
         return;
+    if (pass.settings->comparison) { /* which chooses the waits for both its charts */
+        pass.model->clock =
+            (Clock){queue->due, queue->length, queue->entries, .divisor = delays()->divisor};
+        for_inputs = false;
+    }
     if (for_inputs)
         short_wait_add(expr_and(quiet, expr_not(answer_is_due())), left);
-    if (charts.trace) {
+    if (charts.trace || pass.settings->comparison) {
         Code code = {0};
         if (!expr_always(answer_is_due(), 0))
             code_fault_when(

@@ -5,6 +5,7 @@
 #include "lower/semantics/invoke.h"
 
 #include "data/evaluate.h"
+#include "data/host_output.h"
 #include "data/nonstandard.h"
 #include "data/object.h"
 #include "data/pass.h"
@@ -33,6 +34,16 @@ typedef struct {
     bool typed_as_chart;
 } Starting;
 
+static void service_output(const Scope *scope, const Starting *starting) {
+    const Invoke *invoke = starting->invocation->invoke;
+    OutputParts parts = {0};
+    output_part_add(&parts, "type", invoke->type, starting->type);
+    output_part_add(&parts, "src", invoke->source, starting->source);
+    output_part_add(&parts, "content", invoke->payload.content, starting->content);
+    output_parts_add_payload(&parts, &invoke->payload, starting->arguments);
+    host_output_tell(scope->code, invoke->at, "invokes", parts);
+}
+
 /* `what` describes the service. */
 static void service_start(Scope *scope, const Starting *starting, const char *what) {
     Invocation *invocation = starting->invocation;
@@ -42,6 +53,7 @@ static void service_start(Scope *scope, const Starting *starting, const char *wh
     finalize_skip(scope, invoke);
     inputs_add_results(invocation);
     code_set(scope->code, invocation->status, INVOCATION_HOSTED);
+    service_output(scope, starting);
     scope_act_on_host(scope);
 }
 
@@ -276,7 +288,13 @@ static void child_cancel(Code *code, Instance *child) {
 void invocation_cancel(Code *code, Invocation *invocation) {
     if (*invocation_is_hosted(invocation)) {
         Code cancel = {0};
+        const Invoke *invoke = invocation->invoke;
+        const Node *named = invoke->source ? invoke->source : invoke->type;
         code_mark(&cancel, MARK_HOST, 0);
+        host_output_tell(
+            &cancel, invoke->at,
+            string_format("stops the service%s%s", named ? " " : "", named ? named->text : ""),
+            (OutputParts){0});
         code_when(code, expr_is(expr_variable(invocation->status), INVOCATION_HOSTED), cancel);
     }
     code_set(code, invocation->status, INVOCATION_NONE);

@@ -4,6 +4,7 @@
 #include "lower/semantics/moves.h"
 
 #include "analyse/domain.h"
+#include "data/host_output.h"
 #include "data/pass.h"
 #include "lower/events/alarm.h"
 #include "lower/events/arrival.h"
@@ -193,6 +194,16 @@ static void timer_dispatch(Code *code, Expr *arrived, Events timed) {
         code_close(code, by_event);
 }
 
+static void timer_output(Code *code, Events timed) {
+    EACH (event, timed)
+        if (event->for_listeners && pass.settings->comparison) {
+            Code tell = {0};
+            OutputPart name = {"", .value = value_string(event->name)};
+            host_output_tell(&tell, event->at, "delivers", (OutputParts){&name, 1, 1});
+            code_when(code, expr_is(expr_variable(event_variable()), event->number), tell);
+        }
+}
+
 static void timer_move_add(Traffic traffic) {
     Queue *timers = queue_of_timers();
     Code body = {0};
@@ -208,6 +219,7 @@ static void timer_move_add(Traffic traffic) {
     }
     Expr *arrived = timer_fire(&body);
     alarms_expire(&body);
+    timer_output(&body, timers->events);
     timer_dispatch(&body, arrived, timers->events);
     races_end(&body, traffic);
     timer_move_push(in_turn, body);

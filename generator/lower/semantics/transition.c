@@ -88,6 +88,7 @@ static int outcome_choice_add(const Instance *instance, Transitions outcomes) {
                                 .name = name,
                                 .text = name,
                                 .at = first->at,
+                                .path = "<target prob>",
                                 .labels = labels});
 }
 

@@ -413,7 +413,7 @@ static void watches_add(Describer *describer, const Model *model) {
                 variable_row(describer, watch.tag), watch.fixed_tag,
                 variable_row(describer, watch.number), c_real(watch.fixed_number));
     table_add(describer, "watches", "LurchWatch", &rows, model->watches.count);
-    if (model->watches.count)
+    if (model->watches.count || model->tellings_matter)
         strings_add(describer, "atoms", model->atoms);
 }
 

@@ -62,6 +62,7 @@ class Product:
         truths = itertools.product([False, True], repeat=len(queries))
         self.all_answers = [dict(zip(queries, each)) for each in truths]
         old, new = ({s.id for part in chart.family() for s in part.states} for chart in charts)
+        self.has_host = not settings.closed
         self.common = old & new
 
     def initial(self) -> Worlds:
@@ -80,7 +81,8 @@ class Product:
             yield from (Stimulus(wait=wait) for wait in waits)
 
     def differ(self, worlds: Worlds) -> bool:
-        old, new = ((w.record.outputs, w.finished, w.active_ids() & self.common) for w in worlds)
+        old, new = ((self.has_host and each.record.outputs, each.finished,
+                     each.active_ids() & self.common) for each in worlds)
         return old != new
 
     def shortest(self, tick: int, most_pairs: int) -> int | None:

@@ -4,11 +4,16 @@
 #include "support/clock.h"
 
 enum { UNKNOWN, CLEARED, SUSPECT, FOLLOWED };
-enum { WALK_SHARE = 4, LOOP_EFFORT = 16, MOST_HOPS = 64, GRAIN = 1 << 14 };
+enum { WALK_SHARE = 4, LOOP_EFFORT = 16, FLOOD_EFFORT = 256, MOST_HOPS = 64, GRAIN = 1 << 14 };
 
 /* A walk can also show that its own start is an anchor, if each active state that could be trapped
  * there moves. One that only moves within itself may still be bound for a trap. */
 typedef enum { MUST_ARRIVE, ALL_MUST_MOVE, ALL_MUST_BE_LEFT } Test;
+
+/* Nodes that were followed, from `first` until they came to `last`, which was marked already. */
+typedef struct {
+    int first, last;
+} Stretch;
 
 typedef struct {
     const Space *space;
@@ -17,9 +22,12 @@ typedef struct {
     uint8_t *status; /* for each node */
     Cursor cursor;
     Runner runner;
-    Numbers held;   /* the states that have not yet passed the test */
-    int64_t credit; /* of effort, for walks */
-    int claim;      /* of the `recoverable` in hand */
+    LIST(Stretch) trail; /* from the end of each, a walk led to the next */
+    int arrival;         /* the node that the last walk came to */
+    Numbers near;        /* the nodes that a flood has reached */
+    Numbers held;        /* the states that have not yet passed the test */
+    int64_t credit;      /* of effort, for walks */
+    int claim;           /* of the `recoverable` in hand */
     bool *suspects;
 } Screen;
 
@@ -44,49 +52,116 @@ static void held_sift(Screen *screen, Test test) {
     screen->held.count = count;
 }
 
-static bool leads_to_cleared(Screen *screen, const LurchState *state) {
-    int node = lurch_cursor_find(&screen->cursor, state);
-    for (int hops = 0; node != ABSENT && screen->status[node] == UNKNOWN && hops < MOST_HOPS;
-         hops++)
+/* The next four look for a way out of a loop. Each returns CLEARED, or UNKNOWN if it has come to a
+ * part that is yet to be decided, or else SUSPECT. */
+
+static uint8_t status_ahead(Screen *screen, int node) {
+    if (node == ABSENT)
+        return SUSPECT;
+    for (int hops = 0; screen->status[node] == UNKNOWN && hops < MOST_HOPS; hops++)
         node = screen->space->onward.items[node];
-    return node != ABSENT && screen->status[node] == CLEARED;
+    screen->arrival = node;
+    return screen->status[node] == FOLLOWED ? SUSPECT : screen->status[node];
 }
 
-static bool walk_clears(Screen *screen, Test test, uint64_t steps, uint64_t last_effort) {
+/* Tries every move, breadth first, and so finds a way that is short but unlikely. */
+static uint8_t flood_away(Screen *screen, int node, uint64_t last_effort) {
     Runner *runner = &screen->runner;
-    for (int move; steps > 0 && lurch_effort(runner) < last_effort &&
+    const LurchModel *model = screen->model;
+    Numbers *near = &screen->near;
+    near->count = 0;
+    PUSH(*near, node);
+    for (int i = 0; i < near->count; i++) {
+        LurchState *state = lurch_cursor_load(&screen->cursor, near->items[i]);
+        model->restore(state, false);
+        for (int move = -1; (move = lurch_next_move(model, state, move)) >= 0;) {
+            if (lurch_effort(runner) >= last_effort)
+                return SUSPECT;
+            memcpy(runner->state, state, model->layout.size);
+            node = lurch_step(runner, move) ? lurch_cursor_find(&screen->cursor, runner->state)
+                                            : ABSENT;
+            uint8_t status = status_ahead(screen, node);
+            if (status != SUSPECT)
+                return status;
+            if (node != ABSENT)
+                lurch_numbers_include(near, node);
+        }
+    }
+    return SUSPECT;
+}
+
+static uint8_t walk_away(Screen *screen, Test test, uint64_t steps, uint64_t last_effort) {
+    Runner *runner = &screen->runner;
+    uint8_t status = SUSPECT;
+    for (int move; status == SUSPECT && steps > 0 && lurch_effort(runner) < last_effort &&
                    (move = lurch_any_move(runner)) >= 0 && lurch_step(runner, move);
          steps--) {
         if (test != MUST_ARRIVE)
             held_sift(screen, test);
-        if ((test != MUST_ARRIVE && screen->held.count == 0) ||
-            leads_to_cleared(screen, runner->state))
-            return true;
+        status = test != MUST_ARRIVE && screen->held.count == 0
+                     ? CLEARED
+                     : status_ahead(screen, lurch_cursor_find(&screen->cursor, runner->state));
     }
-    return false;
+    return status;
 }
 
-/* Walks from the node, each longer than the last. They may take only a share of the credit, so that
- * a few loops with no way out do not spend it all. */
-static bool walks_clear(Screen *screen, int node, Test test) {
+/* A flood, and then walks, each longer than the last. They may take only a share of the credit, so
+ * that a few loops with no way out do not spend it all. */
+static uint8_t loop_leave(Screen *screen, int node, Test test) {
     Runner *runner = &screen->runner;
     const LurchModel *model = screen->model;
-    uint64_t began = lurch_effort(runner), last = began + LOOP_EFFORT + screen->credit / WALK_SHARE;
-    bool cleared = false;
+    uint64_t began = lurch_effort(runner), effort = LOOP_EFFORT + screen->credit / WALK_SHARE;
+    runner->run.logs = false;
+    uint8_t status = flood_away(screen, node, began + MIN(effort / 2, FLOOD_EFFORT));
     runner->run.logs = test == ALL_MUST_MOVE;
-    for (uint64_t steps = 1; !cleared && lurch_effort(runner) < last; steps += 1 + steps / 2) {
+    for (uint64_t steps = 1; status == SUSPECT && lurch_effort(runner) < began + effort;
+         steps += 1 + steps / 2) {
         model->restore(
             memcpy(runner->state, lurch_cursor_load(&screen->cursor, node), model->layout.step),
             true);
         runner->notes.count = 0;
         if (steps == 1 && test != MUST_ARRIVE)
             held_list(screen);
-        cleared = walk_clears(screen, test, steps, last);
+        status = walk_away(screen, test, steps, began + effort);
         if (steps > LOOP_EFFORT && lurch_must_stop(screen->limits.deadline))
-            last = screen->credit = 0;
+            effort = screen->credit = 0;
     }
     screen->credit = MAX(0, screen->credit + LOOP_EFFORT - (int64_t)(lurch_effort(runner) - began));
-    return cleared;
+    return status;
+}
+
+static void stretch_follow(Screen *screen, int first) {
+    int last = first;
+    for (; screen->status[last] == UNKNOWN; last = screen->space->onward.items[last])
+        screen->status[last] = FOLLOWED;
+    PUSH(screen->trail, (Stretch){first, last});
+}
+
+static void stretch_settle(Screen *screen, uint8_t status) {
+    for (int node = screen->trail.items[--screen->trail.count].first;
+         screen->status[node] == FOLLOWED; node = screen->space->onward.items[node])
+        screen->status[node] = status;
+}
+
+/* Every node on the trail can reach its end. So if the end is cleared they all are, and if not, the
+ * stretch before gets another try. Returns whether any is suspect. */
+static bool trail_settle(Screen *screen, int node, Test test) {
+    bool any = false;
+    for (stretch_follow(screen, node); screen->trail.count;) {
+        int last = screen->trail.items[screen->trail.count - 1].last;
+        uint8_t status = screen->status[last];
+        if (status == FOLLOWED)
+            status = screen->space->flags.items[last] & NODE_MOVES ? loop_leave(screen, last, test)
+                                                                   : SUSPECT;
+        if (status == UNKNOWN)
+            stretch_follow(screen, screen->arrival);
+        else if (status == SUSPECT)
+            stretch_settle(screen, SUSPECT);
+        while (status == CLEARED && screen->trail.count)
+            stretch_settle(screen, CLEARED);
+        any |= status == SUSPECT;
+    }
+    return any;
 }
 
 /* Decides each node that is not an anchor, and returns whether any is suspect. */
@@ -97,21 +172,9 @@ static bool statuses_settle(Screen *screen, Test test) {
     screen->credit = (int64_t)screen->limits.effort;
     for (int node = screen->space->expanded - 1; node >= 0; node--)
         status[node] |= status[onward[node]];
-    for (int node = 0; node < screen->space->expanded; node++) {
-        if ((status[node] |= status[onward[node]] & CLEARED))
-            continue;
-        int at = node;
-        for (; status[at] == UNKNOWN; at = onward[at])
-            status[at] = FOLLOWED;
-        uint8_t outcome = status[at];
-        if (outcome == FOLLOWED)
-            outcome = screen->space->flags.items[at] & NODE_MOVES && walks_clear(screen, at, test)
-                          ? CLEARED
-                          : SUSPECT;
-        for (at = node; status[at] == FOLLOWED; at = onward[at])
-            status[at] = outcome;
-        any |= outcome == SUSPECT;
-    }
+    for (int node = 0; node < screen->space->expanded; node++)
+        if ((status[node] |= status[onward[node]] & CLEARED) == UNKNOWN)
+            any |= trail_settle(screen, node, test);
     return any;
 }
 
@@ -185,6 +248,8 @@ bool *lurch_screen(const Space *space, ProofLimits limits) {
             suspects_note(&screen);
     }
     lurch_release(screen.status);
+    lurch_release(screen.trail.items);
+    lurch_release(screen.near.items);
     lurch_cursor_release(screen.cursor);
     return screen.suspects;
 }

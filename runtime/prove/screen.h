@@ -3,8 +3,9 @@
  * that a node can reach some *anchor*: a node that is known to lie in no such region.
  *
  * The proof kept one successor of each node. Following those leads to an anchor, or else round a
- * loop, from which a random walk tries to get to one. What is left is *suspect*, and goes to a
- * survey. In a sound design that is usually nothing. */
+ * loop. From there a short search tries to get to an anchor, or to another loop, which then answers
+ * for both. What is left is *suspect*, and goes to a survey. In a sound design that is usually
+ * nothing. */
 #ifndef RUNTIME_SCREEN_H
 #define RUNTIME_SCREEN_H
 
@@ -13,7 +14,7 @@
 
 enum { SCREEN_NODE_BYTES = 2 };
 
-/* A flag for each node, or NULL if none is suspect. The walks take about limits.effort. */
+/* A flag for each node, or NULL if none is suspect. The searches take about limits.effort. */
 bool *lurch_screen(const Space *space, ProofLimits limits);
 
 #endif

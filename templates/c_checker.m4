@@ -100,6 +100,8 @@ NAME, whether it is gated.
 m4_define(`put_listed_group', `m4_ifelse(the_tracking, `true', ``    $1,'', `put_when(`$2', `    if (admits)
     ')`    $1(state);'')
 ')
+m4_define(`put_whole_word', ``    $1((State *)head);
+'')
 NAME, WORD, MASK.
 m4_define(`put_listed_claim', `put_when(the_tracking, `    if (state->dirty[$2] & $3)
     ')    sound &= $1(run, state);
@@ -271,7 +273,9 @@ the_start    return step_finish(run, state);
 
 static void model_restore(LurchState *head, bool hash) {
     reset((State *)head, the_first_step);
-    guards_refresh((State *)head);
+put_when(the_by_words, `the_whole_words    __builtin_memset(((State *)head)->dirty, 0, sizeof initial_state.dirty);
+', `    guards_refresh((State *)head);
+')m4_dnl
     head->hash = hash ? hash_of((State *)head) : 0;
 }
 

@@ -17,6 +17,7 @@ enum {
     LARGEST_PART = 200,        /* of a guard that may be evaluated out of its turn */
     LONGEST_CHAIN = 1000,      /* of || that is taken apart */
     INLINE_GROUP_WEIGHT = 160, /* of all the copies of a group that is compiled into the moves */
+    WHOLE_WEIGHT = 1500,       /* of all the guards, up to which they are written a second time */
     INLINE_MASKS = 3           /* words of dirty bits that a write sets without a call */
 };
 
@@ -291,6 +292,27 @@ static void guard_group_write(CGuards *guards, Text *calls, const Group *group, 
             bits_write(guards->expressions, guards->model, group->moves));
 }
 
+/* A proof evaluates every guard in each state, which is quicker by the word than by the group.
+ * Returns the calls, if the guards are few enough to write again. */
+static Text whole_words_write(CGuards *guards, Text *functions) {
+    Text calls = {0};
+    int weight = 0;
+    EACH (group, guards->plan->groups)
+        weight += group.claim == NONE ? group.weight : 0;
+    if (!guards->tracking || guards->gating || weight > WHOLE_WEIGHT)
+        return calls;
+    for (int word = 0; word < guards->move_words; word++) {
+        const char *name = identifier_add(&guards->expressions->names, "refresh", "word");
+        Group whole = {.claim = NONE};
+        for (int move = word * WORD_BITS;
+             move < guards->model->moves.count && whole.moves.count < WORD_BITS; move++)
+            PUSH(whole.moves, move);
+        guard_group_write(guards, functions, &whole, name);
+        m4_call(&calls, "put_whole_word", "c", name);
+    }
+    return calls;
+}
+
 static void claim_write(CGuards *guards, Text *calls, const Group *group, const char *name) {
     const ModelClaim *claim = &guards->model->claims.items[group->claim];
     bool invariant = claim->kind == LURCH_CLAIM_INVARIANT;
@@ -331,6 +353,9 @@ int64_t c_guards_define(CGuards *guards, Text *input) {
     EACH (move, guards->model->moves)
         if (move_is_gated(guards->model, &move))
             PUSH(gated_moves, move_at);
+    Text whole_words = whole_words_write(guards, &functions);
+    m4_define_flag(input, "by_words", whole_words.length > 0);
+    m4_define_calls(input, "whole_words", &whole_words);
     m4_define_calls(input, "markers", &guards->markers);
     m4_define_calls(input, "groups", &functions);
     m4_define_calls(input, "guard_list", &refreshes);

@@ -127,9 +127,7 @@ bool lurch_far_exhaust(Goals *goals, Exhaustion exhaustion) {
                            .tries = NEW(int, goals->count)};
     Space *space = &exhauster.space;
     lurch_runner_init(&exhauster.runner, model);
-    exhauster.runner.chooser = lurch_choose_as_usual;
-    lurch_step(&exhauster.runner, START);
-    lurch_space_init(space, model, exhauster.runner.state);
+    lurch_space_init(space, model, &exhauster.runner);
     Expander *expander = lurch_expander_new(&space->store, model, exhaustion.jobs);
     for (bool goes_on = true;
          goes_on && space->expanded < lurch_space_size(space) && any_sought(&exhauster);)

@@ -2,8 +2,6 @@
  * that take `words` are compiled once for each of those lengths, and once with 0 for any key. */
 #include "prove/chunk.h"
 
-#include "prove/sleep.h"
-
 enum {
     OVERRUN = 64,          /* times CHUNK_EFFORT, at which a chunk ends early */
     LOOK_EFFORT = 1 << 14, /* between looks at the limits, within one node */
@@ -18,6 +16,7 @@ static void successors_grow(Worker *worker) {
     Chunk *chunk = &worker->chunk;
     size_t count = worker->capacity = MAX(2 * chunk->successors.count, 64);
     chunk->successors.items = lurch_resize(chunk->successors.items, count * sizeof(Successor));
+    chunk->newcomers.items = lurch_resize(chunk->newcomers.items, count * sizeof(int));
     worker->records = lurch_resize(
         worker->records, (count * worker->cursor.store.record_words + 1) * sizeof(uint64_t));
     worker->rows =
@@ -39,6 +38,7 @@ void lurch_worker_release(Worker *worker) {
     lurch_release(worker->records);
     lurch_release(worker->rows);
     lurch_release(worker->chunk.successors.items);
+    lurch_release(worker->chunk.newcomers.items);
     lurch_release(worker->chunk.faulty.items);
     lurch_release(worker->chunk.moments.items);
     lurch_release(worker->chunk.expansions.items);
@@ -145,12 +145,13 @@ static bool repeats_outcome(const Worker *worker, int move, unsigned flags) {
     return false;
 }
 
-LURCH_INLINE void successor_add(Worker *worker, int target, int move, unsigned flags,
+LURCH_INLINE void successor_add(Worker *worker, int target, int node, int move, unsigned flags,
                                 uint64_t hash) {
     Chunk *chunk = &worker->chunk;
     lurch_table_prefetch(&worker->cursor.store.states, hash);
     chunk->successors.items[chunk->successors.count++] =
-        (Successor){target, move, flags, chunk->moments.count, hash};
+        (Successor){target, node, move, flags, chunk->moments.count, hash};
+    chunk->edge_flags |= flags;
     worker->node_flags |= NODE_MOVES | (flags & EDGE_CHANGES ? NODE_LIVELY : 0) |
                           (flags & EDGE_NOT_TAKE ? 0 : NODE_TAKES);
 }
@@ -179,7 +180,7 @@ static void outcome_add(Worker *worker, int node, int move) {
         !store->tree_words || lurch_cursor_fold(&worker->cursor, key, row, &worker->pieces);
     if (runner->moments.count)
         lurch_path_append(&worker->chunk.moments, runner->moments, 0, runner->moments.count);
-    successor_add(worker, folded ? ABSENT : UNFOLDED, move, flags,
+    successor_add(worker, folded ? ABSENT : UNFOLDED, node, move, flags,
                   lurch_words_hash(row, store->states.width));
 }
 
@@ -213,9 +214,11 @@ static void outcomes_add(Worker *worker, int node, int move) {
 /* It copies only the words that a step may have changed. */
 LURCH_INLINE void move_expand(Worker *worker, int node, int move, int words) {
     Runner *runner = &worker->runner;
+    Word *to = (Word *)runner->state;
+    const Word *from = (Word *)worker->cursor.state;
     EACH (span, worker->copies)
-        memcpy((Word *)runner->state + span->first, (Word *)worker->cursor.state + span->first,
-               (span->end - span->first) * sizeof(Word));
+        for (int word = span->first, end = span->end; word < end; word++)
+            to[word] = from[word];
     runner->made.count = 0;
     bool ok = lurch_step(runner, move);
     int place = worker->chunk.successors.count;
@@ -223,7 +226,7 @@ LURCH_INLINE void move_expand(Worker *worker, int node, int move, int words) {
         place < worker->capacity && lurch_effort(runner) + 1 < worker->next_look) {
         uint64_t *key = worker->records + (size_t)place * words;
         if (lurch_pack_short(&worker->cursor.store.identity, (Word *)runner->state, key, words)) {
-            successor_add(worker, ABSENT, move, edge_flags(worker, move, key, words),
+            successor_add(worker, ABSENT, node, move, edge_flags(worker, move, key, words),
                           lurch_words_hash(key, words));
             return;
         }
@@ -240,7 +243,8 @@ LURCH_INLINE void moves_expand(Worker *worker, int node, bool awake, int words) 
     int last_move = worker->window->last_moves ? worker->window->last_moves[node] : START;
     for (int first = 0; first < model->moves.count; first += 64) {
         uint64_t moves = enabled[first / 64];
-        uint64_t sleepers = lurch_sleepers(model->footprints.items, last_move, first, moves, node);
+        uint64_t sleepers =
+            lurch_sleepers(model->footprints.items, worker->memos, last_move, first, moves, node);
         for (moves = awake ? moves ^ sleepers : sleepers;
              moves && !(worker->node_flags & NODE_PARTIAL); moves &= moves - 1)
             move_expand(worker, node, first + __builtin_ctzll(moves), words);
@@ -290,20 +294,23 @@ LURCH_INLINE void successors_look_up(Worker *worker, int words) {
     const Table states = states_of(&worker->cursor.store, words);
     const uint64_t *rows = row_of(worker, 0);
     Successor *successors = worker->chunk.successors.items;
-    int count = worker->chunk.successors.count;
+    int count = worker->chunk.successors.count, *newcomers = worker->chunk.newcomers.items,
+        missing = 0;
     for (int i = 0; i < count; i++)
         if (words || successors[i].target == ABSENT) {
-            successors[i].target = lurch_table_probe(&states, &successors[i].probe);
+            successors[i].target = lurch_table_probe_first(&states, &successors[i].probe);
             __builtin_prefetch(lurch_table_row(&states, MAX(successors[i].target, 0)));
         }
     for (int i = 0; i < count; i++) {
         const uint64_t *row = rows + (size_t)i * states.stride;
         int target = successors[i].target;
-        bool differs = !lurch_words_equal(row, target < 0 ? row : lurch_table_row(&states, target),
-                                          states.width);
-        if (differs)
-            successors[i].target = lurch_table_find(&states, row, &successors[i].probe);
+        const uint64_t *either[] = {row, lurch_table_row(&states, MAX(target, 0))};
+        if (!lurch_words_equal(row, either[target >= 0], states.width))
+            successors[i].target = target = lurch_table_find(&states, row, &successors[i].probe);
+        newcomers[missing] = i;
+        missing += target < 0;
     }
+    worker->chunk.newcomers.count = missing;
 }
 
 LURCH_INLINE void nodes_expand(Worker *worker, int first, int end, int words) {
@@ -322,7 +329,7 @@ void lurch_chunk_expand(Worker *worker, int first, int end) {
     chunk->faulty.count = worker->pieces = 0;
     chunk->faulted = chunk->overflows = worker->misfit = false;
     runner->steps = runner->guesses = runner->run.transitions = runner->run.laps = 0;
-    chunk->node_flags = 0;
+    chunk->node_flags = chunk->edge_flags = 0;
     switch (short_words(&worker->cursor.store)) {
     case 1: nodes_expand(worker, first, end, 1); break;
     case 2: nodes_expand(worker, first, end, 2); break;
@@ -334,17 +341,19 @@ LURCH_INLINE void successors_add(Worker *worker, Store *store, int words) {
     Successor *successors = worker->chunk.successors.items;
     const uint64_t *rows = row_of(worker, 0);
     Table states = states_of(store, words);
-    for (int i = 0, count = worker->chunk.successors.count; i < count; i++) {
-        Successor *successor = &successors[i];
-        if (successor->target >= 0)
-            continue;
-        const uint64_t *row = rows + (size_t)i * states.stride;
+    Numbers *newcomers = &worker->chunk.newcomers;
+    int known = states.count;
+    for (int i = 0, count = newcomers->count; i < count; i++) {
+        int place = newcomers->items[states.count - known] = newcomers->items[i];
+        Successor *successor = &successors[place];
+        const uint64_t *row = rows + (size_t)place * states.stride;
         if (!words && successor->target == UNFOLDED) {
-            row = lurch_store_fold(store, record_of(worker, i));
+            row = lurch_store_fold(store, record_of(worker, place));
             successor->probe = lurch_words_hash(row, ROOT_WORDS);
         }
         successor->target = lurch_table_add(&states, row, successor->probe);
     }
+    newcomers->count = states.count - known;
     store->states.count = states.count;
 }
 

@@ -4,6 +4,7 @@
 #define RUNTIME_CHUNK_H
 
 #include "prove/graph.h"
+#include "prove/sleep.h"
 
 enum { CHUNK_EFFORT = 1 << 10 }; /* what a chunk should take */
 
@@ -19,9 +20,10 @@ enum {
 
 typedef struct {
     int target; /* its number in the store, or ABSENT if it is not there and is not to be added */
-    int move;
-    unsigned flags;  /* as for an Edge */
-    int moments_end; /* in Chunk.moments; they begin where those of the one before end */
+    int node;   /* that it comes from */
+    signed move : 26;
+    unsigned flags : 6; /* as for an Edge */
+    int moments_end;    /* in Chunk.moments; they begin where those of the one before end */
     uint64_t probe;
 } Successor;
 
@@ -35,9 +37,13 @@ typedef struct {
     int first; /* the node of its first expansion */
     LIST(Expansion) expansions;
     LIST(Successor) successors;
+    /* The places of the successors that were not in the store, and then of those that added to it.
+     */
+    Numbers newcomers;
     Path moments;
     LIST(FaultyStep) faulty; /* cuts are left out */
     unsigned node_flags;     /* that some expansion has */
+    unsigned edge_flags;     /* and that some successor has */
     bool overflows;          /* the last is partial because its successors alone fill the memory */
     bool faulted;            /* an error ended some step */
     const Runner *runner;    /* its coverage and its counts are to be added to the proof's */
@@ -81,6 +87,7 @@ typedef struct {
     LIST(Span) copies; /* the words of a state that a step may change and still fit */
     unsigned node_flags;
     uint64_t began, next_look; /* the effort before this node, and at which to look at the limits */
+    SleepMemo memos[SLEEP_MEMOS];
 } Worker;
 
 Worker *lurch_worker_new(const LurchModel *model);

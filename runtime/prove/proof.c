@@ -255,9 +255,7 @@ static Prover *prover_new(const LurchModel *model, Runner *runner, Findings *fin
                        has_cycles_to_find(model) || !is_uniform(model),
                        .next_survey = FIRST_SURVEY};
     lurch_runner_init(&starter, runner->model);
-    starter.chooser = lurch_choose_as_usual;
-    lurch_step(&starter, START);
-    lurch_space_init(&prover->space, model, starter.state);
+    lurch_space_init(&prover->space, model, &starter);
     prover->expander = lurch_expander_new(&prover->space.store, runner->model, MAX(limits.jobs, 1));
     return prover;
 }

@@ -14,22 +14,33 @@
 #include "lurch_library.h"
 #include "support/support.h"
 
+enum { SLEEP_MEMOS = 1 << 10 };
+
+/* Of the 64 moves from `first` on, those that were compared with `last`, and that commute. */
+typedef struct {
+    int last, first;
+    uint64_t compared, commuting;
+} SleepMemo;
+
 /* Of the `moves`, which are a bit for each from `first` on, those that sleep after `last`. The
  * seed picks one to stay awake, since the screen needs successors by all the machines. */
-static inline uint64_t lurch_sleepers(const LurchFootprint *footprints, int last, int first,
-                                      uint64_t moves, uint64_t seed) {
-    uint64_t sleepers = 0;
+static inline uint64_t lurch_sleepers(const LurchFootprint *footprints, SleepMemo *memos, int last,
+                                      int first, uint64_t moves, uint64_t seed) {
     if (last <= first)
         return 0;
-    LurchFootprint taken = footprints[last];
     uint32_t earlier = MIN(last - first, 64);
-    for (moves &= UINT64_MAX >> (64 - earlier); moves; moves &= moves - 1) {
-        const LurchFootprint *own = &footprints[first + __builtin_ctzll(moves)];
-        bool commutes = !((own->writes & taken.touches) | (own->touches & taken.writes));
-        sleepers |= moves & -moves & -(uint64_t)commutes;
+    SleepMemo *memo = &memos[(unsigned)(last + first / 64 * 397) % SLEEP_MEMOS];
+    if (memo->last != last || memo->first != first)
+        *memo = (SleepMemo){last, first, .compared = ~(UINT64_MAX >> (64 - earlier))};
+    for (uint64_t fresh; (fresh = moves & ~memo->compared); memo->compared |= fresh & -fresh) {
+        LurchFootprint taken = footprints[last], own = footprints[first + __builtin_ctzll(fresh)];
+        if (!((own.writes & taken.touches) | (own.touches & taken.writes)))
+            memo->commuting |= fresh & -fresh;
     }
+    uint64_t sleepers = moves & memo->commuting;
     uint64_t later = sleepers & UINT64_MAX << lurch_below(lurch_mix(seed), earlier);
-    return later ? sleepers ^ (later & -later) : sleepers & (sleepers - 1);
+    later |= sleepers & -(uint64_t)!later;
+    return sleepers ^ (later & -later);
 }
 
 #endif

@@ -1,9 +1,11 @@
 #include "prove/space.h"
 
-void lurch_space_init(Space *space, const LurchModel *model, const LurchState *base) {
+void lurch_space_init(Space *space, const LurchModel *model, Runner *starter) {
+    starter->chooser = lurch_choose_as_usual;
+    lurch_step(starter, START);
     *space = (Space){.expanded = -1,
                      .causes = NEW(Numbers, model->faults.count + 1 + model->transitions.count)};
-    lurch_store_init(&space->store, model, base);
+    lurch_store_init(&space->store, model, starter->state);
 }
 
 void lurch_space_release(Space *space) {
@@ -40,35 +42,43 @@ const int *lurch_space_last_moves(Space *space) {
     return space->onward.items;
 }
 
-/* New states come in the order of their numbers. So a parent is written for every successor, with
- * no branch, and is kept if that one is the next. */
-bool lurch_space_record(Space *space, const Chunk *chunk) {
-    ENSURE_ROOM(space->parents, lurch_space_size(space) + 1);
-    ENSURE_ROOM(space->flags, chunk->first + chunk->expansions.count);
-    const Successor *successors = chunk->successors.items;
-    int *parents = space->parents.items, known = space->parents.count, node = chunk->first, at = 0;
-    unsigned edge_flags = 0;
-    EACH (expansion, chunk->expansions) {
-        uint64_t best = (uint64_t)UINT32_MAX << 32 | (uint32_t)node;
-        for (int end = expansion->end; at < end; at++) {
-            int target = successors[at].target;
-            parents[known] = node;
-            space->onward.items[known] = successors[at].move;
-            known += target == known;
-            best = MIN(best, onward_rank(node, target));
-            edge_flags |= successors[at].flags;
-        }
-        if (expansion->flags & NODE_PARTIAL)
-            break;
-        if (node >= 0) {
-            space->onward.items[node] = (int)(uint32_t)best;
-            space->flags.items[node] = expansion->flags;
-        }
-        node++;
+static void newcomers_record(Space *space, const Chunk *chunk) {
+    int node = space->parents.count;
+    ENSURE_ROOM(space->parents, lurch_space_size(space));
+    EACH (place, chunk->newcomers) {
+        const Successor *successor = &chunk->successors.items[*place];
+        space->parents.items[node] = successor->node;
+        space->onward.items[node++] = successor->move;
     }
-    space->parents.count = known;
-    space->expanded = node;
-    space->onward.count = space->flags.count = MAX(node, 0);
-    space->edge_flags |= edge_flags;
+    space->parents.count = node;
+}
+
+/* One loop over all the successors has no branch that goes by how many a node has. */
+static void expansions_record(Space *space, const Chunk *chunk, int count) {
+    int *onward = space->onward.items, last = -1;
+    ENSURE_ROOM(space->flags, chunk->first + count);
+    uint8_t *flags = space->flags.items;
+    for (int i = 0, node = chunk->first; i < count; i++, node++) {
+        onward[node] = node;
+        flags[node] = chunk->expansions.items[i].flags;
+    }
+    uint64_t best = 0;
+    const Successor *successor = chunk->successors.items;
+    for (int left = chunk->expansions.items[count - 1].end; left > 0; left--, successor++) {
+        uint64_t rank = onward_rank(successor->node, successor->target);
+        best |= -(uint64_t)(successor->node != last);
+        best = MIN(best, rank);
+        onward[last = successor->node] = (int)(uint32_t)best;
+    }
+}
+
+bool lurch_space_record(Space *space, const Chunk *chunk) {
+    int whole = chunk->expansions.count - !!(chunk->node_flags & NODE_PARTIAL);
+    newcomers_record(space, chunk);
+    if (chunk->first >= 0 && whole > 0)
+        expansions_record(space, chunk, whole);
+    space->expanded = chunk->first + whole;
+    space->onward.count = space->flags.count = MAX(space->expanded, 0);
+    space->edge_flags |= chunk->edge_flags;
     return faults_record(space, chunk);
 }

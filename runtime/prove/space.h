@@ -20,7 +20,8 @@ typedef struct {
 
 enum { SPACE_NODE_BYTES = 2 * sizeof(int) + 1 };
 
-void lurch_space_init(Space *space, const LurchModel *model, const LurchState *base);
+/* The starter takes a first step, to the state that the store packs the others against. */
+void lurch_space_init(Space *space, const LurchModel *model, Runner *starter);
 void lurch_space_release(Space *space);
 /* For a Window. It makes room for as many nodes as the store has, so call it before each. */
 const int *lurch_space_last_moves(Space *space);

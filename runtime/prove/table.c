@@ -29,7 +29,9 @@ static void slots_fill(Loop *loop, int thread, uint64_t first, uint64_t end) {
         uint64_t *hash = &hashes[number % LOOK_AHEAD];
         if (number >= first + LOOK_AHEAD) {
             uint32_t slot = ((*hash >> 32) & ~table.mask) | (number - LOOK_AHEAD + 1), vacant = 0;
-            for (uint32_t at = *hash;
+            const _Atomic uint32_t *bucket = &table.slots[*hash & table.mask];
+            uint32_t taken = !!bucket[0] + !!bucket[1] + !!bucket[2] + !!bucket[3];
+            for (uint32_t at = *hash + taken;
                  table.slots[at & table.mask] ||
                  !atomic_compare_exchange_strong(&table.slots[at & table.mask], &vacant, slot);
                  at++)

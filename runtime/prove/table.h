@@ -9,6 +9,7 @@
 #include "support/threads.h"
 
 enum { ABSENT = -1, MOST_ROWS = 1 << 30 };
+enum { BUCKET_SLOTS = 4 }; /* a hash is a multiple of this */
 
 typedef struct {
     int width;  /* the words of a key */
@@ -36,7 +37,7 @@ static inline uint64_t lurch_words_hash(const uint64_t *words, int count) {
     uint64_t hash = 0;
     for (int i = 0; i < count; i++)
         hash = lurch_mix(hash + words[i]);
-    return hash;
+    return hash & -(uint64_t)BUCKET_SLOTS;
 }
 
 static inline bool lurch_words_equal(const uint64_t *a, const uint64_t *b, int count) {
@@ -50,15 +51,35 @@ static inline void lurch_table_prefetch(const Table *table, uint64_t hash) {
     __builtin_prefetch((const void *)&table->slots[hash & table->mask]);
 }
 
+/* Whether the slot is in use, for a key with another tag. It is one comparison, so that no branch
+ * goes by whether a key is new. The price is that a tag of 0 never counts as wrong. */
+static inline bool lurch_slot_is_wrong(uint32_t slot, uint32_t tag, uint32_t mask) {
+    return MIN(slot, slot ^ tag) > mask;
+}
+
 /* A probe starts as the key's hash. This moves it on to a slot that may lead to the key, and
  * returns that row's number, or else to a free slot, and returns ABSENT. */
 static inline int lurch_table_probe(const Table *table, uint64_t *probe) {
     uint32_t mask = table->mask, tag = (uint32_t)(*probe >> 32) & ~mask, at = *probe & mask, slot;
-    while ((slot = atomic_load_explicit(&table->slots[at], memory_order_acquire)) &&
-           (slot & ~mask) != tag)
+    while (lurch_slot_is_wrong(slot = atomic_load_explicit(&table->slots[at], memory_order_acquire),
+                               tag, mask))
         at = (at + 1) & mask;
     *probe = (uint64_t)tag << 32 | at;
     return (int)(slot & mask) - 1;
+}
+
+/* The same for a probe that has not moved yet. It passes the wrong slots of the first bucket with
+ * no branch, since the processor could not predict how many there are. */
+static inline int lurch_table_probe_first(const Table *table, uint64_t *probe) {
+    const _Atomic uint32_t *bucket = &table->slots[*probe & table->mask];
+    uint32_t tag = (uint32_t)(*probe >> 32), stops = 1U << BUCKET_SLOTS;
+#pragma GCC unroll 4
+    for (int i = 0; i < BUCKET_SLOTS; i++) {
+        uint32_t slot = atomic_load_explicit(&bucket[i], memory_order_relaxed);
+        stops |= (uint32_t)!lurch_slot_is_wrong(slot, tag, table->mask) << i;
+    }
+    *probe = (*probe & ~(uint64_t)UINT32_MAX) | ((*probe & table->mask) + __builtin_ctz(stops));
+    return lurch_table_probe(table, probe);
 }
 
 static inline int lurch_table_find(const Table *table, const uint64_t *key, uint64_t *probe) {

@@ -35,9 +35,3 @@ const char *program_find(const char *name) {
             return NULL;
     }
 }
-
-const char *path_stem(const char *path) {
-    const char *name = path_name(path);
-    const char *dot = strrchr(name, '.');
-    return dot && dot > name ? string_slice(name, (size_t)(dot - name)) : name;
-}

@@ -6,8 +6,6 @@
 const char *path_folder(const char *path);
 /* What follows the last slash. */
 const char *path_name(const char *path);
-/* The same, without its extension. */
-const char *path_stem(const char *path);
 
 /* The absolute path, with symbolic links resolved. NULL, with errno set, if there is no such
  * file. */

@@ -150,8 +150,8 @@ void ranges_bind(void) {
                                            "is unknown to lurch",
                                            range->name));
     }
-    EACH (range, settings->ranges)
-        if (!map_get(&bound, range.name))
+    EACH (range, settings->ranges) /* of two versions, one may not have the variable yet */
+        if (!map_get(&bound, range.name) && !settings->comparison)
             pass_defer_error(range.at, string_format("no variable is named '%s'", range.name));
 }
 

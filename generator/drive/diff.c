@@ -51,9 +51,8 @@ static Version version_read(const Request *request, int side) {
         reference_allow_folder(folder);
     if (request->beside)
         reference_note_copy(version.path, request->beside);
-    version.chart = chart_read(version.path);
-    version.chart->stem =
-        path_stem(request->beside ? request->beside : request->charts.items[AFTER]);
+    version.chart = chart_read_as(version.path,
+                                  request->beside ? request->beside : request->charts.items[AFTER]);
     if (settings)
         settings_read_file(&version.settings, settings);
     EACH (flag, request->settings)

@@ -48,10 +48,11 @@ static int spelling_of(Matcher *matcher, const char *source) {
 static int question_of(Matcher *matcher, const Choice *choice) {
     if (choice->kind == LURCH_CHOICE_TIME)
         return NONE;
+    /* The labels of a <target prob> are states, which may have been renamed. */
+    const char *labels = choice->chance && choice->path ? "" : names_join(choice->labels, " ");
     const char *key =
-        choice->path ? choice->path
-                     : string_format("%s\n%s\n%lld", without_layout(choice->text),
-                                     names_join(choice->labels, " "), (long long)choice->offset);
+        string_format("%s\n%s\n%lld", choice->path ? choice->path : without_layout(choice->text),
+                      labels, (long long)choice->offset);
     int known = matcher->questions.count, number = number_of(&matcher->questions, key);
     if (number == known)
         m4_call(&matcher->question_rows, "put_question", "ddb",
@@ -119,13 +120,23 @@ static const char *input_name(const ComparedModel *side, int move) {
     return side->recipients.items[move] ? side->model->events.items[event].name : NULL;
 }
 
-/* The first move of the new chart, among those not yet taken, that brings the same event. */
+/* How two inputs may match, from the closest way. */
+typedef enum { BY_NAME_AND_CHART, BY_NAME, BY_SERVICE, LIKENESSES } Likeness;
+
+static bool inputs_match(const ComparedModel sides[static 2], int old, int new, Likeness likeness) {
+    if (likeness == BY_SERVICE)
+        return sides[0].services.items[old] &&
+               string_equal(sides[0].services.items[old], sides[1].services.items[new]);
+    return string_equal(input_name(&sides[0], old), input_name(&sides[1], new)) &&
+           (likeness == BY_NAME ||
+            string_equal(sides[0].recipients.items[old], sides[1].recipients.items[new]));
+}
+
+/* The first matching move of the new chart that is not yet taken. */
 static int twin_find(const ComparedModel sides[static 2], int move, const bool *taken,
-                     bool to_same_chart) {
+                     Likeness likeness) {
     EACH (recipient, sides[1].recipients)
-        if (recipient && !taken[recipient_at] &&
-            string_equal(input_name(&sides[1], recipient_at), input_name(&sides[0], move)) &&
-            (!to_same_chart || string_equal(recipient, sides[0].recipients.items[move])))
+        if (recipient && !taken[recipient_at] && inputs_match(sides, move, recipient_at, likeness))
             return recipient_at;
     return NONE;
 }
@@ -135,11 +146,11 @@ static void inputs_define(Text *input, const ComparedModel sides[static 2]) {
     int *twins = NEW_ARRAY(int, sides[0].recipients.count), count = 0;
     bool *taken = NEW_ARRAY(bool, sides[1].recipients.count);
     Text rows = {0};
-    for (int round = 0; round < 2; round++)
+    for (Likeness likeness = 0; likeness < LIKENESSES; likeness++)
         EACH (recipient, sides[0].recipients) {
-            if (!recipient || (round > 0 && twins[recipient_at] != NONE))
+            if (!recipient || (likeness > 0 && twins[recipient_at] != NONE))
                 continue;
-            twins[recipient_at] = twin_find(sides, recipient_at, taken, round == 0);
+            twins[recipient_at] = twin_find(sides, recipient_at, taken, likeness);
             if (twins[recipient_at] != NONE)
                 taken[twins[recipient_at]] = true;
         }

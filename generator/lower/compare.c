@@ -1,7 +1,7 @@
 #include "lower/compare.h"
 
 #include "lower/events/delay.h"
-#include "lower/structure/instance.h"
+#include "lower/events/event.h"
 
 /* A `reply` only narrows when its answers come, so they become plain inputs. */
 static void answers_declare(Settings *kept, const ReplySetting *reply) {
@@ -76,5 +76,10 @@ ComparedModel compared_lower(Chart *chart, const Settings *settings, const Compa
         PUSH(compared.recipients, move.kind == LURCH_MOVE_INPUT
                                       ? address_of(charts.instances.items[move.machine])
                                       : NULL);
+    Events events = events_all();
+    EACH (move, model->moves)
+        PUSH(compared.services, move.kind == LURCH_MOVE_INPUT
+                                    ? input_service(events.items[move.event - 1]->input)
+                                    : NULL);
     return compared;
 }

@@ -46,7 +46,7 @@ typedef struct {
     bool is_any; /* lurch_any makes it, so a trace gives a number that may be negative */
     int usual;   /* what a replay takes where the trace is silent */
     /* These are for `lurch diff`, which gives the choices of two charts the same answers. */
-    const char *path; /* stands for `text` and `labels`, as "_event.data.speed" does; or NULL */
+    const char *path;               /* stands for `text`, as "_event.data.speed" does; or NULL */
     const char *operand, *constant; /* of a guess `operand == constant`, or NULL */
     bool is_volatile;               /* a guess about a name in a `volatile` setting */
 } Choice;

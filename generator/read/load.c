@@ -65,10 +65,17 @@ static Chart *chart_read_nested(const Reader *outer, Element *root) {
     return chart_build(&reader, root);
 }
 
-static Chart *chart_read_root(Element *root, Remarks notes, const char *identity) {
+static const char *path_stem(const char *path) {
+    const char *name = path_name(path);
+    const char *dot = strrchr(name, '.');
+    return dot && dot > name ? string_slice(name, (size_t)(dot - name)) : name;
+}
+
+static Chart *chart_read_root(Element *root, Remarks notes, const char *identity,
+                              const char *named) {
     Reader reader = {
         .chart = NEW(Chart), .included = NEW(IncludeTotals), .read_nested = chart_read_nested};
-    reader.chart->stem = path_stem(root->at.source->path);
+    reader.chart->stem = path_stem(named);
     reader.chart->notes = notes;
     includes_expand(&reader, root);
     /* The notes so far are on the forms of the files, such as their encodings. */
@@ -84,10 +91,14 @@ static void fragment_detect(Action *action, void *context) {
 }
 
 Chart *chart_read(const char *path) {
+    return chart_read_as(path, source_name(path));
+}
+
+Chart *chart_read_as(const char *path, const char *named) {
     Remarks notes = {0};
     Element *root = xml_parse(xml_load(path, &notes), &notes);
     charts_read = (Map){0};
-    Chart *chart = chart_read_root(root, notes, reference_allow_tree(path));
+    Chart *chart = chart_read_root(root, notes, reference_allow_tree(path), named);
     EACH (state, chart->states)
         state_walk(state, fragment_detect, chart);
     return chart;
@@ -118,7 +129,7 @@ Chart *chart_read_invoked(const char *reference, Location at, const char **why_n
     }
     if (file.guessed)
         PUSH(notes, (Remark){at, string_format("'%s' is read from '%s'", reference, file.path)});
-    return chart_read_root(root, notes, file.identity);
+    return chart_read_root(root, notes, file.identity, file.path);
 }
 
 void chart_forget_files(void) {

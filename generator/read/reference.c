@@ -47,7 +47,8 @@ const char *reference_allow_tree(const char *chart_path) {
 }
 
 void reference_note_copy(const char *copy, const char *original) {
-    reference_allow_folder(path_folder(original));
+    if (folder_real(path_folder(original))) /* it may have been deleted */
+        reference_allow_folder(path_folder(original));
     reference_allow_tree(original);
     map_put(&originals, copy, (void *)original);
 }

@@ -1,6 +1,7 @@
 #include "read/source.h"
 
 #include "base/limits.h"
+#include "base/map.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -8,6 +9,7 @@
 #include <libxml/xmlstring.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
@@ -27,7 +29,7 @@ static _Noreturn void fail_unreadable(Location at, int error) {
     fail_at(at, "cannot read the file: %s", strerror(error));
 }
 
-Text source_bytes(const char *path) {
+static Text bytes_read(const char *path) {
     Location at = {.source = source_new(path)};
     FILE *file = string_equal(path, "-") ? stdin : fopen(path, "rb");
     if (!file)
@@ -43,6 +45,18 @@ Text source_bytes(const char *path) {
         fail_unreadable(at, error);
     if (bytes.length > LIMIT_FILE_BYTES)
         fail_at(at, "the file is larger than the limit of %d MB", LIMIT_FILE_MEGABYTES);
+    return bytes;
+}
+
+/* A pipe gives its bytes only once, and `lurch diff` reads its files several times. */
+Text source_bytes(const char *path) {
+    static Map pipes;
+    struct stat status;
+    if (!string_equal(path, "-") && (stat(path, &status) != 0 || !S_ISFIFO(status.st_mode)))
+        return bytes_read(path);
+    Text *kept = map_get_or_new(&pipes, path, sizeof *kept), bytes = {0};
+    *kept = kept->length ? *kept : bytes_read(path);
+    text_append(&bytes, text_string(kept), kept->length);
     return bytes;
 }
 

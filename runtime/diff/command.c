@@ -40,8 +40,8 @@ static Strings summary_of(const Account *account, const Product *product, uint64
     } else if (account->exact) {
         PUSH(words, lurch_format("exact: the charts behave the same on every run (%s)", pairs));
     } else if (account->complete) {
-        PUSH(words, lurch_format("complete: no difference in any of the %s, but this is not exact:",
-                                 pairs));
+        PUSH(words,
+             lurch_format("complete: no difference was found (%s), but this is not exact", pairs));
     } else {
         PUSH(words, "open: no difference was found, but not every run was compared");
         if (product->depth >= 0)
@@ -55,6 +55,15 @@ static Strings summary_of(const Account *account, const Product *product, uint64
                             ? "the memory ran out; try a larger --memory, or a coarser `tick`"
                             : "to look further, try --time SECONDS, or --mode exhaust");
     }
+    int alone[2];
+    EACH_SIDE (side)
+        alone[side] =
+            account->pair->sides[side].slice->model->states.count - account->pair->states.count;
+    if (!account->difference && alone[0] + alone[1] > 0)
+        PUSH(words,
+             lurch_format(
+                 "not compared, for want of a common id: %s of the old chart, and %d of the new",
+                 plural(alone[0], "state"), alone[1]));
     return words;
 }
 

@@ -100,10 +100,15 @@ Product lurch_product_search(Lockstep *lockstep, Budget budget, uint64_t bytes) 
         if (node % NODES_A_REPORT == NODES_A_REPORT - 1)
             lurch_progress("%d pairs of states, %d steps deep", product.nodes.count, product.depth);
         lurch_product_load(&product, node);
-        lurch_lockstep_moves(lockstep, true, &moves);
-        for (int at = 0; goes_on && at < moves.count; at++)
-            goes_on = move_expand(&product, (PairNode){.parent = node, .move = moves.items[at]},
-                                  budget, bytes);
+        /* After a short wait, another leads only where a longer one did. */
+        lurch_lockstep_moves(lockstep, !node_at(&product, node).fell_short, &moves);
+        int64_t deadline = lurch_lockstep_deadline(lockstep);
+        EACH (move, moves) {
+            PairNode next = {.parent = node,
+                             .move = *move,
+                             .fell_short = move->wait > 0 && move->wait < deadline};
+            goes_on = goes_on && move_expand(&product, next, budget, bytes);
+        }
     }
     lurch_progress("%s", "");
     product.complete = goes_on;

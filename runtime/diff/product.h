@@ -18,6 +18,7 @@ typedef struct {
     int parent;      /* -1 after the start */
     int64_t answers; /* how many times lurch_lockstep_next_answers came before the step */
     JointMove move;
+    bool fell_short; /* the move is a wait that ends before the deadline */
 } PairNode;
 
 typedef struct {

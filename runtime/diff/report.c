@@ -164,6 +164,7 @@ void lurch_account_json(const Account *account, FILE *out) {
         lurch_json_open(&json, SIDE_NAMES[number], '{');
         lurch_json_string(&json, "file", account->pair->sides[number].path);
         lurch_json_strings(&json, "inputs", model->inputs.items, model->inputs.count);
+        lurch_json_strings(&json, "internal", model->internal.items, model->internal.count);
         remarks_write(&json, "guessed", model->guessed.items, model->guessed.count);
         remarks_write(&json, "skipped", model->skipped.items, model->skipped.count);
         lurch_json_close(&json, '}');

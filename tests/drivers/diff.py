@@ -53,6 +53,10 @@ MODES = '<transition event="go" cond="mode == 1" target="t0"/>', \
 PARAMS = '<param name="p" expr="1"/>', '<param name="q" expr="2"/>'
 CHILD = """<state id="a"><invoke><content><scxml><state id="in"><transition event="go" target="out"/>
 </state><state id="out"/></scxml></content></invoke></state>"""
+SERVED = """<state id="a"><invoke id="job" type="ftp"/>
+<transition event="done.invoke.job" cond="_event.data.size > 1" target="b"/></state><state id="b"/>"""
+NAMED_LATER = """<datamodel><data id="t"/></datamodel><state id="a"><onentry>
+<send event="e" delay="1s" idlocation="t"/><script>keep(t)</script></onentry></state>"""
 
 EDITS = {
     "longer_delay": Edit(TIMED, "30s", "300s", ["+30000"], "only the old chart is in 'b'"),
@@ -105,8 +109,11 @@ EDITS = {
     "cancel_for_host": Edit(TAKEN_BACK.replace("TARGET", 'target="host"'), 'sendid="t"',
                             'sendid="u"', ["go"], "only the old chart cancels t"),
     "service": Edit('<state id="a"><invoke type="ftp" src="x"/></state>', '"x"', '"y"', []),
+    "service_renamed": Edit(SERVED, "job", "task", "complete"),
+    "made_up_id": Edit(NAMED_LATER, "<send", "\n<send", "complete"),
     "invoked_chart": Edit(CHILD, 'event="go"', 'event="stop"', ["go"], "new_2.out"),
-    "invoker_renamed": Edit(CHILD, 'id="a"', 'id="b"', "exact", flags=("--races", "0")),
+    "invoker_renamed": Edit(CHILD, 'id="a"', 'id="b"', "exact", "3 states of the old chart",
+                            ("--races", "0")),
     "data_only_shown": Edit(COUNTER, "900", "3", ["go"] * 4),
     "random_runs": Edit(COUNTER, "900", "3", ["go"] * 4, "perhaps sooner", ("--mode", "walk")),
     "too_large": Edit(COUNTER, "", "", "open", "2 random runs", ("--memory", "1", "--paths", "2")),
@@ -135,7 +142,7 @@ def edit_run(edit: Edit, directory: Path) -> None:
 def test_each_side_has_its_settings(directory: Path) -> None:
     pair_write(Edit(choosing("_event.data.n > 5"), "> 5", "> 5 &amp;&amp; _event.data.n != 9", []),
                directory)
-    (directory / "new.lurch").write_text("input go n=0..7\ninvariant In('a')\n")
+    (directory / "new.lurch").write_text("input go n=0..7\nrange later 0..1\n")
     diff("old.scxml", "new.scxml", "--require", "exact", directory=directory)[0].expect_status(0)
     (directory / "old.lurch").write_text("input go n=9,20\n")
     diff("old.scxml", "new.scxml", directory=directory)[0].expect_status(1).expect_text('"n": 9')
@@ -165,6 +172,12 @@ def test_copy_with_includes(directory: Path) -> None:
     both = partial(lurch, "diff", "copy.scxml", "work/a.scxml", directory=directory)
     both().expect_status(2).expect_text("--beside work/a.scxml")
     both("--beside", "work/a.scxml").expect_status(0).expect_text("both charts read work/lib.js")
+
+
+def test_chart_from_a_pipe(directory: Path) -> None:
+    pair_write(EDITS["longer_delay"], directory)
+    result = lurch("diff", "/dev/stdin", "new.scxml", directory=directory, given=chart_of(TIMED))
+    result.expect_status(1).expect_text("after 1 step")
 
 
 def test_refusals(directory: Path) -> None:

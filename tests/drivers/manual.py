@@ -39,7 +39,8 @@ class Step:
     shown: list[str] = field(default_factory=list)
 
     def status(self) -> int:
-        return int(any("error[" in line for line in self.shown))
+        sign = ": difference: " if self.command.startswith("lurch diff") else "error["
+        return int(any(sign in line for line in self.shown))
 
 
 def is_excused(text: str) -> bool:

@@ -7,9 +7,18 @@
 
 enum { MOST_LISTED_OF_A_RANGE = 1024 };
 
-static CommonInput *common_find(const Comparison *comparison, const char *name) {
+const char *input_service(const Input *input) {
+    if (!input->services.count || !string_starts(input->event->name, "done.invoke."))
+        return NULL;
+    const Invoke *invoke = input->services.items[0]->invoke;
+    return string_format("%s\n%s", invoke->type ? invoke->type->text : "",
+                         invoke->source ? invoke->source->text : "");
+}
+
+static CommonInput *common_find(const Comparison *comparison, const char *name,
+                                const char *service) {
     EACH (common, comparison->inputs)
-        if (string_equal(common->name, name))
+        if (string_equal(common->name, name) || (service && string_equal(common->service, service)))
             return common;
     return NULL;
 }
@@ -31,7 +40,8 @@ void common_apply(void) {
     delay_in_units(comparison->longest);
     Inputs inputs = inputs_all();
     EACH (input, inputs) {
-        const CommonInput *common = common_find(comparison, input->event->name);
+        const CommonInput *common =
+            common_find(comparison, input->event->name, input_service(input));
         for (int i = 0; common && i < common->declared.count; i++)
             input_declare_field(input, &common->declared.items[i]);
         if (common && common->payload && !common->declared.count)
@@ -39,11 +49,19 @@ void common_apply(void) {
     }
 }
 
+static bool is_present(const CommonInput *common) {
+    Inputs inputs = inputs_all();
+    EACH (input, inputs)
+        if (common->service && string_equal(input_service(input), common->service))
+            return true;
+    return inputs_with_name(common->name).count > 0;
+}
+
 void common_inputs_add(void) {
     const Comparison *comparison = pass.settings->comparison;
     for (int i = 0; comparison && i < comparison->inputs.count; i++) {
         const CommonInput *common = comparison->inputs.items[i];
-        if (inputs_with_name(common->name).count)
+        if (is_present(common))
             continue;
         Instance *recipient = NULL;
         EACH (instance, charts.instances)
@@ -56,11 +74,12 @@ void common_inputs_add(void) {
 
 /* ---- From the chart to the comparison. */
 
-static CommonInput *common_add(Comparison *comparison, const char *name, Location at) {
-    CommonInput *common = common_find(comparison, name);
+static CommonInput *common_add(Comparison *comparison, const char *name, const char *service,
+                               Location at) {
+    CommonInput *common = common_find(comparison, name, service);
     if (!common) {
         common = NEW(CommonInput);
-        *common = (CommonInput){.name = name, .at = at};
+        *common = (CommonInput){.name = name, .service = service, .at = at};
         PUSH(comparison->inputs, common);
         comparison->grew = true;
     }
@@ -150,7 +169,8 @@ static bool is_sampled(const Input *input) {
 }
 
 static void input_gather(Comparison *comparison, const Input *input) {
-    CommonInput *common = common_add(comparison, input->event->name, input->event->at);
+    CommonInput *common =
+        common_add(comparison, input->event->name, input_service(input), input->event->at);
     if (!common->conditional && input_is_conditional(input))
         common->conditional = comparison->grew = true;
     for (int i = 0; input->setting && i < input->setting->fields.count; i++)
@@ -175,7 +195,7 @@ static void other_gather(Comparison *comparison) {
     while (map_get(&comparison->awaited, name))
         name = string_format("%s_", name);
     if (comparison->awaits_any)
-        common_add(comparison, name, charts.instances.items[0]->chart->at);
+        common_add(comparison, name, NULL, charts.instances.items[0]->chart->at);
 }
 
 static void delays_gather(Comparison *comparison) {

@@ -9,6 +9,8 @@
 
 #include "data/field.h"
 
+struct Input;
+
 typedef struct CommonField {
     const char *key;
     Constants samples;
@@ -17,6 +19,7 @@ typedef struct CommonField {
 
 typedef struct {
     const char *name;
+    const char *service; /* see input_service */
     Location at;
     bool conditional; /* its own chart says when it can arrive: by a `when`, or as a service ends */
     CommonField *payload;        /* as it is inferred, or NULL */
@@ -32,6 +35,10 @@ typedef struct Comparison {
     const CommonInput *inferred; /* one whose payload or name is only sampled, or NULL */
     bool grew;
 } Comparison;
+
+/* The type and source of the service that the input says is done, or NULL. The two charts may give
+ * one service different ids, and then its end is still one input. */
+const char *input_service(const struct Input *input);
 
 /* These two do nothing without Settings.comparison. The first begins a pass. The second adds the
  * inputs that only the other chart has, and so comes after this one's are inferred. */

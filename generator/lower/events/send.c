@@ -499,11 +499,22 @@ static void sending_announce(Scope *scope, const Sending *sending) {
         happening_occur(scope->code, unnamed);
 }
 
+/* For `lurch diff`, an id must stay the same when lines move. */
+static const char *id_make(const Instance *sender, const Action *send) {
+    if (!pass.settings->comparison)
+        return string_format("%s.send.%d.%d", sender->name, send->at.line, send->at.column);
+    TABLE(int, namesakes, UNTIL_RESTART);
+    TABLE(int, ordinals, UNTIL_RESTART);
+    const char *stem = string_format("%s.send.%s", sender->name, send->send.id_location->text);
+    return string_format(
+        "%s.%d", stem,
+        MEMOIZED(ordinals, KEY(sender, send), ++*RECORD(namesakes, TEXT_KEY(stem, NULL))));
+}
+
 void send_lower(Scope *scope, const Action *send) {
     Sending sending = {.action = send, .id = send->send.id};
     if (send->send.id_location) {
-        sending.id = string_format("%s.send.%d.%d", scope->context->instance->name, send->at.line,
-                                   send->at.column);
+        sending.id = id_make(scope->context->instance, send);
         assignment_store(scope, send->send.id_location, value_string(sending.id));
     }
     scope->try_block->send_id = sending.id;

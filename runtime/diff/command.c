@@ -9,7 +9,7 @@
 #include <errno.h>
 
 enum { EXIT_DIFFERENT = 1, EXIT_USAGE, EXIT_BROKEN, EXIT_UNMET, EXIT_INTERRUPTED = 130 };
-enum { USUAL_EFFORT = 40000000, USUAL_DEPTH = 1000 };
+enum { USUAL_EFFORT = 16000000, USUAL_DEPTH = 1000 };
 
 typedef struct {
     const LurchPair *pair;

@@ -9,7 +9,7 @@
 #include "data/field.h"
 #include "data/guess.h"
 #include "data/host.h"
-#include "data/host_unsigned.h"
+#include "data/host_rank.h"
 #include "data/literal.h"
 #include "data/member.h"
 #include "data/name.h"
@@ -134,7 +134,7 @@ static Value evaluate_binary(Scope *scope, Node *node) {
     Rank rank = host_common_rank(scope, node->a, node->b);
     Value result = evaluate_operator(scope, node->op, host_convert(operands[0], rank),
                                      host_convert(operands[1], rank), node->at);
-    return host_convert(result, rank);
+    return host_result(result, rank);
 }
 
 /* `typeof` may ask about a variable that does not exist, unless `let` or `const` will make it. */

@@ -132,7 +132,7 @@ static Expr *site_add(const Scope *scope, HostSite site, Values arguments, Node 
 /* Runs the call, except in a setting, and returns its result, which is a real unless there is a
  * range. */
 static Expr *site_run(const Scope *scope, Expr *call, HostType type) {
-    bool real = type.kind == HOST_REAL, has_result = type.kind > HOST_VOID;
+    bool real = host_type_is_real(type), has_result = type.kind > HOST_VOID;
     if (scope->use == USE_SETTING) {
         pass.model->host->in_settings = true;
         return real ? call : expr_within(call, type.low, type.high);

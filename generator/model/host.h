@@ -11,9 +11,21 @@
 #include "lurch_host_link.h"
 
 typedef struct {
-    enum { HOST_OTHER, HOST_VOID, HOST_BOOLEAN, HOST_INTEGER, HOST_REAL, HOST_STRING } kind;
+    enum {
+        HOST_OTHER,
+        HOST_VOID,
+        HOST_BOOLEAN,
+        HOST_INTEGER,
+        HOST_FLOAT,
+        HOST_DOUBLE,
+        HOST_STRING
+    } kind;
     int64_t low, high; /* of an integer, within INTEGER_LIMIT */
 } HostType;
+
+static inline bool host_type_is_real(HostType type) {
+    return type.kind == HOST_FLOAT || type.kind == HOST_DOUBLE;
+}
 
 enum { MOST_HOST_ARGUMENTS = 12 };
 

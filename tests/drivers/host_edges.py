@@ -25,6 +25,17 @@ def test_unsigned_integers_wrap_in_a_chart_in_c(directory: Path) -> None:
                  "what is guessed")
 
 
+def test_rounding_to_a_float_is_guessed_in_a_chart_in_c(directory: Path) -> None:
+    rounded = ["third() * 3 == 1", "big + 1 == big", "big == 16777217"]
+    exact = ["third() * 3.0 != 1", "-third() != 0", "big == 16777216"]
+    write(directory, "float big = 16777216; float third(void) { return 1.0f / 3; }",
+          *(on(f"go{at}", "", each, "b") for at, each in enumerate(rounded + exact)),
+          datamodel="cplusplus")
+    report = checked(directory)
+    expect_equal([each["text"] for each in report["model"]["guessed"]], rounded, "what is guessed")
+    expect_equal(report["findings"], [], "findings")
+
+
 UNSEEN = """int n, cells[2]; struct { unsigned on : 1; } bits;
 void bump(void) { n = 1; }
 int sum(void) { return n + cells[0] + bits.on; }

@@ -39,9 +39,9 @@ static const struct {
              {"unsigned long", {HOST_INTEGER, 0, INTEGER_LIMIT}},
              {"long long", {HOST_INTEGER, -INTEGER_LIMIT, INTEGER_LIMIT}},
              {"unsigned long long", {HOST_INTEGER, 0, INTEGER_LIMIT}},
-             {"float", {HOST_REAL, 0, 0}},
-             {"double", {HOST_REAL, 0, 0}},
-             {"long double", {HOST_REAL, 0, 0}},
+             {"float", {HOST_FLOAT, 0, 0}},
+             {"double", {HOST_DOUBLE, 0, 0}},
+             {"long double", {HOST_DOUBLE, 0, 0}},
              {"char *", {HOST_STRING, 0, 0}},
              {"const char *", {HOST_STRING, 0, 0}}};
 
@@ -138,7 +138,7 @@ static Probed records_judge(const char *name, const Record *const *records, cons
         symbol->string = string_copy(string->string);
         return probed;
     }
-    if (number && (TYPES[number->type].type.kind == HOST_REAL ||
+    if (number && (host_type_is_real(TYPES[number->type].type) ||
                    fabs(number->number) < (double)INTEGER_LIMIT)) {
         symbol->type = TYPES[number->type].type;
         symbol->number = number->number;

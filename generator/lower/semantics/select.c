@@ -62,7 +62,7 @@ static SelectNode *node_find(Selection *selection, const State *state) {
 }
 
 /* Gives a node to every region below the state. Appendix D tests an ancestor's guard once for each
- * active atomic state, and a guard that raises an error or runs C shows how often that is. */
+ * active atomic state, and a guard that raises an error or has effects shows how often that is. */
 static void regions_add(Selection *selection, const State *state) {
     EACH (child, state->children) {
         if (state->kind == STATE_PARALLEL)
@@ -357,7 +357,7 @@ static Procedure *selection_build(Instance *instance, Transitions candidates) {
         SelectNode *node = node_find(&selection, transition->source);
         PUSH(node->own, transition);
         Guard guard = transition_guard(instance, transition);
-        if (guard.may_fail || guard.runs_c)
+        if (guard.may_fail || guard.has_effects)
             regions_add(&selection, transition->source);
     }
     node_measure(&selection, selection.root);

@@ -8,6 +8,8 @@
 #include "lower/semantics/entry.h"
 #include "lower/semantics/exit.h"
 #include "lower/structure/configuration.h"
+#include "model/effects.h"
+#include "model/walk.h"
 
 const char *transition_targets(const Transition *transition) {
     Names ids = {0};
@@ -37,6 +39,14 @@ static Context context_of(Instance *instance, const Transition *transition, Cont
         .instance = instance, .kind = kind, .state = transition->source, .transition = transition};
 }
 
+static void effect_note(Stmt *stmt, void *found) {
+    Access written;
+    *(bool *)found |= (stmt_writes(stmt, &written) && written.variable->role == ROLE_DATA) ||
+                      (stmt->kind == STMT_CHOOSE && pass.model->choices.items[stmt->number].chance);
+    if (stmt->kind == STMT_CALL && !*(bool *)found)
+        code_walk(stmt->procedure->body, effect_note, found);
+}
+
 static Guard guard_build(Instance *instance, const Transition *transition) {
     Context context = context_of(instance, transition, CONTEXT_GUARD);
     Code code = {0};
@@ -44,10 +54,12 @@ static Guard guard_build(Instance *instance, const Transition *transition) {
     Scope outer = chart_scope(&context, &code), inner = scope_try(&outer, &try_block);
     Expr *truth = condition_evaluate(&inner, transition->condition);
     truth = scope_end_try_condition(&outer, &try_block, truth);
+    bool has_effects = try_block.runs_c;
+    code_walk(code, effect_note, &has_effects);
     return (Guard){.work = procedure_add("guard", instance, transition, code),
                    .truth = truth,
                    .may_fail = try_block.block->left,
-                   .runs_c = try_block.runs_c,
+                   .has_effects = has_effects,
                    .reads_event = try_block.reads_event};
 }
 

@@ -9,7 +9,7 @@ typedef struct {
     Procedure *work; /* NULL if the condition is a plain expression */
     Expr *truth;
     bool may_fail;    /* it may raise an error */
-    bool runs_c;      /* it may change the data of the user's C */
+    bool has_effects; /* it may change data, the user's C's too, or draw a random number */
     bool reads_event; /* it reads _event */
 } Guard;
 

@@ -46,15 +46,18 @@ TAKEN_BACK = """<state id="a"><onentry><send id="t" event="ring" delay="1s" TARG
 COUNTER = """<datamodel><data id="n" expr="0"/></datamodel><state id="a"><transition event="go">
 <assign location="n" expr="n + 1"/><script>show(Math.min(n, 900))</script></transition></state>"""
 REMEMBERED = """<datamodel><data id="code" expr="read()"/></datamodel>
-<state id="a"><transition event="go" cond="code == 0" target="b"/><transition event="go" target="b"/>
-</state><state id="b"><transition event="go" cond="code == 0" target="c"/></state><state id="c"/>"""
+<state id="a"><transition event="go" cond="code == 0" target="b"/>
+<transition event="go" target="b"/></state>
+<state id="b"><transition event="go" cond="code == 0" target="c"/></state><state id="c"/>"""
 MODES = '<transition event="go" cond="mode == 1" target="t0"/>', \
     '<transition event="go" cond="mode == 2" target="t1"/>'
 PARAMS = '<param name="p" expr="1"/>', '<param name="q" expr="2"/>'
-CHILD = """<state id="a"><invoke><content><scxml><state id="in"><transition event="go" target="out"/>
-</state><state id="out"/></scxml></content></invoke></state>"""
+CHILD = """<state id="a"><invoke><content><scxml>
+<state id="in"><transition event="go" target="out"/></state>
+<state id="out"/></scxml></content></invoke></state>"""
 SERVED = """<state id="a"><invoke id="job" type="ftp"/>
-<transition event="done.invoke.job" cond="_event.data.size > 1" target="b"/></state><state id="b"/>"""
+<transition event="done.invoke.job" cond="_event.data.size > 1" target="b"/></state>
+<state id="b"/>"""
 NAMED_LATER = """<datamodel><data id="t"/></datamodel><state id="a"><onentry>
 <send event="e" delay="1s" idlocation="t"/><script>keep(t)</script></onentry></state>"""
 
@@ -156,8 +159,8 @@ def test_require(directory: Path) -> None:
 
 
 def test_added_and_deleted(directory: Path) -> None:
-    chart = PROJECT / "examples/clock.scxml"
-    for kind, charts in [("added", ["/dev/null", str(chart)]), ("deleted", [str(chart), "/dev/null"])]:
+    chart = str(PROJECT / "examples/clock.scxml")
+    for kind, charts in [("added", ["/dev/null", chart]), ("deleted", [chart, "/dev/null"])]:
         result, report = diff(*charts, directory=directory)
         result.expect_status(1).expect_text(f"the chart is {kind}")
         expect_equal(report["difference"]["kind"], kind, "the kind")

@@ -31,8 +31,7 @@ static bool is_absent(const char *path) {
     return string_equal(path, "/dev/null");
 }
 
-/* A copy has no settings beside it. Then it takes those of the original, or of the other version.
- */
+/* A copy has no settings beside it, and takes those of the original or of the other version. */
 static const char *settings_find(const Request *request, int side) {
     const char *charts[] = {request->charts.items[side], request->beside,
                             request->charts.items[!side]};
@@ -60,7 +59,7 @@ static Version version_read(const Request *request, int side) {
     return version;
 }
 
-/* The files that it invokes are known only after that. */
+/* Reads it afresh, since the reader knows the files of only one chart at a time. */
 static ComparedModel version_lower(Version *version, const Request *request, int side,
                                    const Comparison *comparison) {
     *version = version_read(request, side);

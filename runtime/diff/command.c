@@ -60,10 +60,9 @@ static Strings summary_of(const Account *account, const Product *product, uint64
         alone[side] =
             account->pair->sides[side].slice->model->states.count - account->pair->states.count;
     if (!account->difference && alone[0] + alone[1] > 0)
-        PUSH(words,
-             lurch_format(
-                 "not compared, for want of a common id: %s of the old chart, and %d of the new",
-                 plural(alone[0], "state"), alone[1]));
+        PUSH(words, lurch_format(
+                        "%s of the old chart and %d of the new share no id, and were not compared",
+                        plural(alone[0], "state"), alone[1]));
     return words;
 }
 

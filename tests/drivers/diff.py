@@ -111,6 +111,10 @@ EDITS = {
                                 ["go", "+1000"], 'only the new chart delivers "ring"'),
     "cancel_for_host": Edit(TAKEN_BACK.replace("TARGET", 'target="host"'), 'sendid="t"',
                             'sendid="u"', ["go"], "only the old chart cancels t"),
+    "done_data": Edit('<final id="a"><donedata><content expr="1"/></donedata></final>', '"1"',
+                      '"2"', [], "returns data=2"),
+    "delayed_payload": Edit(f'<state id="a"><onentry><send event="e" delay="1s">{PARAMS[0]}'
+                            '</send></onentry></state>', "", "", "complete", "an unknown value"),
     "service": Edit('<state id="a"><invoke type="ftp" src="x"/></state>', '"x"', '"y"', []),
     "service_renamed": Edit(SERVED, "job", "task", "complete"),
     "made_up_id": Edit(NAMED_LATER, "<send", "\n<send", "complete"),

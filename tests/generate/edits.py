@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from random import Random
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from tests.generate.shape import STATE_TAGS, children, descendants, ids
 
@@ -62,8 +62,8 @@ def target_change(random: Random, root: Element) -> None:
 
 def event_change(random: Random, root: Element) -> None:
     awaiting = [each for _, each in transitions(root) if "event" in each.attrib]
-    names = [each.attrib["event"] for each in awaiting if "_event" not in each.get("cond", "")]
-    plain = [each for each in awaiting if "_event" not in each.get("cond", "")]
+    plain = [each for each in awaiting if b"_event" not in tostring(each)]
+    names = [each.attrib["event"] for each in plain]
     random.choice(plain).set("event", random.choice([*names, "novel"]))
 
 

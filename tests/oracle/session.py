@@ -214,6 +214,8 @@ class Session(Algorithm):
         if self.parent:
             done = Event(f"done.invoke.{self.name}", content.done_data(self, last[0]), self.name)
             self.world.deliver(self.parent, done)
+        elif last[0].element.find("donedata") is not None:
+            self.world.record.outputs.append(f"returns {content.done_data(self, last[0])}")
         self.configuration = set(last)
         self.external_queue.clear()
         self.world.retire(self)

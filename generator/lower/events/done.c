@@ -1,6 +1,7 @@
 #include "lower/events/done.h"
 
 #include "data/evaluate.h"
+#include "data/host_output.h"
 #include "data/object.h"
 #include "data/pass.h"
 #include "lower/events/chart_scope.h"
@@ -106,4 +107,20 @@ void done_invoke_send(Code *code, const Context *context) {
     event.recipient = invocation->parent;
     event.invoke_id = invocation->id;
     done_deliver_with_data(&scope, event);
+}
+
+void done_data_output(Code *code, const Context *context) {
+    const Payload *written = &context->state->done_data;
+    if (!pass.settings->comparison || pass.settings->closed || payload_is_empty(written))
+        return;
+    Scope scope = chart_scope(context, code);
+    Values values = {0};
+    OutputParts parts = {0};
+    Expr *succeeds;
+    EACH (parameter, written->parameters)
+        PUSH(values, part_evaluate(&scope, parameter.value, &succeeds));
+    if (!values.count)
+        PUSH(values, part_evaluate(&scope, written->content, &succeeds));
+    output_parts_add_payload(&parts, written, values);
+    host_output_tell(code, context->state->at, "returns", parts);
 }

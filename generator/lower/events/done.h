@@ -9,5 +9,7 @@
 void done_states_raise(Code *code, const Context *context);
 /* Sends done.invoke to the chart that invoked this one. */
 void done_invoke_send(Code *code, const Context *context);
+/* A chart that the user named gives its <donedata> to the host, which only `lurch diff` sees. */
+void done_data_output(Code *code, const Context *context);
 
 #endif

@@ -137,7 +137,7 @@ static const Action **held_by_host(const Instance *instance, const char *id) {
     return RECORD(sends, TEXT_KEY(id, instance));
 }
 
-/* An id that lurch makes up tells of its line, so the place that keeps it stands for it. */
+/* The place that keeps an id which lurch makes up stands for that id. */
 static const char *id_spell(const Send *send) {
     return send->id_location ? send->id_location->text : send->id;
 }

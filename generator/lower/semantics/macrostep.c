@@ -139,6 +139,8 @@ static Code interpreter_exit(Instance *instance) {
         exit_of(&last, instance, final, final);
         if (instance->invoked_by)
             done_invoke_send(&last, &context);
+        else
+            done_data_output(&last, &context);
         stmt_add_case(by_final, child_value(instance, final), last);
     }
     code_close(&code, by_final);

@@ -194,12 +194,15 @@ static void timer_dispatch(Code *code, Expr *arrived, Events timed) {
         code_close(code, by_event);
 }
 
+/* A timer does not carry a payload that its chart never reads, so that is unknown here. */
 static void timer_output(Code *code, Events timed) {
     EACH (event, timed)
         if (event->for_listeners && pass.settings->comparison) {
             Code tell = {0};
-            OutputPart name = {"", .value = value_string(event->name)};
-            host_output_tell(&tell, event->at, "delivers", (OutputParts){&name, 1, 1});
+            OutputPart parts[] = {{"", .value = value_string(event->name)},
+                                  {"data", .value = value_unknown()}};
+            host_output_tell(&tell, event->at, "delivers",
+                             (OutputParts){parts, event->payload ? 2 : 1, 2});
             code_when(code, expr_is(expr_variable(event_variable()), event->number), tell);
         }
 }

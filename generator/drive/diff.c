@@ -172,8 +172,8 @@ static const char *json_path(const Request *request) {
 
 /* There is no run to compare, but the chart that is there must still be one. */
 static _Noreturn void absence_report(const Request *request, int present) {
-    const char *kind = present == AFTER ? "added" : "deleted",
-               *path = request->charts.items[present];
+    const char *kind = present == AFTER ? "added" : "deleted";
+    const char *path = request->beside ? request->beside : request->charts.items[present];
     const char *message = string_format("the chart is %s", kind);
     Version version;
     version_lower(&version, request, present, &(Comparison){0});

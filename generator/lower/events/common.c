@@ -218,5 +218,7 @@ bool common_gather(Comparison *comparison) {
         input_gather(comparison, input);
     other_gather(comparison);
     delays_gather(comparison);
+    if (comparison->grew) /* both charts are lowered again, perhaps with a listed payload */
+        comparison->inferred = NULL;
     return comparison->grew;
 }

@@ -94,7 +94,7 @@ static bool bears_on(const Partition *partition, const Part *part, const Part *o
     if (part->instance != other->instance)
         return false;
     return has_narrower(part->awaited, other->awaited) ||
-           ((part->remembers || part->lingers) && other->acts) ||
+           ((part->remembers || part->lingers || part->counts_states) && other->acts) ||
            (part->shares_guess && other->guard_may_act &&
             awaits_alike(part->awaited, other->awaited)) ||
            (part->addresses_invoke && other->has_invokes) || competes(partition, part, other);

@@ -384,6 +384,13 @@ static void data_survey(Survey *survey, Data data) {
     global_survey(survey, data.name, true);
 }
 
+static bool has_regions(const State *state) {
+    bool any = state->kind == STATE_PARALLEL;
+    EACH (child, state->children)
+        any = any || has_regions(child);
+    return any;
+}
+
 static void state_survey(Survey *survey, const State *state) {
     Part *part = survey->part = partition_region(survey->partition, survey->instance, state);
     survey->state = state;
@@ -397,6 +404,8 @@ static void state_survey(Survey *survey, const State *state) {
         site_begin(survey);
         code_survey(transition->events.count ? transition->condition : NULL, survey);
         part->guard_may_act |= survey->may_act;
+        part->counts_states |=
+            transition_guard(survey->instance, transition).has_effects && has_regions(state);
         site_end(survey, false);
     }
     site_begin(survey);

@@ -43,6 +43,7 @@ struct Part {
     /* An event that it does not await may still move it, as when an eventless guard is guessed
      * again. */
     bool lingers;
+    bool counts_states; /* a guard with effects runs once for each active state below it */
     /* It may test one guess twice for one event, and another part's action between the two would
      * let the answer change. */
     bool remembers;

@@ -30,7 +30,7 @@ test-exact: all
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.random_charts exact --seed 10 --count 20
 
 test-diff: all
-	$(call SHOW,RUN) $(DRIVER) tests.drivers.compare_diff --seed 10 --count 9
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.compare_diff --seed 10 --count 18
 
 test-ecmascript: all
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.ecmascript node

@@ -7,6 +7,7 @@ enum {
     WINDOW_CHUNKS = 1024,  /* between two of these, faster code can take over */
     CHUNKS_A_THREAD = 8,   /* the fewest that are worth starting one */
     MOST_THREADS = 16,     /* more would only wait to commit */
+    HANDS = 2,             /* the chunks that a thread can hold */
     SPINS = 1 << 10
 };
 
@@ -14,66 +15,87 @@ struct Expander {
     Store *store;
     const LurchModel *model;
     uint64_t jobs;
-    Worker *workers[MOST_THREADS];
-    bool fitted[MOST_THREADS];          /* to the present shape of the store */
+    Worker *workers[MOST_THREADS * HANDS];
+    bool fitted[MOST_THREADS * HANDS];  /* to the present shape of the store */
     uint64_t nodes, effort, successors; /* of late, to size chunks by */
     bool met_fault;                     /* so no move sleeps */
     const Worker *blocked;              /* its chunk needs another shape */
-    atomic_int turn;                    /* the first node of the chunk to commit next */
 };
 
-static bool turn_await(Expander *expander, const Loop *loop, int first) {
-    for (int spins = 0; atomic_load_explicit(&expander->turn, memory_order_acquire) != first;
-         spins++) {
-        if (loop->stopped)
-            return false;
-        if (spins > SPINS)
-            sched_yield();
-    }
-    return true;
-}
+/* One window, as its threads share it. What they write has cache lines of its own. */
+typedef struct {
+    Expander *expander;
+    int end, grain;
+    int hands;
+    _Alignas(CACHE_LINE) atomic_int next; /* the first node that no thread has taken */
+    _Alignas(CACHE_LINE) atomic_int turn; /* the first node of the chunk to commit next */
+} Shift;
 
-/* Whether the store has room goes by the most that the chunk could add. What it really adds is
- * known sooner or later, as other threads get on. A loop counts from 0, and nodes from -1. */
-static void chunk_take(Loop *loop, int thread, uint64_t after_first, uint64_t after_end) {
-    Expander *expander = loop->context;
-    Worker *worker = expander->workers[thread];
+/* Returns whether the window goes on. Whether the store has room goes by the most that the chunk
+ * could add. What it really adds is known sooner or later, as other threads get on. */
+static bool chunk_commit(Shift *shift, Worker *worker) {
+    Expander *expander = shift->expander;
     const Window *window = worker->window;
     const Chunk *chunk = &worker->chunk;
-    int first = (int)after_first - 1, end = (int)after_end - 1;
-    lurch_chunk_expand(worker, first, end);
-    if (!turn_await(expander, loop, first))
-        return;
+    int end = MIN(chunk->first + shift->grain, shift->end);
     expander->met_fault |= chunk->faulty.count || chunk->node_flags & NODE_OPEN;
-    if (expander->met_fault && window->last_moves) {
-        loop->stopped = true;
-        return;
-    }
+    if (expander->met_fault && window->last_moves)
+        return false;
     if (worker->misfit ||
         (window->adds &&
          !lurch_store_has_room(expander->store, chunk->successors.count, worker->pieces))) {
         expander->blocked = worker;
-        loop->stopped = true;
-        return;
+        return false;
     }
     lurch_chunk_number(worker, expander->store);
     expander->nodes += chunk->expansions.count;
     expander->effort += lurch_effort(&worker->runner);
     expander->successors += chunk->successors.count;
-    if (window->commit(window->context, chunk) && first + chunk->expansions.count == end &&
-        !(chunk->node_flags & NODE_PARTIAL))
-        atomic_store_explicit(&expander->turn, end, memory_order_release);
-    else
-        loop->stopped = true;
+    if (!window->commit(window->context, chunk) || chunk->first + chunk->expansions.count < end ||
+        chunk->node_flags & NODE_PARTIAL)
+        return false;
+    atomic_store_explicit(&shift->turn, end, memory_order_release);
+    return true;
 }
 
-static void worker_ready(Expander *expander, int thread, const Window *window) {
-    if (!expander->workers[thread])
-        expander->workers[thread] = lurch_worker_new(expander->model);
-    if (!expander->fitted[thread] || window->first < 0)
-        lurch_worker_fit(expander->workers[thread], expander->store);
-    expander->fitted[thread] = true;
-    lurch_worker_begin(expander->workers[thread], window);
+static bool chunk_take(Shift *shift, Worker *worker) {
+    int first =
+        shift->next < shift->end ? atomic_fetch_add(&shift->next, shift->grain) : shift->end;
+    if (first < shift->end)
+        lurch_chunk_expand(worker, first, MIN(first + shift->grain, shift->end));
+    return first < shift->end;
+}
+
+/* A thread whose chunk must wait for its turn goes on with another, in its other hand. */
+static void shift_work(Loop *loop, int thread, uint64_t lap, uint64_t end) {
+    (void)lap, (void)end;
+    Shift *shift = loop->context;
+    Worker **hands = &shift->expander->workers[(size_t)thread * shift->hands];
+    for (int oldest = 0, held = 0, spins = 0; !loop->stopped;) {
+        if (held && atomic_load_explicit(&shift->turn, memory_order_acquire) ==
+                        hands[oldest]->chunk.first) {
+            if (!chunk_commit(shift, hands[oldest]))
+                loop->stopped = true;
+            oldest = --held ? (oldest + 1) % shift->hands : 0;
+        } else if (held < shift->hands &&
+                   chunk_take(shift, hands[(oldest + held) % shift->hands])) {
+            held++;
+            spins = 0;
+        } else if (!held) {
+            return;
+        } else if (++spins > SPINS) {
+            sched_yield();
+        }
+    }
+}
+
+static void worker_ready(Expander *expander, int number, const Window *window) {
+    if (!expander->workers[number])
+        expander->workers[number] = lurch_worker_new(expander->model);
+    if (!expander->fitted[number] || window->first < 0)
+        lurch_worker_fit(expander->workers[number], expander->store);
+    expander->fitted[number] = true;
+    lurch_worker_begin(expander->workers[number], window);
 }
 
 /* The nodes in a chunk, by the mean cost of those of late. */
@@ -108,13 +130,13 @@ bool lurch_expand(Expander *expander, Window window) {
     uint64_t grain = window.first < 0 ? 1 : grain_choose(expander);
     uint64_t count = MIN((uint64_t)(window.end - window.first), WINDOW_CHUNKS * grain);
     uint64_t threads = MAX(1, MIN(expander->jobs, count / grain / CHUNKS_A_THREAD));
-    for (uint64_t thread = 0; thread < threads; thread++)
-        worker_ready(expander, (int)thread, &window);
-    expander->turn = window.first;
+    Shift shift = {expander,     window.first + (int)count,
+                   (int)grain,   threads > 1 ? HANDS : 1,
+                   window.first, window.first};
+    for (int number = 0; number < (int)threads * shift.hands; number++)
+        worker_ready(expander, number, &window);
     expander->blocked = NULL;
-    lurch_loop_run(
-        &(Loop){chunk_take, expander, window.first + 1, window.first + 1 + count, .grain = grain},
-        threads);
+    lurch_loop_run(&(Loop){shift_work, &shift, .end = threads, .grain = 1}, threads);
     return !expander->blocked || store_reshape(expander, expander->blocked, window.bytes);
 }
 
@@ -125,7 +147,7 @@ Expander *lurch_expander_new(Store *store, const LurchModel *model, uint64_t job
 }
 
 void lurch_expander_release(Expander *expander) {
-    for (int thread = 0; thread < MOST_THREADS && expander->workers[thread]; thread++)
-        lurch_worker_release(expander->workers[thread]);
+    for (int number = 0; number < MOST_THREADS * HANDS && expander->workers[number]; number++)
+        lurch_worker_release(expander->workers[number]);
     lurch_release(expander);
 }

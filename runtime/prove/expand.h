@@ -1,8 +1,8 @@
 /* Takes every step from some states, on all threads.
  *
- * Each thread expands a *chunk* of states. Then it waits for the chunks before its own, and
- * *commits*: it adds the successors that were not in the store, and hands the chunk over. So states
- * get the numbers that one thread would give them.
+ * Each thread expands a *chunk* of states. When those before it are done, the thread *commits* it:
+ * it adds the successors that were not in the store, and hands the chunk over. So states get the
+ * numbers that one thread would give them.
  *
  * The store cannot change its shape while threads read it. A chunk that needs that ends the
  * *window* of states in hand, and is expanded again in the next. */

@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { CACHE_LINE = 64, HUGE_BLOCK = 4 << 20 };
+enum { HUGE_BLOCK = 4 << 20 };
 
 typedef struct Block {
     struct Block *previous, *next;

@@ -13,6 +13,8 @@ _Noreturn void lurch_fail(const char *reason);
 _Noreturn void lurch_refuse(const char *reason);
 bool lurch_input_is_bad(void);
 
+enum { CACHE_LINE = 64 };
+
 /* The blocks from lurch_resize share no cache line, and last until they are released, alone or all
  * at once. So an abandoned task leaks nothing. */
 void lurch_release_all(void);

@@ -21,11 +21,11 @@ cmake_policy(VERSION 3.20)
 # The real path, since /lib may be a link to /usr/lib.
 file(REAL_PATH "${CMAKE_CURRENT_LIST_DIR}" _lurch_folder)
 get_filename_component(Lurch_EXECUTABLE "${_lurch_folder}/../../../bin/lurch" ABSOLUTE)
-get_filename_component(_lurch_runner "${_lurch_folder}/../../lurch/run-checker" ABSOLUTE)
+get_filename_component(_lurch_home "${_lurch_folder}/../../lurch" ABSOLUTE)
 set_property(GLOBAL PROPERTY LURCH_EXECUTABLE "${Lurch_EXECUTABLE}")
-set_property(GLOBAL PROPERTY LURCH_RUNNER "${_lurch_runner}")
+set_property(GLOBAL PROPERTY LURCH_HOME "${_lurch_home}")
 unset(_lurch_folder)
-unset(_lurch_runner)
+unset(_lurch_home)
 
 set(LURCH_CC "$ENV{LURCH_CC}" CACHE STRING "The build machine's C compiler, for lurch's checkers")
 
@@ -41,9 +41,9 @@ function(lurch_add_test)
     cmake_path(GET first STEM LAST_ONLY arg_NAME)
   endif()
   get_property(lurch GLOBAL PROPERTY LURCH_EXECUTABLE)
-  get_property(runner GLOBAL PROPERTY LURCH_RUNNER)
+  get_property(home GLOBAL PROPERTY LURCH_HOME)
 
-  # Full paths, so that the dependency file means the same from any folder.
+  # Full paths, so that a report means the same from any folder.
   set(inputs)
   foreach(input IN LISTS charts arg_SOURCES)
     cmake_path(ABSOLUTE_PATH input NORMALIZE)
@@ -60,45 +60,38 @@ function(lurch_add_test)
   endforeach()
   if(arg_SETTINGS_FILE)
     cmake_path(ABSOLUTE_PATH arg_SETTINGS_FILE NORMALIZE OUTPUT_VARIABLE settings_file)
-  else()
-    list(GET inputs 0 side_file)
-    cmake_path(REPLACE_EXTENSION side_file LAST_ONLY lurch)
-    string(REGEX REPLACE "([[*?])" "[\\1]" pattern "${side_file}")
-    file(GLOB settings_file CONFIGURE_DEPENDS "${pattern}")
-  endif()
-  if(settings_file)
     list(APPEND arg_SETTINGS --settings "${settings_file}")
   endif()
 
   string(REGEX REPLACE "[^A-Za-z0-9_.+-]" "_" plain_name "${arg_NAME}")
   set(stem "${CMAKE_CURRENT_BINARY_DIR}/lurch/${plain_name}")
-  file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/lurch")
 
   # The command goes in a script, because the generators let $(...) in an argument through to Make.
-  # The script is rewritten only when it changes, and so a change of flags rebuilds the checker.
-  set(script "")
-  foreach(word IN ITEMS "LURCH_CC=${LURCH_CC}" "${lurch}" build ${arg_SETTINGS}
-                        -o "${stem}.checker" --depfile "${stem}.d" -- ${inputs})
+  # The script brings the checker up to date, and then runs its own arguments, if it has any.
+  set(words "")
+  foreach(word IN ITEMS "${home}/update-checker" "${stem}" "${lurch}" "${LURCH_CC}"
+                        ${arg_SETTINGS} -- ${inputs})
     string(REPLACE "'" "'\\''" word "${word}")
-    string(APPEND script " '${word}'")
+    string(APPEND words " '${word}'")
   endforeach()
-  file(CONFIGURE OUTPUT "${stem}.sh" CONTENT "exec env CC=@script@\n" @ONLY)
+  string(REPLACE "'" "'\\''" folder "${CMAKE_CURRENT_SOURCE_DIR}")
+  file(WRITE "${stem}.sh" "(cd '${folder}' &&${words}) && exec \"$@\"\n")
 
-  # The Makefile generators add each dependency file to those before it, so that one removed include
-  # would cause a rebuild every time. Without their record, they read the new file alone.
-  set(record "CMakeFiles/lurch-${plain_name}.dir/compiler_depend.internal")
-  add_custom_command(OUTPUT "${stem}.checker"
-    COMMAND /bin/sh "${stem}.sh"
-    COMMAND "${CMAKE_COMMAND}" -E rm -f "${CMAKE_CURRENT_BINARY_DIR}/${record}"
-    DEPENDS "${stem}.sh" "${lurch}" ${inputs} ${settings_file}
-    DEPFILE "${stem}.d"
-    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-    COMMENT "lurch build ${plain_name}"
-    VERBATIM)
-  add_custom_target("lurch-${plain_name}" ALL DEPENDS "${stem}.checker")
+  # This runs in every build. It depends on the inputs only for those that the project generates.
+  # CMake refuses a custom target in some folders, and the test then builds the checker.
+  if(NOT CMAKE_CURRENT_BINARY_DIR MATCHES "[#<>]")
+    add_custom_target("lurch-${plain_name}" ALL
+      COMMAND /bin/sh "lurch/${plain_name}.sh"
+      DEPENDS ${inputs} ${settings_file}
+      COMMENT "Updating lurch/${plain_name}.checker"
+      VERBATIM)
+    set_property(TARGET "lurch-${plain_name}" PROPERTY ADDITIONAL_CLEAN_FILES "${stem}.checker")
+  endif()
 
+  # The test goes through the script too, so it never runs an old checker after a failed build.
   list(JOIN arg_REPORTS " " formats)
-  add_test(NAME "${arg_NAME}" COMMAND "${runner}" "${lurch}" "${stem}" "${formats}" ${arg_OPTIONS})
+  add_test(NAME "${arg_NAME}" COMMAND /bin/sh "${stem}.sh"
+    "${home}/run-checker" "${lurch}" "${stem}" "${formats}" ${arg_OPTIONS})
   set_tests_properties("${arg_NAME}" PROPERTIES LABELS lurch)
 endfunction()
 

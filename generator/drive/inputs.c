@@ -1,6 +1,7 @@
 #include "drive/inputs.h"
 
 #include "base/path.h"
+#include "drive/depfile.h"
 #include "drive/output.h"
 #include "read/load.h"
 #include "read/reference.h"
@@ -73,43 +74,10 @@ void inputs_protect(const Inputs *inputs, const Request *request) {
         output_require_apart(report.path, paths);
 }
 
-static const char UNWRITABLE[] = "\n\r\t;=|\\";
-
-/* `special` are the characters that need a backslash in this part of a rule. */
-static const char *name_escape(const char *name, const char *special) {
-    if (strpbrk(name, UNWRITABLE))
-        fail_at((Location){0},
-                "a dependency file cannot name %s, as Make cannot read ; = | \\ or a control "
-                "character in a name",
-                string_quote(name));
-    Text text = {0};
-    for (; *name; name++)
-        text_print(&text, "%s%c", *name == '$' ? "$" : strchr(special, *name) ? "\\" : "", *name);
-    return text_string(&text);
-}
-
-/* A rule in the form that `cc -MD -MP` writes. With `for_gnu_make` the target also depends on each
- * of `absent` once that exists. Fails on a name that no rule can hold. */
-static Text depfile_text(const char *target, Names read, Names absent, bool for_gnu_make) {
-    Text text = {0};
-    text_print(&text, "%s:", name_escape(target, " #:%"));
-    EACH (path, read)
-        text_print(&text, " \\\n  %s", name_escape(path, " #:"));
-    EACH (path, absent)
-        if (for_gnu_make && !strpbrk(path, UNWRITABLE) && !strpbrk(path, " ()#:"))
-            text_print(&text, " \\\n  $(wildcard %s)", name_escape(path, "*?["));
-    text_print(&text, "\n");
-    /* With these, a file that has since been removed causes a rebuild and not an error. */
-    EACH (path, read)
-        text_print(&text, "%s:\n", name_escape(path, " #:%"));
-    return text;
-}
-
 void inputs_write_depfile(const Inputs *inputs, const Request *request) {
     Names absent = reference_files_absent();
     if (!request->settings_file && !side_file_find(request->charts.items[0]))
         PUSH(absent, inputs_side_file(request->charts.items[0]));
-    bool for_gnu_make = string_equal(strrchr(request->depfile, '.'), ".mk");
-    Text rule = depfile_text(request->output, paths_read(inputs), absent, for_gnu_make);
-    output_write(request->depfile, &rule, 0666);
+    Text text = depfile_text(request->depfile, request->output, paths_read(inputs), absent);
+    output_write(request->depfile, &text, 0666);
 }

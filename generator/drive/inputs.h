@@ -1,4 +1,4 @@
-/* The user's files: reading them, protecting them from outputs, and listing them for Make. */
+/* The user's files: reading them, protecting them from outputs, and listing them for a build. */
 #ifndef DRIVE_INPUTS_H
 #define DRIVE_INPUTS_H
 

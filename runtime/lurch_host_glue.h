@@ -25,7 +25,7 @@ static LurchHostLink link __attribute__((alias("lurch_link")));
 
 /* The compiler calls this at the start of each of the user's basic blocks. */
 STAND_IN void __sanitizer_cov_trace_pc(void) {
-    if (__builtin_expect(--link.blocks_left < 0, 0) && link.out_of_blocks)
+    if (__builtin_expect(--link.blocks_left < 0, 0))
         link.out_of_blocks();
 }
 

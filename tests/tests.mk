@@ -14,7 +14,8 @@ DRIVER = LURCH=$(abspath $(BUILD))/lurch LURCH_CACHE=$(abspath $(BUILD))/tests/c
     LURCH_TEST_FILES=$(abspath $(BUILD))/tests/files LURCH_TEST_WITHOUT='$(WITHOUT)' $(PYTHON) -B -m
 
 .PHONY: unit test test-exact test-ecmascript test-limits test-ranks test-races test-slow \
-    test-exports test-manual conformance conformance-qt conformance-tests conformance-beem
+    test-platforms test-exports test-manual conformance conformance-qt conformance-tests \
+    conformance-beem
 
 unit: $(UNIT)
 	$(UNIT) $(ONLY)
@@ -41,6 +42,12 @@ test-races: all
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/races CFLAGS='-O1 -g -fsanitize=thread' \
 	    $(BUILD)/races/liblurch.a
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.races $(BUILD)/races/liblurch.a
+
+test-platforms: all
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc \
+	    AR=aarch64-linux-gnu-ar $(BUILD)/aarch64/liblurch.a
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/musl CC=musl-gcc $(BUILD)/musl/liblurch.a
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.platforms
 
 test-exports: all
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.compare_exports

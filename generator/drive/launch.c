@@ -17,8 +17,6 @@
 #include <sys/prctl.h>
 #endif
 
-extern char **environ;
-
 static void die_with_parent(int number) {
 #ifdef __linux__
     (void)prctl(PR_SET_PDEATHSIG, number);
@@ -80,6 +78,12 @@ static void loader_arguments_add(Names *command, Program program) {
         PUSH(*command, string_format("%ld", numbers[at]));
 }
 
+/* The descriptor stays open, since an emulator that the kernel starts must open the name again. */
+Program program_of_descriptor(int checker) {
+    fcntl(checker, F_SETFD, 0);
+    return (Program){string_format("/dev/fd/%d", checker), .object = -1};
+}
+
 _Noreturn void checker_launch(Program program, Names arguments) {
     Names command = {0};
     PUSH(command, "lurch");
@@ -88,7 +92,7 @@ _Noreturn void checker_launch(Program program, Names arguments) {
     EACH (argument, arguments)
         PUSH(command, argument);
     PUSH(command, NULL);
-    fexecve(program.executable, (char *const *)command.items, environ);
+    execv(program.executable, (char *const *)command.items);
     fail_tool("cannot run the checker: %s; set LURCH_CACHE to a folder that programs may run from",
               strerror(errno));
 }

@@ -12,10 +12,14 @@ typedef struct {
 
 /* A whole checker, or else the loader and a model for it. runtime/loader/main.c has the rest. */
 typedef struct {
-    int executable, object; /* open descriptors; the object's is -1 for a whole checker */
+    const char *executable;
+    int object; /* an open descriptor, or -1 for a whole checker */
     Builder tiers, slices;
     long switch_after;
 } Program;
+
+/* A whole checker, whose file may be gone by now. */
+Program program_of_descriptor(int checker);
 
 /* The checker takes this process over, with its signals and its exit status. */
 _Noreturn void checker_launch(Program program, Names arguments);

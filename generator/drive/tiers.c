@@ -4,10 +4,10 @@
 #include "model/passes.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 /* A compiler may take a core from the search, and most searches end soon. So it starts only after
  * about a third of the time that it will need. */
@@ -76,14 +76,13 @@ static void backlog_build(void *context) {
 
 static Program loader_for(int object, Home home) {
     const char *path = string_format("%s/loader", home.folder);
-    int loader = open(path, O_RDONLY | O_CLOEXEC);
-    if (loader < 0)
-        fail_tool("cannot read '%s', which is part of lurch: %s", path, strerror(errno));
-    return (Program){loader, object, .switch_after = -1};
+    if (access(path, X_OK) != 0)
+        fail_tool("cannot run '%s', which is part of lurch: %s", path, strerror(errno));
+    return (Program){path, object, .switch_after = -1};
 }
 
 static Program whole_program(CSource source, Purpose purpose, Home home) {
-    return (Program){checker_compile(&source, purpose, home.folder), .object = -1};
+    return program_of_descriptor(checker_compile(&source, purpose, home.folder));
 }
 
 /* `quick` or `optimised` for that tier alone, a number for Program.switch_after, or NULL. */

@@ -127,7 +127,6 @@ static Names m4_command(void) {
     const char *program = getenv("M4");
     Names command = {0}, removed = string_words(REMOVED_BUILTINS);
     PUSH(command, program && *program ? program : "m4");
-    PUSH(command, "--gnu");
     PUSH(command, "--prefix-builtins");
     PUSH(command, "--fatal-warnings");
     EACH (builtin, removed)

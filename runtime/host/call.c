@@ -17,7 +17,8 @@
 enum {
     LAPS_A_FAILURE = 1 << 13, /* the effort of finding its place, and of a sanitizer's report */
     LAPS_A_REPORT = 1 << 19,
-    LARGEST_STACK = 1 << 30
+    LARGEST_STACK = 1 << 30,
+    STATUS_BAD_INPUT = 2
 };
 
 typedef enum { RUNNING, FAILED, WAS_CUT } Ending;
@@ -99,12 +100,20 @@ static const char *signal_explain(int number, uintptr_t offset) {
                : "the C crashes on a bad address, such as a null pointer";
 }
 
-/* A crash of lurch's own takes its usual course. So does one in a constructor, which has no link
- * yet, since no jump may leave the dynamic linker. */
+/* A constructor has no link yet, so however it fails, it crashes. No jump may leave the dynamic
+ * linker, and so the process ends here. */
+static _Noreturn void constructor_fail(void) {
+    static const char MESSAGE[] = "lurch: error: a constructor in the C fails, does not return, or "
+                                  "calls lurch_any(); call its code from the chart to see where\n";
+    (void)!write(fileno(stderr), MESSAGE, sizeof MESSAGE - 1);
+    _exit(STATUS_BAD_INPUT);
+}
+
+/* A crash of lurch's own takes its usual course. */
 static void on_signal(int number, siginfo_t *info, void *context) {
     (void)context;
     if (call.is_loading)
-        (void)fputs("lurch: error: a constructor in the C fails, or calls lurch_any()\n", stderr);
+        constructor_fail();
     if (!call.site) {
         (void)signal(number, SIG_DFL);
         (void)raise(number);
@@ -162,14 +171,17 @@ static void on_print(const char *bytes, unsigned long count) {
 static int null_file;
 
 /* The sanitizers write to descriptor 2. So that leads nowhere, except in a call that is shown, and
- * the checker's own messages get another. */
+ * the checker's own messages get another. Only glibc lets a program replace `stderr`. */
 static void sanitizers_silence(void) {
+    null_file = STDERR_FILENO;
+#ifdef __GLIBC__
     FILE *errors = fdopen(dup(STDERR_FILENO), "w");
     null_file = open("/dev/null", O_WRONLY | O_CLOEXEC);
     if (!errors || null_file < 0 || setvbuf(errors, NULL, _IONBF, 0) != 0)
         return;
     stderr = errors;
     dup2(null_file, STDERR_FILENO);
+#endif
 }
 
 static void output_show(bool shown) {

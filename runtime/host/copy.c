@@ -161,6 +161,7 @@ static uint64_t copies_made;
 /* The dynamic linker loads a file only once, so each copy has its own. That stays open, under a
  * name by which a debugger can read it too. */
 static LurchHostLink *image_load(const LurchHost *host) {
+#ifdef __linux__
     int file = memfd_create("lurch-host", MFD_CLOEXEC);
     char self[PATH_MAX];
     if (file < 0 || !realpath("/proc/self", self) ||
@@ -170,11 +171,21 @@ static LurchHostLink *image_load(const LurchHost *host) {
     if (!image)
         lurch_fail(lurch_format("cannot load the C: %s", dlerror()));
     return dlsym(image, "lurch_link");
+#else
+    (void)host;
+    lurch_fail("cannot load the C: that needs Linux");
+#endif
+}
+
+static void signal_stack_use(void *stack) {
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = SIGNAL_STACK}, NULL);
 }
 
 UNCHECKED static Copy *copy_new(const LurchHost *host, uint64_t number) {
     size_t words = host->size / 8;
     Copy *copy = lurch_resize(NULL, sizeof *copy + 3 * (size_t)host->size + 64);
+    void *signal_stack = lurch_resize(NULL, SIGNAL_STACK);
+    signal_stack_use(signal_stack); /* a constructor too may overflow the stack */
     LurchHostLink *link = image_load(host);
     char *base = (char *)link - host->link;
     uint64_t *arrays = (uint64_t *)((char *)(copy + 1) + -(uintptr_t)(copy + 1) % LURCH_HOST_PIECE);
@@ -188,7 +199,7 @@ UNCHECKED static Copy *copy_new(const LurchHost *host, uint64_t number) {
                    .stamp = number << 48,
                    .words = words,
                    .keys = host->keys,
-                   .signal_stack = lurch_resize(NULL, SIGNAL_STACK)};
+                   .signal_stack = signal_stack};
     (void)mprotect(base + host->end, LURCH_HOST_MOAT, PROT_NONE);
     for (size_t at = 0; at < words; at++) {
         copy->seen[at] = copy->live[at];
@@ -216,6 +227,6 @@ Copy *lurch_copy_borrow(const LurchHost *host) {
     pthread_mutex_unlock(&lock);
     copy = copy ? copy : copy_new(host, number);
     pthread_setspecific(borrowed, copy);
-    sigaltstack(&(stack_t){.ss_sp = copy->signal_stack, .ss_size = SIGNAL_STACK}, NULL);
+    signal_stack_use(copy->signal_stack);
     return copy;
 }

@@ -70,10 +70,11 @@ def test_a_constructor_runs_first_and_may_not_fail(directory: Path) -> None:
     code = "int n; __attribute__((constructor)) static void start(void) {{ {}; }}"
     write(directory, code.format("n = abs(n) + 1"), on("go", "", "n == 1", "b"))
     expect_equal(checked(directory, "--jobs", "2")["findings"], [], "findings")
-    for failure in ("assert(n)", "n = lurch_any(0, 1)"):
+    deep = "volatile char room[99]; room[0] = 1; if (room[0]) start(); n = room[1]"
+    for failure in ("assert(n)", "n = lurch_any(0, 1)", "exit(0)", "for (;;)", deep):
         write(directory, code.format(failure), on("go", "", "n == 1", "b"))
-        result = lurch("check", *FILES, directory=directory)
-        expect(result.expect_text("a constructor in the C fails").status != 0, "it passes")
+        result = lurch("check", *FILES, "--junit", "report.xml", directory=directory)
+        result.expect_status(2).expect_text("a constructor in the C fails")
 
 
 def cases() -> list[Case]:

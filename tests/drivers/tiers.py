@@ -85,6 +85,18 @@ def test_lanes_that_cannot_be_compiled_are_an_error(directory: Path) -> None:
     result.expect_status(3).expect_text("there is no C compiler")
 
 
+def test_a_checker_may_need_an_interpreter(directory: Path) -> None:
+    """The kernel starts a script as it does an emulator, by giving the interpreter its name."""
+    compiler = directory / "compiler"
+    compiler.write_text("""#!/bin/sh
+        for output; do :; done
+        printf '#!/bin/sh\\necho interpreted; exit 1\\n' >"$output"; chmod +x "$output"\n""")
+    compiler.chmod(0o755)
+    for cache in ("cache", "/dev/null"):
+        lurch("check", PROJECT / "examples/clock.scxml", directory=directory, LURCH_CACHE=cache,
+              LURCH_CC=str(compiler)).expect_status(1).expect_text("interpreted")
+
+
 def test_a_mistaken_choice_of_tiers_is_named(directory: Path) -> None:
     result = lurch("check", PROJECT / "examples/clock.scxml", directory=directory,
                    LURCH_TIERS="fast", **USUAL)

@@ -19,6 +19,8 @@ typedef struct {
 } Expansion;
 
 static void element_expand(Expansion *expansion, Element *element, int depth);
+static void content_expand(Expansion *expansion, Element *host, Element *from, Elements *children,
+                           int depth);
 
 static bool is_include(const Element *element) {
     if (!string_equal(element->name, "include"))
@@ -27,13 +29,27 @@ static bool is_include(const Element *element) {
            element_attribute(element, "src");
 }
 
-/* `reference` as it reads from outside an element whose xml:base is `base`. */
+/* `reference` as it reads from outside an element whose xml:base is `base`. As in any URI, a `..`
+ * cancels the folder before it, which need not exist. */
 static const char *base_join(const char *base, const char *reference) {
-    if (!*base || *reference == '/' || reference[strcspn(reference, ":/")] == ':')
+    if (!*base || reference[strcspn(reference, ":/")] == ':')
+        return reference;
+    if (strstr(base, "://") && !string_starts(base, "file:"))
+        return string_format("%s%s", path_folder(base), reference); /* never read */
+    if (*reference == '/')
         return reference;
     const char *folder =
         string_equal(path_name(base), "..") ? string_format("%s/", base) : path_folder(base);
-    return string_format("%s%s", folder, reference);
+    size_t kept = strlen(folder);
+    for (; kept && string_starts(reference, "../"); reference += strlen("../")) {
+        size_t start = kept - 1;
+        while (start && !strchr("/:", folder[start - 1]))
+            start--;
+        if (folder[start + strspn(folder + start, ".")] == '/')
+            break;
+        kept = start;
+    }
+    return string_format("%.*s%s", (int)kept, folder, reference);
 }
 
 /* Rewrites the `href` of each include, so that it is relative to its file whatever xml:base says.
@@ -115,22 +131,38 @@ static void children_adopt(Element *host, Elements *children, const Element *par
         PUSH(*children, child);
 }
 
-static bool fallback_take(Expansion *expansion, Element *include, Elements *children, int depth) {
+/* Inserts the text of each include at its place in the text around it. */
+static const char *texts_splice(const char *around, Elements includes) {
+    Text text = {0};
+    size_t copied = 0;
+    EACH (include, includes) {
+        text_print(&text, "%.*s%s", (int)(include->text_before - copied), around + copied,
+                   include->text);
+        copied = include->text_before;
+    }
+    text_print(&text, "%s", around + copied);
+    return text.bytes;
+}
+
+/* Puts the content of the include's fallback in its place. False if it has none. */
+static bool fallback_take(Expansion *expansion, Element *host, Element *include, Elements *children,
+                          int depth) {
     EACH (fallback, include->children) {
         if (!string_equal(fallback->name, "fallback"))
             continue;
         reader_note(expansion->reader, fallback->at,
                     "an include is missing, so its fallback is used");
-        element_expand(expansion, fallback, depth + 1);
-        EACH (child, fallback->children)
-            PUSH(*children, child);
+        content_expand(expansion, host, fallback, children, depth + 1);
+        include->text = fallback->text;
         return true;
     }
     return false;
 }
 
+/* Appends the elements that it stands for to `children`, and leaves any text in its own `text`. */
 static void include_expand(Expansion *expansion, Element *host, Element *include,
-                           Elements *children, Elements *texts, int depth) {
+                           Elements *children, int depth) {
+    include->text = "";
     const Attribute *href = element_attribute(include, "href");
     href = href ? href : element_attribute(include, "src");
     href = href ? href : &(Attribute){.value = "", .value_at = include->at};
@@ -139,17 +171,19 @@ static void include_expand(Expansion *expansion, Element *host, Element *include
     Reference reference = reader_resolve(expansion->reader, href);
     if (reference.path && string_equal(element_value(include, "parse"), "text")) {
         include->text = source_load(reference.path)->text;
-        PUSH(*texts, include);
         return;
     }
     if (element_value(include, "xpointer"))
         reference.fragment = element_value(include, "xpointer");
     const Element *holder = part_load(expansion, href, &reference, depth + 1);
     if (!holder) {
-        if (reference.path || !fallback_take(expansion, include, children, depth))
+        /* A file that lurch cannot look for may well be there for the chart's real host. */
+        if (reference.path || !fallback_take(expansion, host, include, children, depth) ||
+            reference.remote || reference.guessed)
             include_skip(expansion, href, reference.why_not);
         return;
     }
+    include->text = holder->text;
     bool is_value = vocabulary_among(host->name, "content data assign");
     EACH (part, holder->children) {
         if (string_equal(part->name, "scxml") && !is_value)
@@ -179,37 +213,33 @@ static void state_source_expand(Expansion *expansion, Element *state, Elements *
     }
 }
 
-/* Inserts the text of each parse="text" include at its place in the text around it. */
-static const char *texts_splice(const char *around, Elements includes) {
-    Text text = {0};
-    size_t copied = 0;
-    EACH (include, includes) {
-        text_print(&text, "%.*s%s", (int)(include->text_before - copied), around + copied,
-                   include->text);
-        copied = include->text_before;
+/* Appends the children of `from` to `children`, the new list for `host`, and completes its text.
+ * `from` is the host, or a fallback within it. */
+static void content_expand(Expansion *expansion, Element *host, Element *from, Elements *children,
+                           int depth) {
+    if (depth > LIMIT_NESTING)
+        fail_at(from->at, "with the includes, elements are nested deeper than the limit of %d",
+                LIMIT_NESTING);
+    Elements texts = {0};
+    state_source_expand(expansion, from, children, depth);
+    EACH (child, from->children) {
+        if (is_include(child)) {
+            include_expand(expansion, host, child, children, depth);
+            if (*child->text)
+                PUSH(texts, child);
+        } else {
+            element_expand(expansion, child, depth + 1);
+            PUSH(*children, child);
+        }
     }
-    text_print(&text, "%s", around + copied);
-    return text.bytes;
+    if (texts.count)
+        from->text = texts_splice(from->text, texts);
 }
 
 static void element_expand(Expansion *expansion, Element *element, int depth) {
-    if (depth > LIMIT_NESTING)
-        fail_at(element->at, "with the includes, elements are nested deeper than the limit of %d",
-                LIMIT_NESTING);
     Elements children = {0};
-    Elements texts = {0};
-    state_source_expand(expansion, element, &children, depth);
-    EACH (child, element->children) {
-        if (is_include(child)) {
-            include_expand(expansion, element, child, &children, &texts, depth);
-        } else {
-            element_expand(expansion, child, depth + 1);
-            PUSH(children, child);
-        }
-    }
+    content_expand(expansion, element, element, &children, depth);
     element->children = children;
-    if (texts.count)
-        element->text = texts_splice(element->text, texts);
 }
 
 void includes_expand(Reader *reader, Element *root) {

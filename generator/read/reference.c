@@ -139,6 +139,7 @@ Reference reference_resolve(const char *text, Location at) {
         name += scheme + (string_starts(name + scheme, "//") ? 2 : 0);
         name += string_starts(name, "localhost/") ? strlen("localhost") : 0;
     } else if (scheme && string_starts(name + scheme, "//") && name[scheme + 2] != '/') {
+        reference.remote = true;
         reference.why_not = "lurch does not use the network";
         return reference;
     } else if (scheme) {

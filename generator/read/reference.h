@@ -10,6 +10,7 @@ typedef struct {
     const char *fragment; /* what follows `#`, or NULL */
     const char *why_not;  /* set if `path` is not */
     bool guessed;         /* a resource such as `qrc:/a/b.scxml`, found as b.scxml nearby */
+    bool remote;          /* it is an address on the network */
 } Reference;
 
 /* Resolves `text` against the file of `at`. Fails on a device or a pipe, and on a file outside the

@@ -25,6 +25,9 @@ typedef xmlError *ErrorPointer;
 /* XML_ERR_RESOURCE_LIMIT, which the headers have only from 2.13. */
 enum { ERROR_RESOURCE_LIMIT = 114 };
 
+/* Of a namespace that comes from an entity, which is copied for each name that has it. */
+enum { LONGEST_SPACE = 200 };
+
 /* The state of one parse. Only the first problem is kept, and it is reported after libxml2's memory
  * has been freed. */
 typedef struct {
@@ -264,12 +267,24 @@ static const char *string_keep(const xmlChar *string) {
     return string_copy((const char *)string);
 }
 
+/* Older versions of libxml2 leave an entity unexpanded in xmlns:p="&name;". */
+static const char *space_keep(const xmlNode *node, const xmlNs *space) {
+    const char *name = space ? string_keep(space->href) : NULL;
+    if (!name || *name != '&' || name[strlen(name) - 1] != ';')
+        return name && *name ? name : NULL;
+    const xmlEntity *entity =
+        xmlGetDocEntity(node->doc, (const xmlChar *)string_slice(name + 1, strlen(name) - 2));
+    return entity && entity->length <= LONGEST_SPACE && entity->content
+               ? string_keep(entity->content)
+               : name;
+}
+
 /* The namespace that the prefix has at a node of the entity that is being copied, or NULL. */
 static const char *space_find(const Parse *parse, const xmlNode *node, const char *prefix) {
     for (int use = parse->uses.count;; node = parse->uses.items[--use]->parent) {
         const xmlNs *found = xmlSearchNs(node->doc, (xmlNode *)node, (const xmlChar *)prefix);
         if (found)
-            return found->href && *found->href ? string_keep(found->href) : NULL;
+            return space_keep(node, found);
         if (use == 0)
             return NULL;
     }
@@ -299,7 +314,7 @@ static void attributes_copy(Parse *parse, const xmlNode *node, Element *element,
         Text value = {0};
         nodes_copy(parse, from->children, element, &value, depth);
         attribute->name = name_split(from->name, from->ns, &attribute->prefix);
-        attribute->space = from->ns ? string_keep(from->ns->href) : NULL;
+        attribute->space = space_keep(node, from->ns);
         if (parse->uses.count && attribute->prefix)
             attribute->space = space_find(parse, node, attribute->prefix);
         attribute->value = text_string(&value);
@@ -314,7 +329,7 @@ static Element *element_copy(Parse *parse, const xmlNode *node, Location around,
         element->at = element->text_at = around;
     }
     element->name = name_split(node->name, node->ns, &element->prefix);
-    element->space = node->ns ? string_keep(node->ns->href) : NULL;
+    element->space = space_keep(node, node->ns);
     if (parse->uses.count)
         element->space = space_find(parse, node, element->prefix);
     attributes_copy(parse, node, element, depth);
@@ -334,9 +349,15 @@ static void entity_copy(Parse *parse, const xmlNode *use, Element *into, Text *t
         return;
     }
     expansion_count(parse, (size_t)entity->length, into->at);
+    size_t start = text->length;
     PUSH(parse->uses, use);
     nodes_copy(parse, entity->children, into, text, depth + 1);
     parse->uses.count--;
+    /* In an attribute, XML reads a line break or a tab as a space. */
+    for (size_t at = start;
+         use->parent && use->parent->type == XML_ATTRIBUTE_NODE && at < text->length; at++)
+        if (strchr(SPACE, text->bytes[at]))
+            text->bytes[at] = ' ';
 }
 
 static void nodes_copy(Parse *parse, const xmlNode *node, Element *into, Text *text, int depth) {
@@ -364,10 +385,12 @@ static void attributes_count(const Source *source) {
         if (*next == '!' || *next == '?')
             continue;
         while (*(next += strcspn(next, "<>\"'")) == '"' || *next == '\'') {
-            const char ends[] = {*next, '<', '\0'};
+            const char ends[] = {*next, '<', '\0'}, *before = next - 1;
+            while (strchr(SPACE, *before))
+                before--;
+            count += *before == '='; /* the strings of a script may follow a `<` too */
             next += 1 + strcspn(next + 1, ends);
             next += *next == ends[0];
-            count++;
         }
         if (count > LIMIT_ATTRIBUTES)
             fail_at(location_after((Location){source, 1, 1}, source->text, tag),

@@ -61,6 +61,7 @@ Element *xpointer_select(Element *root, const char *pointer) {
     }
     if (!points_at_children(pointer))
         return element_find(root, pointer);
-    root->name = "scxml";
+    root->name = "scxml"; /* which an include replaces by its children */
+    root->attributes.count = 0;
     return root;
 }

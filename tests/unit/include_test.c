@@ -45,6 +45,38 @@ static void test_xml_base(void) {
     ASSERT_CONTAINS(FAILURE_OF(body_chart(many)), "MB in all");
 }
 
+static void test_a_base_is_joined_as_a_uri_is(void) {
+    scratch_file("read/leaf.xml", "<state id='leaf'/>");
+    Chart *chart = body_chart("<xi:include xml:base='no/such/' href='../../leaf.xml'/>");
+    CU_ASSERT_STRING_EQUAL(ids_of(chart->states), " leaf");
+    chart = body_chart("<state/><xi:include xml:base='https://charts.invalid/' href='/leaf.xml'/>");
+    ASSERT_CONTAINS(remarks_text(chart->skipped), "network");
+}
+
+static const char *include_or(const char *href, const char *fallback) {
+    return string_format("<xi:include href='%s'><xi:fallback>%s</xi:fallback></xi:include>", href,
+                         fallback);
+}
+
+static const char *initial_with(const char *content) {
+    Chart *chart = body_chart(string_format("<state id='a'>%s</state>", content));
+    return ids_of(state_named(chart, "a")->initial->targets);
+}
+
+static void test_an_initial_state_comes_only_with_its_root(void) {
+    scratch_file("read/pair.xml", "<scxml initial='y'><state id='x'/><state id='y'/></scxml>");
+    CU_ASSERT_STRING_EQUAL(initial_with(include_or("absent.xml", "<xi:include href='pair.xml'/>")),
+                           "y");
+    CU_ASSERT_STRING_EQUAL(initial_with("<xi:include href='pair.xml' xpointer='xpointer(/*/*)'/>"),
+                           "x");
+}
+
+static void test_a_fallback_for_an_address_leaves_doubt(void) {
+    Chart *chart = body_chart(include_or("https://charts.invalid/a.xml", "<state id='spare'/>"));
+    CU_ASSERT_STRING_EQUAL(ids_of(chart->states), " spare");
+    ASSERT_CONTAINS(remarks_text(chart->skipped), "network");
+}
+
 static void test_element_pointers(void) {
     static const char *const pointers[][2] = {{"element(/1)", "one two"},
                                               {"element(/1/2)", "two"},
@@ -85,6 +117,9 @@ static void test_included_text_keeps_its_place(void) {
     Chart *chart =
         body_chart("<data id='d'>one <xi:include href='word.txt' parse='text'/> three</data>");
     CU_ASSERT_STRING_EQUAL(chart->root->data.items[0].value->constant.string, "one two three");
+    const char *spare = include_or("absent.txt", "<xi:include href='word.txt' parse='text'/>!");
+    chart = body_chart(string_format("<data id='d'>one %s three</data>", spare));
+    CU_ASSERT_STRING_EQUAL(chart->root->data.items[0].value->constant.string, "one two! three");
 }
 
 static void test_text_sources(void) {
@@ -175,8 +210,10 @@ static void test_invoked_charts(void) {
 }
 
 SUITE(include, TEST(test_include_of_a_chart), TEST(test_xml_base), TEST(test_element_pointers),
-      TEST(test_state_source_with_a_fragment), TEST(test_each_inclusion_refers_to_its_own_states),
-      TEST(test_included_text_keeps_its_place), TEST(test_text_sources),
-      TEST(test_missing_include_is_skipped), TEST(test_an_address_is_not_a_file),
-      TEST(test_cycles_are_refused), TEST(test_include_limits), TEST(test_pipes_are_refused),
-      TEST(test_files_outside_the_tree_need_allowing), TEST(test_invoked_charts))
+      TEST(test_a_base_is_joined_as_a_uri_is), TEST(test_an_initial_state_comes_only_with_its_root),
+      TEST(test_a_fallback_for_an_address_leaves_doubt), TEST(test_state_source_with_a_fragment),
+      TEST(test_each_inclusion_refers_to_its_own_states), TEST(test_included_text_keeps_its_place),
+      TEST(test_text_sources), TEST(test_missing_include_is_skipped),
+      TEST(test_an_address_is_not_a_file), TEST(test_cycles_are_refused), TEST(test_include_limits),
+      TEST(test_pipes_are_refused), TEST(test_files_outside_the_tree_need_allowing),
+      TEST(test_invoked_charts))

@@ -94,6 +94,22 @@ static void test_a_prefix_in_an_entity_gets_no_note(void) {
     CU_ASSERT_EQUAL(chart->notes.count + chart->skipped.count, 0);
 }
 
+static void test_entities_in_attributes_and_namespaces(void) {
+    const char *text = "<!DOCTYPE a [<!ENTITY lines 'x\ny'><!ENTITY space 'urn:p'>]>"
+                       "<p:a xmlns:p='&space;' id='&lines;'>&lines;</p:a>";
+    Remarks notes = {0};
+    const Element *root = xml_parse(xml_load(scratch_file("read/a.xml", text), &notes), &notes);
+    CU_ASSERT(string_equal(root->space, "urn:p"));
+    CU_ASSERT(string_equal(element_value(root, "id"), "x y"));
+    CU_ASSERT_STRING_EQUAL(root->text, "x\ny");
+}
+
+static void test_the_strings_of_a_script_are_no_attributes(void) {
+    CU_ASSERT_PTR_NULL(FAILURE_OF(
+        body_chart(string_format("<script><![CDATA[var t = [1 < 2%s];]]></script><state/>",
+                                 text_repeated(", 'a'", LIMIT_ATTRIBUTES + 1)))));
+}
+
 static void test_what_is_too_long_is_told_from_what_is_unfinished(void) {
     static const char *const pieces[][2] = {
         {"<!--<", "-->"}, {"<![CDATA[<", "]]>"}, {"<state id='&amp;", "'/>"}, {"&amp;", "&amp;"}};
@@ -162,4 +178,6 @@ SUITE(xml, TEST(test_encodings), TEST(test_utf16), TEST(test_places_are_true), T
       TEST(test_an_entity_takes_the_namespaces_of_its_use),
       TEST(test_a_prefix_in_an_entity_gets_no_note),
       TEST(test_what_is_too_long_is_told_from_what_is_unfinished), TEST(test_entity_limit),
-      TEST(test_nesting_limit), TEST(test_count_limits), TEST(test_size_limit))
+      TEST(test_entities_in_attributes_and_namespaces),
+      TEST(test_the_strings_of_a_script_are_no_attributes), TEST(test_nesting_limit),
+      TEST(test_count_limits), TEST(test_size_limit))

@@ -74,11 +74,9 @@ static _Noreturn void stack_overflow(void) {
     call_fail("overflows the stack", lurch_failure_recursion(call.copy));
 }
 
-/* A destructor runs outside any call. */
 static void on_out_of_blocks(void) {
     _Static_assert(LURCH_MOST_BLOCKS == 10000000, "the message names the limit");
-    if (call.site)
-        call_fail("does not return within 10 million blocks of code", (LurchPlace){0});
+    call_fail("does not return within 10 million blocks of code", (LurchPlace){0});
 }
 
 static _Noreturn void on_cut(LurchHostCut why) {

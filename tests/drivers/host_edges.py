@@ -77,6 +77,12 @@ def test_a_constructor_runs_first_and_may_not_fail(directory: Path) -> None:
         result.expect_status(2).expect_text("a constructor in the C fails")
 
 
+def test_a_destructor_never_runs(directory: Path) -> None:
+    code = "int n = 1; __attribute__((destructor)) static void stop(void) { assert(!n); }"
+    write(directory, code, on("go", "", "n == 1", "b"))
+    lurch("check", *FILES, directory=directory).expect_status(0)
+
+
 def cases() -> list[Case]:
     return cases_in(__name__, "host")
 

@@ -11,6 +11,8 @@
 #include "drive/host/layout.h"
 #include "drive/host/lines.h"
 
+#include <string.h>
+
 static const char SECTIONS_APART[] = "-ffunction-sections -fdata-sections -fvisibility=hidden";
 
 /* These catch failures, and keep the frames that show their places. */
@@ -63,6 +65,20 @@ static Text files_link(Names command, uint64_t padding) {
     return image;
 }
 
+/* A destructor would run as the checker ends, on whatever state it had last. So the list of them
+ * goes in a section that the linker drops. */
+static Text destructors_drop(Text assembly) {
+    Text kept = {0};
+    const char *rest = text_string(&assembly);
+    for (const char *line; (line = strstr(rest, "\t.section\t.fini_array"));) {
+        text_append(&kept, rest, (size_t)(line - rest));
+        text_add(&kept, "\t.section\t.lurch_unused,\"aw\"");
+        rest = line + strcspn(line, "\n");
+    }
+    text_add(&kept, rest);
+    return kept;
+}
+
 static Text units_link(const UserCode *code, const Text *assemblies, const Text *glue,
                        Names sanitizers) {
     Names command =
@@ -77,7 +93,7 @@ static Text units_link(const UserCode *code, const Text *assemblies, const Text 
     digest_add(&key, glue->bytes, glue->length);
     Text *counted = NEW_ARRAY(Text, code->units.count);
     for (int at = 0; at < code->units.count; at++) {
-        counted[at] = counts_complete(&assemblies[at]);
+        counted[at] = destructors_drop(counts_complete(&assemblies[at]));
         digest_add(&key, counted[at].bytes, counted[at].length);
     }
     Text image;

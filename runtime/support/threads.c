@@ -25,6 +25,19 @@ static void *work(void *context) {
     return NULL;
 }
 
+/* musl gives a thread 128 KB of stack, which the code of a large model can overflow. */
+static bool worker_start(Worker *worker) {
+    enum { LEAST_STACK = 8 << 20 };
+    pthread_attr_t attributes;
+    size_t size = 0;
+    pthread_attr_init(&attributes);
+    pthread_attr_getstacksize(&attributes, &size);
+    pthread_attr_setstacksize(&attributes, MAX(size, LEAST_STACK));
+    bool started = pthread_create(&worker->thread, &attributes, work, worker) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
 /* If a thread cannot be started, the others simply do its share. */
 void lurch_loop_run(Loop *loop, uint64_t threads) {
     uint64_t grains = (loop->end - loop->first + loop->grain - 1) / loop->grain;
@@ -33,8 +46,7 @@ void lurch_loop_run(Loop *loop, uint64_t threads) {
     Worker *workers = NEW(Worker, wanted);
     for (int i = 0; i < wanted; i++)
         workers[i] = (Worker){loop, &next, .number = i};
-    while (started < wanted &&
-           pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
+    while (started < wanted && worker_start(&workers[started]))
         started++;
     work(workers);
     const char *failure = workers[0].failure;

@@ -22,6 +22,9 @@ NOT_RUN = {
     "python3 -m tests.drivers.compare_exports ": "a long run takes minutes",
     "python3 -m tests.drivers.ecmascript ": "a long run takes minutes",
     "python3 -m tests.drivers.shrink ": "it needs a case that failed",
+    "make BUILD=build/aarch64 ": "it needs a cross-compiler; `make test-platforms` does the same",
+    "aarch64-linux-gnu-gcc ": "it needs a cross-compiler",
+    "qemu-aarch64 ": "it needs an emulator",
     "chart + settings -> ": "it is a diagram",
 }
 PAGES = [*pages.markdown_pages(), pages.MAN_PAGE]

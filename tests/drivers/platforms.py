@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 
 from tests.drivers.families import family_write
-from tests.drivers.harness import Case, chosen, run_and_finish
+from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
 from tests.drivers.product import LURCH, PROJECT, Json, expect, expect_equal, lurch, run
 from tests.drivers.random_charts import FAMILIES, prepare_defined
 from tests.drivers.sample_files import chart_names
@@ -34,15 +34,15 @@ RANDOM = ("engines-closed", "engines-system", "engines-sync", "engines-interleav
           "requirements-timers", "slices-guesses")
 
 
-def checker_build(platform: str, directory: Path) -> None:
+def checker_build(platform: str, level: str, directory: Path) -> None:
     compiler, folder, emulator = PLATFORMS[platform]
-    flags = ("-O1", "-ffp-contract=off", f"-I{BUILD}/include", *["-static"] * len(emulator))
+    flags = (level, "-ffp-contract=off", f"-I{BUILD}/include", *["-static"] * len(emulator))
     run(compiler, *flags, "checker.c", folder / "liblurch.a", "-pthread", "-lm", "-o", platform,
         directory=directory).expect_status(0)
 
 
-def report_of(platform: str, search: str, jobs: int, directory: Path) -> Json:
-    command = (*PLATFORMS[platform][2], f"./{platform}", *search.split(), f"--jobs={jobs}")
+def report_of(platform: str, search: str, directory: Path) -> Json:
+    command = (*PLATFORMS[platform][2], f"./{platform}", *search.split(), "--jobs=3")
     result = run(*command, "--json", "-", directory=directory).expect_status(0, 1)
     return timeless(json.loads(result.output)) | {"status": result.status}
 
@@ -53,20 +53,29 @@ def compare(charts: Callable[[Path], list[str]], directory: Path) -> str:
     if not has_lanes:
         source().expect_status(0)
     for platform in PLATFORMS:
-        checker_build(platform, directory)
+        checker_build(platform, "-Og", directory)
     tally = []
     for search in SEARCHES:
         if "lanes" in search and not has_lanes:
             continue
-        native = report_of("native", search, 3, directory)
+        native = report_of("native", search, directory)
         expect(native["search"]["lane_paths"] or "lanes" not in search, "the lanes did not run")
         for platform in ("aarch64", "musl"):
-            report = report_of(platform, search, 3, directory)
+            report = report_of(platform, search, directory)
             for part in native:
                 expect_equal(report[part], native[part], f"'{part}' on {platform} with {search}")
         tally += ["searches", *["in lanes"] * ("lanes" in search)]
         tally += ["findings"] * len(native["findings"])
     return ",".join(tally)
+
+
+def test_musl_threads_have_room_for_large_lanes(directory: Path) -> None:
+    """Unoptimised, these need more than the stack that musl gives a thread."""
+    chart = family_write("philosophers-safe 700", directory)
+    lurch("gen", chart, "--engine=lanes", "-o", "checker.c", directory=directory).expect_status(0)
+    checker_build("musl", "-O0", directory)
+    report = report_of("musl", "--mode walk --engine lanes --paths 9000 --depth 5", directory)
+    expect(report["search"]["lane_paths"], "the lanes did not run")
 
 
 def example(names: str, _: Path) -> list[str]:
@@ -87,7 +96,8 @@ def cases(seeds: range) -> list[Case]:
     charts |= {name.replace(" ", "-"): partial(model, name) for name in MODELS}
     charts |= {f"{family}-seed-{seed}": partial(sample, family, seed)
                for family in RANDOM for seed in seeds}
-    return [Case(f"platforms-{name}", partial(compare, charts[name])) for name in charts]
+    return cases_in(__name__, "platforms") + [
+        Case(f"platforms-{name}", partial(compare, charts[name])) for name in charts]
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ enum {
     LAPS_A_FAILURE = 1 << 13, /* the effort of finding its place, and of a sanitizer's report */
     LAPS_A_REPORT = 1 << 19,
     LARGEST_STACK = 1 << 30,
-    STATUS_BAD_INPUT = 2
+    STATUS_BAD_CONSTRUCTOR = 2
 };
 
 typedef enum { RUNNING, FAILED, WAS_CUT } Ending;
@@ -104,7 +104,7 @@ static _Noreturn void constructor_fail(void) {
     static const char MESSAGE[] = "lurch: error: a constructor in the C fails, does not return, or "
                                   "calls lurch_any(); call its code from the chart to see where\n";
     (void)!write(fileno(stderr), MESSAGE, sizeof MESSAGE - 1);
-    _exit(STATUS_BAD_INPUT);
+    _exit(STATUS_BAD_CONSTRUCTOR);
 }
 
 /* A crash of lurch's own takes its usual course. */

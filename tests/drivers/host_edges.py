@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
 from tests.drivers.host import FILES, checked, on, write
-from tests.drivers.product import expect, expect_equal, lurch
+from tests.drivers.product import expect_equal, lurch
 
 UNSIGNED = """uint32_t then = 4294967290u, one = 1; uint8_t small = 1; int64_t wide = 1;
 uint32_t now(void) { return 4; }

@@ -333,7 +333,7 @@ def expect_c_rebuilds(user: User, *build: str) -> None:
     expect_built("built at first", True)
     expect_built("rebuilt with no change", False)
     for name in ("code.c", "inc/limit.h"):
-        user.write(name, (user.folder / name).read_text())
+        user.write(name, (user.folder / name).read_text() + "\n")
         expect_built(f"rebuilt after {name}", True)
 
 

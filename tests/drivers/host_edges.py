@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
 from tests.drivers.host import FILES, checked, on, write
-from tests.drivers.product import expect, expect_equal, lurch
+from tests.drivers.product import expect_equal, lurch
 
 UNSIGNED = """uint32_t then = 4294967290u, one = 1; uint8_t small = 1; int64_t wide = 1;
 uint32_t now(void) { return 4; }
@@ -81,10 +81,17 @@ def test_a_constructor_runs_first_and_may_not_fail(directory: Path) -> None:
     code = "int n; __attribute__((constructor)) static void start(void) {{ {}; }}"
     write(directory, code.format("n = abs(n) + 1"), on("go", "", "n == 1", "b"))
     expect_equal(checked(directory, "--jobs", "2")["findings"], [], "findings")
-    for failure in ("assert(n)", "n = lurch_any(0, 1)"):
+    deep = "volatile char room[99]; room[0] = 1; if (room[0]) start(); n = room[1]"
+    for failure in ("assert(n)", "n = lurch_any(0, 1)", "exit(0)", "for (;;)", deep):
         write(directory, code.format(failure), on("go", "", "n == 1", "b"))
-        result = lurch("check", *FILES, directory=directory)
-        expect(result.expect_text("a constructor in the C fails").status != 0, "it passes")
+        result = lurch("check", *FILES, "--junit", "report.xml", directory=directory)
+        result.expect_status(2).expect_text("a constructor in the C fails")
+
+
+def test_a_destructor_never_runs(directory: Path) -> None:
+    code = "int n = 1; __attribute__((destructor)) static void stop(void) { assert(!n); }"
+    write(directory, code, on("go", "", "n == 1", "b"))
+    lurch("check", *FILES, directory=directory).expect_status(0)
 
 
 def cases() -> list[Case]:

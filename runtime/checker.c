@@ -6,6 +6,8 @@
 #include "support/clock.h"
 #include "support/tiers.h"
 
+#include <sys/stat.h>
+
 enum { EXIT_FOUND = 1, EXIT_USAGE, EXIT_BROKEN, EXIT_UNMET, EXIT_INTERRUPTED = 130 };
 
 typedef struct {
@@ -44,11 +46,12 @@ static int exit_status(const Report *report, int require) {
     return EXIT_UNMET;
 }
 
-static int report_on(Search *search, const Sliced *sliced, Options options) {
-    Report report = lurch_explain(search, sliced);
+static int report_on(Search *search, const Sliced *sliced, const Baseline *baseline) {
+    Options options = search->options;
+    Report report = lurch_explain(search, sliced, baseline);
     bool json_is_output = options.json && strcmp(options.json, "-") == 0;
     if (!options.states && !json_is_output)
-        lurch_report_text(&report, stdout);
+        lurch_report_text(&report, options.quiet, stdout);
     fflush(stdout);
     int error = options.json ? lurch_report_json(&report, options.json) : 0;
     if (error && !json_is_output)
@@ -70,20 +73,34 @@ static const Sliced *search_and_slice(Search *search, SliceSource slices) {
     return lurch_slices_prove(search, slices, lurch_requirements_open(search), deadline);
 }
 
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 static int check(const LurchModel *model, SliceSource slices, Options options) {
+    if (is_same_file(options.json, options.baseline))
+        return complain(EXIT_USAGE,
+                        lurch_format("writing '%s' would overwrite the baseline", options.json));
+    Baseline baseline =
+        options.baseline ? lurch_baseline_read(options.baseline, model) : (Baseline){0};
+    /* The first error might be one that is accepted, with a new one still to come. */
+    options.first &= !baseline.has_error;
     lurch_catch_signals();
     Search *search = lurch_search_new(model, options);
     if (options.engine == ENGINE_LANES && !(model->lanes && model->lanes->code))
         return complain(EXIT_USAGE,
                         lurch_format("this checker has no lanes: %s", lurch_lanes_obstacle(model)));
     if (!options.script)
-        return report_on(search, search_and_slice(search, slices), options);
+        return report_on(search, search_and_slice(search, slices),
+                         options.baseline ? &baseline : NULL);
     Replayed replayed = lurch_replay(search);
     EACH (line, replayed.states)
         puts(*line);
     if (replayed.complaint)
         fprintf(stderr, "%s\n", replayed.complaint);
-    return replayed.refused ? EXIT_USAGE : report_on(search, NULL, options);
+    return replayed.refused ? EXIT_USAGE : report_on(search, NULL, NULL);
 }
 
 static int cover(const LurchModel *model, Options options) {

@@ -34,6 +34,10 @@ enum { LURCH_MOST_JOBS = 1024 };
     OPTION("--strict", "", LURCH_FOR_BOTH, "warnings fail the run too", FLAG, strict, 0, 0) \
     OPTION("--require", "saturated|complete|exact", LURCH_FOR_CHECK, \
            "exit 4 when the verdict is weaker than this", WORD, require, 0, 0) \
+    OPTION("--baseline", "RUN.json", LURCH_FOR_CHECK, \
+           "accept the findings of this earlier report", FILE_NAME, baseline, 0, 0) \
+    OPTION("--quiet", "", LURCH_FOR_BOTH, \
+           "print only the findings and the last line", FLAG, quiet, 0, 0) \
     OPTION("--json", "FILE", LURCH_FOR_BOTH, \
            "write the report as JSON too; - is standard output", FILE_NAME, json, 0, 0) \
     OPTION("--states", "", LURCH_FOR_REPLAY, \

@@ -183,7 +183,20 @@ static void keep_earliest_error(Drafts *drafts) {
     drafts->count = kept;
 }
 
-Report lurch_explain(Search *search, const Sliced *sliced) {
+/* An accepted error still ends its path, so a new one may lie behind it. That is a cut, as it is
+ * for an `ignore`. The requirements keep their statuses. */
+static void accept_known(Report *report, Search *search, const Baseline *baseline) {
+    lurch_baseline_apply(baseline, report, search->runner.run.fired);
+    EACH (entry, report->known)
+        if (entry->rule == LURCH_INVARIANT || entry->rule == LURCH_RANGE ||
+            entry->rule == LURCH_QUEUE_OVERFLOW || entry->rule == LURCH_HOST_FAULT)
+            PUSH(search->cuts,
+                 (LurchRemark){entry->at,
+                               lurch_format("it ended at an error that the baseline accepts: %s",
+                                            entry->message)});
+}
+
+Report lurch_explain(Search *search, const Sliced *sliced, const Baseline *baseline) {
     const LurchModel *model = search->model;
     const Options *options = &search->options;
     bool proved = search->verdict == VERDICT_COMPLETE && !search->cuts.count;
@@ -217,6 +230,8 @@ Report lurch_explain(Search *search, const Sliced *sliced) {
     if (!cut_short && !report.is_replay && !report.interrupted)
         add_unused_ignores(&report, search, used, dead_proved && whole);
     lurch_requirements_explain(&report, search, sliced);
+    if (baseline)
+        accept_known(&report, search, baseline);
     lurch_verdict_explain(&report, search);
     return report;
 }

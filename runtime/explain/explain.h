@@ -4,11 +4,11 @@
 #ifndef RUNTIME_EXPLAIN_H
 #define RUNTIME_EXPLAIN_H
 
-#include "report/report.h"
+#include "report/baseline.h"
 #include "slices/slices.h"
 
-/* `sliced` has a record for each claim, or is NULL. */
-Report lurch_explain(Search *search, const Sliced *sliced);
+/* `sliced` has a record for each claim, or is NULL. `baseline` may be NULL too. */
+Report lurch_explain(Search *search, const Sliced *sliced, const Baseline *baseline);
 
 /* The requirements that the search neither proves nor has a path for. */
 Numbers lurch_requirements_open(const Search *search);

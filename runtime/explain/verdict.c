@@ -51,7 +51,8 @@ static Strings summary_of(const Report *report, const Search *search) {
                                  search->chance));
     }
     /* The rule of three: no error in n paths bounds its chance by 3/n, with 95% confidence. */
-    if (search->total.counts.plain_paths > 3 && !report->errors)
+    bool has_errors = report->errors || (report->known.count && report->known.items[0].error);
+    if (search->total.counts.plain_paths > 3 && !has_errors)
         PUSH(words,
              lurch_format("the chance of an error on one unguided path of %ju steps is under %.2g "
                           "(95%% confidence)",

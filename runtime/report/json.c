@@ -68,7 +68,8 @@ static void write_trace(Json *json, const LurchModel *model, const Trace *trace)
     lurch_json_close(json, ']');
 }
 
-static void write_entry(Json *json, const Report *report, const Entry *entry) {
+/* Opens an object, and leaves it open. */
+static void begin_entry(Json *json, const Report *report, const Entry *entry) {
     const LurchModel *model = report->model;
     int requirement = report->requirements.count - 1;
     while (requirement >= 0 && report->requirements.items[requirement].claim != entry->breaks - 1)
@@ -87,6 +88,12 @@ static void write_entry(Json *json, const Report *report, const Entry *entry) {
     else
         lurch_json_string(json, "requirement", NULL);
     write_trace(json, model, &entry->trace);
+}
+
+static void write_acceptor(Json *json, const char *text, LurchPlace at) {
+    lurch_json_open(json, "by", '{');
+    lurch_json_string(json, "text", text);
+    write_place(json, at);
     lurch_json_close(json, '}');
 }
 
@@ -101,10 +108,13 @@ static void write_accepted(Json *json, const Report *report) {
         write_states(json, "states", report->model, entry->states);
         write_states(json, "follows", report->model, entry->follows);
         lurch_json_bool(json, "elsewhere", accepted->elsewhere);
-        lurch_json_open(json, "by", '{');
-        lurch_json_string(json, "text", lurch_ignore_text(accepted->by));
-        write_place(json, accepted->by->at);
+        write_acceptor(json, lurch_ignore_text(accepted->by), accepted->by->at);
         lurch_json_close(json, '}');
+    }
+    EACH (entry, report->known) {
+        begin_entry(json, report, entry);
+        lurch_json_bool(json, "elsewhere", false);
+        write_acceptor(json, "baseline", (LurchPlace){report->baseline, 0});
         lurch_json_close(json, '}');
     }
     lurch_json_close(json, ']');
@@ -187,6 +197,7 @@ static void write_search(Json *json, const Report *report) {
     lurch_json_count(json, "ranks", report->ranks);
     lurch_json_bool(json, "strict", report->strict);
     lurch_json_string(json, "require", report->require);
+    lurch_json_string(json, "baseline", report->baseline);
     lurch_json_bool(json, "interrupted", report->interrupted);
     lurch_json_strings(json, "summary", report->summary.items, report->summary.count);
     lurch_json_strings(json, "growing", report->growing.items, report->growing.count);
@@ -258,8 +269,10 @@ static bool write_report(const Report *report, FILE *out) {
     lurch_json_count(&json, "format", 1);
     lurch_json_string(&json, "version", report->model->version);
     lurch_json_open(&json, "findings", '[');
-    EACH (entry, report->entries)
-        write_entry(&json, report, entry);
+    EACH (entry, report->entries) {
+        begin_entry(&json, report, entry);
+        lurch_json_close(&json, '}');
+    }
     lurch_json_close(&json, ']');
     write_accepted(&json, report);
     write_requirements(&json, report);

@@ -80,6 +80,10 @@ typedef struct {
     LIST(Entry) entries; /* the findings, errors first */
     int errors;
     LIST(Accepted) accepted; /* in the order of the settings */
+    const char *baseline;    /* its path, or NULL */
+    LIST(Entry) known;       /* the findings that the baseline accepts */
+    int not_found_again;     /* of the baseline's findings */
+    bool baseline_has_chart;
     LIST(Requirement) requirements;
     bool is_replay;
     Trace replayed;
@@ -100,7 +104,8 @@ typedef struct {
     const char *require; /* or NULL */
 } Report;
 
-void lurch_report_text(const Report *report, FILE *out);
+/* A `quiet` one has only the findings and the last line. */
+void lurch_report_text(const Report *report, bool quiet, FILE *out);
 /* Writes the file whole or not at all; "-" is standard output. Returns 0, or else an errno. */
 int lurch_report_json(const Report *report, const char *name);
 

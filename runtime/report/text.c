@@ -246,6 +246,23 @@ static void print_accepted(FILE *out, const Report *report) {
         fputc('\n', out);
 }
 
+static void print_known(FILE *out, const Report *report) {
+    if (!report->baseline)
+        return;
+    fprintf(out, "accepted by the baseline:%s\n",
+            report->known.count          ? ""
+            : report->baseline_has_chart ? " nothing"
+                                         : " nothing, as it has no report on this chart");
+    for (int i = 0; i < MIN(report->known.count, MOST_LISTED); i++)
+        print_one_accepted(out, report->model, &(Accepted){.entry = report->known.items[i]});
+    if (report->known.count > MOST_LISTED)
+        fprintf(out, "  %d more, which --json lists\n", report->known.count - MOST_LISTED);
+    if (report->not_found_again)
+        fprintf(out, "  this run did not meet %d of the baseline's findings\n",
+                report->not_found_again);
+    fputc('\n', out);
+}
+
 static void print_slice(FILE *out, const SliceSummary *slice) {
     fprintf(out, "           in a slice of %s%ju state%s, which kept %s",
             slice->complete ? "" : "over ", (uintmax_t)slice->states, slice->states == 1 ? "" : "s",
@@ -323,26 +340,36 @@ static void print_verdict(FILE *out, const Report *report) {
                 lurch_without_folder(model, report->why_not_lanes));
 }
 
-void lurch_report_text(const Report *report, FILE *out) {
-    const LurchModel *model = report->model;
-    print_head(out, model);
-    if (report->is_replay) {
-        print_trace(out, model, &report->replayed);
-        fputc('\n', out);
-    }
-    EACH (entry, report->entries)
-        print_entry(out, report, entry);
+/* All between the findings and the last line. */
+static void print_details(FILE *out, const Report *report) {
     EACH (cut, report->cuts)
         fprintf(out, "%s: note: a path was cut: %s\n", place(cut->at), cut->text);
     if (report->cuts.count > 0)
         fputc('\n', out);
     print_accepted(out, report);
-    print_limits(out, model);
+    print_known(out, report);
+    print_limits(out, report->model);
     if (!report->is_replay) {
         print_requirements(out, report);
         print_verdict(out, report);
     }
+}
+
+void lurch_report_text(const Report *report, bool quiet, FILE *out) {
+    if (!quiet)
+        print_head(out, report->model);
+    if (!quiet && report->is_replay) {
+        print_trace(out, report->model, &report->replayed);
+        fputc('\n', out);
+    }
+    EACH (entry, report->entries)
+        print_entry(out, report, entry);
+    if (!quiet)
+        print_details(out, report);
     int errors = report->errors, warnings = report->entries.count - errors;
-    fprintf(out, "%s%d error%s, %d warning%s\n", report->interrupted ? "interrupted: " : "", errors,
+    fprintf(out, "%s%d error%s, %d warning%s", report->interrupted ? "interrupted: " : "", errors,
             errors == 1 ? "" : "s", warnings, warnings == 1 ? "" : "s");
+    if (report->baseline)
+        fprintf(out, ", %d accepted by the baseline", report->known.count);
+    fputc('\n', out);
 }

@@ -15,8 +15,8 @@ typedef struct {
     uint64_t paths, depth; /* 0 where not given */
     uint64_t seed, jobs, megabytes;
     double seconds; /* likewise */
-    bool first, strict, states, cover, help;
-    const char *json, *script, *trace_name;
+    bool first, strict, quiet, states, cover, help;
+    const char *baseline, *json, *script, *trace_name;
 } Options;
 
 /* Returns NULL, or what is wrong with them. */

@@ -143,7 +143,7 @@ int audit_main(const LurchModel *model, int argc, char **argv) {
     batch_audit(model);
     Search *search = lurch_search_new(model, options);
     lanes_search(search);
-    Report report = lurch_explain(search, NULL);
+    Report report = lurch_explain(search, NULL, NULL);
     REQUIRE(lurch_report_json(&report, options.json) == 0);
     lurch_release_all();
     return EXIT_SUCCESS;

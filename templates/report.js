@@ -8,7 +8,7 @@ let current = null;
 function addressWrite() {
   const row = steppers.get(current)?.row;
   const place = current ? names[findings.indexOf(current)] : '';
-  history.replaceState(null, '', `#${place}${row ? `-step-${stepNumber(row)}` : ''}`);
+  history.replaceState(null, '', `${addressStart}${place}${row ? `-step-${stepNumber(row)}` : ''}`);
 }
 
 // Opens the finding at the step of that number, or else where it was left. Null closes all.
@@ -51,7 +51,7 @@ function visitNext(direction) {
 
 // Returns whether the address names a finding.
 function addressFollow() {
-  const [name, step] = location.hash.slice(1).split('-step-');
+  const [name, step] = location.hash.slice(addressStart.length).split('-step-');
   if (names.includes(name)) visit(findings[names.indexOf(name)], step);
   return names.includes(name);
 }

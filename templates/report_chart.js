@@ -1,7 +1,7 @@
 // The chart, as a drawing and as an outline: what is lit, what is kept in view, and the zoom.
 const diagram = document.getElementById('diagram');  // null without Graphviz
 const outline = document.getElementById('outline');
-const outlineItems = new Map(all('[data-state]', outline).map(item => [item.dataset.state, item]));
+const outlineItems = new Map(all('#outline [data-state]').map(item => [item.dataset.state, item]));
 
 const drawnState = state => document.getElementById(`state-${state}`);
 const drawnEdges = number => all(`#transition-${number}, [id^="transition-${number}-"]`);

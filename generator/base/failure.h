@@ -5,7 +5,8 @@
 
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
-enum { STATUS_BAD_INPUT = 2, STATUS_TOOL_FAILED = 3, STATUS_SIGNALLED = 128 };
+enum { STATUS_FOUND = 1, STATUS_BAD_INPUT, STATUS_TOOL_FAILED, STATUS_UNMET };
+enum { STATUS_SIGNALLED = 128, STATUS_INTERRUPTED = 130 };
 
 /* Reports a failure of the environment, such as a missing compiler or a full disk, and exits 3. */
 _Noreturn void fail_tool(const char *format, ...) PRINTF_LIKE(1);

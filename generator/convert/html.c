@@ -1,6 +1,7 @@
 #include "convert/formats.h"
 
 #include "base/file.h"
+#include "convert/html_index.h"
 #include "convert/html_trace.h"
 #include "convert/markup.h"
 #include "convert/picture.h"
@@ -27,13 +28,6 @@ static const char *sentence(const char *words) {
     return *words ? string_format("%c%s.", toupper((unsigned char)*words), words + 1) : "";
 }
 
-static int errors_count(const Run *run) {
-    int errors = 0;
-    EACH (finding, run->findings)
-        errors += finding.error;
-    return errors;
-}
-
 static bool is_proved(const Run *run) {
     return run->exact && !requirements_count(run, STATUS_OPEN) &&
            !requirements_count(run, STATUS_BROKEN);
@@ -46,10 +40,10 @@ static bool lacks_requirements(const Run *run) {
 static const char *outcome_without_errors(const Run *run) {
     if (run->replay)
         return "No error in this trace";
+    if (run->accepted.count)
+        return is_proved(run) ? "No new error" : "No new error found";
     if (is_proved(run))
-        return run->accepted.count       ? "No new error"
-               : lacks_requirements(run) ? "Proved free of general errors"
-                                         : "Proved free of errors";
+        return lacks_requirements(run) ? "Proved free of general errors" : "Proved free of errors";
     return run->exact ? "No error found, but not every requirement is proved"
            : string_equal(run->verdict, "complete")  ? "No error in the part that could be modelled"
            : string_equal(run->verdict, "saturated") ? "No error found in a thorough search"
@@ -72,7 +66,7 @@ static const char *headline(const Run *run) {
 }
 
 static const char *header_class(const Run *run) {
-    if (errors_count(run) || words_unmet(run) || (run->strict && run->findings.count))
+    if (run_status(run))
         return "bad";
     bool is_clean = !run->findings.count && !run->accepted.count && !lacks_requirements(run);
     return is_proved(run) && is_clean ? "good" : "unsure";
@@ -181,7 +175,8 @@ static void requirement_write(Text *out, const Run *run, const RunRequirement *r
                               int number) {
     const char *status = STATUS_NAMES[requirement->status];
     /* The message of a finding that breaks it only repeats its text. */
-    const char *reason = requirement->status == STATUS_BROKEN ? "" : words_reason(run, requirement);
+    bool repeats = requirement->status == STATUS_BROKEN && !requirement->reason;
+    const char *reason = repeats ? "" : words_reason(run, requirement);
     markup_print(out, "<tr class=\"%s\"><td>%s</td><td title=\"%s\">%s<small>%s</small>", status,
                  requirement->label ? requirement->label : "", words_place(requirement->at),
                  requirement->text, reason);
@@ -228,7 +223,11 @@ static void accepted_write(Text *out, const Run *run) {
     if (!run->accepted.count)
         return;
     markup_print(out, "<section id=\"accepted\">\n<h2>Accepted</h2>\n");
-    remarks_write(out, "Found, but not counted", run->accepted);
+    Remarks remarks = {0};
+    EACH (finding, run->accepted)
+        PUSH(remarks, (Remark){finding.at, string_format("%s: %s (%s)", finding.rule,
+                                                         finding.message, finding.accepted_by)});
+    remarks_write(out, "Found, but not counted", remarks);
     markup_print(out, "</section>\n");
 }
 
@@ -328,7 +327,36 @@ static void assumptions_write(Text *out, const Run *run) {
     markup_print(out, "</section>\n");
 }
 
-Text html_write(const Run *run, const char *templates) {
+/* `is_listed` says that the page has a list of charts to go back to. */
+static void run_write(Text *out, const Run *run, const char *templates, bool is_listed) {
+    markup_print(out, "<main>\n<div class=\"screen\">\n");
+    if (is_listed)
+        markup_print(out, "<nav><a href=\"#charts\">All charts</a> / %s</nav>\n",
+                     words_charts(run));
+    header_write(out, run);
+    markup_print(out, "<div class=\"panes\">\n");
+    results_write(out, run);
+    chart_write(out, run, templates);
+    markup_print(out, "</div>\n</div>\n<div class=\"facts\">\n");
+    if (run->curve.count)
+        search_write(out, run);
+    coverage_write(out, run);
+    assumptions_write(out, run);
+    markup_print(out, "</div>\n</main>\n<footer>%s, checked by lurch %s</footer>\n",
+                 words_place(run->model.at), run->version);
+}
+
+static void batch_pages_write(Text *out, const Batch *batch, const char *templates) {
+    html_index_write(out, batch);
+    EACH (run, batch->runs) {
+        markup_print(out, "<template data-name=\"#chart-%d\">\n", run_at + 1);
+        run_write(out, run, templates, true);
+        markup_print(out, "</template>\n");
+    }
+}
+
+Text html_write(const Batch *batch, const char *templates) {
+    const Run *run = batch->is_each ? NULL : batch->runs.items[0];
     Text out = {0};
     markup_print(&out,
                  "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -336,22 +364,16 @@ Text html_write(const Run *run, const char *templates) {
                  "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
                  "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                  "<title>%s: %s</title>\n",
-                 run->model.name, headline(run));
+                 run ? run->model.name : "lurch", run ? headline(run) : batch_summary(batch));
     assets_write(&out, "style", templates, "report.css report_chart.css");
-    markup_print(&out, "</head>\n<body>\n<main>\n<div class=\"screen\">\n");
-    header_write(&out, run);
-    markup_print(&out, "<div class=\"panes\">\n");
-    results_write(&out, run);
-    chart_write(&out, run, templates);
-    markup_print(&out, "</div>\n</div>\n<div class=\"facts\">\n");
-    if (run->curve.count)
-        search_write(&out, run);
-    coverage_write(&out, run);
-    assumptions_write(&out, run);
-    markup_print(&out, "</div>\n</main>\n<footer>%s, checked by lurch %s</footer>\n",
-                 words_place(run->model.at), run->version);
+    markup_print(&out, "</head>\n<body>\n");
+    if (run)
+        run_write(&out, run, templates, false);
+    else
+        batch_pages_write(&out, batch, templates);
     assets_write(&out, "script", templates,
-                 "report_dom.js report_chart.js report_stepper.js report_replay.js report.js");
+                 "report_index.js report_dom.js report_chart.js report_stepper.js "
+                 "report_replay.js report.js");
     markup_print(&out, "</body>\n</html>\n");
     return out;
 }

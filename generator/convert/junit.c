@@ -26,6 +26,7 @@ typedef struct {
     Repository repository;
     const char *name;
     Map uses; /* how many cases have each name */
+    TestCases tests;
 } Suite;
 
 static void trace_print(Text *text, const Run *run, const RunTrace *trace) {
@@ -60,7 +61,10 @@ static TestCase finding_case(const Run *run, const RunFinding *finding) {
     TestCase test = {
         .name = string_format("%s: %s", finding->rule, identity_without_lines(finding->message)),
         .at = finding->at};
-    if (finding->requirement != NONE && finding_fails(run, finding)) {
+    if (finding->accepted_by) {
+        test.outcome = CASE_SKIPPED;
+        test.message = words_acceptance(finding);
+    } else if (finding->requirement != NONE && finding_fails(run, finding)) {
         test.outcome = CASE_SKIPPED;
         test.message =
             string_format("counted as the failure of %s",
@@ -143,29 +147,62 @@ static int cases_count(TestCases tests, Outcome outcome) {
     return count;
 }
 
-static void totals_write(Text *out, const Run *run, TestCases tests) {
+static void totals_write(Text *out, TestCases tests) {
+    double seconds = 0;
+    EACH (test, tests)
+        seconds += test.seconds;
     markup_print(out, " tests=\"%d\" failures=\"%d\" errors=\"%d\" time=\"%.3f\">\n", tests.count,
-                 cases_count(tests, CASE_FAILURE), cases_count(tests, CASE_ERROR), run->seconds);
+                 cases_count(tests, CASE_FAILURE), cases_count(tests, CASE_ERROR), seconds);
 }
 
-Text junit_write(const Run *run) {
-    TestCases tests = {0};
-    EACH (finding, run->findings)
-        PUSH(tests, finding_case(run, &finding));
+static Suite suite_of_run(const Run *run) {
+    Suite suite = {.repository = repository_find(run->model.at.source)};
+    RunFindings findings = findings_and_accepted(run);
+    suite.name = repository_run_name(&suite.repository, run);
+    EACH (finding, findings)
+        PUSH(suite.tests, finding_case(run, &finding));
     EACH (requirement, run->requirements)
-        PUSH(tests, requirement_case(run, &requirement));
-    PUSH(tests, search_case(run));
+        PUSH(suite.tests, requirement_case(run, &requirement));
+    PUSH(suite.tests, search_case(run));
+    return suite;
+}
+
+static Suite suite_of_unchecked(const Unchecked *entry) {
+    Suite suite = {.repository = repository_find(entry->at.source)};
+    suite.name = repository_chart_name(&suite.repository, entry->chart);
+    PUSH(suite.tests, (TestCase){.name = "search",
+                                 .at = entry->at,
+                                 .outcome = entry->accepted ? CASE_SKIPPED : CASE_ERROR,
+                                 .type = "not-checked",
+                                 .message = entry->message});
+    return suite;
+}
+
+static void suite_write(Text *out, Suite *suite) {
+    markup_print(out, "  <testsuite name=\"%s\" skipped=\"%d\"", suite->name,
+                 cases_count(suite->tests, CASE_SKIPPED));
+    totals_write(out, suite->tests);
+    EACH (test, suite->tests)
+        case_write(out, suite, &test);
+    markup_print(out, "  </testsuite>\n");
+}
+
+Text junit_write(const Batch *batch) {
+    LIST(Suite) suites = {0};
+    TestCases all = {0};
+    EACH (run, batch->runs)
+        PUSH(suites, suite_of_run(run));
+    EACH (entry, batch->unchecked)
+        PUSH(suites, suite_of_unchecked(&entry));
+    EACH (suite, suites)
+        EACH (test, suite.tests)
+            PUSH(all, test);
 
     Text out = {0};
-    Suite suite = {.repository = repository_find(run)};
-    suite.name = repository_run_name(&suite.repository, run);
     markup_print(&out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"lurch\"");
-    totals_write(&out, run, tests);
-    markup_print(&out, "  <testsuite name=\"%s\" skipped=\"%d\"", suite.name,
-                 cases_count(tests, CASE_SKIPPED));
-    totals_write(&out, run, tests);
-    EACH (test, tests)
-        case_write(&out, &suite, &test);
-    markup_print(&out, "  </testsuite>\n</testsuites>\n");
+    totals_write(&out, all);
+    EACH (suite, suites)
+        suite_write(&out, &suite);
+    markup_print(&out, "</testsuites>\n");
     return out;
 }

@@ -11,11 +11,11 @@ static const char *root_above(const char *folder) {
     return *folder ? folder : NULL;
 }
 
-Repository repository_find(const Run *run) {
+Repository repository_find(const Source *source) {
     const char *working = path_resolve(".");
     if (working && !string_equal(working, "/"))
         working = string_format("%s/", working);
-    const char *chart = run->model.at.source ? path_resolve(run->model.at.source->path) : NULL;
+    const char *chart = source ? path_resolve(source->path) : NULL;
     const char *root = working ? root_above(working) : NULL;
     const char *charts_root = chart ? root_above(path_folder(chart)) : NULL;
     if (charts_root && !(root && string_starts(chart, root)))
@@ -49,7 +49,8 @@ const char *repository_path(Repository *repository, const char *path) {
     return *known;
 }
 
-static const char *without_ending(const char *path) {
+const char *repository_chart_name(Repository *repository, const char *path) {
+    path = repository_path(repository, path);
     const char *ending = strrchr(path, '.');
     return string_equal(ending, ".scxml") ? string_slice(path, (size_t)(ending - path)) : path;
 }
@@ -72,9 +73,9 @@ static Names files_among(Names arguments) {
 const char *repository_run_name(Repository *repository, const Run *run) {
     const Source *first = run->model.at.source;
     Names parts = {0};
-    PUSH(parts, first ? without_ending(repository_path(repository, first->path)) : run->model.name);
+    PUSH(parts, first ? repository_chart_name(repository, first->path) : run->model.name);
     Names others = files_among(run->model.arguments);
     EACH (path, others)
-        PUSH(parts, without_ending(repository_path(repository, path)));
+        PUSH(parts, repository_chart_name(repository, path));
     return names_join(parts, "+");
 }

@@ -282,31 +282,40 @@ static void requirements_parse(const Parser *parser, json_t *requirements) {
     }
 }
 
-static void finding_parse(const Parser *parser, json_t *item) {
-    Run *run = parser->run;
+static RunFinding finding_get(const Parser *parser, json_t *item) {
     RunFinding finding = {.rule = string_get(parser, item, "rule"),
                           .message = string_get(parser, item, "message"),
-                          .error = !string_equal(string_get(parser, item, "level"), "warning"),
                           .at = place_get(item),
                           .states = states_get(parser, item, "states", NULL),
                           .requirement = NONE,
                           .trace = trace_get(parser, item)};
-    if (field_is_given(item, "requirement")) {
-        finding.requirement = index_get(parser, item, "requirement", run->requirements.count,
-                                        "the number of a requirement");
+    if (field_is_given(item, "requirement"))
+        finding.requirement =
+            index_get(parser, item, "requirement", parser->run->requirements.count,
+                      "the number of a requirement");
+    return finding;
+}
+
+static void finding_parse(const Parser *parser, json_t *item) {
+    Run *run = parser->run;
+    RunFinding finding = finding_get(parser, item);
+    finding.error = !string_equal(string_get(parser, item, "level"), "warning");
+    if (finding.requirement != NONE)
         PUSH(run->requirements.items[finding.requirement].findings, run->findings.count);
-    }
     PUSH(run->findings, finding);
 }
 
 static void accepted_parse(const Parser *parser, json_t *accepted) {
-    parser->run->lists_accepted = accepted != NULL;
+    Run *run = parser->run;
+    run->lists_accepted = accepted != NULL;
     EACH_ITEM (item, accepted) {
-        const char *by = string_or(json_object_get(item, "by"), "text", NULL);
-        const char *text = string_format("%s: %s%s", string_get(parser, item, "rule"),
-                                         string_get(parser, item, "message"),
-                                         by ? string_format(" (%s)", by) : "");
-        PUSH(parser->run->accepted, (Remark){place_get(item), text});
+        RunFinding finding = finding_get(parser, item);
+        finding.error = string_equal(string_or(item, "level", NULL), "error");
+        finding.accepted_by = string_or(json_object_get(item, "by"), "text", "a setting");
+        finding.in_baseline = string_equal(finding.accepted_by, "baseline");
+        if (finding.error && finding.requirement != NONE)
+            run->requirements.items[finding.requirement].reason = "the baseline accepts that";
+        PUSH(run->accepted, finding);
     }
 }
 
@@ -316,6 +325,7 @@ static void search_parse(const Parser *parser, json_t *search) {
     run->required = string_or(search, "require", NULL);
     run->exact = flag_get(search, "exact");
     run->strict = flag_get(search, "strict");
+    run->has_baseline = field_is_given(search, "baseline");
     run->interrupted = flag_get(search, "interrupted");
     run->summary = names_get(parser, search, "summary");
     run->cut = remarks_get(parser, search, "cut");
@@ -343,28 +353,32 @@ static void model_parse(const Parser *parser, json_t *item) {
     parser->run->lists_arguments = field_is_given(item, "arguments");
 }
 
-static json_t *document_load(const Parser *parser, Text json) {
+static Parser parser_make(const char *name) {
+    Source *source = NEW(Source);
+    source->path = name;
+    return (Parser){.run = NEW(Run), .at = {.source = source}};
+}
+
+json_t *report_load(const char *name, Text json) {
+    Parser parser = parser_make(name);
     json_error_t error;
     json_use_arena();
     json_t *root = json_loadb(text_string(&json), json.length, JSON_DECODE_INT_AS_REAL, &error);
     if (!root)
-        fail_at((Location){parser->at.source, error.line > 0 ? error.line : 0, error.column},
+        fail_at((Location){parser.at.source, error.line > 0 ? error.line : 0, error.column},
                 "this is not a JSON report, which 'lurch check --json FILE' writes: %s",
                 error.text);
     double format = number_get(root, "format");
     if (format > FORMAT)
-        fail_at(parser->at, "the report has format %g and needs a newer lurch; this one reads %d",
+        fail_at(parser.at, "the report has format %g and needs a newer lurch; this one reads %d",
                 format, FORMAT);
     if (format != FORMAT)
-        fail_field(parser, "format", "1");
+        fail_field(&parser, "format", "1");
     return root;
 }
 
-Run *run_parse(const char *name, Text json) {
-    Source *source = NEW(Source);
-    source->path = name;
-    Parser parser = {.run = NEW(Run), .at = {.source = source}};
-    json_t *root = document_load(&parser, json);
+Run *run_of_json(const char *name, json_t *root) {
+    Parser parser = parser_make(name);
     json_t *findings = part_get(&parser, root, "findings", JSON_ARRAY);
     json_t *coverage = part_get(&parser, root, "coverage", JSON_OBJECT);
     parser.run->version = string_or(root, "version", LURCH_VERSION);
@@ -380,8 +394,44 @@ Run *run_parse(const char *name, Text json) {
     return parser.run;
 }
 
+Run *run_parse(const char *name, Text json) {
+    return run_of_json(name, report_load(name, json));
+}
+
+int run_status(const Run *run) {
+    if (run->interrupted)
+        return STATUS_INTERRUPTED;
+    EACH (finding, run->findings)
+        if (finding_fails(run, &finding))
+            return STATUS_FOUND;
+    return run_is_unmet(run) ? STATUS_UNMET : 0;
+}
+
+bool run_is_unmet(const Run *run) {
+    if (string_equal(run->required, "exact"))
+        return !run->exact;
+    return run->required && !string_equal(run->verdict, "complete") &&
+           !string_equal(run->verdict, run->required);
+}
+
+int errors_count(const Run *run) {
+    int errors = 0;
+    EACH (finding, run->findings)
+        errors += finding.error;
+    return errors;
+}
+
+RunFindings findings_and_accepted(const Run *run) {
+    RunFindings all = {0};
+    EACH (finding, run->findings)
+        PUSH(all, finding);
+    EACH (finding, run->accepted)
+        PUSH(all, finding);
+    return all;
+}
+
 bool finding_fails(const Run *run, const RunFinding *finding) {
-    return finding->error || run->strict;
+    return !finding->accepted_by && (finding->error || run->strict);
 }
 
 const char *finding_label(const Run *run, const RunFinding *finding) {

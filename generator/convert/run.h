@@ -35,9 +35,13 @@ typedef struct {
     bool error;
     Location at;
     Numbers states;
-    int requirement; /* that it is about, or NONE */
-    RunTrace trace;  /* it has no steps if no one run shows the finding */
+    int requirement;         /* that it is about, or NONE */
+    RunTrace trace;          /* it has no steps if no one run shows the finding */
+    const char *accepted_by; /* the text of an `ignore`, or "baseline"; NULL if it counts */
+    bool in_baseline;
 } RunFinding;
+
+typedef LIST(RunFinding) RunFindings;
 
 typedef enum { STATUS_BROKEN, STATUS_OPEN, STATUS_VACUOUS, STATUS_PROVED, STATUS_COUNT } RunStatus;
 
@@ -55,7 +59,7 @@ typedef struct {
     const char *label, *text; /* the label may be NULL */
     Location at;
     RunStatus status;
-    const char *reason;    /* why it is open, or NULL */
+    const char *reason;    /* why it is open, or broken with no finding; or NULL */
     Numbers findings;      /* that are about it */
     RunTrace witness;      /* it has steps only for a `reachable` that is proved */
     const RunSlice *slice; /* NULL if none was tried */
@@ -70,14 +74,13 @@ typedef struct {
     /* Only what describes the charts is filled in: the name, states, transitions and remarks. */
     Model model;
     bool *entered, *fired;
-    LIST(RunFinding) findings;
+    RunFindings findings, accepted;
     LIST(RunRequirement) requirements;
     bool lists_requirements; /* false for a report of a release that gave them no status */
-    Remarks accepted;        /* the findings that do not count, each as its rule and message */
     bool lists_accepted, lists_arguments; /* false for a report of an earlier release */
 
     const char *verdict, *required; /* `required` is NULL without --require */
-    bool exact, strict, interrupted, replay;
+    bool exact, strict, interrupted, replay, has_baseline;
     Names summary;
     Remarks cut; /* the bounds that cut a path short */
     LIST(RunPoint) curve;
@@ -87,6 +90,16 @@ typedef struct {
 
 /* `name` is the file's, for messages. Fails if the JSON is not a report, or has a newer format. */
 Run *run_parse(const char *name, Text json);
+/* Its two halves, for a report that holds many runs. */
+struct json_t *report_load(const char *name, Text json);
+Run *run_of_json(const char *name, struct json_t *root);
+
+/* The exit status that the check had. */
+int run_status(const Run *run);
+/* Whether the verdict is weaker than --require asked for. */
+bool run_is_unmet(const Run *run);
+int errors_count(const Run *run);
+RunFindings findings_and_accepted(const Run *run);
 
 /* A state's id, after its chart's name in a system of several. `chart` may be NULL. */
 const char *state_name_qualified(const char *chart, const char *id);

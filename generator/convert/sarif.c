@@ -16,9 +16,13 @@ static const char SCHEMA[] =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 typedef struct {
+    json_t *results, *notices, *charts; /* of all the runs so far */
+    Names rules;
+    bool is_each, has_accepted, has_baseline;
+    /* The run that is being added. */
     const Run *run;
     Repository repository;
-    const char *name; /* of the run */
+    const char *name;
 } Log;
 
 /* Escapes the text, since SARIF reads braces as placeholders (3.11.5), and `[a](b)` as a link
@@ -43,6 +47,11 @@ static const char *uri_escape(const char *path, const char *kept) {
     const char *copy = string_copy((const char *)escaped);
     xmlFree(escaped);
     return copy;
+}
+
+/* The name of the run is escaped as a URI is, since a path need not be UTF-8. */
+static const char *name_escape(const Log *log) {
+    return uri_escape(log->name + strspn(log->name, "/"), "/+");
 }
 
 static json_t *artifact_make(const char *path) {
@@ -98,8 +107,10 @@ static json_t *strings_make(Names names) {
     return strings;
 }
 
-static json_t *properties_make(const Run *run, const RunFinding *finding) {
-    json_t *properties = json_pack("{so}", "trace", strings_make(finding->trace.lines));
+static json_t *properties_make(const Log *log, const RunFinding *finding) {
+    const Run *run = log->run;
+    json_t *properties = json_pack("{so ss*}", "trace", strings_make(finding->trace.lines), "chart",
+                                   log->is_each ? name_escape(log) : NULL);
     if (finding->requirement != NONE)
         json_object_update(properties, json_pack("{si ss*}", "requirement", finding->requirement,
                                                  "label", finding_label(run, finding)));
@@ -113,20 +124,46 @@ static json_t *fingerprints_make(const Log *log, const char *identity) {
     return json_pack("{ss ss}", "lurchFinding/v1", hash, "primaryLocationLineHash", hash);
 }
 
-static json_t *result_make(Log *log, const RunFinding *finding, const char *identity,
-                           int rule_index) {
+static int rule_index(Names *rules, const char *rule) {
+    names_add(rules, rule);
+    int index = 0;
+    while (!string_equal(rules->items[index], rule))
+        index++;
+    return index;
+}
+
+/* Either every result has these, or none has (3.27.23, 3.27.24). */
+static void acceptance_add(json_t *result, const Log *log, const RunFinding *finding) {
+    if (log->has_accepted)
+        json_object_set(result, "suppressions",
+                        finding->accepted_by
+                            ? json_pack("[{ss ss ss}]", "kind", "external", "status", "accepted",
+                                        "justification", words_acceptance(finding))
+                            : json_array());
+    if (log->has_baseline)
+        json_object_set(result, "baselineState",
+                        json_string(finding->accepted_by ? "unchanged" : "new"));
+}
+
+/* An accepted finding is only a note, since some code hosts pay no heed to suppressions. */
+static json_t *result_make(Log *log, const RunFinding *finding, const char *identity) {
     const Run *run = log->run;
+    const char *level = finding->accepted_by          ? "note"
+                        : finding_fails(run, finding) ? "error"
+                                                      : "warning";
     Text text = {0};
     text_print(&text, "%s", words_finding(run, finding));
     EACH (remark, finding->trace.remarks)
         text_print(&text, "\n%s", remark);
-    return json_pack("{ss si ss so s[o] so so* so}", "ruleId", finding->rule, "ruleIndex",
-                     rule_index, "level", finding_fails(run, finding) ? "error" : "warning",
-                     "message", message_make(text_string(&text)), "locations",
-                     location_make(log, finding->at), "partialFingerprints",
-                     fingerprints_make(log, identity), "codeFlows",
-                     finding->trace.steps.count ? flows_make(log, &finding->trace) : NULL,
-                     "properties", properties_make(run, finding));
+    json_t *result =
+        json_pack("{ss si ss so s[o] so so* so}", "ruleId", finding->rule, "ruleIndex",
+                  rule_index(&log->rules, finding->rule), "level", level, "message",
+                  message_make(text_string(&text)), "locations", location_make(log, finding->at),
+                  "partialFingerprints", fingerprints_make(log, identity), "codeFlows",
+                  finding->trace.steps.count ? flows_make(log, &finding->trace) : NULL,
+                  "properties", properties_make(log, finding));
+    acceptance_add(result, log, finding);
+    return result;
 }
 
 /* These go in the run's property bag (3.8). The standard also has results of the kinds `pass` and
@@ -153,68 +190,100 @@ static json_t *rule_make(const char *rule) {
                      "fullDescription", message_make(meaning), "help", message_make(help));
 }
 
-static int rule_index(Names *rules, const char *rule) {
-    names_add(rules, rule);
-    int index = 0;
-    while (!string_equal(rules->items[index], rule))
-        index++;
-    return index;
+static void notice_add(Log *log, const char *level, const char *text) {
+    text = log->is_each ? string_format("%s: %s", name_escape(log), text) : text;
+    json_array_append(log->notices,
+                      json_pack("{ss so}", "level", level, "message", message_make(text)));
 }
 
-static void notice_add(json_t *notices, const char *level, const char *text) {
-    json_array_append(notices, json_pack("{ss so}", "level", level, "message", message_make(text)));
-}
-
-static void remarks_add(json_t *notices, const char *title, Remarks remarks) {
+static void remarks_add(Log *log, const char *title, Remarks remarks) {
     EACH (remark, remarks)
-        notice_add(notices, "warning", string_format("%s: %s", title, words_remark(remark)));
+        notice_add(log, "warning", string_format("%s: %s", title, words_remark(remark)));
 }
 
-static json_t *invocation_make(const Run *run) {
-    json_t *notices = json_array();
-    notice_add(notices, "note", words_verdict(run));
+static void notices_add(Log *log) {
+    const Run *run = log->run;
+    notice_add(log, "note", words_verdict(run));
     if (run->interrupted)
-        notice_add(notices, "error", "the search was interrupted");
+        notice_add(log, "error", "the search was interrupted");
     if (words_unmet(run))
-        notice_add(notices, "error", words_unmet(run));
+        notice_add(log, "error", words_unmet(run));
     EACH (requirement, run->requirements)
         if (requirement.status == STATUS_OPEN)
-            notice_add(notices, "warning",
+            notice_add(log, "warning",
                        string_format("%s is %s", words_requirement(&requirement),
                                      words_status(run, &requirement)));
-    remarks_add(notices, "guessed", run->model.guessed);
-    remarks_add(notices, "skipped", run->model.skipped);
-    remarks_add(notices, "cut", run->cut);
+    remarks_add(log, "guessed", run->model.guessed);
+    remarks_add(log, "skipped", run->model.skipped);
+    remarks_add(log, "cut", run->cut);
     EACH (assumption, run->model.assumptions)
-        notice_add(notices, "note", string_format("assumed: %s", assumption));
-    return json_pack("{sb so}", "executionSuccessful", !run->interrupted && !words_unmet(run),
-                     "toolExecutionNotifications", notices);
+        notice_add(log, "note", string_format("assumed: %s", assumption));
+}
+
+/* Returns whether the search did what was asked of it. */
+static bool run_add(Log *log, const Run *run) {
+    log->run = run;
+    log->repository = repository_find(run->model.at.source);
+    log->name = repository_run_name(&log->repository, run);
+    RunFindings findings = findings_and_accepted(run);
+    Names identities = identities_of(run);
+    EACH (finding, findings)
+        json_array_append(log->results, result_make(log, &finding, identities.items[finding_at]));
+    notices_add(log);
+    json_array_append(log->charts,
+                      json_pack("{ss* ss sb so*}", "name", log->is_each ? name_escape(log) : NULL,
+                                "verdict", run->verdict, "exact", run->exact, "requirements",
+                                run->lists_requirements ? requirements_make(log) : NULL));
+    return !run->interrupted && !run_is_unmet(run);
+}
+
+static void unchecked_add(Log *log, const Unchecked *entry) {
+    log->repository = repository_find(entry->at.source);
+    log->name = repository_chart_name(&log->repository, entry->chart);
+    notice_add(log, entry->accepted ? "warning" : "error",
+               string_format("not checked: %s", words_remark((Remark){entry->at, entry->message})));
 }
 
 /* All before the last slash is the category of the run (3.17.3). A code host keeps the alerts of
- * each category apart. The name is escaped as a URI is, since a path need not be UTF-8. */
-static json_t *automation_make(const Log *log) {
-    const char *name = uri_escape(log->name + strspn(log->name, "/"), "/+");
-    return json_pack("{ss}", "id", string_format("lurch/%s/", name));
+ * each category apart. That of a batch is the working directory, which outlasts any list of charts.
+ */
+static json_t *automation_make(Log *log) {
+    if (log->is_each) {
+        log->repository = repository_find(NULL);
+        log->name = repository_path(&log->repository, ".");
+        bool at_root = *log->name == '/';
+        log->name = at_root ? "each" : string_format("each/%s", log->name);
+    }
+    return json_pack("{ss}", "id", string_format("lurch/%s/", name_escape(log)));
 }
 
-Text sarif_write(const Run *run) {
-    Log log = {.run = run, .repository = repository_find(run)};
-    log.name = repository_run_name(&log.repository, run);
-    Names rule_names = {0}, identities = identities_of(run);
-    json_t *results = json_array(), *rules = json_array();
-    EACH (finding, run->findings)
-        json_array_append(results, result_make(&log, &finding, identities.items[finding_at],
-                                               rule_index(&rule_names, finding.rule)));
-    EACH (rule, rule_names)
+/* A batch is one run of the log, since code hosts take only a few runs in one file. */
+Text sarif_write(const Batch *batch) {
+    Log log = {json_array(), json_array(), json_array(), .is_each = batch->is_each};
+    bool succeeded = true;
+    EACH (run, batch->runs) {
+        log.has_accepted |= run->accepted.count > 0;
+        log.has_baseline |= run->has_baseline;
+    }
+    EACH (run, batch->runs)
+        succeeded &= run_add(&log, run);
+    EACH (entry, batch->unchecked) {
+        unchecked_add(&log, &entry);
+        succeeded &= entry.accepted;
+    }
+    json_t *rules = json_array();
+    EACH (rule, log.rules)
         json_array_append(rules, rule_make(rule));
-    json_t *tool = json_pack("{s{ss ss so}}", "driver", "name", "lurch", "version", run->version,
-                             "rules", rules);
-    json_t *whole = json_pack(
-        "{ss ss s[{so so s[o] so s{ss sb so*}}]}", "$schema", SCHEMA, "version", "2.1.0", "runs",
-        "tool", tool, "automationDetails", automation_make(&log), "invocations",
-        invocation_make(run), "results", results, "properties", "verdict", run->verdict, "exact",
-        run->exact, "requirements", run->lists_requirements ? requirements_make(&log) : NULL);
+    json_t *tool = json_pack("{s{ss ss so}}", "driver", "name", "lurch", "version",
+                             log.run ? log.run->version : LURCH_VERSION, "rules", rules);
+    json_t *invocation = json_pack("{sb so}", "executionSuccessful", succeeded,
+                                   "toolExecutionNotifications", log.notices);
+    json_t *properties =
+        log.is_each ? json_pack("{so}", "charts", log.charts) : json_array_get(log.charts, 0);
+    json_t *whole =
+        json_pack("{ss ss s[{so so s[o] so sO}]}", "$schema", SCHEMA, "version", "2.1.0", "runs",
+                  "tool", tool, "automationDetails", automation_make(&log), "invocations",
+                  invocation, "results", log.results, "properties", properties);
     REQUIRE(whole);
     Text out = {0};
     text_print(&out, "%s\n", json_dumps(whole, JSON_INDENT(1)));

@@ -124,11 +124,47 @@ const char *words_verdict(const Run *run) {
 }
 
 const char *words_unmet(const Run *run) {
-    bool complete = string_equal(run->verdict, "complete");
-    bool met = string_equal(run->required, "exact")
-                   ? run->exact
-                   : !run->required || complete || string_equal(run->required, run->verdict);
-    return met ? NULL
-               : string_format("the verdict, %s%s, is weaker than --require %s", run->verdict,
-                               complete ? " but not exact" : "", run->required);
+    if (!run_is_unmet(run))
+        return NULL;
+    return string_format("the verdict, %s%s, is weaker than --require %s", run->verdict,
+                         string_equal(run->verdict, "complete") ? " but not exact" : "",
+                         run->required);
+}
+
+const char *words_acceptance(const RunFinding *finding) {
+    return finding->in_baseline ? "accepted by the baseline"
+                                : string_format("accepted by '%s'", finding->accepted_by);
+}
+
+const char *words_charts(const Run *run) {
+    Names files = {0};
+    PUSH(files, run->model.at.source ? run->model.at.source->path : run->model.name);
+    for (int at = 0; at < run->model.arguments.count && *run->model.arguments.items[at] != '-';
+         at++)
+        PUSH(files, run->model.arguments.items[at]);
+    return names_join(files, "+");
+}
+
+const char *words_outcome(const Run *run) {
+    return run_status(run) ? "FAILED" : "passed";
+}
+
+const char *words_tally(const Run *run) {
+    int errors = errors_count(run), warnings = run->findings.count - errors;
+    Names parts = {0};
+    PUSH(parts, run->interrupted ? "interrupted" : run->exact ? "exact" : run->verdict);
+    if (run_is_unmet(run))
+        PUSH(parts, string_format("weaker than --require %s", run->required));
+    if (errors)
+        PUSH(parts, words_count(errors, "error"));
+    if (warnings)
+        PUSH(parts, words_count(warnings, "warning"));
+    if (run->accepted.count)
+        PUSH(parts, string_format("%d accepted", run->accepted.count));
+    for (RunStatus status = 0; status < STATUS_COUNT; status++)
+        if (requirements_count(run, status))
+            PUSH(parts,
+                 string_format("%s %s", words_count(requirements_count(run, status), "requirement"),
+                               STATUS_NAMES[status]));
+    return names_join(parts, ", ");
 }

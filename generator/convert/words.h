@@ -33,4 +33,13 @@ const char *words_verdict(const Run *run);
 /* NULL unless the verdict is weaker than --require asked for. */
 const char *words_unmet(const Run *run);
 
+/* What accepted a finding that does not count. */
+const char *words_acceptance(const RunFinding *finding);
+
+/* The parts of a run's line in a list of many: its files, "passed" or "FAILED", and its verdict
+ * with the counts of its findings and requirements. */
+const char *words_charts(const Run *run);
+const char *words_outcome(const Run *run);
+const char *words_tally(const Run *run);
+
 #endif

@@ -34,7 +34,8 @@ static const char CHECK[] = "usage: lurch check CHART... [SETTING]... [OPTION]..
 static const char OTHER_REPORTS[] =
     "  --junit FILE                write it as JUnit XML\n"
     "  --sarif FILE                and as SARIF 2.1.0\n"
-    "  --html FILE                 and as a page that steps through each trace\n";
+    "  --html FILE                 and as a page that steps through each trace\n"
+    "  --each                      check each chart by itself, side by side, with one summary\n";
 
 static const char GEN[] =
     "usage: lurch gen CHART... -o FILE.c [SETTING]...\n"

@@ -68,6 +68,8 @@ void inputs_protect(const Inputs *inputs, const Request *request) {
     Names paths = paths_read(inputs);
     if (names_contain(inputs->paths, "-"))
         PUSH(paths, "-");
+    if (request->baseline)
+        PUSH(paths, request->baseline);
     output_require_apart(request->output, paths);
     output_require_apart(request->depfile, paths);
     EACH (report, request->reports)

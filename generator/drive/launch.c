@@ -19,7 +19,7 @@
 
 extern char **environ;
 
-static void die_with_parent(int number) {
+void die_with_parent(int number) {
 #ifdef __linux__
     (void)prctl(PR_SET_PDEATHSIG, number);
 #else

@@ -17,6 +17,9 @@ typedef struct {
     long switch_after;
 } Program;
 
+/* Asks for this signal when the parent process ends, on systems that offer that. */
+void die_with_parent(int number);
+
 /* The checker takes this process over, with its signals and its exit status. */
 _Noreturn void checker_launch(Program program, Names arguments);
 _Noreturn void checker_launch_script(Program program, Names arguments, const Text *script);

@@ -3,6 +3,7 @@
 #include "base/workspace.h"
 #include "drive/compiler.h"
 #include "drive/diff.h"
+#include "drive/each.h"
 #include "drive/home.h"
 #include "drive/host/image.h"
 #include "drive/inputs.h"
@@ -49,7 +50,8 @@ static LanesWish lanes_wish(const Request *request) {
     return request->command == COMMAND_BUILD ? WISH_IF_CHEAP : WISH_IF_FASTER;
 }
 
-/* A checker writes JSON itself, and can then simply take this process over. */
+/* A checker writes JSON itself, and can then simply take this process over. Under --each,
+ * the parent process writes the other formats. */
 static _Noreturn void command_check(Model *model, const Settings *settings, const Request *request,
                                     Home home) {
     SlicePlan plan = slice_plan_make(model, settings, home);
@@ -59,9 +61,12 @@ static _Noreturn void command_check(Model *model, const Settings *settings, cons
         converts |= !string_equal(report.format, "json");
         silent |= string_equal(report.path, "-");
     }
-    if (!converts)
-        checker_launch(program, request->checker_arguments);
-    Ending ending = checker_supervise(program, request->checker_arguments, silent);
+    Names arguments = request->checker_arguments;
+    if (request->baseline)
+        PUSH(arguments, string_format("--baseline=%s", request->baseline));
+    if (!converts || request->each)
+        checker_launch(program, arguments);
+    Ending ending = checker_supervise(program, arguments, silent);
     reports_write(request, ending.json, home.templates);
     exit(ending.status);
 }
@@ -145,6 +150,8 @@ int main(int argc, char **argv) {
         reports_convert(&request, home_find(argv[0]).templates);
     else if (request.command == COMMAND_DIFF)
         command_diff(&request, home_find(argv[0]));
+    else if (request.each)
+        command_each(&request, home_find(argv[0]), command_run);
     else if (request.command == COMMAND_INIT && !request.dump)
         command_init(&request, home_find(argv[0]));
     else

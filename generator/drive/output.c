@@ -16,7 +16,7 @@ void output_require_apart(const char *path, Names inputs) {
     EACH (input, inputs)
         if (path && !string_equal(path, "-") &&
             file_is_same(path, string_equal(input, "-") ? "/dev/stdin" : input))
-            fail_at((Location){0}, "writing '%s' would overwrite the input '%s'", path, input);
+            fail_at((Location){0}, "writing '%s' " OUTPUT_WOULD_OVERWRITE " '%s'", path, input);
 }
 
 static mode_t mode_allowed(mode_t mode) {

@@ -6,6 +6,8 @@
 
 #include <sys/types.h>
 
+#define OUTPUT_WOULD_OVERWRITE "would overwrite the input"
+
 /* Fails if writing `path`, which may be NULL, would overwrite one of the inputs. "-" is
  * standard output as the one, and standard input among the others. */
 void output_require_apart(const char *path, Names inputs);

@@ -4,6 +4,9 @@
 
 #include "drive/request.h"
 
+/* The content of a stored report, where "-" is standard input. Fails if it cannot be read. */
+Text reports_load(const char *path);
+
 /* `lurch report`. */
 void reports_convert(const Request *request, const char *templates);
 

@@ -54,6 +54,8 @@ static const Option OPTIONS[] = {{"--help", false, EVERY | REPORT, FOR_DRIVER},
                                  {"--engine", true, WRITERS & ~EXPORT, FOR_DRIVER},
                                  {"--standalone", false, 1 << COMMAND_GEN, FOR_DRIVER},
                                  {"--mpi", false, 1 << COMMAND_BUILD, FOR_DRIVER},
+                                 {"--each", false, CHECK, FOR_DRIVER},
+                                 {"--baseline", true, CHECK, FOR_DRIVER},
                                  {"--junit", true, CHECK, FOR_DRIVER},
                                  {"--sarif", true, CHECK, FOR_DRIVER},
                                  {"--html", true, CHECK, FOR_DRIVER},
@@ -111,6 +113,8 @@ static void switch_note(Request *request, const char *name) {
     request->dump |= string_equal(name, "--dump");
     request->standalone |= string_equal(name, "--standalone");
     request->mpi |= string_equal(name, "--mpi");
+    request->each |= string_equal(name, "--each");
+    request->quiet |= string_equal(name, "--quiet");
 }
 
 static void value_note(Request *request, const char *name, const char *value) {
@@ -130,6 +134,8 @@ static void value_note(Request *request, const char *name, const char *value) {
         path_set(&request->trace, name, value);
     else if (string_equal(name, "--beside"))
         path_set(&request->beside, name, value);
+    else if (string_equal(name, "--baseline"))
+        path_set(&request->baseline, name, value);
     else if (string_equal(name, "--depfile"))
         path_set(&request->depfile, name, value);
     else if (string_among(name, "--json --junit --sarif --html"))
@@ -142,6 +148,8 @@ static void value_note(Request *request, const char *name, const char *value) {
         request->engine = value;
     else if (string_equal(name, "--mode"))
         request->mode = value;
+    else if (string_equal(name, "--jobs"))
+        request->jobs = value;
 }
 
 static void option_apply(Request *request, Option option, const char *value) {
@@ -208,6 +216,8 @@ static void request_require_complete(const Request *request) {
     if (request->command == COMMAND_EXPORT && !request->dump &&
         !string_among(request->format, "promela smv dot"))
         FAIL_USAGE("'lurch export' needs --to promela, --to smv or --to dot");
+    if (request->each && request->dump)
+        FAIL_USAGE("--dump prints one model, so it cannot go with --each");
     if (request->standalone && string_equal(request->engine, "lanes"))
         FAIL_USAGE("a --standalone checker has no lanes");
     if (request->depfile && string_equal(request->depfile, request->output))

@@ -29,15 +29,16 @@ typedef struct {
 typedef struct {
     Command command;
     bool help, version; /* with either, the rest may be incomplete */
-    bool dump, mpi, standalone;
+    bool dump, mpi, standalone, each, quiet;
     Names charts; /* for `report`, the JSON report */
     Names c_files, cflags;
     Names allowed_folders;
     const char *settings_file, *output, *trace, *depfile, *beside;
-    LIST(ReportFile) reports;  /* from --json, --junit, --sarif and --html */
-    const char *format;        /* that --to names */
-    const char *driver;        /* that --driver names, or NULL */
-    const char *engine, *mode; /* as the options spell them, or NULL */
+    const char *baseline;             /* it is not among the checker_arguments */
+    LIST(ReportFile) reports;         /* from --json, --junit, --sarif and --html */
+    const char *format;               /* that --to names */
+    const char *driver;               /* that --driver names, or NULL */
+    const char *engine, *mode, *jobs; /* as the options spell them, or NULL */
     LIST(SettingFlag) settings;
     Names model_options;     /* the words of the options that every command on charts takes */
     Names checker_arguments; /* the options that the checker reads for itself */

@@ -22,6 +22,15 @@ static const char *place(LurchPlace at) {
     return at.line > 0 ? lurch_format("%s:%d", at.file, at.line) : at.file;
 }
 
+/* A message that does not fit beside its place and title goes under them. */
+static void print_headline(FILE *out, LurchPlace at, const char *colour, const char *title,
+                           const char *message) {
+    bool fits = strlen(lurch_format("%s: %s: %s", place(at), title, message)) <= SCREEN_WIDTH;
+    fprintf(out, "%s: %s:%c", painted(out, "1", place(at)), painted(out, colour, title),
+            fits ? ' ' : '\n');
+    lurch_print_sentence(out, lurch_format("%s%s", fits ? "" : "    ", message));
+}
+
 static void print_names(FILE *out, const char *title, const char *const *items, int count) {
     Strings names = {(const char **)items, count, 0};
     const char *list = lurch_join_within(names, 3 * MOST_LISTED, TWO_LINES);
@@ -90,8 +99,8 @@ static void print_remarks(FILE *out, const LurchModel *model, const char *title,
     for (int i = 0; i < count && shown < MOST_LISTED; i++) {
         if (count > MOST_LISTED && i >= SAMPLES && !strstr(remarks[i].text, ", add: "))
             continue;
-        fprintf(out, "  %s: %s: %s\n", title, lurch_without_folder(model, place(remarks[i].at)),
-                remarks[i].text);
+        const char *where = lurch_without_folder(model, place(remarks[i].at));
+        lurch_print_sentence(out, lurch_format("  %s: %s: %s", title, where, remarks[i].text));
         shown++;
     }
     if (count > shown)
@@ -107,7 +116,8 @@ static void print_limits(FILE *out, const LurchModel *model) {
         print_most_guessed(out, model);
     print_remarks(out, model, "skipped", model->skipped.items, model->skipped.count);
     EACH (assumption, model->assumptions)
-        fprintf(out, "  assumed: %s\n", lurch_without_folder(model, *assumption));
+        lurch_print_sentence(
+            out, lurch_format("  assumed: %s", lurch_without_folder(model, *assumption)));
     fputc('\n', out);
 }
 
@@ -198,9 +208,9 @@ static void print_entry(FILE *out, const Report *report, const Entry *entry) {
     const char *title =
         lurch_format("%s[%s]", entry->error ? "error" : "warning", lurch_rule_name(entry->rule));
     const char *label = entry->breaks ? report->model->claims.items[entry->breaks - 1].label : NULL;
-    fprintf(out, "%s: %s: %s%s\n", painted(out, "1", place(entry->at)),
-            painted(out, entry->error ? "1;31" : "1;35", title), label_text(label),
-            lurch_without_folder(report->model, entry->message));
+    print_headline(out, entry->at, entry->error ? "1;31" : "1;35", title,
+                   lurch_format("%s%s", label_text(label),
+                                lurch_without_folder(report->model, entry->message)));
     if (!report->is_replay)
         print_trace(out, report->model, &entry->trace);
     else
@@ -218,14 +228,14 @@ static void print_entry(FILE *out, const Report *report, const Entry *entry) {
     if (entry->excuse)
         fprintf(out, "  only a warning, as %s\n", entry->excuse);
     if (entry->hint && *entry->hint)
-        fprintf(out, "  %s\n", entry->hint);
+        lurch_print_sentence(out, lurch_format("  %s", entry->hint));
     fputc('\n', out);
 }
 
 static void print_one_accepted(FILE *out, const LurchModel *model, const Accepted *accepted) {
     const Entry *entry = &accepted->entry;
-    fprintf(out, "  %s\n",
-            lurch_without_folder(model, lurch_format("%s: %s", place(entry->at), entry->message)));
+    const char *line = lurch_format("  %s: %s", place(entry->at), entry->message);
+    lurch_print_sentence(out, lurch_without_folder(model, line));
     if (accepted->elsewhere)
         fprintf(out, "    this is in '%s', and is accepted only because '%s' is active\n",
                 lurch_state_name(model, entry->states.items[0]), accepted->by->state_name);
@@ -343,7 +353,7 @@ static void print_verdict(FILE *out, const Report *report) {
 /* All between the findings and the last line. */
 static void print_details(FILE *out, const Report *report) {
     EACH (cut, report->cuts)
-        fprintf(out, "%s: note: a path was cut: %s\n", place(cut->at), cut->text);
+        print_headline(out, cut->at, "1", "note", lurch_format("a path was cut: %s", cut->text));
     if (report->cuts.count > 0)
         fputc('\n', out);
     print_accepted(out, report);

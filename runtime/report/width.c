@@ -19,6 +19,19 @@ void lurch_print_folded(FILE *out, int indent, const char *line) {
     fprintf(out, "%s\n", line);
 }
 
+void lurch_print_sentence(FILE *out, const char *line) {
+    enum { INDENT = 4 };
+    const char *semicolon = (int)strlen(line) > SCREEN_WIDTH ? strstr(line, "; ") : NULL;
+    if (semicolon) {
+        lurch_print_folded(out, INDENT, lurch_format("%.*s", (int)(semicolon + 1 - line), line));
+        lurch_print_sentence(out, lurch_format("%*s%s", INDENT, "", semicolon + strlen("; ")));
+    } else if (strstr(line, " add: ")) {
+        fprintf(out, "%s\n", line);
+    } else {
+        lurch_print_folded(out, INDENT, line);
+    }
+}
+
 const char *lurch_without_folder(const LurchModel *model, const char *text) {
     enum { LONG_FOLDER = 24 };
     const char *file = model->at.file ? model->at.file : "", *slash = strrchr(file, '/');

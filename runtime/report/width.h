@@ -12,6 +12,9 @@ const char *lurch_join_within(Strings strings, int most, int room);
 /* Prints a line of lists. If it is too wide, it goes on after a comma, in lines that are indented
  * by `indent`. */
 void lurch_print_folded(FILE *out, int indent, const char *line);
+/* Prints a line of prose. If it is too wide, it goes on after a semicolon, or else after a comma. A
+ * setting to add stays whole, so that it can be copied. */
+void lurch_print_sentence(FILE *out, const char *line);
 /* The text without the first chart's folder in its paths, if that is long. */
 const char *lurch_without_folder(const LurchModel *model, const char *text);
 

@@ -168,7 +168,11 @@ _Noreturn void command_each(const Request *request, Home home,
     workers_run((Tasks){count, chart_check, chart_tell, &each}, jobs);
     if (!each.silent)
         output_print(string_format("%s\n", batch_summary(&each.batch)));
-    if (request->reports.count)
+    /* If every chart failed before it was read, the mistake is in the command. */
+    bool any_read = each.batch.runs.count > 0;
+    EACH (entry, each.batch.unchecked)
+        any_read |= entry.at.line > 0;
+    if (request->reports.count && any_read)
         reports_write(request, batch_write(&each.batch, each.reports), home.templates);
     exit(batch_status(&each.batch));
 }

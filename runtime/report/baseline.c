@@ -56,10 +56,13 @@ static const char *real_path(const char *path) {
     return realpath(path, NEW(char, PATH_MAX));
 }
 
-/* How well a stored path names the chart, or 0 if it names another. One that leads to no file from
- * here was written in another folder, and must be the end of the chart's real path. */
-static size_t path_fit(const char *stored, const char *chart) {
+/* How well a stored path names the chart, or 0 if it names another. One that leads to no file, from
+ * here or from the baseline's folder, must be the end of the chart's real path. */
+static size_t path_fit(const char *stored, const char *chart, const char *baseline) {
     const char *real = real_path(chart), *stored_real = real_path(stored);
+    const char *slash = strrchr(baseline, '/');
+    if (!stored_real && slash)
+        stored_real = real_path(lurch_format("%.*s/%s", (int)(slash - baseline), baseline, stored));
     real = real ? real : chart;
     if (strcmp(stored, chart) == 0 || (stored_real && strcmp(stored_real, real) == 0))
         return PATH_MAX;
@@ -81,14 +84,14 @@ static const char *companions(Strings arguments) {
 }
 
 /* A chart may be the first of several systems, and then its companions decide. */
-static const char *run_find(const char *runs, const LurchModel *model) {
+static const char *run_find(const char *runs, const LurchModel *model, const char *baseline) {
     Strings all = lurch_json_items(runs);
     Strings arguments = {(const char **)model->arguments.items, model->arguments.count, 0};
     const char *best = NULL;
     size_t best_fit = 1;
     EACH (run, all) {
         const char *about = lurch_json_member(*run, "model");
-        size_t fit = 2 * path_fit(text_of(about, "file"), model->at.file ? model->at.file : "") +
+        size_t fit = 2 * path_fit(text_of(about, "file"), model->at.file ? model->at.file : "", baseline) +
                      (strcmp(companions(texts_of(about, "arguments")), companions(arguments)) == 0);
         if (fit > best_fit) {
             best = *run;
@@ -131,7 +134,7 @@ Baseline lurch_baseline_read(const char *path, const LurchModel *model) {
         refuse(path, "its format needs a newer lurch");
     if (number_of(root, "format") != 1 || !(runs || lurch_json_member(root, "findings")))
         refuse(path, "it is not a JSON report, which 'lurch check --json FILE' writes");
-    const char *run = runs ? run_find(runs, model) : root;
+    const char *run = runs ? run_find(runs, model, path) : root;
     Strings findings = lurch_json_items(lurch_json_member(run, "findings"));
     Strings accepted = lurch_json_items(lurch_json_member(run, "accepted"));
     Strings transitions =

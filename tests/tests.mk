@@ -15,8 +15,7 @@ DRIVER = LURCH=$(abspath $(BUILD))/lurch LURCH_CACHE=$(abspath $(BUILD))/tests/c
 
 .PHONY: unit test test-exact test-ecmascript test-limits test-ranks test-races test-slow \
     test-platforms test-exports test-manual conformance conformance-qt conformance-tests \
-    conformance-beem \
-    conformance-adoption
+    conformance-adoption conformance-beem
 
 unit: $(UNIT)
 	$(UNIT) $(ONLY)

@@ -3,11 +3,15 @@
 #include "convert/markup.h"
 #include "convert/words.h"
 
+static bool is_clean(const Run *run) {
+    return run->exact && !run->findings.count && !run->accepted.count &&
+           !requirements_count(run, STATUS_OPEN);
+}
+
 static void run_write(Text *out, const Run *run, int number) {
-    bool is_clean = run->exact && !run->findings.count && !run->accepted.count;
     markup_print(out, "<tr class=\"%s\"><td><b>%s</b></td><td><a href=\"#chart-%d\">%s</a>",
                  run_status(run) ? "error"
-                 : is_clean      ? "proved"
+                 : is_clean(run) ? "proved"
                                  : "open",
                  words_outcome(run), number, words_charts(run));
     EACH (finding, run->findings)
@@ -28,13 +32,16 @@ static void unchecked_write(Text *out, const Unchecked *entry) {
 
 /* What fails the check comes first. */
 void html_index_write(Text *out, const Batch *batch) {
+    bool all_clean = !batch->unchecked.count;
+    EACH (run, batch->runs)
+        all_clean &= is_clean(run);
     markup_print(out,
                  "<main id=\"index\">\n<header class=\"%s\"><h1>%s</h1>\n"
                  "<p>Each chart was checked by itself.</p></header>\n<section><table>\n<thead><tr>"
                  "<th>Outcome</th><th>Chart</th><th>Verdict</th></tr></thead><tbody>\n",
-                 batch_status(batch)      ? "bad"
-                 : batch->unchecked.count ? "unsure"
-                                          : "good",
+                 batch_status(batch) ? "bad"
+                 : all_clean         ? "good"
+                                     : "unsure",
                  batch_summary(batch));
     for (int failing = 1; failing >= 0; failing--) {
         EACH (entry, batch->unchecked)

@@ -73,13 +73,8 @@ static const char *header_class(const Run *run) {
 }
 
 static void tally_write(Text *out, const Run *run) {
-    Names parts = {0};
-    for (RunStatus status = 0; status < STATUS_COUNT; status++)
-        if (requirements_count(run, status))
-            PUSH(parts,
-                 string_format("%d %s", requirements_count(run, status), STATUS_NAMES[status]));
-    if (parts.count)
-        markup_print(out, "<p>Requirements: <strong>%s</strong>.</p>\n", names_join(parts, ", "));
+    if (run->requirements.count)
+        markup_print(out, "<p>Requirements: <strong>%s</strong>.</p>\n", words_statuses(run));
     else if (run->lists_requirements)
         markup_print(out, "<p><strong>No requirement was given.</strong> lurch looked only for "
                           "faults that any chart can have, such as deadlocks. "

@@ -83,6 +83,15 @@ const char *words_status(const Run *run, const RunRequirement *requirement) {
     return string_format("%s%s%s", STATUS_NAMES[requirement->status], *reason ? ": " : "", reason);
 }
 
+const char *words_statuses(const Run *run) {
+    Names parts = {0};
+    for (RunStatus status = 0; status < STATUS_COUNT; status++)
+        if (requirements_count(run, status))
+            PUSH(parts,
+                 string_format("%d %s", requirements_count(run, status), STATUS_NAMES[status]));
+    return names_join(parts, ", ");
+}
+
 const char *words_time(const RunStep *step) {
     return string_format("%.10g s", step->milliseconds / 1000);
 }
@@ -161,10 +170,6 @@ const char *words_tally(const Run *run) {
         PUSH(parts, words_count(warnings, "warning"));
     if (run->accepted.count)
         PUSH(parts, string_format("%d accepted", run->accepted.count));
-    for (RunStatus status = 0; status < STATUS_COUNT; status++)
-        if (requirements_count(run, status))
-            PUSH(parts,
-                 string_format("%s %s", words_count(requirements_count(run, status), "requirement"),
-                               STATUS_NAMES[status]));
-    return names_join(parts, ", ");
+    return string_format("%s%s%s", names_join(parts, ", "),
+                         run->requirements.count ? "; requirements: " : "", words_statuses(run));
 }

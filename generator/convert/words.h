@@ -21,6 +21,8 @@ const char *words_finding(const Run *run, const RunFinding *finding);
 const char *words_reason(const Run *run, const RunRequirement *requirement);
 /* Its status, and then any reason. */
 const char *words_status(const Run *run, const RunRequirement *requirement);
+/* How many requirements have each status, as in "1 broken, 2 proved". */
+const char *words_statuses(const Run *run);
 
 const char *words_time(const RunStep *step);
 /* The transitions that a step fired. For a start that fired none, the active states. */

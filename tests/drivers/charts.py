@@ -99,6 +99,7 @@ def expect_words(chart: Path, result: Run, text: str) -> None:
     """The words must be lurch's own: not the chart's path, nor a source line above a caret."""
     output = (result.output + result.errors).replace(str(chart), "").replace(str(chart.parent), "")
     own = re.sub(r"^.*\n *\^$", "", output, flags=re.MULTILINE)
+    own = re.sub(r"(?<=[:;,])\n    +", " ", own)  # where a line is folded depends on the path
     expect(text in own, f"expected the text {text!r}: {result}")
 
 

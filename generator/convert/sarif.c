@@ -254,6 +254,7 @@ static json_t *automation_make(Log *log) {
         bool at_root = *log->name == '/';
         log->name = at_root ? "each" : string_format("each/%s", log->name);
     }
+    REQUIRE(log->name);
     return json_pack("{ss}", "id", string_format("lurch/%s/", name_escape(log)));
 }
 

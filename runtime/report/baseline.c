@@ -46,10 +46,10 @@ static double number_of(const char *object, const char *key) {
 }
 
 static Strings texts_of(const char *object, const char *key) {
-    Strings items = lurch_json_items(lurch_json_member(object, key));
+    Strings items = lurch_json_items(lurch_json_member(object, key)), texts = {0};
     EACH (item, items)
-        *item = **item == '"' ? lurch_json_text(*item) : "";
-    return items;
+        PUSH(texts, **item == '"' ? lurch_json_text(*item) : "");
+    return texts;
 }
 
 static const char *real_path(const char *path) {

@@ -54,7 +54,7 @@ def adopt(wild: Path, directory: Path) -> None:
         expect(after["line"] > before["line"], f"this did not move: {after}")
 
     chart = top / next(run["model"]["file"] for run in old["runs"] if run["search"]["exact"]
-                       and any(each["rule"] == "dead-state" for each in run["findings"]))
+                       and {each["level"] for each in run["findings"]} == {"warning"})
     chart.write_bytes(chart.read_bytes().replace(b"</scxml>", NEW_STATE + b"</scxml>"))
     result, report = check_each(top, "--baseline", "baseline.json", "--quiet")
     *shown, summary = result.expect_status(1).output.split("\n\n")

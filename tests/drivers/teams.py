@@ -100,8 +100,8 @@ def test_an_interrupt_keeps_what_each_has_found(directory: Path) -> None:
         process.send_signal(signal.SIGTERM)
         rest = process.communicate()[0]
     report = json.loads((directory / "run.json").read_text())
-    expect_equal((process.returncode, rules(report["findings"])[0], report["unchecked"][-1]["chart"]),
-                 (130, "deadlock", "clean.scxml"), "after an interrupt")
+    kept = process.returncode, rules(report["findings"])[0], report["unchecked"][-1]["chart"]
+    expect_equal(kept, (130, "deadlock", "clean.scxml"), "after an interrupt")
     expect("interrupted: 3 charts" in rest, f"the summary: {rest}")
 
 
@@ -186,7 +186,8 @@ def test_make_takes_a_baseline(directory: Path) -> None:
     user.run("make", "lurch-each", "LURCH_REPORTS=json").expect_status(2).expect_text("1 passed")
     (user.folder / "lurch-build/all-charts.json").rename(user.folder / "baseline.json")
     known = "LURCH_BASELINE=baseline.json"
-    expect_equal(user.run("make", "lurch-each", known).expect_status(0).output.count("\n"), 3, "lines")
+    passed = user.run("make", "lurch-each", known).expect_status(0)
+    expect_equal(len(passed.output.splitlines()), 3, "the lines for two charts")
     user.run("make", "lurch-each", "LURCH_OPTIONS_clean.scxml=--first").expect_text("cannot honour")
     user.run("make", "lurch-check", known, "LURCH_CHARTS=stuck.scxml",
              "LURCH_OPTIONS=--quiet --strict").expect_status(0).expect_text("2 accepted")

@@ -15,7 +15,7 @@ DRIVER = LURCH=$(abspath $(BUILD))/lurch LURCH_CACHE=$(abspath $(BUILD))/tests/c
 
 .PHONY: unit test test-exact test-ecmascript test-limits test-ranks test-races test-slow \
     test-platforms test-exports test-manual conformance conformance-qt conformance-tests \
-    conformance-adoption conformance-beem
+    conformance-adoption conformance-beem test-diff
 
 unit: $(UNIT)
 	$(UNIT) $(ONLY)
@@ -28,6 +28,9 @@ test-slow: all
 
 test-exact: all
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.random_charts exact --seed 10 --count 20
+
+test-diff: all
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.compare_diff --seed 10 --count 12
 
 test-ecmascript: all
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.ecmascript node

@@ -11,6 +11,7 @@ from pathlib import Path
 from tests.drivers.caps import chart_text
 from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
 from tests.drivers.product import PROJECT, Failure, Json, Run, check, expect, expect_equal
+from tests.drivers.product import unfolded
 from tests.drivers.product import expect_traces_to_replay, lurch, outside_events, replay
 from tests.drivers.product import with_report
 
@@ -99,8 +100,7 @@ def expect_words(chart: Path, result: Run, text: str) -> None:
     """The words must be lurch's own: not the chart's path, nor a source line above a caret."""
     output = (result.output + result.errors).replace(str(chart), "").replace(str(chart.parent), "")
     own = re.sub(r"^.*\n *\^$", "", output, flags=re.MULTILINE)
-    own = re.sub(r"(?<=[:;,])\n    +", " ", own)  # where a line is folded depends on the path
-    expect(text in own, f"expected the text {text!r}: {result}")
+    expect(text in unfolded(own), f"expected the text {text!r}: {result}")
 
 
 def expect_line(chart: Path, key: str, value: str, result: Run, report: Json) -> None:

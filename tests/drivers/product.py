@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -36,6 +37,11 @@ def expect_equal(actual: object, expected: object, subject: str) -> None:
     expect(actual == expected, f"{subject}: expected {expected!r}, got {actual!r}")
 
 
+def unfolded(text: str) -> str:
+    """Where a report folds a line depends on the length of the chart's path."""
+    return re.sub(r"(?<=[:;,])\n    +", " ", text)
+
+
 @dataclass
 class Run:
     command: str
@@ -51,7 +57,8 @@ class Run:
         return self
 
     def expect_text(self, text: str) -> "Run":
-        expect(text in self.output + self.errors, f"expected the text {text!r}: {self}")
+        said = self.output + self.errors
+        expect(text in said or text in unfolded(said), f"expected the text {text!r}: {self}")
         return self
 
 

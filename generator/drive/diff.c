@@ -31,8 +31,7 @@ static bool is_absent(const char *path) {
     return string_equal(path, "/dev/null");
 }
 
-/* A copy has no settings beside it. Then it takes those of the original, or of the other version.
- */
+/* A copy has no settings beside it, and takes those of the original or of the other version. */
 static const char *settings_find(const Request *request, int side) {
     const char *charts[] = {request->charts.items[side], request->beside,
                             request->charts.items[!side]};
@@ -51,9 +50,8 @@ static Version version_read(const Request *request, int side) {
         reference_allow_folder(folder);
     if (request->beside)
         reference_note_copy(version.path, request->beside);
-    version.chart = chart_read(version.path);
-    version.chart->stem =
-        path_stem(request->beside ? request->beside : request->charts.items[AFTER]);
+    version.chart = chart_read_as(version.path,
+                                  request->beside ? request->beside : request->charts.items[AFTER]);
     if (settings)
         settings_read_file(&version.settings, settings);
     EACH (flag, request->settings)
@@ -61,7 +59,7 @@ static Version version_read(const Request *request, int side) {
     return version;
 }
 
-/* The files that it invokes are known only after that. */
+/* Reads it afresh, since the reader knows the files of only one chart at a time. */
 static ComparedModel version_lower(Version *version, const Request *request, int side,
                                    const Comparison *comparison) {
     *version = version_read(request, side);
@@ -174,8 +172,8 @@ static const char *json_path(const Request *request) {
 
 /* There is no run to compare, but the chart that is there must still be one. */
 static _Noreturn void absence_report(const Request *request, int present) {
-    const char *kind = present == AFTER ? "added" : "deleted",
-               *path = request->charts.items[present];
+    const char *kind = present == AFTER ? "added" : "deleted";
+    const char *path = request->beside ? request->beside : request->charts.items[present];
     const char *message = string_format("the chart is %s", kind);
     Version version;
     version_lower(&version, request, present, &(Comparison){0});

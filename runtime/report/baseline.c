@@ -91,8 +91,9 @@ static const char *run_find(const char *runs, const LurchModel *model, const cha
     size_t best_fit = 1;
     EACH (run, all) {
         const char *about = lurch_json_member(*run, "model");
-        size_t fit = 2 * path_fit(text_of(about, "file"), model->at.file ? model->at.file : "", baseline) +
-                     (strcmp(companions(texts_of(about, "arguments")), companions(arguments)) == 0);
+        size_t fit =
+            2 * path_fit(text_of(about, "file"), model->at.file ? model->at.file : "", baseline) +
+            (strcmp(companions(texts_of(about, "arguments")), companions(arguments)) == 0);
         if (fit > best_fit) {
             best = *run;
             best_fit = fit;

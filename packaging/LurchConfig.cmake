@@ -4,10 +4,11 @@
 #     lurch_add_test(NAME door CHARTS door.scxml
 #                    [SETTINGS_FILE file] [SETTINGS flag...] [OPTIONS option...]
 #                    [SOURCES c_file...] [SOURCE_FLAGS flag...]
-#                    [REPORTS json|junit|sarif|html...])
+#                    [REPORTS json|junit|sarif|html...] [BASELINE run.json] [EACH])
 #
 # The checker is built with the project, by the build machine's C compiler: LURCH_CC, or else cc.
 # It and its reports go in lurch/ under the current binary folder.
+# With EACH the charts are no system: the test is one `lurch check --each`, which builds nothing ahead.
 
 if(CMAKE_VERSION VERSION_LESS 3.20)
   set(Lurch_FOUND FALSE)
@@ -30,7 +31,7 @@ unset(_lurch_home)
 set(LURCH_CC "$ENV{LURCH_CC}" CACHE STRING "The build machine's C compiler, for lurch's checkers")
 
 function(lurch_add_test)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;SETTINGS_FILE"
+  cmake_parse_arguments(PARSE_ARGV 0 arg "EACH" "NAME;SETTINGS_FILE;BASELINE"
     "CHARTS;SOURCES;SOURCE_FLAGS;SETTINGS;OPTIONS;REPORTS")
   set(charts ${arg_UNPARSED_ARGUMENTS} ${arg_CHARTS})
   if(NOT charts)
@@ -62,9 +63,25 @@ function(lurch_add_test)
     cmake_path(ABSOLUTE_PATH arg_SETTINGS_FILE NORMALIZE OUTPUT_VARIABLE settings_file)
     list(APPEND arg_SETTINGS --settings "${settings_file}")
   endif()
+  if(arg_BASELINE)
+    cmake_path(ABSOLUTE_PATH arg_BASELINE NORMALIZE)
+    list(APPEND arg_OPTIONS --baseline "${arg_BASELINE}")
+  endif()
+  list(JOIN arg_REPORTS " " formats)
 
   string(REGEX REPLACE "[^A-Za-z0-9_.+-]" "_" plain_name "${arg_NAME}")
   set(stem "${CMAKE_CURRENT_BINARY_DIR}/lurch/${plain_name}")
+
+  # Here the paths stay as they were given, so that a report serves as a baseline in any checkout.
+  if(arg_EACH)
+    file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/lurch")
+    add_test(NAME "${arg_NAME}"
+      COMMAND env CC= "LURCH_CC=${LURCH_CC}" "${home}/check-each" "${lurch}" "${stem}" "${formats}"
+              ${arg_SETTINGS} ${arg_OPTIONS} -- ${charts} ${arg_SOURCES}
+      WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+    set_tests_properties("${arg_NAME}" PROPERTIES LABELS lurch)
+    return()
+  endif()
 
   # The command goes in a script, because the generators let $(...) in an argument through to Make.
   # The script brings the checker up to date, and then runs its own arguments, if it has any.
@@ -89,7 +106,6 @@ function(lurch_add_test)
   endif()
 
   # The test goes through the script too, so it never runs an old checker after a failed build.
-  list(JOIN arg_REPORTS " " formats)
   add_test(NAME "${arg_NAME}" COMMAND /bin/sh "${stem}.sh"
     "${home}/run-checker" "${lurch}" "${stem}" "${formats}" ${arg_OPTIONS})
   set_tests_properties("${arg_NAME}" PROPERTIES LABELS lurch)

@@ -8,12 +8,15 @@
 # LURCH_SOURCES   .c and .h files to compile into each checker, with LURCH_SOURCE_FLAGS
 # LURCH_SETTINGS  flags for `lurch build`, such as --closed
 # LURCH_OPTIONS   search options, such as --require complete
+# LURCH_BASELINE  a JSON report of lurch-each, whose findings are accepted
 # LURCH_REPORTS   any of json, junit, sarif and html, written beside each checker
 # LURCH_BUILD     the folder for all of that; it must be set before this file is included
 # LURCH_CC        the build machine's C compiler; by default CC_FOR_BUILD, or cc, and never CC
 #
 # LURCH_SOURCES_door.scxml, LURCH_SETTINGS_door.scxml and LURCH_OPTIONS_door.scxml add to those
 # for that word alone.
+#
+# lurch-each checks the same charts by one `lurch check --each`, with a line for each and a summary.
 
 ifndef lurch_home
 lurch_home := $(dir $(lastword $(MAKEFILE_LIST)))
@@ -44,8 +47,13 @@ lurch_command = CC= LURCH_CC=$(call lurch_quote,$(LURCH_CC)) $(LURCH) build \
     -- $(foreach input,$(call lurch_inputs,$*),$(call lurch_quote,$(input)))
 lurch_record = $(call lurch_quote,$(lurch_command) $(LURCH_CFLAGS) \
     $(wildcard $(basename $(firstword $(call lurch_charts,$*))).lurch))
+lurch_options = $(if $(LURCH_BASELINE),--baseline $(call lurch_quote,$(LURCH_BASELINE))) $(LURCH_OPTIONS)
 
-.PHONY: lurch-check lurch-checkers lurch-clean lurch-always
+lurch_together = $(LURCH_BUILD)/all-charts
+lurch_own_variables = $(strip $(foreach entry,$(LURCH_CHARTS),$(foreach kind,SOURCES SETTINGS OPTIONS,\
+    $(if $(LURCH_$(kind)_$(entry)),LURCH_$(kind)_$(entry)))))
+
+.PHONY: lurch-each lurch-check lurch-checkers lurch-clean lurch-always
 .PRECIOUS: $(LURCH_BUILD)/%.checker $(LURCH_BUILD)/%.command
 -include $(patsubst %.checker,%.mk,$(wildcard $(LURCH_BUILD)/*.checker))
 
@@ -55,16 +63,25 @@ lurch_record = $(call lurch_quote,$(lurch_command) $(LURCH_CFLAGS) \
 lurch-check: lurch-checkers $$(call lurch_files,run)
 	$(if $(strip $(LURCH_CHARTS)),,$(error LURCH_CHARTS names no chart))
 
+lurch-each: $$(subst .scxml+,.scxml ,$$(LURCH_CHARTS)) $$(LURCH_SOURCES)
+	$(if $(lurch_own_variables),$(error lurch-each treats all charts alike, so it cannot honour \
+	    $(lurch_own_variables); use lurch-check))
+	@mkdir -p $(call lurch_quote,$(LURCH_BUILD))
+	@CC= LURCH_CC=$(call lurch_quote,$(LURCH_CC)) $(lurch_home)check-each $(LURCH) \
+	    $(call lurch_quote,$(lurch_together)) '$(LURCH_REPORTS)' $(LURCH_SETTINGS) $(lurch_options) \
+	    $(if $(LURCH_SOURCE_FLAGS),--cflags $(call lurch_quote,$(LURCH_SOURCE_FLAGS))) \
+	    -- $(foreach input,$(LURCH_CHARTS) $(LURCH_SOURCES),$(call lurch_quote,$(input)))
+
 lurch-checkers: $$(subst .scxml+,.scxml ,$$(LURCH_CHARTS)) \
     $$(foreach name,$$(lurch_names),$$(call lurch_sources,$$(name))) $$(call lurch_files,checker)
 
 lurch-clean:
 	rm -f $(foreach ending,checker command mk json xml sarif html,\
-	    $(foreach file,$(call lurch_files,$(ending)),$(call lurch_quote,$(file))))
+	    $(foreach file,$(call lurch_files,$(ending)) $(lurch_together).$(ending),$(call lurch_quote,$(file))))
 
 $(LURCH_BUILD)/%.run: $(LURCH_BUILD)/%.checker lurch-always
 	@$(lurch_home)run-checker $(LURCH) $(call lurch_quote,$(LURCH_BUILD)/$*) '$(LURCH_REPORTS)' \
-	    $(LURCH_OPTIONS) $(LURCH_OPTIONS_$(call lurch_entry,$*))
+	    $(lurch_options) $(LURCH_OPTIONS_$(call lurch_entry,$*))
 
 $(LURCH_BUILD)/%.checker: $(LURCH_BUILD)/%.command $$(call lurch_inputs,$$*) $$(wildcard $$(LURCH))
 	@printf 'lurch build %s\n' $(call lurch_quote,$(call lurch_charts,$*))

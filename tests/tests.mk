@@ -15,7 +15,7 @@ DRIVER = LURCH=$(abspath $(BUILD))/lurch LURCH_CACHE=$(abspath $(BUILD))/tests/c
 
 .PHONY: unit test test-exact test-ecmascript test-limits test-ranks test-races test-slow \
     test-platforms test-exports test-manual conformance conformance-qt conformance-tests \
-    conformance-beem
+    conformance-adoption conformance-beem test-diff
 
 unit: $(UNIT)
 	$(UNIT) $(ONLY)
@@ -28,6 +28,9 @@ test-slow: all
 
 test-exact: all
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.random_charts exact --seed 10 --count 20
+
+test-diff: all
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.compare_diff --seed 10 --count 9
 
 test-ecmascript: all
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.ecmascript node
@@ -57,6 +60,9 @@ test-manual: all
 
 conformance: all
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.conformance $(SUITES)
+
+conformance-adoption: all
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.adoption $(SUITES)
 
 conformance-beem: all
 	$(if $(BEEM),,$(error name the folder that holds BEEM's models: make $@ BEEM=DIR))

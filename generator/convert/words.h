@@ -21,6 +21,8 @@ const char *words_finding(const Run *run, const RunFinding *finding);
 const char *words_reason(const Run *run, const RunRequirement *requirement);
 /* Its status, and then any reason. */
 const char *words_status(const Run *run, const RunRequirement *requirement);
+/* How many requirements have each status, as in "1 broken, 2 proved". */
+const char *words_statuses(const Run *run);
 
 const char *words_time(const RunStep *step);
 /* The transitions that a step fired. For a start that fired none, the active states. */
@@ -32,5 +34,14 @@ const char *words_step(const Run *run, const RunStep *step);
 const char *words_verdict(const Run *run);
 /* NULL unless the verdict is weaker than --require asked for. */
 const char *words_unmet(const Run *run);
+
+/* What accepted a finding that does not count. */
+const char *words_acceptance(const RunFinding *finding);
+
+/* The parts of a run's line in a list of many: its files, "passed" or "FAILED", and its verdict
+ * with the counts of its findings and requirements. */
+const char *words_charts(const Run *run);
+const char *words_outcome(const Run *run);
+const char *words_tally(const Run *run);
 
 #endif

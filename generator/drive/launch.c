@@ -17,7 +17,7 @@
 #include <sys/prctl.h>
 #endif
 
-static void die_with_parent(int number) {
+void die_with_parent(int number) {
 #ifdef __linux__
     (void)prctl(PR_SET_PDEATHSIG, number);
 #else

@@ -62,6 +62,23 @@ def test_a_requirement_opens_its_finding_or_witness(directory: Path) -> None:
         expect(browser.value("document.body.scrollWidth <= innerWidth"), "the page is too wide")
 
 
+def test_a_list_of_charts_leads_to_each_page(directory: Path) -> None:
+    with browser_open(directory) as browser:
+        browser.show("--each", TURNSTILE, updater.write(directory, updater.REQUIREMENTS),
+                     hostile.write(directory))
+        expect_equal(browser.texts("#index b"), ["FAILED", "FAILED", "passed"], "the outcomes")
+        expect_equal(browser.value("document.querySelectorAll('script, img').length"), 1, "scripts")
+        browser.click("#index a", "error: never")
+        expect_equal(browser.texts(".finding[open] b"), ["error: never"], "the finding")
+        browser.click("#requirements a", "witness")
+        browser.press(LEFT)
+        browser.open(browser.value("location.hash"))
+        expect_equal(browser.lit(), ["asking"], "a step of the witness, from its address")
+        browser.click("nav a")
+        browser.click("#index a", TURNSTILE.name)
+        expect_equal(browser.texts("h1 span"), ["turnstile"], "another chart")
+
+
 def test_hostile_names_stay_text(directory: Path) -> None:
     with browser_open(directory) as browser:
         browser.show(hostile.write(directory))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tests.drivers import hostile
+from tests.drivers import hostile, teams
 from tests.drivers.builds import User, completions, expect_rebuilds, project_make, write_two_charts
 from tests.drivers.harness import Case, cases_in, chosen, run_and_finish
 from tests.drivers.product import PROJECT, Run, expect, expect_equal, run
@@ -143,6 +143,28 @@ def test_cmake_rebuilds_only_what_changed(directory: Path) -> None:
     user.run("cmake", "--build", "../out").expect_status(0)
     user.run("ctest", "--test-dir", "../out").expect_status(8).expect_text("lamp (Failed)")
     expect("$(a)" in (directory / "out/lurch/lamp.sarif").read_text(), "a flag was expanded")
+
+
+def test_cmake_takes_each_and_a_baseline(directory: Path) -> None:
+    user = User(directory)
+    teams.write(user.folder, **{"a/main": teams.STUCK, "b/main": teams.STUCK})
+    teams.baseline_make("--each", "a/main.scxml", directory=user.folder)
+    user.write(
+        "CMakeLists.txt",
+        """cmake_minimum_required(VERSION 3.20)
+           project(many NONE)
+           enable_testing()
+           find_package(Lurch REQUIRED)
+           lurch_add_test(NAME old CHARTS a/main.scxml BASELINE baseline.json OPTIONS --quiet)
+           lurch_add_test(NAME new CHARTS b/main.scxml BASELINE baseline.json)
+           lurch_add_test(NAME both EACH CHARTS a/main.scxml b/main.scxml BASELINE baseline.json
+                          REPORTS junit)""",
+    )
+    user.run("cmake", "-B", "../out").expect_status(0)
+    user.run("cmake", "--build", "../out").expect_status(0)
+    result = user.run("ctest", "--test-dir", "../out", "-V").expect_text("2 tests failed out of 3")
+    result.expect_text("new (Failed)").expect_text("2 charts: 1 passed, 1 failed")
+    expect("<skipped" in (directory / "out/lurch/both.xml").read_text(), "no case is skipped")
 
 
 def test_cmake_keeps_a_hostile_file_name_as_text(directory: Path) -> None:

@@ -73,7 +73,10 @@ class Session(Algorithm):
     def call(self, name: str, arguments: list[Value]) -> Value:
         if name == "In":
             return self.document.by_id[to_string(arguments[0])] in self.configuration
+        if name in self.world.answers:
+            return self.world.answers[name]
         self.world.record.unheeded = True
+        self.world.record.outputs.append(f"calls {name} {arguments}")
         self.world.note("Called", name, *arguments)
         return UNDEFINED
 
@@ -211,6 +214,8 @@ class Session(Algorithm):
         if self.parent:
             done = Event(f"done.invoke.{self.name}", content.done_data(self, last[0]), self.name)
             self.world.deliver(self.parent, done)
+        elif last[0].element.find("donedata") is not None:
+            self.world.record.outputs.append(f"returns {content.done_data(self, last[0])}")
         self.configuration = set(last)
         self.external_queue.clear()
         self.world.retire(self)

@@ -40,6 +40,12 @@ static inline bool lurch_rule_ends_path(LurchRule rule) {
            rule != LURCH_LEADS_TO;
 }
 
+/* Whether an error of the rule may hide others behind it. Nothing lies beyond a livelock. */
+static inline bool lurch_rule_hides_others(LurchRule rule) {
+    return rule == LURCH_INVARIANT || rule == LURCH_RANGE || rule == LURCH_QUEUE_OVERFLOW ||
+           rule == LURCH_HOST_FAULT;
+}
+
 /* More rows of the model's tables; see generator/model/model.h. */
 
 typedef struct LurchVariable {

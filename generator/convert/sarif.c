@@ -18,7 +18,7 @@ static const char SCHEMA[] =
 typedef struct {
     json_t *results, *notices, *charts; /* of all the runs so far */
     Names rules;
-    bool is_each, has_accepted, has_baseline;
+    bool is_each, has_baseline;
     /* The run that is being added. */
     const Run *run;
     Repository repository;
@@ -134,18 +134,19 @@ static int rule_index(Names *rules, const char *rule) {
 
 /* Either every result has these, or none has (3.27.23, 3.27.24). */
 static void acceptance_add(json_t *result, const Log *log, const RunFinding *finding) {
-    if (log->has_accepted)
-        json_object_set(result, "suppressions",
-                        finding->accepted_by
-                            ? json_pack("[{ss ss ss}]", "kind", "external", "status", "accepted",
-                                        "justification", words_acceptance(finding))
-                            : json_array());
-    if (log->has_baseline)
-        json_object_set(result, "baselineState",
-                        json_string(finding->accepted_by ? "unchanged" : "new"));
+    if (!log->has_baseline)
+        return;
+    json_object_set(result, "suppressions",
+                    finding->accepted_by
+                        ? json_pack("[{ss ss ss}]", "kind", "external", "status", "accepted",
+                                    "justification", words_acceptance(finding))
+                        : json_array());
+    json_object_set(result, "baselineState",
+                    json_string(finding->accepted_by ? "unchanged" : "new"));
 }
 
-/* An accepted finding is only a note, since some code hosts pay no heed to suppressions. */
+/* Some code hosts pay no heed to suppressions. So a finding of the baseline is only a note, and one
+ * that an `ignore` accepts is left out. */
 static json_t *result_make(Log *log, const RunFinding *finding, const char *identity) {
     const Run *run = log->run;
     const char *level = finding->accepted_by          ? "note"
@@ -228,7 +229,9 @@ static bool run_add(Log *log, const Run *run) {
     RunFindings findings = findings_and_accepted(run);
     Names identities = identities_of(run);
     EACH (finding, findings)
-        json_array_append(log->results, result_make(log, &finding, identities.items[finding_at]));
+        if (!finding.accepted_by || finding.in_baseline)
+            json_array_append(log->results,
+                              result_make(log, &finding, identities.items[finding_at]));
     notices_add(log);
     json_array_append(log->charts,
                       json_pack("{ss* ss sb so*}", "name", log->is_each ? name_escape(log) : NULL,
@@ -262,10 +265,8 @@ static json_t *automation_make(Log *log) {
 Text sarif_write(const Batch *batch) {
     Log log = {json_array(), json_array(), json_array(), .is_each = batch->is_each};
     bool succeeded = true;
-    EACH (run, batch->runs) {
-        log.has_accepted |= run->accepted.count > 0;
+    EACH (run, batch->runs)
         log.has_baseline |= run->has_baseline;
-    }
     EACH (run, batch->runs)
         succeeded &= run_add(&log, run);
     EACH (entry, batch->unchecked) {

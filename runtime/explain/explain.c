@@ -188,8 +188,7 @@ static void keep_earliest_error(Drafts *drafts) {
 static void accept_known(Report *report, Search *search, const Baseline *baseline) {
     lurch_baseline_apply(baseline, report, search->runner.run.fired);
     EACH (entry, report->known)
-        if (entry->rule == LURCH_INVARIANT || entry->rule == LURCH_RANGE ||
-            entry->rule == LURCH_QUEUE_OVERFLOW || entry->rule == LURCH_HOST_FAULT)
+        if (lurch_rule_hides_others(entry->rule))
             PUSH(search->cuts,
                  (LurchRemark){entry->at,
                                lurch_format("it ended at an error that the baseline accepts: %s",

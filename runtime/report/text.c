@@ -22,13 +22,11 @@ static const char *place(LurchPlace at) {
     return at.line > 0 ? lurch_format("%s:%d", at.file, at.line) : at.file;
 }
 
-/* A message that does not fit beside its place and title goes under them. */
+/* The message starts on the line of its place, where editors and scripts look for it. */
 static void print_headline(FILE *out, LurchPlace at, const char *colour, const char *title,
                            const char *message) {
-    bool fits = strlen(lurch_format("%s: %s: %s", place(at), title, message)) <= SCREEN_WIDTH;
-    fprintf(out, "%s: %s:%c", painted(out, "1", place(at)), painted(out, colour, title),
-            fits ? ' ' : '\n');
-    lurch_print_sentence(out, lurch_format("%s%s", fits ? "" : "    ", message));
+    fprintf(out, "%s: %s: ", painted(out, "1", place(at)), painted(out, colour, title));
+    lurch_print_sentence(out, message);
 }
 
 static void print_names(FILE *out, const char *title, const char *const *items, int count) {

@@ -355,16 +355,14 @@ void lurch_search(Search *search) {
     lurch_progress("%s", "");
 }
 
-/* An error ends its path even where a setting accepts it. Nothing lies beyond a livelock. */
+/* An error ends its path even where a setting accepts it. */
 void lurch_search_list_cuts(Search *search) {
     const LurchModel *model = search->model;
     EACH (fault, model->faults)
         if (fault->rule == LURCH_CUT && search->runner.run.met[fault - model->faults.items])
             PUSH(search->cuts, (LurchRemark){fault->at, fault->message});
     EACH (finding, search->findings.all) {
-        LurchRule rule = finding->cause.rule;
-        if (finding->cause.ignore < 0 || (rule != LURCH_INVARIANT && rule != LURCH_RANGE &&
-                                          rule != LURCH_QUEUE_OVERFLOW && rule != LURCH_HOST_FAULT))
+        if (finding->cause.ignore < 0 || !lurch_rule_hides_others(finding->cause.rule))
             continue;
         const LurchFault *fault = &model->faults.items[finding->cause.subject];
         PUSH(search->cuts,

@@ -134,8 +134,7 @@ def test_fingerprints_survive_edits(directory: Path) -> None:
 def test_a_stored_report_has_the_same_fingerprints(directory: Path) -> None:
     shutil.copytree(PROJECT / "tests/released/0.1.0", directory, dirs_exist_ok=True)
     lurch("check", "ferry.scxml", "--sarif", "run.sarif", directory=directory).expect_status(1)
-    results = sarif_run(directory)["results"]
-    fresh = fingerprints({"results": [each for each in results if not each["suppressions"]]})
+    fresh = fingerprints(sarif_run(directory))
     stored = json.loads((directory / "report.json").read_text("utf-8"))
     cycle = stored["findings"][1]
     expect("go round for ever" in cycle["message"], "the stored report has no cycle")

@@ -14,8 +14,8 @@ DRIVER = LURCH=$(abspath $(BUILD))/lurch LURCH_CACHE=$(abspath $(BUILD))/tests/c
     LURCH_TEST_FILES=$(abspath $(BUILD))/tests/files LURCH_TEST_WITHOUT='$(WITHOUT)' $(PYTHON) -B -m
 
 .PHONY: unit test test-exact test-ecmascript test-limits test-ranks test-races test-slow \
-    test-diff test-platforms test-exports test-manual conformance conformance-qt \
-    conformance-tests conformance-beem
+    test-platforms test-exports test-manual conformance conformance-qt conformance-tests \
+    conformance-adoption conformance-beem test-diff
 
 unit: $(UNIT)
 	$(UNIT) $(ONLY)
@@ -60,6 +60,9 @@ test-manual: all
 
 conformance: all
 	$(call SHOW,RUN) $(DRIVER) tests.drivers.conformance $(SUITES)
+
+conformance-adoption: all
+	$(call SHOW,RUN) $(DRIVER) tests.drivers.adoption $(SUITES)
 
 conformance-beem: all
 	$(if $(BEEM),,$(error name the folder that holds BEEM's models: make $@ BEEM=DIR))

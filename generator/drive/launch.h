@@ -18,6 +18,9 @@ typedef struct {
     long switch_after;
 } Program;
 
+/* Asks for this signal when the parent process ends, on systems that offer that. */
+void die_with_parent(int number);
+
 /* A whole checker, whose file may be gone by now. */
 Program program_of_descriptor(int checker);
 

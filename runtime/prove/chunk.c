@@ -343,6 +343,8 @@ LURCH_INLINE void successors_add(Worker *worker, Store *store, int words) {
     Table states = states_of(store, words);
     Numbers *newcomers = &worker->chunk.newcomers;
     int known = states.count;
+    EACH (place, *newcomers)
+        lurch_table_claim(&states, successors[*place].probe);
     for (int i = 0, count = newcomers->count; i < count; i++) {
         int place = newcomers->items[states.count - known] = newcomers->items[i];
         Successor *successor = &successors[place];

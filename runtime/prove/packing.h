@@ -69,8 +69,10 @@ static inline bool lurch_spans_are_constant(const Packing *packing, const Word *
     return true;
 }
 
-/* Writes the words of the key that hold bits, and may zero one more. False for a misfit. */
-static inline bool lurch_pack(const Packing *packing, const Word *state, uint64_t *restrict key) {
+/* Writes the words of the key that hold bits, and may zero one more. False if a field shows that
+ * the state is a misfit. */
+static inline bool lurch_fields_pack(const Packing *packing, const Word *state,
+                                     uint64_t *restrict key) {
     uint64_t strays = 0, gathered = 0;
     const Field *field = packing->fields.items;
     for (int left = packing->fields.count; left > 0; left--, field++) {
@@ -80,7 +82,12 @@ static inline bool lurch_pack(const Packing *packing, const Word *state, uint64_
                                                        << field->shift;
         key[field->key_word] = gathered;
     }
-    return !strays && lurch_spans_are_constant(packing, state);
+    return !strays;
+}
+
+/* The same, and false for any misfit. */
+static inline bool lurch_pack(const Packing *packing, const Word *state, uint64_t *restrict key) {
+    return lurch_fields_pack(packing, state, key) && lurch_spans_are_constant(packing, state);
 }
 
 /* The same for a key of one or two `words`. One can be gathered in a register. */

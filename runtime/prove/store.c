@@ -1,6 +1,7 @@
 #include "prove/store.h"
 
 enum { LONGEST_PLAIN_KEY = 4 }; /* words */
+enum { GRAIN = 1 << 13 };
 
 /* ---- Trees. The number of a tree's word i is half of its word key_words + i / 2. */
 
@@ -101,27 +102,45 @@ static Store successor_of(const Store *store, const uint64_t *differences) {
     return next;
 }
 
-/* Moves every state to the successor, which then takes the store's place. It has no slots yet. */
-static void repack(Store *store, Store next) {
-    Store old = *store;
+typedef struct {
+    const Store *from;
+    Store *to;
+} Repacking;
+
+static void rows_repack(Loop *loop, int thread, uint64_t first, uint64_t end) {
+    (void)thread;
+    const Repacking *repacking = loop->context;
+    Store *store = repacking->to;
     Cursor cursor = {0};
-    lurch_table_drop_slots(&old.states);
-    lurch_cursor_open(&cursor, &old);
-    *store = next;
-    trees_begin(store);
-    Table *states = &store->states;
+    lurch_cursor_open(&cursor, repacking->from);
     uint64_t *record = NEW(uint64_t, store->record_words + 1);
-    states->rows = NEW(uint64_t, (size_t)old.states.count * states->stride);
-    for (; states->count < old.states.count; states->count++) {
-        lurch_store_pack(store, lurch_cursor_load(&cursor, states->count), record);
+    for (int number = (int)first; number < (int)end; number++) {
+        const Word *state = (Word *)lurch_cursor_load(&cursor, number);
+        lurch_fields_pack(&store->identity, state, record);
+        lurch_fields_pack(&store->unobserved, state, record + store->key_words);
         if (store->tree_words)
             lurch_table_reserve(&store->pieces, store->pieces.count + store->tree_words, 1);
-        memcpy(lurch_table_row(states, states->count),
-               store->tree_words ? lurch_store_fold(store, record) : record,
-               states->stride * sizeof *record);
+        const uint64_t *row = store->tree_words ? lurch_store_fold(store, record) : record;
+        for (int i = 0; i < store->states.stride; i++)
+            lurch_table_row(&store->states, number)[i] = row[i];
     }
     lurch_release(record);
     lurch_cursor_release(cursor);
+}
+
+/* Moves every state to the successor, which then takes the store's place. It has no slots yet. Only
+ * one thread can add pieces. */
+static void repack(Store *store, Store next, uint64_t jobs) {
+    Store old = *store;
+    lurch_table_drop_slots(&old.states);
+    *store = next;
+    trees_begin(store);
+    Table *states = &store->states;
+    states->count = old.states.count;
+    states->rows = NEW(uint64_t, (size_t)states->count * states->stride);
+    lurch_loop_run(
+        &(Loop){rows_repack, &(Repacking){&old, store}, .end = states->count, .grain = GRAIN},
+        store->tree_words ? 1 : jobs);
     contents_release(&old);
 }
 
@@ -141,7 +160,7 @@ void lurch_store_reserve(Store *store, int states, int pieces, uint64_t jobs) {
     int rows = store->states.count + states;
     if (rows > store->states.capacity && !store->tree_words &&
         store->identity.fields.count > store->identity.tidy_fields)
-        repack(store, successor_of(store, NULL));
+        repack(store, successor_of(store, NULL), jobs);
     lurch_table_reserve(&store->states, rows, jobs);
     lurch_table_reserve(&store->pieces, store->pieces.count + pieces, jobs);
 }
@@ -153,7 +172,7 @@ bool lurch_store_widen(Store *store, const uint64_t *differences, uint64_t bytes
                 lurch_packing_words(&next.unobserved) <= store->record_words - store->key_words;
     bool affordable = lurch_store_bytes(store, 0, 0) + lurch_store_bytes(&next, count, 0) <= bytes;
     if (!fits && affordable) {
-        repack(store, next);
+        repack(store, next, jobs);
         lurch_table_reserve(&store->states, count, jobs);
         return true;
     }

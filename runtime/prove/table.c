@@ -1,6 +1,6 @@
 #include "prove/table.h"
 
-enum { FEWEST_SLOTS = 1 << 8, SMALL_SLOTS = 1 << 18, GRAIN = 1 << 14, LOOK_AHEAD = 32 };
+enum { FEWEST_SLOTS = 1 << 8, SMALL_SLOTS = 1 << 22, GRAIN = 1 << 14, LOOK_AHEAD = 32 };
 
 static uint64_t capacity_of(uint64_t slots) {
     return slots / 8 * 5;
@@ -39,7 +39,7 @@ static void slots_fill(Loop *loop, int thread, uint64_t first, uint64_t end) {
         }
         if (number < end) {
             *hash = lurch_words_hash(lurch_table_row(&table, (int)number), table.width);
-            lurch_table_prefetch(&table, *hash);
+            lurch_table_claim(&table, *hash);
         }
     }
 }

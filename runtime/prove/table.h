@@ -51,6 +51,15 @@ static inline void lurch_table_prefetch(const Table *table, uint64_t hash) {
     __builtin_prefetch((const void *)&table->slots[hash & table->mask]);
 }
 
+/* The same for a slot that is to be written, which must first be taken from other cores' caches. */
+static inline void lurch_table_claim(const Table *table, uint64_t probe) {
+#if defined(__x86_64__)
+    __asm__("prefetchw (%0)" : : "r"(&table->slots[probe & table->mask]));
+#else
+    __builtin_prefetch((const void *)&table->slots[probe & table->mask], 1);
+#endif
+}
+
 /* Whether the slot is in use, for a key with another tag. It is one comparison, so that no branch
  * goes by whether a key is new. The price is that a tag of 0 never counts as wrong. */
 static inline bool lurch_slot_is_wrong(uint32_t slot, uint32_t tag, uint32_t mask) {

@@ -12,7 +12,8 @@ typedef struct {
     bool repeats; /* each time that a step asks it is a new question, as for Math.random() */
 } LurchQuestion;
 
-/* One value of an output. Its `text` stands for it where it is unknown. */
+/* One value of an output. Its `text` stands for it where it is unknown. A part with no text is a
+ * *source*: a variable, named by `key`, that such a text reads. Sources come last. */
 typedef struct {
     const char *key; /* NULL for an argument, and "" for a value that needs no name */
     const char *text;
@@ -23,7 +24,7 @@ typedef struct {
  * output for each of its parts: the tag, or -1 if the value is unknown, and the number. */
 typedef struct {
     int question, answer; /* of a guess */
-    int output;           /* the same for outputs with the same title and keys */
+    int output;           /* the same for outputs with the same title and keys, sources aside */
     LurchPlace at;
     LURCH_TABLE(LurchPart) parts;
 } LurchMeaning;

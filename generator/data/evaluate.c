@@ -324,7 +324,9 @@ static Value assignment_evaluate(Scope *scope, Node *node) {
     if (node->op != OPERATOR_NONE)
         value = evaluate_operator(scope, node->op, old, value, node->at);
     value = value_snapshot(scope->code, value);
-    reference_store(scope, &reference, value);
+    Scope storing = *scope;
+    storing.stored = node->op == OPERATOR_NONE ? node->b : node;
+    reference_store(&storing, &reference, value);
     return node->postfix ? old : value;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     const char *key;  /* NULL for an argument of a call, and "" for a value that needs no name */
     const Node *node; /* whose text stands for the value where that is unknown; may be NULL */
     Value value;
+    bool is_source; /* see output_parts_add_sources; `key` is then its name */
 } OutputPart;
 
 typedef LIST(OutputPart) OutputParts;
@@ -17,6 +18,10 @@ typedef LIST(OutputPart) OutputParts;
 void output_part_add(OutputParts *parts, const char *key, const Node *node, Value value);
 /* Adds the values that payload_evaluate gave, in the order of their names. */
 void output_parts_add_payload(OutputParts *parts, const Payload *payload, Values values);
+/* An object or an unknown value is compared by its text, which misses a change in the `n` of
+ * `{a: n}`. So this adds the *sources* of such parts: the known data that their text reads. They
+ * must come last. */
+void output_parts_add_sources(OutputParts *parts, const Scope *scope);
 
 /* Appends the marks that tell of an output. `title` is like "sends" or "calls beep". */
 void host_output_tell(Code *code, Location at, const char *title, OutputParts parts);

@@ -20,6 +20,8 @@ static int telling_find(Observation observation) {
     TABLE(int, numbers, ONE_PASS);
     const char *text = string_format("for tests: %d %d %d %s", observation.kind,
                                      observation.transition, observation.outcome, observation.name);
+    EACH (key, observation.keys) /* the sources of an output may differ from one call to another */
+        text = string_format("%s\n%s", text, key ? key : "");
     int *number = RECORD(numbers, ((Key){.at = observation.at, .text = text}));
     if (!*number) {
         Observation *kept = NEW(Observation);

@@ -82,6 +82,7 @@ struct Scope {
     const struct Temporary *temporaries; /* see data/temporary.h */
     Handler *handler;                    /* the innermost, or NULL */
     Stmt *break_to, *continue_to, *return_to;
+    const Node *stored; /* the expression whose value is being assigned, or NULL */
     bool in_loop;
     bool strict; /* it is under 'use strict' */
     Facts facts;

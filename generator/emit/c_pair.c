@@ -7,6 +7,8 @@
 #include "emit/c_slice.h"
 #include "emit/m4.h"
 
+#include <ctype.h>
+
 /* Numbers strings in the order in which it meets them. */
 typedef struct {
     Map numbers;
@@ -25,18 +27,25 @@ static int number_of(Numbering *numbering, const char *string) {
     return *number - 1;
 }
 
-/* Source text with one kind of quote, and no spaces outside its strings. */
+static bool is_in_word(char byte) {
+    return isalnum((unsigned char)byte) || (unsigned char)byte >= 0x80 || byte == '_';
+}
+
+/* Source text with one kind of quote. Outside its strings, it has spaces only between words. */
 static const char *without_layout(const char *source) {
     Text text = {0};
+    char last = ' '; /* that was no space */
     for (char quote = '\0'; *source; source++) {
         if (quote && *source == '\\' && source[1]) {
             text_append(&text, source++, 2);
         } else if (quote ? *source == quote : strchr("'\"", *source) != NULL) {
             quote = (char)(quote ? '\0' : *source);
             text_add(&text, "\1");
-        } else if (quote || *source != ' ') {
+        } else if (quote || *source != ' ' || (is_in_word(last) && is_in_word(source[1]))) {
             text_append(&text, source, 1);
         }
+        if (*source != ' ')
+            last = *source;
     }
     return text_string(&text);
 }
@@ -67,9 +76,10 @@ static void output_add(Matcher *matcher, Text *rows, const Observation *output) 
     text_add(&form, without_layout(output->name));
     EACH (key, output->keys) {
         const char *text = output->texts.items[key_at];
-        text_print(&form, "\n%s", key ? key : "");
+        if (text) /* and so it is no source */
+            text_print(&form, "\n%s", key ? key : "");
         m4_call(&parts, "put_part", "ccd", c_string(key), c_string(text),
-                spelling_of(matcher, text));
+                spelling_of(matcher, text ? text : key));
     }
     m4_call(rows, "put_output", "dccd", number_of(&matcher->spellings, text_string(&form)),
             c_place(output->at), text_string(&parts), output->keys.count);

@@ -84,7 +84,7 @@ typedef struct {
     bool in_script;             /* the guess is no part of the text of a `cond` */
     Names keys;                 /* of a send's payload; "" stands for the whole of it */
     const char *target, *delay; /* of a send, as written, or NULL */
-    Names texts; /* for `lurch diff`: each value as written; see data/host_output.h */
+    Names texts; /* for `lurch diff`: each value as written, or NULL; see data/host_output.h */
     int arguments;
     bool has_result, real_result;
     bool for_host; /* the function is one that the host must define */

@@ -71,12 +71,26 @@ static bool values_equal(const Side sides[static 2], OutputValue a, OutputValue 
                   sides[1].runner.model->atoms.items[b.tag]) == 0;
 }
 
+/* Only a source that both outputs have can be compared. */
+static bool sources_equal(const Side sides[static 2], int place) {
+    const LurchMeaning *old = lurch_output_meaning(&sides[0], place),
+                       *new = lurch_output_meaning(&sides[1], place);
+    EACH (a, old->parts)
+        EACH (b, new->parts)
+            if (!a->text && !b->text && a->spelling == b->spelling &&
+                !values_equal(sides,
+                              lurch_output_value(&sides[0], place, (int)(a - old->parts.items)),
+                              lurch_output_value(&sides[1], place, (int)(b - new->parts.items))))
+                return false;
+    return true;
+}
+
 /* An unknown value is taken to be the same if it is written the same, as a guess is. */
 static bool outputs_equal(Side sides[static 2], int place) {
     const LurchMeaning *old = lurch_output_meaning(&sides[0], place),
                        *new = lurch_output_meaning(&sides[1], place);
     bool equal = old->output == new->output;
-    for (int part = 0; equal && part < old->parts.count; part++) {
+    for (int part = 0; equal && part < old->parts.count && old->parts.items[part].text; part++) {
         OutputValue a = lurch_output_value(&sides[0], place, part),
                     b = lurch_output_value(&sides[1], place, part);
         sides[0].unknown = a.tag == TAG_UNKNOWN ? old : sides[0].unknown;
@@ -85,7 +99,7 @@ static bool outputs_equal(Side sides[static 2], int place) {
                     ? old->parts.items[part].spelling == new->parts.items[part].spelling
                     : values_equal(sides, a, b);
     }
-    return equal;
+    return equal && sources_equal(sides, place);
 }
 
 /* A step that was not followed to its end may have more outputs to come. */
@@ -118,9 +132,12 @@ Outcome lurch_sides_compare(Lockstep *lockstep) {
         return STEP_IMPOSSIBLE;
     if (outputs_differ(lockstep))
         return STEP_OTHER_OUTPUT;
-    EACH_SIDE (number)
+    EACH_SIDE (number) {
         if (sides[number].ending == ENDED_IN_LIVELOCK && sides[!number].ending == ENDED_CALM)
             return STEP_OTHER_LIVELOCK;
+        if (sides[number].ending == ENDED_IN_ERROR && sides[!number].ending == ENDED_CALM)
+            return STEP_OTHER_ERROR;
+    }
     if (sides[0].ending != ENDED_CALM || sides[1].ending != ENDED_CALM)
         return STEP_CUT;
     if (lurch_side_finished(&sides[0]) != lurch_side_finished(&sides[1]))

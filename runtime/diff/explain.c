@@ -34,15 +34,23 @@ static const char *value_text(const Side *side, int place, int part) {
 static const char *output_text(const Side *side, int place) {
     const LurchMeaning *meaning = lurch_output_meaning(side, place);
     const char *title = side->runner.model->tellings.items[meaning - side->about->meanings].text;
-    Strings words = {0}, arguments = {0};
+    Strings words = {0}, arguments = {0}, sources = {0};
     PUSH(words, title);
-    for (int part = 0; part < meaning->parts.count; part++) {
-        const char *key = meaning->parts.items[part].key, *value = value_text(side, place, part);
-        PUSH(*(key ? &words : &arguments), key && *key ? lurch_format("%s=%s", key, value) : value);
+    for (int at = 0; at < meaning->parts.count; at++) {
+        LurchPart part = meaning->parts.items[at];
+        const char *value = value_text(side, place, at),
+                   *shown = part.key && *part.key ? lurch_format("%s=%s", part.key, value) : value;
+        if (!part.text)
+            PUSH(sources, shown);
+        else if (!part.key)
+            PUSH(arguments, shown);
+        else if (strcmp(shown, "delay=0") != 0)
+            PUSH(words, shown);
     }
-    return strncmp(title, "calls ", strlen("calls ")) == 0
-               ? lurch_format("%s(%s)", title, lurch_concatenate(arguments, ", "))
-               : lurch_concatenate(words, " ");
+    const char *text = strncmp(title, "calls ", strlen("calls ")) == 0
+                           ? lurch_format("%s(%s)", title, lurch_concatenate(arguments, ", "))
+                           : lurch_concatenate(words, " ");
+    return sources.count ? lurch_format("%s with %s", text, lurch_concatenate(sources, " ")) : text;
 }
 
 /* An invoked chart's states have its name in front. */
@@ -149,7 +157,17 @@ static void output_explain(Difference *difference, const Lockstep *lockstep) {
     if (has_unknown && texts[0] && texts[1] &&
         lurch_output_meaning(&lockstep->sides[0], place)->output ==
             lurch_output_meaning(&lockstep->sides[1], place)->output)
-        PUSH(difference->assumed, "unknown values differ if they are written differently");
+        PUSH(difference->assumed,
+             "unknown values differ if their text does, or the data that it reads");
+}
+
+static void error_explain(Difference *difference, const Side sides[static 2]) {
+    int only = sides[1].ending == ENDED_IN_ERROR;
+    const LurchModel *model = sides[only].runner.model;
+    difference->kind = "error";
+    difference->message = lurch_format("only in the %s chart, %s", SIDE_NAMES[only],
+                                       model->faults.items[sides[only].error].message);
+    difference->at = model->faults.items[sides[only].error].at;
 }
 
 /* Any other difference is placed at a transition that has just fired. */
@@ -157,10 +175,6 @@ static void outcome_explain(Difference *difference, const Lockstep *lockstep, Ou
     const Side *sides = lockstep->sides;
     const SideStep *last = difference->steps.items[difference->steps.count - 1].sides;
     int only = outcome == STEP_OTHER_LIVELOCK ? !last[1].settled : last[1].finished;
-    if (outcome == STEP_OTHER_OUTPUT) {
-        output_explain(difference, lockstep);
-        return;
-    }
     if (outcome == STEP_OTHER_STATE) {
         const int *state = lockstep->pair->states.items[lockstep->subject].of;
         only = lurch_active(sides[1].runner.model, sides[1].runner.state, state[1]);
@@ -187,7 +201,12 @@ Difference *lurch_difference_explain(Lockstep *lockstep, JointPath path) {
     }
     if (!path.count || !lurch_differs(outcome))
         lurch_fail("a difference did not show when its trace was run again");
-    outcome_explain(difference, lockstep, outcome);
+    if (outcome == STEP_OTHER_OUTPUT)
+        output_explain(difference, lockstep);
+    else if (outcome == STEP_OTHER_ERROR)
+        error_explain(difference, lockstep->sides);
+    else
+        outcome_explain(difference, lockstep, outcome);
     return difference;
 }
 
@@ -226,7 +245,7 @@ Strings lurch_gaps_list(const Lockstep *lockstep) {
     const LurchMeaning *unknown = sides[1].unknown ? sides[1].unknown : sides[0].unknown;
     if (unknown)
         PUSH(gaps,
-             lurch_format("an unknown value or an object is compared only by its text, as at %s:%d",
+             lurch_format("an unknown value or an object is compared by its text, as at %s:%d",
                           unknown->at.file, unknown->at.line));
     EACH (gap, pair->gaps)
         PUSH(gaps, *gap);

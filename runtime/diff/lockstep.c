@@ -92,6 +92,11 @@ static void end_without_calm(Side *side, bool is_loop, int cause) {
     side->cut_by[cause] = true;
 }
 
+/* A chart that overflows its own queue has the fault of a livelock. */
+static bool is_error(LurchRule rule) {
+    return rule == LURCH_RANGE || rule == LURCH_QUEUE_OVERFLOW || rule == LURCH_LIVELOCK;
+}
+
 static void own_step(Side *side, int move) {
     Runner *runner = &side->runner;
     int faults = runner->model->faults.count;
@@ -102,6 +107,10 @@ static void own_step(Side *side, int move) {
         if (*met < faults && lurch_rule_ends_path(runner->model->faults.items[*met].rule))
             fault = *met;
     end_without_calm(side, fault == faults, fault);
+    if (fault < faults && is_error(runner->model->faults.items[fault].rule)) {
+        side->ending = ENDED_IN_ERROR;
+        side->error = fault;
+    }
 }
 
 static bool has_several_takes(const Runner *runner) {

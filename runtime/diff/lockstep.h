@@ -28,7 +28,8 @@ typedef struct {
 } JointStep;
 typedef LIST(JointStep) JointPath;
 
-typedef enum { ENDED_CALM, ENDED_IN_LIVELOCK, ENDED_AT_BOUND } Ending;
+/* An error is a broken range or a queue overflow. A bound is a limit of lurch's own. */
+typedef enum { ENDED_CALM, ENDED_IN_LIVELOCK, ENDED_IN_ERROR, ENDED_AT_BOUND } Ending;
 
 typedef struct {
     Runner runner; /* first, as its chooser is handed that; its notes and picks are one step's */
@@ -36,6 +37,7 @@ typedef struct {
     const LurchSide *about;
     LurchState *from, *checkpoint;
     Ending ending;
+    int error;       /* among the model's faults, if it ended in one */
     bool drew;       /* the step asked a question that repeats */
     Numbers outputs; /* of the step, as places among the notes */
     Numbers guesses; /* the telling of each question's first use in the step */
@@ -50,6 +52,7 @@ typedef enum {
     STEP_IMPOSSIBLE, /* the charts remember different answers to one question */
     STEP_OTHER_OUTPUT,
     STEP_OTHER_LIVELOCK,
+    STEP_OTHER_ERROR,
     STEP_OTHER_FINISH,
     STEP_OTHER_STATE
 } Outcome;

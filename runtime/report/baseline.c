@@ -31,7 +31,7 @@ static const char *file_read(const char *path) {
     if (error)
         refuse(path, strerror(error));
     text[length] = '\0';
-    return text;
+    return text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0); /* past a byte-order mark */
 }
 
 /* "" where there is no such string. */

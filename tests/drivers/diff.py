@@ -35,6 +35,14 @@ def choosing(*guards: str) -> str:
     return f'<state id="a">{"".join(arrows)}</state><state id="t0"/><state id="t1"/>'
 
 
+def with_data(value: str, actions: str) -> str:
+    return f'<datamodel><data id="n" expr="{value}"/></datamodel>{on_go(actions)}'
+
+
+def sending(value: str) -> str:
+    return f'<send event="e" target="host"><content expr="{value}"/></send>'
+
+
 TIMED = """<state id="a"><onentry><send id="t" event="late" delay="30s"/></onentry>
   <onexit><cancel sendid="t"/></onexit>
   <transition event="late" target="b"/><transition event="poke" target="a"/></state>
@@ -60,6 +68,9 @@ SERVED = """<state id="a"><invoke id="job" type="ftp"/>
 <state id="b"/>"""
 NAMED_LATER = """<datamodel><data id="t"/></datamodel><state id="a"><onentry>
 <send event="e" delay="1s" idlocation="t"/><script>keep(t)</script></onentry></state>"""
+CYCLE = '<assign location="n" expr="(n + 1) % 3"/>'
+ECHO = """<state id="a"><transition event="go"><send event="e"/></transition>
+<transition event="e"><log expr="0"/></transition></state>"""
 
 EDITS = {
     "longer_delay": Edit(TIMED, "30s", "300s", ["+30000"], "only the old chart is in 'b'"),
@@ -97,6 +108,27 @@ EDITS = {
                      'calls beep(1, "a"), where the new one calls beep(2, "a")'),
     "unknown_argument": Edit(on_go("<script>beep(pitch)</script>"), "pitch", "tone", ["go"],
                              "unknown values differ"),
+    "object_argument": Edit(with_data("1", "<script>f({a: n})</script>"), '"1"', '"2"', ["go"],
+                            "calls f({a: n}) with n=2"),
+    "object_sent": Edit(with_data("({a: [0, 1]})", sending("n")), "1]", "2]", ["go"], "n.a[1]=2"),
+    "member_read": Edit(with_data("({a: 1, b: 2})", sending("n.a + who")), "1,", "3,", ["go"]),
+    "member_not_read": Edit(with_data("({a: 1, b: 2})", sending("n.a + who")), "2}", "3}",
+                            "complete"),
+    "another_receiver": Edit(with_data("1", "<script>lamps[n].on()</script>"), '"1"', '"2"', ["go"]),
+    "another_location": Edit(with_data("1", "<script>lamps[n] = 0</script>"), '"1"', '"2"', ["go"]),
+    "unknown_assigned": Edit(on_go('<assign location="lamp.level" expr="low"/>'), "low", "high",
+                             ["go"], "sets lamp.level to high"),
+    "object_stored": Edit(on_go("<script>lamp.color = {r: 1}</script>"), "r: 1", "r: 2", ["go"]),
+    "words_joined": Edit(on_go("<x:say>now here</x:say>"), "now here", "nowhere", ["go"]),
+    "no_delay": Edit(on_go('<send event="e" target="host" delay="0s"/>'), 'delay="0s"', "", "exact"),
+    "autoforward": Edit('<state id="a"><invoke type="ftp" autoforward="true"/></state>', "true",
+                        "false", []),
+    "range_broken_by_one": Edit(with_data("0", CYCLE), "% 3", "% 9", ["go"] * 4,
+                                "only in the new chart, 'n' leaves", ("--range", "n 0..3")),
+    "range_broken_by_both": Edit(with_data("0", CYCLE), "% 3", "% 9", "complete", "was cut",
+                                 ("--range", "n 0..1")),
+    "overflow_of_one": Edit(ECHO, '<log expr="0"/>', '<send event="e"/><send event="e"/>', ["go"],
+                            "only in the new chart, the chart fills its own external queue"),
     "calls_swapped": Edit(on_go("<script>on(); off()</script>"), "on(); off", "off(); on", ["go"]),
     "log": Edit(on_go('<log expr="1"/>'), '"1"', '"2"', "exact"),
     "host_variable": Edit(on_go('<assign location="lamp.level" expr="1"/>'), '"1"', '"2"', ["go"],

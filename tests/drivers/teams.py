@@ -173,8 +173,9 @@ def test_a_released_report_is_a_baseline_and_other_files_are_not(directory: Path
                        ('{"format": 1, "findings": [7]}', "no rule")):
         (directory / "baseline.json").write_text(bad, "utf-8")
         lurch(*command, directory=directory).expect_status(2).expect_text(words)
-    (directory / "baseline.json").write_text(text, "utf-8")
-    lurch(*command, directory=directory).expect_status(0)
+    for saved in (text, "\ufeff" + text.replace("\n", "\r\n")):
+        (directory / "baseline.json").write_text(saved, "utf-8")
+        lurch(*command, directory=directory).expect_status(0)
     lurch(*command, "--html", "baseline.json", directory=directory).expect_status(2)
 
 

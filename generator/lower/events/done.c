@@ -122,5 +122,6 @@ void done_data_output(Code *code, const Context *context) {
     if (!values.count)
         PUSH(values, part_evaluate(&scope, written->content, &succeeds));
     output_parts_add_payload(&parts, written, values);
+    output_parts_add_sources(&parts, &scope);
     host_output_tell(code, context->state->at, "returns", parts);
 }

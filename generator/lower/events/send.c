@@ -15,87 +15,12 @@
 #include "lower/events/queue.h"
 #include "lower/events/restart.h"
 #include "lower/events/send_delay.h"
+#include "lower/events/send_route.h"
 #include "lower/events/system_variable.h"
 #include "lower/events/timer.h"
 #include "lower/structure/configuration.h"
 #include "lower/structure/descriptor.h"
 #include "lower/structure/instance.h"
-
-#include <string.h>
-
-typedef enum {
-    ROUTE_INTERNAL,
-    ROUTE_CHART, /* to whichever of `recipients` is alive */
-    ROUTE_HOST,
-    ROUTE_UNREACHABLE,
-    ROUTE_INVALID
-} RouteKind;
-
-typedef struct {
-    RouteKind kind;
-    Instances recipients;
-    bool or_host; /* the <invoke> that it names may be the host's */
-} Route;
-
-/* Whether a <send> of this type, which may be NULL, is for a chart. One to an invoked chart may
- * repeat the type of its <invoke>. */
-static bool route_is_scxml(const char *type) {
-    return !type || !*type || type_names_chart(type) || string_equal(type, SCXML_PROCESSOR);
-}
-
-static Route route_to(Instance *recipient) {
-    Route route = {.kind = ROUTE_CHART};
-    PUSH(route.recipients, recipient);
-    return route;
-}
-
-static Instance *chart_named(const char *name) {
-    for (int i = 0; i < charts.top_count; i++) {
-        Instance *instance = charts.instances.items[i];
-        if (string_equal(instance->name, name) || string_equal(instance->chart->name, name) ||
-            (charts.top_count > 1 && string_equal(instance->chart->stem, name)))
-            return instance;
-    }
-    return NULL;
-}
-
-static bool invocations_route(const Instance *sender, const char *id, Route *route) {
-    bool found = false;
-    *route = (Route){.kind = ROUTE_CHART};
-    EACH (invocation, sender->invocations) {
-        if (!string_equal(invocation->id, id))
-            continue;
-        found = true;
-        route->or_host |= *invocation_is_hosted(invocation);
-        EACH (child, invocation->children)
-            PUSH(route->recipients, child);
-    }
-    return found;
-}
-
-/* Where the <send> goes. `target` is NULL if it has none. */
-static Route route_find(Instance *sender, const char *target) {
-    Route route;
-    if (!target || !*target)
-        return route_to(sender);
-    target += target[0] == '\\'; /* as some editors escape the # */
-    if (string_equal(target, "#_internal"))
-        return (Route){.kind = ROUTE_INTERNAL};
-    if (string_equal(target, "#_parent") && sender->invoked_by)
-        return route_to(sender->invoked_by->parent);
-    bool is_session = string_starts(target, "#_scxml_");
-    const char *name = target + (is_session ? strlen("#_scxml_") : 0);
-    Instance *named = is_session ? instance_named(name) : NULL;
-    named = named ? named : chart_named(name);
-    if (named)
-        return route_to(named);
-    bool is_address = string_starts(target, "#_");
-    if (is_address && invocations_route(sender, target + strlen("#_"), &route))
-        return route;
-    return (Route){.kind = !pass.settings->closed ? ROUTE_HOST
-                           : is_address           ? ROUTE_UNREACHABLE
-                                                  : ROUTE_INVALID};
-}
 
 /* A <send> whose attributes have been evaluated. */
 typedef struct {
@@ -142,6 +67,14 @@ static const char *id_spell(const Send *send) {
     return send->id_location ? send->id_location->text : send->id;
 }
 
+static Value delay_in_milliseconds(const Sending *sending) {
+    if (!sending->action->send.delay)
+        return value_constant(constant_number(0));
+    return sending->delay ? value_number(expr_binary(EXPR_DIVIDE, expr_to_real(sending->delay),
+                                                     expr_real(time_scale())))
+                          : sending->host_delay;
+}
+
 static void send_output(const Scope *scope, Code *code, const Sending *sending, bool to_itself) {
     const Send *send = &sending->action->send;
     OutputParts parts = {0};
@@ -152,11 +85,7 @@ static void send_output(const Scope *scope, Code *code, const Sending *sending, 
         output_part_add(&parts, "target", send->target, sending->target);
         if (!node_string(send->type) || !route_is_scxml(node_string(send->type)))
             output_part_add(&parts, "type", send->type, sending->type);
-        output_part_add(&parts, "delay", send->delay,
-                        !sending->delay
-                            ? sending->host_delay
-                            : value_number(expr_binary(EXPR_DIVIDE, expr_to_real(sending->delay),
-                                                       expr_real(time_scale()))));
+        PUSH(parts, (OutputPart){"delay", send->delay, .value = delay_in_milliseconds(sending)});
         if (send->delay && sending->id) {
             const Action **held = held_by_host(scope->context->instance, sending->id);
             pass.learned |= !*held;
@@ -165,6 +94,7 @@ static void send_output(const Scope *scope, Code *code, const Sending *sending, 
         }
     }
     output_parts_add_payload(&parts, &send->payload, sending->parameters);
+    output_parts_add_sources(&parts, scope);
     host_output_tell(code, sending->action->at, "sends", parts);
 }
 

@@ -35,7 +35,9 @@ static void assign_lower(Scope *scope, const Action *assign) {
         assign->value ? random_evaluate_for(scope, slot, assign->value) : value_undefined();
     if (slot && pass.settings->closed)
         declaration_check_exists(scope, slot, assign->location);
-    assignment_store(scope, assign->location, value);
+    Scope storing = *scope;
+    storing.stored = assign->value;
+    assignment_store(&storing, assign->location, value);
 }
 
 /* An error in the condition of an <if> makes it false, and does not end the block. */

@@ -41,6 +41,9 @@ static void service_output(const Scope *scope, const Starting *starting) {
     output_part_add(&parts, "src", invoke->source, starting->source);
     output_part_add(&parts, "content", invoke->payload.content, starting->content);
     output_parts_add_payload(&parts, &invoke->payload, starting->arguments);
+    if (invoke->autoforward)
+        PUSH(parts, (OutputPart){"autoforward", .value = value_constant(constant_boolean(true))});
+    output_parts_add_sources(&parts, scope);
     host_output_tell(scope->code, invoke->at, "invokes", parts);
 }
 

@@ -13,6 +13,7 @@
 #include "data/field.h"
 #include "data/guess.h"
 #include "data/host.h"
+#include "data/host_output.h"
 #include "data/inline.h"
 #include "data/keys.h"
 #include "data/member.h"
@@ -116,6 +117,9 @@ static Value standard_call(Scope *scope, const Node *call, const char *name) {
         scope_throw_when(scope, value_is_kind(arguments.items[0], ATOM_NULLISH), call->at,
                          string_format("'%s' needs an object", call->text));
     }
+    if (needs_object && string_equal(name, "Object.assign") && arguments.items[0].type.unknown &&
+        !arguments.items[0].type.tags.count)
+        host_output_skipped(scope, call);
     if (!string_equal(name, "Object.keys"))
         escape_values(arguments);
     throwing_note_standard(scope, call, name, arguments);

@@ -52,6 +52,7 @@ static Frame *frame_find(const Scope *scope, const Node *call, Function callee) 
     if (frame->function)
         return frame;
     *frame = (Frame){.caller = scope->frame,
+                     .call = call,
                      .function = function,
                      .height = frame_height(scope, function),
                      .locals = {.outer = callee.tag == NONE ? scope->locals : NULL,

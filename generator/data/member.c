@@ -119,6 +119,10 @@ static Value tags_load_once(Value base, Value key) {
                     tags_load(base, key));
 }
 
+Value member_peek(Value base, const char *key) {
+    return tags_load_once(base, value_string(key));
+}
+
 Value member_load(Scope *scope, Value base, Value key, const Node *node) {
     Constant constant;
     member_check_base(scope, base, node);
@@ -240,6 +244,14 @@ static void object_store(Scope *scope, Object *object, Value key, Value value, c
     }
 }
 
+/* Whether the location starts at a variable of the chart, but leads to none of its objects. Other
+ * languages are left out, since lurch knows none of their objects. */
+static bool is_alias_of_host(const Scope *scope, Value base, const Node *location) {
+    const char *root = location_root(location);
+    return scope_language(scope) == LANGUAGE_ECMASCRIPT && !base.type.tags.count &&
+           (!root || scope_find(scope, root));
+}
+
 void member_store(Scope *scope, Value base, Value key, Value value, const Node *node) {
     member_check_base(scope, base, node);
     fields_note_other_use(key, node->at);
@@ -248,6 +260,8 @@ void member_store(Scope *scope, Value base, Value key, Value value, const Node *
         return;
     if (base.type.unknown || type_kinds(base.type) & (ATOM_FUNCTION | ATOM_DOCUMENT)) {
         escape_type(base.type);
+        if (is_alias_of_host(scope, base, node))
+            host_output_store(scope, node, value);
         member_store_unknown(scope, value, node);
         return;
     }

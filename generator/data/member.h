@@ -7,6 +7,8 @@
 /* Loads a field of an object. If it is part of an event's payload, this notes that queues must
  * carry it. */
 Value field_read(Slot *field);
+/* The member of whichever object the base is. This adds no code and raises no error. */
+Value member_peek(Value base, const char *key);
 Value member_load(Scope *scope, Value base, Value key, const Node *node);
 void member_store(Scope *scope, Value base, Value key, Value value, const Node *node);
 /* A store to a place that lurch cannot follow: the value escapes, and the store counts as an action

@@ -91,7 +91,7 @@ struct Scope {
 /* An inlined call of one of the chart's functions. */
 typedef struct Frame {
     const struct Frame *caller;
-    const Node *function;
+    const Node *call, *function;
     int height;    /* of its syntax tree and all its callers' together */
     Locals locals; /* the parameters first */
     Slot *result;

@@ -40,12 +40,10 @@ static const char *output_text(const Side *side, int place) {
         LurchPart part = meaning->parts.items[at];
         const char *value = value_text(side, place, at),
                    *shown = part.key && *part.key ? lurch_format("%s=%s", part.key, value) : value;
-        if (!part.text)
-            PUSH(sources, shown);
-        else if (!part.key)
-            PUSH(arguments, shown);
-        else if (strcmp(shown, "delay=0") != 0)
-            PUSH(words, shown);
+        bool says_nothing =
+            part.text ? strcmp(shown, "delay=0") == 0 : strcmp(value, "undefined") == 0;
+        if (!says_nothing)
+            PUSH(*(!part.text ? &sources : part.key ? &words : &arguments), shown);
     }
     const char *text = strncmp(title, "calls ", strlen("calls ")) == 0
                            ? lurch_format("%s(%s)", title, lurch_concatenate(arguments, ", "))

@@ -9,7 +9,7 @@
 #include "diff/compare.h"
 #include "findings/chart.h"
 
-enum { MOST_DRAINED = 10000, BYTES_AN_EFFORT = 256 };
+enum { MOST_DRAINED = 10000, BYTES_AN_EFFORT = 256, EFFORT_A_QUESTION = 2 };
 
 static int64_t answer(Runner *runner, int choice, const int *options, int64_t count) {
     (void)options; /* only races and systems have any */
@@ -163,6 +163,7 @@ Outcome lurch_lockstep_take(Lockstep *lockstep, JointMove move) {
         known->asked[0] = known->asked[1] = false;
     EACH_SIDE (number)
         side_take(&lockstep->sides[number], number, move);
+    lockstep->questions += lockstep->answers.count;
     return lurch_sides_compare(lockstep);
 }
 
@@ -201,7 +202,7 @@ Outcome lurch_lockstep_repeat(Lockstep *lockstep, const JointStep *step) {
 }
 
 uint64_t lurch_lockstep_effort(const Lockstep *lockstep) {
-    uint64_t effort = 0;
+    uint64_t effort = lockstep->questions * EFFORT_A_QUESTION;
     EACH_SIDE (number) {
         const Runner *runner = &lockstep->sides[number].runner;
         effort +=

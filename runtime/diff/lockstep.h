@@ -66,9 +66,9 @@ typedef struct Lockstep {
     Answers answers;
     uint64_t *random;
     int subject; /* of a difference: its place among the outputs, or in LurchPair.states */
-    uint64_t steps;
-    bool was_busy;    /* after some move, an event was queued or a timer was due */
-    bool chose_order; /* several invoked charts had events to take at once */
+    uint64_t steps, questions; /* so far; a question is counted once in each step that asks it */
+    bool was_busy;             /* after some move, an event was queued or a timer was due */
+    bool chose_order;          /* several invoked charts had events to take at once */
 } Lockstep;
 
 static inline bool lurch_differs(Outcome outcome) {

@@ -469,6 +469,8 @@ static void id_case(Scope *scope, const char *id, void *unused) {
 void cancel_lower(Scope *scope, const Action *cancel) {
     if (cases_lower(scope, attribute_evaluate(scope, cancel->value), id_case, NULL))
         return;
+    OutputPart id = {"", cancel->value, .value = value_unknown()};
+    host_output_tell(scope->code, cancel->at, "cancels", (OutputParts){&id, 1, 1});
     pass_skipped(cancel->at, string_format("<cancel> of the unknown id %s", cancel->value->text));
     pass.model->doubtful = true;
 }

@@ -4,7 +4,14 @@
 #include "support/clock.h"
 
 enum { UNKNOWN, CLEARED, SUSPECT, FOLLOWED };
-enum { WALK_SHARE = 4, LOOP_EFFORT = 16, FLOOD_EFFORT = 256, MOST_HOPS = 64, GRAIN = 1 << 14 };
+enum {
+    WALK_SHARE = 4,
+    SUCCESS_DISCOUNT = 8,
+    LOOP_EFFORT = 16,
+    FLOOD_EFFORT = 256,
+    MOST_HOPS = 64,
+    GRAIN = 1 << 14
+};
 
 /* A walk can also show that its own start is an anchor, if each active state that could be trapped
  * there moves. One that only moves within itself may still be bound for a trap. */
@@ -106,7 +113,8 @@ static uint8_t walk_away(Screen *screen, Test test, uint64_t steps, uint64_t las
 }
 
 /* A flood, and then walks, each longer than the last. They may take only a share of the credit, so
- * that a few loops with no way out do not spend it all. */
+ * that a few loops with no way out do not spend it all. A success is charged less, as it spares the
+ * survey more than it costs. */
 static uint8_t loop_leave(Screen *screen, int node, Test test) {
     Runner *runner = &screen->runner;
     const LurchModel *model = screen->model;
@@ -124,9 +132,12 @@ static uint8_t loop_leave(Screen *screen, int node, Test test) {
             held_list(screen);
         status = walk_away(screen, test, steps, began + effort);
         if (steps > LOOP_EFFORT && lurch_must_stop(screen->limits.deadline))
-            effort = screen->credit = 0;
+            break;
     }
-    screen->credit = MAX(0, screen->credit + LOOP_EFFORT - (int64_t)(lurch_effort(runner) - began));
+    int64_t spent = (int64_t)(lurch_effort(runner) - began);
+    screen->credit += LOOP_EFFORT - (status == SUSPECT ? spent : spent / SUCCESS_DISCOUNT);
+    if (screen->credit < 0 || (spent > LOOP_EFFORT && lurch_must_stop(screen->limits.deadline)))
+        screen->credit = 0;
     return status;
 }
 

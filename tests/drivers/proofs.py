@@ -5,6 +5,7 @@ usage: python3 -m tests.drivers.proofs [PART_OF_A_NAME]... [--seed N] [--count N
 """
 
 import re
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -16,6 +17,8 @@ from tests.drivers.product import Json, check, expect, expect_equal, lurch
 from tests.drivers.product import expect_traces_to_replay
 from tests.drivers.sample_files import sample_write
 from tests.generate.neighbours import ring
+from tests.generate.samples import Sample
+from tests.generate.stages import staged
 
 EXHAUST = ("--mode", "exhaust")
 SEEDS = 2
@@ -40,9 +43,9 @@ def proof_on_threads(*arguments: str, directory: Path) -> Json:
     return one
 
 
-def ring_run(seed: int, directory: Path) -> str:
+def shortcuts_compare(generate: Callable[[Random], Sample], seed: int, directory: Path) -> str:
     """Any obligation makes a proof keep its edges, and then no move sleeps."""
-    sample_write(ring(Random(seed), 8), directory)
+    sample_write(generate(Random(seed)), directory)
     quick = proof_on_threads("main.scxml", directory=directory)
     plain = check("main.scxml", *EXHAUST, "--ltl", "G {true}", directory=directory)[1]
     for field in ("states", "verdict"):
@@ -80,6 +83,12 @@ def test_a_full_memory_weakens_the_verdict(directory: Path) -> None:
         expect(all(each["status"] != "proved" for each in report["requirements"]), str(report))
 
 
+def test_thousands_of_loops_need_no_edges(directory: Path) -> None:
+    sample_write(staged(Random(1), 100, 0), directory)
+    report = proof_on_threads("main.scxml", "--memory", "5", directory=directory)
+    expect_equal(report["search"]["verdict"], "complete", "the verdict")
+
+
 def test_edges_give_way_to_states(directory: Path) -> None:
     chart = str(chart_write(directory, f"<parallel>{TIMERS}</parallel>"))
     flags = (chart, "--tick", "1000", "--never", "In('busy0') && In('busy1') && In('busy3')")
@@ -115,8 +124,10 @@ def test_advice_on_a_range_gives_a_proof(directory: Path) -> None:
 
 
 def cases(seeds: range = range(1, 1 + SEEDS)) -> list[Case]:
-    rings = [Case(f"proofs-ring-seed-{seed}", partial(ring_run, seed)) for seed in seeds]
-    return cases_in(__name__, "proofs") + rings
+    families = {"ring": partial(ring, size=8), "stages": partial(staged, side=12, pits=2)}
+    return cases_in(__name__, "proofs") + [
+        Case(f"proofs-{name}-seed-{seed}", partial(shortcuts_compare, generate, seed))
+        for name, generate in families.items() for seed in seeds]
 
 
 if __name__ == "__main__":

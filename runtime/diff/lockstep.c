@@ -9,7 +9,7 @@
 #include "diff/compare.h"
 #include "findings/chart.h"
 
-enum { MOST_DRAINED = 10000, BYTES_AN_EFFORT = 256, EFFORT_A_QUESTION = 2 };
+enum { MOST_DRAINED = 10000, BYTES_AN_EFFORT = 256, EFFORT_A_QUESTION = 4 };
 
 static int64_t answer(Runner *runner, int choice, const int *options, int64_t count) {
     (void)options; /* only races and systems have any */

@@ -33,9 +33,9 @@ static const char CHECK[] = "usage: lurch check CHART... [SETTING]... [OPTION]..
 
 static const char OTHER_REPORTS[] =
     "  --junit FILE                write it as JUnit XML\n"
-    "  --sarif FILE                and as SARIF 2.1.0\n"
-    "  --html FILE                 and as a page that steps through each trace\n"
-    "  --each                      check each chart by itself, side by side, with one summary\n";
+    "  --sarif FILE                write it as SARIF 2.1.0\n"
+    "  --html FILE                 write it as a page that steps through each trace\n"
+    "  --each                      check each chart by itself, not as one system\n";
 
 static const char GEN[] =
     "usage: lurch gen CHART... -o FILE.c [SETTING]...\n"
@@ -52,7 +52,7 @@ static const char BUILD[] =
     "Builds a checker that needs neither lurch nor the charts to run. It takes the\n"
     "search options of 'lurch check'.\n"
     "\n"
-    "  --engine auto|scalar|lanes  lanes includes that engine even if it is slow to compile\n"
+    "  --engine auto|scalar|lanes  with lanes, include them even if slow to compile\n"
     "  --mpi                       make a checker for mpirun or Slurm; needs mpicc\n"
     "  --depfile FILE              write a Make rule that names the files that were read\n";
 
@@ -119,7 +119,9 @@ static const char SETTINGS[] =
     "  --recoverable EXPR          from every stable state, some run reaches it\n"
     "  --ltl FORMULA               holds on every fair run, as in 'G({COND} -> F{COND})'\n"
     "  --assume FORMULA            only runs on which it holds count as fair\n"
-    "  --fairness weak|strong|none a machine moves if it always can, or often can; or need not\n"
+    "  --fairness weak|strong|none\n"
+    "                              weak: a machine that can always move does; strong: so does\n"
+    "                              one that often can; none: every run counts\n"
     "  --fair EVENT                this input does arrive, if it is awaited again and again\n"
     "  --reply 'REQUEST -> ANSWER [| ANSWER]... [within TIME]'\n"
     "                              the host gives one of these answers to each request\n"

@@ -61,21 +61,24 @@ def count_confirm(census: Census, published: int) -> Census:
 
 
 def match_hold(page: Page, desk: Desk, name: str, states: int) -> Match:
+    """Where pan's count differs from the published one, lurch's may be either."""
     prove = lurch.prover(desk, models.beem(desk, name, "--count"))
-    match = Match(name, states, count_confirm(prove(1), states))
+    match = Match(name, states, prove(1))
     with page.trying(f"two threads on {name}"):
         if desk.options.cpu_clock:
             raise Absent("CPU time cannot show what they gain")
-        match.threaded = count_confirm(prove(2), states)
+        match.threaded = count_confirm(prove(2), match.ours.states)
     with page.trying(f"pan on {name}"):
         match.pan = spin.census(desk, models.beem_file(desk, f"{name}.pm"),
                                 int(states * (1 + TOLERANCE)))
+    if not match.rival or match.rival.states != match.ours.states:
+        count_confirm(match.ours, states)
     return match
 
 
 def spin_judge(page: Page, matches: list[Match]) -> None:
-    page.at_least("Models proved in the default `--memory`, with BEEM's count", len(matches),
-                  sum(match.ours.complete for match in matches))
+    page.at_least("Models proved in the default `--memory`, with BEEM's count or pan's",
+                  len(matches), sum(match.ours.complete for match in matches))
     alike = [(match, match.rival) for match in matches if match.rival]
     if not alike:
         return

@@ -43,7 +43,7 @@ def hardware() -> str:
     vectors = [flag.upper() for flag in ("avx2", "avx512f") if f" {flag} " in facts]
     gigabytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
     return ", ".join([name[1] if name else platform.machine(), *vectors,
-                      f"{len(os.sched_getaffinity(0))} cores", f"{gigabytes:.0f} GB"])
+                      f"cores: {len(os.sched_getaffinity(0))}", f"{gigabytes:.0f} GB"])
 
 
 class Page:

@@ -289,13 +289,14 @@ LURCH_INLINE Table states_of(const Store *store, int words) {
 }
 
 /* The slots were prefetched as the steps were taken. One pass reads those and prefetches the rows
- * that they lead to, and the next compares the rows. */
+ * that they lead to, and the next compares the rows. A successor with no row is compared with
+ * itself, so that no branch goes by whether it is new. */
 LURCH_INLINE void successors_look_up(Worker *worker, int words) {
     const Table states = states_of(&worker->cursor.store, words);
     const uint64_t *rows = row_of(worker, 0);
     Successor *successors = worker->chunk.successors.items;
-    int count = worker->chunk.successors.count, *newcomers = worker->chunk.newcomers.items,
-        missing = 0;
+    int *newcomers = worker->chunk.newcomers.items;
+    int count = worker->chunk.successors.count, missing = 0;
     for (int i = 0; i < count; i++)
         if (words || successors[i].target == ABSENT) {
             successors[i].target = lurch_table_probe_first(&states, &successors[i].probe);

@@ -37,8 +37,8 @@ typedef struct {
     int first; /* the node of its first expansion */
     LIST(Expansion) expansions;
     LIST(Successor) successors;
-    /* The places of the successors that were not in the store, and then of those that added to it.
-     */
+    /* The places of the successors that were not in the store. Once they are numbered, only the
+     * first for each new state is left. */
     Numbers newcomers;
     Path moments;
     LIST(FaultyStep) faulty; /* cuts are left out */

@@ -130,9 +130,12 @@ bool lurch_expand(Expander *expander, Window window) {
     uint64_t grain = window.first < 0 ? 1 : grain_choose(expander);
     uint64_t count = MIN((uint64_t)(window.end - window.first), WINDOW_CHUNKS * grain);
     uint64_t threads = MAX(1, MIN(expander->jobs, count / grain / CHUNKS_A_THREAD));
-    Shift shift = {expander,     window.first + (int)count,
-                   (int)grain,   threads > 1 ? HANDS : 1,
-                   window.first, window.first};
+    Shift shift = {.expander = expander,
+                   .end = window.first + (int)count,
+                   .grain = (int)grain,
+                   .hands = threads > 1 ? HANDS : 1,
+                   .next = window.first,
+                   .turn = window.first};
     for (int number = 0; number < (int)threads * shift.hands; number++)
         worker_ready(expander, number, &window);
     expander->blocked = NULL;

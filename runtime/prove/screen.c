@@ -29,11 +29,11 @@ typedef struct {
     uint8_t *status; /* for each node */
     Cursor cursor;
     Runner runner;
-    LIST(Stretch) trail; /* from the end of each, a walk led to the next */
-    int arrival;         /* the node that the last walk came to */
+    LIST(Stretch) trail; /* from the end of each, a search led to the next */
+    int arrival;         /* the node that the last search came to */
     Numbers near;        /* the nodes that a flood has reached */
     Numbers held;        /* the states that have not yet passed the test */
-    int64_t credit;      /* of effort, for walks */
+    int64_t credit;      /* of effort, for searches */
     int claim;           /* of the `recoverable` in hand */
     bool *suspects;
 } Screen;

@@ -14,7 +14,7 @@
 
 enum { SCREEN_NODE_BYTES = 2 };
 
-/* A flag for each node, or NULL if none is suspect. The searches take about limits.effort. */
+/* A flag for each node, or NULL if none is suspect. Searches that fail take about limits.effort. */
 bool *lurch_screen(const Space *space, ProofLimits limits);
 
 #endif

@@ -1,6 +1,7 @@
 """Rates: the two engines against the yardsticks, pan and Qt, and on more threads and ranks."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 from tests.bench import lurch, models, plot, spin
@@ -31,12 +32,13 @@ TARGETS = [  # a model, a rate, the rate that it is divided by, and the least ra
     ("morseNull", "scalar", "Qt", 100),
     ("pinball", "scalar", "Qt", 100),
 ]
-OTHER_RATIOS = [(TABLE, "lanes", "scalar"), (TABLE, "scalar", "pan")]
+OTHER_RATIOS = [(TABLE, "lanes", "scalar"), (TABLE, "scalar", "pan"),
+                (TABLE, "scalar, 2 checks", "scalar"), (TABLE, "lanes, 2 checks", "lanes")]
 
 
 def walker(desk: Desk, model: Model, engine: str, *, jobs: int = 1, ranks: int = 1,
-           strategy: str = "uniform", count: str = "transitions") -> Meter:
-    width = jobs * ranks
+           processes: int = 1, strategy: str = "uniform", count: str = "transitions") -> Meter:
+    width = jobs * ranks * processes
     if len(cores(width)) < width:
         raise Absent(f"there are fewer than {width} cores")
     launcher = lurch.mpi_launcher(ranks) if ranks > 1 else []
@@ -56,6 +58,16 @@ def walker(desk: Desk, model: Model, engine: str, *, jobs: int = 1, ranks: int =
         if report.search["engine"] != engine:
             raise Broken(f"the {engine} engine had no turn in {desk.options.seconds:g} s")
         return report.rate(count)
+    return measure
+
+
+def two_walkers(desk: Desk, model: Model, engine: str) -> Meter:
+    """They share nothing, so this is the most that the machine would let two threads give."""
+    meters = [walker(desk.within(f"{engine} {at}"), model, engine, processes=2) for at in range(2)]
+
+    def measure() -> float:
+        with ThreadPoolExecutor(len(meters)) as pool:
+            return sum(pool.map(lambda meter: meter(), meters))
     return measure
 
 
@@ -108,8 +120,10 @@ def recipes(desk: Desk, name: str) -> dict[str, Callable[[Model], Meter]]:
     return engines if name != TABLE else engines | {
         "scalar, guided": lambda model: walker(desk, model, "scalar", strategy="auto"),
         "scalar, 2 threads": lambda model: walker(desk, model, "scalar", jobs=2),
+        "scalar, 2 checks": lambda model: two_walkers(desk, model, "scalar"),
         "scalar, 2 ranks": lambda model: walker(desk, model, "scalar", ranks=2),
         "lanes, 2 threads": lambda model: walker(desk, model, "lanes", jobs=2),
+        "lanes, 2 checks": lambda model: two_walkers(desk, model, "lanes"),
         "scalar.c": lambda _: yardstick(desk, "scalar.c"),
         "lanes.c": lambda _: yardstick(desk, "lanes.c"),
         "pan": lambda model: pan(desk, model)}

@@ -239,6 +239,7 @@ Proof lurch_prover_advance(Prover *prover, uint64_t effort) {
     }
     proof->end = proof->end ? proof->end : PROOF_OUT_OF_EFFORT;
     proof->states = lurch_space_size(&prover->space);
+    proof->visited = MAX(prover->space.expanded, 0);
     proof->bytes = bytes_taken(prover);
     return *proof;
 }

@@ -33,8 +33,8 @@ typedef struct {
 
 typedef struct {
     ProofEnd end;
-    int states;
-    bool faulted; /* an error ended some path, which hides what lies beyond it */
+    int states, visited; /* that it has seen, and that it has taken every step from */
+    bool faulted;        /* an error ended some path, which hides what lies beyond it */
     bool unsure;  /* a deadlock may hang on values of unobserved data that it did not follow */
     bool stalled; /* it last stopped within one node */
     TickVerdict tick;

@@ -241,9 +241,18 @@ static bool proof_is_hopeless(const Search *search) {
            (taken > BUDGET_SECONDS / 8.0 && shortfall * taken > HOPELESS * proof_budget(search));
 }
 
+/* Whether the states that it has yet to visit would fill the memory, if each led to as many new
+ * ones as those before did. Such steps cost far more than their effort says. */
+static bool proof_explodes(const Search *search) {
+    const Proof *proof = &search->proof;
+    return proof->visited > 0 && (double)proof->bytes * proof->states / proof->visited >
+                                     (double)(search->options.megabytes << 20);
+}
+
 /* The proof takes a turn after each round of walks. Most charts are small, and are proved in the
  * first. After the last it gets the rest of its budget, unless it seems to have no end. A node that
- * a turn cannot finish starts afresh in the next, which therefore waits until it is much longer. */
+ * a turn cannot finish starts afresh in the next, which therefore waits until it is much longer.
+ * A proof that explodes waits until the walks show signs of an end. */
 static void proof_take_turn(Search *search, uint64_t round_effort, bool last) {
     double share = proof_share(search), most = proof_budget(search);
     double round = (double)round_effort / (double)effort_a_second(search);
@@ -254,6 +263,8 @@ static void proof_take_turn(Search *search, uint64_t round_effort, bool last) {
         search->proof_allowance = fmax(0, 1.0 / BRIEF_PROOFS - round);
     double seconds = MIN(search->proof_allowance, most);
     if (search->proof.stalled && seconds < MIN(most, FAR_TO_GO * proof_seconds(search)))
+        return;
+    if (share <= 1 && !search->options.first && !search->options.paths && proof_explodes(search))
         return;
     double effort = seconds * proof_effort_a_second(search);
     proof_advance(search, effort < 0x1p63 ? (uint64_t)effort : UINT64_MAX);

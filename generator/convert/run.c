@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "read/settings.h"
+#include "read/source.h"
 
 #include <jansson.h>
 #include <limits.h>
@@ -363,7 +364,9 @@ json_t *report_load(const char *name, Text json) {
     Parser parser = parser_make(name);
     json_error_t error;
     json_use_arena();
-    json_t *root = json_loadb(text_string(&json), json.length, JSON_DECODE_INT_AS_REAL, &error);
+    const char *text = text_string(&json);
+    size_t mark = string_starts(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    json_t *root = json_loadb(text + mark, json.length - mark, JSON_DECODE_INT_AS_REAL, &error);
     if (!root)
         fail_at((Location){parser.at.source, error.line > 0 ? error.line : 0, error.column},
                 "this is not a JSON report, which 'lurch check --json FILE' writes: %s",

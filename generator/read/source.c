@@ -11,8 +11,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
-
 const char *source_name(const char *path) {
     return string_equal(path, "-") ? "<stdin>" : path;
 }

@@ -4,6 +4,8 @@
 
 #include "base/diagnostic.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* The path as messages show it. */
 const char *source_name(const char *path);
 

@@ -176,6 +176,8 @@ def test_a_released_report_is_a_baseline_and_other_files_are_not(directory: Path
     for saved in (text, "\ufeff" + text.replace("\n", "\r\n")):
         (directory / "baseline.json").write_text(saved, "utf-8")
         lurch(*command, directory=directory).expect_status(0)
+        lurch("report", "baseline.json", "--to", "junit", "-o", "-",
+              directory=directory).expect_status(0)
     lurch(*command, "--html", "baseline.json", directory=directory).expect_status(2)
 
 

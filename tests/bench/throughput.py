@@ -67,7 +67,8 @@ def two_walkers(desk: Desk, model: Model, engine: str) -> Meter:
 
     def measure() -> float:
         with ThreadPoolExecutor(len(meters)) as pool:
-            return sum(pool.map(lambda meter: meter(), meters))
+            runs = [pool.submit(meter) for meter in meters]
+        return sum(run.result() for run in runs)
     return measure
 
 

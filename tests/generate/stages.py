@@ -8,9 +8,8 @@ from tests.generate.samples import Sample
 from tests.generate.shape import Shape, declare, ids
 
 
-def move(state: Element, cond: str, target: Element | None = None, **stores: str) -> None:
-    transition = SubElement(state, "transition", cond=cond,
-                            target=ids([state if target is None else target]))
+def move(state: Element, cond: str, target: str = "", **stores: str) -> None:
+    transition = SubElement(state, "transition", cond=cond, target=target or ids([state]))
     for location, expr in stores.items():
         SubElement(transition, "assign", location=location, expr=expr)
 
@@ -32,6 +31,6 @@ def staged(random: Random, side: int, pits: int) -> Sample:
                             (("token", last), ("east", side), ("north", side)))
         move(passer, place, pit=random.choice(["1", "1", "0"]))
     move(watcher, f"token == {last} && pit == 0")
-    move(watcher, "token < 0", relief)
+    move(watcher, "token < 0", ids([relief]))
     claims = [f"recoverable token == {last} && {random.choice(['pit == 0', 'east < 3', 'true'])}"]
     return Sample([shape.root], ["semantics interleave", "closed", *claims * bool(pits)])

@@ -307,6 +307,7 @@ static Text whole_words_write(CGuards *guards, Text *functions) {
         for (int move = word * WORD_BITS;
              move < guards->model->moves.count && whole.moves.count < WORD_BITS; move++)
             PUSH(whole.moves, move);
+        REQUIRE(whole.moves.items);
         guard_group_write(guards, functions, &whole, name);
         m4_call(&calls, "put_whole_word", "c", name);
     }

@@ -70,10 +70,11 @@ def run_and_finish(cases: list[Case], passed: int = 0, failed: int = 0) -> NoRet
     finish(passed + len(cases) - failures, failed + failures)
 
 
-def cases_in(module: str, prefix: str) -> list[Case]:
-    """One for each of the module's `test_NAME` functions, called PREFIX-NAME."""
+def cases_in(module: str, prefix: str, start: str = "test_") -> list[Case]:
+    """One for each of the module's `test_NAME` functions, called PREFIX-NAME. Those that are left
+    to `make test-slow` start with `slow_` instead, and keep that in their names."""
     functions = inspect.getmembers(sys.modules[module], inspect.isfunction)
-    tests = [(name, body) for name, body in functions if name.startswith("test_")]
+    tests = [(name, body) for name, body in functions if name.startswith(start)]
     return [Case(f"{prefix}-{name.removeprefix('test_')}", body) for name, body in tests]
 
 

@@ -435,10 +435,5 @@ def cases() -> list[Case]:
     return cases_in(__name__, "host")
 
 
-def slow_cases() -> list[Case]:
-    return [Case(f"host-{name}", body) for name, body in globals().items()
-            if name.startswith("slow_") and body is not slow_cases]
-
-
 if __name__ == "__main__":
-    run_and_finish(chosen(lambda: cases() + slow_cases()))
+    run_and_finish(chosen(lambda: cases() + cases_in(__name__, "host", "slow_")))

@@ -32,7 +32,7 @@ def test_arrays_and_a_broken_invariant(directory: Path) -> None:
     expect_traces_to_replay(lanes, chart, directory=directory)
 
 
-def test_spans_and_deadlines(directory: Path) -> None:
+def slow_spans_and_deadlines(directory: Path) -> None:
     chart = str(PROJECT / "examples/requirements/kiln.scxml")
     (directory / "own.lurch").write_text("""range bursts 0..9
         [holds] never Called('element', 1) after Called('door_unlock') until Called('door_lock')

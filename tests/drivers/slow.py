@@ -1,7 +1,10 @@
-"""What `make test-slow` runs: the installations, the HTML report in a browser, and tools on C."""
+"""What `make test-slow` runs: the installations, the HTML report in a browser, tools on C, and the
+longest searches."""
 
-from tests.drivers import browser, folders, host, installs
-from tests.drivers.harness import run_and_finish
+from tests.drivers import browser, folders, host, installs, lanes, proofs
+from tests.drivers.harness import cases_in, run_and_finish
 
 if __name__ == "__main__":
-    run_and_finish(installs.cases() + folders.cases() + browser.cases() + host.slow_cases())
+    longest = [case for driver in (lanes, proofs, host)
+               for case in cases_in(driver.__name__, driver.__name__.split(".")[-1], "slow_")]
+    run_and_finish(installs.cases() + longest + folders.cases() + browser.cases())

@@ -8,8 +8,6 @@
 
 #include <sys/stat.h>
 
-enum { EXIT_FOUND = 1, EXIT_USAGE, EXIT_BROKEN, EXIT_UNMET, EXIT_INTERRUPTED = 130 };
-
 typedef struct {
     const LurchModel *model;
     const Tiers *tiers;

@@ -1,6 +1,7 @@
 /* Each chart gets a quiet `lurch check` of its own, which hands back its findings as text and its
  * report as JSON. So a chart that is refused, or whose checker fails, costs the others nothing.
  * Whichever ends first, they are printed in the order of the command line. */
+#define _GNU_SOURCE /* NOLINT: for sched_getaffinity */
 #include "drive/each.h"
 
 #include "base/file.h"
@@ -10,6 +11,7 @@
 #include "drive/output.h"
 #include "drive/reports.h"
 #include "drive/workers.h"
+#include "lurch_cpus.h"
 #include "lurch_options.h"
 
 #include <errno.h>
@@ -128,7 +130,7 @@ static void chart_tell(void *context, int number, const Work *work) {
 
 static int jobs_count(const Request *request) {
     if (!request->jobs)
-        return workers_usable_cpus();
+        return lurch_usable_cpus();
     char *end;
     long jobs = strtol(request->jobs, &end, 10);
     if (*end || jobs < 1 || jobs > LURCH_MOST_JOBS)

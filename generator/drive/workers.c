@@ -1,4 +1,3 @@
-#define _GNU_SOURCE /* NOLINT: for sched_getaffinity */
 #include "drive/workers.h"
 
 #include "base/workspace.h"
@@ -6,7 +5,6 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -132,14 +130,4 @@ void workers_run(Tasks tasks, int jobs) {
             tasks.done(tasks.context, told, &workers[told].work);
     }
     workspace_catch_signals();
-}
-
-int workers_usable_cpus(void) {
-#ifdef CPU_COUNT
-    cpu_set_t set;
-    if (sched_getaffinity(0, sizeof set, &set) == 0)
-        return CPU_COUNT(&set);
-#endif
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 0 ? (int)online : 1;
 }

@@ -23,6 +23,4 @@ typedef struct {
  * those that are left are done at once, as if they had been interrupted. */
 void workers_run(Tasks tasks, int jobs);
 
-int workers_usable_cpus(void);
-
 #endif

@@ -8,7 +8,6 @@
 
 #include <errno.h>
 
-enum { EXIT_DIFFERENT = 1, EXIT_USAGE, EXIT_BROKEN, EXIT_UNMET, EXIT_INTERRUPTED = 130 };
 enum { USUAL_EFFORT = 16000000, USUAL_DEPTH = 1000 };
 
 typedef struct {
@@ -125,7 +124,7 @@ static void run(void *context) {
     bool is_enough = options.require == REQUIRE_NOTHING ||
                      (options.require == REQUIRE_EXACT ? account.exact : account.complete);
     command->status = account.interrupted  ? EXIT_INTERRUPTED
-                      : account.difference ? EXIT_DIFFERENT
+                      : account.difference ? EXIT_FOUND
                       : is_enough          ? EXIT_SUCCESS
                                            : EXIT_UNMET;
     if (command->status == EXIT_UNMET)

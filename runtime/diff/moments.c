@@ -23,16 +23,12 @@ static void times_read(const Lockstep *lockstep, Times *times) {
 
 /* A hash of the `from` states without their times, which it clears. */
 static uint64_t untimed_hash(const Lockstep *lockstep) {
-    static const size_t SIZES[] = {[LURCH_U8] = 1,  [LURCH_I8] = 1,  [LURCH_I16] = 2,
-                                   [LURCH_I32] = 4, [LURCH_I64] = 8, [LURCH_REAL] = 8};
     uint64_t hash = 0;
     EACH_SIDE (number) {
         const LurchModel *model = lockstep->sides[number].runner.model;
         LurchState *state = lockstep->sides[number].from;
-        const LurchVariable *left =
-            model->clock ? &model->variables.items[model->clock->left] : NULL;
-        if (left)
-            memset((char *)state + left->offset, 0, left->length * SIZES[left->type]);
+        if (model->clock)
+            lurch_times_clear(model, state);
         model->restore(state, true);
         hash = lurch_mix(hash + state->hash);
     }

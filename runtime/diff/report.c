@@ -75,11 +75,6 @@ static void strings_write(Json *json, const char *key, Strings strings) {
     lurch_json_strings(json, key, strings.items, strings.count);
 }
 
-static void place_write(Json *json, LurchPlace at) {
-    lurch_json_string(json, "file", at.file);
-    lurch_json_number(json, "line", at.line);
-}
-
 static void step_write(Json *json, const char *key, const ShownStep *step) {
     lurch_json_open(json, key, '{');
     lurch_json_string(json, "label", step->label);
@@ -94,7 +89,7 @@ static void step_write(Json *json, const char *key, const ShownStep *step) {
         lurch_json_open(json, "fired", '[');
         EACH (place, side->fired) {
             lurch_json_open(json, NULL, '{');
-            place_write(json, *place);
+            lurch_json_place(json, *place);
             lurch_json_close(json, '}');
         }
         lurch_json_close(json, ']');
@@ -107,7 +102,7 @@ static void difference_write(Json *json, const Difference *difference) {
     lurch_json_open(json, "difference", '{');
     lurch_json_string(json, "kind", difference->kind);
     lurch_json_string(json, "message", difference->message);
-    place_write(json, difference->at);
+    lurch_json_place(json, difference->at);
     lurch_json_number(json, "length", difference->steps.count - 1);
     lurch_json_bool(json, "shortest", difference->shortest);
     strings_write(json, "old_trace", difference->traces[0]);
@@ -119,17 +114,6 @@ static void difference_write(Json *json, const Difference *difference) {
         step_write(json, NULL, &difference->steps.items[at]);
     lurch_json_close(json, ']');
     lurch_json_close(json, '}');
-}
-
-static void remarks_write(Json *json, const char *key, const LurchRemark *remarks, int count) {
-    lurch_json_open(json, key, '[');
-    for (int at = 0; at < count; at++) {
-        lurch_json_open(json, NULL, '{');
-        place_write(json, remarks[at].at);
-        lurch_json_string(json, "text", remarks[at].text);
-        lurch_json_close(json, '}');
-    }
-    lurch_json_close(json, ']');
 }
 
 static void search_write(Json *json, const Account *account) {
@@ -165,8 +149,8 @@ void lurch_account_json(const Account *account, FILE *out) {
         lurch_json_string(&json, "file", account->pair->sides[number].path);
         lurch_json_strings(&json, "inputs", model->inputs.items, model->inputs.count);
         lurch_json_strings(&json, "internal", model->internal.items, model->internal.count);
-        remarks_write(&json, "guessed", model->guessed.items, model->guessed.count);
-        remarks_write(&json, "skipped", model->skipped.items, model->skipped.count);
+        lurch_json_remarks(&json, "guessed", model->guessed.items, model->guessed.count);
+        lurch_json_remarks(&json, "skipped", model->skipped.items, model->skipped.count);
         lurch_json_close(&json, '}');
     }
     lurch_json_close(&json, '}');

@@ -150,3 +150,10 @@ bool lurch_leaves_runs_out(const LurchModel *model) {
         unproved |= transition->unproved;
     return unproved;
 }
+
+void lurch_times_clear(const LurchModel *model, LurchState *state) {
+    static const int sizes[] = {[LURCH_U8] = 1,  [LURCH_I8] = 1,  [LURCH_I16] = 2,
+                                [LURCH_I32] = 4, [LURCH_I64] = 8, [LURCH_REAL] = 8};
+    const LurchVariable *left = &model->variables.items[model->clock->left];
+    memset((char *)state + left->offset, 0, (size_t)left->length * sizes[left->type]);
+}

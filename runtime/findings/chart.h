@@ -41,4 +41,7 @@ static inline bool lurch_enabled(const LurchModel *model, const LurchState *stat
     return move >= 0 && (enabled[move / 64] >> move % 64 & 1);
 }
 
+/* Zeroes the time left to each timer, and not the hash. The model must have a clock. */
+void lurch_times_clear(const LurchModel *model, LurchState *state);
+
 #endif

@@ -60,11 +60,8 @@ static bool region_advance(Region *region, int64_t divisor) {
 
 /* Of the state's identity, with the region in place of the times, which it clears. Never 0. */
 static uint64_t region_hash(const Region *region, const LurchModel *model, LurchState *state) {
-    static const int sizes[] = {[LURCH_U8] = 1,  [LURCH_I8] = 1,  [LURCH_I16] = 2,
-                                [LURCH_I32] = 4, [LURCH_I64] = 8, [LURCH_REAL] = 8};
-    const LurchVariable *left = &model->variables.items[model->clock->left];
     uint32_t end = model->layout.unobserved;
-    memset((char *)state + left->offset, 0, (size_t)left->length * sizes[left->type]);
+    lurch_times_clear(model, state);
     memset((char *)state + end, 0, -end % sizeof(Word));
     uint64_t hash = 0;
     for (uint32_t word = 1; word * sizeof(Word) < end; word++)

@@ -6,11 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void write_place(Json *json, LurchPlace at) {
-    lurch_json_string(json, "file", at.file ? at.file : "");
-    lurch_json_count(json, "line", MAX(at.line, 0));
-}
-
 static void write_states(Json *json, const char *key, const LurchModel *model, Numbers states) {
     lurch_json_open(json, key, '[');
     EACH (state, states)
@@ -26,7 +21,7 @@ static void begin_transition(Json *json, const LurchModel *model, int number) {
     lurch_json_string(json, "source", source->id);
     if (source->chart)
         lurch_json_string(json, "chart", source->chart);
-    write_place(json, transition->at);
+    lurch_json_place(json, transition->at);
 }
 
 static void write_step(Json *json, const LurchModel *model, const Step *step) {
@@ -78,7 +73,7 @@ static void begin_entry(Json *json, const Report *report, const Entry *entry) {
     lurch_json_string(json, "rule", lurch_rule_name(entry->rule));
     lurch_json_string(json, "level", entry->error ? "error" : "warning");
     lurch_json_string(json, "message", entry->message);
-    write_place(json, entry->at);
+    lurch_json_place(json, entry->at);
     write_states(json, "states", model, entry->states);
     write_states(json, "follows", model, entry->follows);
     lurch_json_string(json, "hint", entry->hint);
@@ -93,7 +88,7 @@ static void begin_entry(Json *json, const Report *report, const Entry *entry) {
 static void write_acceptor(Json *json, const char *text, LurchPlace at) {
     lurch_json_open(json, "by", '{');
     lurch_json_string(json, "text", text);
-    write_place(json, at);
+    lurch_json_place(json, at);
     lurch_json_close(json, '}');
 }
 
@@ -104,7 +99,7 @@ static void write_accepted(Json *json, const Report *report) {
         lurch_json_open(json, NULL, '{');
         lurch_json_string(json, "rule", lurch_rule_name(entry->rule));
         lurch_json_string(json, "message", entry->message);
-        write_place(json, entry->at);
+        lurch_json_place(json, entry->at);
         write_states(json, "states", report->model, entry->states);
         write_states(json, "follows", report->model, entry->follows);
         lurch_json_bool(json, "elsewhere", accepted->elsewhere);
@@ -141,7 +136,7 @@ static void write_requirements(Json *json, const Report *report) {
         lurch_json_open(json, NULL, '{');
         lurch_json_string(json, "label", requirement->label);
         lurch_json_string(json, "text", requirement->text);
-        write_place(json, requirement->at);
+        lurch_json_place(json, requirement->at);
         lurch_json_string(json, "status", lurch_status_name(requirement->status));
         lurch_json_string(json, "reason", requirement->reason);
         write_slice(json, requirement->slice);
@@ -160,17 +155,6 @@ static void write_curve(Json *json, const Report *report) {
         lurch_json_count(json, "steps", point->steps);
         lurch_json_number(json, "states", point->states);
         lurch_json_number(json, "new_state_chance", point->chance);
-        lurch_json_close(json, '}');
-    }
-    lurch_json_close(json, ']');
-}
-
-static void write_remarks(Json *json, const char *key, const LurchRemark *remarks, int count) {
-    lurch_json_open(json, key, '[');
-    for (int i = 0; i < count; i++) {
-        lurch_json_open(json, NULL, '{');
-        write_place(json, remarks[i].at);
-        lurch_json_string(json, "text", remarks[i].text);
         lurch_json_close(json, '}');
     }
     lurch_json_close(json, ']');
@@ -201,7 +185,7 @@ static void write_search(Json *json, const Report *report) {
     lurch_json_bool(json, "interrupted", report->interrupted);
     lurch_json_strings(json, "summary", report->summary.items, report->summary.count);
     lurch_json_strings(json, "growing", report->growing.items, report->growing.count);
-    write_remarks(json, "cut", report->cuts.items, report->cuts.count);
+    lurch_json_remarks(json, "cut", report->cuts.items, report->cuts.count);
     write_curve(json, report);
     lurch_json_close(json, '}');
 }
@@ -210,7 +194,7 @@ static void write_state(Json *json, const LurchModel *model, const LurchChartSta
     lurch_json_string(json, "id", state->id);
     if (state->chart)
         lurch_json_string(json, "chart", state->chart);
-    write_place(json, state->at);
+    lurch_json_place(json, state->at);
     lurch_json_string(json, "parent",
                       state->parent < 0 ? NULL : model->states.items[state->parent].id);
     lurch_json_string(json, "kind",
@@ -256,8 +240,8 @@ static void write_model(Json *json, const LurchModel *model) {
     lurch_json_string(json, "semantics", model->semantics);
     lurch_json_strings(json, "inputs", model->inputs.items, model->inputs.count);
     lurch_json_strings(json, "internal", model->internal.items, model->internal.count);
-    write_remarks(json, "guessed", model->guessed.items, model->guessed.count);
-    write_remarks(json, "skipped", model->skipped.items, model->skipped.count);
+    lurch_json_remarks(json, "guessed", model->guessed.items, model->guessed.count);
+    lurch_json_remarks(json, "skipped", model->skipped.items, model->skipped.count);
     lurch_json_strings(json, "assumptions", model->assumptions.items, model->assumptions.count);
     lurch_json_strings(json, "arguments", model->arguments.items, model->arguments.count);
     lurch_json_close(json, '}');

@@ -96,3 +96,19 @@ void lurch_json_bool(Json *json, const char *key, bool value) {
     begin_value(json, key);
     fputs(value ? "true" : "false", json->out);
 }
+
+void lurch_json_place(Json *json, LurchPlace at) {
+    lurch_json_string(json, "file", at.file ? at.file : "");
+    lurch_json_count(json, "line", MAX(at.line, 0));
+}
+
+void lurch_json_remarks(Json *json, const char *key, const LurchRemark *remarks, int count) {
+    lurch_json_open(json, key, '[');
+    for (int i = 0; i < count; i++) {
+        lurch_json_open(json, NULL, '{');
+        lurch_json_place(json, remarks[i].at);
+        lurch_json_string(json, "text", remarks[i].text);
+        lurch_json_close(json, '}');
+    }
+    lurch_json_close(json, ']');
+}

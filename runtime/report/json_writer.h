@@ -18,5 +18,8 @@ void lurch_json_strings(Json *json, const char *key, const char *const *texts, i
 void lurch_json_count(Json *json, const char *key, uint64_t count);
 void lurch_json_number(Json *json, const char *key, double number);
 void lurch_json_bool(Json *json, const char *key, bool value);
+/* As the members `file` and `line` of the open object. */
+void lurch_json_place(Json *json, LurchPlace at);
+void lurch_json_remarks(Json *json, const char *key, const LurchRemark *remarks, int count);
 
 #endif

@@ -1,12 +1,11 @@
 #define _GNU_SOURCE /* NOLINT: for sched_getaffinity */
 #include "search/options.h"
 
+#include "lurch_cpus.h"
 #include "lurch_options.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 enum { USUAL_MEGABYTES = 1024 };
 
@@ -24,15 +23,6 @@ typedef struct {
 #define ROW(name, takes, users, help, kind, field, least, most)                                    \
     {name, takes, kind, offsetof(Options, field), least, most, help},
 static const Option table[] = {LURCH_OPTIONS(ROW){0}};
-
-static uint64_t usable_cpus(void) {
-#ifdef CPU_COUNT
-    cpu_set_t set;
-    if (sched_getaffinity(0, sizeof set, &set) == 0)
-        return CPU_COUNT(&set);
-#endif
-    return MAX(1, MIN(sysconf(_SC_NPROCESSORS_ONLN), LURCH_MOST_JOBS));
-}
 
 /* Arrays double as they grow, so a limit on address space is met long before it is filled. */
 static uint64_t usable_megabytes(void) {
@@ -72,7 +62,7 @@ static const char *parse_value(const Option *option, const char *text, void *fie
 }
 
 const char *lurch_options_parse(Options *options, int argc, char **argv) {
-    *options = (Options){.require = REQUIRE_NOTHING, .seed = 1, .jobs = usable_cpus()};
+    *options = (Options){.require = REQUIRE_NOTHING, .seed = 1, .jobs = lurch_usable_cpus()};
     options->trace_name = "trace";
     options->megabytes = usable_megabytes();
     for (int i = 1; i < argc; i++) {

@@ -4,6 +4,9 @@
 
 #include "support/support.h"
 
+/* A checker's exit statuses. For `lurch diff`, what is found is a difference. */
+enum { EXIT_FOUND = 1, EXIT_USAGE, EXIT_BROKEN, EXIT_UNMET, EXIT_INTERRUPTED = 130 };
+
 /* Each is in the order of its words in lurch_options.h. */
 enum { MODE_AUTO, MODE_WALK, MODE_EXHAUST };
 enum { STRATEGY_AUTO, STRATEGY_UNIFORM };
